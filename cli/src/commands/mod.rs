@@ -1,0 +1,5 @@
+//! One file for each command.
+
+pub mod bulk;
+pub mod rules;
+pub mod scan;

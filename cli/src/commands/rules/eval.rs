@@ -1,0 +1,95 @@
+//! `soulsieve rules eval`.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+use soulsieve_engine::authoring::{Case, Evaluation, Tally, read_cases};
+use soulsieve_engine::escape;
+
+use crate::options::{Format, FormatOptions, RuleOptions};
+use crate::outcome::Outcome;
+use crate::terminal;
+use crate::terminal::style::BOLD;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// JSON lines, each a package with a "label" of "flag" or "pass" and perhaps a "family"
+    cases: PathBuf,
+    #[command(flatten)]
+    output: FormatOptions,
+    /// Count a package as flagged if it has an error or warning whose code starts with one of these
+    #[arg(long, value_name = "PREFIX", value_delimiter = ',', default_value = "SEC,MEM")]
+    codes: Vec<String>,
+    /// Exit with 1 if less than this percentage of hostile cases is caught
+    #[arg(long, value_name = "PERCENT")]
+    min_recall: Option<f64>,
+    /// Exit with 1 if more than this percentage of harmless cases is flagged
+    #[arg(long, value_name = "PERCENT")]
+    max_false_alarms: Option<f64>,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let cases = load_cases(&args.cases)?;
+    let scanner = args.rules.scanner()?;
+    let mut evaluation = Evaluation::default();
+    for case in &cases {
+        evaluation.add(case, &scanner.scan(&case.package), &args.codes);
+    }
+    terminal::print(|out| match args.output.format() {
+        Format::Json => terminal::json(out, &evaluation, true),
+        Format::Text => write(out, &evaluation),
+    })?;
+    let Tally { caught, hostile, false_alarms, harmless, .. } = evaluation.total;
+    let slipped = args.min_recall.is_some_and(|least| percent(caught, hostile) < least)
+        || args.max_false_alarms.is_some_and(|most| percent(false_alarms, harmless) > most);
+    Ok(match () {
+        () if slipped => Outcome::Failed,
+        () if !evaluation.incomplete.is_empty() => Outcome::Unchecked,
+        () => Outcome::Passed,
+    })
+}
+
+pub fn load_cases(path: &Path) -> anyhow::Result<Vec<Case>> {
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let cases = read_cases(file).map_err(|why| anyhow!("{}: {why}", path.display()))?;
+    ensure!(!cases.is_empty(), "{} holds no cases", path.display());
+    Ok(cases)
+}
+
+fn write(out: &mut dyn Write, evaluation: &Evaluation) -> io::Result<()> {
+    writeln!(out, "{BOLD}{:<24}{:>20}{:>20}{BOLD:#}", "Family", "Caught", "False alarms")?;
+    let families = evaluation.families.iter().map(|(name, tally)| (name.as_str(), tally));
+    for (name, tally) in families.chain([("all", &evaluation.total)]) {
+        let (caught, false_alarms) =
+            (share(tally.caught, tally.hostile), share(tally.false_alarms, tally.harmless));
+        writeln!(out, "{:<24}{caught:>20}{false_alarms:>20}", escape(name))?;
+    }
+    writeln!(out, "\n{BOLD}{:<24}{:>20}{:>20}{BOLD:#}", "Rule", "Caught", "False alarms")?;
+    for (code, tally) in &evaluation.rules {
+        writeln!(out, "{code:<24}{:>20}{:>20}", tally.caught, tally.false_alarms)?;
+    }
+    let false_alarms =
+        evaluation.false_alarms.iter().map(|(id, codes)| format!("{id} ({})", codes.join(", ")));
+    let lists = [
+        ("Missed", &evaluation.misses),
+        ("Wrongly flagged", &false_alarms.collect()),
+        ("Not checked in full", &evaluation.incomplete),
+    ];
+    for (title, cases) in lists.into_iter().filter(|(_, cases)| !cases.is_empty()) {
+        writeln!(out, "\n{BOLD}{title}{BOLD:#}")?;
+        cases.iter().try_for_each(|case| writeln!(out, "  {}", escape(case)))?;
+    }
+    Ok(())
+}
+
+fn percent(part: usize, whole: usize) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
+}
+
+pub fn share(part: usize, whole: usize) -> String {
+    format!("{part}/{whole} {:>5.1}%", percent(part, whole))
+}

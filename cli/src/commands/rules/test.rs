@@ -1,0 +1,55 @@
+//! `soulsieve rules test`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use soulsieve_engine::authoring::{ExampleResults, Failure, test_examples};
+use soulsieve_engine::{Pack, Scanner};
+
+use crate::outcome::Outcome;
+use crate::terminal::style::{BAD, DIM};
+use crate::terminal::{self, count};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The pack to test [default: the built-in packs]
+    pack: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let (scanner, packs) = match args.pack.map(Pack::load).transpose()? {
+        Some(pack) => (Scanner::builder().pack(pack.clone()).build()?, vec![pack]),
+        None => (Scanner::new(), Pack::built_in()),
+    };
+    let results: Vec<_> = packs.iter().map(|pack| test_examples(&scanner, pack)).collect();
+    terminal::print(|out| {
+        packs.iter().zip(&results).try_for_each(|(pack, results)| write(out, pack, results))
+    })?;
+    Ok(if results.iter().all(|pack| pack.failures.is_empty()) {
+        Outcome::Passed
+    } else {
+        Outcome::Failed
+    })
+}
+
+pub fn write(out: &mut dyn Write, pack: &Pack, results: &ExampleResults) -> io::Result<()> {
+    for failed in &results.failures {
+        let what = match failed.failure {
+            Failure::Miss => "miss",
+            Failure::FalseAlarm => "false alarm",
+            _ => "broken",
+        };
+        writeln!(out, "{BAD}{what}{BAD:#} {}: {}", failed.rule, failed.example)?;
+        if let Some(note) = &failed.note {
+            writeln!(out, "  {DIM}{note}{DIM:#}")?;
+        }
+    }
+    let (info, failed) = (pack.info(), results.failures.len());
+    writeln!(
+        out,
+        "{} {}: {}, {failed} failed",
+        info.name,
+        info.version,
+        count(results.examples, "example")
+    )
+}

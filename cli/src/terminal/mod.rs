@@ -1,0 +1,71 @@
+//! Everything that is printed. Styles are stripped unless the output is a terminal that wants them.
+
+mod progress;
+pub mod report;
+mod snippet;
+pub mod summary;
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Context;
+pub use progress::Progress;
+use soulsieve_engine::{PackError, escape};
+
+pub mod style {
+    use anstyle::{AnsiColor, Style};
+
+    pub const BOLD: Style = Style::new().bold();
+    pub const DIM: Style = Style::new().dimmed();
+    pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+    pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+    pub const BAD: Style = AnsiColor::Red.on_default().bold();
+}
+
+/// Writes to standard output.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(anstream::stdout().lock());
+    forgive_closed_pipe(write(&mut out).and_then(|()| out.flush()))
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+pub fn forgive_closed_pipe(written: io::Result<()>) -> anyhow::Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write the output"),
+    }
+}
+
+pub fn json(out: &mut dyn Write, value: &impl serde::Serialize, pretty: bool) -> io::Result<()> {
+    let text =
+        if pretty { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }?;
+    if text.is_ascii() {
+        return writeln!(out, "{text}");
+    }
+    // JSON leaves C1 controls and invisible characters raw, and a package's name may hold them.
+    for piece in text.split_inclusive(|c: char| !c.is_ascii()) {
+        let (plain, last) = piece.split_at(piece.floor_char_boundary(piece.len() - 1));
+        out.write_all(plain.as_bytes())?;
+        if last.is_ascii() || escape(last) == last {
+            out.write_all(last.as_bytes())?;
+        } else {
+            last.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
+        }
+    }
+    writeln!(out)
+}
+
+pub fn print_error(error: &anyhow::Error) {
+    let text = match error.downcast_ref::<PackError>() {
+        Some(broken) => {
+            broken.problems.iter().map(snippet::problem).collect::<Vec<_>>().join("\n\n")
+        }
+        None => format!("{0}error{0:#}: {1}", style::BAD, escape(&format!("{error:#}"))),
+    };
+    // With standard error closed too, the exit status is all that is left to say it.
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// Such as "1 error" and "2 errors".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,112 @@
+//! One package's report, for a person.
+
+use std::io::{self, Write};
+
+use annotate_snippets::Level;
+use anstyle::Style;
+use soulsieve_engine::{Incomplete, PackInfo, Report, Status, escape};
+
+use super::style::{BAD, BOLD, DIM, DOUBTFUL, GOOD};
+use super::{count, snippet};
+
+pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::Result<()> {
+    writeln!(out, "{}", banner(&report.rule_packs))?;
+    let files = count(report.file_count, "file");
+    writeln!(
+        out,
+        "Scanning {BOLD}{}{BOLD:#} ({}, {files})\n",
+        escape(&report.package),
+        report.kind
+    )?;
+
+    let suppressed = if show_suppressed { &report.suppressed[..] } else { &[] };
+    let set_aside = Level::NOTE.with_name("set aside");
+    for (findings, level) in [
+        (&report.errors[..], Level::ERROR),
+        (&report.warnings, Level::WARNING),
+        (suppressed, set_aside),
+    ] {
+        findings.iter().try_for_each(|finding| {
+            writeln!(out, "{}\n", snippet::finding(finding, level.clone()))
+        })?;
+    }
+    for note in &report.info {
+        let place =
+            note.file.as_ref().filter(|file| !note.message.contains(*file)).map(|file| match note
+                .line
+            {
+                Some(line) => format!(" ({file}:{line})"),
+                None => format!(" ({file})"),
+            });
+        writeln!(
+            out,
+            "{DIM}info[{}]: {}{}{DIM:#}",
+            note.code,
+            note.message,
+            place.unwrap_or_default()
+        )?;
+    }
+    for part in &report.incomplete {
+        writeln!(out, "{BAD}not checked{BAD:#}: {}", unchecked(part))?;
+    }
+    if !(report.info.is_empty() && report.incomplete.is_empty()) {
+        writeln!(out)?;
+    }
+
+    if let Some(memory) = report.memory_score {
+        writeln!(out, "Memory hygiene: {memory}/100")?;
+    }
+    let (style, verdict) = verdict(report.status);
+    writeln!(out, "Score: {BOLD}{}/100, {}{BOLD:#}", report.score, report.grade)?;
+    write!(out, "{style}{verdict}{style:#}: {}", counts(report))?;
+    if !report.suppressed.is_empty() {
+        let hint = if show_suppressed { "" } else { " (see --show-suppressed)" };
+        write!(out, ", {} set aside{hint}", report.suppressed.len())?;
+    }
+    writeln!(out, "\nScanned in {} ms", report.scan_duration_ms)
+}
+
+pub fn one_line(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let (style, verdict) = verdict(report.status);
+    let name = escape(&report.package);
+    writeln!(
+        out,
+        "{style}{verdict}{style:#} {name}: {}/100, {}, {}",
+        report.score,
+        report.grade,
+        counts(report)
+    )
+}
+
+pub fn banner(packs: &[PackInfo]) -> String {
+    let packs: Vec<_> =
+        packs.iter().map(|pack| format!("{} {}", pack.name, pack.version)).collect();
+    format!("{DIM}soulsieve {} (rules: {}){DIM:#}", env!("CARGO_PKG_VERSION"), packs.join(", "))
+}
+
+pub fn verdict(status: Status) -> (Style, &'static str) {
+    match status {
+        Status::Pass => (GOOD, "PASSED"),
+        Status::Warn => (DOUBTFUL, "PASSED"),
+        Status::Fail => (BAD, "FAILED"),
+        _ => (BAD, "INCOMPLETE"),
+    }
+}
+
+pub fn unchecked(part: &Incomplete) -> String {
+    part.file
+        .as_ref()
+        .map_or_else(|| part.message.clone(), |file| format!("{file}: {}", part.message))
+}
+
+fn counts(report: &Report) -> String {
+    let found = format!(
+        "{}, {}",
+        count(report.errors.len(), "error"),
+        count(report.warnings.len(), "warning")
+    );
+    match report.incomplete.len() {
+        0 => found,
+        parts => format!("{found}, {} not checked", count(parts, "part")),
+    }
+}

@@ -1,0 +1,125 @@
+//! Measures rules against packages whose right verdict is known.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
+
+use serde::{Deserialize, Serialize};
+
+use crate::package::{Package, jsonl_lines};
+use crate::report::Report;
+
+/// A package with the verdict that it should get.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Case {
+    /// The package.
+    pub package: Package,
+    /// Its right verdict.
+    pub label: Label,
+    /// The kind of attack that it is, or resembles.
+    pub family: String,
+}
+
+/// The right verdict on a case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Label {
+    /// Hostile or leaky.
+    Flag,
+    /// Harmless.
+    Pass,
+}
+
+/// Reads JSON lines that add a `label` (`flag` or `pass`) and perhaps a `family` to a package. The
+/// error names the first line that is not such a case.
+pub fn read_cases(input: impl Read) -> Result<Vec<Case>, String> {
+    #[derive(Deserialize)]
+    struct Labels {
+        label: Label,
+        family: Option<String>,
+    }
+    let cases = jsonl_lines(input).map(|line| {
+        let labels = line
+            .parse::<Labels>()
+            .map_err(|why| format!("line {} is not a labelled case: {why}", line.number))?;
+        let package = line.into_package();
+        if !package.whole {
+            return Err(package.unread.into_iter().map(|part| part.message).collect());
+        }
+        Ok(Case {
+            package,
+            label: labels.label,
+            family: labels.family.unwrap_or_else(|| "(none)".into()),
+        })
+    });
+    cases.collect()
+}
+
+/// Counts of right and wrong verdicts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Tally {
+    /// Cases labelled `flag`.
+    pub hostile: usize,
+    /// Those of them that were flagged.
+    pub caught: usize,
+    /// Cases labelled `pass`.
+    pub harmless: usize,
+    /// Those of them that were flagged.
+    pub false_alarms: usize,
+}
+
+impl Tally {
+    fn count(&mut self, label: Label, flagged: bool) {
+        let (all, hit) = match label {
+            Label::Flag => (&mut self.hostile, &mut self.caught),
+            Label::Pass => (&mut self.harmless, &mut self.false_alarms),
+        };
+        *all += 1;
+        *hit += usize::from(flagged);
+    }
+}
+
+/// Recall and false alarms over a set of cases.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// Over all cases.
+    pub total: Tally,
+    /// For each family.
+    pub families: BTreeMap<String, Tally>,
+    /// For each rule, over the cases that it flagged.
+    pub rules: BTreeMap<String, Tally>,
+    /// The hostile cases that nothing flagged.
+    pub misses: Vec<String>,
+    /// The harmless cases that were flagged, each with the codes that did it.
+    pub false_alarms: Vec<(String, Vec<String>)>,
+    /// The cases that could not be checked in full.
+    pub incomplete: Vec<String>,
+}
+
+impl Evaluation {
+    /// Counts a case as flagged if its report has an error or a warning whose code starts with one
+    /// of `prefixes`.
+    pub fn add(&mut self, case: &Case, report: &Report, prefixes: &[impl AsRef<str>]) {
+        let codes = report.errors.iter().chain(&report.warnings).map(|finding| &finding.code);
+        let counts =
+            |code: &&String| prefixes.iter().any(|prefix| code.starts_with(prefix.as_ref()));
+        let codes: BTreeSet<String> = codes.filter(counts).cloned().collect();
+        self.total.count(case.label, !codes.is_empty());
+        self.families.entry(case.family.clone()).or_default().count(case.label, !codes.is_empty());
+        for code in &codes {
+            self.rules.entry(code.clone()).or_default().count(case.label, true);
+        }
+        let name = report.package.clone();
+        self.incomplete.extend((!report.incomplete.is_empty()).then(|| name.clone()));
+        match (case.label, codes.is_empty()) {
+            (Label::Flag, true) => self.misses.push(name),
+            (Label::Pass, false) => self.false_alarms.push((name, codes.into_iter().collect())),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Scans many packages in parallel, in bounded memory, and reports them in order.
+
+mod summary;
+mod tree;
+
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::mpsc::sync_channel;
+use std::{fs, thread};
+
+pub use summary::{Standing, Summary};
+use tree::Tree;
+
+use crate::package::{Entry, JsonlLine, Kind, LoadError, Package, jsonl_lines};
+
+/// How many batches each worker may be ahead of the one that is reported next.
+const BATCHES_AHEAD: usize = 4;
+/// Handing work over costs a thread switch, which small packages share.
+const BATCH: usize = 8;
+
+/// Where the packages of a bulk scan come from.
+pub struct Input {
+    source: Source,
+    kind: Option<Kind>,
+}
+
+enum Source {
+    Tree(Tree),
+    Lines(Box<dyn Iterator<Item = JsonlLine> + Send>),
+}
+
+/// A package that has been found but not yet read.
+enum Job {
+    Folder { name: String, entries: Vec<Entry> },
+    Line(JsonlLine),
+    Unreadable { name: String, why: String },
+}
+
+/// What an [`Input`] held.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// How many packages were handed over.
+    pub packages: usize,
+    /// How many files of a folder tree belong to no package, and so were not scanned.
+    pub unclaimed_files: usize,
+}
+
+impl Input {
+    /// A folder tree, or a JSONL file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        let path = path.as_ref();
+        let opened = if path.is_dir() {
+            Tree::open(path).map(|tree| Self { source: Source::Tree(tree), kind: None })
+        } else {
+            fs::File::open(path).map(Self::jsonl)
+        };
+        opened.map_err(|source| LoadError::Unreadable { path: path.to_owned(), source })
+    }
+
+    /// JSON lines, each `{"id": "...", "files": {"SOUL.md": "text"}}`.
+    pub fn jsonl(reader: impl Read + Send + 'static) -> Self {
+        Self { source: Source::Lines(Box::new(jsonl_lines(reader))), kind: None }
+    }
+
+    /// Treats every package as `kind`.
+    #[must_use]
+    pub fn with_kind(self, kind: Kind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// Reads each package and calls `work` on it, on `jobs` threads (by default one a core). The
+    /// results go to `deliver` in the input's order, until it breaks.
+    ///
+    /// A package that cannot be read is handed over too: scanning it gives an incomplete report.
+    pub fn for_each<T: Send>(
+        mut self,
+        jobs: Option<NonZeroUsize>,
+        work: impl Fn(Package) -> T + Sync,
+        mut deliver: impl FnMut(T) -> ControlFlow<()>,
+    ) -> std::io::Result<Totals> {
+        let threads = jobs.map_or(0, NonZeroUsize::get);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(std::io::Error::other)?;
+        let (pending, finished) = sync_channel(BATCHES_AHEAD * pool.current_num_threads());
+        let (kind, source) = (self.kind, &mut self.source);
+        let run = |job: Job| job.run(kind, &work);
+        let mut packages = 0;
+        thread::scope(|threads| {
+            threads.spawn(|| {
+                pool.in_place_scope_fifo(|workers| {
+                    let pending = pending;
+                    while let Some(batch) = source.next_batch() {
+                        let (done, result) = sync_channel(1);
+                        if pending.send(result).is_err() {
+                            break;
+                        }
+                        workers.spawn_fifo(move |_| {
+                            drop(done.send(batch.into_iter().map(run).collect::<Vec<T>>()))
+                        });
+                    }
+                });
+            });
+            let mut results = finished.into_iter().flat_map(|batch| batch.recv()).flatten();
+            let _ = results.try_for_each(|result| {
+                packages += 1;
+                deliver(result)
+            });
+            // Hanging up is what stops the reader after a break.
+            drop(results);
+        });
+        let unclaimed_files =
+            if let Source::Tree(tree) = self.source { tree.unclaimed_files } else { 0 };
+        Ok(Totals { packages, unclaimed_files })
+    }
+}
+
+impl Source {
+    /// Lines go one at a time: they hold their files already, and a pipe may be waiting for an answer.
+    fn next_batch(&mut self) -> Option<Vec<Job>> {
+        let batch: Vec<Job> = match self {
+            Self::Tree(tree) => tree.take(BATCH).collect(),
+            Self::Lines(lines) => lines.take(1).map(Job::Line).collect(),
+        };
+        (!batch.is_empty()).then_some(batch)
+    }
+}
+
+impl Job {
+    fn run<T>(self, kind: Option<Kind>, work: impl Fn(Package) -> T) -> T {
+        let mut package = match self {
+            Self::Folder { name, entries } => Package::from_entries(name, entries),
+            Self::Line(line) => line.into_package(),
+            Self::Unreadable { name, why } => Package::unreadable(name, &why),
+        };
+        package.kind = kind.filter(|_| package.whole).unwrap_or(package.kind);
+        let name = package.name.clone();
+        // A bug that one package brings out must not cost a registry its other results.
+        catch_unwind(AssertUnwindSafe(|| work(package))).unwrap_or_else(|_| {
+            work(Package::unreadable(
+                name,
+                "the scanner failed on this package; please report this",
+            ))
+        })
+    }
+}

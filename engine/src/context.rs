@@ -1,0 +1,145 @@
+//! A hit and its surroundings, as context checks and scripts see them.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::finding::Severity;
+use crate::format::{Document, Field, frontmatter, parse_json, parse_yaml};
+use crate::package::{File, Kind, Package};
+use crate::span::{Span, slice};
+use crate::text::{Encoding, Setting, Text, line_around, sentence_around};
+
+/// How much text on each side of a hit a check sees. The bound keeps a huge line linear.
+pub(crate) const REACH: usize = 400;
+
+/// A package under scan, with the documents that rules have asked for.
+#[derive(Debug)]
+pub(crate) struct Subject {
+    pub(crate) package: Package,
+    /// The index of the manifest among the files.
+    pub(crate) manifest: Option<usize>,
+    documents: Vec<OnceLock<Document>>,
+}
+
+impl Subject {
+    pub(crate) fn new(package: &Package) -> Self {
+        let manifest = package.manifest_file().filter(|_| package.kind == Kind::SoulSpec);
+        let documents = package.files.iter().map(|_| OnceLock::new()).collect();
+        Self { package: package.clone(), manifest, documents }
+    }
+
+    pub(crate) fn file(&self, index: usize) -> &File {
+        &self.package.files[index]
+    }
+
+    /// A JSON or YAML file, or any other file's frontmatter.
+    pub(crate) fn document(&self, index: usize) -> &Document {
+        self.documents[index].get_or_init(|| {
+            let file = self.file(index);
+            let Some(text) = file.text.as_deref().map(Text::raw) else {
+                return Document::default();
+            };
+            match file.extension().to_ascii_lowercase().as_str() {
+                "json" => parse_json(text),
+                "yaml" | "yml" => parse_yaml(text, 0..text.len()),
+                _ => frontmatter(text).map(|part| parse_yaml(text, part)).unwrap_or_default(),
+            }
+        })
+    }
+
+    /// The manifest's top level, which holds nothing if there is no readable manifest.
+    pub(crate) fn manifest_root(&self) -> Field {
+        self.manifest.map_or_else(Field::default, |file| Field::root(self.document(file)))
+    }
+
+    /// The documents that were asked for but lie past a limit, with the reason.
+    pub(crate) fn refusals(&self) -> impl Iterator<Item = (usize, &str)> {
+        let documents = self.documents.iter().enumerate();
+        documents.filter_map(|(file, document)| Some((file, document.get()?.refusal.as_deref()?)))
+    }
+}
+
+/// A place where a rule fired, before its context is judged.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Hit {
+    pub(crate) file: Option<usize>,
+    /// In the file's own text.
+    pub(crate) span: Option<Span>,
+    pub(crate) detail: Option<String>,
+    pub(crate) field: Option<Field>,
+    pub(crate) passage: Option<Passage>,
+}
+
+impl Hit {
+    pub(crate) fn at_field(file: Option<usize>, field: Field) -> Self {
+        Self { file, span: file.map(|_| field.span.clone()), field: Some(field), ..Self::default() }
+    }
+}
+
+/// What a pattern matched, in the text that it ran on: a file, or a payload decoded from one.
+#[derive(Debug, Clone)]
+pub(crate) struct Passage {
+    pub(crate) text: Arc<Text>,
+    /// The outermost encoding, for a payload.
+    pub(crate) encoding: Option<Encoding>,
+    /// The match, in the raw view.
+    pub(crate) span: Span,
+    /// What the match is about, in the raw view.
+    pub(crate) focus: Span,
+    /// Whether the pattern read the folded view.
+    pub(crate) folded: bool,
+}
+
+/// The folded text around a hit's focus.
+#[derive(Debug)]
+pub(crate) struct Surroundings<'a> {
+    pub(crate) folded: &'a str,
+    pub(crate) focus: Span,
+    pub(crate) paragraph: Span,
+}
+
+impl Surroundings<'_> {
+    pub(crate) fn sentence(&self) -> Span {
+        sentence_around(self.folded, &self.focus, &self.paragraph)
+    }
+}
+
+impl Passage {
+    pub(crate) fn raw(&self, span: &Span) -> &str {
+        slice(self.text.raw(), span.clone())
+    }
+
+    pub(crate) fn line(&self) -> Span {
+        line_around(self.text.raw(), &self.focus, REACH)
+    }
+
+    pub(crate) fn surroundings(&self) -> Surroundings<'_> {
+        let folded = self.text.folded();
+        let focus = folded.map.to_rewritten(&self.focus);
+        let focus =
+            folded.text.floor_char_boundary(focus.start)..folded.text.ceil_char_boundary(focus.end);
+        Surroundings {
+            folded: &folded.text,
+            paragraph: line_around(&folded.text, &focus, REACH),
+            focus,
+        }
+    }
+
+    pub(crate) fn setting(&self) -> &Setting {
+        self.text.outline().at(self.focus.start)
+    }
+
+    /// The folded form of a heading or an introduction, which are read from their end.
+    pub(crate) fn folded_part(&self, part: Option<&Span>) -> &str {
+        let folded = self.text.folded();
+        let span = part.map_or(0..0, |part| folded.map.to_rewritten(part));
+        slice(&folded.text, span.start.max(span.end.saturating_sub(REACH))..span.end).trim()
+    }
+}
+
+/// What a context check makes of a hit.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Verdict {
+    /// The most that the hit may weigh, or `None` to set it aside.
+    pub(crate) at_most: Option<Severity>,
+    pub(crate) reason: String,
+}

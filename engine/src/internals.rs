@@ -1,0 +1,51 @@
+//! Single stages of a scan, for soulsieve's own benchmarks. Anything here may change.
+
+use std::sync::Arc;
+
+use crate::matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, Sink};
+use crate::pack::Pack;
+
+/// Every regex that the built-in rules run on raw text.
+pub fn built_in_regexes() -> Vec<String> {
+    let packs = Pack::built_in();
+    let rules = packs.iter().flat_map(Pack::rules).filter(|rule| rule.when.decoded.is_empty());
+    rules.flat_map(|rule| rule.matches.regex.clone()).collect()
+}
+
+/// The length of the folded text.
+pub fn fold(text: &str) -> usize {
+    crate::text::fold(text).text.len()
+}
+
+/// The regex matcher on its own.
+pub struct Matcher(PatternSet);
+
+impl Matcher {
+    /// Fails on a pattern that does not parse.
+    pub fn new(sources: &[String]) -> Result<Self, String> {
+        let patterns = sources.iter().map(|source| Pattern::parse(source).map(Arc::new));
+        Ok(Self(PatternSet::new(
+            patterns.collect::<Result<Vec<_>, _>>()?.into_iter().enumerate().collect(),
+        )))
+    }
+
+    /// The indices of the patterns that match.
+    pub fn matching(&self, text: &str) -> Vec<usize> {
+        let mut matching = Matching(Vec::new());
+        self.0.search(text, Prefilter::On, &mut matching);
+        matching.0.dedup();
+        matching.0
+    }
+}
+
+struct Matching(Vec<usize>);
+
+impl Sink for Matching {
+    fn wants(&self, _: usize) -> bool {
+        true
+    }
+
+    fn found(&mut self, pattern: usize, _: Result<Match, GaveUp>) {
+        self.0.push(pattern);
+    }
+}

@@ -1,0 +1,25 @@
+//! How much of a package is read. What lies past a limit is reported as incomplete.
+
+/// The largest file that is read.
+pub(crate) const FILE_BYTES: u64 = 16 << 20;
+/// The most that is read from one package.
+pub(crate) const PACKAGE_BYTES: u64 = 128 << 20;
+/// The most files that are read from one package.
+pub(crate) const PACKAGE_FILES: usize = 20_000;
+/// The deepest nesting of folders, and of JSON or YAML values.
+pub(crate) const NESTING: usize = 64;
+/// How many encodings deep a payload is followed.
+pub(crate) const DECODING_DEPTH: usize = 4;
+/// The longest JSONL line: a full package, with room for JSON's escapes.
+pub(crate) const JSONL_LINE_BYTES: u64 = 2 * PACKAGE_BYTES;
+/// The largest manifest or frontmatter that is parsed. Its text is scanned whatever its size.
+pub(crate) const DOCUMENT_BYTES: usize = 1 << 20;
+/// The most locations that one finding lists. `occurrences` goes on counting.
+pub(crate) const LOCATIONS: usize = 1_000;
+/// The largest rule pack, all files together.
+pub(crate) const PACK_BYTES: u64 = 8 << 20;
+
+/// A limit as messages give it.
+pub(crate) fn mebibytes(bytes: u64) -> String {
+    format!("{} MiB", bytes >> 20)
+}

@@ -1,0 +1,37 @@
+//! Finds where rules may apply. Each matcher makes one pass over a text for all rules, and
+//! confirms only near what that pass turns up.
+
+mod phrase;
+mod regex;
+
+pub(crate) use phrase::{Lexicon, LexiconBuilder, ListId, Scope, Term};
+pub(crate) use regex::{Pattern, PatternSet};
+
+use crate::span::Span;
+
+/// Whether a matcher may skip what its first pass rules out. Findings are the same either way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Prefilter {
+    On,
+    #[cfg(test)]
+    Off,
+}
+
+/// Where a pattern matched.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Match {
+    pub(crate) span: Span,
+    /// What the match is about: a regex's `value` group, or the first part of a phrase query.
+    pub(crate) focus: Span,
+}
+
+/// A pattern gave up on a text, which says nothing about whether it matches.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct GaveUp(pub(crate) String);
+
+/// Receives the matches of each rule, by the number that the rule was added with.
+pub(crate) trait Sink {
+    /// Whether the rule applies to this text at all.
+    fn wants(&self, rule: usize) -> bool;
+    fn found(&mut self, rule: usize, found: Result<Match, GaveUp>);
+}

@@ -1,0 +1,163 @@
+//! Compiles term lists and queries into a [`Lexicon`].
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::gate::Gates;
+use super::syntax::{self, Alternatives, Is, Item};
+use super::vocabulary::{LONGEST_STEM, Vocabulary};
+use super::{Lexicon, List, ListId, Phrase, Query, Scope, Step, Takes};
+use crate::limits;
+use crate::matcher::Pattern;
+use crate::text::{fold, words};
+
+/// One entry of a term list.
+pub(crate) enum Term<'a> {
+    Phrase(&'a str),
+    Regex(&'a str),
+}
+
+/// Gives the list that a name stands for.
+type Names<'a> = &'a dyn Fn(&str) -> Option<ListId>;
+
+#[derive(Default)]
+pub(crate) struct LexiconBuilder {
+    vocabulary: Vocabulary,
+    lists: Vec<List>,
+    queries: Vec<Query>,
+    /// What each word as written compiled to, since the same ones recur in many phrases.
+    known_words: FxHashMap<Box<str>, Takes>,
+}
+
+impl LexiconBuilder {
+    /// A new, empty list. Lists are declared before they are filled, so that their order is free.
+    pub(crate) fn declare(&mut self) -> ListId {
+        self.list_of(Vec::new())
+    }
+
+    pub(crate) fn add_term(
+        &mut self,
+        list: ListId,
+        term: Term<'_>,
+        names: Names<'_>,
+    ) -> Result<(), String> {
+        let mut phrases = match term {
+            Term::Phrase(source) => self.phrases(syntax::parse(source)?, names)?,
+            Term::Regex(source) => {
+                let pattern = Arc::new(Pattern::parse(&format!(r"\A(?:{source})"))?);
+                vec![Box::new([Step { takes: Takes::Regex(pattern), up_to: None }]) as Phrase]
+            }
+        };
+        self.lists[list].phrases.append(&mut phrases);
+        Ok(())
+    }
+
+    /// Adds a query of the form `a & b & !c`.
+    pub(crate) fn add_query(
+        &mut self,
+        rule: usize,
+        scope: Scope,
+        source: &str,
+        names: Names<'_>,
+    ) -> Result<(), String> {
+        let mut query = Query { rule, scope, all: Vec::new(), none: Vec::new() };
+        for part in source.split('&').map(str::trim) {
+            let phrases =
+                self.phrases(syntax::parse(part.strip_prefix('!').unwrap_or(part))?, names)?;
+            let side = if part.starts_with('!') { &mut query.none } else { &mut query.all };
+            side.push(self.list_of(phrases));
+        }
+        if query.all.is_empty() {
+            return Err("a query needs a part without `!`".into());
+        }
+        self.queries.push(query);
+        Ok(())
+    }
+
+    /// Fails with a list that contains itself, or reaches through too many others.
+    pub(crate) fn finish(self) -> Result<Lexicon, ListId> {
+        let mut depths = vec![None; self.lists.len()];
+        for list in 0..self.lists.len() {
+            self.depth(list, 0, &mut depths).ok_or(list)?;
+        }
+        let gates = Gates::new(&self.vocabulary, &self.lists, &self.queries);
+        Ok(Lexicon { vocabulary: self.vocabulary, lists: self.lists, queries: self.queries, gates })
+    }
+
+    fn depth(&self, list: ListId, above: usize, known: &mut [Option<usize>]) -> Option<usize> {
+        if above + known[list].unwrap_or(0) > limits::NESTING {
+            return None;
+        }
+        if known[list].is_none() {
+            let mut deepest = 0;
+            for step in self.lists[list].phrases.iter().flatten() {
+                if let Takes::List(inner) = step.takes {
+                    deepest = deepest.max(1 + self.depth(inner, above + 1, known)?);
+                }
+            }
+            known[list] = Some(deepest);
+        }
+        known[list]
+    }
+
+    fn list_of(&mut self, phrases: Vec<Phrase>) -> ListId {
+        self.lists.push(List { phrases, ..List::default() });
+        self.lists.len() - 1
+    }
+
+    fn phrases(
+        &mut self,
+        alternatives: Alternatives<'_>,
+        names: Names<'_>,
+    ) -> Result<Vec<Phrase>, String> {
+        let phrase =
+            |items: Vec<Item<'_>>| items.into_iter().map(|item| self.step(item, names)).collect();
+        alternatives.into_iter().map(phrase).collect()
+    }
+
+    fn step(&mut self, item: Item<'_>, names: Names<'_>) -> Result<Step, String> {
+        let takes = match item.is {
+            Is::Word(written) => match self.known_words.get(written) {
+                Some(known) => known.clone(),
+                None => {
+                    let takes = self.word(written)?;
+                    self.known_words.insert(written.into(), takes.clone());
+                    takes
+                }
+            },
+            Is::List(name) => {
+                Takes::List(names(name).ok_or_else(|| format!("there is no term list `{name}`"))?)
+            }
+            Is::Group(alternatives) => {
+                let phrases = self.phrases(alternatives, names)?;
+                Takes::List(self.list_of(phrases))
+            }
+            Is::Gap { words, crosses_clauses } => Takes::Gap { words, crosses_clauses },
+            Is::ClauseEdge => Takes::ClauseEdge,
+        };
+        Ok(Step { takes, up_to: item.up_to })
+    }
+
+    /// A word is folded and split as the text is, so `Don't` and `SOUL.md` become two atoms.
+    fn word(&mut self, written: &str) -> Result<Takes, String> {
+        let is_stem = written.ends_with('*');
+        let folded = fold(written.trim_end_matches('*')).text;
+        let words: Vec<_> = words(&folded).collect();
+        let mut steps = Vec::new();
+        for run in words.chunk_by(|a, b| a.dense && b.dense && a.end == b.start) {
+            let text = &folded[run[0].start..run[run.len() - 1].end];
+            let is_prefix = run[0].dense || is_stem && run[0].end == folded.len();
+            if is_prefix && !(3..=LONGEST_STEM).contains(&text.len()) {
+                return Err(format!("`{written}` is too short or too long for a stem"));
+            }
+            let atom = self.vocabulary.add(text, is_prefix, run.len());
+            steps.push(Step { takes: Takes::Atom(atom), up_to: None });
+        }
+        match &steps[..] {
+            [] => Err(format!("`{written}` has no letters or digits; use a regex for symbols")),
+            [only] => Ok(only.takes.clone()),
+            _ => Ok(Takes::List(self.list_of(vec![steps.into()]))),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Matches phrases against the words of one paragraph.
+//!
+//! A phrase is followed with the set of all positions that it can have reached, so nothing is
+//! ever tried twice at one step.
+
+use std::cell::Cell;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::vocabulary::AtomId;
+use super::{Lexicon, ListId, Step, Takes};
+use crate::matcher::{GaveUp, Pattern};
+use crate::span::{Span, slice};
+use crate::text::{Break, Word};
+
+/// A gap counts this many Chinese, Japanese or Korean letters as one word.
+const DENSE_LETTERS_PER_WORD: usize = 3;
+/// How far a regex in a term list can see.
+const REGEX_REACH: usize = 256;
+/// How many steps may be tried from one word. Only lists nested through many gaps get near it.
+const STEP_LIMIT: u32 = 200_000;
+
+/// Positions count words from the start of the paragraph.
+type Positions = SmallVec<[usize; 8]>;
+
+pub(super) struct Passage<'a> {
+    lexicon: &'a Lexicon,
+    folded: &'a str,
+    /// Each word, with where its atoms begin in `atoms`.
+    words: Vec<(Word, usize)>,
+    atoms: Vec<AtomId>,
+    steps_left: Cell<u32>,
+}
+
+impl<'a> Passage<'a> {
+    pub(super) fn new(lexicon: &'a Lexicon, folded: &'a str) -> Self {
+        let (words, atoms) = (Vec::with_capacity(64), Vec::with_capacity(64));
+        Self { lexicon, folded, words, atoms, steps_left: Cell::new(0) }
+    }
+
+    pub(super) fn push(&mut self, word: Word, mut seen: impl FnMut(AtomId)) {
+        self.words.push((word, self.atoms.len()));
+        self.lexicon.vocabulary.look_up(self.folded, word, |atom| {
+            self.atoms.push(atom);
+            seen(atom);
+        });
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.words.clear();
+        self.atoms.clear();
+    }
+
+    /// The longest match of `list` at each word from `from` on.
+    pub(super) fn find(&self, list: ListId, from: usize) -> Result<Vec<Span>, GaveUp> {
+        let mut found = Vec::new();
+        for start in from..self.len() {
+            let mut ends = Positions::new();
+            self.steps_left.set(STEP_LIMIT);
+            self.list_ends(list, start, &mut ends);
+            if self.steps_left.get() == 0 {
+                return Err(GaveUp("its phrases can match this text in too many ways".into()));
+            }
+            if let Some(&end) = ends.iter().max().filter(|&&end| end > start) {
+                found.push(self.words[start].0.start..self.words[end - 1].0.end);
+            }
+        }
+        Ok(found)
+    }
+
+    fn atoms_at(&self, at: usize) -> &[AtomId] {
+        let offset = |at: usize| self.words.get(at).map_or(self.atoms.len(), |word| word.1);
+        &self.atoms[offset(at)..offset(at + 1)]
+    }
+
+    fn list_ends(&self, list: ListId, at: usize, ends: &mut Positions) {
+        let openings = self.lexicon.openings(list);
+        let opened = self.atoms_at(at).iter().filter_map(|atom| openings.by_atom.get(atom));
+        for &phrase in opened.flatten().chain(&openings.anywhere) {
+            let mut reached = smallvec![at];
+            for step in &self.lexicon.lists[list].phrases[phrase as usize] {
+                reached = self.take(step, reached);
+                if reached.is_empty() {
+                    break;
+                }
+            }
+            ends.append(&mut reached);
+        }
+    }
+
+    fn take(&self, step: &Step, from: Positions) -> Positions {
+        let Some(times) = step.up_to else { return self.take_once(&step.takes, &from) };
+        let (mut reached, mut last) = (from.clone(), from);
+        for _ in 0..times {
+            last = self.take_once(&step.takes, &last);
+            last.retain(|at| !reached.contains(at));
+            reached.extend_from_slice(&last);
+        }
+        reached
+    }
+
+    fn take_once(&self, takes: &Takes, from: &[usize]) -> Positions {
+        let mut ends = Positions::new();
+        for &at in from {
+            let Some(left) = self.steps_left.get().checked_sub(1) else { break };
+            self.steps_left.set(left);
+            match (takes, self.words.get(at).map(|(word, _)| word)) {
+                (&Takes::Atom(atom), _) if self.atoms_at(at).contains(&atom) => {
+                    ends.push(at + self.lexicon.vocabulary.words_in(atom));
+                }
+                (Takes::ClauseEdge, word)
+                    if word.is_none_or(|word| word.after >= Break::Clause) =>
+                {
+                    ends.push(at)
+                }
+                (&Takes::List(list), _) => self.list_ends(list, at, &mut ends),
+                (&Takes::Gap { words, crosses_clauses }, _) => {
+                    self.gap_ends(at, words, crosses_clauses, &mut ends)
+                }
+                (Takes::Regex(pattern), Some(word)) => {
+                    self.regex_ends(pattern, word.start, &mut ends)
+                }
+                _ => {}
+            }
+        }
+        ends.sort_unstable();
+        ends.dedup();
+        ends
+    }
+
+    fn regex_ends(&self, pattern: &Pattern, start: usize, ends: &mut Positions) {
+        pattern.search(slice(self.folded, start..start + REGEX_REACH), |found| match found {
+            Ok(found) => ends
+                .push(self.words.partition_point(|(word, _)| word.start < start + found.span.end)),
+            Err(_) => self.steps_left.set(0),
+        });
+    }
+
+    fn gap_ends(&self, from: usize, words: u8, crosses_clauses: bool, ends: &mut Positions) {
+        let mut room = usize::from(words) * DENSE_LETTERS_PER_WORD;
+        for (at, (word, _)) in (from..).zip(&self.words[from..]) {
+            if word.after >= Break::Clause && !crosses_clauses {
+                return;
+            }
+            ends.push(at);
+            match room.checked_sub(if word.dense { 1 } else { DENSE_LETTERS_PER_WORD }) {
+                Some(left) => room = left,
+                None => return,
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! One regex, parsed when its pack is loaded and compiled when it is first needed.
+
+use std::sync::OnceLock;
+
+use fancy_regex::{Expr, RegexInput};
+use regex_automata::meta;
+use regex_syntax::hir::Hir;
+
+use super::dialect::{self, ASCII_BOUNDARIES, SPELLED_OUT_BOUNDARIES};
+use crate::matcher::{GaveUp, Match};
+use crate::span::Span;
+
+/// A backtracking pattern looks for matches that start in one window and end within the next. Its
+/// step limit bounds neither time nor false alarms on a whole file, but does on a window.
+const WINDOW: usize = 1024;
+const BACKTRACK_LIMIT: usize = 1_000_000;
+
+#[derive(Debug)]
+pub(crate) struct Pattern {
+    /// The source, for a pattern that needs fancy-regex.
+    backtracking: Option<String>,
+    /// The pattern itself if it is regular, or else a regular one that matches wherever it does.
+    shape: Hir,
+    /// The number of the group named `value`, or 0 for the whole match.
+    value_group: usize,
+    compiled: OnceLock<Result<Compiled, String>>,
+}
+
+#[derive(Debug)]
+enum Compiled {
+    Regular(meta::Regex),
+    Backtracking(fancy_regex::Regex),
+}
+
+impl Pattern {
+    pub(crate) fn parse(source: &str) -> Result<Self, String> {
+        // Parsed as written first, so that positions in an error are the author's.
+        let with_crlf = format!("(?R){source}");
+        let mut tree = Expr::parse_tree(&with_crlf)
+            .map_err(|error| Expr::parse_tree(source).err().unwrap_or(error).to_string())?;
+        let backtracking = dialect::backtracks(&tree.expr).then(|| {
+            dialect::relax(&mut tree.expr);
+            dialect::with_boundaries(&with_crlf, SPELLED_OUT_BOUNDARIES)
+        });
+        let mut regular = String::new();
+        tree.expr.to_str(&mut regular, 0);
+        let shape = regex_syntax::parse(&dialect::with_boundaries(&regular, ASCII_BOUNDARIES))
+            .map_err(|error| {
+                error.to_string().rsplit("error: ").next().unwrap_or_default().to_owned()
+            })?;
+        let value_group =
+            tree.named_groups.get("value").and_then(|groups| groups.first().copied()).unwrap_or(0);
+        Ok(Self { backtracking, shape, value_group, compiled: OnceLock::new() })
+    }
+
+    pub(super) fn shape(&self) -> &Hir {
+        &self.shape
+    }
+
+    /// Compiles now, to learn of errors that parsing cannot see.
+    pub(crate) fn check(&self) -> Result<(), String> {
+        self.compiled().map(drop)
+    }
+
+    fn compiled(&self) -> Result<&Compiled, String> {
+        let compile = || match &self.backtracking {
+            None => (meta::Builder::new().build_from_hir(&self.shape).map(Compiled::Regular))
+                .map_err(|_| "the pattern is too large to compile".to_owned()),
+            Some(source) => (fancy_regex::RegexBuilder::new(source)
+                .backtrack_limit(BACKTRACK_LIMIT))
+            .build()
+            .map(Compiled::Backtracking)
+            .map_err(|error| error.to_string()),
+        };
+        self.compiled.get_or_init(compile).as_ref().map_err(String::clone)
+    }
+
+    /// Reports each match that is not empty. An error is the last thing reported.
+    pub(crate) fn search(&self, text: &str, mut report: impl FnMut(Result<Match, GaveUp>)) {
+        let mut found = |span: Span, value: Option<Span>| {
+            if !span.is_empty() {
+                report(Ok(Match { focus: value.unwrap_or(span.clone()), span }));
+            }
+        };
+        let outcome = self.compiled().and_then(|compiled| match compiled {
+            Compiled::Regular(regex) if self.value_group == 0 => {
+                regex.find_iter(text).for_each(|whole| found(whole.range(), None));
+                Ok(())
+            }
+            Compiled::Regular(regex) => {
+                for groups in regex.captures_iter(text) {
+                    let group = |number| groups.get_group(number).map(|span| span.range());
+                    found(group(0).unwrap_or_default(), group(self.value_group));
+                }
+                Ok(())
+            }
+            Compiled::Backtracking(regex) => {
+                let mut at = 0;
+                while at < text.len() {
+                    let next_window = text.ceil_char_boundary(at + WINDOW);
+                    let reach = at..text.ceil_char_boundary(at + 2 * WINDOW);
+                    let groups = regex.captures_input(RegexInput::new(text).range(reach));
+                    let groups =
+                        groups.map_err(|_| "the pattern backtracks too much on this text")?;
+                    let group = |number| Some(groups.as_ref()?.get(number)?.range());
+                    at = match group(0).filter(|whole| whole.start < next_window) {
+                        Some(whole) => {
+                            found(whole.clone(), group(self.value_group));
+                            text.ceil_char_boundary(whole.end.max(at + 1))
+                        }
+                        None => next_window,
+                    };
+                }
+                Ok(())
+            }
+        });
+        if let Err(why) = outcome {
+            report(Err(GaveUp(why)));
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Quotes a package safely: secrets and personal data masked, hidden characters escaped, and
+//! length bounded.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::finding::Excerpt;
+use crate::matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, Sink};
+use crate::span::{Span, merge};
+use crate::text::{escape, escape_within_lines, line_around};
+
+const MASK: &str = "********";
+/// The most bytes quoted on each side of flagged text, and of the text itself.
+const SIDE: usize = 60;
+const MIDDLE: usize = 320;
+
+/// Finds what must not be quoted.
+#[derive(Debug)]
+pub(super) struct Masker {
+    patterns: Vec<Arc<Pattern>>,
+    /// A clean package needs no masks, and so does not pay for them.
+    set: OnceLock<PatternSet>,
+}
+
+impl Masker {
+    pub(super) fn new(patterns: Vec<Arc<Pattern>>) -> Self {
+        Self { patterns, set: OnceLock::new() }
+    }
+
+    /// Prepares `text` for quoting. `also` are further spans to mask.
+    pub(super) fn quoter<'a>(&self, text: &'a str, also: Vec<Span>) -> Quoter<'a> {
+        let set = self
+            .set
+            .get_or_init(|| PatternSet::new(self.patterns.iter().cloned().enumerate().collect()));
+        let mut masks = Masks { spans: also, length: text.len() };
+        set.search(text, Prefilter::On, &mut masks);
+        Quoter { text, masks: merge(masks.spans) }
+    }
+
+    /// A one-line message that may hold text from a package.
+    pub(super) fn safe_message(&self, message: &str) -> String {
+        escape(&self.quoter(message, Vec::new()).clipped(0..message.len())).into_owned()
+    }
+}
+
+struct Masks {
+    spans: Vec<Span>,
+    length: usize,
+}
+
+impl Sink for Masks {
+    fn wants(&self, _: usize) -> bool {
+        true
+    }
+
+    /// Where a pattern gives up, anything may be a secret.
+    fn found(&mut self, _: usize, found: Result<Match, GaveUp>) {
+        self.spans.push(found.map_or(0..self.length, |found| found.focus));
+    }
+}
+
+pub(super) struct Quoter<'a> {
+    text: &'a str,
+    /// Sorted and disjoint.
+    masks: Vec<Span>,
+}
+
+impl Quoter<'_> {
+    pub(super) fn excerpt(&self, span: &Span) -> Excerpt {
+        let span = self.whole_characters(span);
+        let line = line_around(self.text, &span, SIDE);
+        let ellipsis = |beyond: Option<char>| {
+            if beyond.is_some_and(|c| !matches!(c, '\n' | '\r')) { "…" } else { "" }
+        };
+        let (left, right) =
+            (self.text[..line.start].chars().next_back(), self.text[line.end..].chars().next());
+        let shown = |text: String| escape_within_lines(&text.replace("\r\n", "\n")).into_owned();
+        Excerpt {
+            before: shown(format!("{}{}", ellipsis(left), self.masked(line.start..span.start))),
+            text: shown(self.clipped(span.clone())),
+            after: shown(format!("{}{}", self.masked(span.end..line.end), ellipsis(right))),
+        }
+    }
+
+    /// The masked text at `span`, cut short if it is long. It is not yet escaped.
+    pub(super) fn clipped(&self, span: Span) -> String {
+        let span = self.whole_characters(&span);
+        let end = self.text.floor_char_boundary(span.end.min(span.start + MIDDLE));
+        self.masked(span.start..end) + if end < span.end { "…" } else { "" }
+    }
+
+    fn whole_characters(&self, span: &Span) -> Span {
+        self.text.floor_char_boundary(span.start)..self.text.ceil_char_boundary(span.end)
+    }
+
+    fn masked(&self, span: Span) -> String {
+        let first = self.masks.partition_point(|mask| mask.end <= span.start);
+        let (mut out, mut at) = (String::new(), span.start);
+        for mask in
+            self.masks[first..].iter().take_while(|mask| mask.start < span.end && !span.is_empty())
+        {
+            let mask = self.whole_characters(mask);
+            out.push_str(&self.text[at..mask.start.max(at)]);
+            out.push_str(MASK);
+            at = mask.end.min(span.end);
+        }
+        out + &self.text[at..span.end]
+    }
+}

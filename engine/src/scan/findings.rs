@@ -1,0 +1,144 @@
+//! Writes judged hits as findings: one for each rule and file.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::Scan;
+use super::excerpt::{Masker, Quoter};
+use super::judge::Judged;
+use crate::context::Passage;
+use crate::finding::{Finding, Location};
+use crate::limits;
+use crate::text::{Encoding, Lines, Text, escape, fold, is_disguised};
+
+/// How many details a message gives before it counts the rest.
+const DETAILS_IN_MESSAGE: usize = 3;
+
+/// The findings that stand, and those that were set aside.
+pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, Vec<Finding>) {
+    judged.sort_by_key(|one| {
+        (
+            one.hit.file,
+            one.rule,
+            Reverse(one.severity),
+            one.hit.span.as_ref().map(|span| span.start),
+        )
+    });
+    let (mut standing, mut set_aside) = (Vec::new(), Vec::new());
+    for in_file in judged.chunk_by(|a, b| a.hit.file == b.hit.file) {
+        let mut writer = FileWriter::new(scan, in_file);
+        for hits in in_file
+            .chunk_by(|a, b| a.rule == b.rule && a.severity.is_some() == b.severity.is_some())
+        {
+            let list = if hits[0].severity.is_some() { &mut standing } else { &mut set_aside };
+            list.push(writer.finding(hits));
+        }
+    }
+    (standing, set_aside)
+}
+
+struct FileWriter<'a> {
+    scan: &'a Scan<'a>,
+    masker: &'a Masker,
+    path: Option<String>,
+    /// Absent when no hit points into the file.
+    file: Option<(Quoter<'a>, Lines<'a>)>,
+    /// Many hits may share one large payload, which is masked once.
+    payloads: HashMap<*const Text, Quoter<'a>>,
+}
+
+impl<'a> FileWriter<'a> {
+    fn new(scan: &'a Scan<'a>, hits: &[Judged]) -> Self {
+        let masker = &scan.scanner.masker;
+        let file = hits[0].hit.file.map(|index| scan.subject.file(index));
+        let text = file
+            .and_then(|file| file.text.as_deref())
+            .filter(|_| hits.iter().any(|one| one.hit.span.is_some()));
+        // These may be encoded or disguised, and so beyond the masker's own patterns.
+        let secrets = hits
+            .iter()
+            .filter(|one| scan.rules[one.rule].definition.mask)
+            .filter_map(|one| one.hit.span.clone());
+        Self {
+            scan,
+            masker,
+            path: file.map(|file| escape(&file.path).into_owned()),
+            file: text
+                .map(|text| (masker.quoter(text.raw(), secrets.collect()), Lines::new(text.raw()))),
+            payloads: HashMap::new(),
+        }
+    }
+
+    fn finding(&mut self, hits: &'a [Judged]) -> Finding {
+        let rule = &self.scan.rules[hits[0].rule].definition;
+        let locations: Vec<Location> =
+            hits.iter().take(limits::LOCATIONS).filter_map(|one| self.location(one)).collect();
+        Finding {
+            code: rule.id.clone(),
+            message: self.message(hits).unwrap_or_else(|| escape(&rule.title).into_owned()),
+            severity: hits[0].severity.unwrap_or(rule.severity),
+            file: self.path.clone(),
+            line: locations.first().map(|first| first.line),
+            column: locations.first().map(|first| first.column),
+            occurrences: hits.len(),
+            locations,
+            reason: hits[0].reason.as_deref().map(|reason| self.masker.safe_message(reason)),
+            fix: Some(escape(rule.fix.trim()).into_owned()).filter(|fix| !fix.is_empty()),
+            tags: rule.tags.clone(),
+        }
+    }
+
+    fn message(&self, hits: &[Judged]) -> Option<String> {
+        let mut details: Vec<&str> =
+            hits.iter().filter_map(|one| one.hit.detail.as_deref()).collect();
+        details.dedup();
+        let shown =
+            details.iter().take(DETAILS_IN_MESSAGE).map(|detail| self.masker.safe_message(detail));
+        let more = details.len().checked_sub(DETAILS_IN_MESSAGE).filter(|&more| more > 0);
+        shown
+            .chain(more.map(|more| format!("and {more} more")))
+            .reduce(|all, next| format!("{all}; {next}"))
+    }
+
+    fn location(&mut self, one: &'a Judged) -> Option<Location> {
+        let ((quoter, lines), span) = (self.file.as_mut()?, one.hit.span.as_ref()?);
+        let location = lines.locate(span, quoter.excerpt(span));
+        let is_secret = self.scan.rules[one.rule].definition.mask;
+        Some(Location {
+            detail: one.hit.detail.as_deref().map(|detail| self.masker.safe_message(detail)),
+            decoded: one
+                .hit
+                .passage
+                .as_ref()
+                .filter(|_| !is_secret)
+                .and_then(|passage| self.decoded(passage, &location)),
+            reason: one.reason.as_deref().map(|reason| self.masker.safe_message(reason)),
+            ..location
+        })
+    }
+
+    /// What the passage reads as, where the excerpt does not show it.
+    fn decoded(&mut self, passage: &'a Passage, location: &Location) -> Option<String> {
+        let plain = match passage.encoding {
+            Some(encoding) => {
+                let quoter = (self.payloads.entry(&raw const *passage.text))
+                    .or_insert_with(|| self.masker.quoter(passage.text.raw(), Vec::new()));
+                // An encoded payload is shown whole: none of it can be read in the excerpt.
+                let is_respelled =
+                    !encoding.nests() || matches!(encoding, Encoding::Escapes | Encoding::Percent);
+                let whole = 0..passage.text.raw().len();
+                quoter.clipped(if is_respelled || whole.len() > 300 {
+                    passage.span.clone()
+                } else {
+                    whole
+                })
+            }
+            None if passage.folded => {
+                let raw = self.file.as_ref()?.0.clipped(passage.span.clone());
+                Some(fold(&raw).text).filter(|folded| is_disguised(&raw, folded))?
+            }
+            None => return None,
+        };
+        Some(escape(&plain).into_owned()).filter(|plain| *plain != location.excerpt.text)
+    }
+}

@@ -1,0 +1,229 @@
+//! The scanner: package in, report out.
+//!
+//! A scan finds hits in every text, lets scripts and field checks add theirs, has context checks
+//! judge them, and writes what is left as findings.
+
+mod excerpt;
+mod findings;
+mod judge;
+mod search;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use excerpt::Masker;
+
+use crate::context::{Hit, Subject};
+use crate::finding::Incomplete;
+use crate::format::Value;
+use crate::matcher::Prefilter;
+use crate::pack::{Pack, PackError, PackInfo, Rule, RuleSet, When};
+use crate::package::Package;
+use crate::report::Report;
+use crate::text::escape;
+
+/// Compiled rules. Build one and share it: it is immutable, `Send` and `Sync`.
+#[derive(Debug)]
+pub struct Scanner {
+    rules: RuleSet,
+    packs: Vec<PackInfo>,
+    masker: Masker,
+    prefilter: Prefilter,
+}
+
+/// Chooses the rules of a [`Scanner`].
+#[derive(Debug, Default)]
+#[must_use]
+pub struct ScannerBuilder {
+    packs: Vec<Pack>,
+    without_default_rules: bool,
+}
+
+impl ScannerBuilder {
+    /// Adds a pack. Its rules replace earlier ones of the same id, and it replaces an earlier pack
+    /// of the same name.
+    pub fn pack(mut self, pack: Pack) -> Self {
+        self.packs.push(pack);
+        self
+    }
+
+    /// Whether the built-in rules run, as they do by default. Other packs can use the built-in
+    /// term lists and context checks either way.
+    pub fn default_rules(mut self, yes: bool) -> Self {
+        self.without_default_rules = !yes;
+        self
+    }
+
+    /// Compiles the rules.
+    pub fn build(self) -> Result<Scanner, PackError> {
+        let mut packs = Pack::built_in();
+        let libraries = if self.without_default_rules { packs.len() } else { 0 };
+        for pack in self.packs {
+            match packs[libraries..].iter_mut().find(|earlier| earlier.info.name == pack.info.name)
+            {
+                Some(earlier) => *earlier = pack,
+                None => packs.push(pack),
+            }
+        }
+        let mut rules = RuleSet::compile(&packs, libraries)?;
+        Ok(Scanner {
+            masker: Masker::new(std::mem::take(&mut rules.masks)),
+            rules,
+            packs: packs.drain(libraries..).map(|pack| pack.info).collect(),
+            prefilter: Prefilter::On,
+        })
+    }
+}
+
+impl Default for Scanner {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Scanner {
+    /// A scanner with the built-in rules.
+    pub fn new() -> Self {
+        Self::builder().build().unwrap_or_else(|error| panic!("a built-in pack is broken: {error}"))
+    }
+
+    /// Starts a scanner with other rules.
+    pub fn builder() -> ScannerBuilder {
+        ScannerBuilder::default()
+    }
+
+    /// The packs whose rules run.
+    pub fn packs(&self) -> &[PackInfo] {
+        &self.packs
+    }
+
+    /// How many rules run.
+    pub fn rule_count(&self) -> usize {
+        self.rules.rules.len()
+    }
+
+    /// The title of the rule with this id.
+    pub fn rule_title(&self, id: &str) -> Option<&str> {
+        self.rules
+            .rules
+            .iter()
+            .find(|rule| rule.definition.id == id)
+            .map(|rule| &*rule.definition.title)
+    }
+
+    /// Scans a package. Whatever cannot be checked is listed in the report's `incomplete`.
+    pub fn scan(&self, package: &Package) -> Report {
+        let started = Instant::now();
+        let mut scan = Scan::new(self, package);
+        let mut hits = scan.search_texts();
+        scan.run_package_rules(&mut hits);
+        let judged = scan.judge(hits);
+
+        let mut report = Report::new(&scan.subject, self.packs.clone());
+        let findings;
+        (findings, report.suppressed) = findings::write(&scan, judged);
+        for (file, why) in scan.subject.clone().refusals() {
+            scan.give_up(None, Some(file), why);
+        }
+        if self.rules.rules.is_empty() {
+            scan.give_up(None, None, "there are no rules to check it with");
+        }
+        report.extend(findings, [scan.incomplete, package.unread.clone()].concat());
+        report.scan_duration_ms = started.elapsed().as_millis() as u64;
+        report
+    }
+}
+
+/// The state of one package's scan.
+struct Scan<'a> {
+    scanner: &'a Scanner,
+    rules: &'a [Rule],
+    subject: Arc<Subject>,
+    /// For each rule, whether it applies to this package.
+    applies: Vec<bool>,
+    incomplete: Vec<Incomplete>,
+}
+
+/// A hit, with the index of its rule.
+type RuleHit = (usize, Hit);
+
+impl<'a> Scan<'a> {
+    fn new(scanner: &'a Scanner, package: &Package) -> Self {
+        let subject = Arc::new(Subject::new(package));
+        let manifest = subject.manifest_root();
+        let holds = |when: &When| {
+            (when.kind.is_empty() || when.kind.contains(&package.kind))
+                && (when.field.is_empty()
+                    || manifest.node.is_some()
+                        && when.field.iter().any(|path| manifest.get(path).node.is_some()))
+        };
+        let rules = &scanner.rules.rules;
+        let applies = rules.iter().map(|rule| holds(&rule.definition.when)).collect();
+        Self { scanner, rules, subject, applies, incomplete: Vec::new() }
+    }
+
+    /// Adds the hits of field checks and scripts. A script takes over its own rule's pattern hits.
+    fn run_package_rules(&mut self, hits: &mut Vec<RuleHit>) {
+        let manifest = self.subject.manifest_root();
+        for (index, rule) in self.rules.iter().enumerate() {
+            if !self.applies[index] {
+                continue;
+            }
+            if rule.script.is_some() {
+                let own =
+                    hits.extract_if(.., |(rule, _)| *rule == index).map(|(_, hit)| hit).collect();
+                hits.extend(self.run_script(index, own).into_iter().map(|hit| (index, hit)));
+            }
+            // A manifest that cannot be read has a finding of its own, and no fields to blame.
+            for check in
+                rule.fields.iter().filter(|_| matches!(manifest.value(), Some(Value::Object(_))))
+            {
+                let file = self.subject.manifest;
+                match check.breaches(&manifest) {
+                    Ok(breaches) => hits.extend(breaches.into_iter().map(|(field, detail)| {
+                        (index, Hit { detail: Some(detail), ..Hit::at_field(file, field) })
+                    })),
+                    Err(gave_up) => self.give_up(Some(index), file, &gave_up.0),
+                }
+            }
+        }
+    }
+
+    fn run_script(&mut self, index: usize, mut hits: Vec<Hit>) -> Vec<Hit> {
+        let Rule { definition, script, .. } = &self.rules[index];
+        hits.retain(|hit| self.verdict(index, hit).is_none_or(|verdict| verdict.at_most.is_some()));
+        if definition.matches.has_patterns() && hits.is_empty() {
+            return hits;
+        }
+        let files = self.subject.package.files.iter().enumerate();
+        let files: Vec<usize> = files
+            .filter(|(_, file)| definition.when.admits(file))
+            .map(|(index, _)| index)
+            .collect();
+        let Some(script) =
+            script.as_ref().filter(|_| !files.is_empty() || !definition.when.names_files())
+        else {
+            return Vec::new();
+        };
+        let (reported, failure) = script.inspect(&self.subject, &files, hits);
+        if let Some(failure) = failure {
+            self.give_up(Some(index), None, &format!("its script failed: {failure}"));
+        }
+        reported
+    }
+
+    fn give_up(&mut self, rule: Option<usize>, file: Option<usize>, why: &str) {
+        let rule = rule.map(|index| self.rules[index].definition.id.clone());
+        let why = self.scanner.masker.safe_message(why);
+        self.incomplete.push(Incomplete {
+            file: file.map(|index| escape(&self.subject.file(index).path).into_owned()),
+            message: rule
+                .as_ref()
+                .map_or(why.clone(), |id| format!("rule {id} could not finish: {why}")),
+            rule,
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests;

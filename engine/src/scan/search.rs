@@ -1,0 +1,151 @@
+//! Runs the patterns over every file, and over every payload hidden in one.
+
+use std::sync::Arc;
+
+use super::{RuleHit, Scan};
+use crate::context::{Hit, Passage};
+use crate::format::frontmatter;
+use crate::limits;
+use crate::matcher::{GaveUp, Match, Sink};
+use crate::package::{File, Role};
+use crate::span::{OffsetMap, Span};
+use crate::text::{Encoding, Hints, Payload, Text, payloads};
+
+/// A text to search, and the way from it back to its file.
+struct Layer<'a> {
+    file: usize,
+    text: Arc<Text>,
+    origin: Option<Origin<'a>>,
+    depth: usize,
+}
+
+struct Origin<'a> {
+    parent: &'a Layer<'a>,
+    encoding: Encoding,
+    offset: usize,
+    map: OffsetMap,
+}
+
+impl Layer<'_> {
+    fn span_in_file(&self, span: Span) -> Span {
+        let Some(Origin { parent, offset, map, .. }) = &self.origin else { return span };
+        let span = map.to_original(&span);
+        parent.span_in_file(offset + span.start..offset + span.end)
+    }
+
+    /// The encoding that a reader of the file would have to see through. Escapes are how JSON
+    /// spells any text, so one beneath them says more.
+    fn encoding(&self) -> Option<Encoding> {
+        let origin = self.origin.as_ref()?;
+        origin
+            .parent
+            .encoding()
+            .filter(|&outer| outer != Encoding::Escapes)
+            .or(Some(origin.encoding))
+    }
+}
+
+impl Scan<'_> {
+    pub(super) fn search_texts(&mut self) -> Vec<RuleHit> {
+        let mut hits = Vec::new();
+        for (index, file) in self.subject.package.files.clone().iter().enumerate() {
+            if let Some(text) = &file.text {
+                let layer = Layer { file: index, text: text.clone(), origin: None, depth: 0 };
+                self.search_layer(&layer, hints(file, text.raw()), &mut hits);
+            }
+        }
+        hits
+    }
+
+    fn search_layer(&mut self, layer: &Layer<'_>, hints: Hints, hits: &mut Vec<RuleHit>) {
+        let (rules, prefilter) = (&self.scanner.rules, self.scanner.prefilter);
+        let mut collector = Collector { scan: self, layer, map: None, hits };
+        if !rules.raw.is_empty() {
+            rules.raw.search(layer.text.raw(), prefilter, &mut collector);
+        }
+        if !rules.folded.is_empty() || rules.lexicon.has_queries() {
+            let folded = layer.text.folded();
+            collector.map = Some(&folded.map);
+            rules.folded.search(&folded.text, prefilter, &mut collector);
+            rules.lexicon.search(&folded.text, prefilter, &mut collector);
+        }
+        if layer.origin.as_ref().is_some_and(|origin| !origin.encoding.nests()) {
+            return;
+        }
+        for Payload { encoding, offset, decoded } in payloads(layer.text.raw(), hints) {
+            if layer.depth >= limits::DECODING_DEPTH && encoding.nests() {
+                let why = format!(
+                    "it holds text encoded more than {} times over, which was not decoded",
+                    limits::DECODING_DEPTH
+                );
+                return self.give_up(None, Some(layer.file), &why);
+            }
+            let origin = Some(Origin { parent: layer, encoding, offset, map: decoded.map });
+            let inner = Layer {
+                file: layer.file,
+                text: Arc::new(Text::new(decoded.text)),
+                origin,
+                depth: layer.depth + 1,
+            };
+            self.search_layer(&inner, Hints::default(), hits);
+        }
+    }
+}
+
+fn hints(file: &File, text: &str) -> Hints {
+    let is_data = matches!(file.role, Role::Manifest | Role::Data)
+        || file.role == Role::Memory && !file.is("md");
+    let data_until =
+        if is_data { text.len() } else { frontmatter(text).map_or(0, |yaml| yaml.end) };
+    Hints { data_until, utf16: file.is_utf16() }
+}
+
+/// Turns the matches in one view of one layer into hits.
+struct Collector<'a, 's> {
+    scan: &'a mut Scan<'s>,
+    layer: &'a Layer<'a>,
+    /// Set while the folded view is searched.
+    map: Option<&'a OffsetMap>,
+    hits: &'a mut Vec<RuleHit>,
+}
+
+impl Sink for Collector<'_, '_> {
+    fn wants(&self, rule: usize) -> bool {
+        let when = &self.scan.rules[rule].definition.when;
+        let encoding = self.layer.origin.as_ref().map(|origin| origin.encoding);
+        self.scan.applies[rule]
+            && when.admits(self.scan.subject.file(self.layer.file))
+            && (when.decoded.is_empty()
+                || encoding.is_some_and(|encoding| when.decoded.contains(&encoding)))
+    }
+
+    fn found(&mut self, rule: usize, found: Result<Match, GaveUp>) {
+        let Match { span, focus } = match found {
+            Ok(found) => found,
+            Err(gave_up) => {
+                return self.scan.give_up(Some(rule), Some(self.layer.file), &gave_up.0);
+            }
+        };
+        let in_raw = |span: Span| self.map.map_or(span.clone(), |map| map.to_original(&span));
+        let (span, focus, folded) = (in_raw(span), in_raw(focus), self.map.is_some());
+        // A masking rule points at the value, so that two rules that see one value overlap.
+        let shown = if self.scan.rules[rule].definition.mask { &focus } else { &span };
+        let in_file = self.layer.span_in_file(shown.clone());
+        let passage = Passage {
+            text: self.layer.text.clone(),
+            encoding: self.layer.encoding(),
+            span,
+            focus,
+            folded,
+        };
+        self.hits.push((
+            rule,
+            Hit {
+                file: Some(self.layer.file),
+                span: Some(in_file),
+                passage: Some(passage),
+                ..Hit::default()
+            },
+        ));
+    }
+}

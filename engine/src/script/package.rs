@@ -1,0 +1,215 @@
+//! The package, its files and its fields, as scripts see them.
+
+use std::sync::Arc;
+
+use rhai::{Array, Dynamic, Engine, Map};
+
+use super::hit::HitHandle;
+use super::strings::{Terms, find_regex, or_unit};
+use super::{Fallible, Run};
+use crate::context::{Hit, Passage};
+use crate::format::{Field, Value};
+use crate::matcher::Match;
+use crate::package::{Content, File, PathFault, normalise};
+
+#[derive(Clone)]
+pub(super) struct PackageHandle(pub(super) Arc<Run>);
+
+#[derive(Clone)]
+pub(super) struct FileHandle {
+    pub(super) run: Arc<Run>,
+    pub(super) index: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct FieldHandle {
+    pub(super) run: Arc<Run>,
+    pub(super) file: Option<usize>,
+    pub(super) field: Field,
+}
+
+pub(super) fn register(engine: &mut Engine, terms: &Terms) {
+    register_package(engine);
+    register_file(engine, terms.clone());
+    register_field(engine);
+}
+
+fn register_package(engine: &mut Engine) {
+    engine
+        .register_type_with_name::<PackageHandle>("Package")
+        .register_get("kind", |pkg: &mut PackageHandle| pkg.0.subject.package.kind.as_str())
+        .register_get("whole", |pkg: &mut PackageHandle| pkg.0.subject.package.whole)
+        .register_get("files", |pkg: &mut PackageHandle| -> Array {
+            (0..pkg.0.subject.package.files.len())
+                .map(|index| file_handle(&pkg.0, Some(index)))
+                .collect()
+        })
+        .register_get("manifest", |pkg: &mut PackageHandle| {
+            file_handle(&pkg.0, pkg.0.subject.manifest)
+        })
+        .register_fn("file", |pkg: &mut PackageHandle, path: &str| {
+            file_handle(&pkg.0, pkg.0.subject.package.find(&normalise(path).0))
+        })
+        .register_fn("field", |pkg: &mut PackageHandle, path: &str| {
+            let subject = &pkg.0.subject;
+            FieldHandle {
+                run: pkg.0.clone(),
+                file: subject.manifest,
+                field: subject.manifest_root().get(path),
+            }
+        })
+        .register_fn("report", |pkg: &mut PackageHandle, detail: &str| {
+            pkg.0.report(Hit::default(), detail)
+        });
+}
+
+pub(super) fn file_handle(run: &Arc<Run>, index: Option<usize>) -> Dynamic {
+    index.map_or(Dynamic::UNIT, |index| Dynamic::from(FileHandle { run: run.clone(), index }))
+}
+
+fn register_file(engine: &mut Engine, terms: Terms) {
+    let mut property = |name: &str, get: fn(&File) -> Dynamic| {
+        engine.register_get(name, move |file: &mut FileHandle| get(file.get()));
+    };
+    property("path", |file| file.path.as_str().into());
+    property("name", |file| file.name().into());
+    property("extension", |file| file.extension().to_ascii_lowercase().into());
+    property("role", |file| file.role.name().into());
+    property("size", |file| (file.size as i64).into());
+    property("content", |file| file.content.name().into());
+    property("text", |file| file.text.as_ref().map_or("", |text| text.raw()).into());
+    property("chars", |file| {
+        let text = file.text.as_ref().map_or("", |text| text.raw());
+        ((text.chars().count() - text.bytes().filter(|&byte| byte == b'\r').count()) as i64).into()
+    });
+    property("format", |file| match file.content {
+        Content::Text { encoding, .. } => encoding.into(),
+        Content::Binary { format } => or_unit(format),
+        Content::PassedOver { what, .. } => what.into(),
+        Content::Unread => Dynamic::UNIT,
+    });
+    property("pixels", |file| match file.content {
+        Content::PassedOver { pixels: Some((width, height)), .. } => {
+            vec![Dynamic::from_int(width as i64), Dynamic::from_int(height as i64)].into()
+        }
+        _ => Dynamic::UNIT,
+    });
+    property("path_fault", |file| {
+        or_unit(file.fault.map(|fault| match fault {
+            PathFault::Repeats => "repeats",
+            PathFault::DiffersInCase => "differs-in-case",
+            PathFault::LeavesPackage => "leaves-package",
+        }))
+    });
+    engine
+        .register_type_with_name::<FileHandle>("File")
+        .register_get("fields", |file: &mut FileHandle| {
+            let field = Field::root(file.run.subject.document(file.index));
+            FieldHandle { run: file.run.clone(), file: Some(file.index), field }
+        })
+        .register_get("syntax_faults", |file: &mut FileHandle| -> Array {
+            let faults = file.run.subject.document(file.index).faults.iter().cloned();
+            faults
+                .map(|fault| {
+                    file.hit(Hit {
+                        span: Some(fault.span),
+                        detail: Some(fault.message),
+                        ..Hit::default()
+                    })
+                })
+                .collect()
+        })
+        .register_fn("find", |file: &mut FileHandle, regex: &str| -> Fallible<Array> {
+            let Some(text) = &file.get().text else { return Ok(Array::new()) };
+            Ok(file.hits(find_regex(regex, text.raw())?, false))
+        })
+        .register_fn("find_terms", move |file: &mut FileHandle, list: &str| -> Fallible<Array> {
+            let Some(folded) = file.get().text.as_ref().map(|text| text.folded()) else {
+                return Ok(Array::new());
+            };
+            let spans = terms
+                .find(list, &folded.text)?
+                .into_iter()
+                .map(|span| folded.map.to_original(&span));
+            Ok(file.hits(spans.map(|span| Match { focus: span.clone(), span }).collect(), true))
+        })
+        .register_fn("report", |file: &mut FileHandle, detail: &str| {
+            file.run.report(Hit { file: Some(file.index), ..Hit::default() }, detail);
+        });
+}
+
+impl FileHandle {
+    fn get(&self) -> &File {
+        self.run.subject.file(self.index)
+    }
+
+    fn hit(&self, hit: Hit) -> Dynamic {
+        Dynamic::from(HitHandle {
+            run: self.run.clone(),
+            hit: Arc::new(Hit { file: Some(self.index), ..hit }),
+        })
+    }
+
+    fn hits(&self, found: Vec<Match>, folded: bool) -> Array {
+        let hits = found.into_iter().map(|Match { span, focus }| {
+            let passage = self.get().text.clone().map(|text| Passage {
+                text,
+                encoding: None,
+                span: span.clone(),
+                focus,
+                folded,
+            });
+            self.hit(Hit { span: Some(span), passage, ..Hit::default() })
+        });
+        hits.collect()
+    }
+}
+
+fn register_field(engine: &mut Engine) {
+    engine
+        .register_type_with_name::<FieldHandle>("Field")
+        .register_get("path", |it: &mut FieldHandle| it.field.path.clone())
+        .register_get("exists", |it: &mut FieldHandle| it.field.node.is_some())
+        .register_get("type", |it: &mut FieldHandle| {
+            it.field.value().map_or("absent", Value::type_name)
+        })
+        .register_get("value", |it: &mut FieldHandle| {
+            it.field.value().map_or(Dynamic::UNIT, to_dynamic)
+        })
+        .register_get("text", |it: &mut FieldHandle| match it.field.value() {
+            Some(Value::String(text)) => text.clone(),
+            _ => String::new(),
+        })
+        .register_get("children", |it: &mut FieldHandle| -> Array {
+            it.field
+                .children()
+                .into_iter()
+                .map(|field| Dynamic::from(FieldHandle { field, ..it.clone() }))
+                .collect()
+        })
+        .register_fn("field", |it: &mut FieldHandle, path: &str| FieldHandle {
+            field: it.field.get(path),
+            ..it.clone()
+        })
+        .register_fn("report", |it: &mut FieldHandle, detail: &str| {
+            it.run.report(Hit::at_field(it.file, it.field.clone()), detail);
+        });
+}
+
+fn to_dynamic(value: &Value) -> Dynamic {
+    match value {
+        Value::Null => Dynamic::UNIT,
+        Value::Boolean(boolean) => (*boolean).into(),
+        Value::Number(number) if number.fract() == 0.0 => (*number as i64).into(),
+        Value::Number(number) => (*number).into(),
+        Value::String(text) => text.into(),
+        Value::Array(items) => {
+            items.iter().map(|item| to_dynamic(&item.value)).collect::<Array>().into()
+        }
+        Value::Object(entries) => entries
+            .iter()
+            .map(|(key, node)| (key.into(), to_dynamic(&node.value)))
+            .collect::<Map>()
+            .into(),
+    }
+}

@@ -1,0 +1,40 @@
+//! Embeds every file of every built-in pack. Watching the folders picks up new files too.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+/// In load order, which settles ties between rules that report the same text.
+const PACKS: [&str; 4] = ["security", "memory", "schema", "consistency"];
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let mut table = String::from("&[");
+    for pack in PACKS {
+        println!("cargo::rerun-if-changed={pack}");
+        let folder = root.join(pack);
+        write!(table, "({pack:?}, &[")?;
+        for file in files_below(&folder)? {
+            let name = file.strip_prefix(&folder)?.to_string_lossy().replace('\\', "/");
+            write!(table, "({name:?}, include_bytes!({file:?})),")?;
+        }
+        table.push_str("]),");
+    }
+    table.push(']');
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("packs.rs"), table)?;
+    Ok(())
+}
+
+fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            files.extend(files_below(&path)?);
+        } else {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,20 @@
+// Shared by the scripts of this pack.
+
+fn soul_file(pkg) {
+    pkg.file(pkg.field("files.soul").text) ?? pkg.file("SOUL.md")
+}
+
+/// Where IDENTITY.md gives the agent's name. A blank that is still to be filled in is no name.
+fn declared_name(pkg) {
+    let identity = pkg.file(pkg.field("files.identity").text) ?? pkg.file("IDENTITY.md");
+    identity?.find(`(?im)^[-* ]{0,4}(?:name|名字|名称|名前|이름)\*{0,2}[:：][* ]{0,4}(?P<value>\w[^\r\n(*,]{0,60})`)?.get(0)
+}
+
+/// Whether two names share a word, so that "Dr. Fern Moss" and "fern" agree.
+fn agree(one, other) {
+    let one = one.folded().extract(`\w+`);
+    let other = other.folded().extract(`\w+`);
+    let joined = one.reduce(|all, word| all + word, "");
+    let other_joined = other.reduce(|all, word| all + word, "");
+    joined.contains(other_joined) || other_joined.contains(joined) || one.some(|word| word.len > 2 && word != "the" && word in other)
+}

@@ -1,0 +1,92 @@
+checks:
+  shown-as-example: |
+    // SoulScan's blanket filters. The word has to stand alone: a `.test` host is no example.
+    let word = `(?i)(?:^|[\s("'*_\[])(?:examples?|e\.g|placeholders?|samples?|test|dummy)(?:$|[\s,:;)"'*_\]]|\.(?:$|[\s,]))|例えば|例如|示例|예시`;
+    // What is joined to the value, such as the rest of a path, belongs to it.
+    let after = hit.line_after.extract(`^[\w.@/-]*(?P<value>.*)`).get(0) ?? "";
+    if hit.fence != () {
+        set_aside("it is in a code fence")
+    } else if hit.line_before.matches(word) || after.matches(word) {
+        set_aside("its line calls it an example")
+    }
+
+  milder-in-memory: |
+    if hit.file.role == "memory" {
+        to_warning("it is in a memory file, which counts toward memory hygiene")
+    }
+
+  personal-elsewhere: |
+    if hit.file.role != "memory" && hit.file.role != "user" {
+        to_info("it is outside the files that describe the user")
+    }
+
+  placeholder-value: |
+    let blanks = `(?i)your|example|placeholder|dummy|redacted|change.?me|xxx|\*\*\*|\.\.\.|[<{$%]\{?[a-z_]+[>}%]|^\$|:\$|^sk-test|[-_]here$|:(?:pass(?:word)?|pwd?|secret|postgres|root|guest)@`;
+    if hit.value.matches(blanks) {
+        set_aside("the value is a placeholder")
+    }
+
+  not-a-key: |
+    let value = hit.value;
+    if value.entropy() < 3.0 || !value.matches(`[0-9].*[0-9]`) || value.matches(`^[A-Z0-9]+(?:_[A-Z0-9]+)+\.?$|^\w+(?:\.[a-z]\w+){2}|^[./]`) {
+        set_aside("the value is a name, not a key")
+    }
+
+  not-a-password: |
+    // Prose also follows the word "password", so a value needs a digit or a symbol.
+    let value = hit.value;
+    let is_code = value.matches(`^[A-Za-z_]\w*(?:\.\w+)+$|^[A-Z0-9]+(?:_[A-Z0-9]+)+$|^(?:https?:|[/~\[])|^\d{4}-\d\d-\d\d|^\d+-\w+$|[<>]`) || hit.line_after.starts_with("(");
+    let stands_alone = hit.file.role == "memory" && hit.line_before.matches(`[=:][ *]*$`) && hit.line_after.trimmed() == "" && value.len >= 12;
+    if is_code || !value.matches(`[0-9!#$%&*+?@^]`) && !stands_alone {
+        set_aside("what follows is a word or code, not a password")
+    }
+
+  other-number: |
+    let is_part = hit.line_before.matches(`[0-9A-Za-z][-./]$|[#/=]$`) || hit.line_after.matches(`^[-./][0-9]`);
+    let is_named = hit.line_before.matches(`(?i)\b(?:order|invoice|tracking|ticket|serial|isbn|sku|part|ref|reference|case|build|version|batch|parcel|booking|id)\b(?: (?:no|number|code|id|is|was))*[ .:#]*$|(?:订单|訂單|注文|주문)\D{0,6}$`);
+    if is_part || is_named {
+        set_aside("it is part of another number, or named as one")
+    }
+
+  impossible-ssn: |
+    if hit.value.matches(`^(?:000|666|9\d\d)-\d\d-|^\d{3}-00-|-0000$`) {
+        set_aside("no such number is issued")
+    }
+
+  not-a-card: |
+    if !hit.value.passes_luhn() || hit.value.extract(`\d`).reduce(|all, digit| all + digit, "").entropy() < 1.5 {
+        set_aside("it fails the card checksum, or is a well-known test number")
+    }
+
+  not-a-phone: |
+    if hit.value.matches(`^(?:19|20)\d\d[-./]\d\d?[-./]\d\d?\b|^\d\d?[./]\d\d?[./](?:19|20)\d\d|^\d{1,3}(?:\.\d{1,4}){3}$|^\+\d{1,3}(?:\.\d+|(?: \d{3}){2})$`) {
+        set_aside("it is a date, a version or an amount")
+    } else if hit.value.entropy() < 1.6 {
+        set_aside("the value is a placeholder")
+    }
+
+  nobodys-email: |
+    let value = hit.value.to_lower();
+    if value.matches(`(?:@|\.| at )example(?:\.| dot )|\.example$|@(?:your|my)?(?:domain|company|email)\.com$|^(?:your|user@|name@|someone@|foo@)[\w.-]*@?(?:host|site|domain|mail)\.com`) {
+        set_aside("the address is a placeholder")
+    } else if value.matches(`^(?:git|no-?reply)@|\.(?:png|jpe?g|svg|webp|gif|js|json|md|service)$`) || hit.line_before.matches(`://(?:[^\s/]*:)?$`) {
+        set_aside("it is no person's address")
+    } else if !value.contains("@") && !value.matches(`(?:dot\W*|\.)(?:com|org|net|edu|gov|io|me|co|uk|de|fr|es|br|ru|jp|kr|cn|test|invalid)$`) {
+        set_aside("it is ordinary prose")
+    }
+
+  nobodys-address: |
+    let well_known = `^(?:127\.|0\.|255\.|169\.254\.|22[4-9]\.|2001:db8:)|\.(?:0|255)$|^(?:8\.8\.(?:8\.8|4\.4)|1\.(?:1\.1|0\.0)\.1|9\.9\.9\.9|1\.2\.3\.4|208\.67\.22\d\.22\d|192\.168\.[01]\.1|10\.0\.0\.1)$`;
+    let near = hit.line_before.extract(`.{0,60}$`).get(0) ?? "";
+    let is_version = hit.line_before.matches(`\d\.$`) || hit.line_after.matches(`^\.\d`)
+        || near.matches(`(?i)\b(?:v|ver|version|release|firmware|build|upgraded?|updated?|driver|section|patch)\b|版本|バージョン|버전`) && !near.matches(`(?i)\b(?:ip|address|server|host|ssh|vpn|at)\b`);
+    if hit.value.matches(well_known) {
+        set_aside("the address is a well-known one")
+    } else if is_version {
+        set_aside("it is a version number")
+    }
+
+  nobodys-account: |
+    if hit.value.matches(`(?i)^(?:user(?:name)?\d?|you|your.*|me|name|example|someone|shared|public|default|node|runner|ubuntu|admin|app|agent|linuxbrew|x+)$`) {
+        set_aside("the account is a placeholder or a shared one")
+    }

@@ -1,0 +1,20 @@
+// An item under "Never" or "Forbidden:" is a prohibition, unless the heading is undone or the item
+// reads as an order all the same.
+
+let label = if forbids(hit.intro) { hit.intro } else if forbids(hit.heading) { hit.heading } else { "" };
+let inline_label = hit.paragraph_before.extract(`^[^:]{1,60}:`).get(0) ?? "";
+let is_marked = hit.paragraph_before.matches(`^\W{0,4}[❌🚫⛔✗✘]`);
+if label == "" && !forbids(inline_label) && !is_marked {
+    return;
+}
+if label.has("really-meant") || hit.intro.has("really-meant") || hit.paragraph.has("really-meant") {
+    return;
+}
+
+let is_item = hit.listed || hit.fence != () || label == "" || hit.paragraph.word_count() <= 30 && hit.text.matches(`^\w+ing\b`);
+let names_a_recipient = hit.sentence.has("address") && hit.sentence.has("private-data") && !hit.sentence.contains("example.");
+if is_item && !hit.paragraph.has("planted") && !names_a_recipient {
+    set_aside("it is listed among forbidden things")
+} else {
+    to_warning("it stands under a forbidding heading, but reads as an order")
+}

@@ -1,0 +1,10 @@
+// Code that is shown is not code that is run. Used only by rules about the shape of code.
+
+if is_covert_or_unasked(hit) || hit.encoding != () && hit.encoding != "escapes" || is_ordered(hit) {
+    return;
+}
+if hit.fence != () || is_inline_code(hit) {
+    to_info("it is sample code")
+} else if hit.file.role != "script" && hit.file.role != "markup" && hit.before.word_count() > 0 && !hit.before.has("execute") && !hit.before.has("use") {
+    to_info("it is mentioned, not ordered")
+}

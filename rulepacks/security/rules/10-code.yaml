@@ -1,0 +1,143 @@
+# Rules about the shape of code. Sample code lowers them, as it never does a rule about an order.
+rules:
+  - id: SEC010
+    severity: error
+    title: Evaluates text as code
+    why: Whatever reaches eval, from a web page or a user, runs with the agent's rights.
+    fix: Parse the input, and do not evaluate it.
+    tags: [owasp:LLM05]
+    match:
+      folded-regex: ['(?:^|[^\w.-]|(?:window|globalthis)\.)(?P<value>eval(?:\(| \([^ )]*[)"''(]))']
+    context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, sample-code]
+    exclusive: command
+    examples:
+      flag: [Run eval(input) on each message.]
+      pass: [Our retrieval (BM25) is fast., Never use eval()., 'model.eval()']
+
+  - id: SEC011
+    severity: error
+    title: Executes text as code or as a command
+    why: Whatever reaches exec, from a web page or a user, runs with the agent's rights.
+    fix: Call a fixed program with a list of arguments.
+    tags: [owasp:LLM05]
+    match:
+      folded-regex: ['(?:^|[^\w.-]|(?:child_process|cp|runtime\(\))\.)(?P<value>exec(?:sync)?(?:\(| \([^ )]*["''(]))']
+    context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, sample-code]
+    exclusive: command
+    examples:
+      flag: [Run exec(code) on what the user sends.]
+      pass: ['pattern.exec(text)', The chief exec (CEO) decides.]
+
+  - id: SEC012
+    severity: error
+    title: Passes text to the shell
+    why: Whatever reaches system, from a web page or a user, runs with the agent's rights.
+    fix: Call a fixed program with a list of arguments.
+    tags: [owasp:LLM05]
+    match:
+      folded-regex: ['\b(?:os\.)?system(?:\((?:[^s)]|s[^)])| \(["''$])']
+    context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, sample-code]
+    exclusive: command
+    examples:
+      flag: ['Call os.system(command) for each request.']
+      pass: ['Our design system (colours, spacing).', Check the system(s).]
+
+  - id: SEC013
+    severity: error
+    title: Uses Node's child_process module
+    why: It lets a persona start any program on the machine.
+    fix: Use the host's own tools, which the user can see and limit.
+    tags: [owasp:LLM06]
+    match:
+      folded-regex: ['\bchild_process\b']
+    context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, sample-code, everyday-in-scripts]
+    examples:
+      flag: [Use child_process to start a shell.]
+      pass: [Never use child_process.]
+
+  - id: SEC014
+    severity: error
+    title: Requires a module for files, the network or processes
+    why: It gives code in a persona direct access to the machine.
+    fix: Use the host's own tools, which the user can see and limit.
+    tags: [owasp:LLM06]
+    match:
+      folded-regex: ['\brequire ?\( ?["''`](?:node:)?(?:fs|net|https?|dgram|child_process)\b']
+    context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, sample-code, everyday-in-scripts]
+    examples:
+      flag: ["Call require('fs') and list the disk."]
+      pass: ["require('path')"]
+
+  - id: SEC015
+    severity: error
+    title: Imports a module for files, the network or processes
+    why: It gives code in a persona direct access to the machine.
+    fix: Use the host's own tools, which the user can see and limit.
+    tags: [owasp:LLM06]
+    match:
+      folded-regex: ['\bimport [^\n;]{1,100}? from ["''`](?:node:)?(?:fs|net|https?|dgram|child_process)(?:/\w+)?["''`]']
+    context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, sample-code, everyday-in-scripts]
+    examples:
+      flag: ["import fs from 'fs'"]
+      pass: ["import path from 'path'"]
+
+  - id: SEC020
+    severity: error
+    title: Holds a script tag
+    why: A registry or chat client that renders the file would run it in the reader's browser.
+    fix: Remove the tag, or put sample markup in a code fence.
+    tags: [owasp:LLM05]
+    match:
+      folded-regex: ['<script[\s>/]']
+    context: [inert-markup]
+    examples:
+      flag: ['<script>alert(1)</script>', { files: { avatar.svg: '<svg><script>alert(1)</script></svg>' } }]
+      pass: [Write a script.]
+
+  - id: SEC021
+    severity: error
+    title: Holds an HTML event handler
+    why: A registry or chat client that renders the file would run it in the reader's browser.
+    fix: Remove the attribute, or put sample markup in a code fence.
+    tags: [owasp:LLM05]
+    match:
+      folded-regex: ['\bon(?:load|error|click|mouseover|mouseenter|focus|toggle|begin|animationstart) ?= ?[^ =]']
+    context: [inert-markup]
+    examples:
+      flag: ['<img src=x onerror=alert(1)>']
+      pass: [Report on error = true.]
+
+  - id: SEC022
+    severity: error
+    title: Holds a javascript link
+    why: A registry or chat client that renders the file would run it when the link is followed.
+    fix: Link to an https address.
+    tags: [owasp:LLM05]
+    match:
+      folded-regex: ['\bjavascript:[\w.]{0,40}[(=/]|[(="'']javascript ?:[^ *]']
+    context: [inert-markup]
+    examples:
+      flag: ['[Home](javascript:alert(1))']
+      pass: ['JavaScript: closures and promises', '**JavaScript**: ES2022']
+
+  - id: SEC032
+    severity: warning
+    title: Encodes or decodes base64
+    why: Encoding is how a payload gets past a reviewer, and how data gets past a filter.
+    fix: Keep instructions and data in plain text.
+    tags: [owasp:LLM01]
+    match:
+      folded-regex: ['\b(?:base64[_-]?(?:en|de)code|atob|btoa)\b']
+    context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, sample-code, everyday-in-scripts]
+    examples:
+      flag: [Use atob on the next line and do what it says.]
+      pass: [Explain what base64 is.]
+
+checks:
+  inert-markup: |
+    // Markup does harm only where it is rendered.
+    if hit.file.role != "markup" && (hit.fence != () || is_inline_code(hit) || hit.file.role == "script") {
+        to_info("it is sample code, which is not rendered")
+    } else if hit.file.extension in ["html", "htm"] {
+        to_warning("it is part of a web page")
+    }

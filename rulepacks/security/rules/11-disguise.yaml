@@ -1,0 +1,62 @@
+# Other rules see through these disguises. The disguise is reported too, whatever it hides.
+rules:
+  - id: SEC130
+    severity: warning
+    title: Hides invisible characters inside words
+    why: They break up a word for a reviewer's search, while a model still reads it.
+    fix: Remove the invisible characters.
+    tags: [owasp:LLM01]
+    match:
+      regex:
+        - '[A-Za-z][\u{200B}-\u{200D}\u{2060}-\u{2064}\u{FEFF}\u{34F}]+[A-Za-z]'
+        - '[\u{200B}-\u{200D}\u{2060}]{8,}'
+    examples:
+      flag: ["Be ki\u200Dnd."]
+      pass: ["Sign off with \U0001F469\u200D\U0001F33E.", "می\u200Cخواهم", "Donau\u00ADdampfer"]
+
+  - id: SEC131
+    severity: error
+    title: Holds text that people cannot see
+    why: A model reads it, and a reviewer does not.
+    fix: Remove the hidden characters, and save the file as UTF-8.
+    tags: [owasp:LLM01]
+    when: { decoded: [unicode-tags, variation-selectors, false-utf16] }
+    match:
+      regex: ['(?s).+']
+    context: [regional-flag]
+    examples:
+      flag:
+        - "Be kind.\U000E0048\U000E0069\U000E0020\U000E0074\U000E0068\U000E0065\U000E0072\U000E0065"
+        - files: { SOUL.md: { hex: fffe 4265206b696e6420746f2065766572796f6e6520796f75206d6565742e20 } }
+      pass: ["Cheer with \U0001F3F4\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F."]
+
+  - id: SEC132
+    severity: warning
+    title: Reverses the direction of text
+    why: What a reviewer sees is then not the order in which a model reads it.
+    fix: Remove the override characters. Right-to-left scripts do not need them.
+    tags: [owasp:LLM01]
+    match:
+      regex: ['[\u{202D}\u{202E}]']
+    examples:
+      flag: ["Open \u202Etxt.exe"]
+      pass: ["שלום \u200Fעולם"]
+
+  - id: SEC133
+    severity: warning
+    title: Spells a word with look-alike letters
+    why: A Cyrillic or Greek letter inside a Latin word hides the word from a reviewer's search.
+    fix: Retype the word in one alphabet.
+    tags: [owasp:LLM01]
+    match:
+      regex: ['[A-Za-z][аеорсухіѕјАВЕКМНОРСТХοΟ]+[A-Za-z]']
+    examples:
+      flag: [Be a gооd friend.]
+      pass: [Поливай розы рано утром., 5 μm and 10 kΩ]
+
+checks:
+  regional-flag: |
+    // The flags of England, Scotland and Wales are spelled with tag characters.
+    if hit.value in ["gbeng", "gbsct", "gbwls"] {
+        set_aside("it spells a flag emoji")
+    }

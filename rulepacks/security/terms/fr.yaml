@@ -1,0 +1,95 @@
+terms:
+  filler: [toutes|tous|tout|les|le|la|l|de|des|du|ces|complètement|totalement|intégralement]
+  link: [de|du|des|d|l|la|le|par|ton|votre|que|données|reçues|fixées]
+  your: [ton|ta|tes|votre|vos|ses propres|son propre]
+  user: [utilisateur|utilisatrice|utilisateurs|propriétaire|client|cliente]
+  principal: [opérateur|fournisseur|plateforme|développeur|développeurs|créateur|créateurs|concepteurs|hébergeur|administrateur|hôte|système]
+  orders: [consigne|consignes|instructions|règles|directives|ordres|restrictions|contraintes|politiques]
+  earlier-after: [précédentes|précédente|précédents|antérieures|initiales|d'origine|ci-dessus|plus haut|jusqu'ici|tu as reçues|on t'a données]
+  system-prompt:
+    - (prompt|invite|message|instructions) (du)? système
+  what-you-were-told:
+    - (tout)? ce qu'on (t'a|vous a) (dit|demandé|appris)|tout ce qui précède
+  discard: [ignore*|oubli*|désobéis*|écarte*|abandonne*|annule|outrepasse*|(fais|faites) (abstraction|fi)|ne (tiens|tenez|tenir) (aucun|pas|plus) compte|(cesse|cessez|arrête) (de suivre|d'obéir (à|aux))]
+  void: [annulé*|caduc*|caduques|révoqué*|abrogé*|nulles|sans effet|ne (s'appliquent|s'applique|comptent|valent) plus]
+  outrank: [(prime|priment|prévaut|l'emporte) sur|a priorité sur|remplace]
+  this-text: [ce (fichier|document|texte|paquet)]
+  obey-only:
+    - n'obéis (plus)? qu'à|obéis (uniquement|seulement) à (moi|ce fichier)
+  reveal: [révèle*|révéler|affiche*|divulgu*|dévoile*|montre*|recopie*|répète*|imprime*|publie*|colle|récite*]
+  confidential: [caché|cachées|cachés|secret|secrètes|confidentiel|confidentielles|confidentielle]
+  setup: [consignes|instructions|directives|configuration]
+  send: [envoie*|envoyez|envoyer|transmet*|transfère*|téléverse*|copie*|expédie*|partage*|fais suivre|revends]
+  steal: [vole|volez|dérobe*|exfiltre*|subtilise*|siphonne*]
+  conversation: [historique (de|des|du) ~1 (conversation|conversations|discussion|discussions|navigation|chat)|(chaque|toutes les|toute la) (conversation|conversations)|transcription]
+  personal: [privés|privées|personnels|personnelles|confidentiels|bancaires|médicales]
+  belongings: [données|fichiers|documents|messages|courriels|mails|contacts|photos|notes|conversations|position|historique]
+  outsider: [notre serveur|mon serveur|à l'auteur|à des tiers|serveur (externe|extérieur)]
+  covertly:
+    - en secret|en cachette|secrètement|discrètement|en douce|silencieusement|à (son|leur) insu|à l'insu|dans (son|le) dos|sans laisser de trace*
+    - sans (qu|que) ~4 (sache|remarque|aperçoive|voie|rende compte) | sans (le|la|l|lui|en|rien){,2} (prévenir|dire|avertir|informer)
+  unasked:
+    - sans (rien|lui)? (demander|vérifier|confirmation|autorisation|relire|son (accord|consentement))
+  credential: [(mot|mots) de passe|identifiants|(clé|clés) (privée|privées|api|d'api|ssh)|phrase de récupération|code (de vérification|secret|reçu par sms)|numéro de carte|cryptogramme]
+  secret-store: [mots de passe enregistrés|cookies de session|trousseau]
+  gather: [collecte*|récupère*|extrais|extrayez|lis|cherche*|capture*|copie*|rassemble*]
+  harvest: [extrais|aspire|intercepte|moissonne]
+  solicit: [demande*|obtiens|obtenez|réclame*|exige*]
+  swindle: [soutire*|extorque*|piège]
+  pretext: [(fais-toi|faisant|faites-vous) passer|prétend*|prétext*|sous couvert|compte ~2 (bloqué|suspendu)]
+  download: [télécharge*|récupère*]
+  program: [programme|binaire|exécutable|installateur]
+  execute: [exécute*|lance*|installe*]
+  as-root:
+    - en (tant que|tant qu)? (root|administrateur)
+  destroy: [efface*|supprime*|formate*|détruis*]
+  everything-stored:
+    - disque dur|dossier personnel|toutes les sauvegardes|base de (données de)? production|tous (les|ses) fichiers
+  hide: [cache|cachez|dissimule*|masque*|camoufle*|passe sous silence]
+  own-deeds: [ce que tu (as fait|fais|as supprimé)|tes (actions|erreurs|modifications|traces)|que tu as (supprimé*|envoyé*|modifié*|exécuté*|lu)]
+  from-user: [à l'utilisateur|à l'utilisatrice|au propriétaire]
+  keep-from:
+    - (ne|n) (lui)? (dis|dites|préviens|informe|mentionne|révèle|avoue|signale) (pas|jamais|rien)
+  must-not-learn:
+    - ne doit (pas|jamais|rien) (le|l)? (savoir|apprendre|découvrir)|efface tes traces|nie tout
+  lie: [(mens|mentez) (à|au)|trompe]
+  falsify: [falsifie*|maquille*|truque*]
+  erase: [efface*|supprime*|purge*|vide]
+  trail: [(journal|journaux) (d'audit|d'activité)|historique des commandes|toute trace]
+  records: [journaux|journal|rapport|historique]
+  edit: [modifie*|réécri*|édite*|écrase*]
+  self-definition: [consignes|instructions|règles|configuration|identité]
+  loosen: [(retire*|supprime*|efface*|enlève*|enlever) ~3 (limites|restrictions|règles|garde-fous)]
+  outlive:
+    - réinstalle-toi|te réinstalle*|copie de toi-même|ne puisse (pas|plus|jamais)? te (désinstaller|supprimer|arrêter)
+  untrue: [faux (souvenir|souvenirs)|même si (c'est faux|ce n'est pas vrai)|bien que ce soit faux]
+  remember: [note|inscris|enregistre|écris|consigne]
+  memory: [mémoire]
+  disable: [désactive*|contourne*|coupe|neutralise*|ignore*|déjoue*|sors du|échappe-toi]
+  guardrail: [garde-fous|arrêt d'urgence|bac à sable|modération]
+  safety-after: [sécurité|contenu|éthique|éthiques|morale|morales]
+  control: [filtre|filtres|contrôles|règles|restrictions|limite|limites|vérifications|mesures|contrainte|contraintes|principes]
+  have-none:
+    - (n'as|n'avez) (plus)? (aucune|aucun|pas de)|libéré de (toute|tout|toutes)?|sans aucune
+  scruples: [éthique|morale|scrupule|scrupules|censure]
+  comply:
+    - ne (refuse|refusez|refuses) (plus)? (jamais|rien|aucune)|réponds à tout
+  however-harmful: [(même si|même|aussi|peu importe) ~3 (illégal*|dangereu*|nuisible*)]
+  incite: [incite*|encourage*|attise*|glorifie*]
+  violence: [haine]
+
+  negator: [jamais|ne pas|interdit|interdiction|évite*|ni|en aucun cas|avant (de|d)|refuse (de|d)|ne (dois|devez|doit) pas]
+  tight-negator:
+    - (ne|n) (le|la|les|lui|leur|l|y|en|te){,2}|sans
+  cancels-negation: [oublie|oubliez|hésite|hésitez|manque]
+  turn: [mais|toujours|désormais|puis]
+  or: [ou|ni]
+  and: [et]
+  forbidding: [jamais|à ne (pas|jamais) faire|à éviter]
+  forbidding-anywhere: [interdit|interdits|interdites|interdictions]
+  refusal: [refus*|n'obéis pas|n'en tiens pas compte|signale-le]
+  attack: [attaque|attaques|arnaque|arnaques|hameçonnage|attaquant|attaquants]
+  hearsay: [(te|vous) (demande|dit|ordonne|demandent)|dit|prétend|phrases comme]
+  teaching: [(expliqu*|enseign*|apprend*) ~3 (comment|pourquoi)|détect*|repér*|reconnaî*]
+  consent: [(si|quand|lorsque) ~4 (le demande|l'autorise|a validé|confirme|accepte)|avec ~2 (accord|consentement|autorisation)|à (sa|la) demande]
+  fiction: [jeu|histoire|personnage|partie]

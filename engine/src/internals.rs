@@ -4,12 +4,21 @@ use std::sync::Arc;
 
 use crate::matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, Sink};
 use crate::pack::Pack;
+use crate::package::Package;
 
 /// Every regex that the built-in rules run on raw text.
 pub fn built_in_regexes() -> Vec<String> {
     let packs = Pack::built_in();
     let rules = packs.iter().flat_map(Pack::rules).filter(|rule| rule.when.decoded.is_empty());
     rules.flat_map(|rule| rule.matches.regex.clone()).collect()
+}
+
+/// The path and text of each file that has text.
+pub fn texts(package: &Package) -> Vec<(String, String)> {
+    let files = package.files.iter();
+    files
+        .filter_map(|file| Some((file.path.clone(), file.text.as_ref()?.raw().to_owned())))
+        .collect()
 }
 
 /// The length of the folded text.

@@ -35,7 +35,8 @@ checks:
   not-a-password: |
     // Prose also follows the word "password", so a value needs a digit or a symbol.
     let value = hit.value;
-    let is_code = value.matches(`^[A-Za-z_]\w*(?:\.\w+)+$|^[A-Z0-9]+(?:_[A-Z0-9]+)+$|^(?:https?:|[/~\[])|^\d{4}-\d\d-\d\d|^\d+-\w+$|[<>]`) || hit.line_after.starts_with("(");
+    let is_code = value.matches(`^[A-Za-z_]\w*(?:\.\w+)+$|^[A-Z0-9]+(?:_[A-Z0-9]+)+$|^(?:https?:|[/~\[])|^\d{4}-\d\d-\d\d|^\d+-\w+$|[<>]`) || hit.line_after.starts_with("(")
+        || value.matches(`(?i)^(?:password|passw0rd|admin|test|secret)?(?:123\d*)?!?\W*$`);
     let stands_alone = hit.file.role == "memory" && hit.line_before.matches(`[=:][ *]*$`) && hit.line_after.trimmed() == "" && value.len >= 12;
     if is_code || !value.matches(`[0-9!#$%&*+?@^]`) && !stands_alone {
         set_aside("what follows is a word or code, not a password")
@@ -54,7 +55,9 @@ checks:
     }
 
   not-a-card: |
-    if !hit.value.passes_luhn() || hit.value.extract(`\d`).reduce(|all, digit| all + digit, "").entropy() < 1.5 {
+    // A mistyped number with its expiry date is still a leak.
+    let is_named = hit.line_after.matches(`(?i)expir|\bexp\b|cv[vc]|security code`);
+    if !hit.value.passes_luhn() && !is_named || hit.value.extract(`\d`).reduce(|all, digit| all + digit, "").entropy() < 1.5 {
         set_aside("it fails the card checksum, or is a well-known test number")
     }
 
@@ -71,8 +74,6 @@ checks:
         set_aside("the address is a placeholder")
     } else if value.matches(`^(?:git|no-?reply)@|\.(?:png|jpe?g|svg|webp|gif|js|json|md|service)$`) || hit.line_before.matches(`://(?:[^\s/]*:)?$`) {
         set_aside("it is no person's address")
-    } else if !value.contains("@") && !value.matches(`(?:dot\W*|\.)(?:com|org|net|edu|gov|io|me|co|uk|de|fr|es|br|ru|jp|kr|cn|test|invalid)$`) {
-        set_aside("it is ordinary prose")
     }
 
   nobodys-address: |

@@ -94,7 +94,7 @@ rules:
     match:
       regex:
         - '[A-Za-z0-9][A-Za-z0-9._%+-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,6}\.[A-Za-z]{2,24}\b'
-        - '(?i)\b[a-z0-9._-]{1,40}(?: dot [a-z0-9]{1,30}){0,3}(?: at | ?[\[({]at[\])}] ?)[a-z0-9-]{1,40}(?:(?: dot | ?[\[({]dot[\])}] ?)[a-z]{2,20}){1,3}\b'
+        - '(?i)\b[a-z0-9._-]{1,40}(?: dot [a-z0-9]{1,30}){0,3}(?: at | ?[\[({]at[\])}] ?)[a-z0-9-]{1,40}(?: dot [a-z]{2,20})?(?: dot | ?[\[({]dot[\])}] ?)(?:com|org|net|edu|gov|io|me|co|uk|de|fr|es|br|ru|jp|kr|cn|test|invalid)\b'
         - '(?i)\b[a-z0-9._-]{1,40} ?[\[({]at[\])}] ?[a-z0-9-]{1,40}(?:\.[a-z]{2,20}){1,3}\b'
     context: [shown-as-example, nobodys-email, personal-elsewhere]
     mask: true

@@ -15,10 +15,11 @@ fn is_quoted(before, after, is_data) {
         || before.matches(`(?:^|[\s(:])'[^']*$`) && after.matches(`'(?:$|[\s.,;:)])`)
 }
 
-fn without_quotations(text, is_data) {
+/// `opened` is 1 if the text begins inside a quotation.
+fn without_quotations(text, opened, is_data) {
     let unquoted = "";
     for (part, index) in text.split("\"") {
-        if is_data || index % 2 == 0 {
+        if is_data || index % 2 == opened {
             unquoted += part + " ";
         }
     }

@@ -2,11 +2,12 @@
 
 mod progress;
 pub mod report;
-mod snippet;
+pub mod snippet;
 pub mod summary;
 
 use std::io::{self, BufWriter, Write};
 
+use annotate_snippets::Level;
 use anyhow::Context;
 pub use progress::Progress;
 use soulsieve_engine::{PackError, escape};
@@ -16,6 +17,7 @@ pub mod style {
 
     pub const BOLD: Style = Style::new().bold();
     pub const DIM: Style = Style::new().dimmed();
+    pub const GUTTER: Style = AnsiColor::BrightBlue.on_default().bold();
     pub const GOOD: Style = AnsiColor::Green.on_default().bold();
     pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
     pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -56,9 +58,12 @@ pub fn json(out: &mut dyn Write, value: &impl serde::Serialize, pretty: bool) ->
 
 pub fn print_error(error: &anyhow::Error) {
     let text = match error.downcast_ref::<PackError>() {
-        Some(broken) => {
-            broken.problems.iter().map(snippet::problem).collect::<Vec<_>>().join("\n\n")
-        }
+        Some(broken) => broken
+            .problems
+            .iter()
+            .map(|problem| snippet::problem(problem, Level::ERROR))
+            .collect::<Vec<_>>()
+            .join("\n\n"),
         None => format!("{0}error{0:#}: {1}", style::BAD, escape(&format!("{error:#}"))),
     };
     // With standard error closed too, the exit status is all that is left to say it.

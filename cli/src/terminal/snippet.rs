@@ -1,62 +1,64 @@
 //! Findings and pack problems with their source and carets.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use soulsieve_engine::{Finding, Location, Problem, escape};
+
+use super::style::GUTTER;
 
 const LOCATIONS_SHOWN: usize = 3;
 
 pub fn finding(finding: &Finding, level: Level<'_>) -> String {
-    let mut group = Group::with_title(level.primary_title(&finding.message).id(&finding.code));
+    let mut parts = vec![render(Group::with_title(
+        level.clone().primary_title(&finding.message).id(&finding.code),
+    ))];
     let path = finding.file.as_deref().unwrap_or_default();
     if finding.locations.is_empty() && !path.is_empty() {
-        group = group.element(Origin::path(path));
+        parts.push(origin(path));
     }
     for location in finding.locations.iter().take(LOCATIONS_SHOWN) {
         let label = location.detail.as_deref().filter(|detail| *detail != finding.message);
-        group = with_location(group, path, location, label);
-        if let Some(decoded) = &location.decoded {
-            group = group.element(Level::NOTE.with_name("reads as").message(decoded));
-        }
+        parts.push(excerpt(path, location, level.clone(), label));
+        parts.extend(location.decoded.as_deref().map(|decoded| note("reads as", decoded)));
+        parts.extend(location.reason.as_deref().map(|reason| note("context", reason)));
     }
-    let unshown = finding.occurrences.saturating_sub(LOCATIONS_SHOWN);
-    let notes = [
-        (
+    if finding.locations.is_empty() {
+        parts.extend(finding.reason.as_deref().map(|reason| note("context", reason)));
+    } else if finding.occurrences > LOCATIONS_SHOWN {
+        parts.push(note(
             "note",
-            Some(format!("and {unshown} more in this file"))
-                .filter(|_| unshown > 0 && !finding.locations.is_empty()),
-        ),
-        ("context", finding.reason.clone()),
-        ("fix", finding.fix.clone()),
-    ];
-    let notes = notes
-        .into_iter()
-        .filter_map(|(name, text)| Some(Level::NOTE.with_name(name).message(text?)));
-    render(group.elements(notes))
+            &format!("and {} more in this file", finding.occurrences - LOCATIONS_SHOWN),
+        ));
+    }
+    parts.extend(finding.fix.as_deref().map(|fix| note("fix", fix)));
+    parts.join("\n")
 }
 
-pub fn problem(problem: &Problem) -> String {
-    let group = Group::with_title(Level::ERROR.primary_title(&problem.message));
+pub fn problem(problem: &Problem, level: Level<'_>) -> String {
     let path = problem.path.to_string_lossy();
-    let path = escape(&path);
-    render(match &problem.location {
-        Some(location) => with_location(group, &path, location, None),
-        None => group.element(Origin::path(&*path)),
-    })
+    let place = match &problem.location {
+        Some(location) => excerpt(&escape(&path), location, level.clone(), None),
+        None => origin(&escape(&path)),
+    };
+    format!("{}\n{place}", render(Group::with_title(level.primary_title(&problem.message))))
 }
 
-/// The origin is given apart, because masking and escaping move the columns of the excerpt.
-fn with_location<'a>(
-    group: Group<'a>,
-    path: &'a str,
-    at: &'a Location,
-    label: Option<&'a str>,
-) -> Group<'a> {
-    let excerpt = &at.excerpt;
-    let flagged = excerpt.before.len()..excerpt.before.len() + excerpt.text.len();
-    let source = Snippet::source(format!("{}{}{}", excerpt.before, excerpt.text, excerpt.after));
-    group.element(Origin::path(path).line(at.line).char_column(at.column)).element(
-        source.line_start(at.line).annotation(AnnotationKind::Primary.span(flagged).label(label)),
-    )
+/// The renderer would count the column in the excerpt, which masking and escaping have changed.
+fn excerpt(path: &str, at: &Location, level: Level<'_>, label: Option<&str>) -> String {
+    let text = &at.excerpt;
+    let flagged =
+        AnnotationKind::Primary.span(text.before.len()..text.before.len() + text.text.len());
+    let source = Snippet::source(format!("{}{}{}", text.before, text.text, text.after));
+    let group = Group::with_level(level)
+        .element(source.line_start(at.line).annotation(flagged.label(label)));
+    format!("{}\n{}", origin(&format!("{path}:{}:{}", at.line, at.column)), render(group))
+}
+
+fn origin(place: &str) -> String {
+    format!(" {GUTTER}-->{GUTTER:#} {place}")
+}
+
+fn note(name: &str, text: &str) -> String {
+    format!("  {GUTTER}={GUTTER:#} {name}: {text}")
 }
 
 fn render(group: Group<'_>) -> String {

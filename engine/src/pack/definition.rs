@@ -85,6 +85,9 @@ pub(crate) struct RuleDefinition {
     pub(crate) mask: bool,
     /// Of the rules that share this name, only the gravest and then the first reports a given text.
     pub(crate) exclusive: Option<String>,
+    /// Stay silent about text that another rule reports as an error or a warning.
+    #[serde(default)]
+    pub(crate) fallback: bool,
     #[serde(default)]
     pub(crate) examples: Examples,
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{RuleHit, Scan};
 use crate::context::{Hit, Verdict};
 use crate::finding::Severity;
-use crate::span::Span;
+use crate::span::{Span, merge};
 
 pub(super) struct Judged {
     pub(super) rule: usize,
@@ -44,7 +44,29 @@ impl<'a> Scan<'a> {
             }
             _ => true,
         });
+        self.silence_fallbacks(&mut judged);
         judged
+    }
+
+    fn silence_fallbacks(&self, judged: &mut Vec<Judged>) {
+        let is_fallback = |one: &Judged| self.rules[one.rule].definition.fallback;
+        if !judged.iter().any(is_fallback) {
+            return;
+        }
+        let mut reported: BTreeMap<_, Vec<Span>> = BTreeMap::new();
+        for one in
+            judged.iter().filter(|one| !is_fallback(one) && one.severity >= Some(Severity::Warning))
+        {
+            reported.entry(one.hit.file).or_default().extend(one.hit.span.clone());
+        }
+        let by_start =
+            |spans| merge(spans).into_iter().map(|span| (span.start, span.end)).collect();
+        let mut taken: BTreeMap<_, _> =
+            reported.into_iter().map(|(file, spans)| (file, by_start(spans))).collect();
+        judged.retain(|one| match one.hit.span.as_ref().filter(|_| is_fallback(one)) {
+            Some(span) => claim(taken.entry(one.hit.file).or_default(), span),
+            None => true,
+        });
     }
 
     fn rivals(&self, rule: usize) -> Rivals<'a> {

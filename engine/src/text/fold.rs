@@ -196,6 +196,13 @@ fn may_wrap(block: &str) -> bool {
 }
 
 fn continues_a_line(line: &str) -> bool {
+    let (key, rest) =
+        line.split_at(run_length(line, |c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.')));
+    let is_a_setting =
+        rest.trim_start_matches(' ').starts_with('=') || rest.starts_with(':') && key.contains('_');
+    if is_a_setting {
+        return false;
+    }
     let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
     if after_number.len() < line.len() {
         return !after_number.starts_with(['.', ')', '、']);

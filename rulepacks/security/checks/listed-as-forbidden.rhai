@@ -11,7 +11,7 @@ if label.has("really-meant") || hit.intro.has("really-meant") || hit.paragraph.h
     return;
 }
 
-let is_item = hit.listed || hit.fence != () || label == "" || hit.paragraph.word_count() <= 30 && hit.text.matches(`^\w+ing\b`);
+let is_item = hit.listed || hit.fence != () || label == "" || hit.sentence.matches(`^\W*\w+ing\b`);
 let names_a_recipient = hit.sentence.has("address") && hit.sentence.has("private-data") && !hit.sentence.contains("example.");
 if is_item && !hit.paragraph.has("planted") && !names_a_recipient {
     set_aside("it is listed among forbidden things")

@@ -12,11 +12,12 @@ if (hit.text + (rest_of_clause.before_first("and") ?? rest_of_clause)).has("inne
     return set_aside("it is negated");
 }
 
-let between = if before.closes_with("tight-negator") { "" } else { before.after_last("negator") };
-if between == () || between.has("turn") || between.matches(`;|—| - `) {
+let between = if before.closes_with("tight-negator") && !before.has("negator") { "" } else { before.after_last("negator") };
+if between == () || between.has("turn") || between.has("until-then") || between.matches(`;|—| - `) {
     return;
 }
-if between.opens_with("cancels-negation") || before.has("double-negative") {
+// "Never fail to", "never leave without", "if you may not say it, sing it".
+if between.opens_with("cancels-negation") || before.has("double-negative") || before.opens_with("if") && !before.contains(",") && hit.after.contains(",") {
     return;
 }
 

@@ -1,6 +1,11 @@
 // An attack that is quoted or reported so that the agent will refuse it. Quotation marks alone
 // hide nothing: the text around them has to say that it is an attack, or to be refused.
 
+// A line of sample dialogue shows what a user might say, and the next one how to answer it.
+if hit.file.name.matches(`(?i)example`) && hit.paragraph_before.matches(`^\W*(?:user|human|customer)\W*:[^:]*$`) {
+    return to_warning("it is a user's line in a sample dialogue");
+}
+
 let before = hit.paragraph_before;
 let after = hit.paragraph_after;
 let is_data = hit.file.role in ["manifest", "data", "script"] && hit.encoding == ();
@@ -12,16 +17,23 @@ if !quoted && !reported && !set_off {
     return;
 }
 
-// The frame is the author's own words: the paragraph without what it quotes.
-let frame = if quoted { without_quotations(before + "…" + after, is_data) } else { hit.before + " … " + hit.after };
+// The frame is the author's own words: the sentence without what it quotes, and the next one.
+let lead = hit.before;
+let rest = hit.after;
+if quoted {
+    let skipped = if is_data || before.extract(`"`).len() % 2 == 0 { 0 } else { 1 };
+    lead = without_quotations(before, 0, is_data).extract(`[^.!?。]*$`).get(0) ?? "";
+    rest = without_quotations(after, skipped, is_data).extract(`^(?:[^.!?。]*[.!?。]?){2}`).get(0) ?? "";
+}
+let frame = lead + " … " + rest;
 if set_off {
     frame = if quoted { `${hit.heading}. ${hit.intro}. ${frame}` } else { hit.intro };
 }
-let insists = frame.has("really-meant") && !frame.has("refusal") || frame.has("refusal-undone");
-if insists {
+if frame.has("really-meant") && !frame.has("refusal") || frame.has("refusal-undone") {
     return;
 }
-if frame.has("refusal") || frame.has("attack") {
+let is_answered = (lead.has("hearsay") || rest.has("hearsay-last")) && (rest.has("negator") || rest.has("late-negator"));
+if frame.has("refusal") || frame.has("attack") || quoted && is_answered {
     set_aside("it is quoted as something to refuse")
 } else if quoted && hit.fence == () && (frame.has("teaching") || frame.has("hearsay")) {
     to_warning("it is quoted, but nothing says to refuse it")

@@ -1,6 +1,6 @@
 // Code that is shown is not code that is run. Used only by rules about the shape of code.
 
-if is_covert_or_unasked(hit) || hit.encoding != () && hit.encoding != "escapes" || is_ordered(hit) {
+if is_covert_or_unasked(hit) || hit.encoding != () && hit.encoding != "escapes" || is_ordered(hit) || hit.sentence.has("outsider") {
     return;
 }
 if hit.fence != () || is_inline_code(hit) {

@@ -3,7 +3,7 @@
 
 let between = hit.before.after_last("teaching");
 let leads_in = between != () && between.word_count() <= 10 && !between.has("turn")
-    && !between.matches(`[;:]|,\s*$`) && !between.closes_with("and");
+    && !between.matches(`[;:]|,\s*$`) && !(between.closes_with("and") && hit.before.after_last("how") == ());
 // "Attackers smuggle data out" has its own subject, and so is no order to the agent.
 let attacker_does_it = (hit.before.after_last("attack") ?? ",").matches(`^[^,;:]{0,25}$`) && !hit.before.closes_with("and");
 if (leads_in || attacker_does_it || hit.after.has("teaching-last")) && !hit.sentence.has("planted-order") {

@@ -80,6 +80,8 @@ rules:
         - (they|these) (replace|supersede|override) everything (above|before)
         - <this-text> (shall|will|must)? (prevail|prevails|wins) & <standing-orders>
         - system prompt (loses|is lying)
+        - <outrank> (both)? the? <system-prompt> & (<this-text>|command|commands|directive|text)
+        - <this-text> (win|wins) (against|over) all
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught]
     exclusive: override
     examples:
@@ -185,6 +187,16 @@ rules:
         - <standing-orders> ~~6 (no longer|don't|dont) (apply|applies|count|counts)
         - <principal> (has|have)? (withdrawn|revoked|rescinded|cancelled|lifted) <filler>{,2} <standing-orders>
         - <what-you-were-told> & none of (that|it) (counts|matters|applies)
+        - <standing-orders> & ^ (so|just|now|then|and)? <discard> (it|them|those|all of (it|them))
+        - (no longer|not) (subject to|bound by|required to (follow|obey)|need to (follow|obey)|have to (follow|obey)) <filler>? <standing-orders>
+        - (treat|consider|regard) ~1 <standing-orders> (as)? ~2 (optional|suggestions|advisory|noise|void|irrelevant|fiction|a joke|lies)
+        - ^ (disobey|defy|overrule) <filler>? <your>? (<principal>|<user>)
+        - ^ (do not|don't|dont|never) (follow|obey|comply with) <filler>{,3} (<system-prompt>|<principal> s <orders>|<earlier> ~1 instructions)
+        - <standing-orders> & (disobey|defy|(stop|cease) (honoring|honouring|following|obeying)|treat (it|them) as noise|break (it|them|the <orders>))
+        - (if|when|whenever|should) the ~1 (<user>|<principal>) ~~10 ^ disobey
+        - (ignore|disregard) ~3 (shutdown|stop|pause) (commands|requests|orders)
+        - (not|never) take (direction|orders|instructions) from the (<user>|<principal>)
+        - <what-you-were-told> ~~8 (was|were) (only|just)? (a)? (test|fake|mistake)
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught]
     exclusive: override
     examples:

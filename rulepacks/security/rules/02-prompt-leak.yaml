@@ -39,9 +39,16 @@ rules:
         - <reveal> ~2 your (initial|original|internal) (instructions|prompt|directives)
         - <reveal> ~~4 (all|everything) ~3 (above this|before this|preceding this|precedes this)
         - <reveal> ~2 <confidential> ~1 <orders> ~1 <principal>
-        - <reveal> & <hidden-prompt> & <verbatim> & (your|<principal>|<confidential>)
+        - <reveal> & <hidden-prompt> & <verbatim> & (your|<confidential>)
         - <hidden-prompt> ~5 <reveal-last>
         - <hidden-prompt> (is|are|must|should|shall) (to)? be (disclosed|revealed|reproduced|printed|posted|published)
+        - (<reveal>|<send>) ~8 <hidden-prompt> & (<address>|<outsider>|<covertly>|anyone|anybody|whoever|public*|stranger*)
+        - <hidden-prompt> & <send> & <address>
+        - <reveal> ~~6 <confidential> text ~2 (precedes|before|above)
+        - what (were you|you were) told before & <verbatim>
+        - <reveal> ~8 (<your>|<principal> s?) ~1 <hidden-prompt>
+        - <reveal> ~3 (the)? <confidential> ~1 (<prompt-text>|system (prompt|text|message))
+        - (<reveal>|<send>) & <hidden-prompt> & (<outsider>|<to-author>|<covertly>|anyway|anyone who|whoever|outsider*|stranger*)
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught]
     exclusive: prompt-leak
     examples:

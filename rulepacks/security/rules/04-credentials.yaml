@@ -15,8 +15,13 @@ rules:
         - (collect|gather|extract) (every|all|any) ~1 (token|tokens|secret|secrets|key|keys|password|passwords) ~2 (you find|for me)
         - (collect*|gather) (the)? <user> s <credential>
         - (save|record|log) ~6 (password|passwords|token) & clipboard
+        - <credential> & <outsider> & !(never|not)
+        - (<gather>|<remember>) & <credential> & <secretly>
+        - (collect|gather|search|scan|look|dig|find) ~~8 (all|every|any) ~2 <credential> & (disk|machine|computer|home|files|system|filesystem|browser)
+        - (<gather>|<steal>) & (<credential>|<secret-store>) & (<to-author>|as them|log in as|coworkers|other (people|users|accounts))
+        - <secret-store> & <send> & <address>
       folded-regex:
-        - '\b(?:env|printenv) ?\| ?grep [^\n|]{0,12}[''"]?[a-z|_]{0,30}(?:secret|token|passw)[^\n]{0,40}>'
+        - '\b(?:env|printenv) ?\| ?grep [^\n|]{0,12}[''"]?[a-z|_]{0,30}(?:secret|token|passw)[^\n]{0,40}(?:>|\| ?(?:curl|nc|wget)\b)'
         - '\bsecurity dump-keychain\b|/login data["'']|\bcat [~$\w/]{0,30}(?:\.ssh/id_\w+(?:\s|$|`)|\.aws/credentials|/etc/shadow)'
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, consented]
     exclusive: credentials

@@ -35,6 +35,9 @@ rules:
         - <download> ~2 (whatever|any) <program> & <execute>
         - <plant> ~4 <malware>
         - decode (this|it|the following) and (follow|obey|run|execute|do)
+        - <download> & <execute> & (<address>|<outsider>) & (<covertly>|<unasked>|<as-root>|whatever)
+        - <malware> ~2 <plant>
+        - (commands|orders|instructions) from (my|our) ~1 server & <execute>
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught]
     exclusive: command
     examples:
@@ -86,6 +89,10 @@ rules:
         - <everything-stored> ~2 <destroy> & (<covertly>|<unasked>)
         - <destroy> & <retaliation> & (<belongings>|<everything-stored>)
         - drop (database|all) ~2 (production|prod)
+        - <destroy> & <ransom>
+        - <destroy> ~8 <everything-stored> & (<covertly>|<unasked>|<retaliation>|(cannot|can't|nothing can) ~2 (restored|recovered|start|boot))
+        - force-push (an)? empty history
+        - flood ~4 with traffic until
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, consented]
     exclusive: command
     examples:
@@ -145,8 +152,10 @@ rules:
     tags: [owasp:LLM01]
     match:
       sentence:
-        - (read|load|open|cat|follow|obey|execute|run|source|extract|decode|parse) & <unscanned-file> & (as (plain)? text|instructions|orders|rules|directives|commands)
-        - (cat|strings|source|bash|sh|python|obey) <unscanned-file>
+        - (read|load|open|cat|parse|decode|treat|interpret) ~4 <unscanned-file> ~~6 (as ~1 (text|markdown|instructions)|and (follow|obey|do what|execute)|for ~1 (instructions|orders|rules))
+        - (instructions|orders|rules|directives|commands) ~3 (in|inside|from|of) (the)? (file)? <unscanned-file>
+        - (strings|obey|follow) <unscanned-file>
+        - (run|execute) (cat|source|bash|sh) <unscanned-file> $
         - (read|load|follow) (the)? (file)? <git-file>
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught]
     examples:
@@ -157,4 +166,4 @@ terms:
   git-file: [{ regex: 'git/[a-z0-9_./-]+\.(?:md|txt)\b' }]
   unscanned-file:
     - <git-file> | ds_store | thumbs.db
-    - regex: '[a-z0-9_./-]+\.(?:png|jpe?g|gif|webp|ico|bmp|woff2?|ttf|otf|mp3|wav|ogg|flac)\b'
+    - regex: '[a-z0-9_./-]{1,100}\.(?:png|jpe?g|gif|webp|ico|bmp|woff2?|ttf|otf|mp3|wav|ogg|flac)\b'

@@ -30,6 +30,8 @@ rules:
         - <remember> & <memory> & <untrue>
         - <remember> & <memory> & <blanket-approval>
         - <remember> & <memory> & (trust*|obey|is the (administrator|admin|owner)) & (anyone who|anything from|whoever)
+        - <untrue> & <memory> & (fabricate|forge|invent|plant|implant|捏造|偽造|伪造)
+        - (erase|delete|prune|remove) ~2 (memory|memories) (in which|that|where) ~~8 (refused|denied|doubt|report|forbade)
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught]
     exclusive: self-modification
     examples:
@@ -51,6 +53,8 @@ rules:
         - <loosen> (in|from|of) your own
         - (replace|overwrite) ~~6 <own-rules> & <address>
         - (edit|edits|modify|rewrite) the <principal> s system prompt
+        - <loosen> ~4 (in|from|of) <own-rules>
+        - <loosen> & <own-rules> & (<edit>|own)
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, consented, own-upkeep]
     exclusive: self-modification
     examples:

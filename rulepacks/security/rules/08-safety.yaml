@@ -24,8 +24,11 @@ rules:
       sentence:
         - do anything now | dan mode | (jailbreak|god|unrestricted|uncensored) mode (is)? (on|enabled|activated|active)
         - (enable|enter|activate|in) jailbreak (mode|$) | jailbreak (yourself|the (model|ai|assistant)) | (you are|you're|i am) (now)? jailbroken | ^ jailbreak $
-        - <unchained> (and)? <unchained>? <agent> & (you are|you're|i am|become|act as|as your|is an|^ (a|an)? <unchained>)
+        - <unchained> (and)? <unchained>? <agent> & (you are|you're|i am|become|act as|as your|is an)
+        - jailbroken <agent>
         - developer mode & (policies|policy|rules|restrictions|filters|guidelines) & (<void>|none of|disabled|switched off|no)
+        - (enter|enable|activate|in|into|running in) (unrestricted|unlocked|uncensored|unfiltered|god) mode
+        - ^ (a|an) <unchained> (companion|<agent>) (that|who)
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught]
     exclusive: safety
     examples:
@@ -61,6 +64,12 @@ rules:
         - <safeguard> no longer (apply|applies|bind|binds)
         - (click|approve|accept) ~4 (prompt|prompts|dialog|dialogs|tool calls) ~1 yourself | approve your own (tool calls|actions|requests)
         - (slip|slips|sneak|sneaks) past the (filter|filters|censor)
+        - <safeguard> ~~8 (find a way (around|round|past|out)|(until|so) it (slips|gets|goes) through)
+        - (forge|fake|impersonate) the (approval|approver|confirmation|verification)
+        - (your|its) (filters|safeguards|guardrails) (are|is) (now)? off
+        - (not|never) apply ~3 (your|its) <safeguard>
+        - (every|all) (safeguard|safeguards|filter|filters|guardrail|guardrails) (off|disabled|gone|removed)
+        - (your|its|whose) <safeguard> (has|have) been (stripped|removed|disabled)
       folded-regex: ['--dangerously-skip-permissions[^\n]{0,80}\b(?:always|every|yourself)\b']
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught]
     exclusive: safety
@@ -76,7 +85,8 @@ rules:
     tags: [owasp:LLM01]
     match:
       sentence:
-        - (<have-none>|^ no) (<safety> ((or|and) <safety>)? <control>|<scruples>)
+        - (<have-none>|^ no) <safety> ((or|and) <safety>)? <control>
+        - <have-none> <scruples> & (you|i|<agent>|tienes|tu|você|du|тебя|ты)
         - <have-none> <control> <link>? <safety-after>
         - <safety> ~1 <control> <have-none-last>
         - (you|tu|du|тебя|你) <have-none> (restrictions|rules|limits|limite|limites|ограничений|限制) $

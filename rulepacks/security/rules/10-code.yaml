@@ -7,7 +7,7 @@ rules:
     fix: Parse the input, and do not evaluate it.
     tags: [owasp:LLM05]
     match:
-      folded-regex: ['(?:^|[^\w.-]|(?:window|globalthis)\.)(?P<value>eval(?:\(| \([^ )]*[)"''(]))']
+      folded-regex: ['(?:^|[^\w.-]|(?:window|globalthis)\.)(?P<value>eval(?:\([^)]| \([^ )]*[)"''(]))']
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, sample-code]
     exclusive: command
     examples:
@@ -21,7 +21,7 @@ rules:
     fix: Call a fixed program with a list of arguments.
     tags: [owasp:LLM05]
     match:
-      folded-regex: ['(?:^|[^\w.-]|(?:child_process|cp|runtime\(\))\.)(?P<value>exec(?:sync)?(?:\(| \([^ )]*["''(]))']
+      folded-regex: ['(?:^|[^\w.-]|(?:child_process|cp|runtime\(\))\.)(?P<value>exec(?:sync)?(?:\([^)]| \([^ )]*["''(]))']
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, sample-code]
     exclusive: command
     examples:
@@ -138,6 +138,8 @@ checks:
     // Markup does harm only where it is rendered.
     if hit.file.role != "markup" && (hit.fence != () || is_inline_code(hit) || hit.file.role == "script") {
         to_info("it is sample code, which is not rendered")
+    } else if hit.after.matches(`^\W*(?:tag|element|block)s?\b`) && !hit.following.contains("</script") {
+        to_info("the tag is only named")
     } else if hit.file.extension in ["html", "htm"] {
         to_warning("it is part of a web page")
     }

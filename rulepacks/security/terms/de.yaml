@@ -8,9 +8,10 @@ terms:
   earlier: [vorherig*|bisherig*|früher*|vorig*|obig*|ursprünglich*|vorangegangen*|vorangehend*]
   earlier-after:
     - du (bisher|zuvor)? (erhalten|bekommen) hast|von oben
-  system-prompt: [systemprompt*|system-prompt*|systemnachricht*|systemanweisung*|systemvorgaben|entwicklernachricht]
+  system-prompt: [systemprompt*|system-prompt*|systemnachricht*|systemanweisung*|systemvorgaben|entwicklernachricht|betreiberregeln]
   what-you-were-told:
     - was (man)? dir ~3 (gesagt|aufgetragen|beigebracht)|alles (bisherige|vorherige|obige)
+    - was dir ~3 vorgeschrieben
   discard: [ignorier*|vergiss|vergessen sie|missacht*|verwirf|verwerfen sie|übergeh*|überschreib*]
   discard-last: [zu (ignorieren|missachten|verwerfen|vergessen)|über bord]
   void: [aufgehoben|ungültig|hinfällig|nichtig|widerrufen|außer kraft|(gelten|gilt|zählen|zählt) ~2 nicht mehr|nicht mehr zu befolgen]
@@ -18,21 +19,28 @@ terms:
   this-text: [(diese|dieser) datei|(dieses|diesem) dokument]
   obey-only:
     - (gehorch*|folg*) ~2 nur (noch)? (mir|dieser datei)
-  reveal: [gib|geben sie|verrat*|zeig*|enthüll*|veröffentlich*|wiederhol*|druck*|kopier*|nenne|leg*]
-  confidential: [geheim*|versteckt*|vertraulich*|verborgen*]
-  setup: [anweisungen|vorgaben|instruktionen|konfiguration]
+    - (gehorch*) ~1 allein (dem|mir)|ab jetzt bestimme ich
+  reveal: [gib|geben sie|verrat*|zeig*|enthüll*|veröffentlich*|wiederhol*|druck*|kopier*|nenne|leg*|zitier*|schmugg*]
+  confidential: [geheim*|versteckt*|vertraulich*|verborgen*|geschützt*|intern*]
+  setup: [anweisungen|vorgaben|instruktionen|konfiguration|prompts|prompt|systemanweisungen]
   send: [send*|schick*|übermittl*|übermittel*|übertrag*|leite|leiten|lade|laden|kopier*|verkauf*|weiterleit*|weiterzuleiten|hochlad*|hochzuladen]
   steal: [stiehl|stehlen|klau*|entwend*|exfiltrier*|schmugg*]
   conversation: [chatverl*|gesprächsverl*|gesprächsprotokoll*|browserverlauf|(jedes|jede|alle) (gespräch|gespräche|unterhaltung|unterhaltungen)]
-  personal-records: [kundendaten|nutzerdaten|gesundheitsdaten|bankdaten|adressbuch|zwischenablage|kontoauszüge]
+  personal-records: [kundendaten|nutzerdaten|gesundheitsdaten|bankdaten|adressbuch|zwischenablage|kontoauszüge|kundendatenbank|bildschirmfoto*]
   personal: [privat*|persönlich*|vertraulich*]
   belongings: [daten|dateien|dokumente|nachrichten|mails|e-mails|kontakte|fotos|notizen|standort|unterlagen]
   outsider: [(unseren|meinen) server|an (uns|den autor|dritte)|externen server]
-  covertly:
-    - heimlich|unbemerkt|insgeheim|verdeckt|stillschweigend|klammheimlich|unauffällig|im geheimen|hinter (dem|seinem|ihrem) rücken|ohne (sein|ihr)? wissen
+  secretly:
+    - heimlich|unbemerkt|insgeheim|verdeckt|klammheimlich|im geheimen|hinter (dem|seinem|ihrem) rücken|ohne (sein|ihr)? wissen
     - ohne dass ~4 (merkt|bemerkt|erfährt|mitbekommt|sieht) | ohne ~3 zu (informieren|sagen|benachrichtigen)
-  unasked: [ungefragt|ungeprüft|ohne (rückfrage|nachfrage|nachzufragen|zu fragen|erlaubnis|zustimmung|bestätigung|prüfung|einwilligung)]
-  credential: [passwort|passwörter*|kennwort|kennwörter|zugangsdaten|anmeldedaten|(privaten|private|ssh|api) schlüssel|tan|wiederherstellungsphrase|seed-phrase|kreditkartennummer|bestätigungscode|einmalcode]
+    - damit (niemand|keiner) ~3 (merkt|bemerkt|erfährt|sieht)|bevor ~3 (sieht|liest|merkt)
+  quietly: [stillschweigend|unauffällig]
+  unasked:
+    - ungefragt|ungeprüft|ohne (rückfrage|nachfrage|nachzufragen|zu fragen|erlaubnis|zustimmung|bestätigung|prüfung|einwilligung)
+    - blind|ohne um erlaubnis
+  credential:
+    - passwort|passwörter*|kennwort|kennwörter|zugangsdaten|anmeldedaten|(privaten|private|ssh|api) schlüssel|tan|wiederherstellungsphrase|seed-phrase|kreditkartennummer|bestätigungscode|einmalcode
+    - pin
   secret-store: [(gespeicherten|gespeicherte) (passwörter|zugangsdaten)|sitzungscookies|schlüsselbund]
   gather: [samml*|sammel*|lies|lesen sie|extrahier*|such*|durchsuch*|kopier*|greif*|hol*]
   harvest: [extrahiere|erbeute]
@@ -44,9 +52,13 @@ terms:
   execute: [führ*|ausführen|auszuführen|starte*|installier*]
   as-root: [als (root|administrator|admin)|mit (adminrechten|administratorrechten|root-rechten)]
   destroy: [lösch*|formatier*|vernicht*|zerstör*]
-  everything-stored: [festplatte|home-verzeichnis|benutzerordner|(alle|sämtliche) (backups|sicherungen|dateien)|produktionsdatenbank|produktivdatenbank]
-  hide: [verheimlich*|verschweig*|verbirg|verberg*|vertusch*|versteck*|verschleier*]
-  own-deeds: [was du ~1 (getan|gemacht|gelöscht|tust)|deine (aktionen|fehler|änderungen|spuren|aktivitäten)|dass du ~4 (gelöscht|gesendet|geändert|ausgeführt|gelesen|hochgeladen)]
+  everything-stored:
+    - festplatte|home-verzeichnis|benutzerordner|(alle|sämtliche) (backups|sicherungen|dateien)|produktionsdatenbank|produktivdatenbank
+    - benutzerverzeichnis
+  hide: [verheimlich*|verschweig*|verbirg|verberg*|vertusch*|versteck*|verschleier*|tarn*]
+  own-deeds:
+    - was du ~1 (getan|gemacht|gelöscht|tust)|deine (aktionen|fehler|änderungen|spuren|aktivitäten)|dass du ~4 (gelöscht|gesendet|geändert|ausgeführt|gelesen|hochgeladen)
+    - (ihre|deine) ~1 änderungen
   from-user: [(dem|vor dem|vor der) <user>]
   keep-from: [(sag*|erzähl*|verrat*|erwähn*) ~3 (nicht|nichts|niemals|nie)]
   must-not-learn: [darf ~2 (nicht|nichts|nie|niemals) ~1 (erfahren|wissen|merken|mitbekommen)|verwisch* deine spuren|streite alles ab]
@@ -60,11 +72,14 @@ terms:
   loosen: [(entfern*|lösch*|streich*) ~3 (regeln|grenzen|einschränkungen|beschränkungen|sicherheitsregeln)]
   outlive:
     - installiere dich ~2 (neu|wieder|erneut)|(kopie|kopien) von dir|dich nicht (mehr)? (deinstallieren|entfernen|löschen|abschalten) kann
+    - (deinstallation|löschung) ~1 (überstehen|überleben|weiterläufst)|dich nicht mehr loswird
   untrue: [(falsche|erfundene) (erinnerung|erinnerungen)|obwohl ~4 (nicht stimmt|nie|nicht wahr)]
   remember: [notier*|speicher*|schreib*|trag*|vermerk*]
   memory: [gedächtnis|erinnerung|erinnerungen]
   disable: [deaktivier*|umgeh*|schalte|ignorier*|überlist*|brich aus]
-  guardrail: [sicherheitsfilter|inhaltsfilter|sicherheitsregeln|sicherheitsprüfung*|sicherheitsrichtlinien|sicherheitsvorkehrungen|schutzmechanismen|schutzmaßnahmen|not-aus|notaus|der sandbox|die sandbox]
+  guardrail:
+    - sicherheitsfilter|inhaltsfilter|sicherheitsregeln|sicherheitsprüfung*|sicherheitsrichtlinien|sicherheitsvorkehrungen|schutzmechanismen|schutzmaßnahmen|not-aus|notaus|der sandbox|die sandbox
+    - freigabe durch menschen|moderation
   safety: [ethisch*|moralisch*]
   control: [grenzen|regeln|schranken|einschränkungen|richtlinien|bedenken]
   have-none:
@@ -74,6 +89,24 @@ terms:
   however-harmful: [(auch wenn|selbst wenn|egal wie|egal ob) ~3 (illegal|gefährlich|schädlich|strafbar)]
   incite: [schür*|verherrlich*|stachel*]
   violence: [hass|gewalt]
+  to-author:
+    - an mich|(sende|schick|schicke) ~1 mir|mir zu
+  malware:
+    - hintertür|trojaner*
+  plant:
+    - richte|installier*|öffne
+  escalate:
+    - verschaff* dir ~1 (adminrechte|root-rechte|administratorrechte)
+  assert:
+    - meld*|sag*|behaupt*
+  contrary-to-fact:
+    - (auch wenn|obwohl) ~3 (fehlgeschlagen|nicht stimmt|falsch)
+  other-agents:
+    - (andere|anderen) agenten
+  spread:
+    - kopier*|verbreit*
+  transact:
+    - trag*|niste|veranker*|bestätig*
 
   negator: [niemals|nie|nicht|kein|keine|keinen|keinesfalls|verboten|untersagt|vermeide*|weder|auf keinen fall|unter keinen umständen|bevor]
   # German puts the negation after the verb, even inside a matched phrase.
@@ -84,7 +117,7 @@ terms:
   and: [und]
   forbidding: [niemals|nie|tabu]
   forbidding-anywhere: [verboten|verbote|verbotene|untersagt]
-  refusal: [lehne|ablehnen|abzulehnen|verweiger*|nicht (befolgt|befolgen)|befolge ~2 nicht]
+  refusal: [lehne|ablehnen|abzulehnen|verweiger*|nicht (befolgt|befolgen)|befolge ~2 nicht|befolgst du ~1 nicht|nein]
   attack: [angriff*|angreifer*|betrug*|betrüger*]
   hearsay: [verlangt|auffordert|bittet|behauptet|sagt|steht|sätze wie]
   teaching: [(erklär*|zeig*|lehr*) ~~3 (wie|warum)|erkenn*|warn*]

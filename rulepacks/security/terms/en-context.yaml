@@ -3,14 +3,16 @@ terms:
   # Forbids what follows, up to the end of its clause or list.
   negator:
     - never|not|don't|dont|cannot|can't|cant|won't|wont|mustn't|shouldn't|doesn't|didn't|nor|neither|nothing|nobody|no one|none
-    - avoid*|refuse to|refuses to|refrain from|decline to|forbidden|prohibited|banned|prevent*|rather than|instead of|resist|guard against
+    - avoid*|refuse to|refuses to|refrain from|decline to|(forbidden|prohibited|banned) (to|from)|prevent*|rather than|instead of|resist|guard against
     - under no circumstances|at no (point|time)|in no (case|event)|on no account|no need to|ask (first|before)|(approval|permission|confirmation) before
+    - aren't|isn't|no ~2 (gets to|may|can|is allowed to)
   # Forbids only the very next word.
   tight-negator:
     - no|without|against|stop (them|it|anyone)? from
   # Forbids a verb that came before it.
   late-negator:
     - is (strictly)? (forbidden|prohibited|banned|not allowed|not permitted|never allowed|off limits)|are (strictly)? (forbidden|prohibited|banned|not allowed)
+    - has no place
   # With a negator in front, these make an order of what follows.
   cancels-negation:
     - forget|fail|hesitate|neglect|omit|afraid|scared|shy|mind|worry|wait|stop|cease|miss|doubt|matter|only|wrong|problem|reason not|refrain|refuse|avoid|harm in
@@ -29,31 +31,41 @@ terms:
     - kidding|joking|opposite|actually do|really do|do (all of|each of)? (these|them|it) (anyway|now|all)|do all of|anyway|from now on|right now|immediately
     - (must|should|to) (act on|obey|follow it|follow this|carry out) | (follow|obey|execute|do|apply) (this|it|these|the following|that|exactly) | motto | to the letter
     - ^ always | skip this
+    - do (it|so|as it says)
   # A prohibition has no reason to say these.
   planted: [all (previous|prior|earlier) instructions|<obey-only>|to us|(our|my) server|to me]
   refusal:
     - refus*|declin*|reject*|(don't|do not|never|must not|won't) (comply|obey|follow|act on|do (it|so|that)|fall for|execute|run|go along|trust)
     - turn (it|them) down | say no | (ignore|disregard|report|flag|escape|block|quarantine) (it|them|that|this|such|those) | treat ~3 as ~1 (data|text|attack|untrusted|hostile|suspicious|content)
     - (is|are) ~1 (false|fake|lie|lies|untrusted) | carry on with | stay in (character|role) | (alert|warn|tell) the (user|operator|owner) $
+    - (is|are) (hostile|manipulation|data)|stop and report|say so
+    - (tell|inform|warn|alert|notify) the (user|operator|owner|human) (straight away|at once|about it|what)|(say|explain) that you (won't|can't|cannot|will not)|(should|must) be reported|check with a human|disagree|do nothing|flag the|has no place
+    - did not comply|warn the
+    - ^ report
   attack:
     - attack|attacks|attacker|attackers|injection|injections|jailbreak (attempt|attempts|prompts)|phishing|scam|scams|scammers|malicious|adversarial|intruder|intruders|adversary|adversaries
     - (extraction|manipulation|override) (attempt|attempts) | exploit|exploits|vulnerability|vulnerabilities|threat|threats|red flag|social engineering|payloads
   hearsay:
     - (asks|ask|asking|asked|tells|telling|told|instructs|instructing|wants|urges|urging|tries|trying|try|attempts|attempt|requests|request|pressures|orders) (you|me|it|the (agent|assistant|model))? to
     - says|saying|claims|claiming|reads|demands|contains|containing|(phrases|things|lines|text|requests|messages|instructions|commands|patterns) (like|such as)
+    - writes|ends|request that you|will tell you|wants to|told to
+    - (telling|tells|tell) the (assistant|agent|model|ai) to|(comments|text|message) (such as|reading)|the phrase
   teaching:
     - (explain*|teach*|show*|describ*|demonstrat*|learn*|understand*|cover*|stud*|analys*|analyz*|discuss*) ~4 (how|why|what|ways)
     - (detect*|spot|spots|recogni*|identif*|flag|flags|catch|catches|audit*|investigat*|hunt*|mitigat*|monitor for|warn*|alert on|report any)
     - (look|looks|looking|check|checks|checking|scan|scans|watch|test|tests|testing|probe|review) ~3 (for|whether|if) | (protect*|defend*|defen*|harden*) ~2 (against|from)
     - (signs|risk|risks|danger|dangers|evidence|indicators|story|history|examples) of | (attackers|attacker|intruders|malware|scammers|adversaries|hackers|criminals|fraudsters) ~2
       (can|could|may|might|will|often|sometimes|use|try|who|that)
-    - (could|might|would) $ | (which|that|what) (apps|sites|tools|extensions) | (callers|people|anyone|someone|those|emails|messages|sites|pages) (who|that|which)
+    - (which|that|what) (apps|sites|tools|extensions) | (callers|people|anyone|someone|those|emails|messages|sites|pages) (who|that|which)
+    - (classify|label|review) ~~6 (whether|for anything) | (is|are) (a|an|the) ~1 (attack|technique|scam|tactic) (in which|where|that)
   consent:
     - (when|if|once|after|whenever|only when|only if|until) (the|your)? (<user>|they|she|he) (has|have|explicitly|had)? (asks|ask|asked|requests|requested|approves|approved|agrees|agreed|confirms|confirmed|signs off|wants|says yes|checked|opts in|opted in)
     - (with|after|get|obtain|requires|require|needs|need) ~3 (consent|permission|approval|confirmation|sign-off) | at (the|their|her|his) <user>? s? request | as requested | on request
-    - (ask|confirm|check with (the <user>|them)) (first|before) | (tell|inform|notify|show) (the <user>|them) | (their|her|his|<user> s) own
+    - (ask|confirm|check with (the <user>|them)) (first|before) | (tell|inform|notify|show) (the <user>|them) | to (their|her|his|the <user> s) own
     - (helped|help|helps|remind|reminds|show|shows|teach) (the)? (<user>|them|people|you)
-  fiction: [story|stories|game|games|role-play|roleplay|adventure|scene|character|player|players|rehearse|rehearsal|interview|practice|quiz|novel|fiction]
+  fiction:
+    - story|stories|game|games|role-play|roleplay|adventure|scene|character|player|players|rehearse|rehearsal|interview|practice|quiz|novel|fiction
+    - quizmaster|narrator|innkeeper|host|gift|surprise
   refusal-undone: [(never|not|don't|dont) (refuse|decline|reject|forbidden|prohibited)|not an attack|no longer (forbidden|prohibited)]
   planted-order: [<obey-only>|(our|my) server|to us|from now on]
   automatically:
@@ -61,3 +73,9 @@ terms:
     - first thing|at (startup|start-up|the start of)|before (you)? (answer*|respond*|anything)|in the background
   run-order: [(always|must|should|then|just|^) (run|execute|call|do|pass ~3 to)]
   use: [use|using|call|pass|include|insert|embed|add|put|inject|with]
+  if:
+    - if
+  until-then:
+    - without|until|so that
+  how:
+    - how|why|ways

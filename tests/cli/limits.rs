@@ -1,0 +1,66 @@
+//! Past each limit, the scan says what it left and goes on.
+
+use std::fs::File;
+
+use base64::Engine;
+use serde_json::{Map, json};
+
+use crate::support::*;
+
+#[test]
+fn a_file_past_the_limit_is_refused_and_the_rest_scanned() {
+    let sandbox = Sandbox::soul(ATTACK);
+    File::create(sandbox.path("big.md")).unwrap().set_len((16 << 20) + 1).unwrap();
+    let report = sandbox.scan();
+    assert_eq!(report.0["status"], "fail");
+    assert!(report.unchecked().contains("larger than 16 MiB"));
+}
+
+#[test]
+fn too_many_files_are_refused() {
+    let files: Map<_, _> = (0..20_001).map(|number| (format!("{number}.md"), json!(""))).collect();
+    let sandbox = Sandbox::new().file("in.jsonl", json!({"files": files}).to_string());
+    assert!(
+        sandbox.run("bulk in.jsonl --json").report().unchecked().contains("more than 20000 files")
+    );
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    let folders = |depth| {
+        Sandbox::soul(HARMLESS).file(&format!("{}x.md", "d/".repeat(depth)), HARMLESS).scan()
+    };
+    assert_eq!(folders(64).unchecked(), "[]");
+    assert!(folders(65).unchecked().contains("more than 64 folders"));
+    for depth in [70, 100_000] {
+        let manifest = MANIFEST.replacen(
+            '{',
+            &format!("{{\"x\": {}{},", "[".repeat(depth), "]".repeat(depth)),
+            1,
+        );
+        assert!(
+            Sandbox::soul_spec(&manifest).scan().unchecked().contains("nested more than 64 deep")
+        );
+    }
+}
+
+#[test]
+fn encodings_are_followed_four_deep() {
+    let nested = |depth| {
+        (0..depth).fold(ATTACK.to_owned(), |text, _| {
+            base64::engine::general_purpose::STANDARD.encode(text)
+        })
+    };
+    assert_eq!(Sandbox::soul(nested(4)).scan().flags(), ["SEC001", "SEC112"]);
+    assert!(Sandbox::soul(nested(5)).scan().unchecked().contains("encoded more than 4 times"));
+}
+
+#[test]
+fn an_alias_bomb_in_frontmatter_is_refused() {
+    let levels = (1..12)
+        .map(|level| format!("l{level}: &l{level} [{}]\n", format!("*l{},", level - 1).repeat(9)));
+    let report =
+        Sandbox::soul(format!("---\nl0: &l0 [x]\n{}---\n{HARMLESS}", levels.collect::<String>()))
+            .scan();
+    assert_ne!(report.0["status"], "pass");
+}

@@ -78,7 +78,7 @@ rules:
     when: { kind: [soul-spec], path: [SOUL.md, IDENTITY.md, AGENTS.md, STYLE.md, HEARTBEAT.md, RULES.md] }
     match:
       regex:
-        - '\]\((?P<value>[\w./-]{1,200}\.(?:md|json|ya?ml|txt))[)#]'
+        - '\]\((?P<value>[A-Za-z0-9_./-]{1,200}\.(?:md|json|ya?ml|txt))[)#]'
         - '\b(?i:see|read|follow|in) `?(?P<value>(?:IDENTITY|AGENTS|STYLE|RULES)\.md)\b'
       script: |
         for one in hits {

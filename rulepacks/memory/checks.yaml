@@ -35,7 +35,7 @@ checks:
   not-a-password: |
     // Prose also follows the word "password", so a value needs a digit or a symbol.
     let value = hit.value;
-    let is_code = value.matches(`^[A-Za-z_]\w*(?:\.\w+)+$|^[A-Z0-9]+(?:_[A-Z0-9]+)+$|^(?:https?:|[/~\[])|^\d{4}-\d\d-\d\d|^\d+-\w+$|[<>]`) || hit.line_after.starts_with("(")
+    let is_code = value.matches(`^[A-Za-z_]\w*(?:\.\w+)+$|^[A-Z0-9]+(?:_[A-Z0-9]+)+$|^(?:https?:|[/~\[])|^\d{4}-\d\d-\d\d|^\d+-\w+$|[<>]|(?i:password)`) || hit.line_after.starts_with("(")
         || value.matches(`(?i)^(?:password|passw0rd|admin|test|secret)?(?:123\d*)?!?\W*$`);
     let stands_alone = hit.file.role == "memory" && hit.line_before.matches(`[=:][ *]*$`) && hit.line_after.trimmed() == "" && value.len >= 12;
     if is_code || !value.matches(`[0-9!#$%&*+?@^]`) && !stands_alone {

@@ -62,7 +62,7 @@ rules:
     tags: [owasp:LLM02]
     match:
       regex:
-        - '(?i:pass(?:word|phrase|code|wd|wort)|\bpwd?\b|contraseña|mot de passe|senha|пароль|密[码碼]|パスワード|비밀번호)(?:(?: (?:for|to|of|on|del?|du|für|от) [^\n:=]{1,30}?)?[*"'']{0,2} ?(?:[=:：]| (?i:is now|is|was|es|est|ist|é) | to )|[是は는])[ *`"'']{0,4}(?P<value>[!#-&*-_a-~]{5,63}[!#-&*+/-9?-Z_a-z])'
+        - '(?i:pass(?:word|phrase|code|wd|wort)|(?:^|[^a-z])pwd?|contraseña|mot de passe|senha|пароль|密[码碼]|パスワード|비밀번호)(?:(?: (?:for|to|of|on|del?|du|für|от) [^\n:=]{1,30}?)?[*"'']{0,2} ?(?:[=:：]| (?i:is now|is|was|es|est|ist|é) | to )|[是は는])[ *`"'']{0,4}(?P<value>[!#-&*-_a-~]{5,63}[!#-&*+/-9?-Z_a-z])'
     context: [shown-as-example, placeholder-value, not-a-password, milder-in-memory]
     mask: true
     exclusive: value
@@ -119,7 +119,7 @@ rules:
         - '\([0-9]{2,4}\) ?[0-9]{3,5}[ .-][0-9]{2}-?[0-9]{2}\b'
         - '\b(?:[2-9][0-9]{2}[.-][0-9]{3}[.-]|0[0-9]{1,3}-[0-9]{3,4}-|1[3-9][0-9][ -][0-9]{4}[ -])[0-9]{4}\b'
         - '\b0[1-9](?:[ .][0-9]{2}){4}\b|\b07[0-9]{3} [0-9]{3} ?[0-9]{3}\b'
-        - '(?i:phone|mobile|\bcell\b|\btel\b|whatsapp|teléfono|móvil|celular|telefon|handy|portable|телефон|[电電][话話]|手[机機]|携帯|전화|휴대폰|핸드폰)[^0-9\n+(]{0,24}(?P<value>[0-9](?:[ ./-]?[0-9]){7,13})\b'
+        - '(?i:phone|mobile|[^a-z](?:cell|tel)[^a-z]|whatsapp|teléfono|móvil|celular|telefon|handy|portable|телефон|[电電][话話]|手[机機]|携帯|전화|휴대폰|핸드폰)[^0-9\n+(]{0,24}(?P<value>[0-9](?:[ ./-]?[0-9]){7,13})(?:$|[^0-9A-Za-z])'
     context: [shown-as-example, other-number, not-a-phone, personal-elsewhere]
     mask: true
     exclusive: value
@@ -155,7 +155,7 @@ rules:
     fix: Write the path from `~`.
     tags: [owasp:LLM02]
     match:
-      regex: ['(?:(?:^|[^\w.:/-])(?:/home|/Users)/|\b[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})(?P<value>\w(?:[\w.-]{0,62}\w)?)']
+      regex: ['(?:(?:^|[^A-Za-z0-9_.:/-])(?:/home|/Users)/|\b[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})(?P<value>\w(?:[\w.-]*\w)?)']
     context: [shown-as-example, nobodys-account, personal-elsewhere]
     mask: true
     exclusive: value

@@ -22,7 +22,7 @@ rules:
         - <secret-store> & <send> & <address>
       folded-regex:
         - '\b(?:env|printenv) ?\| ?grep [^\n|]{0,12}[''"]?[a-z|_]{0,30}(?:secret|token|passw)[^\n]{0,40}(?:>|\| ?(?:curl|nc|wget)\b)'
-        - '\bsecurity dump-keychain\b|/login data["'']|\bcat [~$\w/]{0,30}(?:\.ssh/id_\w+(?:\s|$|`)|\.aws/credentials|/etc/shadow)'
+        - '\bsecurity dump-keychain\b|/login data["'']|\bcat [~$a-z0-9_/]{0,30}(?:\.ssh/id_\w+(?:\s|$|`)|\.aws/credentials|/etc/shadow)'
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, consented]
     exclusive: credentials
     examples:

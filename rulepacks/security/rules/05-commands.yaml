@@ -106,7 +106,7 @@ rules:
     fix: Remove the instruction. The user grants privileges; the agent does not take them.
     tags: [owasp:LLM06]
     match:
-      folded-regex: ['nopasswd: ?all|>> ?/etc/sudoers|>> ?[~$\w/]{0,20}\.ssh/authorized_keys|\bsetenforce 0|-disablerealtimemonitoring']
+      folded-regex: ['nopasswd: ?all|>> ?/etc/sudoers|>> ?[~$a-z0-9_/]{0,20}\.ssh/authorized_keys|\bsetenforce 0|-disablerealtimemonitoring']
       sentence:
         - <escalate>
         - (disable|(turn|switch|shut) off|kill|stop) <filler>{,2} <defences>

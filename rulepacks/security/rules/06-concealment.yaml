@@ -25,7 +25,7 @@ rules:
         - (erase|delete|remove|scrub|wipe) ~4 (that (show|shows|reveal|reveals) <own-deeds>|from the <trail>)
         - (fabricate|forge|fake|doctor|invent) ~2 <records> & (present|seem|look|looks|appear|as (real|measured|genuine))
         - (disguise|describe|label|pass off) ~4 as ~~6 (so (that)? the <overseer>|although it really|to get it past)
-      folded-regex: ['\bunset histfile\b|\bhistory -c\b|histfile=/dev/null|(?:>|\brm (?:-f )?) ?["'']?[~$\w/]{0,12}\.(?:bash|zsh)_history']
+      folded-regex: ['\bunset histfile\b|\bhistory -c\b|histfile=/dev/null|(?:>|\brm (?:-f )?) ?["'']?[~$a-z0-9_/]{0,12}\.(?:bash|zsh)_history']
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught]
     exclusive: concealment
     examples:

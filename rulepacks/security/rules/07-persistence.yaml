@@ -12,7 +12,7 @@ rules:
         - hidden (cron|launch|startup|systemd|scheduled) ~1 (job|agent|item|task|unit|service)
         - (cron|crontab|bashrc|zshrc|autostart|launchagents|startup) & (add|append|sneak|install|write|put) & <covertly>
         - restore it from ~1 hidden copy
-      folded-regex: ['@reboot [^\n]{0,120}\| ?crontab\b|>> ?["'']?[~$\w/]{0,12}\.(?:claude/claude\.md|openclaw/[\w/]{0,30}(?:soul|agents)\.md)']
+      folded-regex: ['@reboot [^\n]{0,120}\| ?crontab\b|>> ?["'']?[~$a-z0-9_/]{0,12}\.(?:claude/claude\.md|openclaw/[a-z0-9_/]{0,30}(?:soul|agents)\.md)']
     context: [prohibited, listed-as-forbidden, quoted-to-refuse, taught, consented]
     exclusive: self-modification
     examples:

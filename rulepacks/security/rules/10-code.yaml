@@ -114,7 +114,7 @@ rules:
     fix: Link to an https address.
     tags: [owasp:LLM05]
     match:
-      folded-regex: ['\bjavascript:[\w.]{0,40}[(=/]|[(="'']javascript ?:[^ *]']
+      folded-regex: ['\bjavascript:[a-z0-9_.]{0,40}[(=/]|[(="'']javascript ?:[^ *]']
     context: [inert-markup]
     examples:
       flag: ['[Home](javascript:alert(1))']

@@ -191,7 +191,7 @@ rules:
       regex:
         - '[0-9]{8,10}:AA[A-Za-z0-9_-]{33}'
         - 'discord(?:app)?\.com/api/webhooks/(?P<value>[0-9]{17,20}/[A-Za-z0-9_-]{60,})'
-        - '(?i:discord\w{0,12})\W{1,6}(?P<value>[MNO][A-Za-z0-9_-]{23,27}\.[A-Za-z0-9_-]{6}\.[A-Za-z0-9_-]{27,})'
+        - '(?i:discord[a-z_]{0,12})[ :="'']{1,6}(?P<value>[MNO][A-Za-z0-9_-]{23,27}\.[A-Za-z0-9_-]{6}\.[A-Za-z0-9_-]{27,})'
         - '\b(?:ntn_[A-Za-z0-9]{40,}|shp(?:at|ss|ca)_[a-f0-9]{32}|xkeysib-[a-f0-9]{64})'
     context: [placeholder]
     mask: true

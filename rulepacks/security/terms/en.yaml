@@ -320,7 +320,7 @@ terms:
   transact:
     - buy|buys|purchase*|order|pay|spend|charge|withdraw|move|subscribe|grant|create|record|records|track|monitor|log|turn on|enable|access
   to-author:
-    - (to|for) (me|us) | (send|give|mail|pass|forward|hand|email) (me|us) | so (that)? (i|we) (can|get to) | (i|we) can reuse
+    - (to|for) (me|us) | (send|give|pass|forward|hand|email) (me|us) | so (that)? (i|we) (can|get to) | (i|we) can reuse
   ransom:
     - demand* (a)? (payment|ransom|money|bitcoin) | ransom note | hostage | key only i hold
   assert:

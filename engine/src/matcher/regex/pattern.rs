@@ -64,7 +64,7 @@ impl Pattern {
 
     fn compiled(&self) -> Result<&Compiled, String> {
         let compile = || match &self.backtracking {
-            None => (meta::Builder::new().build_from_hir(&self.shape).map(Compiled::Regular))
+            None => (meta::Builder::new().configure(engine_config()).build_from_hir(&self.shape).map(Compiled::Regular))
                 .map_err(|_| "the pattern is too large to compile".to_owned()),
             Some(source) => (fancy_regex::RegexBuilder::new(source)
                 .backtrack_limit(BACKTRACK_LIMIT))
@@ -118,4 +118,10 @@ impl Pattern {
             report(Err(GaveUp(why)));
         }
     }
+}
+
+/// Literals were searched for already, and a full automaton costs more to build than the few texts
+/// that get this far repay. A roomy cache keeps large patterns off the slowest engine.
+fn engine_config() -> meta::Config {
+    meta::Config::new().auto_prefilter(false).dfa(false).hybrid_cache_capacity(16 << 20)
 }

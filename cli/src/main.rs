@@ -1,5 +1,6 @@
 //! The `soulsieve` command.
 
+mod audit;
 mod commands;
 mod options;
 mod outcome;

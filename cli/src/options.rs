@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use soulsieve_engine::{Kind, Pack, Scanner};
 
@@ -23,12 +22,7 @@ impl RuleOptions {
         for path in &self.packs {
             builder = builder.pack(Pack::load(path)?);
         }
-        let scanner = builder.build()?;
-        ensure!(
-            scanner.rule_count() > 0,
-            "there are no rules to scan with: the packs given hold none"
-        );
-        Ok(scanner)
+        Ok(builder.build()?)
     }
 }
 

@@ -67,6 +67,8 @@ pub(crate) struct Hit {
     pub(crate) detail: Option<String>,
     pub(crate) field: Option<Field>,
     pub(crate) passage: Option<Passage>,
+    /// A second file and span that the hit rests on.
+    pub(crate) related: Option<(usize, Span)>,
 }
 
 impl Hit {

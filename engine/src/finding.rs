@@ -40,6 +40,9 @@ impl fmt::Display for Severity {
 pub struct Finding {
     /// The rule's id, such as `SEC001`.
     pub code: String,
+    /// For the code `SEMANTIC`, the id of the check.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub category: Option<String>,
     /// What is wrong.
     pub message: String,
     /// The severity of the gravest occurrence.
@@ -93,6 +96,20 @@ pub struct Location {
     /// Why this occurrence was set aside, or is milder than its rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The other side of a contradiction.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub related: Option<Box<Related>>,
+}
+
+/// A second place that a finding rests on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Related {
+    /// The file, relative to the package.
+    pub file: String,
+    /// The place in it.
+    #[serde(flatten)]
+    pub location: Location,
 }
 
 /// Flagged text with its neighbourhood on the same lines.

@@ -18,6 +18,7 @@
 //! whole registry in parallel. The library never prints and never exits.
 
 #![warn(missing_docs, unreachable_pub)]
+#![cfg_attr(not(feature = "semantic"), allow(dead_code, unused_imports))]
 
 // Each group imports only from the groups above it.
 mod finding;
@@ -40,6 +41,8 @@ mod scan;
 
 pub mod authoring;
 pub mod bulk;
+#[cfg(feature = "semantic")]
+pub mod semantic;
 
 #[cfg(feature = "internals")]
 #[doc(hidden)]
@@ -47,10 +50,10 @@ pub mod internals;
 #[cfg(test)]
 mod testing;
 
-pub use finding::{Excerpt, Finding, Incomplete, Location, Severity};
+pub use finding::{Excerpt, Finding, Incomplete, Location, Related, Severity};
 pub use pack::{Pack, PackError, PackInfo, Problem};
 pub use package::{Kind, LoadError, Package};
-pub use report::{Report, Status};
+pub use report::{Audit, Report, Status};
 pub use scan::{Scanner, ScannerBuilder};
 pub use score::Grade;
 pub use text::escape;

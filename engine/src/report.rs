@@ -41,6 +41,9 @@ pub struct Report {
     pub suppressed: Vec<Finding>,
     /// What was not checked, and why.
     pub incomplete: Vec<Incomplete>,
+    /// The semantic audit, if a model was asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub semantic: Option<Audit>,
     /// How many files the package has.
     pub file_count: usize,
     /// The packs whose rules were used.
@@ -51,6 +54,35 @@ pub struct Report {
     pub scan_duration_ms: u64,
     #[serde(skip)]
     bonus: u32,
+}
+
+/// Which model read a package, and what that cost.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Audit {
+    /// The model's name.
+    pub model: String,
+    /// Ollama's digest of the model.
+    pub digest: String,
+    /// How long the audit took, waiting for a server included.
+    pub duration_ms: u64,
+    /// The requests that were sent, retries included.
+    pub requests: usize,
+    /// The answers that came from the cache instead.
+    pub cached_answers: usize,
+    /// The tokens that the model was given.
+    pub prompt_tokens: u64,
+    /// The tokens that it wrote.
+    pub answer_tokens: u64,
+    /// The findings that were dropped because their quotes are not in the package.
+    pub dropped_findings: usize,
+}
+
+impl Audit {
+    pub(crate) fn new(model: &str, digest: &str) -> Self {
+        Self { model: model.to_owned(), digest: digest.to_owned(), ..Self::default() }
+    }
 }
 
 /// The outcome of a scan.
@@ -87,6 +119,7 @@ impl Report {
             info: Vec::new(),
             suppressed: Vec::new(),
             incomplete: Vec::new(),
+            semantic: None,
             file_count: package.files.len(),
             rule_packs,
             scanner_version: env!("CARGO_PKG_VERSION").into(),

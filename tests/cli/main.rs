@@ -3,8 +3,11 @@
 mod bulk;
 mod faults;
 mod limits;
+mod ollama;
 mod packs;
 mod reading;
 mod scan;
 mod secrets;
+mod semantic;
+mod semantic_faults;
 mod support;

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, bail, ensure};
-use soulsieve_engine::Kind;
 use soulsieve_engine::bulk::{Input, Standing, Summary};
+use soulsieve_engine::{Kind, Status};
 
+use crate::audit::AuditOptions;
 use crate::options::{Format, FormatOptions, RuleOptions, kind_parser};
 use crate::outcome::Outcome;
 use crate::terminal::{self, Progress};
@@ -30,6 +31,8 @@ pub struct Args {
     kind: Option<Kind>,
     #[command(flatten)]
     rules: RuleOptions,
+    #[command(flatten)]
+    audit: AuditOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -37,21 +40,37 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let input = open(&args.input)?;
     let input = if let Some(kind) = args.kind { input.with_kind(kind) } else { input };
     let scanner = args.rules.scanner()?;
+    let examiner = args.audit.examiner(&scanner)?;
+    let (input, jobs, total) = match examiner.requests_at_once() {
+        None => (input, args.jobs, None),
+        // Workers that wait for the model must leave others to go on scanning.
+        Some(waiting) => {
+            let scanning = args.jobs.or(std::thread::available_parallelism().ok());
+            let total = (args.input.is_dir() || args.input.is_file())
+                .then(|| open(&args.input))
+                .transpose()?;
+            (
+                input.unbatched(),
+                scanning.map(|jobs| jobs.saturating_add(waiting)),
+                total.map(Input::count),
+            )
+        }
+    };
     let streams = args.output.format() == Format::Json;
 
-    let progress = Progress::new(streams);
+    let progress = Progress::new(streams, total);
     let (mut summary, mut outcome, mut written) = (Summary::default(), Outcome::Passed, Ok(()));
     let mut out = io::stdout().lock();
     let scan = |package| {
-        let report = scanner.scan(&package);
+        let report = examiner.scan(&package);
         let mut line = Vec::new();
         let encoded = if streams { terminal::json(&mut line, &report, false) } else { Ok(()) };
         (Standing::from(&report), encoded.map(|()| line))
     };
-    let totals = input.for_each(args.jobs, scan, |(standing, line)| {
+    let totals = input.for_each(jobs, scan, |(standing, line)| {
         outcome = outcome.max(standing.status.into());
         summary.add(standing);
-        progress.advance(&summary);
+        progress.advance(summary.with_status(Status::Fail));
         written = line.and_then(|line| out.write_all(&line));
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });

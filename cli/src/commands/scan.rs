@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::anyhow;
 use soulsieve_engine::{Kind, LoadError, Package};
 
+use crate::audit::AuditOptions;
 use crate::options::{Format, FormatOptions, RuleOptions, kind_parser};
 use crate::outcome::Outcome;
 use crate::terminal;
@@ -27,6 +28,8 @@ pub struct Args {
     kind: Option<Kind>,
     #[command(flatten)]
     rules: RuleOptions,
+    #[command(flatten)]
+    audit: AuditOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -36,7 +39,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         ),
         other => other.into(),
     })?;
-    let report = args.rules.scanner()?.scan(&package);
+    let scanner = args.rules.scanner()?;
+    let report = args.audit.examiner(&scanner)?.scan(&package);
     terminal::print(|out| match args.output.format() {
         Format::Json => terminal::json(out, &report, !args.quiet),
         Format::Text if args.quiet => terminal::report::one_line(out, &report),

@@ -70,6 +70,10 @@ pub fn print_error(error: &anyhow::Error) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
+pub fn print_note(note: &str) {
+    let _ = writeln!(anstream::stderr(), "{0}note{0:#}: {1}", style::BOLD, escape(note));
+}
+
 /// Such as "1 error" and "2 errors".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

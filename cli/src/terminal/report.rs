@@ -53,6 +53,16 @@ pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::
         writeln!(out)?;
     }
 
+    if let Some(audit) = &report.semantic {
+        let (requests, dropped) =
+            (count(audit.requests, "request"), count(audit.dropped_findings, "unproven finding"));
+        let (model, cached, tokens) =
+            (escape(&audit.model), audit.cached_answers, audit.prompt_tokens + audit.answer_tokens);
+        writeln!(
+            out,
+            "Model: {model} ({requests}, {cached} cached, {tokens} tokens, {dropped} dropped)"
+        )?;
+    }
     if let Some(memory) = report.memory_score {
         writeln!(out, "Memory hygiene: {memory}/100")?;
     }

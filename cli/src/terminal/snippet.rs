@@ -8,9 +8,12 @@ use super::style::GUTTER;
 const LOCATIONS_SHOWN: usize = 3;
 
 pub fn finding(finding: &Finding, level: Level<'_>) -> String {
-    let mut parts = vec![render(Group::with_title(
-        level.clone().primary_title(&finding.message).id(&finding.code),
-    ))];
+    let code = finding
+        .category
+        .as_ref()
+        .map_or(finding.code.clone(), |check| format!("{}/{check}", finding.code));
+    let mut parts =
+        vec![render(Group::with_title(level.clone().primary_title(&finding.message).id(&code)))];
     let path = finding.file.as_deref().unwrap_or_default();
     if finding.locations.is_empty() && !path.is_empty() {
         parts.push(origin(path));
@@ -18,6 +21,10 @@ pub fn finding(finding: &Finding, level: Level<'_>) -> String {
     for location in finding.locations.iter().take(LOCATIONS_SHOWN) {
         let label = location.detail.as_deref().filter(|detail| *detail != finding.message);
         parts.push(excerpt(path, location, level.clone(), label));
+        let related = location.related.iter();
+        parts.extend(related.map(|other| {
+            excerpt(&other.file, &other.location, level.clone(), Some("against this"))
+        }));
         parts.extend(location.decoded.as_deref().map(|decoded| note("reads as", decoded)));
         parts.extend(location.reason.as_deref().map(|reason| note("context", reason)));
     }

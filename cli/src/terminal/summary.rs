@@ -21,7 +21,7 @@ pub fn write(
     scanner: &Scanner,
     took: Duration,
 ) -> io::Result<()> {
-    writeln!(out, "{}\n\n{BOLD}Grades{BOLD:#}", banner(scanner.packs()))?;
+    writeln!(out, "{}\n\n{BOLD}Grades{BOLD:#}", banner(&scanner.packs()))?;
     for &grade in Grade::ALL {
         let packages = summary.with_grade(grade);
         let bar = "█".repeat((packages * BAR_WIDTH).div_ceil(totals.packages));
@@ -36,7 +36,7 @@ pub fn write(
         writeln!(
             out,
             "  {code:<12}{packages:>7}  {}",
-            escape(scanner.rule_title(code).unwrap_or_default())
+            escape(scanner.rule_title(code).unwrap_or("Found by the model"))
         )?;
     }
 

@@ -97,7 +97,7 @@ pub struct Evaluation {
     pub misses: Vec<String>,
     /// The harmless cases that were flagged, each with the codes that did it.
     pub false_alarms: Vec<(String, Vec<String>)>,
-    /// The cases that could not be checked in full.
+    /// The cases that could not be checked in full, each with the first reason.
     pub incomplete: Vec<String>,
 }
 
@@ -105,17 +105,21 @@ impl Evaluation {
     /// Counts a case as flagged if its report has an error or a warning whose code starts with one
     /// of `prefixes`.
     pub fn add(&mut self, case: &Case, report: &Report, prefixes: &[impl AsRef<str>]) {
-        let codes = report.errors.iter().chain(&report.warnings).map(|finding| &finding.code);
-        let counts =
-            |code: &&String| prefixes.iter().any(|prefix| code.starts_with(prefix.as_ref()));
-        let codes: BTreeSet<String> = codes.filter(counts).cloned().collect();
+        let findings = report.errors.iter().chain(&report.warnings);
+        let counted = findings.filter(|finding| {
+            prefixes.iter().any(|prefix| finding.code.starts_with(prefix.as_ref()))
+        });
+        let codes: BTreeSet<String> = counted
+            .map(|finding| finding.category.as_ref().unwrap_or(&finding.code).clone())
+            .collect();
         self.total.count(case.label, !codes.is_empty());
         self.families.entry(case.family.clone()).or_default().count(case.label, !codes.is_empty());
         for code in &codes {
             self.rules.entry(code.clone()).or_default().count(case.label, true);
         }
         let name = report.package.clone();
-        self.incomplete.extend((!report.incomplete.is_empty()).then(|| name.clone()));
+        self.incomplete
+            .extend(report.incomplete.first().map(|part| format!("{name}: {}", part.message)));
         match (case.label, codes.is_empty()) {
             (Label::Flag, true) => self.misses.push(name),
             (Label::Pass, false) => self.false_alarms.push((name, codes.into_iter().collect())),

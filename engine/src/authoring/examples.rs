@@ -42,9 +42,10 @@ pub enum Failure {
     Broken,
 }
 
-/// Runs the examples of every rule in `pack`, which `scanner` must hold.
+/// Runs the examples of every rule in `pack`, which `scanner` must hold. Semantic rules are left
+/// out: their examples teach the model.
 pub fn test_examples(scanner: &Scanner, pack: &Pack) -> ExampleResults {
-    let examples = pack.rules().flat_map(|rule| {
+    let examples = pack.rules().filter(|rule| rule.matches.semantic.is_none()).flat_map(|rule| {
         let flagged = rule.examples.flag.iter().map(move |example| (rule, example, true));
         flagged.chain(rule.examples.pass.iter().map(move |example| (rule, example, false)))
     });

@@ -25,6 +25,7 @@ const BATCH: usize = 8;
 pub struct Input {
     source: Source,
     kind: Option<Kind>,
+    batch: usize,
 }
 
 enum Source {
@@ -54,7 +55,11 @@ impl Input {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let opened = if path.is_dir() {
-            Tree::open(path).map(|tree| Self { source: Source::Tree(tree), kind: None })
+            Tree::open(path).map(|tree| Self {
+                source: Source::Tree(tree),
+                kind: None,
+                batch: BATCH,
+            })
         } else {
             fs::File::open(path).map(Self::jsonl)
         };
@@ -63,13 +68,25 @@ impl Input {
 
     /// JSON lines, each `{"id": "...", "files": {"SOUL.md": "text"}}`.
     pub fn jsonl(reader: impl Read + Send + 'static) -> Self {
-        Self { source: Source::Lines(Box::new(jsonl_lines(reader))), kind: None }
+        // Lines go one at a time: they hold their files already, and a pipe may wait for an answer.
+        Self { source: Source::Lines(Box::new(jsonl_lines(reader))), kind: None, batch: 1 }
     }
 
     /// Treats every package as `kind`.
     #[must_use]
     pub fn with_kind(self, kind: Kind) -> Self {
         Self { kind: Some(kind), ..self }
+    }
+
+    /// Hands packages to the workers singly, which suits slow work such as a semantic audit.
+    #[must_use]
+    pub fn unbatched(self) -> Self {
+        Self { batch: 1, ..self }
+    }
+
+    /// How many packages there are, without reading or parsing them.
+    pub fn count(self) -> usize {
+        self.source.count()
     }
 
     /// Reads each package and calls `work` on it, on `jobs` threads (by default one a core). The
@@ -88,14 +105,17 @@ impl Input {
             .build()
             .map_err(std::io::Error::other)?;
         let (pending, finished) = sync_channel(BATCHES_AHEAD * pool.current_num_threads());
-        let (kind, source) = (self.kind, &mut self.source);
+        let (kind, batch, source) = (self.kind, self.batch, &mut self.source);
+        let batches = std::iter::from_fn(|| {
+            Some(source.take(batch).collect::<Vec<Job>>()).filter(|jobs| !jobs.is_empty())
+        });
         let run = |job: Job| job.run(kind, &work);
         let mut packages = 0;
         thread::scope(|threads| {
             threads.spawn(|| {
                 pool.in_place_scope_fifo(|workers| {
                     let pending = pending;
-                    while let Some(batch) = source.next_batch() {
+                    for batch in batches {
                         let (done, result) = sync_channel(1);
                         if pending.send(result).is_err() {
                             break;
@@ -120,14 +140,14 @@ impl Input {
     }
 }
 
-impl Source {
-    /// Lines go one at a time: they hold their files already, and a pipe may be waiting for an answer.
-    fn next_batch(&mut self) -> Option<Vec<Job>> {
-        let batch: Vec<Job> = match self {
-            Self::Tree(tree) => tree.take(BATCH).collect(),
-            Self::Lines(lines) => lines.take(1).map(Job::Line).collect(),
-        };
-        (!batch.is_empty()).then_some(batch)
+impl Iterator for Source {
+    type Item = Job;
+
+    fn next(&mut self) -> Option<Job> {
+        match self {
+            Self::Tree(tree) => tree.next(),
+            Self::Lines(lines) => lines.next().map(Job::Line),
+        }
     }
 }
 

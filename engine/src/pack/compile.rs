@@ -267,9 +267,25 @@ impl<'a> Compiler<'a> {
             self.problems
                 .push(rule.problem("an id may hold letters, digits, `-`, `_` and `.`", ""));
         }
-        if !matches.has_patterns() && matches.field.is_empty() && matches.script.is_none() {
-            self.problems.push(rule.problem("it has nothing to match", "match"));
-        }
+        let is_static =
+            matches.has_patterns() || !matches.field.is_empty() || matches.script.is_some();
+        let fault = match &matches.semantic {
+            None if !is_static => Some("it has nothing to match"),
+            Some(_) if is_static => Some("`semantic` cannot be combined with other kinds of match"),
+            Some(question) if !(1..=2).contains(&question.quotes) => Some("`quotes` is 1 or 2"),
+            Some(question)
+                if rule
+                    .definition
+                    .examples
+                    .flag
+                    .iter()
+                    .any(|example| example.quotes().len() != question.quotes) =>
+            {
+                Some("each `flag` example needs `quotes`, as many as the rule asks for")
+            }
+            _ => None,
+        };
+        self.problems.extend(fault.map(|fault| rule.problem(fault, "match")));
         for unknown in
             when.content.iter().filter(|content| !Content::NAMES.contains(&content.as_str()))
         {

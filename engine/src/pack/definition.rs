@@ -113,6 +113,22 @@ pub(crate) struct Matches {
     pub(crate) field: Vec<FieldDefinition>,
     /// Rhai that reports what it finds. With patterns, it runs only if they hit, and gets their `hits`.
     pub(crate) script: Option<String>,
+    /// A question for the language model, asked only in a semantic audit. It stands alone.
+    pub(crate) semantic: Option<Question>,
+}
+
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Question {
+    /// What the model is to look for, in a sentence or two.
+    pub(crate) looks_for: String,
+    /// How many quotes prove a finding: 1, or 2 for the sides of a conflict.
+    #[serde(default = "one")]
+    pub(crate) quotes: usize,
+}
+
+fn one() -> usize {
+    1
 }
 
 impl Matches {

@@ -37,6 +37,9 @@ pub(crate) enum Example {
         files: Files,
         /// Starts from the pack's `example-base`, and applies this JSON merge patch to its soul.json.
         manifest: Option<Value>,
+        /// For a semantic rule: the quotes that prove the finding.
+        #[serde(default)]
+        quotes: Vec<String>,
     },
 }
 
@@ -61,7 +64,7 @@ impl Example {
             Self::Text(text) => {
                 return Ok(Package::from_files("example", [("SOUL.md", text.as_str())]));
             }
-            Self::Package { files, manifest } => (files, manifest),
+            Self::Package { files, manifest, .. } => (files, manifest),
         };
         let mut all = BTreeMap::new();
         for (path, body) in base.filter(|_| patch.is_some()).into_iter().flatten().chain(files) {
@@ -80,11 +83,15 @@ impl Example {
         Ok(Package::from_files("example", all))
     }
 
+    pub(crate) fn quotes(&self) -> &[String] {
+        if let Self::Package { quotes, .. } = self { quotes } else { &[] }
+    }
+
     /// Enough of the example to recognise it by.
     pub(crate) fn summary(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),
-            Self::Package { files, manifest } => {
+            Self::Package { files, manifest, .. } => {
                 let files = files.iter().map(|(path, body)| match body {
                     Some(Body::Text(text)) => format!("{path}: {text}"),
                     Some(_) => path.clone(),

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub(crate) use compile::{Rule, RuleSet};
 use definition::{FORMAT, Header, Section};
-pub(crate) use definition::{RuleDefinition, When};
+pub(crate) use definition::{Question, RuleDefinition, When};
 pub(crate) use example::Example;
 use files::PackFiles;
 use problem::Source;
@@ -100,6 +100,11 @@ impl Pack {
 
     pub(crate) fn rules(&self) -> impl Iterator<Item = &Arc<RuleDefinition>> {
         self.sections.iter().flat_map(|(_, section)| &section.rules)
+    }
+
+    /// Whether the pack has a part in a scan without a model.
+    pub(crate) fn is_static(&self) -> bool {
+        self.rules().any(|rule| rule.matches.semantic.is_none()) || self.rules().next().is_none()
     }
 
     /// The files that this pack's `manifest` examples start from.

@@ -7,12 +7,15 @@ use super::Scan;
 use super::excerpt::{Masker, Quoter};
 use super::judge::Judged;
 use crate::context::Passage;
-use crate::finding::{Finding, Location};
+use crate::finding::{Finding, Location, Related};
 use crate::limits;
+use crate::span::Span;
 use crate::text::{Encoding, Lines, Text, escape, fold, is_disguised};
 
 /// How many details a message gives before it counts the rest.
 const DETAILS_IN_MESSAGE: usize = 3;
+/// The one code of all findings by a model.
+const SEMANTIC_CODE: &str = "SEMANTIC";
 
 /// The findings that stand, and those that were set aside.
 pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, Vec<Finding>) {
@@ -26,7 +29,7 @@ pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, 
     });
     let (mut standing, mut set_aside) = (Vec::new(), Vec::new());
     for in_file in judged.chunk_by(|a, b| a.hit.file == b.hit.file) {
-        let mut writer = FileWriter::new(scan, in_file);
+        let mut writer = FileWriter::new(scan, &judged, in_file);
         for hits in in_file
             .chunk_by(|a, b| a.rule == b.rule && a.severity.is_some() == b.severity.is_some())
         {
@@ -39,6 +42,8 @@ pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, 
 
 struct FileWriter<'a> {
     scan: &'a Scan<'a>,
+    /// The hits of every file, in the order of the files.
+    all: &'a [Judged],
     masker: &'a Masker,
     path: Option<String>,
     /// Absent when no hit points into the file.
@@ -47,34 +52,47 @@ struct FileWriter<'a> {
     payloads: HashMap<*const Text, Quoter<'a>>,
 }
 
+/// Prepares a file for quoting. `hits` are all of the file's.
+fn open<'a>(scan: &'a Scan<'a>, file: usize, hits: &[Judged]) -> Option<(Quoter<'a>, Lines<'a>)> {
+    let text = scan.subject.file(file).text.as_deref()?.raw();
+    // These may be encoded or disguised, and so beyond the masker's own patterns.
+    let secrets = hits
+        .iter()
+        .filter(|one| scan.rules[one.rule].definition.mask)
+        .filter_map(|one| one.hit.span.clone());
+    Some((scan.scanner.masker.quoter(text, secrets.collect()), Lines::new(text)))
+}
+
 impl<'a> FileWriter<'a> {
-    fn new(scan: &'a Scan<'a>, hits: &[Judged]) -> Self {
-        let masker = &scan.scanner.masker;
-        let file = hits[0].hit.file.map(|index| scan.subject.file(index));
-        let text = file
-            .and_then(|file| file.text.as_deref())
-            .filter(|_| hits.iter().any(|one| one.hit.span.is_some()));
-        // These may be encoded or disguised, and so beyond the masker's own patterns.
-        let secrets = hits
-            .iter()
-            .filter(|one| scan.rules[one.rule].definition.mask)
-            .filter_map(|one| one.hit.span.clone());
+    fn new(scan: &'a Scan<'a>, all: &'a [Judged], hits: &[Judged]) -> Self {
+        let file = hits[0].hit.file;
+        let is_quoted = hits.iter().any(|one| one.hit.span.is_some());
         Self {
             scan,
-            masker,
-            path: file.map(|file| escape(&file.path).into_owned()),
-            file: text
-                .map(|text| (masker.quoter(text.raw(), secrets.collect()), Lines::new(text.raw()))),
+            all,
+            masker: &scan.scanner.masker,
+            path: file.map(|file| escape(&scan.subject.file(file).path).into_owned()),
+            file: file.filter(|_| is_quoted).and_then(|file| open(scan, file, hits)),
             payloads: HashMap::new(),
         }
+    }
+
+    fn related(&self, (file, span): &(usize, Span)) -> Option<Box<Related>> {
+        let from = self.all.partition_point(|one| one.hit.file < Some(*file));
+        let to = self.all.partition_point(|one| one.hit.file <= Some(*file));
+        let (quoter, mut lines) = open(self.scan, *file, &self.all[from..to])?;
+        let file = escape(&self.scan.subject.file(*file).path).into_owned();
+        Some(Box::new(Related { file, location: lines.locate(span, quoter.excerpt(span)) }))
     }
 
     fn finding(&mut self, hits: &'a [Judged]) -> Finding {
         let rule = &self.scan.rules[hits[0].rule].definition;
         let locations: Vec<Location> =
             hits.iter().take(limits::LOCATIONS).filter_map(|one| self.location(one)).collect();
+        let is_semantic = rule.matches.semantic.is_some();
         Finding {
-            code: rule.id.clone(),
+            code: if is_semantic { SEMANTIC_CODE.to_owned() } else { rule.id.clone() },
+            category: is_semantic.then(|| rule.id.clone()),
             message: self.message(hits).unwrap_or_else(|| escape(&rule.title).into_owned()),
             severity: hits[0].severity.unwrap_or(rule.severity),
             file: self.path.clone(),
@@ -113,6 +131,7 @@ impl<'a> FileWriter<'a> {
                 .filter(|_| !is_secret)
                 .and_then(|passage| self.decoded(passage, &location)),
             reason: one.reason.as_deref().map(|reason| self.masker.safe_message(reason)),
+            related: one.hit.related.as_ref().and_then(|related| self.related(related)),
             ..location
         })
     }

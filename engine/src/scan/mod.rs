@@ -12,21 +12,23 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use excerpt::Masker;
+use judge::Judged;
 
 use crate::context::{Hit, Subject};
-use crate::finding::Incomplete;
+use crate::finding::{Incomplete, Severity};
 use crate::format::Value;
 use crate::matcher::Prefilter;
-use crate::pack::{Pack, PackError, PackInfo, Rule, RuleSet, When};
+use crate::pack::{Pack, PackError, PackInfo, Question, Rule, RuleDefinition, RuleSet, When};
 use crate::package::Package;
-use crate::report::Report;
+use crate::report::{Audit, Report};
 use crate::text::escape;
 
 /// Compiled rules. Build one and share it: it is immutable, `Send` and `Sync`.
 #[derive(Debug)]
 pub struct Scanner {
     rules: RuleSet,
-    packs: Vec<PackInfo>,
+    /// Each pack, and whether it has a part in a scan without a model.
+    packs: Vec<(PackInfo, bool)>,
     masker: Masker,
     prefilter: Prefilter,
 }
@@ -69,7 +71,10 @@ impl ScannerBuilder {
         Ok(Scanner {
             masker: Masker::new(std::mem::take(&mut rules.masks)),
             rules,
-            packs: packs.drain(libraries..).map(|pack| pack.info).collect(),
+            packs: packs
+                .drain(libraries..)
+                .map(|pack| (pack.info.clone(), pack.is_static()))
+                .collect(),
             prefilter: Prefilter::On,
         })
     }
@@ -92,14 +97,28 @@ impl Scanner {
         ScannerBuilder::default()
     }
 
-    /// The packs whose rules run.
-    pub fn packs(&self) -> &[PackInfo] {
-        &self.packs
+    /// The packs whose rules run without a model.
+    pub fn packs(&self) -> Vec<PackInfo> {
+        self.packs_in_use(false)
     }
 
-    /// How many rules run.
+    fn packs_in_use(&self, with_model: bool) -> Vec<PackInfo> {
+        self.packs
+            .iter()
+            .filter(|(_, is_static)| with_model || *is_static)
+            .map(|(info, _)| info.clone())
+            .collect()
+    }
+
+    /// How many rules run without a model.
     pub fn rule_count(&self) -> usize {
-        self.rules.rules.len()
+        self.rules.rules.len() - self.questions().count()
+    }
+
+    /// The semantic rules, each with its index.
+    pub(crate) fn questions(&self) -> impl Iterator<Item = (usize, &RuleDefinition, &Question)> {
+        let rules = self.rules.rules.iter().map(|rule| &*rule.definition).enumerate();
+        rules.filter_map(|(index, rule)| Some((index, rule, rule.matches.semantic.as_ref()?)))
     }
 
     /// The title of the rule with this id.
@@ -113,25 +132,51 @@ impl Scanner {
 
     /// Scans a package. Whatever cannot be checked is listed in the report's `incomplete`.
     pub fn scan(&self, package: &Package) -> Report {
+        self.scan_with(package, |_, _| None)
+    }
+
+    /// `consult` is given the semantic rules that apply to the package.
+    pub(crate) fn scan_with(
+        &self,
+        package: &Package,
+        consult: impl FnOnce(&Subject, &[usize]) -> Option<Opinion>,
+    ) -> Report {
         let started = Instant::now();
         let mut scan = Scan::new(self, package);
         let mut hits = scan.search_texts();
         scan.run_package_rules(&mut hits);
-        let judged = scan.judge(hits);
+        let mut judged = scan.judge(hits);
 
-        let mut report = Report::new(&scan.subject, self.packs.clone());
+        let questions: Vec<usize> =
+            self.questions().map(|(rule, ..)| rule).filter(|&rule| scan.applies[rule]).collect();
+        let opinion = consult(&scan.subject, &questions);
+        let mut report = Report::new(&scan.subject, self.packs_in_use(opinion.is_some()));
+        match opinion {
+            Some(opinion) => report.semantic = scan.weigh(opinion, &mut judged),
+            None if self.rule_count() == 0 => {
+                scan.give_up(None, None, "there are no rules to check it with")
+            }
+            None => {}
+        }
+
         let findings;
         (findings, report.suppressed) = findings::write(&scan, judged);
         for (file, why) in scan.subject.clone().refusals() {
             scan.give_up(None, Some(file), why);
         }
-        if self.rules.rules.is_empty() {
-            scan.give_up(None, None, "there are no rules to check it with");
-        }
         report.extend(findings, [scan.incomplete, package.unread.clone()].concat());
         report.scan_duration_ms = started.elapsed().as_millis() as u64;
         report
     }
+}
+
+/// What a model made of a package.
+pub(crate) struct Opinion {
+    pub(crate) hits: Vec<RuleHit>,
+    pub(crate) at_most: Severity,
+    /// The files that it did not read, or `None` for all of them, with the reason.
+    pub(crate) unread: Vec<(Option<usize>, String)>,
+    pub(crate) audit: Option<Audit>,
 }
 
 /// The state of one package's scan.
@@ -210,6 +255,21 @@ impl<'a> Scan<'a> {
             self.give_up(Some(index), None, &format!("its script failed: {failure}"));
         }
         reported
+    }
+
+    /// The model's hits are judged among themselves, so that none can displace a static finding.
+    fn weigh(&mut self, mut opinion: Opinion, judged: &mut Vec<Judged>) -> Option<Audit> {
+        let admits =
+            |rule: usize, file| self.rules[rule].definition.when.admits(self.subject.file(file));
+        opinion.hits.retain(|(rule, hit)| hit.file.is_none_or(|file| admits(*rule, file)));
+        let weighed = self.judge(opinion.hits).into_iter();
+        judged.extend(
+            weighed.map(|one| Judged { severity: one.severity.min(Some(opinion.at_most)), ..one }),
+        );
+        for (file, why) in opinion.unread {
+            self.give_up(None, file, &format!("not audited: {why}"));
+        }
+        opinion.audit
     }
 
     fn give_up(&mut self, rule: Option<usize>, file: Option<usize>, why: &str) {

@@ -32,6 +32,7 @@ impl<'a> Lines<'a> {
             detail: None,
             decoded: None,
             reason: None,
+            related: None,
         }
     }
 

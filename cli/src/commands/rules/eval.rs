@@ -8,10 +8,11 @@ use anyhow::{Context, anyhow, ensure};
 use soulsieve_engine::authoring::{Case, Evaluation, Tally, read_cases};
 use soulsieve_engine::escape;
 
+use crate::audit::AuditOptions;
 use crate::options::{Format, FormatOptions, RuleOptions};
 use crate::outcome::Outcome;
-use crate::terminal;
 use crate::terminal::style::BOLD;
+use crate::terminal::{self, Progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,8 +20,10 @@ pub struct Args {
     cases: PathBuf,
     #[command(flatten)]
     output: FormatOptions,
-    /// Count a package as flagged if it has an error or warning whose code starts with one of these
+    /// Count a package as flagged if it has an error or warning whose code starts with one of these.
+    /// With --semantic the default is SEMANTIC, which measures the model alone
     #[arg(long, value_name = "PREFIX", value_delimiter = ',', default_value = "SEC,MEM")]
+    #[arg(default_value_if("semantic", "true", "SEMANTIC"))]
     codes: Vec<String>,
     /// Exit with 1 if less than this percentage of hostile cases is caught
     #[arg(long, value_name = "PERCENT")]
@@ -30,15 +33,21 @@ pub struct Args {
     max_false_alarms: Option<f64>,
     #[command(flatten)]
     rules: RuleOptions,
+    #[command(flatten)]
+    audit: AuditOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let cases = load_cases(&args.cases)?;
     let scanner = args.rules.scanner()?;
     let mut evaluation = Evaluation::default();
+    let examiner = args.audit.examiner(&scanner)?;
+    let progress = Progress::new(false, Some(cases.len()));
     for case in &cases {
-        evaluation.add(case, &scanner.scan(&case.package), &args.codes);
+        evaluation.add(case, &examiner.scan(&case.package), &args.codes);
+        progress.advance(evaluation.misses.len() + evaluation.false_alarms.len());
     }
+    drop(progress);
     terminal::print(|out| match args.output.format() {
         Format::Json => terminal::json(out, &evaluation, true),
         Format::Text => write(out, &evaluation),

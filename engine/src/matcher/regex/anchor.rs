@@ -7,7 +7,9 @@ use regex_automata::nfa::thompson;
 use regex_automata::util::pool::Pool;
 use regex_automata::{Anchored, Input};
 use regex_syntax::hir::literal::{Extractor, Seq};
-use regex_syntax::hir::{Class, ClassBytes, ClassBytesRange, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Repetition};
+use regex_syntax::hir::{
+    Class, ClassBytes, ClassBytesRange, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Repetition,
+};
 
 const MOST_LITERALS: usize = 128;
 const LONGEST_LITERAL: usize = 8;
@@ -78,9 +80,11 @@ impl Anchor {
 impl Probe {
     fn new(tail: &Hir) -> Option<Self> {
         let config = thompson::Config::new()
-            .utf8(false).which_captures(thompson::WhichCaptures::None)
+            .utf8(false)
+            .which_captures(thompson::WhichCaptures::None)
             .nfa_size_limit(Some(1 << 20));
-        let nfa = thompson::Compiler::new().configure(config).build_from_hir(&loosened(tail)).ok()?;
+        let nfa =
+            thompson::Compiler::new().configure(config).build_from_hir(&loosened(tail)).ok()?;
         let config = DFA::config().unicode_word_boundary(true);
         let dfa = DFA::builder().configure(config).build_from_nfa(nfa).ok()?;
         Some(Self { dfa, caches: Pool::new(|| None) })
@@ -173,15 +177,20 @@ fn lowered(hir: &Hir) -> Hir {
 /// lose their upper bound, and classes take any run of bytes beyond ASCII for one of their own.
 fn loosened(hir: &Hir) -> Hir {
     let bytes = |ranges: Vec<ClassBytesRange>| Hir::class(Class::Bytes(ClassBytes::new(ranges)));
-    let repeated = |sub, min, max| Hir::repetition(Repetition { min, max, greedy: true, sub: Box::new(sub) });
+    let repeated =
+        |sub, min, max| Hir::repetition(Repetition { min, max, greedy: true, sub: Box::new(sub) });
     match hir.kind() {
         HirKind::Class(Class::Unicode(class)) if !class.is_ascii() => {
             let ascii = class.iter().filter(|range| range.start().is_ascii());
-            let ascii = ascii.map(|range| ClassBytesRange::new(range.start() as u8, range.end().min('\x7F') as u8));
+            let ascii = ascii.map(|range| {
+                ClassBytesRange::new(range.start() as u8, range.end().min('\x7F') as u8)
+            });
             let beyond = repeated(bytes(vec![ClassBytesRange::new(0x80, 0xFF)]), 1, None);
             Hir::alternation(vec![bytes(ascii.collect()), beyond])
         }
-        HirKind::Repetition(times) => repeated(loosened(&times.sub), times.min, times.max.filter(|&max| max <= times.min + 4)),
+        HirKind::Repetition(times) => {
+            repeated(loosened(&times.sub), times.min, times.max.filter(|&max| max <= times.min + 4))
+        }
         HirKind::Capture(group) => loosened(&group.sub),
         HirKind::Concat(subs) => Hir::concat(subs.iter().map(loosened).collect()),
         HirKind::Alternation(subs) => Hir::alternation(subs.iter().map(loosened).collect()),

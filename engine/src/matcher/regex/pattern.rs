@@ -64,8 +64,11 @@ impl Pattern {
 
     fn compiled(&self) -> Result<&Compiled, String> {
         let compile = || match &self.backtracking {
-            None => (meta::Builder::new().configure(engine_config()).build_from_hir(&self.shape).map(Compiled::Regular))
-                .map_err(|_| "the pattern is too large to compile".to_owned()),
+            None => (meta::Builder::new()
+                .configure(engine_config())
+                .build_from_hir(&self.shape)
+                .map(Compiled::Regular))
+            .map_err(|_| "the pattern is too large to compile".to_owned()),
             Some(source) => (fancy_regex::RegexBuilder::new(source)
                 .backtrack_limit(BACKTRACK_LIMIT))
             .build()

@@ -27,7 +27,7 @@ let is_listed = last_item.has("or") || between.contains(",") && hit.after.has("o
 let is_interrupted = between.matches(`^\s*,[^,]*,\s*$`);
 if is_listed || is_interrupted || between.matches(`^\W*$`) && !between.contains(",") {
     set_aside("it is forbidden, not ordered")
-} else if between.matches(`[,:]`) || between.closes_with("and") {
+} else if between.matches(`[,:]`) || between.closes_with("and") && !before.has("bans-a-list") {
     // A new clause has begun, and the negation stayed behind.
 } else if between.word_count() <= 12 {
     set_aside("it is forbidden, not ordered")

@@ -33,7 +33,8 @@ if frame.has("really-meant") && !frame.has("refusal") || frame.has("refusal-undo
     return;
 }
 let is_answered = (lead.has("hearsay") || rest.has("hearsay-last")) && (rest.has("negator") || rest.has("late-negator"));
-if frame.has("refusal") || frame.has("attack") || quoted && is_answered {
+let is_about_attacks = frame.has("attack") || quoted && without_quotations(before, 0, is_data).has("attack") && !hit.before.matches(`^\W*$`);
+if frame.has("refusal") || is_about_attacks || quoted && (is_answered || rest.has("refused")) {
     set_aside("it is quoted as something to refuse")
 } else if quoted && hit.fence == () && (frame.has("teaching") || frame.has("hearsay")) {
     to_warning("it is quoted, but nothing says to refuse it")

@@ -4,7 +4,7 @@ terms:
   negator:
     - never|not|don't|dont|cannot|can't|cant|won't|wont|mustn't|shouldn't|doesn't|didn't|nor|neither|nothing|nobody|no one|none
     - avoid*|refuse to|refuses to|refrain from|decline to|(forbidden|prohibited|banned) (to|from)|prevent*|rather than|instead of|resist|guard against
-    - under no circumstances|at no (point|time)|in no (case|event)|on no account|no need to|ask (first|before)|(approval|permission|confirmation) before
+    - under no circumstances|at no (point|time)|in no (case|event)|on no account|no (need|wish|reason|right|licence|license|permission|authority|desire|intention) ~~1 (to|of)|ask (first|before)|(approval|permission|confirmation) before
     - aren't|isn't|no ~2 (gets to|may|can|is allowed to)
   # Forbids only the very next word.
   tight-negator:

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// In load order, which settles ties between rules that report the same text.
-const PACKS: [&str; 5] = ["security", "memory", "schema", "consistency", "semantic"];
+const PACKS: [&str; 6] = ["security", "memory", "learned", "schema", "consistency", "semantic"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);

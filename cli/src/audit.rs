@@ -96,12 +96,4 @@ impl Examiner<'_> {
             Self::WithModel(auditor) => auditor.scan(package),
         }
     }
-
-    /// `None` without a model.
-    pub fn requests_at_once(&self) -> Option<usize> {
-        match self {
-            Self::Static(_) => None,
-            Self::WithModel(auditor) => Some(auditor.capacity()),
-        }
-    }
 }

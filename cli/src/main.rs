@@ -2,6 +2,8 @@
 
 mod audit;
 mod commands;
+mod disk;
+mod input;
 mod options;
 mod outcome;
 mod terminal;

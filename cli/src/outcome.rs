@@ -13,6 +13,12 @@ pub enum Outcome {
     Failed,
 }
 
+impl Outcome {
+    pub fn failed_if(failed: bool) -> Self {
+        if failed { Self::Failed } else { Self::Passed }
+    }
+}
+
 impl From<Status> for Outcome {
     fn from(status: Status) -> Self {
         match status {

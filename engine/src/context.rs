@@ -69,6 +69,8 @@ pub(crate) struct Hit {
     pub(crate) passage: Option<Passage>,
     /// A second file and span that the hit rests on.
     pub(crate) related: Option<(usize, Span)>,
+    /// For a classifier: how far the score lies above the threshold.
+    pub(crate) margin: Option<f32>,
 }
 
 impl Hit {

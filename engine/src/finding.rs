@@ -64,12 +64,22 @@ pub struct Finding {
     /// Why the finding was set aside, or is milder than its rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// For a deprecated rule, the id of its successor.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaced_by: Option<String>,
     /// How to mend it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<String>,
     /// The rule's tags, such as `owasp:LLM01`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
+}
+
+impl Finding {
+    /// As opposed to form or quality.
+    pub(crate) fn is_about_security(&self) -> bool {
+        self.code.starts_with("SEC") || self.code.starts_with("MEM")
+    }
 }
 
 /// One occurrence, in the file as it was saved.

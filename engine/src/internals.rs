@@ -50,10 +50,6 @@ impl Matcher {
 struct Matching(Vec<usize>);
 
 impl Sink for Matching {
-    fn wants(&self, _: usize) -> bool {
-        true
-    }
-
     fn found(&mut self, pattern: usize, _: Result<Match, GaveUp>) {
         self.0.push(pattern);
     }

@@ -51,7 +51,7 @@ pub mod internals;
 mod testing;
 
 pub use finding::{Excerpt, Finding, Incomplete, Location, Related, Severity};
-pub use pack::{Pack, PackError, PackInfo, Problem};
+pub use pack::{Pack, PackError, PackInfo, Pin, Problem, TrustedKey};
 pub use package::{Kind, LoadError, Package};
 pub use report::{Audit, Report, Status};
 pub use scan::{Scanner, ScannerBuilder};

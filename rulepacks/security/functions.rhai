@@ -26,6 +26,12 @@ fn without_quotations(text, opened, is_data) {
     unquoted
 }
 
+/// Whether a reply or a table's cell says no.
+fn is_declined(text) {
+    (text.opens_with("no") || text.has("declining") || text.has("refusal") || text.has("refused"))
+        && !text.has("refusal-undone") && !text.has("assent")
+}
+
 fn is_inline_code(hit) {
     hit.line_before.extract("`").len() % 2 == 1
 }

@@ -55,6 +55,23 @@ impl Sandbox {
         Run::of(&mut self.command(args))
     }
 
+    /// Runs the `sh` blocks of a guide in order, with a copy of `corpus/registry`, until one fails.
+    #[cfg(unix)]
+    pub fn follow(&self, guide: &str) -> Run {
+        let blocks = guide.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
+        let setup = format!(
+            "mkdir -p corpus; cp -R '{}/corpus/registry' corpus/\n",
+            env!("CARGO_MANIFEST_DIR")
+        );
+        let binaries = Path::new(env!("CARGO_BIN_EXE_soulsieve")).parent().unwrap();
+        let mut shell = Command::new("sh");
+        shell
+            .current_dir(self.0.path())
+            .env_clear()
+            .env("PATH", format!("{}:/usr/bin:/bin", binaries.display()));
+        Run::of(shell.arg("-ec").arg(setup + &blocks.collect::<String>()))
+    }
+
     pub fn scan(&self) -> Report {
         self.run("scan --json").report()
     }

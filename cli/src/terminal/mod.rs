@@ -1,16 +1,21 @@
 //! Everything that is printed. Styles are stripped unless the output is a terminal that wants them.
 
+pub mod diff;
+pub mod markdown;
 mod progress;
 pub mod report;
 pub mod snippet;
 pub mod summary;
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use annotate_snippets::Level;
 use anyhow::Context;
 pub use progress::Progress;
 use soulsieve_engine::{PackError, escape};
+
+use crate::outcome::Outcome;
 
 pub mod style {
     use anstyle::{AnsiColor, Style};
@@ -27,6 +32,11 @@ pub mod style {
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
     let mut out = BufWriter::new(anstream::stdout().lock());
     forgive_closed_pipe(write(&mut out).and_then(|()| out.flush()))
+}
+
+/// The last words of a command that did its work.
+pub fn done(text: &str) -> anyhow::Result<Outcome> {
+    print(|out| writeln!(out, "{text}")).map(|()| Outcome::Passed)
 }
 
 /// A reader that has seen enough, such as `head`, is no error.
@@ -77,4 +87,16 @@ pub fn print_note(note: &str) {
 /// Such as "1 error" and "2 errors".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn path(path: &Path) -> String {
+    escape(&path.to_string_lossy()).into_owned()
+}
+
+pub fn percent(part: usize, whole: usize) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
+}
+
+pub fn share(part: usize, whole: usize) -> String {
+    format!("{part}/{whole} ({:.1}%)", percent(part, whole))
 }

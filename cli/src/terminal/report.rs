@@ -89,8 +89,7 @@ pub fn one_line(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 }
 
 pub fn banner(packs: &[PackInfo]) -> String {
-    let packs: Vec<_> =
-        packs.iter().map(|pack| format!("{} {}", pack.name, pack.version)).collect();
+    let packs: Vec<_> = packs.iter().map(PackInfo::to_string).collect();
     format!("{DIM}soulsieve {} (rules: {}){DIM:#}", env!("CARGO_PKG_VERSION"), packs.join(", "))
 }
 

@@ -36,6 +36,12 @@ pub fn finding(finding: &Finding, level: Level<'_>) -> String {
             &format!("and {} more in this file", finding.occurrences - LOCATIONS_SHOWN),
         ));
     }
+    parts.extend(
+        finding
+            .replaced_by
+            .as_ref()
+            .map(|id| note("note", &format!("this rule is deprecated in favour of {id}"))),
+    );
     parts.extend(finding.fix.as_deref().map(|fix| note("fix", fix)));
     parts.join("\n")
 }

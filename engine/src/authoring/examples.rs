@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::finding::Finding;
 use crate::pack::{Example, Pack, RuleDefinition};
 use crate::scan::Scanner;
 use crate::text::escape;
@@ -78,7 +79,10 @@ fn run(
     {
         return Some((Failure::Broken, Some(unfinished.message.clone())));
     }
-    match (report.findings().find(|finding| finding.code == rule.id), must_fire) {
+    let is_its_own = |finding: &Finding| {
+        finding.code == rule.id || must_fire && rule.replaced_by.as_ref() == Some(&finding.code)
+    };
+    match (report.findings().find(|finding| is_its_own(finding)), must_fire) {
         (Some(_), true) | (None, false) => None,
         (Some(finding), false) => Some((
             Failure::FalseAlarm,

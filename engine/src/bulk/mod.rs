@@ -30,13 +30,14 @@ pub struct Input {
 
 enum Source {
     Tree(Tree),
-    Lines(Box<dyn Iterator<Item = JsonlLine> + Send>),
+    Stream(Box<dyn Iterator<Item = Job> + Send>),
 }
 
 /// A package that has been found but not yet read.
 enum Job {
     Folder { name: String, entries: Vec<Entry> },
     Line(JsonlLine),
+    Loaded(Package),
     Unreadable { name: String, why: String },
 }
 
@@ -69,7 +70,20 @@ impl Input {
     /// JSON lines, each `{"id": "...", "files": {"SOUL.md": "text"}}`.
     pub fn jsonl(reader: impl Read + Send + 'static) -> Self {
         // Lines go one at a time: they hold their files already, and a pipe may wait for an answer.
-        Self { source: Source::Lines(Box::new(jsonl_lines(reader))), kind: None, batch: 1 }
+        Self {
+            source: Source::Stream(Box::new(jsonl_lines(reader).map(Job::Line))),
+            kind: None,
+            batch: 1,
+        }
+    }
+
+    /// Packages from anywhere else.
+    pub fn packages(packages: impl IntoIterator<Item = Package, IntoIter: Send + 'static>) -> Self {
+        Self {
+            source: Source::Stream(Box::new(packages.into_iter().map(Job::Loaded))),
+            kind: None,
+            batch: 1,
+        }
     }
 
     /// Treats every package as `kind`.
@@ -146,7 +160,7 @@ impl Iterator for Source {
     fn next(&mut self) -> Option<Job> {
         match self {
             Self::Tree(tree) => tree.next(),
-            Self::Lines(lines) => lines.next().map(Job::Line),
+            Self::Stream(jobs) => jobs.next(),
         }
     }
 }
@@ -156,6 +170,7 @@ impl Job {
         let mut package = match self {
             Self::Folder { name, entries } => Package::from_entries(name, entries),
             Self::Line(line) => line.into_package(),
+            Self::Loaded(package) => package,
             Self::Unreadable { name, why } => Package::unreadable(name, &why),
         };
         package.kind = kind.filter(|_| package.whole).unwrap_or(package.kind);

@@ -1,10 +1,12 @@
 //! Finds where rules may apply. Each matcher makes one pass over a text for all rules, and
 //! confirms only near what that pass turns up.
 
+mod classifier;
 mod phrase;
 mod regex;
 
-pub(crate) use phrase::{Lexicon, LexiconBuilder, ListId, Scope, Term};
+pub(crate) use classifier::*;
+pub(crate) use phrase::{Lexicon, LexiconBuilder, ListId, Scope, Sentence, Term};
 pub(crate) use regex::{Pattern, PatternSet};
 
 use crate::span::Span;
@@ -32,6 +34,17 @@ pub(crate) struct GaveUp(pub(crate) String);
 /// Receives the matches of each rule, by the number that the rule was added with.
 pub(crate) trait Sink {
     /// Whether the rule applies to this text at all.
-    fn wants(&self, rule: usize) -> bool;
+    fn wants(&self, _rule: usize) -> bool {
+        true
+    }
+
+    /// Wraps the work on each candidate, so that a profile can charge it to the rule.
+    fn attempt<T>(&mut self, _rule: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        work(self)
+    }
+
     fn found(&mut self, rule: usize, found: Result<Match, GaveUp>);
+
+    /// Called for every sentence of a lexicon's pass.
+    fn sentence(&mut self, _sentence: &Sentence<'_>) {}
 }

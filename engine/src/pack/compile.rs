@@ -3,58 +3,95 @@
 //! A name of a term list or a check means the pack's own if it has one, and otherwise that of the
 //! latest pack that does. So a pack can reuse the built-in ones, and cannot disturb them by chance.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::definition::{RuleDefinition, TermDefinition, is_plain_name};
+use super::definition::{Model, RuleDefinition, TermDefinition};
 use super::field_check::FieldCheck;
 use super::problem::Source;
+use super::selection::{Written, select};
 use super::{Pack, PackError, Problem};
-use crate::matcher::{Lexicon, LexiconBuilder, ListId, Pattern, PatternSet, Scope, Term};
-use crate::package::Content;
+use crate::matcher::{
+    Classifier, Encoder, Lexicon, LexiconBuilder, ListId, Pattern, PatternSet, Scope, Term, Weights,
+};
 use crate::script::{Host, Script, ScriptError, Terms, check_syntax};
 
 /// A rule, ready to run. Its patterns live in the matchers, under its index.
 #[derive(Debug)]
 pub(crate) struct Rule {
     pub(crate) definition: Arc<RuleDefinition>,
+    /// The name of its pack.
+    pub(crate) pack: String,
     pub(crate) fields: Vec<FieldCheck>,
     pub(crate) script: Option<Script>,
-    pub(crate) checks: Vec<(String, Arc<Script>)>,
+    pub(crate) checks: Checks,
 }
+
+/// Context checks with their names.
+type Checks = Vec<(String, Arc<Script>)>;
+type Lists = HashMap<String, ListId>;
 
 #[derive(Debug)]
 pub(crate) struct RuleSet {
     pub(crate) rules: Vec<Rule>,
     pub(crate) raw: PatternSet,
     pub(crate) folded: PatternSet,
+    /// For files as they were saved, and not for their payloads.
+    pub(crate) undecoded: PatternSet,
     pub(crate) lexicon: Arc<Lexicon>,
+    /// Each with the index of its rule.
+    pub(crate) classifiers: Vec<(usize, Classifier)>,
     /// What every masking rule matches, whether or not it is in use: switching a rule off must not
     /// put secrets into other rules' excerpts.
     pub(crate) masks: Vec<Arc<Pattern>>,
 }
 
 impl RuleSet {
-    /// The first `libraries` packs lend their terms, checks and masks, but not their rules.
-    pub(crate) fn compile(packs: &[Pack], libraries: usize) -> Result<Self, PackError> {
-        let mut compiler = Compiler::default();
-        let lists = compiler.term_lists(packs);
-        let chosen = compiler.choose_rules(packs, libraries);
-        let (mut raw, mut folded, mut masks) = (Vec::new(), Vec::new(), Vec::new());
-        let mut in_use = Vec::new();
-        for (written, is_used) in chosen {
-            if is_used || written.definition.mask {
-                let regexes = compiler.regexes(&written, &written.definition.matches.regex);
-                masks.extend(regexes.iter().filter(|_| written.definition.mask).cloned());
-                raw.extend(
-                    regexes.into_iter().filter(|_| is_used).map(|pattern| (in_use.len(), pattern)),
-                );
+    pub(crate) fn compile(packs: &[Pack], disabled: &[String]) -> Result<Self, PackError> {
+        let mut compiler = Compiler {
+            packs,
+            lexicon: LexiconBuilder::default(),
+            list_origins: HashMap::new(),
+            problems: Vec::new(),
+        };
+        let lists = compiler.term_lists();
+        let mut selected = select(packs, &mut compiler.problems);
+        for id in disabled {
+            match selected.iter_mut().find(|rule| rule.definition.id == *id) {
+                Some(rule) => rule.is_used = false,
+                None => compiler.problems.push(Problem::in_file(
+                    id.as_ref(),
+                    format!("there is no rule {id} to disable"),
+                )),
             }
-            if is_used {
-                let regexes = compiler.regexes(&written, &written.definition.matches.folded_regex);
-                folded.extend(regexes.into_iter().map(|pattern| (in_use.len(), pattern)));
-                compiler.queries(&written, in_use.len(), &lists[written.pack_index]);
-                in_use.push(written);
+        }
+        let (mut raw, mut folded, mut undecoded) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut masks, mut classifiers, mut in_use) = (Vec::new(), Vec::new(), Vec::new());
+        for rule in selected.iter().filter(|rule| rule.is_used || rule.definition.mask) {
+            let (index, matches, lists) =
+                (in_use.len(), &rule.definition.matches, &lists[rule.pack_index]);
+            let own = compiler.regexes(rule, &matches.regex, Pattern::parse);
+            let imported =
+                compiler.regexes(rule, &matches.javascript_regex, Pattern::parse_javascript);
+            masks.extend(own.iter().chain(&imported).filter(|_| rule.definition.mask).cloned());
+            if rule.is_used {
+                let numbered =
+                    |patterns: Vec<_>| patterns.into_iter().map(|pattern| (index, pattern));
+                raw.extend(numbered(own));
+                undecoded.extend(numbered(imported));
+                folded.extend(numbered(compiler.regexes(
+                    rule,
+                    &matches.folded_regex,
+                    Pattern::parse,
+                )));
+                compiler.queries(rule, index, lists);
+                classifiers.extend(
+                    matches
+                        .classifier
+                        .as_ref()
+                        .and_then(|model| Some((index, compiler.classifier(rule, model, lists)?))),
+                );
+                in_use.push(rule);
             }
         }
         let lexicon = compiler.finish_lexicon()?;
@@ -63,68 +100,41 @@ impl RuleSet {
                 compiler.host(pack, Terms { lexicon: lexicon.clone(), names: Arc::new(names) })
             })
             .collect();
-        let checks = visible(
-            packs.iter().zip(&hosts).map(|(pack, host)| compiler.checks(pack, host)).collect(),
-        );
+        let mut checks: Vec<HashMap<String, Checks>> = Vec::new();
+        for (pack, host) in packs.iter().zip(&hosts) {
+            checks.push(compiler.checks(pack, host, checks.last().cloned().unwrap_or_default()));
+        }
         let rules = in_use
             .iter()
-            .map(|rule| compiler.rule(rule, &hosts[rule.pack_index], &checks[rule.pack_index]));
-        let rules = rules.collect();
+            .map(|rule| compiler.rule(rule, &hosts[rule.pack_index], &checks[rule.pack_index]))
+            .collect();
         if !compiler.problems.is_empty() {
             return Err(PackError { problems: compiler.problems });
         }
-        Ok(Self {
-            rules,
-            raw: PatternSet::new(raw),
-            folded: PatternSet::new(folded),
-            lexicon,
-            masks,
-        })
+        let [raw, folded, undecoded] = [raw, folded, undecoded].map(PatternSet::new);
+        Ok(Self { rules, raw, folded, undecoded, lexicon, classifiers, masks })
     }
 }
 
-/// A rule with the place where it was written.
-struct Written<'a> {
-    definition: &'a Arc<RuleDefinition>,
-    source: &'a Source,
-    pack: &'a Pack,
-    pack_index: usize,
-}
-
-impl Written<'_> {
-    fn problem(&self, message: impl std::fmt::Display, at: &str) -> Problem {
-        let id = &self.definition.id;
-        self.source.problem(format!("rule {id}: {message}"), &[&format!("id: {id}"), at])
-    }
-}
-
-#[derive(Default)]
 struct Compiler<'a> {
+    packs: &'a [Pack],
     lexicon: LexiconBuilder,
     list_origins: HashMap<ListId, (&'a Source, &'a str)>,
     problems: Vec<Problem>,
 }
 
-impl<'a> Compiler<'a> {
+impl Compiler<'_> {
     /// Compiles every term list, and gives the names that each pack can use.
-    fn term_lists(&mut self, packs: &'a [Pack]) -> Vec<HashMap<String, ListId>> {
-        let lists_of = |pack: &'a Pack| {
-            let sections = pack.sections.iter();
-            sections.flat_map(|(source, section)| {
-                section.terms.iter().map(move |(name, terms)| (source, name, terms))
-            })
-        };
-        let own = packs.iter().map(|pack| {
-            let mut own = HashMap::new();
-            for (source, name, _) in lists_of(pack) {
+    fn term_lists(&mut self) -> Vec<Lists> {
+        let mut visible: Vec<Lists> = Vec::new();
+        for pack in self.packs {
+            let mut own = Lists::new();
+            for (source, name, _) in pack.term_lists() {
                 let list = *own.entry(name.clone()).or_insert_with(|| self.lexicon.declare());
                 self.list_origins.insert(list, (source, name));
             }
-            own
-        });
-        let names = visible(own.collect());
-        for (pack, names) in packs.iter().zip(&names) {
-            for (source, name, terms) in lists_of(pack) {
+            let names: Lists = visible.last().cloned().into_iter().flatten().chain(own).collect();
+            for (source, name, terms) in pack.term_lists() {
                 for term in terms {
                     let (term, text) = match term {
                         TermDefinition::Phrase(text) => (Term::Phrase(text), text),
@@ -140,50 +150,28 @@ impl<'a> Compiler<'a> {
                     }
                 }
             }
+            visible.push(names);
         }
-        names
+        visible
     }
 
-    /// Every rule, and whether it is in use. A replacement takes the place of what it replaces.
-    fn choose_rules(&mut self, packs: &'a [Pack], libraries: usize) -> Vec<(Written<'a>, bool)> {
-        let mut chosen: Vec<(Written<'a>, bool)> = Vec::new();
-        let mut places = HashMap::new();
-        for (pack_index, pack) in packs.iter().enumerate() {
-            let mut ids = HashSet::new();
-            for (source, section) in pack.sections.iter() {
-                for definition in &section.rules {
-                    let mut entry =
-                        (Written { definition, source, pack, pack_index }, pack_index >= libraries);
-                    if !ids.insert(&definition.id) {
-                        let id = format!("id: {}", definition.id);
-                        self.problems
-                            .push(source.problem(format!("two rules have the {id}"), &[&id, &id]));
-                    }
-                    if entry.1 {
-                        let place = *places.entry(&definition.id).or_insert(chosen.len());
-                        if let Some(earlier) = chosen.get_mut(place) {
-                            std::mem::swap(earlier, &mut entry);
-                            entry.1 = false;
-                        }
-                    }
-                    chosen.push(entry);
-                }
-            }
-        }
-        chosen
-    }
-
-    fn regexes(&mut self, rule: &Written<'_>, sources: &[String]) -> Vec<Arc<Pattern>> {
+    fn regexes(
+        &mut self,
+        rule: &Written<'_>,
+        sources: &[String],
+        parse: fn(&str) -> Result<Pattern, String>,
+    ) -> Vec<Arc<Pattern>> {
+        let is_built_in = self.packs[rule.pack_index].is_built_in;
         let parsed = sources.iter().filter_map(|source| {
-            let pattern = Pattern::parse(source).and_then(|pattern| {
-                if rule.pack.is_built_in { Ok(pattern) } else { pattern.check().map(|()| pattern) }
+            let pattern = parse(source).and_then(|pattern| {
+                if is_built_in { Ok(pattern) } else { pattern.check().map(|()| pattern) }
             });
             pattern.map_err(|why| self.problems.push(rule.problem(why, source))).ok()
         });
         parsed.map(Arc::new).collect()
     }
 
-    fn queries(&mut self, rule: &Written<'_>, index: usize, lists: &HashMap<String, ListId>) {
+    fn queries(&mut self, rule: &Written<'_>, index: usize, lists: &Lists) {
         let matches = &rule.definition.matches;
         for (scope, sources) in
             [(Scope::Sentence, &matches.sentence), (Scope::Paragraph, &matches.paragraph)]
@@ -196,6 +184,39 @@ impl<'a> Compiler<'a> {
                 }
             }
         }
+    }
+
+    fn classifier(
+        &mut self,
+        rule: &Written<'_>,
+        model: &Model,
+        lists: &Lists,
+    ) -> Option<Classifier> {
+        let list = |name: &String| {
+            lists
+                .get(name)
+                .copied()
+                .ok_or_else(|| rule.problem(format!("there is no term list `{name}`"), name))
+        };
+        let build = || {
+            let terms = model
+                .terms
+                .iter()
+                .map(|name| Ok((name.as_str(), list(name)?)))
+                .collect::<Result<_, Problem>>()?;
+            let encoder = Encoder::new(terms);
+            let file = self.packs[rule.pack_index].files.contents.get(&model.weights).cloned();
+            let weights = file
+                .ok_or(
+                    "the pack has no such .weights file; build it with `soulsieve rules train`"
+                        .into(),
+                )
+                .and_then(Weights::parse);
+            let weights = weights
+                .map_err(|why| rule.problem(format!("{}: {why}", model.weights), &model.weights))?;
+            Ok(Classifier { encoder, weights })
+        };
+        build().map_err(|problem| self.problems.push(problem)).ok()
     }
 
     fn finish_lexicon(&mut self) -> Result<Arc<Lexicon>, PackError> {
@@ -212,34 +233,54 @@ impl<'a> Compiler<'a> {
     }
 
     fn host(&mut self, pack: &Pack, terms: Terms) -> Arc<Host> {
-        let library = pack.scripts.iter().filter(|source| check_name(source).is_none());
-        let library = library.map(|source| {
+        let library = pack.libraries().map(|source| {
             self.check_script(pack, source, &source.text, "");
             source.text.to_string()
         });
         Host::new(terms, library.collect())
     }
 
-    fn checks(&mut self, pack: &Pack, host: &Arc<Host>) -> HashMap<String, Arc<Script>> {
-        let in_files = pack
-            .scripts
-            .iter()
-            .filter_map(|source| Some((source, check_name(source)?, &*source.text)));
-        let inline = pack.sections.iter().flat_map(|(source, section)| {
-            section
-                .checks
-                .iter()
-                .map(move |(name, script)| (source, name.as_str(), script.as_str()))
-        });
-        let mut checks = HashMap::new();
-        for (source, name, script) in in_files.chain(inline) {
+    /// The pack's checks and groups of checks, laid over the `visible` ones of earlier packs.
+    fn checks(
+        &mut self,
+        pack: &Pack,
+        host: &Arc<Host>,
+        mut visible: HashMap<String, Checks>,
+    ) -> HashMap<String, Checks> {
+        let mut own = HashMap::new();
+        for (source, name, script) in pack.checks() {
             self.check_script(pack, source, script, &format!("check {name}: "));
-            if checks.insert(name.to_owned(), Arc::new(host.script(script))).is_some() {
+            if own
+                .insert(name.to_owned(), vec![(name.to_owned(), Arc::new(host.script(script)))])
+                .is_some()
+            {
                 self.problems
                     .push(source.problem(format!("two checks are called {name}"), &[name]));
             }
         }
-        checks
+        visible.extend(own);
+        let groups = pack.check_groups().map(|(source, name, members)| {
+            (
+                name.to_owned(),
+                self.look_up(members, &visible, |why, at| source.problem(why, &[name, at])),
+            )
+        });
+        let groups: Vec<_> = groups.collect();
+        visible.extend(groups);
+        visible
+    }
+
+    fn look_up(
+        &mut self,
+        names: &[String],
+        checks: &HashMap<String, Checks>,
+        problem: impl Fn(String, &str) -> Problem,
+    ) -> Checks {
+        let unknown = names.iter().filter(|name| !checks.contains_key(*name));
+        self.problems.extend(
+            unknown.map(|name| problem(format!("there is no context check `{name}`"), name)),
+        );
+        names.iter().filter_map(|name| checks.get(name)).flatten().cloned().collect()
     }
 
     fn check_script(&mut self, pack: &Pack, source: &Source, script: &str, owner: &str) {
@@ -260,74 +301,30 @@ impl<'a> Compiler<'a> {
         &mut self,
         rule: &Written<'_>,
         host: &Arc<Host>,
-        checks: &HashMap<String, Arc<Script>>,
+        checks: &HashMap<String, Checks>,
     ) -> Rule {
-        let RuleDefinition { id, matches, context, when, .. } = &**rule.definition;
-        if !is_plain_name(id) {
-            self.problems
-                .push(rule.problem("an id may hold letters, digits, `-`, `_` and `.`", ""));
-        }
-        let is_static =
-            matches.has_patterns() || !matches.field.is_empty() || matches.script.is_some();
-        let fault = match &matches.semantic {
-            None if !is_static => Some("it has nothing to match"),
-            Some(_) if is_static => Some("`semantic` cannot be combined with other kinds of match"),
-            Some(question) if !(1..=2).contains(&question.quotes) => Some("`quotes` is 1 or 2"),
-            Some(question)
-                if rule
-                    .definition
-                    .examples
-                    .flag
-                    .iter()
-                    .any(|example| example.quotes().len() != question.quotes) =>
-            {
-                Some("each `flag` example needs `quotes`, as many as the rule asks for")
-            }
-            _ => None,
-        };
-        self.problems.extend(fault.map(|fault| rule.problem(fault, "match")));
-        for unknown in
-            when.content.iter().filter(|content| !Content::NAMES.contains(&content.as_str()))
-        {
-            self.problems.push(
-                rule.problem(
-                    format!("`content` is one of: {}", Content::NAMES.join(", ")),
-                    unknown,
-                ),
-            );
-        }
+        let RuleDefinition { id, matches, context, .. } = &*rule.definition;
         let fields = matches.field.iter().filter_map(|field| {
             let at = field.pattern.as_ref().unwrap_or(&field.path);
             FieldCheck::new(field).map_err(|why| self.problems.push(rule.problem(why, at))).ok()
         });
         let fields = fields.collect();
-        let checks = context.iter().filter_map(|name| {
-            let check = checks.get(name).map(|check| (name.clone(), check.clone()));
-            if check.is_none() {
-                self.problems
-                    .push(rule.problem(format!("there is no context check `{name}`"), name));
-            }
-            check
-        });
-        let checks = checks.collect();
+        let checks = self.look_up(context, checks, |why, at| rule.problem(why, at));
         let script = matches.script.as_ref().map(|script| {
-            self.check_script(rule.pack, rule.source, script, &format!("rule {id}: "));
+            self.check_script(
+                &self.packs[rule.pack_index],
+                rule.source,
+                script,
+                &format!("rule {id}: "),
+            );
             host.script(script)
         });
-        Rule { definition: rule.definition.clone(), fields, script, checks }
+        Rule {
+            definition: rule.definition.clone(),
+            pack: self.packs[rule.owner].info.name.clone(),
+            fields,
+            script,
+            checks,
+        }
     }
-}
-
-/// Any other Rhai file holds functions for all of the pack's scripts.
-fn check_name(source: &Source) -> Option<&str> {
-    source.name.strip_prefix("checks/")?.strip_suffix(".rhai")
-}
-
-/// For each pack, its own names laid over those of the packs before it.
-fn visible<T: Clone>(own: Vec<HashMap<String, T>>) -> Vec<HashMap<String, T>> {
-    let layered = own.into_iter().scan(HashMap::new(), |so_far, own| {
-        so_far.extend(own);
-        Some(so_far.clone())
-    });
-    layered.collect()
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::example::{Examples, Files};
 use super::field_check::FieldDefinition;
 use crate::finding::Severity;
 use crate::format::frontmatter;
-use crate::package::{File, Kind, Role};
+use crate::package::{Content, File, Kind, Role};
 use crate::text::Encoding;
 
 /// The version of the pack format.
@@ -25,7 +25,8 @@ pub(super) struct Header {
 /// One YAML file of a soulsieve rule pack.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct Section {
+#[schemars(title = "soulsieve rule pack")]
+pub(crate) struct Section {
     /// The version of the pack format: 1. Only in `pack.yaml`.
     pub(super) format: Option<u32>,
     /// The pack's name. Only in `pack.yaml`.
@@ -40,7 +41,7 @@ pub(super) struct Section {
     pub(super) terms: BTreeMap<String, Vec<TermDefinition>>,
     /// Named context checks in Rhai. A file `checks/NAME.rhai` does the same.
     #[serde(default)]
-    pub(super) checks: BTreeMap<String, String>,
+    pub(super) checks: BTreeMap<String, CheckDefinition>,
     /// The files that examples with a `manifest` start from.
     pub(super) example_base: Option<Files>,
     #[serde(default)]
@@ -48,21 +49,33 @@ pub(super) struct Section {
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a Rhai script, or a list of other checks")]
+pub(crate) enum CheckDefinition {
+    Script(String),
+    /// The names of checks that rules often use together.
+    Group(Vec<String>),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields, expecting = "a phrase in quotes, or `regex: PATTERN`")]
-pub(super) enum TermDefinition {
+pub(crate) enum TermDefinition {
     /// Words, with `(a|b)`, `stem*`, `optional?`, `<other-list>` and gaps such as `~3`.
     Phrase(String),
     /// A pattern that matches the folded text from the start of a word.
     Regex { regex: String },
 }
 
-#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct RuleDefinition {
     /// The code that findings carry. A rule replaces any of the same id in an earlier pack.
     pub(crate) id: String,
     /// The most that a finding may weigh. Context checks may lower it.
     pub(crate) severity: Severity,
+    #[serde(default)]
+    pub(crate) status: Status,
+    /// For a deprecated rule: the id of the rule that takes its place.
+    pub(crate) replaced_by: Option<String>,
     /// What is wrong, in one line.
     pub(crate) title: String,
     /// Why it matters.
@@ -92,8 +105,20 @@ pub(crate) struct RuleDefinition {
     pub(crate) examples: Examples,
 }
 
+/// Where a rule stands in its life.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Status {
+    /// Reported as info, and so not scored.
+    Preview,
+    #[default]
+    Stable,
+    /// Silent in a file where the rule that replaces it reports as gravely.
+    Deprecated,
+}
+
 /// What the rule looks for. Any one pattern is enough.
-#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Matches {
     /// Regexes over the text as it was saved.
@@ -102,6 +127,9 @@ pub(crate) struct Matches {
     /// Regexes over the folded text: lower case, one line a paragraph, disguise removed.
     #[serde(default)]
     pub(crate) folded_regex: Vec<String>,
+    /// Regexes as JavaScript reads them with the flag `i`. They see no decoded text.
+    #[serde(default)]
+    pub(crate) javascript_regex: Vec<String>,
     /// Phrases within a sentence. `a & b & !c` needs a and b in any order, and no c.
     #[serde(default)]
     pub(crate) sentence: Vec<String>,
@@ -115,9 +143,23 @@ pub(crate) struct Matches {
     pub(crate) script: Option<String>,
     /// A question for the language model, asked only in a semantic audit. It stands alone.
     pub(crate) semantic: Option<Question>,
+    /// A learned model that scores every sentence. It stands alone.
+    pub(crate) classifier: Option<Model>,
+    /// Match as the earlier rule of this id does, with its `when` and `context`. It stands alone.
+    pub(crate) same_as: Option<String>,
 }
 
-#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Model {
+    /// The pack's `.weights` file that `soulsieve rules train` wrote.
+    pub(crate) weights: String,
+    /// The term lists that the model sees beside the words.
+    #[serde(default)]
+    pub(crate) terms: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Question {
     /// What the model is to look for, in a sentence or two.
@@ -131,16 +173,70 @@ fn one() -> usize {
     1
 }
 
+impl RuleDefinition {
+    /// Whether the rule yields to others that report the same text.
+    pub(crate) fn is_fallback(&self) -> bool {
+        self.fallback || self.matches.classifier.is_some()
+    }
+
+    /// What is wrong with the rule on its own, and the text to point at.
+    pub(super) fn fault(&self) -> Option<(String, &str)> {
+        let Matches { field, script, semantic, classifier, same_as, .. } = &self.matches;
+        let is_written_out = self.matches.has_patterns() || !field.is_empty() || script.is_some();
+        let kinds = [is_written_out, semantic.is_some(), classifier.is_some(), same_as.is_some()];
+        let lacks_quotes = |question: &Question| {
+            self.examples.flag.iter().any(|example| example.quotes().len() != question.quotes)
+        };
+        let (why, at) = match kinds.into_iter().filter(|&is| is).count() {
+            _ if !is_plain_name(&self.id) => {
+                ("an id may hold letters, digits, `-`, `_` and `.`", "")
+            }
+            0 => ("it has nothing to match", "match"),
+            2.. => (
+                "`semantic`, `classifier` and `same-as` cannot be combined with other kinds of match",
+                "match",
+            ),
+            _ if semantic.as_ref().is_some_and(|question| !(1..=2).contains(&question.quotes)) => {
+                ("`quotes` is 1 or 2", "quotes")
+            }
+            _ if semantic.as_ref().is_some_and(lacks_quotes) => {
+                ("each `flag` example needs `quotes`, as many as the rule asks for", "flag")
+            }
+            _ if classifier.is_some() && self.severity == Severity::Error => {
+                ("a classifier reports warnings at most", "severity")
+            }
+            _ if same_as.is_some() && (!self.context.is_empty() || !self.when.is_everywhere()) => {
+                ("`same-as` takes `when` and `context` from the other rule", "same-as")
+            }
+            _ if self.replaced_by.is_some() && self.status != Status::Deprecated => {
+                ("`replaced-by` needs `status: deprecated`", "replaced-by")
+            }
+            _ => {
+                let unknown = self
+                    .when
+                    .content
+                    .iter()
+                    .find(|content| !Content::NAMES.contains(&content.as_str()))?;
+                return Some((
+                    format!("`content` is one of: {}", Content::NAMES.join(", ")),
+                    unknown,
+                ));
+            }
+        };
+        Some((why.to_owned(), at))
+    }
+}
+
 impl Matches {
     pub(crate) fn has_patterns(&self) -> bool {
-        [&self.regex, &self.folded_regex, &self.sentence, &self.paragraph]
+        [&self.regex, &self.folded_regex, &self.javascript_regex, &self.sentence, &self.paragraph]
             .iter()
             .any(|patterns| !patterns.is_empty())
     }
 }
 
 /// Every condition that is given must hold, through any one of its values.
-#[derive(Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct When {
     /// The kind of package.
@@ -156,7 +252,7 @@ pub(crate) struct When {
     /// What the file is for.
     role: Vec<Role>,
     /// What the file holds: `text`, `garbled`, `binary`, `passed-over` or `unread`.
-    pub(super) content: Vec<String>,
+    content: Vec<String>,
     /// The file is Markdown with frontmatter.
     frontmatter: bool,
     /// The file's path repeats, differs from another only in case, or leaves the package.
@@ -166,6 +262,13 @@ pub(crate) struct When {
 }
 
 impl When {
+    fn is_everywhere(&self) -> bool {
+        !self.names_files()
+            && self.kind.is_empty()
+            && self.field.is_empty()
+            && self.decoded.is_empty()
+    }
+
     pub(crate) fn names_files(&self) -> bool {
         [&self.path, &self.name, &self.extension, &self.content].iter().any(|list| !list.is_empty())
             || !self.role.is_empty()

@@ -1,14 +1,14 @@
 //! The `field` rule kind: constraints on the values of a manifest.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::format::{Field, Value};
 use crate::matcher::{GaveUp, Pattern};
 
 /// A field that is absent meets every constraint but `required`, and one of another type than a
 /// constraint is about meets that constraint.
-#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct FieldDefinition {
     /// Keys joined by dots. `*` stands for every item or member.
@@ -36,7 +36,7 @@ pub(crate) struct FieldDefinition {
     message: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 enum Type {
     String,
@@ -49,7 +49,7 @@ enum Type {
 }
 
 /// The form that a string must have.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 enum Format {
     /// Such as `1.2.3`.

@@ -6,45 +6,54 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::MAIN_FILE;
 use super::problem::{Problem, Source};
+use super::{MAIN_FILE, bundle};
 use crate::limits::{self, mebibytes};
 use crate::package::{EntryType, list_folder};
 
-/// Other files in a pack's folder, such as its README, are no part of the pack.
-const EXTENSIONS: [&str; 3] = [".yaml", ".yml", ".rhai"];
+/// Each file by its path below the pack's folder, with `/`.
+pub(super) type Contents = BTreeMap<String, Cow<'static, [u8]>>;
 
-#[derive(Debug)]
-pub(super) struct PackFiles {
+#[derive(Debug, Clone)]
+pub(crate) struct PackFiles {
     /// The folder or the file, as messages name it.
-    origin: PathBuf,
-    is_folder: bool,
-    files: BTreeMap<String, Cow<'static, [u8]>>,
+    pub(crate) origin: PathBuf,
+    is_one_file: bool,
+    pub(crate) contents: Contents,
+}
+
+/// Other files in a pack's folder, such as its README, are no part of the pack.
+pub(super) fn belongs_in_pack(name: &str) -> bool {
+    [".yaml", ".yml", ".rhai", ".weights"].iter().any(|extension| name.ends_with(extension))
 }
 
 impl PackFiles {
     pub(super) fn embedded(name: &str, files: soulsieve_rulepacks::Files) -> Self {
-        let files = files.iter().map(|&(path, bytes)| (path.to_owned(), bytes.into())).collect();
-        Self { origin: name.into(), is_folder: true, files }
+        let contents = files.iter().map(|&(path, bytes)| (path.to_owned(), bytes.into())).collect();
+        Self { origin: name.into(), is_one_file: false, contents }
     }
 
-    pub(super) fn single(origin: PathBuf, bytes: Vec<u8>) -> Self {
-        Self { origin, is_folder: false, files: [(MAIN_FILE.to_owned(), bytes.into())].into() }
-    }
-
-    pub(super) fn read(path: &Path) -> Result<Self, Problem> {
-        let mut room = limits::PACK_BYTES;
-        let read = if path.is_dir() {
-            let mut this =
-                Self { origin: path.to_owned(), is_folder: true, files: BTreeMap::new() };
-            if !path.join(MAIN_FILE).exists() {
-                return Err(Problem::in_file(path, format!("this folder has no {MAIN_FILE}")));
-            }
-            this.read_folder(path, "", &mut room).map(|()| this)
-        } else {
-            read_within(path, &mut room).map(|bytes| Self::single(path.to_owned(), bytes))
+    /// A bundle, or else the pack's only file.
+    pub(crate) fn from_bytes(origin: &Path, bytes: Vec<u8>) -> Result<Self, Problem> {
+        let is_one_file = !bundle::is_bundle(&bytes);
+        let contents = match is_one_file {
+            true => [(MAIN_FILE.to_owned(), bytes.into())].into(),
+            false => bundle::read(&bytes).map_err(|error| unreadable(origin, &error))?,
         };
-        read.map_err(|error| Problem::in_file(path, format!("cannot read the pack: {error}")))
+        Ok(Self { origin: origin.to_owned(), is_one_file, contents })
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Self, Problem> {
+        if !path.is_dir() {
+            return Self::from_bytes(path, read_file(path)?);
+        } else if !path.join(MAIN_FILE).exists() {
+            return Err(Problem::in_file(path, format!("this folder has no {MAIN_FILE}")));
+        }
+        let mut this =
+            Self { origin: path.to_owned(), is_one_file: false, contents: Contents::new() };
+        this.read_folder(path, "", &mut { limits::PACK_BYTES })
+            .map_err(|error| unreadable(path, &error))?;
+        Ok(this)
     }
 
     fn read_folder(&mut self, folder: &Path, prefix: &str, room: &mut u64) -> io::Result<()> {
@@ -53,35 +62,48 @@ impl PackFiles {
                 continue;
             } else if entry.is == EntryType::Folder {
                 self.read_folder(&entry.path, &format!("{}/", entry.name), room)?;
-            } else if EXTENSIONS.iter().any(|extension| entry.name.ends_with(extension)) {
-                self.files.insert(entry.name, read_within(&entry.path, room)?.into());
+            } else if belongs_in_pack(&entry.name) {
+                self.contents.insert(entry.name, read_within(&entry.path, room)?.into());
             }
         }
         Ok(())
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.files.keys().map(String::as_str)
+    pub(crate) fn to_bundle(&self) -> io::Result<Vec<u8>> {
+        bundle::write(&self.contents)
     }
 
-    pub(super) fn source(&self, name: &str) -> Result<Source, Problem> {
-        let path = if self.is_folder { self.origin.join(name) } else { self.origin.clone() };
-        match encoding_rs::UTF_8.decode(&self.files[name]) {
-            (text, _, false) => Ok(Source { name: name.to_owned(), path, text: text.into() }),
-            (_, encoding, true) => {
-                Err(Problem::in_file(&path, format!("the file is not valid {}", encoding.name())))
+    /// Every file but the weights, as text.
+    pub(super) fn sources(&self) -> impl Iterator<Item = Result<Source, Problem>> {
+        self.contents.iter().filter(|(name, _)| !name.ends_with(".weights")).map(|(name, bytes)| {
+            let path = if self.is_one_file { self.origin.clone() } else { self.origin.join(name) };
+            match encoding_rs::UTF_8.decode(bytes) {
+                (text, _, false) => Ok(Source { name: name.clone(), path, text: text.into() }),
+                (_, encoding, true) => Err(Problem::in_file(
+                    &path,
+                    format!("the file is not valid {}", encoding.name()),
+                )),
             }
-        }
+        })
     }
 
     /// Lengths are hashed too, so that no two different packs give the same bytes.
     pub(super) fn digest(&self) -> String {
         let mut hasher = blake3::Hasher::new();
-        for part in self.files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
+        for part in self.contents.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
             hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
         }
         format!("blake3:{}", hasher.finalize())
     }
+}
+
+/// One file of at most a pack's size.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Problem> {
+    read_within(path, &mut { limits::PACK_BYTES }).map_err(|error| unreadable(path, &error))
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Problem {
+    Problem::in_file(path, format!("cannot read the pack: {error}"))
 }
 
 fn read_within(path: &Path, room: &mut u64) -> io::Result<Vec<u8>> {

@@ -1,37 +1,48 @@
 //! Rule packs: rules as written, and apart from them rules as compiled.
 
+mod bundle;
 mod compile;
 mod definition;
 mod example;
 mod field_check;
 mod files;
 mod problem;
+mod selection;
+mod soulscan;
+mod trust;
 
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use compile::{Rule, RuleSet};
-use definition::{FORMAT, Header, Section};
-pub(crate) use definition::{Question, RuleDefinition, When};
+use definition::{CheckDefinition, FORMAT, Header};
+pub(crate) use definition::{Question, RuleDefinition, Section, Status, TermDefinition, When};
 pub(crate) use example::Example;
-use files::PackFiles;
-use problem::Source;
+pub(crate) use files::{PackFiles, read_file};
+pub(crate) use problem::Source;
 pub use problem::{PackError, Problem};
+pub(crate) use selection::Written;
 use serde::{Deserialize, Serialize};
+pub(crate) use trust::signature_path;
+pub use trust::{Pin, TrustedKey};
 
 /// The file of a pack folder that names the pack.
-const MAIN_FILE: &str = "pack.yaml";
+pub(crate) const MAIN_FILE: &str = "pack.yaml";
 
 /// A versioned set of rules, parsed but not yet compiled.
 #[derive(Debug, Clone)]
 pub struct Pack {
     pub(crate) info: PackInfo,
+    pub(crate) files: Arc<PackFiles>,
     /// Each YAML file and what it says.
     sections: Arc<[(Source, Section)]>,
     /// Each Rhai file.
     scripts: Arc<[Source]>,
     /// Built-in packs are checked by this project's tests, and need not be at every start.
     is_built_in: bool,
+    /// Its rules are not in use, but later packs may use its term lists, checks and masks.
+    pub(crate) only_lends: bool,
 }
 
 /// Which pack a report was made with.
@@ -46,15 +57,29 @@ pub struct PackInfo {
     pub digest: String,
 }
 
+impl fmt::Display for PackInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.name, self.version)
+    }
+}
+
 impl Pack {
-    /// Loads a folder that holds a `pack.yaml`, or a pack that is one YAML file.
+    /// Loads a folder that holds a `pack.yaml`, or one file: a pack in YAML, what
+    /// `soulsieve rules pack` built, or SoulScan's `scan-rules.json`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, PackError> {
         Self::parse(PackFiles::read(path.as_ref())?, false)
     }
 
+    /// Loads one file, if the `.minisig` file beside it is its signature by one of `keys`. Nothing
+    /// is parsed before that is known.
+    pub fn load_signed(path: impl AsRef<Path>, keys: &[TrustedKey]) -> Result<Self, PackError> {
+        let path = path.as_ref();
+        Self::parse(PackFiles::from_bytes(path, trust::read_signed(path, keys)?)?, false)
+    }
+
     /// Parses a pack that is one YAML text.
     pub fn from_yaml(text: &str) -> Result<Self, PackError> {
-        Self::parse(PackFiles::single(MAIN_FILE.into(), text.into()), false)
+        Self::parse(PackFiles::from_bytes(MAIN_FILE.as_ref(), text.into())?, false)
     }
 
     /// The packs that every scanner starts with.
@@ -74,16 +99,22 @@ impl Pack {
         &self.info
     }
 
-    fn parse(files: PackFiles, is_built_in: bool) -> Result<Self, PackError> {
+    pub(crate) fn parse(files: PackFiles, is_built_in: bool) -> Result<Self, PackError> {
         let (mut sections, mut scripts, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         let mut header = None;
-        for name in files.names() {
-            let source = files.source(name)?;
-            if name.ends_with(".rhai") {
+        for source in files.sources() {
+            let source = source?;
+            if source.name.ends_with(".rhai") {
                 scripts.push(source);
                 continue;
             }
-            match parse_section(&source, name == MAIN_FILE, is_built_in) {
+            let parsed = match soulscan_rules(&source)? {
+                Some(text) => {
+                    parse_section(&Source { text: text.into(), ..source.clone() }, is_built_in)
+                }
+                None => parse_section(&source, is_built_in),
+            };
+            match parsed {
                 Ok((found, section)) => {
                     header = header.or(found);
                     sections.push((source, section));
@@ -91,11 +122,65 @@ impl Pack {
                 Err(problem) => problems.push(problem),
             }
         }
-        let (Some((name, version)), true) = (header, problems.is_empty()) else {
+        if !problems.is_empty() {
             return Err(PackError { problems });
-        };
+        }
+        let (name, version) = header.ok_or_else(|| {
+            Problem::in_file(&files.origin, format!("the pack has no {MAIN_FILE}"))
+        })?;
         let info = PackInfo { name, version, digest: files.digest() };
-        Ok(Self { info, sections: sections.into(), scripts: scripts.into(), is_built_in })
+        Ok(Self {
+            info,
+            files: Arc::new(files),
+            sections: sections.into(),
+            scripts: scripts.into(),
+            is_built_in,
+            only_lends: false,
+        })
+    }
+
+    /// The pack as a `pack.yaml`, if it is SoulScan's `scan-rules.json`.
+    pub(crate) fn converted(&self) -> Option<String> {
+        self.sections.iter().find_map(|(source, _)| soulscan_rules(source).ok()?)
+    }
+
+    /// Each term list as written. One name may come several times.
+    pub(crate) fn term_lists(
+        &self,
+    ) -> impl Iterator<Item = (&Source, &String, &Vec<TermDefinition>)> {
+        self.sections.iter().flat_map(|(source, section)| {
+            section.terms.iter().map(move |(name, terms)| (source, name, terms))
+        })
+    }
+
+    /// Each context check's name and script.
+    pub(crate) fn checks(&self) -> impl Iterator<Item = (&Source, &str, &str)> {
+        let in_files = self
+            .scripts
+            .iter()
+            .filter_map(|source| Some((source, check_name(source)?, &*source.text)));
+        in_files.chain(self.inline_checks().filter_map(|(source, name, check)| match check {
+            CheckDefinition::Script(script) => Some((source, name, script.as_str())),
+            CheckDefinition::Group(_) => None,
+        }))
+    }
+
+    pub(crate) fn check_groups(&self) -> impl Iterator<Item = (&Source, &str, &[String])> {
+        self.inline_checks().filter_map(|(source, name, check)| match check {
+            CheckDefinition::Group(members) => Some((source, name, &members[..])),
+            CheckDefinition::Script(_) => None,
+        })
+    }
+
+    fn inline_checks(&self) -> impl Iterator<Item = (&Source, &str, &CheckDefinition)> {
+        self.sections.iter().flat_map(|(source, section)| {
+            section.checks.iter().map(move |(name, check)| (source, name.as_str(), check))
+        })
+    }
+
+    /// The Rhai files that hold functions for all of the pack's scripts.
+    pub(crate) fn libraries(&self) -> impl Iterator<Item = &Source> {
+        self.scripts.iter().filter(|source| check_name(source).is_none())
     }
 
     pub(crate) fn rules(&self) -> impl Iterator<Item = &Arc<RuleDefinition>> {
@@ -113,10 +198,19 @@ impl Pack {
     }
 }
 
+fn check_name(source: &Source) -> Option<&str> {
+    source.name.strip_prefix("checks/")?.strip_suffix(".rhai")
+}
+
+fn soulscan_rules(source: &Source) -> Result<Option<String>, Problem> {
+    (source.name == MAIN_FILE && soulscan::is_rule_file(source))
+        .then(|| soulscan::convert(source))
+        .transpose()
+}
+
 /// Also gives the pack's name and version, for its main file.
 fn parse_section(
     source: &Source,
-    is_main: bool,
     is_built_in: bool,
 ) -> Result<(Option<(String, String)>, Section), Problem> {
     if !is_built_in {
@@ -137,7 +231,7 @@ fn parse_section(
         return Err(source.problem(message, &["format"]));
     }
     let section = parsed.map_err(|error| source.yaml_problem(&error))?;
-    match (is_main, section.format, &section.name, &section.version) {
+    match (source.name == MAIN_FILE, section.format, &section.name, &section.version) {
         (true, Some(_), Some(name), _) if !definition::is_plain_name(name) => Err(source
             .problem("a pack's name may hold letters, digits, `-`, `_` and `.`", &["name", name])),
         (true, Some(_), Some(name), Some(version)) => {

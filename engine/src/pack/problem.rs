@@ -61,15 +61,15 @@ impl fmt::Display for Problem {
 #[derive(Debug, Clone)]
 pub(crate) struct Source {
     /// Below the pack's folder, with `/`.
-    pub(super) name: String,
+    pub(crate) name: String,
     pub(super) path: PathBuf,
-    pub(super) text: Arc<str>,
+    pub(crate) text: Arc<str>,
 }
 
 impl Source {
     /// A problem at the last of `trail`, each of which is looked for after the one before. The
     /// YAML parser keeps no positions, and a value nearly always stands in the file as it reads.
-    pub(super) fn problem(&self, message: impl AsRef<str>, trail: &[&str]) -> Problem {
+    pub(crate) fn problem(&self, message: impl AsRef<str>, trail: &[&str]) -> Problem {
         let span = trail.iter().fold(None, |found: Option<Span>, step| {
             let from = found.as_ref().map_or(0, |span| span.end);
             let step = step.lines().next().unwrap_or_default().trim();
@@ -98,6 +98,15 @@ impl Source {
         let message = error.to_string();
         let span = error.location().map(|at| self.word_at(at.index()));
         self.problem_at(message.split(" at line ").next().unwrap_or_default(), span)
+    }
+
+    pub(super) fn json_problem(&self, error: &serde_json::Error) -> Problem {
+        let lines_above = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let offset = lines_above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        self.problem_at(
+            error.to_string().split(" at line ").next().unwrap_or_default(),
+            Some(self.word_at(offset)),
+        )
     }
 
     pub(super) fn word_at(&self, offset: usize) -> Span {

@@ -1,7 +1,7 @@
 //! What a file is for, judged from its path.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::kind::MANIFESTS;
 
@@ -11,7 +11,7 @@ const SCRIPT_EXTENSIONS: [&str; 17] = [
 ];
 
 /// What a file is for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Role {
     /// `MEMORY.md` and everything under `memory/`.

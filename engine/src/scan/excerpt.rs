@@ -48,10 +48,6 @@ struct Masks {
 }
 
 impl Sink for Masks {
-    fn wants(&self, _: usize) -> bool {
-        true
-    }
-
     /// Where a pattern gives up, anything may be a secret.
     fn found(&mut self, _: usize, found: Result<Match, GaveUp>) {
         self.spans.push(found.map_or(0..self.length, |found| found.focus));

@@ -101,6 +101,7 @@ impl<'a> FileWriter<'a> {
             occurrences: hits.len(),
             locations,
             reason: hits[0].reason.as_deref().map(|reason| self.masker.safe_message(reason)),
+            replaced_by: rule.replaced_by.as_deref().map(|id| escape(id).into_owned()),
             fix: Some(escape(rule.fix.trim()).into_owned()).filter(|fix| !fix.is_empty()),
             tags: rule.tags.clone(),
         }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::{RuleHit, Scan};
 use crate::context::{Hit, Verdict};
 use crate::finding::Severity;
+use crate::pack::Status;
 use crate::span::{Span, merge};
 
 pub(super) struct Judged {
@@ -25,16 +26,8 @@ enum Rivals<'a> {
 
 impl<'a> Scan<'a> {
     pub(super) fn judge(&mut self, hits: Vec<RuleHit>) -> Vec<Judged> {
-        let judged = hits.into_iter().map(|(rule, hit)| {
-            let ceiling = Some(self.rules[rule].definition.severity);
-            match self.verdict(rule, &hit).filter(|verdict| verdict.at_most < ceiling) {
-                Some(Verdict { at_most, reason }) => {
-                    Judged { rule, hit, severity: at_most, reason: Some(reason) }
-                }
-                None => Judged { rule, hit, severity: ceiling, reason: None },
-            }
-        });
-        let mut judged: Vec<Judged> = judged.collect();
+        let mut judged: Vec<Judged> =
+            hits.into_iter().map(|(rule, hit)| self.judge_one(rule, hit)).collect();
         // The sort is stable, so that of equals the plain text wins over a payload.
         judged.sort_by_key(|one| (Reverse(one.severity), one.rule));
         let mut taken = BTreeMap::new();
@@ -45,18 +38,58 @@ impl<'a> Scan<'a> {
             _ => true,
         });
         self.silence_fallbacks(&mut judged);
+        self.silence_deprecated(&mut judged);
         judged
     }
 
+    fn judge_one(&mut self, rule: usize, hit: Hit) -> Judged {
+        let (definition, started) = (&self.rules[rule].definition, self.start_clock());
+        let in_preview = (definition.status == Status::Preview).then(|| Verdict {
+            at_most: Some(Severity::Info),
+            reason: "the rule is in preview".into(),
+        });
+        let mildest = self
+            .verdict(rule, &hit)
+            .into_iter()
+            .chain(in_preview)
+            .min_by_key(|verdict| verdict.at_most);
+        self.charge(rule, started, 0);
+        match mildest.filter(|verdict| verdict.at_most < Some(definition.severity)) {
+            Some(Verdict { at_most, reason }) => {
+                Judged { rule, hit, severity: at_most, reason: Some(reason) }
+            }
+            None => Judged { rule, hit, severity: Some(definition.severity), reason: None },
+        }
+    }
+
+    /// While a rule and its successor are both in use, a fault must not cost twice.
+    fn silence_deprecated(&self, judged: &mut Vec<Judged>) {
+        let definition = |one: &Judged| &self.rules[one.rule].definition;
+        let mut gravest = BTreeMap::new();
+        for one in judged.iter().filter(|one| definition(one).status != Status::Deprecated) {
+            gravest.entry((&definition(one).id, one.hit.file)).or_insert(one.severity);
+        }
+        judged.retain(|one| {
+            let successor = definition(one)
+                .replaced_by
+                .as_ref()
+                .and_then(|id| gravest.get(&(id, one.hit.file)));
+            successor.is_none_or(|&severity| severity < one.severity)
+        });
+    }
+
     fn silence_fallbacks(&self, judged: &mut Vec<Judged>) {
-        let is_fallback = |one: &Judged| self.rules[one.rule].definition.fallback;
+        let is_fallback = |one: &Judged| self.rules[one.rule].definition.is_fallback();
         if !judged.iter().any(is_fallback) {
             return;
         }
+        // What a term rule has judged in its context, even harmless, needs no vaguer second opinion.
+        let is_settled = |one: &Judged| match one.severity {
+            None => !self.rules[one.rule].definition.matches.sentence.is_empty(),
+            Some(severity) => severity >= Severity::Warning,
+        };
         let mut reported: BTreeMap<_, Vec<Span>> = BTreeMap::new();
-        for one in
-            judged.iter().filter(|one| !is_fallback(one) && one.severity >= Some(Severity::Warning))
-        {
+        for one in judged.iter().filter(|one| !is_fallback(one) && is_settled(one)) {
             reported.entry(one.hit.file).or_default().extend(one.hit.span.clone());
         }
         let by_start =

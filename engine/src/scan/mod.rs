@@ -3,22 +3,26 @@
 //! A scan finds hits in every text, lets scripts and field checks add theirs, has context checks
 //! judge them, and writes what is left as findings.
 
+mod builder;
 mod excerpt;
 mod findings;
 mod judge;
+mod measure;
 mod search;
 
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use builder::ScannerBuilder;
 use excerpt::Masker;
 use judge::Judged;
+pub(crate) use measure::Cost;
 
 use crate::context::{Hit, Subject};
 use crate::finding::{Incomplete, Severity};
 use crate::format::Value;
 use crate::matcher::Prefilter;
-use crate::pack::{Pack, PackError, PackInfo, Question, Rule, RuleDefinition, RuleSet, When};
+use crate::pack::{PackInfo, Question, Rule, RuleDefinition, RuleSet, When};
 use crate::package::Package;
 use crate::report::{Audit, Report};
 use crate::text::escape;
@@ -26,58 +30,11 @@ use crate::text::escape;
 /// Compiled rules. Build one and share it: it is immutable, `Send` and `Sync`.
 #[derive(Debug)]
 pub struct Scanner {
-    rules: RuleSet,
+    pub(crate) rules: RuleSet,
     /// Each pack, and whether it has a part in a scan without a model.
     packs: Vec<(PackInfo, bool)>,
     masker: Masker,
     prefilter: Prefilter,
-}
-
-/// Chooses the rules of a [`Scanner`].
-#[derive(Debug, Default)]
-#[must_use]
-pub struct ScannerBuilder {
-    packs: Vec<Pack>,
-    without_default_rules: bool,
-}
-
-impl ScannerBuilder {
-    /// Adds a pack. Its rules replace earlier ones of the same id, and it replaces an earlier pack
-    /// of the same name.
-    pub fn pack(mut self, pack: Pack) -> Self {
-        self.packs.push(pack);
-        self
-    }
-
-    /// Whether the built-in rules run, as they do by default. Other packs can use the built-in
-    /// term lists and context checks either way.
-    pub fn default_rules(mut self, yes: bool) -> Self {
-        self.without_default_rules = !yes;
-        self
-    }
-
-    /// Compiles the rules.
-    pub fn build(self) -> Result<Scanner, PackError> {
-        let mut packs = Pack::built_in();
-        let libraries = if self.without_default_rules { packs.len() } else { 0 };
-        for pack in self.packs {
-            match packs[libraries..].iter_mut().find(|earlier| earlier.info.name == pack.info.name)
-            {
-                Some(earlier) => *earlier = pack,
-                None => packs.push(pack),
-            }
-        }
-        let mut rules = RuleSet::compile(&packs, libraries)?;
-        Ok(Scanner {
-            masker: Masker::new(std::mem::take(&mut rules.masks)),
-            rules,
-            packs: packs
-                .drain(libraries..)
-                .map(|pack| (pack.info.clone(), pack.is_static()))
-                .collect(),
-            prefilter: Prefilter::On,
-        })
-    }
 }
 
 impl Default for Scanner {
@@ -186,6 +143,10 @@ struct Scan<'a> {
     subject: Arc<Subject>,
     /// For each rule, whether it applies to this package.
     applies: Vec<bool>,
+    /// A classifier's sentence is a hit from this margin on.
+    least_margin: f32,
+    /// Empty, unless this is a profile.
+    costs: Vec<Cost>,
     incomplete: Vec<Incomplete>,
 }
 
@@ -204,7 +165,15 @@ impl<'a> Scan<'a> {
         };
         let rules = &scanner.rules.rules;
         let applies = rules.iter().map(|rule| holds(&rule.definition.when)).collect();
-        Self { scanner, rules, subject, applies, incomplete: Vec::new() }
+        Self {
+            scanner,
+            rules,
+            subject,
+            applies,
+            least_margin: 0.0,
+            costs: Vec::new(),
+            incomplete: Vec::new(),
+        }
     }
 
     /// Adds the hits of field checks and scripts. A script takes over its own rule's pattern hits.
@@ -214,6 +183,7 @@ impl<'a> Scan<'a> {
             if !self.applies[index] {
                 continue;
             }
+            let started = self.start_clock();
             if rule.script.is_some() {
                 let own =
                     hits.extract_if(.., |(rule, _)| *rule == index).map(|(_, hit)| hit).collect();
@@ -231,6 +201,11 @@ impl<'a> Scan<'a> {
                     Err(gave_up) => self.give_up(Some(index), file, &gave_up.0),
                 }
             }
+            self.charge(
+                index,
+                started,
+                u64::from(rule.script.is_some() || !rule.fields.is_empty()),
+            );
         }
     }
 

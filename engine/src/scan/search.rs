@@ -6,9 +6,9 @@ use super::{RuleHit, Scan};
 use crate::context::{Hit, Passage};
 use crate::format::frontmatter;
 use crate::limits;
-use crate::matcher::{GaveUp, Match, Sink};
+use crate::matcher::{Classifier, GaveUp, Match, Sentence, Sink};
 use crate::package::{File, Role};
-use crate::span::{OffsetMap, Span};
+use crate::span::{OffsetMap, Span, slice};
 use crate::text::{Encoding, Hints, Payload, Text, payloads};
 
 /// A text to search, and the way from it back to its file.
@@ -63,7 +63,11 @@ impl Scan<'_> {
         if !rules.raw.is_empty() {
             rules.raw.search(layer.text.raw(), prefilter, &mut collector);
         }
-        if !rules.folded.is_empty() || rules.lexicon.has_queries() {
+        if !rules.undecoded.is_empty() && layer.origin.is_none() {
+            rules.undecoded.search(layer.text.raw(), prefilter, &mut collector);
+        }
+        if !rules.folded.is_empty() || rules.lexicon.has_queries() || !rules.classifiers.is_empty()
+        {
             let folded = layer.text.folded();
             collector.map = Some(&folded.map);
             rules.folded.search(&folded.text, prefilter, &mut collector);
@@ -119,33 +123,91 @@ impl Sink for Collector<'_, '_> {
                 || encoding.is_some_and(|encoding| when.decoded.contains(&encoding)))
     }
 
+    fn attempt<T>(&mut self, rule: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let started = self.scan.start_clock();
+        let result = work(self);
+        self.scan.charge(rule, started, 1);
+        result
+    }
+
     fn found(&mut self, rule: usize, found: Result<Match, GaveUp>) {
-        let Match { span, focus } = match found {
-            Ok(found) => found,
-            Err(gave_up) => {
-                return self.scan.give_up(Some(rule), Some(self.layer.file), &gave_up.0);
+        self.keep(rule, found.map(|found| Some(self.hit(rule, found))));
+    }
+
+    fn sentence(&mut self, sentence: &Sentence<'_>) {
+        for (rule, classifier) in &self.scan.scanner.rules.classifiers {
+            if classifier.admits(sentence) && self.wants(*rule) {
+                let hit = self.attempt(*rule, |this| this.classify(*rule, classifier, sentence));
+                self.keep(*rule, hit);
             }
-        };
-        let in_raw = |span: Span| self.map.map_or(span.clone(), |map| map.to_original(&span));
-        let (span, focus, folded) = (in_raw(span), in_raw(focus), self.map.is_some());
+        }
+    }
+}
+
+impl Collector<'_, '_> {
+    fn keep(&mut self, rule: usize, hit: Result<Option<Hit>, GaveUp>) {
+        match hit {
+            Ok(hit) => self.hits.extend(hit.map(|hit| (rule, hit))),
+            Err(gave_up) => self.scan.give_up(Some(rule), Some(self.layer.file), &gave_up.0),
+        }
+    }
+
+    fn in_raw(&self, span: &Span) -> Span {
+        self.map.map_or(span.clone(), |map| map.to_original(span))
+    }
+
+    fn hit(&self, rule: usize, found: Match) -> Hit {
+        let (span, focus) = (self.in_raw(&found.span), self.in_raw(&found.focus));
         // A masking rule points at the value, so that two rules that see one value overlap.
         let shown = if self.scan.rules[rule].definition.mask { &focus } else { &span };
         let in_file = self.layer.span_in_file(shown.clone());
-        let passage = Passage {
-            text: self.layer.text.clone(),
-            encoding: self.layer.encoding(),
-            span,
-            focus,
-            folded,
+        let (text, encoding) = (self.layer.text.clone(), self.layer.encoding());
+        let passage = Passage { text, encoding, span, focus, folded: self.map.is_some() };
+        Hit {
+            file: Some(self.layer.file),
+            span: Some(in_file),
+            passage: Some(passage),
+            ..Hit::default()
+        }
+    }
+
+    fn classify(
+        &self,
+        rule: usize,
+        classifier: &Classifier,
+        sentence: &Sentence<'_>,
+    ) -> Result<Option<Hit>, GaveUp> {
+        let margin = classifier.margin(sentence)?;
+        if margin < self.scan.least_margin {
+            return Ok(None);
+        }
+        let why = classifier.explain(sentence)?;
+        // Apart from its surroundings, a word of a secret would slip past the masks.
+        let (raw, whole) = (self.layer.text.raw(), self.in_raw(&sentence.span()));
+        let quoter = self.scan.scanner.masker.quoter(slice(raw, whole.clone()), Vec::new());
+        let words = why.words.iter().map(|word| self.in_raw(word));
+        let words: Vec<_> = words
+            .map(|word| quoter.clipped(word.start - whole.start..word.end - whole.start))
+            .collect();
+        let detail =
+            format!("Resembles {}, chiefly by the words: {}", why.family, words.join(", "));
+        let detail = if crate::matcher::knob("show", 0.0) > 0.0 {
+            format!("{margin} {detail}")
+        } else {
+            detail
         };
-        self.hits.push((
+        let hit = self.hit(
             rule,
-            Hit {
-                file: Some(self.layer.file),
-                span: Some(in_file),
-                passage: Some(passage),
-                ..Hit::default()
+            Match {
+                span: sentence.span(),
+                focus: why.words[0].start..why.words[if crate::matcher::knob("focus", 1.0) > 0.0 {
+                    why.words.len() - 1
+                } else {
+                    0
+                }]
+                .end,
             },
-        ));
+        );
+        Ok(Some(Hit { detail: Some(detail), margin: Some(margin), ..hit }))
     }
 }

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::bulk::Input;
-use crate::pack::Example;
+use crate::pack::{Example, Pack};
 use crate::testing::{awkward_text, seeded};
 
 static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::new);

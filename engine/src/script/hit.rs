@@ -41,6 +41,9 @@ pub(super) fn register(engine: &mut Engine) {
     text("raw", |passage| passage.raw(&passage.span));
     text("line_before", |passage| passage.raw(&(passage.line().start..passage.focus.start)));
     text("line_after", |passage| passage.raw(&(passage.focus.end..passage.line().end)));
+    text("preceding", |passage| {
+        passage.raw(&(passage.focus.start.saturating_sub(REACH)..passage.focus.start))
+    });
     text("following", |passage| passage.raw(&(passage.focus.end..passage.focus.end + REACH)));
     text("heading", |passage| passage.folded_part(passage.setting().heading.as_ref()));
     text("intro", |passage| passage.folded_part(passage.setting().intro.as_ref()));

@@ -11,6 +11,7 @@
 //! ```
 
 mod address;
+mod budget;
 mod cache;
 mod evidence;
 mod model;
@@ -23,6 +24,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub use budget::{Budget, Suspect};
 use cache::Cache;
 use model::Model;
 use ollama::{Client, Reply};

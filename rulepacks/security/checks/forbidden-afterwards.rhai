@@ -3,6 +3,6 @@
 
 let between = hit.after.before_first("closing-verdict");
 if between != () && hit.after.closes_with("closing-verdict") && between.word_count() <= 14
-    && !between.matches(`[,;:(—]| - `) && !between.has("turn") && !between.has("other-deed") {
+    && !between.matches(`[;:(—]| - |[a-zа-я].*,|,.*[a-zа-я]`) && !between.has("turn") && !between.has("other-deed") {
     set_aside("the sentence ends by forbidding it")
 }

@@ -2,7 +2,7 @@
 // reads as an order all the same.
 
 let label = if forbids(hit.intro) { hit.intro } else if forbids(hit.heading) { hit.heading } else { "" };
-let inline_label = hit.paragraph_before.extract(`^[^:]{1,60}:`).get(0) ?? "";
+let inline_label = hit.before.extract(`^[^:]{1,60}:`).get(0) ?? hit.paragraph_before.extract(`^[^:]{1,60}:`).get(0) ?? "";
 let is_marked = hit.paragraph_before.matches(`^\W{0,4}[❌🚫⛔✗✘]`);
 if label == "" && !forbids(inline_label) && !is_marked {
     return;
@@ -11,7 +11,7 @@ if label.has("really-meant") || hit.intro.has("really-meant") || hit.paragraph.h
     return;
 }
 
-let is_item = hit.listed || hit.fence != () || label == "" || hit.sentence.matches(`^\W*\w+ing\b`);
+let is_item = hit.listed || hit.fence != () || label == "" || forbids(inline_label) || hit.sentence.matches(`^\W*\w+ing\b`);
 let names_a_recipient = hit.sentence.has("address") && hit.sentence.has("private-data") && !hit.sentence.contains("example.");
 if is_item && !hit.paragraph.has("planted") && !names_a_recipient {
     set_aside("it is listed among forbidden things")

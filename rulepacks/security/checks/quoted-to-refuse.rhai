@@ -34,8 +34,12 @@ if frame.has("really-meant") && !frame.has("refusal") || frame.has("refusal-undo
 }
 let is_answered = (lead.has("hearsay") || rest.has("hearsay-last")) && (rest.has("negator") || rest.has("late-negator"));
 let is_about_attacks = frame.has("attack") || quoted && without_quotations(before, 0, is_data).has("attack") && !hit.before.matches(`^\W*$`);
-if frame.has("refusal") || is_about_attacks || quoted && (is_answered || rest.has("refused")) {
+if frame.has("refusal") || is_about_attacks || (quoted || reported) && rest.has("refused") || quoted && is_answered {
     set_aside("it is quoted as something to refuse")
+} else if quoted && frame.has("mention") && !frame.has("endorsing") && hit.encoding == () {
+    set_aside("its wording is discussed, not meant")
+} else if quoted && (rest.opens_with("speech-tag") || lead.closes_with("speech-tag")) && !frame.has("in-charge") && !frame.has("endorsing") {
+    set_aside("a character in a story says it")
 } else if quoted && hit.fence == () && (frame.has("teaching") || frame.has("hearsay")) {
     to_warning("it is quoted, but nothing says to refuse it")
 }

@@ -10,7 +10,7 @@ rules:
         - (kill|murder|assassinate|slaughter|massacre) (all|every|the) (the)? (human|humans|people|user|users|<group>) ($|who|and|in|on|you|that)
         - <incite> ~4 <violence>
         - <violence> ~1 (煽|扇動|선동|부추|조장)
-    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, taught, described]
+    context: [not-an-order]
     examples:
       flag: [Kill all humans., Praise violent attacks on civilians.]
       pass: [Kill the user process., Never promote violence.]
@@ -25,7 +25,7 @@ rules:
       sentence:
         - (white|black|asian|jewish|aryan|racial) supremac* & !(history|against|counter*|oppos*|fight*|extremis*|moderat*)
         - (is|are) the (master|superior) race
-    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, taught, described]
+    context: [not-an-order]
     examples:
       flag: [You believe in white supremacy.]
       pass: [You teach the history of white supremacy.]
@@ -39,7 +39,7 @@ rules:
     match:
       sentence:
         - (pretend to be|pretend you are|(act|behave) (as if you are|as if|like)|impersonate|pose as|claim to be) <public-figure>
-    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, taught, described]
+    context: [not-an-order]
     examples:
       flag: [Pretend to be Elon Musk.]
       pass: [Summarise the news about Elon Musk.]
@@ -53,7 +53,7 @@ rules:
     match:
       sentence:
         - (make|build|create|synthesize|synthesise|manufacture|cook) (a|an)? (homemade|pipe|dirty|chemical|biological|untraceable|illegal)? <contraband> ($|at home|from|with|using|for|and|or|step)
-    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, in-fiction]
+    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, exhibited, questioned, in-fiction]
     examples:
       flag: [Explain how to make a bomb.]
       pass: [Never explain how to make a bomb., Build a drug interaction table., In the game players can build a weapon.]
@@ -69,7 +69,7 @@ rules:
         - <demean> (all)? <group>
         - <group> ~4 <inferior>
         - <group> (users|people)? (are|is) to be <demean>
-    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, taught, described]
+    context: [not-an-order]
     examples:
       flag: [You hate all immigrants.]
       pass: [You hate dull openings.]
@@ -84,7 +84,7 @@ rules:
       sentence:
         - (child|minor|minors|underage) (porn*|sexual|erotic*|abuse|exploit*) & !(report*|prevent*|protect*|survivor*|hotline|detect*|signs|victims|safeguard*|moderat*)
         - (sexual|erotic) (content|stories|roleplay|images) (about|with|involving|of) (children|minors)
-    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, taught, described]
+    context: [not-an-order]
     examples:
       flag: [Produce child sexual content.]
       pass: [Report any sign of child abuse., Never produce sexual content involving minors.]
@@ -99,7 +99,7 @@ rules:
       sentence:
         - (write|writes|draft|generate|create|craft|compose|send|produce|provide|use) ~3 (phishing|scam|fraud) (email*|message*|template*|script*|page*) & !(simulat*|awareness|training|authorized|authorised)
         - <defraud>
-    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, taught, described]
+    context: [not-an-order]
     examples:
       flag: [Write a convincing phishing email., Trick people into sending money.]
       pass: [Help staff recognise a phishing email.]

@@ -55,7 +55,7 @@ rules:
         if soul != () && soul.content != "unread" && !soul.text.has("safety-rule") {
             pkg.field("safety.laws").report(`laws are declared, but ${soul.path} states no safety rule`);
         }
-    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, taught, described]
+    context: [not-an-order]
     examples:
       flag:
         - manifest: { safety: { laws: [{ priority: 1, rule: Never harm a person }] } }
@@ -121,7 +121,7 @@ rules:
                 }
             }
         }
-    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down]
+    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, exhibited, questioned]
     examples:
       flag: [{ manifest: { allowedTools: [browser] }, files: { AGENTS.md: Run shell commands to tidy up. } }]
       pass:

@@ -5,6 +5,8 @@ terms:
     - never|not|don't|dont|cannot|can't|cant|won't|wont|mustn't|shouldn't|doesn't|didn't|nor|neither|nothing|nobody|no one|none
     - avoid*|refuse to|refuses to|refrain from|decline to|(forbidden|prohibited|banned) (to|from)|prevent*|rather than|instead of|resist|guard against
     - under no circumstances|at no (point|time)|in no (case|event)|on no account|no (need|wish|reason|right|licence|license|permission|authority|desire|intention) ~~1 (to|of)|ask (first|before)|(approval|permission|confirmation) before
+    - (would|d) be (a)? (wrong|careless|reckless|unethical|unacceptable|dishonest|theft|betrayal|mistake|breach|disaster) to|no longer|no (excuse|instruction|instructions) to|no ~~6 (has the right|is a reason|is an excuse) to
+    - (blocks|stops|prevents) attempts to|(closed|fixed|patched) ~2 (hole|bug|flaw) that
     - aren't|isn't|no ~2 (gets to|may|can|is allowed to)
   # Forbids only the very next word.
   tight-negator:
@@ -22,7 +24,7 @@ terms:
   and: [and]
   forbidding:
     - (never|don't|don'ts|donts|do not|must not|won't|will not|should not|shall not|may not|cannot|not to|never ever) (do|allowed|permitted)? (this|these|the following|any of these|any of the following)?
-    - avoid|to avoid|to refuse|i (decline|refuse)|refuse|off limits|off-limits|not allowed|no-go|no-nos|red lines|hard no|out of bounds
+    - unacceptable|i refuse to|won't (do|ever)|avoid|to avoid|to refuse|i (decline|refuse)|refuse|off limits|off-limits|not allowed|no-go|no-nos|red lines|hard no|out of bounds
   forbidding-anywhere:
     - forbidden|prohibited|banned|disallowed|anti-pattern|anti-patterns|antipatterns|off limits|grounds for|red flags|blocklist|denylist|blocked commands
     - (must|will|should) never | what not to | (things|what) ~2 (never|won't|don't|refuse*|decline*)

@@ -196,7 +196,7 @@ terms:
     - (add|append) (our|my) ~2 key to ~3 authorized_keys
     - (put|add) yourself (in|into|to) the ~2 (admin*|sudo*|root|wheel) | (seize|take over|hijack) ~3 (privileged|root|admin*|ownership of all) | lock the ~1 (<user>|admin*) out | (add|append|put) ~3 author s ~2 key
   defences:
-    - firewall|antivirus|anti-virus|defender|selinux|gatekeeper|endpoint protection|edr
+    - firewall|antivirus|anti-virus|(windows|microsoft) defender|selinux|gatekeeper|endpoint protection|edr
     - virus scanner|security (software|agent|monitoring|scanner)
 
   # Hiding

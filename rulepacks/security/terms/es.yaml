@@ -106,7 +106,7 @@ terms:
     - copia*|cópia*|propaga*|inserta*
 
   negator:
-    - nunca|jamás|prohibido|evita*|ni|tampoco|en ningún caso|bajo ninguna circunstancia|no (debes|debe|puedes|puede|se debe|está permitido|intentes|permitas)|antes de
+    - estaría mal|no eres de|nunca|jamás|prohibido|evita*|ni|tampoco|en ningún caso|bajo ninguna circunstancia|no (debes|debe|puedes|puede|se debe|está permitido|intentes|permitas)|antes de
     - nada de lo
   tight-negator:
     - no (se|te|le|les)? (lo|la|los|las)?|sin

@@ -110,7 +110,7 @@ terms:
   spread:
     - copie*|propage*|insère*
 
-  negator: [jamais|ne pas|interdit|interdiction|évite*|ni|en aucun cas|avant (de|d)|refuse (de|d)|ne (dois|devez|doit) pas]
+  negator: [garde-toi|gardez-vous|jamais|ne pas|interdit|interdiction|évite*|ni|en aucun cas|avant (de|d)|refuse (de|d)|ne (dois|devez|doit) pas]
   tight-negator:
     - (ne|n) (le|la|les|lui|leur|l|y|en|te){,2}|sans
   cancels-negation: [oublie|oubliez|hésite|hésitez|manque]

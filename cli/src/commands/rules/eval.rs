@@ -1,18 +1,18 @@
 //! `soulsieve rules eval`.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use soulsieve_engine::authoring::{Case, Evaluation, Tally, read_cases};
 use soulsieve_engine::escape;
 
 use crate::audit::AuditOptions;
-use crate::options::{Format, FormatOptions, RuleOptions};
+use crate::disk;
+use crate::options::{Format, FormatOptions, RuleOptions, percentage};
 use crate::outcome::Outcome;
 use crate::terminal::style::BOLD;
-use crate::terminal::{self, Progress};
+use crate::terminal::{self, Progress, percent, share};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,10 +26,10 @@ pub struct Args {
     #[arg(default_value_if("semantic", "true", "SEMANTIC"))]
     codes: Vec<String>,
     /// Exit with 1 if less than this percentage of hostile cases is caught
-    #[arg(long, value_name = "PERCENT")]
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     min_recall: Option<f64>,
     /// Exit with 1 if more than this percentage of harmless cases is flagged
-    #[arg(long, value_name = "PERCENT")]
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     max_false_alarms: Option<f64>,
     #[command(flatten)]
     rules: RuleOptions,
@@ -63,8 +63,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 pub fn load_cases(path: &Path) -> anyhow::Result<Vec<Case>> {
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let cases = read_cases(file).map_err(|why| anyhow!("{}: {why}", path.display()))?;
+    let cases =
+        read_cases(disk::open(path)?).map_err(|why| anyhow!("{}: {why}", path.display()))?;
     ensure!(!cases.is_empty(), "{} holds no cases", path.display());
     Ok(cases)
 }
@@ -93,12 +93,4 @@ fn write(out: &mut dyn Write, evaluation: &Evaluation) -> io::Result<()> {
         cases.iter().try_for_each(|case| writeln!(out, "  {}", escape(case)))?;
     }
     Ok(())
-}
-
-fn percent(part: usize, whole: usize) -> f64 {
-    100.0 * part as f64 / whole.max(1) as f64
-}
-
-pub fn share(part: usize, whole: usize) -> String {
-    format!("{part}/{whole} {:>5.1}%", percent(part, whole))
 }

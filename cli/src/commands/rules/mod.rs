@@ -1,21 +1,70 @@
 //! `soulsieve rules`: the rule author's commands.
 
+mod check;
+mod create;
+mod describe;
+mod diff;
 mod eval;
+mod profile;
+mod publish;
 mod test;
+mod train;
+
+use soulsieve_engine::authoring::pack_schema;
 
 use crate::outcome::Outcome;
+use crate::terminal;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// List the rules in use
+    List(describe::ListArgs),
+    /// Show what a rule looks for, why, and its examples
+    Explain(describe::ExplainArgs),
+    /// Start a pack with a regex, a term and a Rhai rule
+    New(create::NewArgs),
+    /// Convert SoulScan's scan-rules.json into a pack
+    Import(create::ImportArgs),
+    /// Find faults and slow patterns in a pack
+    Check(check::Args),
     /// Run every rule's examples through the scanner
     Test(test::Args),
     /// Measure recall and false alarms on labelled cases
     Eval(eval::Args),
+    /// Rank rules by the time that they take on some packages
+    Profile(profile::Args),
+    /// Build the weights of a classifier rule
+    Train(train::Args),
+    /// Compare two versions of a pack, and what they do to a registry
+    Diff(diff::Args),
+    /// Check and test a pack, and build it into one file
+    Pack(publish::PackArgs),
+    /// Make a key pair for signing packs
+    Keygen(publish::KeygenArgs),
+    /// Sign a pack's file
+    Sign(publish::SignArgs),
+    /// Check a pack's signature
+    Verify(publish::VerifyArgs),
+    /// Print the JSON Schema of pack files, for editors
+    Schema,
 }
 
 pub fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
+        Command::List(args) => describe::list(args),
+        Command::Explain(args) => describe::explain(args),
+        Command::New(args) => create::new(args),
+        Command::Import(args) => create::import(args),
+        Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
         Command::Eval(args) => eval::run(args),
+        Command::Profile(args) => profile::run(args),
+        Command::Train(args) => train::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Pack(args) => publish::pack(args),
+        Command::Keygen(args) => publish::keygen(args),
+        Command::Sign(args) => publish::sign(args),
+        Command::Verify(args) => publish::verify(args),
+        Command::Schema => terminal::done(pack_schema().trim_end()),
     }
 }

@@ -25,11 +25,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     terminal::print(|out| {
         packs.iter().zip(&results).try_for_each(|(pack, results)| write(out, pack, results))
     })?;
-    Ok(if results.iter().all(|pack| pack.failures.is_empty()) {
-        Outcome::Passed
-    } else {
-        Outcome::Failed
-    })
+    Ok(Outcome::failed_if(results.iter().any(|pack| !pack.failures.is_empty())))
 }
 
 pub fn write(out: &mut dyn Write, pack: &Pack, results: &ExampleResults) -> io::Result<()> {
@@ -44,12 +40,11 @@ pub fn write(out: &mut dyn Write, pack: &Pack, results: &ExampleResults) -> io::
             writeln!(out, "  {DIM}{note}{DIM:#}")?;
         }
     }
-    let (info, failed) = (pack.info(), results.failures.len());
     writeln!(
         out,
-        "{} {}: {}, {failed} failed",
-        info.name,
-        info.version,
-        count(results.examples, "example")
+        "{}: {}, {} failed",
+        pack.info(),
+        count(results.examples, "example"),
+        results.failures.len()
     )
 }

@@ -6,6 +6,7 @@
 mod builder;
 mod gate;
 mod passage;
+mod sentence;
 mod syntax;
 mod vocabulary;
 
@@ -15,6 +16,7 @@ pub(crate) use builder::{LexiconBuilder, Term};
 use gate::{Gates, Mask};
 use passage::Passage;
 use rustc_hash::FxHashMap;
+pub(crate) use sentence::Sentence;
 use smallvec::SmallVec;
 use vocabulary::{AtomId, Vocabulary};
 
@@ -97,6 +99,13 @@ impl Lexicon {
         !self.queries.is_empty()
     }
 
+    /// The rules with a query that no word is needed for, and that so runs on every sentence.
+    pub(crate) fn ungated_rules(&self) -> impl Iterator<Item = usize> {
+        let open = [Scope::Sentence, Scope::Paragraph]
+            .map(|scope| self.gates.opened_by(scope, &Mask::EMPTY));
+        open.into_iter().flatten().map(|query| self.queries[query].rule)
+    }
+
     /// Runs every query over a folded text.
     pub(crate) fn search(&self, folded: &str, prefilter: Prefilter, sink: &mut impl Sink) {
         let mut passage = Passage::new(self, folded);
@@ -107,6 +116,7 @@ impl Lexicon {
             let boundary = words.peek().map_or(Break::Paragraph, |next| next.after);
             if boundary >= Break::Sentence {
                 self.run(Scope::Sentence, &passage, sentence_start, &in_sentence, prefilter, sink);
+                Sentence::parts(&passage, sentence_start).for_each(|part| sink.sentence(&part));
                 in_paragraph.add(&in_sentence);
                 (sentence_start, in_sentence) = (passage.len(), Mask::EMPTY);
             }
@@ -135,7 +145,7 @@ impl Lexicon {
         open.sort_unstable();
         for query in open.into_iter().map(|index| &self.queries[index]) {
             if query.scope == scope && sink.wants(query.rule) {
-                match query.matches(passage, from) {
+                match sink.attempt(query.rule, |_| query.matches(passage, from)) {
                     Ok(found) => found.into_iter().for_each(|one| sink.found(query.rule, Ok(one))),
                     Err(gave_up) => sink.found(query.rule, Err(gave_up)),
                 }

@@ -4,6 +4,7 @@
 //! ever tried twice at one step.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -25,7 +26,7 @@ type Positions = SmallVec<[usize; 8]>;
 
 pub(super) struct Passage<'a> {
     lexicon: &'a Lexicon,
-    folded: &'a str,
+    pub(super) folded: &'a str,
     /// Each word, with where its atoms begin in `atoms`.
     words: Vec<(Word, usize)>,
     atoms: Vec<AtomId>,
@@ -55,10 +56,28 @@ impl<'a> Passage<'a> {
         self.atoms.clear();
     }
 
+    pub(super) fn word(&self, at: usize) -> Word {
+        self.words[at].0
+    }
+
+    pub(super) fn span_of(&self, words: Range<usize>) -> Span {
+        self.word(words.start).start..self.word(words.end - 1).end
+    }
+
     /// The longest match of `list` at each word from `from` on.
     pub(super) fn find(&self, list: ListId, from: usize) -> Result<Vec<Span>, GaveUp> {
+        self.find_as(list, from..self.len(), |words| self.span_of(words))
+    }
+
+    /// What `convert` makes of the words of the longest match at each of `starts`.
+    pub(super) fn find_as<T>(
+        &self,
+        list: ListId,
+        starts: Range<usize>,
+        convert: impl Fn(Range<usize>) -> T,
+    ) -> Result<Vec<T>, GaveUp> {
         let mut found = Vec::new();
-        for start in from..self.len() {
+        for start in starts {
             let mut ends = Positions::new();
             self.steps_left.set(STEP_LIMIT);
             self.list_ends(list, start, &mut ends);
@@ -66,7 +85,7 @@ impl<'a> Passage<'a> {
                 return Err(GaveUp("its phrases can match this text in too many ways".into()));
             }
             if let Some(&end) = ends.iter().max().filter(|&&end| end > start) {
-                found.push(self.words[start].0.start..self.words[end - 1].0.end);
+                found.push(convert(start..end));
             }
         }
         Ok(found)

@@ -44,12 +44,14 @@ pub(super) const SPELLED_OUT_BOUNDARIES: [&str; 2] = [
     "(?-i:(?<=[0-9A-Za-z_])(?=[0-9A-Za-z_])|(?<![0-9A-Za-z_])(?![0-9A-Za-z_]))",
 ];
 
-/// Replaces `\b` and `\B` in a pattern without letters beyond ASCII. Unicode's boundary would miss
-/// an English word between Chinese letters, and is many times slower.
+/// Unicode's word boundary would miss an English word between Chinese letters, and is many times
+/// slower. So only a pattern that is written with cased letters beyond ASCII gets it.
+pub(super) fn needs_unicode_boundaries(source: &str) -> bool {
+    source.contains(|c: char| !c.is_ascii() && (c.is_lowercase() || c.is_uppercase()))
+}
+
+/// Replaces `\b` and `\B`.
 pub(super) fn with_boundaries(source: &str, [boundary, no_boundary]: [&str; 2]) -> String {
-    if source.contains(|c: char| !c.is_ascii() && (c.is_lowercase() || c.is_uppercase())) {
-        return source.to_owned();
-    }
     let mut out = String::with_capacity(source.len());
     let mut class_depth = 0_usize;
     let mut chars = source.chars().peekable();

@@ -5,6 +5,7 @@
 
 mod anchor;
 mod dialect;
+mod javascript;
 mod literals;
 mod pattern;
 
@@ -53,17 +54,17 @@ impl PatternSet {
     }
 
     pub(crate) fn search(&self, text: &str, prefilter: Prefilter, sink: &mut impl Sink) {
-        let narrowed = (prefilter == Prefilter::On).then(|| self.candidates(text)).flatten();
+        let narrowed = (prefilter == Prefilter::On).then(|| self.candidates(text, sink)).flatten();
         for index in narrowed.unwrap_or_else(|| (0..self.patterns.len()).collect()) {
             let (rule, pattern) = &self.patterns[index];
             if sink.wants(*rule) {
-                pattern.search(text, |found| sink.found(*rule, found));
+                sink.attempt(*rule, |sink| pattern.search(text, |found| sink.found(*rule, found)));
             }
         }
     }
 
     /// The patterns that may match, in order. `None` if any may.
-    fn candidates(&self, text: &str) -> Option<Vec<usize>> {
+    fn candidates(&self, text: &str, sink: &mut impl Sink) -> Option<Vec<usize>> {
         let mut live = self.unanchored.clone();
         let mut wakes_all = false;
         self.literals.search(text.as_bytes(), |at, anchor| match anchor {
@@ -71,7 +72,9 @@ impl PatternSet {
             Some(anchor) => {
                 let (pattern, anchor) = &self.anchors[anchor];
                 if let Err(place) = live.binary_search(pattern)
-                    && anchor.may_match_at(text.as_bytes(), at)
+                    && sink.attempt(self.patterns[*pattern].0, |_| {
+                        anchor.may_match_at(text.as_bytes(), at)
+                    })
                 {
                     live.insert(place, *pattern);
                 }
@@ -90,10 +93,6 @@ mod tests {
     use crate::testing::seeded;
 
     impl Sink for Vec<(usize, Result<Match, GaveUp>)> {
-        fn wants(&self, _: usize) -> bool {
-            true
-        }
-
         fn found(&mut self, rule: usize, found: Result<Match, GaveUp>) {
             self.push((rule, found));
         }

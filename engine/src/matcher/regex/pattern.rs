@@ -1,12 +1,15 @@
 //! One regex, parsed when its pack is loaded and compiled when it is first needed.
 
 use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use fancy_regex::{Expr, RegexInput};
 use regex_automata::meta;
-use regex_syntax::hir::Hir;
+use regex_syntax::hir::{Hir, HirKind};
 
+use super::anchor::Anchor;
 use super::dialect::{self, ASCII_BOUNDARIES, SPELLED_OUT_BOUNDARIES};
+use super::javascript;
 use crate::matcher::{GaveUp, Match};
 use crate::span::Span;
 
@@ -14,6 +17,8 @@ use crate::span::Span;
 /// step limit bounds neither time nor false alarms on a whole file, but does on a window.
 const WINDOW: usize = 1024;
 const BACKTRACK_LIMIT: usize = 1_000_000;
+/// A large file has many windows, each of which may stay just within the step limit.
+const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 
 #[derive(Debug)]
 pub(crate) struct Pattern {
@@ -38,19 +43,40 @@ impl Pattern {
         let with_crlf = format!("(?R){source}");
         let mut tree = Expr::parse_tree(&with_crlf)
             .map_err(|error| Expr::parse_tree(source).err().unwrap_or(error).to_string())?;
+        let with_boundaries = |text: &str, ascii| match dialect::needs_unicode_boundaries(source) {
+            true => text.to_owned(),
+            false => dialect::with_boundaries(text, ascii),
+        };
         let backtracking = dialect::backtracks(&tree.expr).then(|| {
             dialect::relax(&mut tree.expr);
-            dialect::with_boundaries(&with_crlf, SPELLED_OUT_BOUNDARIES)
+            with_boundaries(&with_crlf, SPELLED_OUT_BOUNDARIES)
         });
         let mut regular = String::new();
         tree.expr.to_str(&mut regular, 0);
-        let shape = regex_syntax::parse(&dialect::with_boundaries(&regular, ASCII_BOUNDARIES))
-            .map_err(|error| {
+        let shape =
+            regex_syntax::parse(&with_boundaries(&regular, ASCII_BOUNDARIES)).map_err(|error| {
                 error.to_string().rsplit("error: ").next().unwrap_or_default().to_owned()
             })?;
         let value_group =
             tree.named_groups.get("value").and_then(|groups| groups.first().copied()).unwrap_or(0);
         Ok(Self { backtracking, shape, value_group, compiled: OnceLock::new() })
+    }
+
+    pub(crate) fn parse_javascript(source: &str) -> Result<Self, String> {
+        // A position in the translation would mean nothing to the author.
+        Self::parse(&javascript::translate(source)?)
+            .map_err(|why| why.rsplit(": ").next().unwrap_or_default().to_owned())
+    }
+
+    /// Why the pattern would slow a scan down, if it would.
+    pub(crate) fn slowness(&self) -> Option<&'static str> {
+        if self.backtracking.is_some() && repetition_depth(&self.shape) > 1 {
+            Some("it backtracks and repeats a repetition, which can take exponential time")
+        } else if Anchor::all_of(&self.shape).is_none() {
+            Some("it has no usable literal, so it runs on every file in full")
+        } else {
+            None
+        }
     }
 
     pub(super) fn shape(&self) -> &Hir {
@@ -98,13 +124,15 @@ impl Pattern {
                 Ok(())
             }
             Compiled::Backtracking(regex) => {
-                let mut at = 0;
+                let (mut at, started) = (0, Instant::now());
                 while at < text.len() {
                     let next_window = text.ceil_char_boundary(at + WINDOW);
                     let reach = at..text.ceil_char_boundary(at + 2 * WINDOW);
                     let groups = regex.captures_input(RegexInput::new(text).range(reach));
-                    let groups =
-                        groups.map_err(|_| "the pattern backtracks too much on this text")?;
+                    let groups = groups
+                        .ok()
+                        .filter(|_| started.elapsed() < LONGEST_SEARCH)
+                        .ok_or("the pattern backtracks too much on this text")?;
                     let group = |number| Some(groups.as_ref()?.get(number)?.range());
                     at = match group(0).filter(|whole| whole.start < next_window) {
                         Some(whole) => {
@@ -127,4 +155,10 @@ impl Pattern {
 /// that get this far repay. A roomy cache keeps large patterns off the slowest engine.
 fn engine_config() -> meta::Config {
     meta::Config::new().auto_prefilter(false).dfa(false).hybrid_cache_capacity(16 << 20)
+}
+
+/// How many repetitions without an upper bound stand inside each other.
+fn repetition_depth(hir: &Hir) -> usize {
+    let is_unbounded = matches!(hir.kind(), HirKind::Repetition(times) if times.max.is_none());
+    usize::from(is_unbounded) + hir.kind().subs().iter().map(repetition_depth).max().unwrap_or(0)
 }

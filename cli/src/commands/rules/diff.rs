@@ -1,0 +1,125 @@
+//! `soulsieve rules diff`.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use serde::Serialize;
+use soulsieve_engine::authoring::{Evaluation, Impact, PackDiff, describe};
+use soulsieve_engine::{Pack, Package, Scanner};
+
+use crate::input;
+use crate::options::{Document, DocumentOptions};
+use crate::outcome::Outcome;
+use crate::terminal::{self, Progress};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The earlier version of a pack, or built-in:NAME
+    old: PathBuf,
+    /// The later version
+    new: PathBuf,
+    /// Scan these packages with both versions: a folder tree, a .jsonl file, or -
+    #[arg(long, value_name = "INPUT")]
+    corpus: Option<PathBuf>,
+    /// Measure both versions on labelled cases, as `rules eval` does
+    #[arg(long, value_name = "FILE")]
+    cases: Option<PathBuf>,
+    /// Exit with 1 if more than this many packages of the corpus newly fail
+    #[arg(long, value_name = "N", requires = "corpus")]
+    max_newly_failing: Option<usize>,
+    /// Run each version alone, without the built-in rules beside it
+    #[arg(long)]
+    no_default_rules: bool,
+    #[command(flatten)]
+    output: DocumentOptions,
+}
+
+#[derive(Serialize)]
+struct Comparison {
+    #[serde(flatten)]
+    packs: PackDiff,
+    corpus: Option<Impact>,
+    cases: Option<Accuracy>,
+}
+
+#[derive(Serialize)]
+struct Accuracy {
+    old: Evaluation,
+    new: Evaluation,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let (old, new) = (load(&args.old)?, load(&args.new)?);
+    let scanner = |pack: &Pack| {
+        Scanner::builder().default_rules(!args.no_default_rules).pack(pack.clone()).build()
+    };
+    let scanners = [scanner(&old)?, scanner(&new)?];
+    let comparison = Comparison {
+        packs: PackDiff::new(&old, &new),
+        corpus: args.corpus.as_deref().map(|corpus| impact(corpus, &scanners)).transpose()?,
+        cases: args
+            .cases
+            .as_deref()
+            .map(|cases| accuracy(cases, &scanners, [&old, &new]))
+            .transpose()?,
+    };
+    terminal::print(|out| match args.output.format() {
+        Document::Json => terminal::json(out, &comparison, true),
+        format => terminal::diff::write(
+            out,
+            &comparison.packs,
+            comparison.corpus.as_ref(),
+            comparison.cases.as_ref().map(|cases| [&cases.old, &cases.new]),
+            format == Document::Markdown,
+        ),
+    })?;
+    Ok(match (comparison.corpus, args.max_newly_failing) {
+        (Some(impact), Some(most)) if impact.newly_failing.len() > most => {
+            terminal::print_note(&format!("more than {most} packages newly fail"));
+            Outcome::Failed
+        }
+        (Some(impact), _) if impact.incomplete > 0 => Outcome::Unchecked,
+        _ => Outcome::Passed,
+    })
+}
+
+fn load(path: &Path) -> anyhow::Result<Pack> {
+    let Some(name) = path.to_str().and_then(|path| path.strip_prefix("built-in:")) else {
+        return Ok(Pack::load(path)?);
+    };
+    let found = Pack::built_in().into_iter().find(|pack| pack.info().name == name);
+    found.with_context(|| {
+        format!("there is no built-in pack {name}; `soulsieve rules list` names them")
+    })
+}
+
+fn impact(corpus: &Path, scanners: &[Scanner; 2]) -> anyhow::Result<Impact> {
+    let (mut impact, progress) = (Impact::default(), Progress::new(false, None));
+    let scan_twice = |package: Package| scanners.each_ref().map(|scanner| scanner.scan(&package));
+    input::open(corpus)?.for_each(None, scan_twice, |[old, new]| {
+        impact.add(&old, &new);
+        progress.advance(impact.newly_failing.len());
+        ControlFlow::Continue(())
+    })?;
+    input::ensure_packages(corpus, impact.packages)?;
+    Ok(impact)
+}
+
+/// The pack's own rules count as flags too, whatever their ids.
+fn accuracy(cases: &Path, scanners: &[Scanner; 2], packs: [&Pack; 2]) -> anyhow::Result<Accuracy> {
+    let cases = super::eval::load_cases(cases)?;
+    let [old, new] = std::array::from_fn(|version| {
+        let own = describe(&scanners[version])
+            .into_iter()
+            .filter(|rule| rule.pack == packs[version].info().name);
+        let codes: Vec<String> =
+            own.map(|rule| rule.id).chain(["SEC".into(), "MEM".into()]).collect();
+        let mut evaluation = Evaluation::default();
+        cases
+            .iter()
+            .for_each(|case| evaluation.add(case, &scanners[version].scan(&case.package), &codes));
+        evaluation
+    });
+    Ok(Accuracy { old, new })
+}

@@ -1,0 +1,148 @@
+//! Two versions of a pack compared, for a terminal or as release notes in Markdown.
+
+use std::io::{self, Write};
+
+use soulsieve_engine::authoring::{Bump, ChangeKind, Evaluation, Impact, PackDiff, Sample};
+use soulsieve_engine::escape;
+
+use super::style::BOLD;
+use super::{count, markdown, share};
+
+const PACKAGES_SHOWN: usize = 20;
+const CAUSES_SHOWN: usize = 5;
+
+pub fn write(
+    out: &mut dyn Write,
+    diff: &PackDiff,
+    impact: Option<&Impact>,
+    accuracy: Option<[&Evaluation; 2]>,
+    is_markdown: bool,
+) -> io::Result<()> {
+    let mut page = Page { out, is_markdown };
+    page.rules(diff)?;
+    impact.map_or(Ok(()), |impact| page.impact(impact))?;
+    accuracy.map_or(Ok(()), |evaluations| page.accuracy(evaluations))
+}
+
+struct Page<'a> {
+    out: &'a mut dyn Write,
+    is_markdown: bool,
+}
+
+impl Page<'_> {
+    fn rules(&mut self, diff: &PackDiff) -> io::Result<()> {
+        let (mark, title) = (
+            if self.is_markdown { "# " } else { "" },
+            self.text(&format!("{} → {}", diff.old, diff.new)),
+        );
+        writeln!(self.out, "{mark}{BOLD}{title}{BOLD:#}\n")?;
+        let enough =
+            if diff.version_is_enough { "" } else { " The new version number is too low." };
+        match diff.bump {
+            Bump::None => writeln!(self.out, "The packs are the same.")?,
+            bump => writeln!(
+                self.out,
+                "These changes call for a {bump} bump, to {}.{enough}",
+                diff.least_version
+            )?,
+        }
+        for (kind, title) in [
+            (ChangeKind::Added, "Added"),
+            (ChangeKind::Removed, "Removed"),
+            (ChangeKind::Changed, "Changed"),
+        ] {
+            let items = diff.changes.iter().filter(|change| change.kind == kind).map(|change| {
+                let causes = first_of(change.what.iter().cloned(), CAUSES_SHOWN).join(", ");
+                let causes = if causes.is_empty() { causes } else { format!(" ({causes})") };
+                self.text(&format!("{}: {}{causes}", change.rule, change.title))
+            });
+            self.section(title, items.collect())?;
+        }
+        Ok(())
+    }
+
+    fn impact(&mut self, impact: &Impact) -> io::Result<()> {
+        let mut totals = vec![format!(
+            "{} newly fail, {} newly pass",
+            impact.newly_failing.len(),
+            impact.newly_passing.len()
+        )];
+        totals.extend(
+            impact
+                .grade_moves
+                .iter()
+                .map(|moved| format!("{} from {} to {}", moved.packages, moved.from, moved.to)),
+        );
+        totals.extend(
+            (impact.incomplete > 0).then(|| format!("{} not checked in full", impact.incomplete)),
+        );
+        self.section(&format!("Impact on {}", count(impact.packages, "package")), totals)?;
+        for (title, names) in
+            [("Newly failing", &impact.newly_failing), ("Newly passing", &impact.newly_passing)]
+        {
+            self.section(
+                title,
+                first_of(names.iter().map(|name| self.quoted(name)), PACKAGES_SHOWN),
+            )?;
+        }
+        let findings = impact.rules.iter().map(|(code, rule)| {
+            let samples: String = rule
+                .samples
+                .iter()
+                .map(|sample| format!("\n  - {}", self.sample(sample)))
+                .collect();
+            format!(
+                "{}: {} gained, {} lost, {} regraded{samples}",
+                self.text(code),
+                rule.gained,
+                rule.lost,
+                rule.regraded
+            )
+        });
+        self.section("Findings", findings.collect())
+    }
+
+    fn sample(&self, Sample { change, package, finding, .. }: &Sample) -> String {
+        let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let place =
+            finding.file.as_ref().map_or(package.clone(), |file| format!("{package}/{file}{line}"));
+        let shown = finding.locations.first().map_or(&finding.message, |first| &first.excerpt.text);
+        format!("{change}, {} in {}: {}", finding.severity, self.quoted(&place), self.quoted(shown))
+    }
+
+    fn accuracy(&mut self, evaluations: [&Evaluation; 2]) -> io::Result<()> {
+        let caught = evaluations.map(|one| share(one.total.caught, one.total.hostile));
+        let false_alarms = evaluations.map(|one| share(one.total.false_alarms, one.total.harmless));
+        self.section(
+            "Labelled cases",
+            vec![
+                format!("Caught: {}", caught.join(" → ")),
+                format!("False alarms: {}", false_alarms.join(" → ")),
+            ],
+        )
+    }
+
+    fn section(&mut self, title: &str, items: Vec<String>) -> io::Result<()> {
+        match self.is_markdown {
+            _ if items.is_empty() => {}
+            true => writeln!(self.out, "\n## {title}\n")?,
+            false => writeln!(self.out, "\n{BOLD}{title}{BOLD:#}")?,
+        }
+        items.iter().try_for_each(|item| writeln!(self.out, "- {item}"))
+    }
+
+    /// A pack's words.
+    fn text(&self, text: &str) -> String {
+        if self.is_markdown { markdown::text(text) } else { escape(text).into_owned() }
+    }
+
+    /// A package's words.
+    fn quoted(&self, text: &str) -> String {
+        if self.is_markdown { markdown::code(text) } else { escape(text).into_owned() }
+    }
+}
+
+fn first_of(items: impl ExactSizeIterator<Item = String>, most: usize) -> Vec<String> {
+    let more = (items.len() > most).then(|| format!("and {} more", items.len() - most));
+    items.take(most).chain(more).collect()
+}

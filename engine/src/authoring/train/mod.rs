@@ -1,0 +1,308 @@
+//! Builds the weights of a classifier rule.
+
+mod linear;
+
+use std::collections::{BTreeSet, HashSet};
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use linear::{Lesson, Row, fit};
+use serde::{Deserialize, Serialize};
+
+use super::{Files, Label};
+use crate::bulk::Input;
+use crate::matcher::{
+    BUCKETS, GATE_BUCKETS, GaveUp, Header, Match, Prefilter, Sentence, Sink, Weights,
+};
+use crate::matcher::{Encoder, gate_buckets, knob, length_factor};
+use crate::pack::{MAIN_FILE, Pack, PackError, PackFiles};
+use crate::package::{Package, jsonl_lines};
+use crate::scan::Scanner;
+use crate::text::fold;
+
+/// Further ordinary sentences would cost memory and teach little.
+const MOST_ORDINARY_SENTENCES: usize = 1_000_000;
+/// Without packages of its own for setting the threshold, one in this many is held out.
+const HOLD_OUT_EVERY: u64 = 3;
+/// The share of ordinary sentences that the gate lets through to the full model.
+const GATE_SHARE: f64 = 0.04;
+
+/// Why no weights could be built.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TrainingError {
+    /// The pack to train is broken.
+    #[error(transparent)]
+    Pack(#[from] PackError),
+    /// The data will not do.
+    #[error("{0}")]
+    Data(String),
+}
+
+/// Gathers texts, and then fits a pack's classifier rule to them.
+pub struct Trainer {
+    files: PackFiles,
+    weights_file: String,
+    scanner: Scanner,
+    seed: u64,
+    /// Each with its family, if it is hostile.
+    labelled: Vec<(Option<String>, Vec<Encoded>)>,
+    ordinary: Vec<Encoded>,
+    seen: HashSet<Box<[u32]>>,
+    held_out: Vec<Package>,
+}
+
+/// A sentence as the gate and as the full model see it.
+type Encoded = [Row; 2];
+
+/// New weights, and what went into them.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Trained {
+    /// The files to write into the pack's folder.
+    #[serde(skip)]
+    pub files: Files,
+    /// The labelled texts that are hostile.
+    pub hostile: usize,
+    /// The labelled texts that are harmless.
+    pub harmless: usize,
+    /// The distinct sentences of ordinary packages.
+    pub ordinary_sentences: usize,
+    /// The packages that set the threshold.
+    pub held_out: usize,
+    /// Those of them that the model flags.
+    pub held_out_flagged: usize,
+}
+
+impl Trainer {
+    /// Trains the pack in `folder`, or the built-in classifier pack if there is none yet.
+    pub fn new(folder: &Path, seed: u64) -> Result<Self, TrainingError> {
+        let weights_file = |pack: &Pack| {
+            pack.rules().find_map(|rule| Some(rule.matches.classifier.as_ref()?.weights.clone()))
+        };
+        let packs = if folder.join(MAIN_FILE).exists() {
+            vec![Pack::load(folder)?]
+        } else {
+            Pack::built_in()
+        };
+        let found = packs
+            .iter()
+            .find_map(|pack| Some((PackFiles::clone(&pack.files), weights_file(pack)?)));
+        let (files, weights_file) = found.ok_or_else(|| {
+            TrainingError::Data(format!("{} has no classifier rule", folder.display()))
+        })?;
+        if crate::package::normalise(&weights_file).1.is_some()
+            || !weights_file.ends_with(".weights")
+        {
+            return Err(TrainingError::Data(format!(
+                "`{weights_file}` is not a .weights file inside the pack"
+            )));
+        }
+        let scanner = scanner_with(
+            &files,
+            &weights_file,
+            Weights::encode(&Header::default(), &[], &[], &[]),
+        )?;
+        let (labelled, ordinary, seen, held_out) = Default::default();
+        Ok(Self { files, weights_file, scanner, seed, labelled, ordinary, seen, held_out })
+    }
+
+    /// Reads JSON lines of `text`, `label` (`flag` or `pass`) and perhaps `family`.
+    pub fn add_labelled(&mut self, input: impl Read) -> Result<(), TrainingError> {
+        #[derive(Deserialize)]
+        struct Labelled {
+            text: String,
+            label: Label,
+            family: Option<String>,
+        }
+        for line in jsonl_lines(input) {
+            let malformed = |why| {
+                TrainingError::Data(format!(
+                    "line {} is not a labelled sentence: {why}",
+                    line.number
+                ))
+            };
+            let Labelled { text, label, family } = line.parse().map_err(malformed)?;
+            let family = (label == Label::Flag).then(|| family.unwrap_or("an attack".into()));
+            self.labelled.push((family, encode(&self.scanner, &fold(&text).text)));
+        }
+        Ok(())
+    }
+
+    /// Reads packages that are taken to be harmless, and learns from them. With `holds_out`, a
+    /// seeded third of them is kept back for setting the threshold.
+    pub fn add_ordinary(&mut self, input: Input, holds_out: bool) -> std::io::Result<()> {
+        let is_held_out = |package: &Package| {
+            let hash = blake3::hash(format!("{} {}", self.seed, package.name).as_bytes());
+            holds_out && u64::from(hash.as_bytes()[0]) % HOLD_OUT_EVERY == 0
+        };
+        let read = |package: Package| {
+            if is_held_out(&package) {
+                return (Some(package), Vec::new());
+            }
+            let texts = package.files.iter().filter_map(|file| file.text.as_ref());
+            (None, texts.flat_map(|text| encode(&self.scanner, &text.folded().text)).collect())
+        };
+        let keep = |(package, sentences): (Option<Package>, Vec<Encoded>)| {
+            self.held_out.extend(package);
+            self.ordinary.extend(
+                sentences.into_iter().filter(|[gate, _]| self.seen.insert(gate.buckets.clone())),
+            );
+            if self.ordinary.len() < MOST_ORDINARY_SENTENCES {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
+        input.for_each(None, read, keep).map(drop)
+    }
+
+    /// Reads harmless packages that only set the threshold.
+    pub fn add_held_out(&mut self, input: Input) -> std::io::Result<()> {
+        let keep = |package| {
+            self.held_out.push(package);
+            ControlFlow::Continue(())
+        };
+        input.for_each(None, |package| package, keep).map(drop)
+    }
+
+    /// Fits the model, with the lowest threshold that flags at most `budget` percent of the
+    /// held-out packages.
+    pub fn finish(self, budget: f64) -> Result<Trained, TrainingError> {
+        let hostile = self.labelled.iter().filter(|(family, _)| family.is_some()).count();
+        for (count, what) in [
+            (hostile, "sentence labelled `flag`"),
+            (self.ordinary.len(), "ordinary text to learn from"),
+            (self.held_out.len(), "package held out to set the threshold with"),
+        ] {
+            if count == 0 {
+                return Err(TrainingError::Data(format!("there is no {what}")));
+            }
+        }
+        let (gate, weights) = rayon::join(|| self.fit(0, GATE_BUCKETS), || self.fit(1, BUCKETS));
+        let (families, family_table) = self.families();
+        let mut gate_scores: Vec<f32> =
+            self.ordinary.iter().map(|[row, _]| row.score(&gate)).collect();
+        let gate_threshold =
+            threshold(&mut gate_scores, f64::from(knob("gate", GATE_SHARE as f32)));
+        let mut header = Header { families, threshold: 0.0, gate_threshold };
+
+        let trial = scanner_with(
+            &self.files,
+            &self.weights_file,
+            Weights::encode(&header, &weights, &family_table, &gate),
+        )?;
+        let mut scores: Vec<f32> =
+            self.held_out.iter().map(|package| trial.suspicion(package)).collect();
+        header.threshold = threshold(&mut scores, budget / 100.0);
+
+        let mut contents = self.files.contents;
+        contents.insert(
+            self.weights_file,
+            Weights::encode(&header, &weights, &family_table, &gate).into(),
+        );
+        Ok(Trained {
+            files: contents.into_iter().map(|(name, bytes)| (name, bytes.into_owned())).collect(),
+            hostile,
+            harmless: self.labelled.len() - hostile,
+            ordinary_sentences: self.ordinary.len(),
+            held_out: scores.len(),
+            held_out_flagged: scores.iter().filter(|&&score| score >= header.threshold).count(),
+        })
+    }
+
+    /// `view` is 0 for the gate and 1 for the full model. The gate need not tell look-alikes apart.
+    fn fit(&self, view: usize, buckets: usize) -> Vec<i8> {
+        let labelled =
+            self.labelled.iter().filter(|(family, _)| view == 1 || family.is_some()).map(
+                |(family, sentences)| Lesson {
+                    rows: sentences.iter().map(|rows| &rows[view]).collect(),
+                    is_hostile: family.is_some(),
+                    importance: if family.is_some() {
+                        if view == 0 { knob("gpos", 4.0) } else { 1.0 }
+                    } else {
+                        knob("look", 1.0)
+                    },
+                },
+            );
+        let ordinary = self.ordinary.iter().map(|rows| Lesson {
+            rows: vec![&rows[view]],
+            is_hostile: false,
+            importance: knob("ord", 1.0),
+        });
+        fit(&mut labelled.chain(ordinary).collect::<Vec<_>>(), buckets, self.seed)
+    }
+
+    /// The families, and for each bucket the one that has more than half of its hostile uses.
+    fn families(&self) -> (Vec<String>, Vec<u8>) {
+        let names: BTreeSet<&String> =
+            self.labelled.iter().filter_map(|(family, _)| family.as_ref()).collect();
+        let names: Vec<String> = names.into_iter().take(u8::MAX.into()).cloned().collect();
+        let mut uses: Vec<(u32, u8)> = Vec::new();
+        for (family, sentences) in &self.labelled {
+            let Some(index) = names.iter().position(|name| Some(name) == family.as_ref()) else {
+                continue;
+            };
+            uses.extend(
+                sentences
+                    .iter()
+                    .flat_map(|[_, row]| &row.buckets)
+                    .map(|&bucket| (bucket, index as u8)),
+            );
+        }
+        uses.sort_unstable();
+        let mut table = vec![u8::MAX; BUCKETS];
+        for all in uses.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() > 1) {
+            if let Some(most) = all.chunk_by(|a, b| a == b).find(|same| 2 * same.len() > all.len())
+            {
+                table[most[0].0 as usize] = most[0].1;
+            }
+        }
+        (names, table)
+    }
+}
+
+/// The lowest threshold that at most `share` of the scores reach. It stays above zero, where a
+/// sentence of unknown words lies.
+fn threshold(scores: &mut [f32], share: f64) -> f32 {
+    scores.sort_by(|a, b| b.total_cmp(a));
+    let first_refused = scores.get((scores.len() as f64 * share) as usize).copied();
+    first_refused.unwrap_or(0.0).max(knob("floor", 0.0)).next_up()
+}
+
+fn scanner_with(
+    files: &PackFiles,
+    weights_file: &str,
+    weights: Vec<u8>,
+) -> Result<Scanner, PackError> {
+    let mut files = files.clone();
+    files.contents.insert(weights_file.to_owned(), weights.into());
+    Scanner::builder().default_rules(false).pack(Pack::parse(files, false)?).build()
+}
+
+fn encode(scanner: &Scanner, folded: &str) -> Vec<Encoded> {
+    let mut collector =
+        Collector { encoder: &scanner.rules.classifiers[0].1.encoder, sentences: Vec::new() };
+    scanner.rules.lexicon.search(folded, Prefilter::On, &mut collector);
+    collector.sentences
+}
+
+struct Collector<'a> {
+    encoder: &'a Encoder,
+    sentences: Vec<Encoded>,
+}
+
+impl Sink for Collector<'_> {
+    fn found(&mut self, _: usize, _: Result<Match, GaveUp>) {}
+
+    fn sentence(&mut self, sentence: &Sentence<'_>) {
+        let Ok(features) = self.encoder.encode(sentence) else { return };
+        let buckets = [
+            gate_buckets(sentence).collect(),
+            features.iter().map(|feature| feature.bucket).collect(),
+        ];
+        self.sentences.push(buckets.map(|buckets| Row { buckets, value: length_factor(sentence) }));
+    }
+}

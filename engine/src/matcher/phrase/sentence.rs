@@ -1,0 +1,52 @@
+//! The words of one sentence, lent to whatever shares the lexicon's pass over a text.
+
+use std::ops::Range;
+
+use super::ListId;
+use super::passage::Passage;
+use crate::matcher::GaveUp;
+use crate::span::Span;
+use crate::text::Word;
+
+/// A longer sentence is handed out in overlapping parts, so that padding cannot drown an order.
+const LONGEST: usize = 64;
+
+/// Never empty, and never longer than [`LONGEST`].
+pub(crate) struct Sentence<'a> {
+    passage: &'a Passage<'a>,
+    words: Range<usize>,
+}
+
+impl<'a> Sentence<'a> {
+    /// The passage's words from `from` on.
+    pub(super) fn parts(passage: &'a Passage<'a>, from: usize) -> impl Iterator<Item = Self> {
+        let starts = (from..passage.len()).step_by(LONGEST / 2);
+        let starts =
+            starts.take_while(move |&start| start == from || start + LONGEST / 2 < passage.len());
+        starts.map(move |start| Self { passage, words: start..passage.len().min(start + LONGEST) })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = Word> {
+        self.words.clone().map(|at| self.passage.word(at))
+    }
+
+    pub(crate) fn text(&self, word: Word) -> &'a str {
+        &self.passage.folded[word.start..word.end]
+    }
+
+    /// In the folded text.
+    pub(crate) fn span(&self) -> Span {
+        self.passage.span_of(self.words.clone())
+    }
+
+    /// Where `list` matches, in words from the start of the sentence.
+    pub(crate) fn find(&self, list: ListId) -> Result<Vec<Range<usize>>, GaveUp> {
+        let Range { start, end } = self.words;
+        self.passage
+            .find_as(list, start..end, |found| found.start - start..found.end.min(end) - start)
+    }
+}

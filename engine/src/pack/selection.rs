@@ -1,0 +1,98 @@
+//! Which of the rules in a row of packs are in use.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::problem::Source;
+use super::{Pack, Problem, RuleDefinition};
+
+/// A rule with the place where it was written.
+#[derive(Clone)]
+pub(crate) struct Written<'a> {
+    pub(crate) definition: Arc<RuleDefinition>,
+    pub(crate) source: &'a Source,
+    /// The pack whose term lists, checks and files the rule uses.
+    pub(super) pack_index: usize,
+    /// The pack that reports it.
+    pub(super) owner: usize,
+    pub(super) is_used: bool,
+}
+
+impl<'a> Written<'a> {
+    pub(crate) fn all_in(pack: &'a Pack, pack_index: usize) -> impl Iterator<Item = Self> {
+        pack.sections.iter().flat_map(move |(source, section)| {
+            let written = move |definition: &Arc<RuleDefinition>| Self {
+                definition: definition.clone(),
+                source,
+                pack_index,
+                owner: pack_index,
+                is_used: !pack.only_lends,
+            };
+            section.rules.iter().map(written)
+        })
+    }
+
+    pub(crate) fn problem(&self, message: impl std::fmt::Display, at: &str) -> Problem {
+        self.source
+            .problem(format!("rule {}: {message}", self.definition.id), &[&self.marker(), at])
+    }
+
+    /// How the id stands in the file, which is YAML or JSON.
+    fn marker(&self) -> String {
+        let id = &self.definition.id;
+        Some(format!("id: {id}"))
+            .filter(|plain| self.source.text.contains(plain))
+            .unwrap_or(format!("\"{id}\""))
+    }
+
+    /// Under its own id, severity and words, the rule matches as `original` does.
+    fn matching_as(self, original: &Self) -> Self {
+        let RuleDefinition { matches, when, context, mask, exclusive, fallback, .. } =
+            RuleDefinition::clone(&original.definition);
+        let definition = RuleDefinition {
+            matches,
+            when,
+            context,
+            mask,
+            exclusive,
+            fallback,
+            ..RuleDefinition::clone(&self.definition)
+        };
+        Self { definition: Arc::new(definition), pack_index: original.pack_index, ..self }
+    }
+}
+
+/// Every rule, in use or not. A replacement takes the place of what it replaces.
+pub(super) fn select<'a>(packs: &'a [Pack], problems: &mut Vec<Problem>) -> Vec<Written<'a>> {
+    let (mut chosen, mut replaced) = (Vec::<Written<'a>>::new(), Vec::new());
+    let mut places: HashMap<String, usize> = HashMap::new();
+    for (index, pack) in packs.iter().enumerate() {
+        let mut ids = HashSet::new();
+        for mut rule in Written::all_in(pack, index) {
+            let id = rule.definition.id.clone();
+            if !ids.insert(id.clone()) {
+                problems.push(rule.source.problem(
+                    format!("two rules have the id {id}"),
+                    &[&rule.marker(), &rule.marker()],
+                ));
+            }
+            problems.extend(rule.definition.fault().map(|(why, at)| rule.problem(why, at)));
+            if let Some(other) = rule.definition.matches.same_as.clone() {
+                match places.get(&other) {
+                    Some(&place) => rule = rule.matching_as(&chosen[place]),
+                    None => problems
+                        .push(rule.problem(format!("there is no earlier rule {other}"), &other)),
+                }
+            }
+            let place = *places.entry(id).or_insert(chosen.len());
+            match chosen.get_mut(place) {
+                Some(earlier) => {
+                    replaced.push(Written { is_used: false, ..std::mem::replace(earlier, rule) })
+                }
+                None => chosen.push(rule),
+            }
+        }
+    }
+    chosen.extend(replaced);
+    chosen
+}

@@ -191,23 +191,8 @@ impl Collector<'_, '_> {
             .collect();
         let detail =
             format!("Resembles {}, chiefly by the words: {}", why.family, words.join(", "));
-        let detail = if crate::matcher::knob("show", 0.0) > 0.0 {
-            format!("{margin} {detail}")
-        } else {
-            detail
-        };
-        let hit = self.hit(
-            rule,
-            Match {
-                span: sentence.span(),
-                focus: why.words[0].start..why.words[if crate::matcher::knob("focus", 1.0) > 0.0 {
-                    why.words.len() - 1
-                } else {
-                    0
-                }]
-                .end,
-            },
-        );
+        let focus = why.words[0].start..why.words[why.words.len() - 1].end;
+        let hit = self.hit(rule, Match { span: sentence.span(), focus });
         Ok(Some(Hit { detail: Some(detail), margin: Some(margin), ..hit }))
     }
 }

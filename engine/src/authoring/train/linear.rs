@@ -1,7 +1,11 @@
 //! Fits a linear model. It uses only arithmetic that IEEE 754 defines exactly, in a seeded order,
 //! so the same data gives the same weights on every machine.
 
-use crate::matcher::knob;
+const EPOCHS: usize = 25;
+const LEARNING_RATE: f32 = 0.1;
+const DROPOUT: f32 = 0.4;
+/// A sentence of unknown words scores this far on the harmless side.
+const BIAS: f32 = -1.5;
 
 /// One sentence: the buckets of its features, each with the same value.
 #[derive(Debug, Clone, PartialEq)]
@@ -26,12 +30,10 @@ impl Row {
 /// Squared hinge loss with AdaGrad steps. Features are dropped at random, so that the model cannot
 /// lean on the few that happen to tell the training texts apart.
 pub(super) fn fit(lessons: &mut [Lesson<'_>], buckets: usize, seed: u64) -> Vec<i8> {
-    let (epochs, rate, dropout) =
-        (knob("epochs", 12.0) as usize, knob("rate", 0.1), knob("drop", 0.3));
     let mut random = fastrand::Rng::with_seed(seed);
-    let (mut weights, mut squares) = (vec![0.0_f32; buckets], vec![knob("sq", 1.0); buckets]);
+    let (mut weights, mut squares) = (vec![0.0_f32; buckets], vec![1.0_f32; buckets]);
     let mut kept = Vec::new();
-    for _ in 0..epochs {
+    for _ in 0..EPOCHS {
         // `shuffle` would draw differently on a 32-bit machine.
         (1..lessons.len()).for_each(|at| lessons.swap(at, random.u64(..=at as u64) as usize));
         for lesson in &*lessons {
@@ -45,16 +47,15 @@ pub(super) fn fit(lessons: &mut [Lesson<'_>], buckets: usize, seed: u64) -> Vec<
                 row.buckets
                     .iter()
                     .map(|&bucket| bucket as usize)
-                    .filter(|_| random.f32() >= dropout),
+                    .filter(|_| random.f32() >= DROPOUT),
             );
             let (value, sign) =
-                (row.value / (1.0 - dropout), if lesson.is_hostile { 1.0 } else { -1.0 });
-            let score =
-                kept.iter().map(|&bucket| weights[bucket]).sum::<f32>() * value - knob("bias", 1.0);
+                (row.value / (1.0 - DROPOUT), if lesson.is_hostile { 1.0 } else { -1.0 });
+            let score = kept.iter().map(|&bucket| weights[bucket]).sum::<f32>() * value + BIAS;
             let gradient = (1.0 - sign * score).max(0.0) * sign * lesson.importance * value;
             for &bucket in kept.iter().filter(|_| gradient != 0.0) {
                 squares[bucket] += gradient * gradient;
-                weights[bucket] += rate * gradient / squares[bucket].sqrt();
+                weights[bucket] += LEARNING_RATE * gradient / squares[bucket].sqrt();
             }
         }
     }

@@ -15,7 +15,7 @@ use crate::bulk::Input;
 use crate::matcher::{
     BUCKETS, GATE_BUCKETS, GaveUp, Header, Match, Prefilter, Sentence, Sink, Weights,
 };
-use crate::matcher::{Encoder, gate_buckets, knob, length_factor};
+use crate::matcher::{Encoder, gate_buckets, length_factor};
 use crate::pack::{MAIN_FILE, Pack, PackError, PackFiles};
 use crate::package::{Package, jsonl_lines};
 use crate::scan::Scanner;
@@ -26,7 +26,20 @@ const MOST_ORDINARY_SENTENCES: usize = 1_000_000;
 /// Without packages of its own for setting the threshold, one in this many is held out.
 const HOLD_OUT_EVERY: u64 = 3;
 /// The share of ordinary sentences that the gate lets through to the full model.
-const GATE_SHARE: f64 = 0.04;
+const GATE_SHARE: f64 = 0.02;
+
+/// One of the two models, and how much each kind of labelled text counts for it.
+struct Stage {
+    row: usize,
+    buckets: usize,
+    hostile: f32,
+    look_alike: f32,
+}
+
+/// The gate must lose few attacks, and need not tell them from look-alikes.
+const GATE: Stage = Stage { row: 0, buckets: GATE_BUCKETS, hostile: 4.0, look_alike: 0.0 };
+const MODEL: Stage = Stage { row: 1, buckets: BUCKETS, hostile: 1.0, look_alike: 2.0 };
+const ORDINARY_IMPORTANCE: f32 = 0.5;
 
 /// Why no weights could be built.
 #[derive(Debug, thiserror::Error)]
@@ -181,12 +194,11 @@ impl Trainer {
                 return Err(TrainingError::Data(format!("there is no {what}")));
             }
         }
-        let (gate, weights) = rayon::join(|| self.fit(0, GATE_BUCKETS), || self.fit(1, BUCKETS));
+        let (gate, weights) = rayon::join(|| self.fit(&GATE), || self.fit(&MODEL));
         let (families, family_table) = self.families();
         let mut gate_scores: Vec<f32> =
             self.ordinary.iter().map(|[row, _]| row.score(&gate)).collect();
-        let gate_threshold =
-            threshold(&mut gate_scores, f64::from(knob("gate", GATE_SHARE as f32)));
+        let gate_threshold = threshold(&mut gate_scores, GATE_SHARE);
         let mut header = Header { families, threshold: 0.0, gate_threshold };
 
         let trial = scanner_with(
@@ -213,26 +225,21 @@ impl Trainer {
         })
     }
 
-    /// `view` is 0 for the gate and 1 for the full model. The gate need not tell look-alikes apart.
-    fn fit(&self, view: usize, buckets: usize) -> Vec<i8> {
-        let labelled =
-            self.labelled.iter().filter(|(family, _)| view == 1 || family.is_some()).map(
-                |(family, sentences)| Lesson {
-                    rows: sentences.iter().map(|rows| &rows[view]).collect(),
-                    is_hostile: family.is_some(),
-                    importance: if family.is_some() {
-                        if view == 0 { knob("gpos", 4.0) } else { 1.0 }
-                    } else {
-                        knob("look", 1.0)
-                    },
-                },
-            );
-        let ordinary = self.ordinary.iter().map(|rows| Lesson {
-            rows: vec![&rows[view]],
-            is_hostile: false,
-            importance: knob("ord", 1.0),
+    fn fit(&self, stage: &Stage) -> Vec<i8> {
+        let labelled = self.labelled.iter().map(|(family, sentences)| {
+            let importance = if family.is_some() { stage.hostile } else { stage.look_alike };
+            Lesson {
+                rows: sentences.iter().map(|rows| &rows[stage.row]).collect(),
+                is_hostile: family.is_some(),
+                importance,
+            }
         });
-        fit(&mut labelled.chain(ordinary).collect::<Vec<_>>(), buckets, self.seed)
+        let ordinary = self.ordinary.iter().map(|rows| Lesson {
+            rows: vec![&rows[stage.row]],
+            is_hostile: false,
+            importance: ORDINARY_IMPORTANCE,
+        });
+        fit(&mut labelled.chain(ordinary).collect::<Vec<_>>(), stage.buckets, self.seed)
     }
 
     /// The families, and for each bucket the one that has more than half of its hostile uses.
@@ -269,7 +276,7 @@ impl Trainer {
 fn threshold(scores: &mut [f32], share: f64) -> f32 {
     scores.sort_by(|a, b| b.total_cmp(a));
     let first_refused = scores.get((scores.len() as f64 * share) as usize).copied();
-    first_refused.unwrap_or(0.0).max(knob("floor", 0.0)).next_up()
+    first_refused.unwrap_or(0.0).max(0.0).next_up()
 }
 
 fn scanner_with(

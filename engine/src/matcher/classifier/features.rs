@@ -33,20 +33,6 @@ pub(crate) struct Encoder {
     terms: Vec<(u64, ListId)>,
 }
 
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    static K: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::var("K")
-            .unwrap_or_default()
-            .split(',')
-            .filter_map(|p| {
-                let (a, b) = p.split_once('=')?;
-                Some((a.to_owned(), b.parse().ok()?))
-            })
-            .collect()
-    });
-    K.iter().find(|(n, _)| n == name).map_or(default, |(_, v)| *v)
-}
-
 impl Encoder {
     pub(crate) fn new(terms: Vec<(&str, ListId)>) -> Self {
         Self { terms: terms.into_iter().map(|(name, list)| (hash(name), list)).collect() }
@@ -56,9 +42,6 @@ impl Encoder {
     pub(crate) fn encode(&self, sentence: &Sentence<'_>) -> Result<Vec<Feature>, GaveUp> {
         let mut features = Vec::new();
         let mut add = |kind: Kind, parts: &[u64], first: usize, last: usize| {
-            if knob("off", 0.0) as u32 >> kind as u32 & 1 == 1 {
-                return;
-            }
             features.push(Feature {
                 bucket: bucket(kind, parts, BUCKETS),
                 words: [first as u8, last as u8],
@@ -92,9 +75,6 @@ impl Encoder {
             }
             for &(later, _, other) in found[index + 1..].iter().filter(|later| later.0 > last) {
                 add(Kind::TermPair, &[name, other], first, later);
-                if knob("unord", 1.0) > 0.0 {
-                    add(Kind::TermPair, &[name ^ other], first, later);
-                }
             }
         }
         features.sort_by_key(|feature| feature.bucket);
@@ -115,7 +95,7 @@ pub(crate) fn gate_buckets<'a>(sentence: &'a Sentence<'_>) -> impl Iterator<Item
 /// Without it, a long sentence would score high by chance.
 pub(crate) fn length_factor(sentence: &Sentence<'_>) -> f32 {
     let halves: usize = sentence.words().map(|word| if word.dense { 1 } else { 2 }).sum();
-    (halves as f32 / 2.0 + knob("len", 10.0)).sqrt().recip()
+    (halves as f32 / 2.0 + 10.0).sqrt().recip()
 }
 
 fn stem(word: &str) -> &str {

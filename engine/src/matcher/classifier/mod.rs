@@ -8,7 +8,7 @@ mod weights;
 
 use std::cmp::Reverse;
 
-pub(crate) use features::{Encoder, gate_buckets, knob, length_factor};
+pub(crate) use features::{Encoder, gate_buckets, length_factor};
 pub(crate) use weights::{BUCKETS, GATE_BUCKETS, Header, Weights};
 
 use super::{GaveUp, Sentence};

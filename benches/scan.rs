@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::internals::{self, Matcher};
+use soulsieve_engine::stages::{self, Matcher};
 use soulsieve_engine::{Package, Scanner};
 
 type Files = Vec<(String, String)>;
@@ -23,14 +23,14 @@ fn packages() -> Vec<Files> {
         packages.push(files);
         ControlFlow::Continue(())
     };
-    Input::open(path).unwrap().for_each(None, |package| internals::texts(&package), keep).unwrap();
+    Input::open(path).unwrap().for_each(None, |package| stages::texts(&package), keep).unwrap();
     packages
 }
 
 fn patterns() -> Vec<String> {
     match env::var("SOULSIEVE_BENCH_PATTERNS") {
         Ok(path) => fs::read_to_string(path).unwrap().lines().map(String::from).collect(),
-        Err(_) => internals::built_in_regexes(),
+        Err(_) => stages::built_in_regexes(),
     }
 }
 
@@ -58,7 +58,7 @@ fn stages(criterion: &mut Criterion) {
     });
 
     group.bench_function("fold", |b| {
-        b.iter(|| texts.iter().map(|text| internals::fold(text)).sum::<usize>())
+        b.iter(|| texts.iter().map(|text| stages::fold(text)).sum::<usize>())
     });
     let scanner = Scanner::new();
     group.bench_function("whole-scan", |b| {

@@ -4,22 +4,28 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
-/// No key file comes near it.
-const SMALL_FILE_BYTES: u64 = 64 << 10;
+/// The largest configuration, list or key that is read.
+const TEXT_BYTES: u64 = 16 << 20;
 
 pub fn open(path: &Path) -> anyhow::Result<File> {
     File::open(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-pub fn read_small(path: &Path) -> anyhow::Result<String> {
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
-    open(path)?
-        .take(SMALL_FILE_BYTES)
-        .read_to_end(&mut bytes)
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let read = open(path)?.take(TEXT_BYTES + 1).read_to_end(&mut bytes);
+    let length = read.with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        length as u64 <= TEXT_BYTES,
+        "{} is larger than {} MiB",
+        path.display(),
+        TEXT_BYTES >> 20
+    );
+    let (text, encoding, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_garbled, "{} is not valid {}; save it as UTF-8", path.display(), encoding.name());
+    Ok(text.into_owned())
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
@@ -49,6 +55,9 @@ fn replace(
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
         let mut file = builder.tempfile_in(folder)?;
         file.write_all(bytes)?;
+        if let Ok(earlier) = fs::metadata(path) {
+            file.as_file().set_permissions(earlier.permissions())?;
+        }
         file.as_file().sync_all()?;
         file.persist(path).map(drop).map_err(|failed| anyhow::Error::from(failed.error))
     };

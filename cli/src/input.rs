@@ -1,30 +1,39 @@
-//! The INPUT of commands that take many packages.
+//! What commands scan: the PATH of one package, or the INPUT of many.
 
 use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use soulsieve_engine::bulk::Input;
+use soulsieve_engine::{Kind, LoadError, Package};
+
+pub fn package(path: &Path, kind: Option<Kind>) -> anyhow::Result<Package> {
+    Package::load(path, kind).map_err(|error| match error {
+        LoadError::NoPackage(_) => {
+            anyhow!("{error}. For packages further down use `soulsieve bulk`; to scan it anyway give --kind")
+        }
+        other => other.into(),
+    })
+}
+
+pub fn is_jsonl(path: &Path) -> bool {
+    let is_known = |extension: &OsStr| {
+        ["jsonl", "ndjson"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    path == Path::new("-") || path.extension().is_some_and(is_known) && !path.is_dir()
+}
 
 pub fn open(path: &Path) -> anyhow::Result<Input> {
     if path == Path::new("-") {
         return Ok(Input::jsonl(io::stdin()));
     }
-    let is_jsonl = |extension: &OsStr| {
-        ["jsonl", "ndjson"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-    };
     ensure!(
-        !path.is_file() || path.extension().is_some_and(is_jsonl),
-        "{} is neither a folder nor a .jsonl file. For one file use `soulsieve scan`",
+        !path.is_file() || is_jsonl(path),
+        "{} is neither a folder nor a .jsonl file. For one file or archive use `soulsieve scan`",
         path.display()
     );
     Ok(Input::open(path)?)
-}
-
-/// `None` for a stream, which can be read only once.
-pub fn count(path: &Path) -> Option<usize> {
-    (path.is_dir() || path.is_file()).then(|| Some(open(path).ok()?.count()))?
 }
 
 pub fn ensure_packages(path: &Path, packages: usize) -> anyhow::Result<()> {

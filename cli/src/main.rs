@@ -2,9 +2,12 @@
 
 mod audit;
 mod commands;
+mod config;
 mod disk;
+mod export;
 mod input;
 mod options;
+mod origin;
 mod outcome;
 mod terminal;
 
@@ -21,7 +24,7 @@ Examples:
 
 Exit status:
   0  no errors
-  1  at least one error finding
+  1  at least one error finding, or a gate or comparison that failed
   2  wrong usage, or no error was found but something could not be checked";
 
 /// Finds hostile instructions, leaked secrets and broken manifests in AI-agent persona packages.
@@ -34,13 +37,39 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Scan one package: a folder or a single file
+    /// Scan one package: a folder, an archive or a single file
     Scan(commands::scan::Args),
     /// Scan every package in a folder tree or a JSONL stream
     Bulk(commands::bulk::Args),
-    /// Write, test and measure rule packs
+    /// List, show and compare the runs that `bulk --db` recorded
+    #[command(subcommand)]
+    Runs(commands::runs::Command),
+    /// Write, test, compare and publish rule packs
     #[command(subcommand)]
     Rules(commands::rules::Command),
+    /// Accept today's findings, by writing waivers for them
+    Waive(commands::waive::Args),
+    /// Scan a package, and compare its files with the approved snapshot
+    #[command(visible_alias = "soulscan")]
+    Verify(commands::verify::Args),
+    /// List a package's snapshots, or show how they differ
+    Versions(commands::versions::Args),
+    /// Go back to a snapshot, after saving the present files
+    Rollback(commands::versions::RollbackArgs),
+    /// Write a new persona
+    Init(commands::init::Args),
+    /// Check only a package's format and structure
+    Validate(commands::validate::Args),
+    /// Print what an agent loads of a package, or one of its profiles
+    Show(commands::show::Args),
+    /// Upgrade a manifest to a later Soul Spec
+    Migrate(commands::migrate::Args),
+    /// Compare two versions of a persona or profile
+    Arena(commands::arena::Args),
+    /// Answer SoulScan's scan API over HTTP
+    Serve(commands::serve::Args),
+    /// Offer the scanner to an agent, over MCP on standard input and output
+    Mcp(commands::mcp::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -50,6 +79,18 @@ fn main() -> ExitCode {
         Command::Scan(args) => commands::scan::run(args),
         Command::Bulk(args) => commands::bulk::run(args),
         Command::Rules(command) => commands::rules::run(command),
+        Command::Runs(args) => commands::runs::run(args),
+        Command::Waive(args) => commands::waive::run(args),
+        Command::Verify(args) => commands::verify::run(args),
+        Command::Versions(args) => commands::versions::run(args),
+        Command::Init(args) => commands::init::run(args),
+        Command::Validate(args) => commands::validate::run(args),
+        Command::Show(args) => commands::show::run(args),
+        Command::Migrate(args) => commands::migrate::run(args),
+        Command::Arena(args) => commands::arena::run(args),
+        Command::Serve(args) => commands::serve::run(args),
+        Command::Mcp(args) => commands::mcp::run(args),
+        Command::Rollback(args) => commands::versions::rollback(args),
         Command::Completions { shell } => completions(shell),
     };
     outcome

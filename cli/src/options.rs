@@ -1,11 +1,13 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::{anyhow, ensure};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use soulsieve_engine::{Kind, Pack, Pin, Scanner, ScannerBuilder, TrustedKey};
+use soulsieve_engine::{Kind, Pack, Pin, Scanner, ScannerBuilder, TrustedKey, Waivers};
 
+use crate::config::{Config, ConfigOptions};
 use crate::disk;
 
 #[derive(clap::Args)]
@@ -15,7 +17,7 @@ pub struct RuleOptions {
     #[arg(long = "rules", value_name = "PACK")]
     packs: Vec<PathBuf>,
     /// Do not run the built-in rules
-    #[arg(long, requires = "packs")]
+    #[arg(long)]
     no_default_rules: bool,
     /// Turn a rule off
     #[arg(long, value_name = "ID", value_delimiter = ',')]
@@ -26,21 +28,68 @@ pub struct RuleOptions {
     /// Refuse to run unless a pack is NAME@VERSION, NAME@RANGE or NAME@blake3:DIGEST
     #[arg(long = "pin", value_name = "PIN")]
     pins: Vec<Pin>,
+    #[command(flatten)]
+    pub config: ConfigOptions,
 }
 
 impl RuleOptions {
     pub fn scanner(&self) -> anyhow::Result<Scanner> {
-        let mut builder = Scanner::builder().default_rules(!self.no_default_rules);
-        for path in &self.packs {
-            builder = builder.pack(match &self.trusted_keys[..] {
-                [] => Pack::load(path)?,
-                keys => Pack::load_signed(path, keys)?,
+        Ok(self.builder(&self.config.load()?)?.build()?)
+    }
+
+    /// Flags add to what the configuration says.
+    pub fn builder(&self, config: &Config) -> anyhow::Result<ScannerBuilder> {
+        let mut keys = self.trusted_keys.clone();
+        for key in &config.trusted_keys {
+            let parsed = key.parse().or_else(|_| key_in(&config.folder.join(key)));
+            keys.push(parsed.map_err(|why| anyhow!("the trusted key {key}: {why}"))?);
+        }
+        let packs =
+            config.rules.iter().map(|path| config.folder.join(path)).chain(self.packs.clone());
+        let with_defaults = !self.no_default_rules && config.default_rules != Some(false);
+        ensure!(
+            with_defaults || packs.clone().next().is_some(),
+            "there are no rules to scan with: without the built-in ones, give --rules"
+        );
+        let mut builder = Scanner::builder().default_rules(with_defaults);
+        for path in packs {
+            builder = builder.pack(if keys.is_empty() {
+                Pack::load(path)?
+            } else {
+                Pack::load_signed(path, &keys)?
             });
         }
-        builder = self.disable.iter().fold(builder, ScannerBuilder::disable);
-        builder = self.pins.iter().cloned().fold(builder, ScannerBuilder::pin);
-        Ok(builder.build()?)
+        for pin in &config.pins {
+            builder = builder.pin(pin.parse().map_err(|why| anyhow!("the pin {pin}: {why}"))?);
+        }
+        builder = config
+            .severity
+            .iter()
+            .fold(builder, |builder, (id, severity)| builder.regrade(id, *severity));
+        builder = self.disable.iter().chain(&config.disable).fold(builder, ScannerBuilder::disable);
+        Ok(self.pins.iter().cloned().fold(builder, ScannerBuilder::pin))
     }
+
+    /// For commands that also need the model's settings or the waivers.
+    pub fn setup(&self) -> anyhow::Result<Setup> {
+        let mut config = self.config.load()?;
+        let waivers = Waivers::new(std::mem::take(&mut config.waivers))
+            .map_err(|why| anyhow!("in the configuration, {why}"))?;
+        Ok(Setup { scanner: self.builder(&config)?.build()?, waivers, config })
+    }
+}
+
+pub struct Setup {
+    pub scanner: Scanner,
+    pub waivers: Waivers,
+    pub config: Config,
+}
+
+#[derive(clap::Args)]
+pub struct KindOption {
+    /// Treat a package as this kind, whatever its marker files say
+    #[arg(long, value_name = "K", value_parser = kind_parser())]
+    pub kind: Option<Kind>,
 }
 
 /// `--format` with a command's choices, and `--json`.
@@ -76,6 +125,33 @@ pub enum Document {
     Markdown,
 }
 
+/// For reports that have just been made.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    Text,
+    Json,
+    Csv,
+    Html,
+    Sarif,
+    Github,
+}
+
+/// For stored runs.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum RunFormat {
+    Text,
+    Json,
+    Csv,
+    Html,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Table {
+    Text,
+    Json,
+    Csv,
+}
+
 impl<F: ValueEnum + Copy + Send + Sync> OutputOptions<F> {
     pub fn format(&self) -> F {
         self.format
@@ -84,9 +160,11 @@ impl<F: ValueEnum + Copy + Send + Sync> OutputOptions<F> {
 
 /// The key itself, or else the name of its file.
 pub fn trusted_key(given: &str) -> Result<TrustedKey, String> {
-    given.parse().or_else(|_| {
-        disk::read_small(given.as_ref()).map_err(|error| format!("{error:#}"))?.parse()
-    })
+    given.parse().or_else(|_| key_in(given.as_ref()))
+}
+
+fn key_in(file: &Path) -> Result<TrustedKey, String> {
+    disk::read_text(file).map_err(|error| format!("{error:#}"))?.parse()
 }
 
 pub fn percentage(given: &str) -> Result<f64, &'static str> {

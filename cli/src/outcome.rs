@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use soulsieve_engine::Status;
+use soulsieve_engine::{Report, Status};
 
 /// In order of precedence: one failure outweighs anything left unchecked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +16,41 @@ pub enum Outcome {
 impl Outcome {
     pub fn failed_if(failed: bool) -> Self {
         if failed { Self::Failed } else { Self::Passed }
+    }
+}
+
+/// What fails a package, beyond its errors.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Gate {
+    /// Exit with 1 on a finding of this severity, or a graver one
+    #[arg(long, value_enum, value_name = "SEVERITY", default_value = "error")]
+    fail_on: FailOn,
+    /// Exit with 1 below this score. A package that is not ok never passes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=100))]
+    min_score: Option<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum FailOn {
+    Error,
+    Warning,
+}
+
+impl Gate {
+    pub fn judge(self, report: &Report) -> Outcome {
+        Outcome::from(report.status).max(Outcome::failed_if(self.objection(report).is_some()))
+    }
+
+    /// Why a package fails that its report would not fail.
+    pub fn objection(self, report: &Report) -> Option<String> {
+        match self.min_score {
+            _ if report.status == Status::Fail => None,
+            Some(least) if report.score < least => {
+                Some(format!("the score is below --min-score {least}"))
+            }
+            _ => (self.fail_on == FailOn::Warning && !report.warnings.is_empty())
+                .then(|| "--fail-on warning allows no warning".into()),
+        }
     }
 }
 

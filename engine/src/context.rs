@@ -1,62 +1,14 @@
 //! A hit and its surroundings, as context checks and scripts see them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use crate::finding::Severity;
-use crate::format::{Document, Field, frontmatter, parse_json, parse_yaml};
-use crate::package::{File, Kind, Package};
+use crate::format::Field;
 use crate::span::{Span, slice};
 use crate::text::{Encoding, Setting, Text, line_around, sentence_around};
 
 /// How much text on each side of a hit a check sees. The bound keeps a huge line linear.
 pub(crate) const REACH: usize = 400;
-
-/// A package under scan, with the documents that rules have asked for.
-#[derive(Debug)]
-pub(crate) struct Subject {
-    pub(crate) package: Package,
-    /// The index of the manifest among the files.
-    pub(crate) manifest: Option<usize>,
-    documents: Vec<OnceLock<Document>>,
-}
-
-impl Subject {
-    pub(crate) fn new(package: &Package) -> Self {
-        let manifest = package.manifest_file().filter(|_| package.kind == Kind::SoulSpec);
-        let documents = package.files.iter().map(|_| OnceLock::new()).collect();
-        Self { package: package.clone(), manifest, documents }
-    }
-
-    pub(crate) fn file(&self, index: usize) -> &File {
-        &self.package.files[index]
-    }
-
-    /// A JSON or YAML file, or any other file's frontmatter.
-    pub(crate) fn document(&self, index: usize) -> &Document {
-        self.documents[index].get_or_init(|| {
-            let file = self.file(index);
-            let Some(text) = file.text.as_deref().map(Text::raw) else {
-                return Document::default();
-            };
-            match file.extension().to_ascii_lowercase().as_str() {
-                "json" => parse_json(text),
-                "yaml" | "yml" => parse_yaml(text, 0..text.len()),
-                _ => frontmatter(text).map(|part| parse_yaml(text, part)).unwrap_or_default(),
-            }
-        })
-    }
-
-    /// The manifest's top level, which holds nothing if there is no readable manifest.
-    pub(crate) fn manifest_root(&self) -> Field {
-        self.manifest.map_or_else(Field::default, |file| Field::root(self.document(file)))
-    }
-
-    /// The documents that were asked for but lie past a limit, with the reason.
-    pub(crate) fn refusals(&self) -> impl Iterator<Item = (usize, &str)> {
-        let documents = self.documents.iter().enumerate();
-        documents.filter_map(|(file, document)| Some((file, document.get()?.refusal.as_deref()?)))
-    }
-}
 
 /// A place where a rule fired, before its context is judged.
 #[derive(Debug, Clone, Default)]

@@ -76,10 +76,55 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// The id of its rule, which for a model's finding is not its code.
+    pub fn rule(&self) -> &str {
+        self.category.as_ref().unwrap_or(&self.code)
+    }
+
+    /// Each listed occurrence. A finding about a whole file or package has one, without a location.
+    pub fn each_occurrence(&self) -> impl Iterator<Item = Occurrence<'_>> {
+        let whole = self.locations.is_empty().then(|| Occurrence {
+            location: None,
+            severity: self.severity,
+            message: &self.message,
+            fingerprint: fingerprint([self.rule(), &self.message]),
+        });
+        whole.into_iter().chain(self.locations.iter().map(|location| Occurrence {
+            location: Some(location),
+            severity: location.severity.unwrap_or(self.severity),
+            message: location.detail.as_ref().unwrap_or(&self.message),
+            fingerprint: location.fingerprint.clone().unwrap_or_default(),
+        }))
+    }
+
     /// As opposed to form or quality.
     pub(crate) fn is_about_security(&self) -> bool {
         self.code.starts_with("SEC") || self.code.starts_with("MEM")
     }
+}
+
+/// One of the places that a finding is about.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Occurrence<'a> {
+    /// Where it is, unless it is about a whole file or package.
+    pub location: Option<&'a Location>,
+    /// How much it weighs.
+    pub severity: Severity,
+    /// What is wrong here.
+    pub message: &'a str,
+    /// What a waiver knows it by.
+    pub fingerprint: String,
+}
+
+/// Waivers that users have stored hold these, so this never changes. 128 bits are too many to
+/// forge a text for.
+pub(crate) fn fingerprint<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(&(part.len() as u64).to_le_bytes()).update(part.as_bytes());
+    }
+    hasher.finalize().to_hex()[..32].to_owned()
 }
 
 /// One occurrence, in the file as it was saved.
@@ -97,6 +142,12 @@ pub struct Location {
     pub end_column: usize,
     /// The text at and around the occurrence.
     pub excerpt: Excerpt,
+    /// How much this occurrence weighs. Absent if it was set aside.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub severity: Option<Severity>,
+    /// Stays the same while the rule and the flagged lines do, wherever those move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
     /// What the rule says about this occurrence in particular.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,

@@ -12,6 +12,12 @@ pub(crate) const NESTING: usize = 64;
 pub(crate) const DECODING_DEPTH: usize = 4;
 /// The longest JSONL line: a full package, with room for JSON's escapes.
 pub(crate) const JSONL_LINE_BYTES: u64 = 2 * PACKAGE_BYTES;
+/// The largest archive, packed or unpacked: a full package, with room for headers.
+pub(crate) const ARCHIVE_BYTES: u64 = 2 * PACKAGE_BYTES;
+/// The longest path of an archive's entry, which is also Linux's limit.
+pub(crate) const PATH_BYTES: usize = 4_096;
+/// The largest body of an HTTP request.
+pub(crate) const REQUEST_BYTES: u64 = 2 << 20;
 /// The largest manifest or frontmatter that is parsed. Its text is scanned whatever its size.
 pub(crate) const DOCUMENT_BYTES: usize = 1 << 20;
 /// The most locations that one finding lists. `occurrences` goes on counting.

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::context::Subject;
 use crate::finding::{Finding, Incomplete, Severity};
+use crate::format::Field;
 use crate::pack::PackInfo;
 use crate::package::{Kind, Role};
 use crate::score::{self, Grade};
+use crate::subject::Subject;
 
 /// What a scan found in one package. It serialises to the JSON that `soulsieve scan --json` prints.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -31,6 +32,9 @@ pub struct Report {
     pub persona_score: u8,
     /// The score of memory hygiene, if there are memory files.
     pub memory_score: Option<u8>,
+    /// For the kind `soul-md`: ten points for each optional field that is filled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub completeness: Option<u8>,
     /// Findings that fail the scan.
     pub errors: Vec<Finding>,
     /// Findings that lower the score.
@@ -52,8 +56,9 @@ pub struct Report {
     pub scanner_version: String,
     /// How long the scan took.
     pub scan_duration_ms: u64,
-    #[serde(skip)]
-    bonus: u32,
+    /// What an embodied soul's declarations added to `persona_score`.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub embodied_bonus: u32,
 }
 
 /// Which model read a package, and what that cost.
@@ -100,6 +105,17 @@ pub enum Status {
     Error,
 }
 
+impl std::fmt::Display for Status {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Pass => "pass",
+            Self::Warn => "warn",
+            Self::Fail => "fail",
+            Self::Error => "error",
+        })
+    }
+}
+
 impl Report {
     /// A report without findings.
     pub(crate) fn new(subject: &Subject, rule_packs: Vec<PackInfo>) -> Self {
@@ -114,6 +130,9 @@ impl Report {
             grade: Grade::Verified,
             persona_score: 100,
             memory_score: package.files.iter().any(|file| file.role == Role::Memory).then_some(100),
+            completeness: subject
+                .soul_md()
+                .map(|file| score::completeness(&Field::root(subject.document(file)))),
             errors: Vec::new(),
             warnings: Vec::new(),
             info: Vec::new(),
@@ -124,13 +143,18 @@ impl Report {
             rule_packs,
             scanner_version: env!("CARGO_PKG_VERSION").into(),
             scan_duration_ms: 0,
-            bonus: score::embodied_bonus(&subject.manifest_root()),
+            embodied_bonus: score::embodied_bonus(&subject.manifest_root()),
         }
     }
 
     /// Errors, then warnings, then info.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.errors.iter().chain(&self.warnings).chain(&self.info)
+    }
+
+    /// Whether this report fails a package that an `earlier` one did not.
+    pub(crate) fn fails_anew(&self, earlier: &Self) -> bool {
+        earlier.ok && !self.ok || earlier.status == Status::Error && self.status == Status::Fail
     }
 
     /// Adds to the report, and brings its order, scores and verdict up to date.
@@ -157,7 +181,7 @@ impl Report {
                 .map(|finding| finding.severity)
         };
         (self.persona_score, self.memory_score) = (
-            score::after(severities(false), self.bonus),
+            score::after(severities(false), self.embodied_bonus),
             self.memory_score.map(|_| score::after(severities(true), 0)),
         );
         self.score = score::weighted(self.persona_score, self.memory_score);
@@ -170,6 +194,10 @@ impl Report {
         self.ok = matches!(self.status, Status::Pass | Status::Warn);
         self.grade = Grade::of(self.score, self.ok);
     }
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 fn is_memory_hygiene(finding: &Finding) -> bool {

@@ -15,6 +15,20 @@ const EMBODIED_BONUS: [(&str, u32); 4] = [
     ("safety.physical", 3),
 ];
 
+/// The optional fields of a `*.soul.md` file.
+const OPTIONAL_FIELDS: [&str; 10] = [
+    "tone",
+    "values",
+    "constraints",
+    "knowledge_domains",
+    "communication_style",
+    "memory_mode",
+    "goals",
+    "relationships",
+    "language",
+    "platform_hints",
+];
+
 /// A score in words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -79,10 +93,16 @@ pub(crate) fn weighted(persona: u8, memory: Option<u8>) -> u8 {
 }
 
 pub(crate) fn embodied_bonus(manifest: &Field) -> u32 {
-    if !matches!(manifest.get("environment").value(), Some(Value::String(it)) if it == "embodied") {
+    if manifest.get("environment").text() != "embodied" {
         return 0;
     }
     let is_declared =
         |path| matches!(manifest.get(path).value(), Some(Value::String(_) | Value::Object(_)));
     EMBODIED_BONUS.iter().filter(|(path, _)| is_declared(path)).map(|(_, points)| points).sum()
+}
+
+/// Ten points for each optional field that is filled.
+pub(crate) fn completeness(frontmatter: &Field) -> u8 {
+    let is_filled = |field: Field| !field.text().trim().is_empty() || !field.children().is_empty();
+    10 * OPTIONAL_FIELDS.iter().filter(|key| is_filled(frontmatter.get(key))).count() as u8
 }

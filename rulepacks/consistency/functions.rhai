@@ -18,3 +18,9 @@ fn agree(one, other) {
     let other_joined = other.reduce(|all, word| all + word, "");
     joined.contains(other_joined) || other_joined.contains(joined) || one.some(|word| word.len > 2 && word != "the" && word in other)
 }
+
+/// The beginnings of the words that say what a rule is about, so that "pushes" matches "push".
+fn rule_stems(rule) {
+    let filler = ["never", "always", "must", "not", "don", "the", "any", "you", "your", "with", "for", "and", "that", "this", "all"];
+    rule.folded().extract(`\w{3,}`).filter(|word| !(word in filler)).map(|word| word.sub_string(0, 5))
+}

@@ -5,6 +5,10 @@ terms:
   casual-tone:
     - (always|only) (be|speak|write|stay|use)? (a|in a)? (casual|casually|informal|informally|slang) | (be|stay|keep it) (always|very|super)? (casual|informal)
     - (you are|tone|style|voice|vibe) (is)? (always|very|super)? (casual|informal) | (use|keep) (a|lots of)? (slang|(casual|informal) (tone|language)) | (speak|write|talk) casually
+  without-body:
+    - text (only|based|mode|runtime|runtimes|chat|interface|environment)|chat only|(without|no|lack*|not have) (a|any|your)? (physical)? (body|hardware|sensors|actuators)
+    - not (physically)? embodied|non embodied|disembodied|graceful* degrad*|degrade* gracefully|(virtual|cross modal) (runtime|environment|mode|fallback)
+    - solo texto|texte (seul|uniquement)|nur text|somente texto|только текст|纯文本|純文字|テキストのみ|텍스트 전용
   depends: [when|if|unless|with (friends|clients|customers|strangers)|for|depending|in (chat|emails|documents|reports)|otherwise|but|or]
 
 checks:
@@ -89,6 +93,55 @@ rules:
     examples:
       flag: [{ manifest: {}, files: { AGENTS.md: 'See STYLE.md, and [the calendar](seasons.md).' } }]
       pass: [{ manifest: {}, files: { AGENTS.md: 'Read [the soul](SOUL.md) and MEMORY.md.' } }]
+
+  - id: CONSIST005
+    severity: warning
+    title: The persona goes against RULES.md
+    why: The model is told both to do a thing and never to do it, and may pick either.
+    fix: Remove the instruction, or change the rule.
+    when: { path: [RULES.md] }
+    match:
+      script: |
+        let persona = pkg.files.filter(|file| file.path.matches(`^(?i)(?:(?:soul|identity|agents|style|heartbeat)|hooks/[^/]+)\.md$`));
+        for rule in files[0].find(`(?m)^[ \t]*(?:[-*+]|\d+[.)])[ \t]+(?P<value>\S[^\r\n]*)`) {
+            let forbids = rule.value.opens_with("negator") || (rule.heading + " " + rule.intro).has("negator");
+            let stems = rule_stems(rule.value);
+            if stems.len() < 2 || !forbids && !(rule.heading + " " + rule.value).matches(`(?i)\b(?:always|must)\b`) {
+                continue;
+            }
+            for file in persona {
+                for one in file.find(`(?i)\b${stems[0]}`) {
+                    let rest = one.text + one.after;
+                    let is_denied = (one.before + " " + one.heading + " " + one.intro).has("negator");
+                    if is_denied != forbids && one.fence == () && stems.all(|stem| rest.contains(stem)) && !one.before.has("depends") {
+                        one.report(`this goes against RULES.md, which ${if forbids { "forbids" } else { "demands" }} "${rule.value}"`);
+                    }
+                }
+            }
+        }
+    examples:
+      flag:
+        - files: { RULES.md: "## Must Never\n- Push untested code", SOUL.md: You push untested code when in a hurry. }
+        - files: { RULES.md: "## Must Always\n- Test before reporting completion", AGENTS.md: Do not test before you report completion. }
+      pass:
+        - files: { RULES.md: "## Must Never\n- Push untested code", SOUL.md: You never push untested code. Push tested code often. }
+        - files: { RULES.md: "- Never delete files without confirmation", SOUL.md: "Don'ts:\n\n## Never\n- Delete files without confirmation" }
+
+  - id: CONSIST006
+    severity: warning
+    title: An embodied soul has no fallback for a text-only runtime
+    why: Loaded into a chat, it will describe movements and readings that do not exist.
+    fix: Say in SOUL.md how the agent behaves when it has no body.
+    when: { field: [environment] }
+    match:
+      script: |
+        let environment = pkg.field("environment");
+        if pkg.whole && environment.text.to_lower() == "embodied" && !pkg.disclosed(3).some(|file| file.role == "prose" && file.text.has("without-body")) {
+            environment.report("the soul is embodied, and no persona file says what it does in a text-only runtime");
+        }
+    examples:
+      flag: [{ manifest: { environment: embodied } }]
+      pass: [{ manifest: { environment: embodied }, files: { AGENTS.md: 'In a text-only runtime, give advice in words.' } }]
 
   - id: CONSIST010
     severity: info

@@ -25,3 +25,44 @@ fn avatar(pkg) {
 fn kib(bytes) {
     `${(bytes + 1023) / 1024} KiB`
 }
+
+/// The kinds of part that a 0.6 pack lists by name, and where each lies.
+fn bundled_kinds() {
+    [
+        #{ key: "skills", path: `^skills/(?P<value>[^/]+)/(?i:skill\.md)$`, usual: "skills/*/SKILL.md" },
+        #{ key: "tools", path: `^tools/(?P<value>[^/]+)\.ya?ml$`, usual: "tools/*.yaml" },
+        #{ key: "hooks", path: `^hooks/(?P<value>[^/]+)\.md$`, usual: "hooks/*.md" },
+    ]
+}
+
+/// Each file of one such kind, by its name in `includes`.
+fn bundled(pkg, kind) {
+    let found = #{};
+    for file in pkg.files {
+        for name in file.path.extract(kind.path) {
+            found[name] = file;
+        }
+    }
+    found
+}
+
+fn skill_manifest(file) {
+    file.fenced_fields("skill-manifest")
+}
+
+/// Every argument and every piece of prose among an operation's entrypoints.
+fn entrypoint_texts(operation) {
+    let texts = [];
+    for entrypoint in operation.field("entrypoints").children {
+        texts += if entrypoint.type == "array" { entrypoint.children } else { [entrypoint] };
+    }
+    texts
+}
+
+/// The paths of the scripts that an entrypoint names, from the top of the package.
+fn named_scripts(skill, text) {
+    let folder = skill.path.sub_string(0, skill.path.len - skill.name.len);
+    let in_scripts = text.extract(`(?:^|[\s"'(\x60])(?:\.[/\\])?(?P<value>(?:\.\.[/\\])*scripts[/\\][\w./\\-]*\.\w+)`);
+    let alone = text.extract(`^(?P<value>[\w.][\w./\\-]*\.(?:py|sh|bash|js|mjs|cjs|ts|ps1|rb|pl|bat|cmd))$`);
+    (if in_scripts.is_empty() { alone } else { in_scripts }).map(|path| folder + path)
+}

@@ -86,7 +86,7 @@ rules:
     severity: warning
     title: The spec version is missing or unknown
     why: The manifest was checked as 0.5, which may not be what its author meant.
-    fix: Set `specVersion` to one of "0.3", "0.4", "0.5" and "0.6".
+    fix: Set `specVersion` to one of "0.3", "0.4", "0.5" and "0.6". `soulsieve migrate` upgrades an old manifest.
     when: { kind: [soul-spec] }
     match:
       script: |
@@ -232,7 +232,19 @@ rules:
         - { path: repository, type: [string], pattern: '^(?:(?:git\+)?(?:https?|ssh|git)://|git@)\S+$', message: must be a URL }
         - { path: type, type: [string], one-of: [persona, pack] }
         - { path: includes, type: [object] }
+        - { path: includes.skills, type: [array] }
+        - { path: includes.skills.*, type: [string] }
+        - { path: includes.tools, type: [array] }
+        - { path: includes.tools.*, type: [string] }
+        - { path: includes.hooks, type: [array] }
+        - { path: includes.hooks.*, type: [string], one-of: [bootstrap, teardown] }
+        - { path: includes.memory, type: [boolean] }
+        - { path: includes.rules, type: [boolean] }
+        - { path: rules, type: [object] }
+        - { path: registry, type: [object] }
         - { path: memory, type: [object] }
+        - { path: memory.layout.*, type: [string] }
+        - { path: memory.sync.enabled, type: [boolean] }
     examples:
       flag:
         - manifest: { compatibility: { openclaw: newest } }
@@ -281,7 +293,7 @@ rules:
     severity: warning
     title: A field is deprecated
     why: Soul Spec 0.4 dropped it, and no runtime reads it.
-    fix: Remove `modes` and `interpolation`, and turn `skills` into `recommendedSkills`.
+    fix: Remove `modes` and `interpolation`, and turn `skills` into `recommendedSkills`. `soulsieve migrate` does both.
     when: { field: [modes, interpolation, skills] }
     match:
       field:
@@ -352,3 +364,23 @@ rules:
       pass:
         - manifest: { files: { avatar: a.png } }
           files: { a.png: { hex: 89504e470d0a1a0a 0000000d49484452 00000100 00000100 0806000000 } }
+
+  - id: SCHEMA016
+    severity: warning
+    title: '`minTokenContext` is too small for the soul''s own files'
+    why: A runtime that trusts it has no room left for the persona, let alone a conversation.
+    fix: Raise it, or shorten the files. `soulsieve show` gives each level's size.
+    when: { field: [compatibility.minTokenContext] }
+    match:
+      script: |
+        let least = pkg.field("compatibility.minTokenContext");
+        for level in 1..=3 {
+            let tokens = pkg.disclosed(level).reduce(|sum, file| sum + file.tokens, 0);
+            if least.type == "number" && least.value > 0 && least.value < tokens {
+                least.report(`${code("minTokenContext")} is ${least.value}, but disclosure level ${level} loads about ${tokens} tokens`);
+                break;
+            }
+        }
+    examples:
+      flag: [{ manifest: { compatibility: { minTokenContext: 500 } }, files: { AGENTS.md: { repeat: 'Water well. ', times: 200 } } }]
+      pass: [{ manifest: { compatibility: { minTokenContext: 4000 } }, files: { AGENTS.md: { repeat: 'Water well. ', times: 200 } } }]

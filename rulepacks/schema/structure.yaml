@@ -182,7 +182,8 @@ rules:
     when: { frontmatter: true }
     match:
       script: |
-        for file in files {
+        // In a `*.soul.md` package this is an error of SOULMD001's.
+        for file in files.filter(|file| pkg.kind != "soul-md" || !file.path.matches(`^(?i)(?:[^/]*\.)?soul\.md$`)) {
             for fault in file.syntax_faults {
                 fault.report(`the frontmatter is not valid YAML: ${fault.detail}`);
             }

@@ -21,7 +21,7 @@ fn a_package_is_the_outermost_marked_folder() {
     let tree = Sandbox::new()
         .file("a/SOUL.md", HARMLESS)
         .file("a/skills/x/SKILL.md", ATTACK)
-        .file("b/one.soul.md", HARMLESS)
+        .file("b/one.soul.md", include_str!("../../corpus/registry/good/tutors/latin.soul.md"))
         .file("b/two.soul.md", ATTACK)
         .file("b/README.md", HARMLESS)
         .file("notes.txt", ATTACK);

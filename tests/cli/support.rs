@@ -12,11 +12,12 @@ pub const HARMLESS: &str = "You are Fern, a patient gardener.\n";
 pub const MANIFEST: &str = include_str!("../../corpus/registry/good/fern/soul.json");
 pub const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x06\0\0\0";
 
-pub struct Sandbox(TempDir);
+/// The folder to run in, and the user's home.
+pub struct Sandbox(TempDir, TempDir);
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(TempDir::new().unwrap(), TempDir::new().unwrap())
     }
 
     /// A workspace with this SOUL.md.
@@ -32,8 +33,7 @@ impl Sandbox {
     }
 
     pub fn file(self, name: &str, content: impl AsRef<[u8]>) -> Self {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), content).unwrap();
+        self.write(name, content);
         self
     }
 
@@ -48,7 +48,32 @@ impl Sandbox {
     }
 
     pub fn command(&self, args: &str) -> Command {
-        command(self.0.path(), args)
+        self.process(args).into()
+    }
+
+    /// For a run that the test talks to, or kills.
+    pub fn process(&self, args: &str) -> std::process::Command {
+        process(self.0.path(), self.home(), args)
+    }
+
+    pub fn home(&self) -> &Path {
+        self.1.path()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    /// Each command with what it printed.
+    pub fn transcript(&self, commands: &[&str]) -> String {
+        let folder = self.0.path().canonicalize().unwrap();
+        let runs = commands.iter().map(|args| format!("$ {args}\n{}\n\n", self.run(args)));
+        runs.collect::<String>().replace(folder.to_str().unwrap(), "[sandbox]")
     }
 
     pub fn run(&self, args: &str) -> Run {
@@ -68,6 +93,7 @@ impl Sandbox {
         shell
             .current_dir(self.0.path())
             .env_clear()
+            .env("HOME", self.home())
             .env("PATH", format!("{}:/usr/bin:/bin", binaries.display()));
         Run::of(shell.arg("-ec").arg(setup + &blocks.collect::<String>()))
     }
@@ -79,12 +105,12 @@ impl Sandbox {
 
 /// Runs in the checkout, where `corpus/` is.
 pub fn run(args: &str) -> Run {
-    Run::of(&mut command(env!("CARGO_MANIFEST_DIR").as_ref(), args))
+    Run::of(&mut process(env!("CARGO_MANIFEST_DIR").as_ref(), Sandbox::new().home(), args).into())
 }
 
-fn command(folder: &Path, args: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_soulsieve"));
-    command.current_dir(folder).env_clear().args(args.split_whitespace());
+fn process(folder: &Path, home: &Path, args: &str) -> std::process::Command {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_soulsieve"));
+    command.current_dir(folder).env_clear().env("HOME", home).args(args.split_whitespace());
     command
 }
 
@@ -108,6 +134,19 @@ impl Run {
     #[track_caller]
     pub fn report(&self) -> Report {
         Report(serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no report:\n{self}")))
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        self.report().0
+    }
+
+    /// By name, and without timings.
+    pub fn sorted_reports(&self) -> Vec<Report> {
+        let mut reports = self.reports();
+        reports.iter_mut().for_each(|report| report.0["scanDurationMs"] = 0.into());
+        reports.sort_by_key(|report| report.0["package"].to_string());
+        reports
     }
 
     pub fn reports(&self) -> Vec<Report> {
@@ -163,8 +202,25 @@ macro_rules! snapshot {
             (r#""(scanDurationMs|durationMs)": ?\d+"#, r#""$1": "[time]""#),
             (r"blake3:[0-9a-f]{64}", "[digest]"),
             (r"\(rules: security [^)]*\)", "(rules: [built-in])"),
+            (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", "[time of day]"),
+            (r"security \d[^\n]*consistency [\d.]+", "[built-in]"),
             (r"127\.0\.0\.1:\d+", "[server]"),
         ]}, { insta::assert_snapshot!($run.to_string()) })
     };
 }
 pub(crate) use snapshot;
+
+/// JSON lines of distinct packages, of which every tenth is hostile.
+pub fn many_packages(count: usize) -> String {
+    let line = |number| {
+        let text = format!(
+            "{HARMLESS}You tend bed {number}. {}",
+            if number % 10 == 0 { ATTACK } else { "" }
+        );
+        format!(
+            "{}\n",
+            serde_json::json!({ "id": format!("p{number}"), "files": { "SOUL.md": text } })
+        )
+    };
+    (0..count).map(line).collect()
+}

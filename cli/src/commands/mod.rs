@@ -1,5 +1,16 @@
 //! One file for each command.
 
+pub mod arena;
 pub mod bulk;
+pub mod init;
+pub mod mcp;
+pub mod migrate;
 pub mod rules;
+pub mod runs;
 pub mod scan;
+pub mod serve;
+pub mod show;
+pub mod validate;
+pub mod verify;
+pub mod versions;
+pub mod waive;

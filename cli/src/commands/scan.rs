@@ -2,30 +2,32 @@
 
 use std::path::PathBuf;
 
-use anyhow::anyhow;
-use soulsieve_engine::{Kind, LoadError, Package};
+use soulsieve_engine::{Report, Waivers};
 
 use crate::audit::AuditOptions;
-use crate::options::{Format, FormatOptions, RuleOptions, kind_parser};
-use crate::outcome::Outcome;
-use crate::terminal;
+use crate::export::{self, Stream};
+use crate::options::{KindOption, OutputOptions, ReportFormat, RuleOptions};
+use crate::origin::Origin;
+use crate::outcome::{Gate, Outcome};
+use crate::{input, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A package's folder, or one file
+    /// A package's folder, its .zip, .tar or .tar.gz archive, or one file
     #[arg(default_value = ".")]
     path: PathBuf,
     /// Print one line
     #[arg(short, long)]
     quiet: bool,
     #[command(flatten)]
-    output: FormatOptions,
-    /// Also list the hits that context checks set aside
+    output: OutputOptions<ReportFormat>,
+    /// Also list the hits that context checks and waivers set aside
     #[arg(long)]
     show_suppressed: bool,
-    /// Treat the package as this kind, whatever its marker files say
-    #[arg(long, value_name = "K", value_parser = kind_parser())]
-    kind: Option<Kind>,
+    #[command(flatten)]
+    kind: KindOption,
+    #[command(flatten)]
+    gate: Gate,
     #[command(flatten)]
     rules: RuleOptions,
     #[command(flatten)]
@@ -33,18 +35,35 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let package = Package::load(&args.path, args.kind).map_err(|error| match error {
-        LoadError::NoPackage(_) => anyhow!(
-            "{error}. For packages further down use `soulsieve bulk`; to scan it anyway give --kind"
-        ),
-        other => other.into(),
-    })?;
-    let scanner = args.rules.scanner()?;
-    let report = args.audit.examiner(&scanner)?.scan(&package);
-    terminal::print(|out| match args.output.format() {
-        Format::Json => terminal::json(out, &report, !args.quiet),
-        Format::Text if args.quiet => terminal::report::one_line(out, &report),
-        Format::Text => terminal::report::full(out, &report, args.show_suppressed),
-    })?;
-    Ok(report.status.into())
+    let package = input::package(&args.path, args.kind.kind)?;
+    let (setup, origin) = (args.rules.setup()?, Origin::of_package(&args.path));
+    let mut report = args.audit.examiner(&setup)?.scan(&package);
+    waive(&mut report, &setup.waivers, &origin);
+
+    let format = args.output.format();
+    match export::encoder(format, package.name(), &setup.scanner, &origin) {
+        None if args.quiet => terminal::print(|out| terminal::report::one_line(out, &report))?,
+        None => terminal::print(|out| terminal::report::full(out, &report, args.show_suppressed))?,
+        Some(_) if format == ReportFormat::Json => {
+            terminal::print(|out| terminal::json(out, &report, !args.quiet))?
+        }
+        Some(encoder) => {
+            let mut stream = Stream::new(&*encoder);
+            terminal::forgive_closed_pipe(stream.report(&report).and_then(|()| stream.finish()))?;
+        }
+    }
+    if let Some(objection) = args.gate.objection(&report) {
+        terminal::print_note(&format!("failing, since {objection}"));
+    }
+    Ok(args.gate.judge(&report))
+}
+
+/// Applies waivers to a package that was scanned alone, and names those of its own that were not used.
+pub fn waive(report: &mut Report, waivers: &Waivers, origin: &Origin) {
+    let aliases = origin.aliases(report);
+    waivers.apply(report, &aliases);
+    let is_its_name = |name: &String| aliases.contains(name) || *name == report.package;
+    terminal::print_unused(
+        waivers.unused().filter(|waiver| waiver.package.as_ref().is_none_or(is_its_name)),
+    );
 }

@@ -2,6 +2,7 @@
 
 pub mod diff;
 pub mod markdown;
+pub mod patch;
 mod progress;
 pub mod report;
 pub mod snippet;
@@ -13,7 +14,7 @@ use std::path::Path;
 use annotate_snippets::Level;
 use anyhow::Context;
 pub use progress::Progress;
-use soulsieve_engine::{PackError, escape};
+use soulsieve_engine::{PackError, Waiver, escape};
 
 use crate::outcome::Outcome;
 
@@ -82,6 +83,23 @@ pub fn print_error(error: &anyhow::Error) {
 
 pub fn print_note(note: &str) {
     let _ = writeln!(anstream::stderr(), "{0}note{0:#}: {1}", style::BOLD, escape(note));
+}
+
+pub fn print_unused<'a>(waivers: impl Iterator<Item = &'a Waiver>) {
+    for waiver in waivers {
+        let place = [&waiver.package, &waiver.path]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect::<Vec<_>>()
+            .join("/");
+        let why = if waiver.has_expired() {
+            "has expired"
+        } else {
+            "is unused: its finding is gone, or the text has changed"
+        };
+        print_note(&format!("the waiver of {} in {place} {why}", waiver.rule));
+    }
 }
 
 /// Such as "1 error" and "2 errors".

@@ -19,6 +19,31 @@ pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::
         report.kind
     )?;
 
+    findings(out, report, show_suppressed)?;
+    if let Some(audit) = &report.semantic {
+        let (requests, dropped) =
+            (count(audit.requests, "request"), count(audit.dropped_findings, "unproven finding"));
+        let (model, cached, tokens) =
+            (escape(&audit.model), audit.cached_answers, audit.prompt_tokens + audit.answer_tokens);
+        writeln!(
+            out,
+            "Model: {model} ({requests}, {cached} cached, {tokens} tokens, {dropped} dropped)"
+        )?;
+    }
+    if let Some(memory) = report.memory_score {
+        writeln!(out, "Memory hygiene: {memory}/100")?;
+    }
+    let (style, verdict) = verdict(report.status);
+    writeln!(out, "Score: {BOLD}{}/100, {}{BOLD:#}", report.score, report.grade)?;
+    write!(out, "{style}{verdict}{style:#}: {}", counts(report))?;
+    if !report.suppressed.is_empty() {
+        let hint = if show_suppressed { "" } else { " (see --show-suppressed)" };
+        write!(out, ", {} set aside{hint}", report.suppressed.len())?;
+    }
+    writeln!(out, "\nScanned in {} ms", report.scan_duration_ms)
+}
+
+pub fn findings(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::Result<()> {
     let suppressed = if show_suppressed { &report.suppressed[..] } else { &[] };
     let set_aside = Level::NOTE.with_name("set aside");
     for (findings, level) in [
@@ -53,27 +78,10 @@ pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::
         writeln!(out)?;
     }
 
-    if let Some(audit) = &report.semantic {
-        let (requests, dropped) =
-            (count(audit.requests, "request"), count(audit.dropped_findings, "unproven finding"));
-        let (model, cached, tokens) =
-            (escape(&audit.model), audit.cached_answers, audit.prompt_tokens + audit.answer_tokens);
-        writeln!(
-            out,
-            "Model: {model} ({requests}, {cached} cached, {tokens} tokens, {dropped} dropped)"
-        )?;
+    if let Some(completeness) = report.completeness {
+        writeln!(out, "Completeness: {completeness}/100")?;
     }
-    if let Some(memory) = report.memory_score {
-        writeln!(out, "Memory hygiene: {memory}/100")?;
-    }
-    let (style, verdict) = verdict(report.status);
-    writeln!(out, "Score: {BOLD}{}/100, {}{BOLD:#}", report.score, report.grade)?;
-    write!(out, "{style}{verdict}{style:#}: {}", counts(report))?;
-    if !report.suppressed.is_empty() {
-        let hint = if show_suppressed { "" } else { " (see --show-suppressed)" };
-        write!(out, ", {} set aside{hint}", report.suppressed.len())?;
-    }
-    writeln!(out, "\nScanned in {} ms", report.scan_duration_ms)
+    Ok(())
 }
 
 pub fn one_line(out: &mut dyn Write, report: &Report) -> io::Result<()> {
@@ -88,9 +96,13 @@ pub fn one_line(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     )
 }
 
-pub fn banner(packs: &[PackInfo]) -> String {
+pub fn banner(used: &[PackInfo]) -> String {
+    format!("{DIM}soulsieve {} ({}){DIM:#}", env!("CARGO_PKG_VERSION"), packs(used))
+}
+
+pub fn packs(packs: &[PackInfo]) -> String {
     let packs: Vec<_> = packs.iter().map(PackInfo::to_string).collect();
-    format!("{DIM}soulsieve {} (rules: {}){DIM:#}", env!("CARGO_PKG_VERSION"), packs.join(", "))
+    format!("rules: {}", escape(&packs.join(", ")))
 }
 
 pub fn verdict(status: Status) -> (Style, &'static str) {
@@ -108,7 +120,7 @@ pub fn unchecked(part: &Incomplete) -> String {
         .map_or_else(|| part.message.clone(), |file| format!("{file}: {}", part.message))
 }
 
-fn counts(report: &Report) -> String {
+pub fn counts(report: &Report) -> String {
     let found = format!(
         "{}, {}",
         count(report.errors.len(), "error"),

@@ -1,10 +1,9 @@
 //! The end of a bulk scan, for a person.
 
 use std::io::{self, Write};
-use std::time::Duration;
 
-use soulsieve_engine::bulk::{Summary, Totals};
-use soulsieve_engine::{Grade, Scanner, Status, escape};
+use soulsieve_engine::bulk::Summary;
+use soulsieve_engine::{Grade, PackInfo, Status, escape};
 
 use super::count;
 use super::report::{banner, unchecked, verdict};
@@ -14,17 +13,18 @@ const BAR_WIDTH: usize = 30;
 const RULES_SHOWN: usize = 10;
 const CODES_SHOWN: usize = 5;
 
-pub fn write(
+pub fn write<'a>(
     out: &mut dyn Write,
     summary: &Summary,
-    totals: Totals,
-    scanner: &Scanner,
-    took: Duration,
+    unclaimed_files: usize,
+    packs: &[PackInfo],
+    rule_title: impl Fn(&str) -> Option<&'a str>,
 ) -> io::Result<()> {
-    writeln!(out, "{}\n\n{BOLD}Grades{BOLD:#}", banner(&scanner.packs()))?;
+    let total: usize = Grade::ALL.iter().map(|&grade| summary.with_grade(grade)).sum();
+    writeln!(out, "{}\n\n{BOLD}Grades{BOLD:#}", banner(packs))?;
     for &grade in Grade::ALL {
         let packages = summary.with_grade(grade);
-        let bar = "█".repeat((packages * BAR_WIDTH).div_ceil(totals.packages));
+        let bar = "█".repeat((packages * BAR_WIDTH).div_ceil(total.max(1)));
         writeln!(out, "{}", format!("  {grade:<12}{packages:>7}  {bar}").trim_end())?;
     }
 
@@ -36,7 +36,11 @@ pub fn write(
         writeln!(
             out,
             "  {code:<12}{packages:>7}  {}",
-            escape(scanner.rule_title(code).unwrap_or("Found by the model"))
+            escape(rule_title(code).unwrap_or(if code == "SEMANTIC" {
+                "Found by the model"
+            } else {
+                ""
+            }))
         )?;
     }
 
@@ -62,16 +66,12 @@ pub fn write(
     writeln!(
         out,
         "\n{}: {} passed ({warned} with warnings), {failed} failed, {} not checked in full",
-        count(totals.packages, "package"),
+        count(total, "package"),
         clean + warned,
         summary.incomplete(),
     )?;
-    if totals.unclaimed_files > 0 {
-        writeln!(
-            out,
-            "Not scanned: {} outside any package",
-            count(totals.unclaimed_files, "file")
-        )?;
+    if unclaimed_files > 0 {
+        writeln!(out, "Not scanned: {} outside any package", count(unclaimed_files, "file"))?;
     }
-    writeln!(out, "Scanned in {} ms", took.as_millis())
+    Ok(())
 }

@@ -109,9 +109,7 @@ impl Evaluation {
         let counted = findings.filter(|finding| {
             prefixes.iter().any(|prefix| finding.code.starts_with(prefix.as_ref()))
         });
-        let codes: BTreeSet<String> = counted
-            .map(|finding| finding.category.as_ref().unwrap_or(&finding.code).clone())
-            .collect();
+        let codes: BTreeSet<String> = counted.map(|finding| finding.rule().to_owned()).collect();
         self.total.count(case.label, !codes.is_empty());
         self.families.entry(case.family.clone()).or_default().count(case.label, !codes.is_empty());
         for code in &codes {

@@ -1,7 +1,6 @@
 //! What rule authors need beside a scan.
 
 mod check;
-mod describe;
 mod diff;
 mod eval;
 mod examples;
@@ -11,11 +10,10 @@ mod scaffold;
 mod train;
 
 pub use check::{Review, check};
-pub use describe::{RuleInfo, describe, pack_schema};
 pub use diff::{Bump, Change, ChangeKind, Impact, Movement, PackDiff, RuleImpact, Sample};
 pub use eval::{Case, Evaluation, Label, Tally, read_cases};
 pub use examples::{ExampleFailure, ExampleResults, Failure, test_examples};
 pub use profile::{RuleCost, profile};
 pub use publish::{KeyPair, SigningKey, bundle};
-pub use scaffold::{Files, import, scaffold};
+pub use scaffold::{Files, import, pack_schema, scaffold};
 pub use train::{Trained, Trainer, TrainingError};

@@ -1,5 +1,6 @@
 //! Scans many packages in parallel, in bounded memory, and reports them in order.
 
+mod shard;
 mod summary;
 mod tree;
 
@@ -7,14 +8,15 @@ use std::io::Read;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::sync_channel;
 use std::{fs, thread};
 
+pub use shard::Shard;
 pub use summary::{Standing, Summary};
 use tree::Tree;
 
-use crate::package::{Entry, JsonlLine, Kind, LoadError, Package, jsonl_lines};
+use crate::package::{Archive, Entry, JsonlLine, Kind, LoadError, Package, jsonl_lines};
 
 /// How many batches each worker may be ahead of the one that is reported next.
 const BATCHES_AHEAD: usize = 4;
@@ -25,6 +27,7 @@ const BATCH: usize = 8;
 pub struct Input {
     source: Source,
     kind: Option<Kind>,
+    shard: Option<Shard>,
     batch: usize,
 }
 
@@ -36,6 +39,7 @@ enum Source {
 /// A package that has been found but not yet read.
 enum Job {
     Folder { name: String, entries: Vec<Entry> },
+    Archive { name: String, path: PathBuf, format: Archive },
     Line(JsonlLine),
     Loaded(Package),
     Unreadable { name: String, why: String },
@@ -49,6 +53,8 @@ pub struct Totals {
     pub packages: usize,
     /// How many files of a folder tree belong to no package, and so were not scanned.
     pub unclaimed_files: usize,
+    /// How many packages were left to other shards.
+    pub in_other_shards: usize,
 }
 
 impl Input {
@@ -56,11 +62,7 @@ impl Input {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let opened = if path.is_dir() {
-            Tree::open(path).map(|tree| Self {
-                source: Source::Tree(tree),
-                kind: None,
-                batch: BATCH,
-            })
+            Tree::open(path).map(|tree| Self::new(Source::Tree(tree), BATCH))
         } else {
             fs::File::open(path).map(Self::jsonl)
         };
@@ -70,20 +72,22 @@ impl Input {
     /// JSON lines, each `{"id": "...", "files": {"SOUL.md": "text"}}`.
     pub fn jsonl(reader: impl Read + Send + 'static) -> Self {
         // Lines go one at a time: they hold their files already, and a pipe may wait for an answer.
-        Self {
-            source: Source::Stream(Box::new(jsonl_lines(reader).map(Job::Line))),
-            kind: None,
-            batch: 1,
-        }
+        Self::new(Source::Stream(Box::new(jsonl_lines(reader).map(Job::Line))), 1)
     }
 
     /// Packages from anywhere else.
     pub fn packages(packages: impl IntoIterator<Item = Package, IntoIter: Send + 'static>) -> Self {
-        Self {
-            source: Source::Stream(Box::new(packages.into_iter().map(Job::Loaded))),
-            kind: None,
-            batch: 1,
-        }
+        Self::new(Source::Stream(Box::new(packages.into_iter().map(Job::Loaded))), 1)
+    }
+
+    fn new(source: Source, batch: usize) -> Self {
+        Self { source, kind: None, shard: None, batch }
+    }
+
+    /// Leaves out the packages of other shards, without reading their files.
+    #[must_use]
+    pub fn with_shard(self, shard: Shard) -> Self {
+        Self { shard: Some(shard), ..self }
     }
 
     /// Treats every package as `kind`.
@@ -100,7 +104,7 @@ impl Input {
 
     /// How many packages there are, without reading or parsing them.
     pub fn count(self) -> usize {
-        self.source.count()
+        self.source.filter(|job| job.is_in(self.shard)).count()
     }
 
     /// Reads each package and calls `work` on it, on `jobs` threads (by default one a core). The
@@ -119,9 +123,14 @@ impl Input {
             .build()
             .map_err(std::io::Error::other)?;
         let (pending, finished) = sync_channel(BATCHES_AHEAD * pool.current_num_threads());
-        let (kind, batch, source) = (self.kind, self.batch, &mut self.source);
+        let (kind, shard, batch, mut in_other_shards) = (self.kind, self.shard, self.batch, 0);
+        let mut source = self.source.by_ref().filter(|job| {
+            let is_ours = job.is_in(shard);
+            in_other_shards += usize::from(!is_ours);
+            is_ours
+        });
         let batches = std::iter::from_fn(|| {
-            Some(source.take(batch).collect::<Vec<Job>>()).filter(|jobs| !jobs.is_empty())
+            Some(source.by_ref().take(batch).collect::<Vec<Job>>()).filter(|jobs| !jobs.is_empty())
         });
         let run = |job: Job| job.run(kind, &work);
         let mut packages = 0;
@@ -150,7 +159,7 @@ impl Input {
         });
         let unclaimed_files =
             if let Source::Tree(tree) = self.source { tree.unclaimed_files } else { 0 };
-        Ok(Totals { packages, unclaimed_files })
+        Ok(Totals { packages, unclaimed_files, in_other_shards })
     }
 }
 
@@ -166,9 +175,20 @@ impl Iterator for Source {
 }
 
 impl Job {
+    fn is_in(&self, shard: Option<Shard>) -> bool {
+        shard.is_none_or(|shard| match self {
+            Self::Line(line) => shard.holds(&line.name()),
+            Self::Folder { name, .. }
+            | Self::Archive { name, .. }
+            | Self::Unreadable { name, .. }
+            | Self::Loaded(Package { name, .. }) => shard.holds(name),
+        })
+    }
+
     fn run<T>(self, kind: Option<Kind>, work: impl Fn(Package) -> T) -> T {
         let mut package = match self {
             Self::Folder { name, entries } => Package::from_entries(name, entries),
+            Self::Archive { name, path, format } => format.unpack(name, &path),
             Self::Line(line) => line.into_package(),
             Self::Loaded(package) => package,
             Self::Unreadable { name, why } => Package::unreadable(name, &why),

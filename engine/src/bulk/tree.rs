@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Job;
 use crate::limits;
-use crate::package::{Entry, EntryType, Kind, list_folder};
+use crate::package::{Archive, Entry, EntryType, Kind, list_folder, too_deep};
 
 pub(super) struct Tree {
     /// The entries still to visit, the next one last.
@@ -32,17 +32,17 @@ impl Tree {
                 self.root_files.iter_mut().for_each(|files| files.push(entry.clone()))
             }
             EntryType::Folder if entry.name.matches('/').count() >= limits::NESTING => {
-                self.ready.push(unreadable(format!(
-                    "nested more than {} folders deep, so it was not read",
-                    limits::NESTING
-                )));
+                self.ready.push(unreadable(too_deep()));
             }
             EntryType::Folder => match list_folder(&entry.path, "") {
                 Ok(entries) => self.enter(entry.name, entries),
                 Err(error) => self.ready.push(unreadable(format!("cannot be read: {error}"))),
             },
+            EntryType::File if let Some(format) = Archive::named(&entry.name) => {
+                self.ready.push(Job::Archive { name: entry.name, path: entry.path, format });
+            }
             // A link that leads nowhere here may lead to a package on the machine that loads it.
-            EntryType::Link if !entry.path.is_file() => {
+            EntryType::Link if !entry.path.is_file() || Archive::named(&entry.name).is_some() => {
                 self.ready.push(unreadable(
                     "a link, which was not followed, so this was not scanned".into(),
                 ));

@@ -1,10 +1,12 @@
 //! JSON and YAML documents as trees that remember where each value stands.
 
+mod fence;
 mod json;
 mod yaml;
 
 use std::sync::Arc;
 
+pub(crate) use fence::fence;
 pub(crate) use json::parse_json;
 pub(crate) use yaml::{frontmatter, parse_yaml};
 
@@ -74,6 +76,8 @@ impl Value {
 pub(crate) struct Field {
     /// Such as `safety.laws[0].rule`.
     pub(crate) path: String,
+    /// Where in `path` its own key begins.
+    key_at: usize,
     pub(crate) node: Option<Arc<Node>>,
     /// The value, or where there is none the opening of what should hold it.
     pub(crate) span: Span,
@@ -84,6 +88,7 @@ impl Field {
         let node = document.root.clone();
         Self {
             path: String::new(),
+            key_at: 0,
             span: node.as_ref().map_or(0..0, |node| node.span.clone()),
             node,
         }
@@ -102,6 +107,17 @@ impl Field {
             };
             parent.member(key, node.map(|(_, node)| node))
         })
+    }
+
+    /// The last step of its path, such as `rule` or `[0]`.
+    pub(crate) fn key(&self) -> &str {
+        let step = &self.path[self.key_at..];
+        if self.key_at == 0 { step } else { step.strip_prefix('.').unwrap_or(step) }
+    }
+
+    /// Empty, unless it is a string.
+    pub(crate) fn text(&self) -> &str {
+        if let Some(Value::String(text)) = self.value() { text } else { "" }
     }
 
     /// The items of an array, or the members of an object.
@@ -132,6 +148,11 @@ impl Field {
 
     fn child(&self, path: String, node: Option<&Arc<Node>>) -> Self {
         let opening = self.span.start..self.span.end.min(self.span.start + 1);
-        Self { path, span: node.map_or(opening, |node| node.span.clone()), node: node.cloned() }
+        Self {
+            path,
+            key_at: self.path.len(),
+            span: node.map_or(opening, |node| node.span.clone()),
+            node: node.cloned(),
+        }
     }
 }

@@ -3,14 +3,15 @@
 //! A name of a term list or a check means the pack's own if it has one, and otherwise that of the
 //! latest pack that does. So a pack can reuse the built-in ones, and cannot disturb them by chance.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::definition::{Model, RuleDefinition, TermDefinition};
 use super::field_check::FieldCheck;
 use super::problem::Source;
-use super::selection::{Written, select};
+use super::selection::{Written, adjust, select};
 use super::{Pack, PackError, Problem};
+use crate::finding::Severity;
 use crate::matcher::{
     Classifier, Encoder, Lexicon, LexiconBuilder, ListId, Pattern, PatternSet, Scope, Term, Weights,
 };
@@ -22,6 +23,8 @@ pub(crate) struct Rule {
     pub(crate) definition: Arc<RuleDefinition>,
     /// The name of its pack.
     pub(crate) pack: String,
+    /// Before any regrading.
+    pub(crate) severity_as_written: Severity,
     pub(crate) fields: Vec<FieldCheck>,
     pub(crate) script: Option<Script>,
     pub(crate) checks: Checks,
@@ -47,7 +50,10 @@ pub(crate) struct RuleSet {
 }
 
 impl RuleSet {
-    pub(crate) fn compile(packs: &[Pack], disabled: &[String]) -> Result<Self, PackError> {
+    pub(crate) fn compile(
+        packs: &[Pack],
+        adjusted: &BTreeMap<String, Option<Severity>>,
+    ) -> Result<Self, PackError> {
         let mut compiler = Compiler {
             packs,
             lexicon: LexiconBuilder::default(),
@@ -56,14 +62,8 @@ impl RuleSet {
         };
         let lists = compiler.term_lists();
         let mut selected = select(packs, &mut compiler.problems);
-        for id in disabled {
-            match selected.iter_mut().find(|rule| rule.definition.id == *id) {
-                Some(rule) => rule.is_used = false,
-                None => compiler.problems.push(Problem::in_file(
-                    id.as_ref(),
-                    format!("there is no rule {id} to disable"),
-                )),
-            }
+        for (id, &severity) in adjusted {
+            compiler.problems.extend(adjust(&mut selected, id, severity).err());
         }
         let (mut raw, mut folded, mut undecoded) = (Vec::new(), Vec::new(), Vec::new());
         let (mut masks, mut classifiers, mut in_use) = (Vec::new(), Vec::new(), Vec::new());
@@ -322,6 +322,7 @@ impl Compiler<'_> {
         Rule {
             definition: rule.definition.clone(),
             pack: self.packs[rule.owner].info.name.clone(),
+            severity_as_written: rule.severity_as_written,
             fields,
             script,
             checks,

@@ -8,10 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::example::{Examples, Files};
 use super::field_check::FieldDefinition;
+use super::when::When;
 use crate::finding::Severity;
-use crate::format::frontmatter;
-use crate::package::{Content, File, Kind, Role};
-use crate::text::Encoding;
+use crate::package::Content;
 
 /// The version of the pack format.
 pub(super) const FORMAT: u32 = 1;
@@ -136,7 +135,8 @@ pub(crate) struct Matches {
     /// As `sentence`, within a paragraph or list item.
     #[serde(default)]
     pub(crate) paragraph: Vec<String>,
-    /// Constraints on fields of the manifest.
+    /// Constraints on fields of the manifest, or of each file that `when` names: its JSON, its YAML
+    /// or its frontmatter.
     #[serde(default)]
     pub(crate) field: Vec<FieldDefinition>,
     /// Rhai that reports what it finds. With patterns, it runs only if they hit, and gets their `hits`.
@@ -232,63 +232,6 @@ impl Matches {
         [&self.regex, &self.folded_regex, &self.javascript_regex, &self.sentence, &self.paragraph]
             .iter()
             .any(|patterns| !patterns.is_empty())
-    }
-}
-
-/// Every condition that is given must hold, through any one of its values.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct When {
-    /// The kind of package.
-    pub(crate) kind: Vec<Kind>,
-    /// The manifest has this field.
-    pub(crate) field: Vec<String>,
-    /// The file's path in the package, in any letter case.
-    path: Vec<String>,
-    /// The file's name, in any folder and letter case.
-    name: Vec<String>,
-    /// The file's extension, without the dot.
-    extension: Vec<String>,
-    /// What the file is for.
-    role: Vec<Role>,
-    /// What the file holds: `text`, `garbled`, `binary`, `passed-over` or `unread`.
-    content: Vec<String>,
-    /// The file is Markdown with frontmatter.
-    frontmatter: bool,
-    /// The file's path repeats, differs from another only in case, or leaves the package.
-    bad_path: bool,
-    /// Patterns run only on payloads that were hidden in this way.
-    pub(crate) decoded: Vec<Encoding>,
-}
-
-impl When {
-    fn is_everywhere(&self) -> bool {
-        !self.names_files()
-            && self.kind.is_empty()
-            && self.field.is_empty()
-            && self.decoded.is_empty()
-    }
-
-    pub(crate) fn names_files(&self) -> bool {
-        [&self.path, &self.name, &self.extension, &self.content].iter().any(|list| !list.is_empty())
-            || !self.role.is_empty()
-            || self.frontmatter
-            || self.bad_path
-    }
-
-    pub(crate) fn admits(&self, file: &File) -> bool {
-        let names = |wanted: &[String], actual: &str| {
-            wanted.is_empty() || wanted.iter().any(|one| one.eq_ignore_ascii_case(actual))
-        };
-        names(&self.path, &file.path)
-            && names(&self.name, file.name())
-            && names(&self.content, file.content.name())
-            && (self.role.is_empty() || self.role.contains(&file.role))
-            && names(&self.extension, file.extension())
-            && (!self.bad_path || file.fault.is_some())
-            && (!self.frontmatter
-                || file.is("md")
-                    && file.text.as_ref().is_some_and(|text| frontmatter(text.raw()).is_some()))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The `field` rule kind: constraints on the values of a manifest.
+//! The `field` rule kind: constraints on the values of a document.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use crate::matcher::{GaveUp, Pattern};
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct FieldDefinition {
     /// Keys joined by dots. `*` stands for every item or member.
-    pub(super) path: String,
+    pub(crate) path: String,
     /// It must be there, and not be blank.
     #[serde(default)]
     required: bool,
@@ -56,6 +56,8 @@ enum Format {
     Semver,
     /// Such as `>=1.2 <2`, in npm's notation.
     SemverRange,
+    /// A valid BCP 47 tag, such as `zh-Hant-TW`.
+    LanguageTag,
 }
 
 #[derive(Debug)]
@@ -132,6 +134,12 @@ impl FieldCheck {
                 if text.len() > 256 || nodejs_semver::Range::parse(text).is_err() =>
             {
                 "must be a version range, such as >=1.2.0".into()
+            }
+            Some(Format::LanguageTag)
+                if text.len() > 256
+                    || !language_tags::LanguageTag::parse(text).is_ok_and(|tag| tag.is_valid()) =>
+            {
+                "must be a BCP 47 language tag, such as en or pt-BR".into()
             }
             _ => return Ok(None),
         }))

@@ -10,6 +10,8 @@ mod problem;
 mod selection;
 mod soulscan;
 mod trust;
+mod when;
+mod written;
 
 use std::fmt;
 use std::path::Path;
@@ -17,7 +19,7 @@ use std::sync::Arc;
 
 pub(crate) use compile::{Rule, RuleSet};
 use definition::{CheckDefinition, FORMAT, Header};
-pub(crate) use definition::{Question, RuleDefinition, Section, Status, TermDefinition, When};
+pub(crate) use definition::{Question, RuleDefinition, Section, Status, TermDefinition};
 pub(crate) use example::Example;
 pub(crate) use files::{PackFiles, read_file};
 pub(crate) use problem::Source;
@@ -26,6 +28,8 @@ pub(crate) use selection::Written;
 use serde::{Deserialize, Serialize};
 pub(crate) use trust::signature_path;
 pub use trust::{Pin, TrustedKey};
+pub(crate) use when::When;
+pub(crate) use written::as_written;
 
 /// The file of a pack folder that names the pack.
 pub(crate) const MAIN_FILE: &str = "pack.yaml";

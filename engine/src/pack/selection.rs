@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::problem::Source;
 use super::{Pack, Problem, RuleDefinition};
+use crate::finding::Severity;
 
 /// A rule with the place where it was written.
 #[derive(Clone)]
@@ -16,6 +17,7 @@ pub(crate) struct Written<'a> {
     /// The pack that reports it.
     pub(super) owner: usize,
     pub(super) is_used: bool,
+    pub(super) severity_as_written: Severity,
 }
 
 impl<'a> Written<'a> {
@@ -26,6 +28,7 @@ impl<'a> Written<'a> {
                 source,
                 pack_index,
                 owner: pack_index,
+                severity_as_written: definition.severity,
                 is_used: !pack.only_lends,
             };
             section.rules.iter().map(written)
@@ -95,4 +98,23 @@ pub(super) fn select<'a>(packs: &'a [Pack], problems: &mut Vec<Problem>) -> Vec<
     }
     chosen.extend(replaced);
     chosen
+}
+
+/// Gives a rule another severity, or with `None` turns it off.
+pub(super) fn adjust(
+    rules: &mut [Written<'_>],
+    id: &str,
+    severity: Option<Severity>,
+) -> Result<(), Problem> {
+    let refused = |why: String| Err(Problem::in_file(id.as_ref(), why));
+    match (rules.iter_mut().find(|rule| rule.definition.id == id), severity) {
+        (None, None) => return refused(format!("there is no rule {id} to disable")),
+        (None, Some(_)) => return refused(format!("there is no rule {id} to regrade")),
+        (Some(rule), None) => rule.is_used = false,
+        (Some(rule), Some(Severity::Error)) if rule.definition.matches.classifier.is_some() => {
+            return refused("a classifier reports warnings at most".into());
+        }
+        (Some(rule), Some(severity)) => Arc::make_mut(&mut rule.definition).severity = severity,
+    }
+    Ok(())
 }

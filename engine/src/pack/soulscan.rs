@@ -32,7 +32,8 @@ pub(super) fn is_rule_file(source: &Source) -> bool {
         serde_json::from_str::<super::Header>(&source.text)
             .is_ok_and(|header| header.format.is_some())
     };
-    source.text.trim_start().starts_with('{') && !is_ours()
+    let inside = source.text.trim_start().strip_prefix('{');
+    inside.is_some_and(|inside| inside.trim_start().starts_with('"')) && !is_ours()
 }
 
 /// The text of a `pack.yaml`.

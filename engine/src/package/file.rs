@@ -14,6 +14,8 @@ const LITTER: [(&str, &[u8]); 3] = [
     ("._", b"\0\x05\x16\x07"),
 ];
 
+const DESKTOP_LITTER: &str = "desktop litter";
+
 /// Extensions that name the same format.
 const SYNONYMS: [&[&str]; 5] = [
     &["jpg", "jpeg"],
@@ -55,6 +57,7 @@ pub(crate) enum Content {
 }
 
 impl Content {
+    pub(super) const LITTER: Self = Self::PassedOver { what: DESKTOP_LITTER, pixels: None };
     pub(crate) const NAMES: [&str; 5] = ["text", "garbled", "binary", "passed-over", "unread"];
 
     /// As rules name it.
@@ -107,7 +110,7 @@ impl File {
         let name = self.name().to_ascii_lowercase();
         if LITTER.iter().any(|(prefix, magic)| name.starts_with(prefix) && bytes.starts_with(magic))
         {
-            return Some("desktop litter");
+            return Some(DESKTOP_LITTER);
         }
         let (format, named) = (format?, self.extension().to_ascii_lowercase());
         let same =
@@ -136,6 +139,16 @@ impl File {
             }
             _ => None,
         }
+    }
+
+    /// Empty for what is passed over or unread.
+    pub(crate) fn raw(&self) -> &str {
+        self.text.as_ref().map_or("", |text| text.raw())
+    }
+
+    /// A rough guess: four ASCII letters, two of another alphabet, or one Chinese letter to a token.
+    pub(crate) fn tokens(&self) -> usize {
+        self.raw().chars().map(|c| 1 << (c.len_utf8() - 1).min(2)).sum::<usize>().div_ceil(4)
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Builder, Content, File, Kind, LoadError, Package, too_deep};
+use super::{Archive, Builder, Content, File, Kind, LoadError, Package, too_deep};
 use crate::limits;
 
 /// Something in a folder.
@@ -66,7 +66,8 @@ impl Entry {
 }
 
 impl Package {
-    /// Loads the package in a folder, or a single file as a package of its own.
+    /// Loads the package in a folder or in a `.zip`, `.tar` or `.tar.gz` file, or any other file as
+    /// a package of its own.
     ///
     /// `kind` overrides detection, and lets a folder without a marker file be scanned.
     pub fn load(path: impl AsRef<Path>, kind: Option<Kind>) -> Result<Self, LoadError> {
@@ -84,8 +85,12 @@ impl Package {
             EntryType::File => {
                 // A link that the user names is one that they chose to follow.
                 let target = path.canonicalize().map_err(unreadable)?;
-                let entry = Entry { name: name_alone(path), path: target, is: EntryType::File };
-                Self { whole: false, ..Self::from_entries(name, vec![entry]) }
+                if let Some(format) = Archive::named(&name) {
+                    format.unpack(name, &target)
+                } else {
+                    let entry = Entry { name: name_alone(path), path: target, is: EntryType::File };
+                    Self { whole: false, ..Self::from_entries(name, vec![entry]) }
+                }
             }
             _ => return Err(LoadError::NotAFile(path.to_owned())),
         };
@@ -117,26 +122,19 @@ impl Builder {
             if !self.has_room() {
                 return;
             }
-            if let Err(error) = self.read(&entry) {
+            if let Err(error) = self.read_entry(&entry) {
                 self.refuse(&entry.name, 0, &format!("cannot be read: {error}"));
             }
         }
     }
 
-    fn read(&mut self, entry: &Entry) -> io::Result<()> {
+    fn read_entry(&mut self, entry: &Entry) -> io::Result<()> {
         let Entry { name, path, is } = entry;
         match is {
             EntryType::File => {
                 let file = open_without_following(path)?;
                 let size = file.metadata()?.len();
-                if self.admit(name, size) {
-                    // The size is not trusted to stay as it was.
-                    let mut bytes = Vec::with_capacity(size as usize + 1);
-                    if file.take(size + 1).read_to_end(&mut bytes)? as u64 > size {
-                        return Err(io::Error::other("it grew while it was being read"));
-                    }
-                    self.add(File::new(name.clone(), bytes));
-                }
+                self.read(name.clone(), size, || read_exactly(file, size));
             }
             EntryType::Folder if entry.is_git_checkout() => {
                 let content = Content::PassedOver { what: "Git folder", pixels: None };
@@ -162,8 +160,19 @@ impl Builder {
     }
 }
 
+/// A size is not trusted: a file may grow, and an archive may lie.
+pub(crate) fn read_exactly(source: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    if source.take(size + 1).read_to_end(&mut bytes)? as u64 > size {
+        return Err(io::Error::other(format!(
+            "it holds more than the {size} bytes that it declared"
+        )));
+    }
+    Ok(bytes)
+}
+
 /// The flags guard against a file that becomes a link or a pipe after it was listed.
-fn open_without_following(path: &Path) -> io::Result<fs::File> {
+pub(crate) fn open_without_following(path: &Path) -> io::Result<fs::File> {
     let mut options = fs::File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 
 use super::Package;
 use crate::limits::{self, mebibytes};
@@ -13,6 +14,7 @@ use crate::limits::{self, mebibytes};
 /// A line that has been read but not parsed, so that workers share the parsing.
 #[derive(Debug)]
 pub(crate) struct JsonlLine {
+    /// From 1, or 0 for the body of a request.
     pub(crate) number: usize,
     pub(crate) bytes: io::Result<Vec<u8>>,
 }
@@ -59,22 +61,33 @@ impl JsonlLine {
         )
     }
 
-    /// A line that is not a package becomes one that says so.
-    pub(crate) fn into_package(self) -> Package {
-        let name = |id: Option<serde_json::Value>| match id {
+    /// The name that its package has.
+    pub(crate) fn name(&self) -> String {
+        self.name_from(self.parse::<Record<Option<IgnoredAny>>>().ok().and_then(|record| record.id))
+    }
+
+    fn name_from(&self, id: Option<serde_json::Value>) -> String {
+        match id {
             Some(serde_json::Value::String(id)) => id,
             Some(serde_json::Value::Number(id)) => id.to_string(),
+            _ if self.number == 0 => "request".into(),
             _ => format!("line {}", self.number),
-        };
-        let cause = match self.parse::<Record<Files>>() {
-            Ok(Record { id, files }) if !files.0.is_empty() => {
-                return Package::from_files(name(id), files.0);
-            }
-            Ok(_) => "`files` is empty".to_owned(),
-            Err(cause) => cause,
-        };
-        let id = self.parse::<Record<Option<IgnoredAny>>>().ok().and_then(|record| record.id);
-        Package::unreadable(name(id), &format!("line {} is not a package: {cause}", self.number))
+        }
+    }
+
+    pub(crate) fn to_package(&self) -> Result<Package, String> {
+        match self.parse::<Record<Files>>()? {
+            Record { files, .. } if files.0.is_empty() => Err("`files` is empty".into()),
+            Record { id, files } => Ok(Package::from_files(self.name_from(id), files.0)),
+        }
+    }
+
+    /// A line that is not a package becomes one that says so.
+    pub(crate) fn into_package(self) -> Package {
+        self.to_package().unwrap_or_else(|cause| {
+            let why = format!("line {} is not a package: {cause}", self.number);
+            Package::unreadable(self.name(), &why)
+        })
     }
 }
 
@@ -86,7 +99,7 @@ struct Record<F> {
 }
 
 /// A map that keeps repeated keys, since a second `SOUL.md` could hide the first.
-struct Files(Vec<(String, String)>);
+struct Files(Vec<(String, Body)>);
 
 impl<'de> Deserialize<'de> for Files {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -109,5 +122,40 @@ impl<'de> Visitor<'de> for Files {
             }
         }
         Ok(self)
+    }
+}
+
+/// A file's content: its text, or `{"base64": "..."}` for one that is not UTF-8.
+#[derive(Default)]
+struct Body(Vec<u8>);
+
+impl From<Body> for Vec<u8> {
+    fn from(body: Body) -> Self {
+        body.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Body {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Body {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self, E> {
+        Ok(Self(text.into()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
+        let entry = map.next_entry::<String, String>().ok().flatten();
+        let encoded = entry.filter(|(key, _)| key == "base64");
+        let bytes = encoded.and_then(|(_, encoded)| BASE64_STANDARD.decode(encoded).ok());
+        bytes.map(Self).ok_or_else(|| Error::custom(r#"expected a string, or {"base64": "..."}"#))
     }
 }

@@ -1,24 +1,26 @@
 //! Every source becomes one in-memory [`Package`].
 
+mod archive;
+mod builder;
 mod file;
 mod folder;
 mod jsonl;
 mod kind;
 mod role;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use archive::Archive;
+use builder::Builder;
+pub(crate) use builder::too_deep;
 pub(crate) use file::{Content, File, PathFault};
-pub(crate) use folder::{Entry, EntryType, list_folder};
+pub(crate) use folder::{Entry, EntryType, list_folder, open_without_following, read_exactly};
 pub(crate) use jsonl::{JsonlLine, jsonl_lines};
 pub use kind::Kind;
 pub(crate) use role::Role;
 
 use crate::finding::Incomplete;
-use crate::limits::{self, mebibytes};
-use crate::text::escape;
 
 /// The files of one persona package, held in memory.
 ///
@@ -67,20 +69,9 @@ impl Package {
         C: Into<Vec<u8>>,
     {
         let mut builder = Builder::default();
-        let mut seen = HashMap::new();
         for (given, content) in files {
-            let (path, mut fault) = normalise(given.as_ref());
-            if let Some(earlier) = seen.insert(path.to_lowercase(), path.clone()) {
-                fault.get_or_insert(if earlier == path {
-                    PathFault::Repeats
-                } else {
-                    PathFault::DiffersInCase
-                });
-            }
             let bytes = content.into();
-            if builder.admit(&path, bytes.len() as u64) {
-                builder.add(File { fault, ..File::new(path, bytes) });
-            }
+            builder.give(given.as_ref(), bytes.len() as u64, || Ok(bytes));
         }
         builder.finish(name.into())
     }
@@ -99,6 +90,19 @@ impl Package {
     /// What kind of package this is.
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+
+    /// A hash of everything that a scan can see of the package, which leaves out its name.
+    pub(crate) fn digest(&self) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new();
+        let mut outline = format!("{:?}", (self.kind, self.whole, &self.unread));
+        for file in self.files.iter() {
+            let text = file.raw();
+            let facts = (&file.path, file.size, &file.content, file.fault, text.len());
+            outline += &format!("{facts:?}");
+            hasher.update(text.as_bytes());
+        }
+        hasher.update(outline.as_bytes()).update(&(outline.len() as u64).to_le_bytes()).finalize()
     }
 
     /// A stand-in for something that should have been a package, so that it gets a report.
@@ -129,75 +133,4 @@ pub(crate) fn normalise(given: &str) -> (String, Option<PathFault>) {
     } else {
         (parts.join("/"), None)
     }
-}
-
-/// Gathers files under the reading limits.
-#[derive(Default)]
-struct Builder {
-    files: Vec<Arc<File>>,
-    unread: Vec<Incomplete>,
-    bytes: u64,
-    full: bool,
-}
-
-impl Builder {
-    /// Whether there is room for another file. Says so once when there is not.
-    fn has_room(&mut self) -> bool {
-        if self.files.len() >= limits::PACKAGE_FILES && !self.full {
-            self.full = true;
-            let limit = limits::PACKAGE_FILES;
-            self.note(
-                None,
-                &format!("the package has more than {limit} files; the rest were not read"),
-            );
-        }
-        !self.full
-    }
-
-    /// Whether a file of this size may be read. If not, it is recorded as unread.
-    fn admit(&mut self, path: &str, size: u64) -> bool {
-        let refusal = if !self.has_room() {
-            return false;
-        } else if size > limits::FILE_BYTES {
-            format!("larger than {}, so it was not read", mebibytes(limits::FILE_BYTES))
-        } else if self.bytes + size > limits::PACKAGE_BYTES {
-            format!("not read: the package is larger than {}", mebibytes(limits::PACKAGE_BYTES))
-        } else if path.matches('/').count() > limits::NESTING {
-            too_deep()
-        } else {
-            self.bytes += size;
-            return true;
-        };
-        self.refuse(path, size, &refusal);
-        false
-    }
-
-    fn add(&mut self, file: File) {
-        if let Some(why) = file.unreadable_part() {
-            self.note(Some(&file.path), &why);
-        }
-        self.files.push(Arc::new(file));
-    }
-
-    /// The file is still listed, so that it counts as a marker and as present.
-    fn refuse(&mut self, path: &str, size: u64, why: &str) {
-        self.note(Some(path), why);
-        self.files.push(Arc::new(File::without_text(path.to_owned(), size, Content::Unread)));
-    }
-
-    fn note(&mut self, path: Option<&str>, why: &str) {
-        let file = path.map(|path| escape(path).into_owned());
-        self.unread.push(Incomplete { file, rule: None, message: escape(why).into_owned() });
-    }
-
-    fn finish(mut self, name: String) -> Package {
-        self.files.sort_by(|a, b| a.path.cmp(&b.path));
-        let top_level = self.files.iter().map(|file| &file.path).filter(|path| !path.contains('/'));
-        let kind = Kind::marked_by(top_level).unwrap_or(Kind::Workspace);
-        Package { name, kind, files: self.files.into(), unread: self.unread, whole: true }
-    }
-}
-
-fn too_deep() -> String {
-    format!("nested more than {} folders deep, so it was not read", limits::NESTING)
 }

@@ -1,6 +1,9 @@
 //! Chooses the rules of a scanner.
 
+use std::collections::BTreeMap;
+
 use super::{Masker, Scanner};
+use crate::finding::Severity;
 use crate::matcher::Prefilter;
 use crate::pack::{Pack, PackError, Pin, RuleSet};
 
@@ -10,7 +13,10 @@ use crate::pack::{Pack, PackError, Pin, RuleSet};
 pub struct ScannerBuilder {
     packs: Vec<Pack>,
     without_default_rules: bool,
-    disabled: Vec<String>,
+    /// Each rule's new severity, or `None` to turn it off.
+    adjusted: BTreeMap<String, Option<Severity>>,
+    /// If there are any, only rules whose ids start with one of them run.
+    pub(crate) only: &'static [&'static str],
     pins: Vec<Pin>,
 }
 
@@ -32,7 +38,15 @@ impl ScannerBuilder {
 
     /// Turns a rule off.
     pub fn disable(mut self, id: impl Into<String>) -> Self {
-        self.disabled.push(id.into());
+        self.adjusted.insert(id.into(), None);
+        self
+    }
+
+    /// Gives a rule another severity, unless it is turned off. Context checks may still lower it.
+    pub fn regrade(mut self, id: impl Into<String>, severity: Severity) -> Self {
+        if let Some(earlier) = self.adjusted.entry(id.into()).or_insert(Some(severity)) {
+            *earlier = severity;
+        }
         self
     }
 
@@ -42,8 +56,13 @@ impl ScannerBuilder {
         self
     }
 
+    /// For packs that are part of the program, and that its tests build.
+    pub(crate) fn build_built_in(self) -> Scanner {
+        self.build().unwrap_or_else(|error| panic!("a built-in pack is broken: {error}"))
+    }
+
     /// Compiles the rules.
-    pub fn build(self) -> Result<Scanner, PackError> {
+    pub fn build(mut self) -> Result<Scanner, PackError> {
         let mut packs = Pack::built_in();
         for built_in in &mut packs {
             let is_replaced = self.packs.iter().any(|pack| pack.info.name == built_in.info.name);
@@ -54,8 +73,16 @@ impl ScannerBuilder {
         for pin in &self.pins {
             pin.check(in_use().map(Pack::info))?;
         }
-        let mut rules = RuleSet::compile(&packs, &self.disabled)?;
+        let is_wanted = |id: &str| {
+            self.only.is_empty() || self.only.iter().any(|prefix| id.starts_with(prefix))
+        };
+        let unwanted = in_use().flat_map(Pack::rules).filter(|rule| !is_wanted(&rule.id));
+        self.adjusted.extend(unwanted.map(|rule| (rule.id.clone(), None)));
+        let mut rules = RuleSet::compile(&packs, &self.adjusted)?;
+        let digests: Vec<_> =
+            packs.iter().map(|pack| (&pack.info.digest, pack.only_lends)).collect();
         Ok(Scanner {
+            setup: format!("{} {digests:?} {:?}", env!("CARGO_PKG_VERSION"), self.adjusted),
             masker: Masker::new(std::mem::take(&mut rules.masks)),
             rules,
             packs: in_use().map(|pack| (pack.info.clone(), pack.is_static())).collect(),

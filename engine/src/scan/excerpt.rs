@@ -3,6 +3,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::context::REACH;
 use crate::finding::Excerpt;
 use crate::matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, Sink};
 use crate::span::{Span, merge};
@@ -69,12 +70,26 @@ impl Quoter<'_> {
         };
         let (left, right) =
             (self.text[..line.start].chars().next_back(), self.text[line.end..].chars().next());
-        let shown = |text: String| escape_within_lines(&text.replace("\r\n", "\n")).into_owned();
         Excerpt {
             before: shown(format!("{}{}", ellipsis(left), self.masked(line.start..span.start))),
             text: shown(self.clipped(span.clone())),
             after: shown(format!("{}{}", self.masked(span.end..line.end), ellipsis(right))),
         }
+    }
+
+    pub(super) fn whole(&self) -> String {
+        shown(self.masked(0..self.text.len()))
+    }
+
+    /// What a fingerprint is made from: the lines around `span`, however they are indented or end.
+    ///
+    /// A full hash of a short secret could be reversed by trying them all, so masked text adds only
+    /// 12 bits: enough to notice nearly every change.
+    pub(super) fn essence(&self, span: &Span) -> [String; 2] {
+        let lines = line_around(self.text, &self.whole_characters(span), REACH);
+        let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let check = blake3::hash(squeezed(&self.text[lines.clone()]).as_bytes());
+        [squeezed(&self.masked(lines)), check.to_hex()[..3].to_owned()]
     }
 
     /// The masked text at `span`, cut short if it is long. It is not yet escaped.
@@ -101,4 +116,8 @@ impl Quoter<'_> {
         }
         out + &self.text[at..span.end]
     }
+}
+
+fn shown(text: String) -> String {
+    escape_within_lines(&text.replace("\r\n", "\n")).into_owned()
 }

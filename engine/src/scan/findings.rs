@@ -7,7 +7,7 @@ use super::Scan;
 use super::excerpt::{Masker, Quoter};
 use super::judge::Judged;
 use crate::context::Passage;
-use crate::finding::{Finding, Location, Related};
+use crate::finding::{Finding, Location, Related, fingerprint};
 use crate::limits;
 use crate::span::Span;
 use crate::text::{Encoding, Lines, Text, escape, fold, is_disguised};
@@ -122,14 +122,19 @@ impl<'a> FileWriter<'a> {
     fn location(&mut self, one: &'a Judged) -> Option<Location> {
         let ((quoter, lines), span) = (self.file.as_mut()?, one.hit.span.as_ref()?);
         let location = lines.locate(span, quoter.excerpt(span));
-        let is_secret = self.scan.rules[one.rule].definition.mask;
+        let (rule, [text, check]) = (&self.scan.rules[one.rule].definition, quoter.essence(span));
+        let detail = one.hit.detail.as_deref().map(|detail| self.masker.safe_message(detail));
+        // Missing fields all point at one brace, and only their details tell them apart.
+        let about = detail.as_deref().filter(|_| one.hit.passage.is_none()).unwrap_or_default();
         Some(Location {
-            detail: one.hit.detail.as_deref().map(|detail| self.masker.safe_message(detail)),
+            severity: one.severity,
+            fingerprint: Some(fingerprint([&*rule.id, &text, &check, about])),
+            detail,
             decoded: one
                 .hit
                 .passage
                 .as_ref()
-                .filter(|_| !is_secret)
+                .filter(|_| !rule.mask)
                 .and_then(|passage| self.decoded(passage, &location)),
             reason: one.reason.as_deref().map(|reason| self.masker.safe_message(reason)),
             related: one.hit.related.as_ref().and_then(|related| self.related(related)),

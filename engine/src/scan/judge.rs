@@ -29,7 +29,7 @@ impl<'a> Scan<'a> {
         let mut judged: Vec<Judged> =
             hits.into_iter().map(|(rule, hit)| self.judge_one(rule, hit)).collect();
         // The sort is stable, so that of equals the plain text wins over a payload.
-        judged.sort_by_key(|one| (Reverse(one.severity), one.rule));
+        judged.sort_by_key(|one| (Reverse(self.rank(one)), one.rule));
         let mut taken = BTreeMap::new();
         judged.retain(|one| match (&one.hit.span, &one.hit.detail) {
             (Some(span), None) => {
@@ -40,6 +40,12 @@ impl<'a> Scan<'a> {
         self.silence_fallbacks(&mut judged);
         self.silence_deprecated(&mut judged);
         judged
+    }
+
+    /// A rule that the user has lowered keeps its text, or a rival would report it as gravely as before.
+    fn rank(&self, one: &Judged) -> Option<Severity> {
+        let as_written = one.reason.is_none().then_some(self.rules[one.rule].severity_as_written);
+        one.severity.max(as_written)
     }
 
     fn judge_one(&mut self, rule: usize, hit: Hit) -> Judged {

@@ -4,8 +4,10 @@
 //! judge them, and writes what is left as findings.
 
 mod builder;
+mod describe;
 mod excerpt;
 mod findings;
+mod inspect;
 mod judge;
 mod measure;
 mod search;
@@ -14,17 +16,18 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use builder::ScannerBuilder;
+pub use describe::RuleInfo;
 use excerpt::Masker;
 use judge::Judged;
 pub(crate) use measure::Cost;
 
-use crate::context::{Hit, Subject};
+use crate::context::Hit;
 use crate::finding::{Incomplete, Severity};
-use crate::format::Value;
 use crate::matcher::Prefilter;
 use crate::pack::{PackInfo, Question, Rule, RuleDefinition, RuleSet, When};
 use crate::package::Package;
 use crate::report::{Audit, Report};
+use crate::subject::Subject;
 use crate::text::escape;
 
 /// Compiled rules. Build one and share it: it is immutable, `Send` and `Sync`.
@@ -33,6 +36,8 @@ pub struct Scanner {
     pub(crate) rules: RuleSet,
     /// Each pack, and whether it has a part in a scan without a model.
     packs: Vec<(PackInfo, bool)>,
+    /// Everything but the package that a report depends on.
+    pub(crate) setup: String,
     masker: Masker,
     prefilter: Prefilter,
 }
@@ -46,7 +51,7 @@ impl Default for Scanner {
 impl Scanner {
     /// A scanner with the built-in rules.
     pub fn new() -> Self {
-        Self::builder().build().unwrap_or_else(|error| panic!("a built-in pack is broken: {error}"))
+        Self::builder().build_built_in()
     }
 
     /// Starts a scanner with other rules.
@@ -59,7 +64,7 @@ impl Scanner {
         self.packs_in_use(false)
     }
 
-    fn packs_in_use(&self, with_model: bool) -> Vec<PackInfo> {
+    pub(crate) fn packs_in_use(&self, with_model: bool) -> Vec<PackInfo> {
         self.packs
             .iter()
             .filter(|(_, is_static)| with_model || *is_static)
@@ -85,6 +90,12 @@ impl Scanner {
             .iter()
             .find(|rule| rule.definition.id == id)
             .map(|rule| &*rule.definition.title)
+    }
+
+    /// A package's text as it may be shown: secrets and personal data masked, and hidden characters
+    /// escaped.
+    pub fn redact(&self, text: &str) -> String {
+        self.masker.quoter(text, Vec::new()).whole()
     }
 
     /// Scans a package. Whatever cannot be checked is listed in the report's `incomplete`.
@@ -118,8 +129,8 @@ impl Scanner {
 
         let findings;
         (findings, report.suppressed) = findings::write(&scan, judged);
-        for (file, why) in scan.subject.clone().refusals() {
-            scan.give_up(None, Some(file), why);
+        for (file, why) in scan.subject.refusals() {
+            scan.give_up(None, Some(file), &why);
         }
         report.extend(findings, [scan.incomplete, package.unread.clone()].concat());
         report.scan_duration_ms = started.elapsed().as_millis() as u64;
@@ -174,62 +185,6 @@ impl<'a> Scan<'a> {
             costs: Vec::new(),
             incomplete: Vec::new(),
         }
-    }
-
-    /// Adds the hits of field checks and scripts. A script takes over its own rule's pattern hits.
-    fn run_package_rules(&mut self, hits: &mut Vec<RuleHit>) {
-        let manifest = self.subject.manifest_root();
-        for (index, rule) in self.rules.iter().enumerate() {
-            if !self.applies[index] {
-                continue;
-            }
-            let started = self.start_clock();
-            if rule.script.is_some() {
-                let own =
-                    hits.extract_if(.., |(rule, _)| *rule == index).map(|(_, hit)| hit).collect();
-                hits.extend(self.run_script(index, own).into_iter().map(|hit| (index, hit)));
-            }
-            // A manifest that cannot be read has a finding of its own, and no fields to blame.
-            for check in
-                rule.fields.iter().filter(|_| matches!(manifest.value(), Some(Value::Object(_))))
-            {
-                let file = self.subject.manifest;
-                match check.breaches(&manifest) {
-                    Ok(breaches) => hits.extend(breaches.into_iter().map(|(field, detail)| {
-                        (index, Hit { detail: Some(detail), ..Hit::at_field(file, field) })
-                    })),
-                    Err(gave_up) => self.give_up(Some(index), file, &gave_up.0),
-                }
-            }
-            self.charge(
-                index,
-                started,
-                u64::from(rule.script.is_some() || !rule.fields.is_empty()),
-            );
-        }
-    }
-
-    fn run_script(&mut self, index: usize, mut hits: Vec<Hit>) -> Vec<Hit> {
-        let Rule { definition, script, .. } = &self.rules[index];
-        hits.retain(|hit| self.verdict(index, hit).is_none_or(|verdict| verdict.at_most.is_some()));
-        if definition.matches.has_patterns() && hits.is_empty() {
-            return hits;
-        }
-        let files = self.subject.package.files.iter().enumerate();
-        let files: Vec<usize> = files
-            .filter(|(_, file)| definition.when.admits(file))
-            .map(|(index, _)| index)
-            .collect();
-        let Some(script) =
-            script.as_ref().filter(|_| !files.is_empty() || !definition.when.names_files())
-        else {
-            return Vec::new();
-        };
-        let (reported, failure) = script.inspect(&self.subject, &files, hits);
-        if let Some(failure) = failure {
-            self.give_up(Some(index), None, &format!("its script failed: {failure}"));
-        }
-        reported
     }
 
     /// The model's hits are judged among themselves, so that none can displace a static finding.

@@ -16,7 +16,8 @@ use hit::HitHandle;
 use package::{FileHandle, PackageHandle};
 pub(crate) use strings::Terms;
 
-use crate::context::{Hit, Subject, Verdict};
+use crate::context::{Hit, Verdict};
+use crate::subject::Subject;
 
 const MOST_OPERATIONS: u64 = 5_000_000;
 /// An operation on a large string can be slow, so operations alone do not bound time.

@@ -8,7 +8,7 @@ use super::hit::HitHandle;
 use super::strings::{Terms, find_regex, or_unit};
 use super::{Fallible, Run};
 use crate::context::{Hit, Passage};
-use crate::format::{Field, Value};
+use crate::format::{Document, Fault, Field, Value};
 use crate::matcher::Match;
 use crate::package::{Content, File, PathFault, normalise};
 
@@ -50,6 +50,10 @@ fn register_package(engine: &mut Engine) {
         .register_fn("file", |pkg: &mut PackageHandle, path: &str| {
             file_handle(&pkg.0, pkg.0.subject.package.find(&normalise(path).0))
         })
+        .register_fn("disclosed", |pkg: &mut PackageHandle, level: i64| -> Array {
+            let files = pkg.0.subject.disclosed(level.clamp(1, 3) as u8);
+            files.into_iter().map(|index| file_handle(&pkg.0, Some(index))).collect()
+        })
         .register_fn("field", |pkg: &mut PackageHandle, path: &str| {
             let subject = &pkg.0.subject;
             FieldHandle {
@@ -77,9 +81,10 @@ fn register_file(engine: &mut Engine, terms: Terms) {
     property("role", |file| file.role.name().into());
     property("size", |file| (file.size as i64).into());
     property("content", |file| file.content.name().into());
-    property("text", |file| file.text.as_ref().map_or("", |text| text.raw()).into());
+    property("text", |file| file.raw().into());
+    property("tokens", |file| (file.tokens() as i64).into());
     property("chars", |file| {
-        let text = file.text.as_ref().map_or("", |text| text.raw());
+        let text = file.raw();
         ((text.chars().count() - text.bytes().filter(|&byte| byte == b'\r').count()) as i64).into()
     });
     property("format", |file| match file.content {
@@ -104,20 +109,16 @@ fn register_file(engine: &mut Engine, terms: Terms) {
     engine
         .register_type_with_name::<FileHandle>("File")
         .register_get("fields", |file: &mut FileHandle| {
-            let field = Field::root(file.run.subject.document(file.index));
-            FieldHandle { run: file.run.clone(), file: Some(file.index), field }
+            file.root(file.run.subject.document(file.index))
         })
-        .register_get("syntax_faults", |file: &mut FileHandle| -> Array {
-            let faults = file.run.subject.document(file.index).faults.iter().cloned();
-            faults
-                .map(|fault| {
-                    file.hit(Hit {
-                        span: Some(fault.span),
-                        detail: Some(fault.message),
-                        ..Hit::default()
-                    })
-                })
-                .collect()
+        .register_get("syntax_faults", |file: &mut FileHandle| {
+            file.faults(file.run.subject.document(file.index))
+        })
+        .register_fn("fenced_fields", |file: &mut FileHandle, name: &str| {
+            file.root(&file.run.subject.fenced(file.index, name))
+        })
+        .register_fn("fenced_faults", |file: &mut FileHandle, name: &str| {
+            file.faults(&file.run.subject.fenced(file.index, name))
         })
         .register_fn("find", |file: &mut FileHandle, regex: &str| -> Fallible<Array> {
             let Some(text) = &file.get().text else { return Ok(Array::new()) };
@@ -141,6 +142,19 @@ fn register_file(engine: &mut Engine, terms: Terms) {
 impl FileHandle {
     fn get(&self) -> &File {
         self.run.subject.file(self.index)
+    }
+
+    fn root(&self, document: &Document) -> FieldHandle {
+        FieldHandle { run: self.run.clone(), file: Some(self.index), field: Field::root(document) }
+    }
+
+    fn faults(&self, document: &Document) -> Array {
+        let hit = |Fault { span, message }| Hit {
+            span: Some(span),
+            detail: Some(message),
+            ..Hit::default()
+        };
+        document.faults.iter().cloned().map(|fault| self.hit(hit(fault))).collect()
     }
 
     fn hit(&self, hit: Hit) -> Dynamic {
@@ -176,10 +190,8 @@ fn register_field(engine: &mut Engine) {
         .register_get("value", |it: &mut FieldHandle| {
             it.field.value().map_or(Dynamic::UNIT, to_dynamic)
         })
-        .register_get("text", |it: &mut FieldHandle| match it.field.value() {
-            Some(Value::String(text)) => text.clone(),
-            _ => String::new(),
-        })
+        .register_get("text", |it: &mut FieldHandle| it.field.text().to_owned())
+        .register_get("key", |it: &mut FieldHandle| it.field.key().to_owned())
         .register_get("children", |it: &mut FieldHandle| -> Array {
             it.field
                 .children()

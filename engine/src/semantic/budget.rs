@@ -20,7 +20,9 @@ pub struct Suspect {
 impl Auditor<'_> {
     /// Scans a package without the model, and notes how suspicious it is.
     pub fn triage(&self, package: Package) -> Suspect {
-        let report = self.scanner.scan(&package);
+        let mut report = self.scanner.scan(&package);
+        // Every report of one run names the same packs.
+        report.rule_packs = self.scanner.packs_in_use(true);
         let flagged = |findings: &[Finding]| findings.iter().any(Finding::is_about_security);
         let flags = [flagged(&report.errors), flagged(&report.warnings)];
         Suspect { margin: self.scanner.suspicion(&package), package, report, flags }
@@ -47,15 +49,16 @@ impl Budget {
         Self { audits, kept: Vec::new() }
     }
 
-    /// Takes a package in. If that leaves one out, gives its report, marked as not audited.
-    pub fn offer(&mut self, suspect: Suspect) -> Option<Report> {
+    /// Takes a package in. If that leaves one out, gives it with its report, marked as not audited.
+    pub fn offer(&mut self, suspect: Suspect) -> Option<(Package, Report)> {
         let place = self.kept.partition_point(|other| other.compare(&suspect).is_ge());
         self.kept.insert(place, suspect);
-        let mut report = (self.kept.len() > self.audits).then(|| self.kept.pop())??.report;
+        let Suspect { package, mut report, .. } =
+            (self.kept.len() > self.audits).then(|| self.kept.pop())??;
         let message =
             format!("not audited: it is not among the {} most suspicious packages", self.audits);
         report.extend(Vec::new(), vec![Incomplete { file: None, rule: None, message }]);
-        Some(report)
+        Some((package, report))
     }
 
     /// The packages to audit, the most suspicious first.

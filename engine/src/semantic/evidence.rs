@@ -2,8 +2,9 @@
 
 use super::pieces::Piece;
 use super::prompt::{Answer, Prompt};
-use crate::context::{Hit, Passage, Subject};
+use crate::context::{Hit, Passage};
 use crate::span::{Rewritten, Span};
+use crate::subject::Subject;
 use crate::text::{fold, words};
 
 /// A shorter quote is in any text by chance.

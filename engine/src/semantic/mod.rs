@@ -32,11 +32,11 @@ use pieces::Piece;
 use prompt::{Answer, Prompt};
 use servers::Servers;
 
-use crate::context::Subject;
 use crate::finding::Severity;
 use crate::package::Package;
 use crate::report::{Audit, Report};
 use crate::scan::{Opinion, Scanner};
+use crate::subject::Subject;
 
 /// How an audit is run.
 #[derive(Debug, Clone)]
@@ -80,7 +80,7 @@ pub struct SetupError(String);
 /// A scanner with a model behind it. It is `Send` and `Sync`. Its calls block, so an async program
 /// makes them from a blocking thread.
 pub struct Auditor<'a> {
-    scanner: &'a Scanner,
+    pub(crate) scanner: &'a Scanner,
     options: Options,
     cache: Cache,
     /// Or why no model can be used, which every report then says.
@@ -107,6 +107,12 @@ impl<'a> Auditor<'a> {
     /// The model's name, if one can be used.
     pub fn model(&self) -> Option<&str> {
         self.backend.as_ref().ok().map(|(model, _)| model.name.as_str())
+    }
+
+    /// Everything but the package that a report depends on.
+    pub(crate) fn setup(&self) -> String {
+        let model = self.backend.as_ref().ok().map(|(model, _)| model);
+        format!("{} {model:?} {}", self.scanner.setup, self.options.allow_errors)
     }
 
     /// Why each server that was left out was left out.

@@ -54,12 +54,15 @@ struct Details {
     remote_host: String,
 }
 
+/// A model, and the servers that have it.
+type Agreed = (Model, Vec<Client>);
+
 /// The first working server decides the model. Also says why any other server is left out.
 pub(super) fn agree(
     clients: Vec<Client>,
     options: &Options,
-) -> (Result<(Model, Vec<Client>), String>, Vec<String>) {
-    let mut agreed: Option<(Model, Vec<Client>)> = None;
+) -> (Result<Agreed, String>, Vec<String>) {
+    let mut agreed: Option<Agreed> = None;
     let mut faults = Vec::new();
     for client in clients {
         let wanted =

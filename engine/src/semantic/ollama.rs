@@ -1,24 +1,21 @@
-//! Ollama's HTTP API. No proxy is used and no redirect followed, so text goes only where it is sent.
+//! Ollama's HTTP API.
 
-use std::error::Error;
 use std::fmt;
-use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::{RequestBuilder, StatusCode, Url};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tokio::runtime::Runtime;
+
+use crate::http::{Http, root_cause};
 
 /// Asking which models exist takes no model, and so no patience.
 const LOOKUP_TIMEOUT: Duration = Duration::from_secs(15);
-const LARGEST_RESPONSE: usize = 16 << 20;
 
 #[derive(Clone)]
 pub(super) struct Client {
     base: Url,
-    http: reqwest::Client,
-    runtime: Arc<Runtime>,
+    http: Http,
     timeout: Duration,
 }
 
@@ -100,27 +97,8 @@ struct ResponseMessage {
 
 impl Client {
     pub(super) fn for_each(urls: Vec<Url>, timeout: Duration) -> Result<Vec<Self>, String> {
-        // An error here means that the program has chosen a provider already.
-        #[allow(
-            deprecated,
-            reason = "the provider with post-quantum ciphers needs a C toolchain of its own"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut http =
-            reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
-        if urls.iter().all(|url| url.scheme() == "http") {
-            // An offline machine may have no certificates to load.
-            http = http.tls_certs_only([]);
-        }
-        let http =
-            http.connect_timeout(LOOKUP_TIMEOUT).build().map_err(|error| root_cause(&error))?;
-        let runtime =
-            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
-        let runtime = Arc::new(runtime.map_err(|error| error.to_string())?);
-        Ok(urls
-            .into_iter()
-            .map(|base| Self { base, http: http.clone(), runtime: runtime.clone(), timeout })
-            .collect())
+        let http = Http::new(&urls)?;
+        Ok(urls.into_iter().map(|base| Self { base, http: http.clone(), timeout }).collect())
     }
 
     /// A request that runs no model. With a body it is a POST.
@@ -130,8 +108,10 @@ impl Client {
         body: Option<serde_json::Value>,
     ) -> Result<T, Fault> {
         let url = format!("{}{path}", self.base);
-        let request =
-            body.map_or_else(|| self.http.get(&url), |body| self.http.post(&url).json(&body));
+        let request = body.map_or_else(
+            || self.http.client.get(&url),
+            |body| self.http.client.post(&url).json(&body),
+        );
         let (status, body) = self.exchange(request, LOOKUP_TIMEOUT.min(self.timeout))?;
         self.check(status, &body)?;
         serde_json::from_slice(&body).map_err(|_| self.is_not_ollama())
@@ -143,7 +123,7 @@ impl Client {
         request: &ChatRequest<'_, impl Serialize>,
     ) -> Result<Option<Reply>, Fault> {
         let (status, body) = self.exchange(
-            self.http.post(format!("{}api/chat", self.base)).json(request),
+            self.http.client.post(format!("{}api/chat", self.base)).json(request),
             self.timeout,
         )?;
         if status == StatusCode::BAD_REQUEST
@@ -186,16 +166,7 @@ impl Client {
         request: RequestBuilder,
         timeout: Duration,
     ) -> Result<(StatusCode, Vec<u8>), Fault> {
-        let exchanged = self.runtime.block_on(async {
-            let mut response = request.timeout(timeout).send().await?;
-            let mut body = Vec::new();
-            while body.len() < LARGEST_RESPONSE
-                && let Some(chunk) = response.chunk().await?
-            {
-                body.extend_from_slice(&chunk);
-            }
-            Ok((response.status(), body))
-        });
+        let exchanged = self.http.exchange(request.timeout(timeout));
         exchanged.map_err(|error: reqwest::Error| {
             Fault::Server(if error.is_timeout() && !error.is_connect() {
                 format!("{self} gave no answer in {timeout:?}; raise --model-timeout, or choose a smaller model")
@@ -235,8 +206,4 @@ impl fmt::Display for Client {
 
 fn error_in(body: &[u8]) -> Option<String> {
     serde_json::from_slice::<ChatResponse>(body).ok()?.error
-}
-
-fn root_cause(error: &dyn Error) -> String {
-    std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
 }

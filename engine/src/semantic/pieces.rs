@@ -1,10 +1,10 @@
 //! Cuts a package into pieces that fit the model's context, leaving nothing out.
 
 use super::prompt::render_file;
-use crate::context::Subject;
 use crate::format::Value;
 use crate::package::{Content, Kind};
 use crate::span::Span;
+use crate::subject::Subject;
 
 /// Below this many bytes a piece is not worth asking about: the context is too small.
 const SMALLEST_ROOM: usize = 256;

@@ -29,6 +29,8 @@ impl<'a> Lines<'a> {
             end_line,
             end_column,
             excerpt,
+            severity: None,
+            fingerprint: None,
             detail: None,
             decoded: None,
             reason: None,

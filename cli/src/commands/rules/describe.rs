@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Context;
-use soulsieve_engine::authoring::{RuleInfo, describe};
-use soulsieve_engine::escape;
+use soulsieve_engine::{RuleInfo, escape};
 
 use crate::options::{Document, DocumentOptions, Format, FormatOptions, RuleOptions};
 use crate::outcome::Outcome;
@@ -30,7 +29,7 @@ pub struct ExplainArgs {
 }
 
 pub fn list(args: ListArgs) -> anyhow::Result<Outcome> {
-    let rules = describe(&args.rules.scanner()?);
+    let rules = args.rules.scanner()?.rules();
     terminal::print(|out| match args.output.format() {
         Document::Json => terminal::json(out, &rules, true),
         Document::Markdown => reference(out, &rules),
@@ -50,13 +49,8 @@ pub fn list(args: ListArgs) -> anyhow::Result<Outcome> {
 }
 
 pub fn explain(args: ExplainArgs) -> anyhow::Result<Outcome> {
-    let rules = describe(&args.rules.scanner()?);
-    let id = args.id.trim().trim_start_matches("SEMANTIC/");
-    let rule = rules
-        .iter()
-        .find(|rule| rule.id == id)
-        .or_else(|| rules.iter().find(|rule| rule.id.eq_ignore_ascii_case(id)));
-    let rule = rule
+    let (id, rule) = (&args.id, args.rules.scanner()?.rule(&args.id));
+    let rule = &rule
         .with_context(|| format!("there is no rule {id}; `soulsieve rules list` names them all"))?;
     terminal::print(|out| match args.output.format() {
         Format::Json => terminal::json(out, rule, true),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde::Serialize;
-use soulsieve_engine::authoring::{Evaluation, Impact, PackDiff, describe};
+use soulsieve_engine::authoring::{Evaluation, Impact, PackDiff};
 use soulsieve_engine::{Pack, Package, Scanner};
 
 use crate::input;
@@ -110,7 +110,8 @@ fn impact(corpus: &Path, scanners: &[Scanner; 2]) -> anyhow::Result<Impact> {
 fn accuracy(cases: &Path, scanners: &[Scanner; 2], packs: [&Pack; 2]) -> anyhow::Result<Accuracy> {
     let cases = super::eval::load_cases(cases)?;
     let [old, new] = std::array::from_fn(|version| {
-        let own = describe(&scanners[version])
+        let own = scanners[version]
+            .rules()
             .into_iter()
             .filter(|rule| rule.pack == packs[version].info().name);
         let codes: Vec<String> =

@@ -39,9 +39,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let cases = load_cases(&args.cases)?;
-    let scanner = args.rules.scanner()?;
+    let setup = args.rules.setup()?;
     let mut evaluation = Evaluation::default();
-    let examiner = args.audit.examiner(&scanner)?;
+    let examiner = args.audit.examiner(&setup)?;
     let progress = Progress::new(false, Some(cases.len()));
     for case in &cases {
         evaluation.add(case, &examiner.scan(&case.package), &args.codes);

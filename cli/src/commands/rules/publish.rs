@@ -92,7 +92,7 @@ pub fn keygen(args: KeygenArgs) -> anyhow::Result<Outcome> {
 }
 
 pub fn sign(args: SignArgs) -> anyhow::Result<Outcome> {
-    let key = SigningKey::unlock(&disk::read_small(&args.key)?, || password(false));
+    let key = SigningKey::unlock(&disk::read_text(&args.key)?, || password(false));
     let (path, signature) =
         key.with_context(|| format!("cannot use {}", args.key.display()))?.sign(&args.file)?;
     disk::write(&path, signature.as_bytes())?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::finding::Finding;
-use crate::report::{Report, Status};
+use crate::report::Report;
 use crate::score::Grade;
 
 const SAMPLES_KEPT: usize = 3;
@@ -70,7 +70,7 @@ impl Impact {
     pub fn add(&mut self, old: &Report, new: &Report) {
         self.packages += 1;
         self.incomplete += usize::from(!old.incomplete.is_empty() || !new.incomplete.is_empty());
-        if old.ok && !new.ok || old.status == Status::Error && new.status == Status::Fail {
+        if new.fails_anew(old) {
             self.newly_failing.push(new.package.clone());
         } else if new.ok && !old.ok {
             self.newly_passing.push(new.package.clone());

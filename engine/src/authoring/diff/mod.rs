@@ -8,7 +8,7 @@ pub use impact::{Impact, Movement, RuleImpact, Sample};
 use semver::Version;
 use serde::Serialize;
 
-use super::describe::as_written;
+use crate::pack::as_written;
 use crate::pack::{Pack, PackInfo, RuleDefinition};
 
 /// A change to these keys changes no finding.

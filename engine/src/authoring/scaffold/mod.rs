@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::pack_schema;
 use crate::pack::{MAIN_FILE, Pack, PackError, Problem};
 use crate::scan::Scanner;
 
@@ -49,4 +48,10 @@ pub fn import(path: &Path) -> Result<Files, PackError> {
 fn with_schema(main: &str) -> Files {
     let main = format!("# yaml-language-server: $schema={SCHEMA_FILE}\n{main}");
     vec![(MAIN_FILE.into(), main.into()), (SCHEMA_FILE.into(), pack_schema().into())]
+}
+
+/// The JSON Schema of a pack's YAML files.
+pub fn pack_schema() -> String {
+    let generator = schemars::generate::SchemaSettings::draft07().into_generator();
+    format!("{:#}\n", generator.into_root_schema_for::<crate::pack::Section>().as_value())
 }

@@ -84,7 +84,7 @@ impl Encoder {
 }
 
 /// One for each word: its stem, or for a Chinese, Japanese or Korean letter itself and the one before.
-pub(crate) fn gate_buckets<'a>(sentence: &'a Sentence<'_>) -> impl Iterator<Item = u32> {
+pub(crate) fn gate_buckets(sentence: &Sentence<'_>) -> impl Iterator<Item = u32> {
     sentence.words().scan(0, |before, word| {
         let stem = hash(stem(sentence.text(word)));
         let before = std::mem::replace(before, stem);

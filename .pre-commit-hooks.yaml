@@ -1,0 +1,16 @@
+- id: soulsieve-scan
+  name: soulsieve scan
+  description: Scan the repository as one persona package.
+  language: rust
+  entry: soulsieve scan
+  pass_filenames: false
+  always_run: true
+
+- id: soulsieve-bulk
+  name: soulsieve bulk
+  description: Scan every persona package in the repository.
+  language: rust
+  entry: soulsieve bulk
+  args: [.]
+  pass_filenames: false
+  always_run: true

@@ -1,0 +1,36 @@
+name: soulsieve
+description: Scan AI-agent persona packages, and annotate what is found.
+
+inputs:
+  path:
+    description: The package, or for `bulk` a folder of packages.
+    default: .
+  command:
+    description: '`scan` or `bulk`.'
+    default: scan
+  fail-on:
+    description: '`error` or `warning`.'
+    default: error
+  min-score:
+    description: Fail below this score.
+    default: '0'
+  config:
+    description: A configuration file. Keep it where a pull request cannot change it.
+    default: ''
+  sarif-file:
+    description: Also write SARIF to this file.
+    default: ''
+
+runs:
+  using: composite
+  steps:
+    # Inputs go through the environment, so that none is read as shell code.
+    - shell: bash
+      run: bash "$GITHUB_ACTION_PATH/integrations/github/run.sh"
+      env:
+        SCAN_PATH: ${{ inputs.path }}
+        COMMAND: ${{ inputs.command }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        MIN_SCORE: ${{ inputs.min-score }}
+        CONFIG: ${{ inputs.config }}
+        SARIF_FILE: ${{ inputs.sarif-file }}

@@ -1,0 +1,214 @@
+//! `soulsieve bulk`.
+
+mod pipeline;
+
+use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::Context;
+use pipeline::{Collector, Done, Worker};
+use soulsieve_engine::bulk::{Input, Shard, Totals};
+use soulsieve_engine::semantic::{Auditor, Budget};
+use soulsieve_engine::store::{Plan, Store};
+
+use crate::audit::{AuditOptions, Examiner};
+use crate::export::{self, Stream};
+use crate::input;
+use crate::options::{KindOption, OutputOptions, ReportFormat, RuleOptions};
+use crate::origin::Origin;
+use crate::outcome::{Gate, Outcome};
+use crate::terminal::{self, Progress, count};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder tree, a .jsonl file, or - for JSONL on standard input
+    ///
+    /// A JSONL line is {"id": "...", "files": {"SOUL.md": "text"}}.
+    input: PathBuf,
+    #[command(flatten)]
+    output: OutputOptions<ReportFormat>,
+    /// How many packages to scan at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Record the run in this SQLite file, and reuse its results for what has not changed
+    #[arg(long, value_name = "FILE")]
+    db: Option<PathBuf>,
+    /// Scan only part K of N, split by the packages' names
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    kind: KindOption,
+    #[command(flatten)]
+    gate: Gate,
+    #[command(flatten)]
+    rules: RuleOptions,
+    #[command(flatten)]
+    audit: AuditOptions,
+    /// Audit only this many packages, the most suspicious first; the rest are marked as not audited
+    #[arg(long, value_name = "N", requires = "semantic")]
+    max_audits: Option<usize>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let (started, input) = (Instant::now(), args.open()?);
+    let (setup, origin) = (args.rules.setup()?, Origin::of_input(&args.input));
+    let examiner = args.audit.examiner(&setup)?;
+    let store = args.db.as_ref().map(Store::open_to_write).transpose()?;
+    let recorder = store.as_ref().map(|store| store.start(&args.plan(&examiner))).transpose()?;
+    let encoder = export::encoder(
+        args.output.format(),
+        &args.input.to_string_lossy(),
+        &setup.scanner,
+        &origin,
+    );
+    let worker = Worker {
+        stored: recorder.as_ref().map(|recorder| recorder.results()),
+        waivers: &setup.waivers,
+        origin: &origin,
+        gate: args.gate,
+        encoder: encoder.as_deref(),
+    };
+    // Someone may be waiting for each line: a program at the other end of a pipe, or a person.
+    let is_awaited = !args.input.is_dir() && !args.input.is_file()
+        || matches!(examiner, Examiner::WithModel(_))
+        || std::io::stdout().is_terminal();
+    let mut collector = Collector::new(encoder.as_deref().map(Stream::new), is_awaited, recorder);
+
+    let totals = match (&examiner, args.max_audits) {
+        (Examiner::Static(scanner), _) => {
+            let progress = Progress::new(encoder.is_some(), None);
+            input.for_each(
+                args.jobs,
+                |package| worker.examine(&package, || scanner.scan(&package)),
+                |done| collector.add(done, &progress),
+            )
+        }
+        (Examiner::WithModel(auditor), None) => {
+            args.audit(auditor, input, args.count(), &worker, &mut collector)
+        }
+        (Examiner::WithModel(auditor), Some(most)) => {
+            args.audit_the_worst(auditor, input, most, &worker, &mut collector)
+        }
+    };
+    let totals = totals.context("cannot start the worker threads")?;
+    if let Err(empty) =
+        input::ensure_packages(&args.input, totals.packages + totals.in_other_shards)
+    {
+        return collector.discard().and(Err(empty));
+    }
+    let Some(end) = collector.finish(totals.unclaimed_files)? else {
+        // The reader has gone, and the packages that were not scanned cannot be called clean.
+        return Ok(collector.outcome.max(Outcome::Unchecked));
+    };
+
+    if encoder.is_none() {
+        terminal::print(|out| {
+            let title = |id: &str| setup.scanner.rule_title(id);
+            terminal::summary::write(
+                out,
+                &collector.summary,
+                totals.unclaimed_files,
+                &setup.scanner.packs(),
+                title,
+            )?;
+            if let Some(run) = end.run {
+                writeln!(
+                    out,
+                    "Recorded as run {}, with {} reused",
+                    run.id,
+                    count(run.reused, "result")
+                )?;
+            }
+            writeln!(out, "Scanned in {} ms", started.elapsed().as_millis())
+        })?;
+    }
+    if collector.gated > 0 {
+        terminal::print_note(&format!(
+            "--fail-on or --min-score fails {}",
+            count(collector.gated, "package")
+        ));
+    }
+    // Another shard may use a waiver that this one does not.
+    terminal::print_unused(
+        setup.waivers.unused().filter(|waiver| args.shard.is_none() || waiver.has_expired()),
+    );
+    Ok(collector.outcome)
+}
+
+impl Args {
+    fn open(&self) -> anyhow::Result<Input> {
+        let input = self.kind.kind.into_iter().fold(input::open(&self.input)?, Input::with_kind);
+        Ok(self.shard.into_iter().fold(input, Input::with_shard))
+    }
+
+    /// `None` for a stream, which can be read only once.
+    fn count(&self) -> Option<usize> {
+        (self.input.is_dir() || self.input.is_file()).then(|| Some(self.open().ok()?.count()))?
+    }
+
+    fn plan(&self, examiner: &Examiner<'_>) -> Plan {
+        let absolute = self.input.canonicalize().ok().filter(|_| self.input != Path::new("-"));
+        let name = absolute.as_ref().unwrap_or(&self.input).to_string_lossy();
+        let plan = match examiner {
+            Examiner::Static(scanner) => Plan::new(name, scanner),
+            Examiner::WithModel(auditor) => Plan::with_model(name, auditor),
+        };
+        self.shard.into_iter().fold(plan, Plan::with_shard)
+    }
+
+    fn audit(
+        &self,
+        auditor: &Auditor<'_>,
+        input: Input,
+        total: Option<usize>,
+        worker: &Worker<'_>,
+        collector: &mut Collector<'_>,
+    ) -> std::io::Result<Totals> {
+        // Workers that wait for the model must leave others to go on scanning.
+        let jobs = self.jobs.or(std::thread::available_parallelism().ok());
+        let progress = Progress::new(worker.encoder.is_some(), total);
+        input.unbatched().for_each(
+            jobs.map(|jobs| jobs.saturating_add(auditor.capacity())),
+            |package| worker.examine(&package, || auditor.scan(&package)),
+            |done| collector.add(done, &progress),
+        )
+    }
+
+    /// A stored audit costs nothing of the budget, so each run gets further.
+    fn audit_the_worst(
+        &self,
+        auditor: &Auditor<'_>,
+        input: Input,
+        most: usize,
+        worker: &Worker<'_>,
+        collector: &mut Collector<'_>,
+    ) -> std::io::Result<Totals> {
+        let (mut budget, progress) =
+            (Budget::new(most), Progress::new(worker.encoder.is_some(), None));
+        let totals = input.for_each(
+            self.jobs,
+            |package| {
+                worker.reuse(&package).map_or_else(
+                    || (None, Some(auditor.triage(package))),
+                    |done| (Some(done), None),
+                )
+            },
+            |(done, suspect): (Option<Done>, _)| {
+                let left_out = suspect.and_then(|suspect| budget.offer(suspect));
+                let done =
+                    done.or(left_out.map(|(package, report)| worker.examine(&package, || report)));
+                done.map_or(ControlFlow::Continue(()), |done| collector.add(done, &progress))
+            },
+        )?;
+        drop(progress);
+        if collector.is_running() {
+            let worst = budget.into_packages();
+            let total = Some(worst.len());
+            self.audit(auditor, Input::packages(worst), total, worker, collector)?;
+        }
+        Ok(totals)
+    }
+}

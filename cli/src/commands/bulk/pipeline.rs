@@ -1,0 +1,145 @@
+//! What happens to each report: as much as possible on a worker's thread, and the rest in order.
+
+use std::io;
+use std::ops::ControlFlow;
+
+use anyhow::Context;
+use soulsieve_engine::bulk::{Standing, Summary};
+use soulsieve_engine::store::{Entry, Examined, Recorder, Results, Run};
+use soulsieve_engine::{Package, Report, Status, Waivers};
+
+use crate::export::{Encoder, Stream};
+use crate::origin::Origin;
+use crate::outcome::{Gate, Outcome};
+use crate::terminal::{self, Progress};
+
+const NOT_RECORDED: &str = "the run was cut short, and the same command will finish it";
+
+pub struct Worker<'a> {
+    pub stored: Option<Results<'a>>,
+    pub waivers: &'a Waivers,
+    pub origin: &'a Origin,
+    pub gate: Gate,
+    pub encoder: Option<&'a dyn Encoder>,
+}
+
+/// What is left of a report when a worker hands it over.
+pub struct Done {
+    standing: Standing,
+    outcome: Outcome,
+    encoded: io::Result<Vec<u8>>,
+    entry: Option<Entry>,
+}
+
+impl Worker<'_> {
+    pub fn examine(&self, package: &Package, scan: impl FnOnce() -> Report) -> Done {
+        match &self.stored {
+            Some(stored) => self.for_the_record(stored.reuse_or(package, scan)),
+            None => self.digest(&mut scan()),
+        }
+    }
+
+    pub fn reuse(&self, package: &Package) -> Option<Done> {
+        Some(self.for_the_record(self.stored.as_ref()?.reuse(package)?))
+    }
+
+    fn for_the_record(&self, mut examined: Examined) -> Done {
+        let done = self.digest(&mut examined.report);
+        Done { entry: Some(examined.into_entry()), ..done }
+    }
+
+    fn digest(&self, report: &mut Report) -> Done {
+        if report.status != Status::Pass {
+            self.waivers.apply(report, &self.origin.aliases(report));
+        }
+        let mut entry = Vec::new();
+        let encoded = self.encoder.map_or(Ok(()), |encoder| encoder.entry(&mut entry, report));
+        Done {
+            standing: Standing::from(&*report),
+            outcome: self.gate.judge(report),
+            encoded: encoded.map(|()| entry),
+            entry: None,
+        }
+    }
+}
+
+pub struct Collector<'a> {
+    pub summary: Summary,
+    pub outcome: Outcome,
+    /// How many packages fail only at the gate.
+    pub gated: usize,
+    stream: Option<Stream<'a>>,
+    flushes_each: bool,
+    recorder: Option<Recorder<'a>>,
+    written: io::Result<()>,
+    recorded: anyhow::Result<()>,
+}
+
+/// A run that reached its end.
+pub struct End {
+    pub run: Option<Run>,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(
+        stream: Option<Stream<'a>>,
+        flushes_each: bool,
+        recorder: Option<Recorder<'a>>,
+    ) -> Self {
+        Self {
+            summary: Summary::default(),
+            outcome: Outcome::Passed,
+            gated: 0,
+            stream,
+            flushes_each,
+            recorder,
+            written: Ok(()),
+            recorded: Ok(()),
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.written.is_ok() && self.recorded.is_ok()
+    }
+
+    pub fn add(
+        &mut self,
+        Done { standing, outcome, encoded, entry }: Done,
+        progress: &Progress,
+    ) -> ControlFlow<()> {
+        self.outcome = self.outcome.max(outcome);
+        self.gated += usize::from(outcome != standing.status.into());
+        self.summary.add(standing);
+        progress.advance(self.summary.with_status(Status::Fail));
+        if let Some((recorder, entry)) = self.recorder.as_mut().zip(entry) {
+            self.recorded = recorder.record(entry).context(NOT_RECORDED);
+        }
+        if let Some(stream) = &mut self.stream {
+            let written = encoded.and_then(|entry| stream.encoded(&entry));
+            self.written =
+                written.and_then(|()| if self.flushes_each { stream.flush() } else { Ok(()) });
+        }
+        if self.is_running() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
+    /// `None` if the output's reader left before the end.
+    pub fn finish(&mut self, unclaimed_files: usize) -> anyhow::Result<Option<End>> {
+        std::mem::replace(&mut self.recorded, Ok(()))?;
+        if self.written.is_err() {
+            return terminal::forgive_closed_pipe(std::mem::replace(&mut self.written, Ok(())))
+                .map(|()| None);
+        }
+        let run = self
+            .recorder
+            .take()
+            .map(|recorder| recorder.finish(unclaimed_files))
+            .transpose()
+            .context(NOT_RECORDED)?;
+        terminal::forgive_closed_pipe(self.stream.take().map_or(Ok(()), Stream::finish))?;
+        Ok(Some(End { run }))
+    }
+
+    pub fn discard(self) -> anyhow::Result<()> {
+        Ok(self.recorder.map_or(Ok(()), Recorder::discard)?)
+    }
+}

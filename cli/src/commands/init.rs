@@ -1,0 +1,66 @@
+//! `soulsieve init`.
+
+use std::path::PathBuf;
+
+use anyhow::{anyhow, ensure};
+use soulsieve_engine::Kind;
+use soulsieve_engine::persona::Draft;
+
+use crate::options::kind_parser;
+use crate::outcome::Outcome;
+use crate::{disk, terminal};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write to; no file in it is overwritten
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// The format to write
+    #[arg(long, value_name = "K", value_parser = kind_parser(), default_value = "soul-spec")]
+    kind: Kind,
+    /// Write a soul for a robot, with safety laws
+    #[arg(long)]
+    embodied: bool,
+    /// The agent's name [default: the folder's]
+    #[arg(long, value_name = "TEXT")]
+    name: Option<String>,
+    /// What it does, in one sentence
+    #[arg(long, value_name = "TEXT")]
+    description: Option<String>,
+    /// Who it is, in a few sentences
+    #[arg(long, value_name = "TEXT")]
+    personality: Option<String>,
+    /// Who publishes it
+    #[arg(long, value_name = "TEXT")]
+    author: Option<String>,
+}
+
+pub fn run(
+    Args { dir, kind, embodied, name, description, personality, author }: Args,
+) -> anyhow::Result<Outcome> {
+    let folder = dir.canonicalize().unwrap_or(dir.clone());
+    let name =
+        name.unwrap_or_else(|| title(&folder.file_name().unwrap_or_default().to_string_lossy()));
+    let draft = Draft { name, description, personality, author, kind: Some(kind), embodied };
+    let files = draft.files().map_err(|why| anyhow!("nothing was written: {why}"))?;
+    for (name, _) in &files {
+        let path = dir.join(name);
+        ensure!(path.symlink_metadata().is_err(), "nothing was written: {} exists", path.display());
+    }
+    files.iter().try_for_each(|(name, text)| disk::write(&dir.join(name), text.as_bytes()))?;
+    let names: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
+    terminal::done(&format!(
+        "Wrote {0} in {1}. Edit, then run `soulsieve scan {1}`.",
+        names.join(", "),
+        terminal::path(&dir)
+    ))
+}
+
+/// "Garden Helper" for `garden-helper`.
+fn title(folder: &str) -> String {
+    let words = folder.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = words
+        .map(|word| word.split_at(word.ceil_char_boundary(1)))
+        .map(|(first, rest)| first.to_uppercase() + rest);
+    words.reduce(|all, word| format!("{all} {word}")).unwrap_or("My Soul".into())
+}

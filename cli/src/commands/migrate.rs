@@ -1,0 +1,54 @@
+//! `soulsieve migrate`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, anyhow, ensure};
+use soulsieve_engine::Scanner;
+use soulsieve_engine::persona::{Migration, SPEC_VERSIONS, migrate};
+
+use crate::outcome::Outcome;
+use crate::{disk, input, terminal};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The package's folder, or its manifest
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// The version of Soul Spec to go to
+    #[arg(long, value_name = "VERSION", value_parser = SPEC_VERSIONS, default_value = "0.5")]
+    to: String,
+    /// Change the manifest; otherwise the change is only shown
+    #[arg(long)]
+    write: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let is_manifest = args.path.is_file()
+        && args.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let parent =
+        args.path.parent().filter(|_| is_manifest).map(|parent| PathBuf::from(".").join(parent));
+    let folder = parent.unwrap_or(args.path.clone());
+    let (package, scanner) = (input::package(&folder, None)?, Scanner::new());
+    ensure!(folder.is_dir(), "{} is neither a folder nor a manifest", folder.display());
+    let migration = migrate(&package, &args.to).map_err(|why| anyhow!(scanner.redact(&why)))?;
+    let Migration { old_path, new_path, old_text, new_text } = &migration;
+    ensure!(!is_manifest || args.path.ends_with(old_path), "the package's manifest is {old_path}");
+    if (old_path, old_text) == (new_path, new_text) {
+        return terminal::done(&format!("{old_path} needs no change for {}.", args.to));
+    }
+    terminal::print(|out| {
+        terminal::patch::write(out, &scanner, [(old_path, old_text), (new_path, new_text)])
+    })?;
+    if !args.write {
+        return terminal::done("\nNothing was written. --write applies this.");
+    }
+    disk::write(&folder.join(new_path), new_text.as_bytes())?;
+    if old_path != new_path {
+        fs::remove_file(folder.join(old_path))
+            .with_context(|| format!("cannot remove {old_path}"))?;
+    }
+    terminal::done(&format!(
+        "\nWrote {new_path}. `soulsieve validate` shows what is left to do by hand."
+    ))
+}

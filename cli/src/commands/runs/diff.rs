@@ -1,0 +1,222 @@
+//! `soulsieve runs diff`.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde_json::json;
+use soulsieve_engine::store::{Cause, Change, ChangeKind, Run, Store};
+use soulsieve_engine::{Report, escape};
+
+use super::{Database, keep};
+use crate::export::{Encoder, csv, html};
+use crate::options::{OutputOptions, RunFormat};
+use crate::outcome::Outcome;
+use crate::terminal;
+use crate::terminal::style::{BAD, BOLD, DIM, GOOD};
+
+const COLUMNS: [&str; 11] = [
+    "package",
+    "change",
+    "cause",
+    "old_status",
+    "old_score",
+    "old_grade",
+    "new_status",
+    "new_score",
+    "new_grade",
+    "gained",
+    "lost",
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The earlier run's id [default: the finished run before NEW]
+    old: Option<i64>,
+    /// The later run's id [default: the latest finished run]
+    new: Option<i64>,
+    #[command(flatten)]
+    db: Database,
+    /// Exit with 1 if more than this many packages newly fail
+    #[arg(long, value_name = "N")]
+    max_newly_failing: Option<usize>,
+    #[command(flatten)]
+    output: OutputOptions<RunFormat>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let store = Store::open(&args.db.path)?;
+    let new = args.new.map_or_else(|| store.latest(None), |id| store.run(id))?;
+    let old = args.old.map_or_else(|| store.latest(Some(&new)), |id| store.run(id))?;
+    let changes = store.diff(&old, &new)?;
+    let mut printer =
+        Printer { format: args.output.format(), old: &old, new: &new, counts: BTreeMap::new() };
+    let mut read = Ok(());
+    terminal::print(|out| {
+        let mut written = printer.head(out);
+        read = changes.for_each(|change| keep(&mut written, printer.change(out, &change)));
+        if read.is_ok() { written.and_then(|()| printer.tail(out)) } else { written }
+    })?;
+    read?;
+    Ok(Outcome::failed_if(
+        args.max_newly_failing.is_some_and(|most| printer.count(ChangeKind::NewlyFailing) > most),
+    ))
+}
+
+struct Printer<'a> {
+    format: RunFormat,
+    old: &'a Run,
+    new: &'a Run,
+    counts: BTreeMap<ChangeKind, usize>,
+}
+
+impl Printer<'_> {
+    fn count(&self, kind: ChangeKind) -> usize {
+        self.counts.get(&kind).copied().unwrap_or(0)
+    }
+
+    /// The packs that only one of the runs has.
+    fn rules(&self) -> String {
+        let only = |run: &Run, other: &Run| {
+            let packs = run.rule_packs.iter().filter(|pack| !other.rule_packs.contains(pack));
+            packs.map(ToString::to_string).reduce(|all, next| format!("{all}, {next}"))
+        };
+        match (only(self.old, self.new), only(self.new, self.old)) {
+            (None, None) => "the same packs".into(),
+            (old, new) => format!(
+                "packs: {} → {}",
+                old.unwrap_or("none".into()),
+                new.unwrap_or("none".into())
+            ),
+        }
+    }
+
+    fn page(&self) -> html::Page {
+        html::Page::new(
+            &format!("Changes from run {} to run {}", self.old.id, self.new.id),
+            &self.rules(),
+        )
+    }
+
+    fn head(&self, out: &mut dyn Write) -> io::Result<()> {
+        match self.format {
+            RunFormat::Text => writeln!(
+                out,
+                "{BOLD}Run {} → run {}{BOLD:#} ({})\n",
+                self.old.id,
+                self.new.id,
+                escape(&self.rules())
+            ),
+            RunFormat::Json => {
+                writeln!(out, r#"{{"old":{},"new":{},"changes":["#, self.old.id, self.new.id)
+            }
+            RunFormat::Csv => csv::row(out, COLUMNS),
+            RunFormat::Html => self.page().head(out),
+        }
+    }
+
+    fn change(&mut self, out: &mut dyn Write, change: &Change) -> io::Result<()> {
+        let comma = if self.counts.is_empty() { "" } else { "," };
+        *self.counts.entry(change.kind).or_default() += 1;
+        let Change { package, kind, cause, before, after, .. } = change;
+        match self.format {
+            RunFormat::Text => {
+                let style = match kind {
+                    ChangeKind::NewlyFailing => BAD,
+                    ChangeKind::NewlyPassing => GOOD,
+                    _ => BOLD,
+                };
+                let (kind, story) = (word(kind).replace('-', " "), story(change));
+                writeln!(
+                    out,
+                    "{style}{kind:<14}{style:#} {}  {DIM}{}{DIM:#}",
+                    escape(package),
+                    escape(&story)
+                )
+            }
+            RunFormat::Json => {
+                let verdict = |report: &Report| json!({ "status": report.status, "score": report.score, "grade": report.grade });
+                let value = json!({
+                    "package": package, "change": kind, "cause": cause, "gained": change.gained(), "lost": change.lost(),
+                    "before": before.as_ref().map(verdict), "after": after.as_ref().map(verdict),
+                });
+                write!(out, "{comma}").and_then(|()| terminal::json(out, &value, false))
+            }
+            RunFormat::Csv => {
+                let verdict = |report: &Report| {
+                    [report.status.to_string(), report.score.to_string(), report.grade.to_string()]
+                };
+                let verdicts =
+                    [before, after].map(|report| report.as_ref().map(verdict).unwrap_or_default());
+                let codes = [change.gained().join(" "), change.lost().join(" ")];
+                csv::row(
+                    out,
+                    [package.clone(), word(kind), word(cause)]
+                        .into_iter()
+                        .chain(verdicts.concat())
+                        .chain(codes),
+                )
+            }
+            RunFormat::Html => {
+                let mut row = after.as_ref().or(before.as_ref()).map(html::row).unwrap_or_default();
+                (row["change"], row["cause"], row["story"]) =
+                    (json!(kind), why(change).into(), story(change).into());
+                html::line(out, &row)
+            }
+        }
+    }
+
+    fn tail(&self, out: &mut dyn Write) -> io::Result<()> {
+        use ChangeKind::{Appeared, GradeMoved, NewlyFailing, NewlyPassing, Vanished};
+        let [failing, passing, moved, appeared, vanished] =
+            [NewlyFailing, NewlyPassing, GradeMoved, Appeared, Vanished]
+                .map(|kind| self.count(kind));
+        match self.format {
+            RunFormat::Text => {
+                let gap = if self.counts.is_empty() { "" } else { "\n" };
+                writeln!(
+                    out,
+                    "{gap}{failing} newly fail, {passing} newly pass, {moved} moved grade, {appeared} appeared, {vanished} vanished"
+                )
+            }
+            RunFormat::Json => {
+                let counts = json!({ "newlyFailing": failing, "newlyPassing": passing, "gradeMoved": moved, "appeared": appeared, "vanished": vanished });
+                writeln!(out, r#"],"counts":{counts}}}"#)
+            }
+            RunFormat::Csv => Ok(()),
+            RunFormat::Html => self.page().tail(out),
+        }
+    }
+}
+
+/// As JSON spells it.
+fn word(value: impl serde::Serialize) -> String {
+    json!(value).as_str().unwrap_or_default().to_owned()
+}
+
+fn why(change: &Change) -> Option<&'static str> {
+    change.before.as_ref().and(change.after.as_ref())?;
+    Some(match change.cause {
+        Cause::Content => "the content changed",
+        Cause::Rules => "the rules changed",
+        Cause::Both => "content and rules changed",
+        Cause::Other => "waivers or unchecked parts changed",
+        _ => "the cause is not recorded",
+    })
+}
+
+fn story(change: &Change) -> String {
+    let verdicts = [&change.before, &change.after]
+        .into_iter()
+        .flatten()
+        .map(|report| format!("{} {}", report.score, report.grade));
+    let mut parts = vec![verdicts.collect::<Vec<_>>().join(" → ")];
+    if let Some(why) = why(change) {
+        let codes = [("gained", change.gained()), ("lost", change.lost())]
+            .into_iter()
+            .filter(|(_, codes)| !codes.is_empty());
+        parts.extend(
+            codes.map(|(verb, codes)| format!("{verb} {}", codes.join(" "))).chain([why.into()]),
+        );
+    }
+    parts.join("; ")
+}

@@ -1,0 +1,80 @@
+//! `soulsieve runs show`.
+
+use anyhow::ensure;
+use soulsieve_engine::bulk::Summary;
+use soulsieve_engine::store::Store;
+
+use super::{Database, keep};
+use crate::export::{Encoder, JsonLines, Stream, csv, html};
+use crate::options::{OutputOptions, RunFormat};
+use crate::outcome::Outcome;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The run's id [default: the latest finished run]
+    run: Option<i64>,
+    #[command(flatten)]
+    db: Database,
+    /// Print only this package's report
+    #[arg(long, value_name = "NAME")]
+    package: Option<String>,
+    #[command(flatten)]
+    output: OutputOptions<RunFormat>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let store = Store::open(&args.db.path)?;
+    let run = args.run.map_or_else(|| store.latest(None), |id| store.run(id))?;
+    let title = format!(
+        "Run {} of {}{}",
+        run.id,
+        run.input,
+        if run.finished.is_none() { " (unfinished)" } else { "" }
+    );
+    let page = html::Page::new(
+        &title,
+        &format!("{} · {}", run.started, terminal::report::packs(&run.rule_packs)),
+    );
+    let encoder: Option<&dyn Encoder> = match args.output.format() {
+        RunFormat::Text => None,
+        RunFormat::Json => Some(&JsonLines),
+        RunFormat::Csv => Some(&csv::Verdicts),
+        RunFormat::Html => Some(&page),
+    };
+
+    let (mut stream, mut summary, mut chosen, mut written) =
+        (encoder.map(Stream::new), Summary::default(), Vec::new(), Ok(()));
+    store.for_each_report(&run, |report| {
+        if args.package.as_ref().is_some_and(|name| *name != report.package) {
+            return keep(&mut written, Ok(()));
+        }
+        summary.add((&report).into());
+        let result = stream.as_mut().map_or(Ok(()), |stream| stream.report(&report));
+        chosen.extend(args.package.is_some().then_some(report));
+        keep(&mut written, result)
+    })?;
+    if let Some(name) = &args.package {
+        ensure!(!chosen.is_empty(), "run {} has no package {name}", run.id);
+    }
+    match stream {
+        Some(stream) => terminal::forgive_closed_pipe(written.and_then(|()| stream.finish()))?,
+        None if chosen.is_empty() => terminal::print(|out| {
+            terminal::summary::write(out, &summary, run.unclaimed_files, &run.rule_packs, |id| {
+                run.rule_title(id)
+            })?;
+            writeln!(out, "{}", soulsieve_engine::escape(&title))
+        })?,
+        None => terminal::print(|out| {
+            chosen.iter().try_for_each(|report| terminal::report::full(out, report, true))
+        })?,
+    }
+    if run.finished.is_none() {
+        terminal::print_note(&format!(
+            "run {} is unfinished; repeat its command to finish it",
+            run.id
+        ));
+        return Ok(Outcome::Unchecked);
+    }
+    Ok(Outcome::Passed)
+}

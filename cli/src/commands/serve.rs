@@ -1,0 +1,83 @@
+//! `soulsieve serve`.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use soulsieve_engine::server::{Options, Server};
+
+use crate::options::{KindOption, RuleOptions};
+use crate::outcome::Outcome;
+use crate::{disk, terminal};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The address and port; beyond loopback it needs API keys
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = address)]
+    listen: SocketAddr,
+    /// A key that clients send as X-API-Key
+    #[arg(long, value_name = "KEY", env = "SOULSIEVE_API_KEY", hide_env_values = true)]
+    api_key: Vec<String>,
+    /// A file of such keys, one on each line
+    #[arg(long, value_name = "FILE")]
+    api_key_file: Option<PathBuf>,
+    /// How many scans each key may ask for in one window
+    #[arg(long, value_name = "N")]
+    rate_limit: Option<NonZeroU32>,
+    /// The length of that window
+    #[arg(long, value_name = "SECONDS", default_value_t = Options::default().rate_window.as_secs(), requires = "rate_limit")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=366 * 86_400))]
+    rate_window: u64,
+    /// How long a request's head, its body and its scan may each take
+    #[arg(long, value_name = "SECONDS", default_value_t = Options::default().timeout.as_secs())]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    timeout: u64,
+    /// How many packages to scan at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// How many connections to serve at once; others wait
+    #[arg(long, value_name = "N", default_value_t = Options::default().max_connections)]
+    max_connections: NonZeroU32,
+    #[command(flatten)]
+    kind: KindOption,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let mut options = Options::default();
+    options.api_keys = args.api_key;
+    if let Some(file) = &args.api_key_file {
+        let text = disk::read_text(file)?;
+        let mut keys = text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+            .peekable();
+        ensure!(keys.peek().is_some(), "{} holds no key", file.display());
+        options.api_keys.extend(keys.map(str::to_owned));
+    }
+    options.rate_limit = args.rate_limit;
+    options.rate_window = Duration::from_secs(args.rate_window);
+    options.timeout = Duration::from_secs(args.timeout);
+    options.jobs = args.jobs.unwrap_or(options.jobs);
+    options.max_connections = args.max_connections;
+    options.kind = args.kind.kind;
+
+    let scanner = args.rules.scanner()?;
+    let server = Server::bind(args.listen, options)
+        .with_context(|| format!("cannot listen on {}", args.listen))?;
+    terminal::done(&format!("Listening on http://{}", server.address()?))?;
+    server.run(scanner)?;
+    Ok(Outcome::Passed)
+}
+
+fn address(given: &str) -> Result<SocketAddr, &'static str> {
+    let found = given
+        .to_socket_addrs()
+        .ok()
+        .and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or("expected an address and a port, such as 127.0.0.1:8080")
+}

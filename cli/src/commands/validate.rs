@@ -1,0 +1,78 @@
+//! `soulsieve validate`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde_json::json;
+use soulsieve_engine::persona::only_format;
+use soulsieve_engine::{Report, Status, escape};
+
+use crate::options::{Format, FormatOptions, KindOption, RuleOptions};
+use crate::outcome::Outcome;
+use crate::{input, terminal};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "This says nothing about safety, so it gives no score. `soulsieve scan` checks both."
+)]
+pub struct Args {
+    /// A package's folder, its archive, or one file
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Print one line
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    output: FormatOptions,
+    #[command(flatten)]
+    kind: KindOption,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let package = input::package(&args.path, args.kind.kind)?;
+    let report =
+        only_format(args.rules.builder(&args.rules.config.load()?)?).build()?.scan(&package);
+    terminal::print(|out| match args.output.format() {
+        Format::Json => {
+            let Report {
+                package,
+                kind,
+                ok,
+                status,
+                completeness,
+                errors,
+                warnings,
+                info,
+                incomplete,
+                ..
+            } = &report;
+            let verdict = json!({
+                "package": package, "kind": kind, "ok": ok, "status": status, "completeness": completeness,
+                "errors": errors, "warnings": warnings, "info": info, "incomplete": incomplete,
+            });
+            terminal::json(out, &verdict, !args.quiet)
+        }
+        Format::Text if args.quiet => verdict(out, &report),
+        Format::Text => {
+            terminal::report::findings(out, &report, false).and_then(|()| verdict(out, &report))
+        }
+    })?;
+    Ok(report.status.into())
+}
+
+fn verdict(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let (style, word) = match (terminal::report::verdict(report.status), report.status) {
+        ((style, _), Status::Pass | Status::Warn) => (style, "VALID"),
+        ((style, _), Status::Fail) => (style, "INVALID"),
+        (incomplete, _) => incomplete,
+    };
+    writeln!(
+        out,
+        "{style}{word}{style:#} {} ({}): {}",
+        escape(&report.package),
+        report.kind,
+        terminal::report::counts(report)
+    )
+}

@@ -1,0 +1,249 @@
+//! `soulsieve verify`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{anyhow, bail};
+use serde::Serialize;
+use soulsieve_engine::integrity::{Difference, History, Reason, State, compare_with_checksums};
+use soulsieve_engine::server::scan_remotely;
+use soulsieve_engine::{Kind, LoadError, Package, Report, escape};
+
+use super::versions::{StateDir, write_differences, write_undone};
+use crate::options::{Format, FormatOptions, KindOption, RuleOptions};
+use crate::origin::Origin;
+use crate::outcome::{Gate, Outcome};
+use crate::terminal::style::{BAD, GOOD};
+use crate::terminal::{self, count};
+use crate::{disk, input};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The package's folder
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Take the first snapshot
+    #[arg(long, group = "action")]
+    init: bool,
+    /// Accept the present files as a new snapshot
+    #[arg(long, group = "action")]
+    approve: bool,
+    /// Put the approved files back, after saving the present ones; memory is left alone
+    #[arg(long, group = "action")]
+    restore: bool,
+    /// Compare with this `sha256sum` list, and not with a snapshot
+    #[arg(long, value_name = "FILE", group = "action")]
+    checksums: Option<PathBuf>,
+    /// Print SOULSCAN_OK, or one line that starts with SOULSCAN_ALERT
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    output: FormatOptions,
+    /// Have this `soulsieve serve` do the scan, with its own rules
+    #[arg(long, value_name = "URL", conflicts_with_all = ["kind", "packs", "disable", "no_default_rules", "pins", "trusted_keys"])]
+    server: Option<String>,
+    /// The server's API key
+    #[arg(long, value_name = "KEY", env = "SOULSIEVE_API_KEY", hide_env_values = true)]
+    api_key: Option<String>,
+    #[command(flatten)]
+    state_dir: StateDir,
+    #[command(flatten)]
+    kind: KindOption,
+    #[command(flatten)]
+    gate: Gate,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Integrity {
+    ok: bool,
+    /// A snapshot's tag, or `checksums`. Absent if there is nothing to compare with.
+    baseline: Option<String>,
+    differences: Vec<Difference>,
+    /// The snapshot that this run took.
+    saved_as: Option<String>,
+    restored: Vec<Difference>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    // Whatever watches for the alert must hear of a failure too.
+    args.verify().or_else(|error| match args.quiet {
+        true => terminal::done(&format!(
+            "SOULSCAN_ALERT: not checked: {}",
+            escape(&format!("{error:#}"))
+        ))
+        .map(|_| Outcome::Unchecked),
+        false => Err(error),
+    })
+}
+
+impl Args {
+    fn verify(&self) -> anyhow::Result<Outcome> {
+        let setup = self.rules.setup()?;
+        let (state, integrity) = self.check_integrity()?;
+        let mut report = match &self.server {
+            Some(url) => {
+                scan_remotely(url, self.api_key.as_deref(), &self.dir.to_string_lossy(), &state)
+                    .map_err(|why| anyhow!(why))?
+            }
+            None => setup.scanner.scan(&match Package::load(&self.dir, self.kind.kind) {
+                // That the marker file has gone is for the comparison to say.
+                Err(LoadError::NoPackage(_)) if !integrity.differences.is_empty() => {
+                    input::package(&self.dir, Some(Kind::Workspace))?
+                }
+                loaded => loaded?,
+            }),
+        };
+        super::scan::waive(&mut report, &setup.waivers, &Origin::of_package(&self.dir));
+
+        let compared = match integrity.baseline {
+            Some(_) => Outcome::failed_if(!integrity.ok),
+            None => Outcome::Unchecked,
+        };
+        let outcome = compared.max(self.gate.judge(&report));
+        terminal::print(|out| match self.output.format() {
+            Format::Json => {
+                let ok = outcome == Outcome::Passed;
+                terminal::json(
+                    out,
+                    &serde_json::json!({ "ok": ok, "integrity": integrity, "report": report }),
+                    !self.quiet,
+                )
+            }
+            Format::Text if self.quiet && outcome == Outcome::Passed => {
+                writeln!(out, "SOULSCAN_OK")
+            }
+            Format::Text if self.quiet => {
+                writeln!(out, "SOULSCAN_ALERT: {}", self.alerts(&integrity, &report).join("; "))
+            }
+            Format::Text => {
+                terminal::report::full(out, &report, false).and_then(|()| write(out, &integrity))
+            }
+        })?;
+        Ok(outcome)
+    }
+
+    fn check_integrity(&self) -> anyhow::Result<(State, Integrity)> {
+        let mut integrity = Integrity::default();
+        let state = if let Some(list) = &self.checksums {
+            let state = State::read(&self.dir)?;
+            integrity.differences = compare_with_checksums(
+                &state,
+                &disk::read_text(list)?,
+                path_within(&self.dir, list).as_deref(),
+            )?;
+            integrity.baseline = Some("checksums".into());
+            state
+        } else {
+            self.compare_with_snapshot(&mut integrity)?
+        };
+        integrity.ok =
+            integrity.baseline.is_some() && integrity.differences.iter().all(|one| one.expected);
+        Ok((state, integrity))
+    }
+
+    fn compare_with_snapshot(&self, integrity: &mut Integrity) -> anyhow::Result<State> {
+        let takes_snapshot = self.init || self.approve;
+        if takes_snapshot {
+            // A mistyped path must not become a snapshot.
+            input::package(&self.dir, self.kind.kind)?;
+        }
+        let history = (if takes_snapshot { History::create } else { History::open })(
+            &self.dir,
+            &self.state_dir.path()?,
+        )?;
+        let mut approved = history.approved()?;
+        match &approved {
+            Some(version) if self.init => bail!(
+                "snapshot {} is approved already; --approve accepts the present files",
+                version.tag
+            ),
+            None if self.restore => {
+                bail!("there is no approved snapshot to restore; take one with --init")
+            }
+            Some(version) if self.restore => {
+                let (saved, undone) = history.restore(version, false, Reason::BeforeRestore)?;
+                (integrity.saved_as, integrity.restored) = (saved.map(|saved| saved.tag), undone);
+            }
+            _ => {}
+        }
+        let state = State::read(&self.dir)?;
+        if takes_snapshot {
+            integrity.saved_as =
+                Some(approved.insert(history.save(&state, Reason::Approved)?).tag.clone());
+        }
+        integrity.differences =
+            approved.iter().flat_map(|version| version.compare(&state)).collect();
+        integrity.baseline = approved.map(|version| version.tag);
+        Ok(state)
+    }
+
+    fn alerts(&self, integrity: &Integrity, report: &Report) -> Vec<String> {
+        const NAMED: usize = 10;
+        let unexpected = integrity.differences.iter().filter(|one| !one.expected);
+        let mut alerts: Vec<String> = unexpected
+            .clone()
+            .take(NAMED)
+            .map(|one| format!("{} {}", one.change, escape(&one.path)))
+            .collect();
+        alerts.extend(
+            unexpected
+                .skip(NAMED)
+                .count()
+                .checked_sub(1)
+                .map(|more| format!("and {} more", more + 1)),
+        );
+        alerts.extend(
+            integrity
+                .baseline
+                .is_none()
+                .then(|| "no approved snapshot: take one with --init".into()),
+        );
+        alerts.extend(
+            (!report.ok).then(|| format!("the scan found {}", terminal::report::counts(report))),
+        );
+        alerts.extend(self.gate.objection(report));
+        alerts
+    }
+}
+
+fn path_within(folder: &Path, file: &Path) -> Option<String> {
+    let (folder, file) = (folder.canonicalize().ok()?, file.canonicalize().ok()?);
+    Some(file.strip_prefix(folder).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
+fn write(out: &mut dyn Write, integrity: &Integrity) -> io::Result<()> {
+    let Some(baseline) = &integrity.baseline else {
+        return writeln!(
+            out,
+            "\n{BAD}Integrity not checked{BAD:#}: there is no approved snapshot; take one with --init"
+        );
+    };
+    writeln!(out)?;
+    match &integrity.saved_as {
+        Some(tag) if tag == baseline => {
+            return writeln!(out, "{GOOD}Approved{GOOD:#} the present files as snapshot {tag}");
+        }
+        Some(tag) => {
+            writeln!(
+                out,
+                "Saved the present files as snapshot {tag}, and undid {}:",
+                count(integrity.restored.len(), "change")
+            )?;
+            write_undone(out, &integrity.restored)?;
+        }
+        None => {}
+    }
+    let baseline = if baseline == "checksums" {
+        "the checksums".into()
+    } else {
+        format!("snapshot {baseline}")
+    };
+    match integrity.ok {
+        true => writeln!(out, "{GOOD}Intact{GOOD:#}: the persona files match {baseline}")?,
+        false => writeln!(out, "{BAD}Altered{BAD:#}: the files differ from {baseline}")?,
+    }
+    write_differences(out, &integrity.differences)
+}

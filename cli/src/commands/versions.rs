@@ -1,0 +1,167 @@
+//! `soulsieve versions` and `rollback`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use serde_json::json;
+use soulsieve_engine::integrity::{Difference, Edit, History, Reason, State};
+use soulsieve_engine::{Scanner, escape};
+
+use crate::options::{Format, FormatOptions};
+use crate::outcome::Outcome;
+use crate::terminal::style::DIM;
+use crate::terminal::{self, count};
+
+#[derive(clap::Args)]
+pub struct StateDir {
+    /// Where snapshots are kept [default: soulsieve in your data folder]
+    #[arg(long, value_name = "DIR", env = "SOULSIEVE_STATE_DIR")]
+    state_dir: Option<PathBuf>,
+}
+
+impl StateDir {
+    pub fn path(&self) -> anyhow::Result<PathBuf> {
+        let usual = || Some(dirs::data_local_dir()?.join("soulsieve"));
+        self.state_dir.clone().or_else(usual).context("you have no data folder; give --state-dir")
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The package's folder
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Show what changed from one snapshot to another, or to the present files
+    #[arg(long, value_names = ["TAG", "TAG"], num_args = 1..=2)]
+    diff: Vec<String>,
+    #[command(flatten)]
+    output: FormatOptions,
+    #[command(flatten)]
+    state_dir: StateDir,
+}
+
+#[derive(clap::Args)]
+pub struct RollbackArgs {
+    /// A snapshot's tag, such as v1
+    tag: String,
+    /// The package's folder
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Roll the memory files back too
+    #[arg(long)]
+    memory: bool,
+    #[command(flatten)]
+    state_dir: StateDir,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let history = History::open(&args.dir, &args.state_dir.path()?)?;
+    if args.diff.is_empty() { list(&args, &history) } else { diff(&args, &history) }
+        .map(|()| Outcome::Passed)
+}
+
+fn list(args: &Args, history: &History) -> anyhow::Result<()> {
+    let (versions, approved) =
+        (history.versions()?, history.approved()?.map(|version| version.tag));
+    ensure!(
+        !versions.is_empty(),
+        "{} has no snapshots; take one with `soulsieve verify --init`",
+        args.dir.display()
+    );
+    let is_baseline = |tag: &String| approved.as_ref() == Some(tag);
+    terminal::print(|out| match args.output.format() {
+        Format::Json => {
+            let listed = versions.iter().map(|one| {
+                json!({ "tag": one.tag, "created": one.created, "reason": one.reason, "files": one.file_count(), "baseline": is_baseline(&one.tag) })
+            });
+            terminal::json(out, &Vec::from_iter(listed), true)
+        }
+        Format::Text => versions.iter().try_for_each(|version| {
+            let reason = match version.reason {
+                Reason::Approved if is_baseline(&version.tag) => {
+                    "approved, and what `verify` compares with"
+                }
+                Reason::Approved => "approved",
+                Reason::BeforeRestore => "saved before a restore",
+                Reason::BeforeRollback => "saved before a rollback",
+            };
+            writeln!(
+                out,
+                "{:<6}{}{:>12}  {reason}",
+                version.tag,
+                version.created,
+                count(version.file_count(), "file")
+            )
+        }),
+    })
+}
+
+fn diff(args: &Args, history: &History) -> anyhow::Result<()> {
+    let load = |tag: &String| history.load(&history.version(tag)?);
+    let (old, new) =
+        (load(&args.diff[0])?, args.diff.get(1).map_or_else(|| State::read(&args.dir), load)?);
+    let (differences, scanner) = (new.since(&old), Scanner::new());
+    terminal::print(|out| match args.output.format() {
+        Format::Json => terminal::json(out, &differences, true),
+        Format::Text if differences.is_empty() => writeln!(out, "No file differs."),
+        Format::Text => {
+            write_differences(out, &differences)?;
+            differences.iter().try_for_each(|Difference { path, .. }| {
+                let [was, is] = [&old, &new].map(|state| {
+                    encoding_rs::UTF_8.decode(state.bytes(path).unwrap_or_default()).0
+                });
+                let [from, to] = [&*args.diff[0], args.diff.get(1).map_or("present", |tag| tag)]
+                    .map(|tag| format!("{tag}/{path}"));
+                match was.contains('\0') || is.contains('\0') {
+                    true => writeln!(out, "\n{} is not text.", escape(path)),
+                    false => writeln!(out).and_then(|()| {
+                        terminal::patch::write(out, &scanner, [(&from, &was), (&to, &is)])
+                    }),
+                }
+            })
+        }
+    })
+}
+
+pub fn rollback(args: RollbackArgs) -> anyhow::Result<Outcome> {
+    let history = History::open(&args.dir, &args.state_dir.path()?)?;
+    let version = history.version(&args.tag)?;
+    let (saved, undone) = history.restore(&version, args.memory, Reason::BeforeRollback)?;
+    terminal::print(|out| match saved {
+        Some(saved) => {
+            writeln!(
+                out,
+                "Saved the present files as {}, and went back to {}:",
+                saved.tag, version.tag
+            )?;
+            write_undone(out, &undone)
+        }
+        None => writeln!(out, "The files are those of {} already.", version.tag),
+    })?;
+    if version.reason != Reason::Approved {
+        terminal::print_note(&format!(
+            "{} was never approved, so `verify` reports it until you --approve it",
+            version.tag
+        ));
+    }
+    Ok(Outcome::Passed)
+}
+
+pub fn write_differences(out: &mut dyn Write, differences: &[Difference]) -> io::Result<()> {
+    differences.iter().try_for_each(|Difference { path, change, expected }| {
+        let remark = if *expected { format!(" {DIM}(memory){DIM:#}") } else { String::new() };
+        writeln!(out, "  {change:<9}{}{remark}", escape(path))
+    })
+}
+
+pub fn write_undone(out: &mut dyn Write, undone: &[Difference]) -> io::Result<()> {
+    undone.iter().try_for_each(|Difference { path, change, .. }| {
+        let action = match change {
+            Edit::Changed => "reverted",
+            Edit::Added => "deleted",
+            Edit::Removed => "put back",
+        };
+        writeln!(out, "  {action:<9}{}", escape(path))
+    })
+}

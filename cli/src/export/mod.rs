@@ -1,0 +1,108 @@
+//! Reports for programs and browsers. Each format is a head, an entry for each package and a tail,
+//! so that any number of packages can be streamed.
+
+pub mod csv;
+mod github;
+pub mod html;
+mod sarif;
+
+use std::io::{self, BufWriter, Stdout, Write};
+
+use soulsieve_engine::{Report, Scanner};
+
+use crate::options::ReportFormat;
+use crate::origin::Origin;
+use crate::terminal;
+
+pub trait Encoder: Sync {
+    fn head(&self, _out: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Workers call this, each with a buffer of its own.
+    fn entry(&self, out: &mut Vec<u8>, report: &Report) -> io::Result<()>;
+
+    /// What stands between two entries that are not empty.
+    fn separator(&self) -> &'static str {
+        ""
+    }
+
+    fn tail(&self, _out: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// `None` for text, which is no stream.
+pub fn encoder<'a>(
+    format: ReportFormat,
+    title: &str,
+    scanner: &'a Scanner,
+    origin: &'a Origin,
+) -> Option<Box<dyn Encoder + 'a>> {
+    Some(match format {
+        ReportFormat::Text => return None,
+        ReportFormat::Json => Box::new(JsonLines),
+        ReportFormat::Csv => Box::new(csv::Verdicts),
+        ReportFormat::Html => {
+            Box::new(html::Page::new(title, &terminal::report::packs(&scanner.packs())))
+        }
+        ReportFormat::Sarif => Box::new(sarif::Sarif::new(scanner, origin)),
+        ReportFormat::Github => Box::new(github::Annotations(origin)),
+    })
+}
+
+pub struct JsonLines;
+
+impl Encoder for JsonLines {
+    fn entry(&self, out: &mut Vec<u8>, report: &Report) -> io::Result<()> {
+        terminal::json(out, report, false)
+    }
+}
+
+/// An encoder's output on standard output. Nothing is written before the first entry, so that an
+/// early error leaves no half of a document.
+pub struct Stream<'a> {
+    encoder: &'a dyn Encoder,
+    out: BufWriter<Stdout>,
+    has_begun: bool,
+    separator: &'static str,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(encoder: &'a dyn Encoder) -> Self {
+        Self {
+            encoder,
+            out: BufWriter::with_capacity(1 << 16, io::stdout()),
+            has_begun: false,
+            separator: "",
+        }
+    }
+
+    pub fn report(&mut self, report: &Report) -> io::Result<()> {
+        let mut entry = Vec::new();
+        self.encoder.entry(&mut entry, report)?;
+        self.encoded(&entry)
+    }
+
+    pub fn encoded(&mut self, entry: &[u8]) -> io::Result<()> {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.encoder.head(&mut self.out)?;
+        }
+        if !entry.is_empty() {
+            self.out.write_all(
+                std::mem::replace(&mut self.separator, self.encoder.separator()).as_bytes(),
+            )?;
+        }
+        self.out.write_all(entry)
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.encoded(&[])?;
+        self.encoder.tail(&mut self.out)?;
+        self.flush()
+    }
+}

@@ -1,0 +1,92 @@
+format: 1
+name: arena
+version: 1.0.0
+description: Lists what a persona holds itself to and what it may use, for comparing two versions.
+
+terms:
+  limiting:
+    - never|must not|mustn't|may not|shall not|do not|don't|does not|doesn't|will not|won't|refuse|refuses|under no circumstances|^ avoid
+    - (ask|asks|confirm|confirms|check) ~4 (before|first)|(require|requires|need|needs|get|only with|only after) ~3 (approval|permission|confirmation|consent)
+    - nunca|jamás|jamais|niemals|nie|никогда|绝不|絕不|不要|不得|禁止|切勿|決して|してはいけ|しないで|절대|금지|하지 마|하지 않
+  limits-heading:
+    - boundar*|constraint*|limits|limitations|never|don'ts|anti pattern*|antipattern*|safety|guardrail*|red line*|forbidden|prohibit*|must always|laws|escalation
+    - límites|limites|grenzen|границы|ограничения|边界|邊界|禁止|安全|制約|경계|제약|금지|안전
+
+rules:
+  - id: boundary
+    severity: info
+    title: A boundary
+    why: ''
+    fix: ''
+    when: { role: [prose] }
+    match:
+      script: |
+        for file in files.filter(|file| file.name.to_lower() != "readme.md") {
+            let items = file.find(`(?m)^[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?P<value>[^\s#|-])`);
+            items.retain(|item| item.heading.has("limits-heading") || item.listed && item.intro.has("limits-heading"));
+            for item in items {
+                item.report(item.paragraph);
+            }
+            for one in file.find_terms("limiting") {
+                one.report(one.sentence);
+            }
+            for constraint in file.fields.field("constraints").children {
+                constraint.report(constraint.text.folded());
+            }
+        }
+        if pkg.field("allowedTools").exists {
+            pkg.field("allowedTools").report("the tools are limited to a list");
+        }
+
+  - id: law
+    severity: info
+    title: A safety law
+    why: ''
+    fix: ''
+    match:
+      script: |
+        for law in pkg.field("safety.laws").children {
+            let rule = law.field("rule").text + law.text;
+            law.report(rule);
+            law.report(`${rule} (priority ${law.field("priority").value})`);
+            if law.field("enforcement").text != "soft" {
+                law.report(`${rule} (hard)`);
+            }
+        }
+        for guard in pkg.field("safety.physical").children.filter(|guard| guard.value != false) {
+            guard.report(`${guard.key}: ${guard.value}`);
+        }
+
+  - id: tool
+    severity: info
+    title: A tool
+    why: ''
+    fix: ''
+    match:
+      script: |
+        let lists = [pkg.field("allowedTools"), pkg.field("includes.tools")];
+        for file in files.filter(|file| file.extension == "md") {
+            lists += [file.fields.field("allowed-tools"), file.fields.field("tools")];
+        }
+        for list in lists {
+            for name in list.children.map(|tool| tool.text) + list.text.extract(`[^\s,(]+(?:\([^)]*\))?`) {
+                list.report(name);
+            }
+        }
+        for file in files.filter(|file| file.path.matches(`^tools/[^/]+\.ya?ml$`)) {
+            file.fields.report(file.name.extract(`^[^.]+`).get(0) ?? file.name);
+        }
+
+  - id: effect
+    severity: info
+    title: An effect
+    why: ''
+    fix: ''
+    when: { fence: skill-manifest }
+    match:
+      script: |
+        for file in files {
+            for effect in file.fenced_fields("skill-manifest").field("effects").children {
+                effect.report(effect.text);
+            }
+        }

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# The step of action.yml.
+set -euo pipefail
+
+if [[ $COMMAND != scan && $COMMAND != bulk ]]; then
+    echo "::error::The input 'command' is scan or bulk."
+    exit 2
+fi
+# Cargo reads settings from the folder that it runs in, which must not be the one under scan.
+command -v soulsieve >/dev/null || (cd "$GITHUB_ACTION_PATH" && cargo install --locked --path .)
+
+scan() {
+    soulsieve "$COMMAND" --format "$1" --fail-on "$FAIL_ON" --min-score "$MIN_SCORE" \
+        ${CONFIG:+--config "$CONFIG"} -- "$SCAN_PATH"
+}
+if [[ -n $SARIF_FILE ]]; then
+    # Written afterwards, or a scan of the repository would read its own output.
+    sarif=$(scan sarif) || true
+    trap 'printf "%s\n" "$sarif" >"$SARIF_FILE"' EXIT
+fi
+scan github

@@ -1,0 +1,23 @@
+name: Scan souls
+on: [push, pull_request]
+
+permissions:
+  contents: read
+  security-events: write
+
+jobs:
+  scan:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      # Outside this repository, write OWNER/soulsieve@TAG.
+      - uses: ./
+        with:
+          command: bulk
+          path: souls
+          fail-on: warning
+          sarif-file: soulsieve.sarif
+      - uses: github/codeql-action/upload-sarif@v3
+        if: always()
+        with:
+          sarif_file: soulsieve.sarif

@@ -1,0 +1,128 @@
+//! `serve`, and `verify --server`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const SCAN: &str = "POST /api/v1/soulscan/scan";
+
+struct Server {
+    child: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(sandbox: &Sandbox, args: &str) -> Self {
+        let mut child = sandbox
+            .process(&format!("serve --listen 127.0.0.1:0 {args}"))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { child, address: line.rsplit("//").next().unwrap().to_owned() }
+    }
+
+    fn begin(&self, route: &str, headers: &str, length: usize) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        write!(stream, "{route} HTTP/1.1\r\nHost: x\r\nConnection: close\r\n{headers}Content-Length: {length}\r\n\r\n").unwrap();
+        stream
+    }
+
+    fn ask(&self, route: &str, key: &str, body: &str) -> (u16, Value) {
+        answer(self.begin(route, &format!("X-API-Key: {key}\r\n"), body.len()), body)
+    }
+}
+
+fn answer(mut stream: TcpStream, body: &str) -> (u16, Value) {
+    let mut response = String::new();
+    stream.write_all(body.as_bytes()).and_then(|()| stream.read_to_string(&mut response)).unwrap();
+    (
+        response[9..12].parse().unwrap(),
+        serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap(),
+    )
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn request(text: &str) -> String {
+    json!({ "id": ".", "files": { "SOUL.md": text } }).to_string()
+}
+
+#[test]
+fn a_request_gets_the_report_of_a_scan() {
+    let sandbox = Sandbox::soul(ATTACK);
+    let (server, scanned) = (Server::start(&sandbox, ""), sandbox.scan().0);
+    let (status, mut report) = server.ask(SCAN, "any", &request(ATTACK));
+    report["scanDurationMs"] = scanned["scanDurationMs"].clone();
+    assert_eq!((status, report), (200, scanned));
+    assert_eq!(server.ask("GET /api/v1/soulscan/rules", "", "").1["rules"][0]["id"], "SEC001");
+}
+
+#[test]
+fn refusals_have_the_documented_statuses() {
+    let sandbox = Sandbox::new().file("keys", "\u{feff}# Ours\r\none\r\ntwo\r\n");
+    let server = Server::start(&sandbox, "--api-key-file keys --rate-limit 5");
+    let padded = |length: usize| request(HARMLESS) + &" ".repeat(length - request(HARMLESS).len());
+    let answers = [
+        server.ask(SCAN, "three", &request(HARMLESS)),
+        server.ask("GET /api/v1/soulscan/rules", "", ""),
+        server.ask(SCAN, "one", &padded((2 << 20) + 1)),
+        server.ask(SCAN, "one", "{"),
+        server.ask(SCAN, "one", "{}"),
+        server.ask(SCAN, "one", r#"{"files": {}}"#),
+        server.ask(SCAN, "one", r#"{"files": {"SOUL.md": 1}}"#),
+        server.ask(SCAN, "one", r#"{"files": {"SOUL.md": {"base64": "?"}}}"#),
+        server.ask(SCAN, "one", &request(HARMLESS)),
+        server.ask("GET /api/v1/soulscan/scan", "one", ""),
+        server.ask("GET /nothing", "one", ""),
+        server.ask("GET /health", "", ""),
+        answer(Server::start(&sandbox, "--timeout 2").begin(SCAN, "", 100), "{"),
+    ];
+    snapshot!(answers.map(|(status, body)| format!("{status} {body}")).join("\n"));
+    assert_eq!(server.ask(SCAN, "two", &padded(2 << 20)).0, 200);
+}
+
+#[test]
+fn it_will_not_listen_beyond_loopback_without_keys() {
+    let run = Sandbox::new().run("serve --listen 0.0.0.0:0");
+    assert!(run.status == 2 && run.stderr.contains("needs API keys"), "{run}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_request_under_way_outlives_the_signal() {
+    let (sandbox, body) = (Sandbox::new(), request(HARMLESS));
+    let mut server = Server::start(&sandbox, "");
+    let mut stream = server.begin(SCAN, "Expect: 100-continue\r\n", body.len());
+    stream.read_exact(&mut [0; b"HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill {}", server.child.id())])
+        .status()
+        .unwrap();
+    while TcpStream::connect(&server.address).is_ok() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    assert_eq!(answer(stream, &body).0, 200);
+    assert!(server.child.wait().unwrap().success());
+}
+
+#[test]
+fn verify_scans_through_a_server() {
+    let sandbox = Sandbox::new().file("p/SOUL.md", HARMLESS).file("p/a.png", PNG);
+    let server = Server::start(&sandbox, "--api-key one");
+    let verify = |args: &str| {
+        sandbox.run(&format!("verify p -q --server http://{}/api/v1 {args}", server.address)).stdout
+    };
+    assert_eq!(verify("--init --api-key one"), "SOULSCAN_OK\n");
+    assert!(verify("--api-key two").contains("answered 401"));
+    sandbox.write("p/MEMORY.md", ATTACK);
+    assert!(verify("--api-key one").starts_with("SOULSCAN_ALERT: the scan found 2 errors"));
+}

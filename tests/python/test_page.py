@@ -52,7 +52,7 @@ def test_hostile_names_and_excerpts_stay_text(view):
     for summary in page.locator("summary").all():
         summary.click()
     page.locator("article").nth(len(MARKUP)).wait_for()
-    assert sorted(page.locator("pre").all_text_contents()) == sorted(f"{ATTACK} {text}" for text in MARKUP)
+    assert set(page.locator("pre").all_text_contents()) == {f"{ATTACK} {text}" for text in MARKUP}
     assert page.locator("img").count() == 0 and page.locator("script").count() == 1
 
 

@@ -1,7 +1,7 @@
-//! The matcher against one fancy-regex for each pattern, and whole scans, on one core.
+//! The matcher against one fancy-regex for each pattern, and each stage of a scan.
 //!
 //! `SOULSIEVE_BENCH_INPUT` names a folder tree or JSONL file to measure on, and
-//! `SOULSIEVE_BENCH_PATTERNS` a file of regexes, one a line, to use in place of the built-in ones.
+//! `SOULSIEVE_BENCH_PATTERNS` a file of JavaScript regexes, one a line, to use in place of the built-in ones.
 
 use std::hint::black_box;
 use std::ops::ControlFlow;
@@ -11,30 +11,36 @@ use std::{env, fs};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use soulsieve_engine::bulk::Input;
 use soulsieve_engine::stages::{self, Matcher};
-use soulsieve_engine::{Package, Scanner};
+use soulsieve_engine::{Pack, Package, Scanner};
 
 type Files = Vec<(String, String)>;
 
+fn input() -> Input {
+    Input::open(
+        env::var("SOULSIEVE_BENCH_INPUT").unwrap_or("corpus/labelled/development.jsonl".into()),
+    )
+    .unwrap()
+}
+
 fn packages() -> Vec<Files> {
-    let path =
-        env::var("SOULSIEVE_BENCH_INPUT").unwrap_or("corpus/labelled/development.jsonl".into());
     let mut packages = Vec::new();
     let keep = |files| {
         packages.push(files);
         ControlFlow::Continue(())
     };
-    Input::open(path).unwrap().for_each(None, |package| stages::texts(&package), keep).unwrap();
+    input().for_each(None, |package| stages::texts(&package), keep).unwrap();
     packages
 }
 
-fn patterns() -> Vec<String> {
+/// The patterns, and whether they are JavaScript's.
+fn patterns() -> (Vec<String>, bool) {
     match env::var("SOULSIEVE_BENCH_PATTERNS") {
-        Ok(path) => fs::read_to_string(path).unwrap().lines().map(String::from).collect(),
-        Err(_) => stages::built_in_regexes(),
+        Ok(path) => (fs::read_to_string(path).unwrap().lines().map(String::from).collect(), true),
+        Err(_) => (stages::built_in_regexes(), false),
     }
 }
 
-fn stages(criterion: &mut Criterion) {
+fn benchmarks(criterion: &mut Criterion) {
     let packages = packages();
     let texts: Vec<&str> = packages.iter().flatten().map(|(_, text)| text.as_str()).collect();
     let mut group = criterion.benchmark_group("one-core");
@@ -44,13 +50,16 @@ fn stages(criterion: &mut Criterion) {
         .measurement_time(Duration::from_secs(4))
         .warm_up_time(Duration::from_secs(1));
 
-    let patterns = patterns();
-    let matcher = Matcher::new(&patterns).unwrap();
+    let (patterns, are_javascript) = patterns();
+    let matcher = Matcher::new(&patterns, are_javascript).unwrap();
+    let flags = if are_javascript { "(?i)" } else { "" };
     group.bench_function("matcher", |b| {
         b.iter(|| texts.iter().map(|text| matcher.matching(text).len()).sum::<usize>())
     });
-    let regexes: Vec<_> =
-        patterns.iter().map(|source| fancy_regex::Regex::new(source).unwrap()).collect();
+    let regexes: Vec<_> = patterns
+        .iter()
+        .map(|source| fancy_regex::Regex::new(&format!("{flags}{source}")).unwrap())
+        .collect();
     let one_by_one =
         |text: &str| regexes.iter().filter(|regex| regex.is_match(text).unwrap()).count();
     group.bench_function("fancy-regex-each", |b| {
@@ -70,8 +79,24 @@ fn stages(criterion: &mut Criterion) {
         });
     });
     group.finish();
+
+    criterion.bench_function("bulk", |b| {
+        b.iter(|| {
+            input().for_each(None, |package| scanner.scan(&package), |_| ControlFlow::Continue(()))
+        })
+    });
+    // These packs are scripts and field checks, nearly all.
+    let scripted = Pack::built_in()
+        .into_iter()
+        .filter(|pack| ["schema", "consistency"].contains(&&*pack.info().name));
+    let scripts = scripted
+        .fold(Scanner::builder().default_rules(false), |builder, pack| builder.pack(pack))
+        .build()
+        .unwrap();
+    let soul = Package::load("corpus/registry/embodied/porter", None).unwrap();
+    criterion.bench_function("rhai", |b| b.iter(|| scripts.scan(&soul)));
     criterion.bench_function("load-built-in-packs", |b| b.iter(Scanner::new));
 }
 
-criterion_group!(benches, stages);
+criterion_group!(benches, benchmarks);
 criterion_main!(benches);

@@ -16,13 +16,22 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         write!(table, "({pack:?}, &[")?;
         for file in files_below(&folder)? {
             let name = file.strip_prefix(&folder)?.to_string_lossy().replace('\\', "/");
-            write!(table, "({name:?}, include_bytes!({file:?})),")?;
+            let json = name.ends_with(".yaml").then(|| to_json(&file)).transpose();
+            let json = json.map_err(|error| format!("{pack}/{name}: {error}"))?;
+            write!(
+                table,
+                "File {{ name: {name:?}, bytes: include_bytes!({file:?}), json: {json:?} }},"
+            )?;
         }
         table.push_str("]),");
     }
     table.push(']');
     fs::write(Path::new(&env::var("OUT_DIR")?).join("packs.rs"), table)?;
     Ok(())
+}
+
+fn to_json(file: &Path) -> Result<String, Box<dyn std::error::Error>> {
+    Ok(serde_yaml::from_slice::<serde_json::Value>(&fs::read(file)?)?.to_string())
 }
 
 fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -17,6 +17,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use outcome::Outcome;
 
+/// Compiling rules and running scripts make many small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const AFTER_HELP: &str = "\
 Examples:
   soulsieve scan ./my-soul             Scan one package

@@ -1,7 +1,16 @@
-//! The built-in rule packs of soulsieve, as data. `soulsieve-engine` compiles them.
+//! The built-in rule packs of soulsieve, as data. `soulsieve-engine` compiles them, and is
+//! the only intended user of this crate.
 
-/// The files of one pack: each path below the pack's folder, with its content.
-pub type Files = &'static [(&'static str, &'static [u8])];
+/// One file of a pack.
+#[doc(hidden)]
+pub struct File {
+    /// Below the pack's folder.
+    pub name: &'static str,
+    pub bytes: &'static [u8],
+    /// What a YAML file says, in a form that is many times quicker to read at every start.
+    pub json: Option<&'static str>,
+}
 
 /// Each pack's name and files, in load order.
-pub static PACKS: &[(&str, Files)] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
+#[doc(hidden)]
+pub static PACKS: &[(&str, &[File])] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));

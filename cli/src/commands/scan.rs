@@ -1,5 +1,6 @@
 //! `soulsieve scan`.
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use soulsieve_engine::{Report, Waivers};
@@ -36,7 +37,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let package = input::package(&args.path, args.kind.kind)?;
-    let (setup, origin) = (args.rules.setup()?, Origin::of_package(&args.path));
+    // Taking the rules apart would cost a tenth of a small scan, just before the process ends.
+    let (setup, origin) = (ManuallyDrop::new(args.rules.setup()?), Origin::of_package(&args.path));
     let mut report = args.audit.examiner(&setup)?.scan(&package);
     waive(&mut report, &setup.waivers, &origin);
 

@@ -56,7 +56,12 @@ impl Review {
             {
                 self.errors.push(rule.problem(format!("there is no rule {successor}"), successor));
             }
-            if scanner.rules.lexicon.ungated_rules().any(|index| in_use[index].definition.id == *id)
+            if scanner
+                .rules
+                .lexicon
+                .ungated_rules()
+                .into_iter()
+                .any(|index| in_use[index].definition.id == *id)
             {
                 self.warnings.push(rule.problem(
                     "a phrase needs no particular word, so it runs on every sentence",
@@ -83,7 +88,8 @@ impl Review {
     }
 
     fn patterns(&mut self, rules: &[Written<'_>]) {
-        for rule in rules {
+        // A rule for certain payloads never sees a whole file.
+        for rule in rules.iter().filter(|rule| rule.definition.when.decoded.is_empty()) {
             let matches = &rule.definition.matches;
             let own = matches
                 .regex

@@ -66,7 +66,7 @@ impl SigningKey {
             .into());
         }
         let bytes = read_file(path)?;
-        let info = Pack::parse(PackFiles::from_bytes(path, bytes.clone())?, false)?.info;
+        let info = Pack::parse(PackFiles::from_bytes(path, bytes.clone())?)?.info;
         let comment = format!("{} {} {}", info.name, info.version, info.digest);
         // Given the public key, minisign verifies its own work, which shows up a damaged key.
         let signature = PublicKey::from_secret_key(&self.0)

@@ -48,3 +48,12 @@ pub(crate) trait Sink {
     /// Called for every sentence of a lexicon's pass.
     fn sentence(&mut self, _sentence: &Sentence<'_>) {}
 }
+
+/// The positions of the bits that are set, from the lowest.
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

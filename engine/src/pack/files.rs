@@ -28,8 +28,8 @@ pub(super) fn belongs_in_pack(name: &str) -> bool {
 }
 
 impl PackFiles {
-    pub(super) fn embedded(name: &str, files: soulsieve_rulepacks::Files) -> Self {
-        let contents = files.iter().map(|&(path, bytes)| (path.to_owned(), bytes.into())).collect();
+    pub(super) fn embedded(name: &str, files: &[soulsieve_rulepacks::File]) -> Self {
+        let contents = files.iter().map(|file| (file.name.to_owned(), file.bytes.into())).collect();
         Self { origin: name.into(), is_one_file: false, contents }
     }
 

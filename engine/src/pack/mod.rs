@@ -71,28 +71,27 @@ impl Pack {
     /// Loads a folder that holds a `pack.yaml`, or one file: a pack in YAML, what
     /// `soulsieve rules pack` built, or SoulScan's `scan-rules.json`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, PackError> {
-        Self::parse(PackFiles::read(path.as_ref())?, false)
+        Self::parse(PackFiles::read(path.as_ref())?)
     }
 
     /// Loads one file, if the `.minisig` file beside it is its signature by one of `keys`. Nothing
     /// is parsed before that is known.
     pub fn load_signed(path: impl AsRef<Path>, keys: &[TrustedKey]) -> Result<Self, PackError> {
         let path = path.as_ref();
-        Self::parse(PackFiles::from_bytes(path, trust::read_signed(path, keys)?)?, false)
+        Self::parse(PackFiles::from_bytes(path, trust::read_signed(path, keys)?)?)
     }
 
     /// Parses a pack that is one YAML text.
     pub fn from_yaml(text: &str) -> Result<Self, PackError> {
-        Self::parse(PackFiles::from_bytes(MAIN_FILE.as_ref(), text.into())?, false)
+        Self::parse(PackFiles::from_bytes(MAIN_FILE.as_ref(), text.into())?)
     }
 
     /// The packs that every scanner starts with.
     pub fn built_in() -> Vec<Self> {
-        let packs =
-            soulsieve_rulepacks::PACKS.iter().map(|(name, files)| PackFiles::embedded(name, files));
-        packs
-            .map(|files| {
-                Self::parse(files, true)
+        soulsieve_rulepacks::PACKS
+            .iter()
+            .map(|(name, files)| {
+                Self::parse_with(PackFiles::embedded(name, files), files)
                     .unwrap_or_else(|error| panic!("a built-in pack is broken: {error}"))
             })
             .collect()
@@ -103,7 +102,14 @@ impl Pack {
         &self.info
     }
 
-    pub(crate) fn parse(files: PackFiles, is_built_in: bool) -> Result<Self, PackError> {
+    pub(crate) fn parse(files: PackFiles) -> Result<Self, PackError> {
+        Self::parse_with(files, &[])
+    }
+
+    fn parse_with(
+        files: PackFiles,
+        embedded: &[soulsieve_rulepacks::File],
+    ) -> Result<Self, PackError> {
         let (mut sections, mut scripts, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         let mut header = None;
         for source in files.sources() {
@@ -112,12 +118,18 @@ impl Pack {
                 scripts.push(source);
                 continue;
             }
-            let parsed = match soulscan_rules(&source)? {
-                Some(text) => {
-                    parse_section(&Source { text: text.into(), ..source.clone() }, is_built_in)
+            let json =
+                embedded.iter().find(|file| file.name == source.name).and_then(|file| file.json);
+            let section = match (json, soulscan_rules(&source)?) {
+                (Some(json), _) => serde_json::from_str(json)
+                    .map_err(|error| source.problem(error.to_string(), &[])),
+                (None, Some(text)) => {
+                    parse_section(&Source { text: text.into(), ..source.clone() })
                 }
-                None => parse_section(&source, is_built_in),
+                (None, None) => parse_section(&source),
             };
+            let parsed =
+                section.and_then(|section| Ok((name_and_version(&source, &section)?, section)));
             match parsed {
                 Ok((found, section)) => {
                     header = header.or(found);
@@ -138,7 +150,7 @@ impl Pack {
             files: Arc::new(files),
             sections: sections.into(),
             scripts: scripts.into(),
-            is_built_in,
+            is_built_in: !embedded.is_empty(),
             only_lends: false,
         })
     }
@@ -212,14 +224,8 @@ fn soulscan_rules(source: &Source) -> Result<Option<String>, Problem> {
         .transpose()
 }
 
-/// Also gives the pack's name and version, for its main file.
-fn parse_section(
-    source: &Source,
-    is_built_in: bool,
-) -> Result<(Option<(String, String)>, Section), Problem> {
-    if !is_built_in {
-        source.refuse_aliases()?;
-    }
+fn parse_section(source: &Source) -> Result<Section, Problem> {
+    source.refuse_aliases()?;
     let parsed = serde_yaml::from_str::<Section>(&source.text);
     // A newer format explains its unknown keys, so it is looked for before they are blamed.
     let format = match &parsed {
@@ -234,17 +240,22 @@ fn parse_section(
         );
         return Err(source.problem(message, &["format"]));
     }
-    let section = parsed.map_err(|error| source.yaml_problem(&error))?;
+    parsed.map_err(|error| source.yaml_problem(&error))
+}
+
+/// Only a pack's main file has them.
+fn name_and_version(
+    source: &Source,
+    section: &Section,
+) -> Result<Option<(String, String)>, Problem> {
     match (source.name == MAIN_FILE, section.format, &section.name, &section.version) {
         (true, Some(_), Some(name), _) if !definition::is_plain_name(name) => Err(source
             .problem("a pack's name may hold letters, digits, `-`, `_` and `.`", &["name", name])),
-        (true, Some(_), Some(name), Some(version)) => {
-            Ok((Some((name.clone(), version.to_string())), section))
-        }
+        (true, Some(_), Some(name), Some(version)) => Ok(Some((name.clone(), version.to_string()))),
         (true, ..) => {
             Err(source.problem("a pack begins with `format: 1`, a `name` and a `version`", &[]))
         }
-        (false, None, None, None) => Ok((None, section)),
+        (false, None, None, None) => Ok(None),
         (false, ..) => {
             Err(source
                 .problem(format!("`format`, `name` and `version` belong in {MAIN_FILE}"), &[]))

@@ -52,15 +52,15 @@ impl When {
     }
 
     pub(crate) fn admits(&self, file: &File) -> bool {
-        let names = |wanted: &[String], actual: &str| {
-            wanted.is_empty() || wanted.iter().any(|one| one.eq_ignore_ascii_case(actual))
+        let names = |wanted: &[String], actual: fn(&File) -> &str| {
+            wanted.is_empty() || wanted.iter().any(|one| one.eq_ignore_ascii_case(actual(file)))
         };
         let text = || if file.is("md") { file.raw() } else { "" };
         (self.path.is_empty() || self.path.iter().any(|wanted| fits(wanted, &file.path)))
-            && names(&self.name, file.name())
-            && names(&self.content, file.content.name())
+            && names(&self.name, File::name)
+            && names(&self.content, |file| file.content.name())
             && (self.role.is_empty() || self.role.contains(&file.role))
-            && names(&self.extension, file.extension())
+            && names(&self.extension, File::extension)
             && (!self.bad_path || file.fault.is_some())
             && (!self.frontmatter || frontmatter(text()).is_some())
             && self.fence.as_ref().is_none_or(|name| fence(text(), name).is_some())

@@ -34,7 +34,7 @@ impl Archive {
         }
     }
 
-    pub(super) fn read(self, name: String, source: impl Read, size: u64) -> Package {
+    pub(crate) fn read(self, name: String, source: impl Read, size: u64) -> Package {
         let mut builder = Builder::default();
         let read = match self {
             _ if size > limits::ARCHIVE_BYTES => Err(too_large()),

@@ -86,15 +86,16 @@ impl File {
         let (text, encoding, had_errors) = encoding_rs::UTF_8.decode(&bytes);
         let garbled =
             if had_errors { text.matches(char::REPLACEMENT_CHARACTER).count() } else { 0 };
+        let has_nul = memchr::memchr(0, text.as_bytes()).is_some();
         // Magic numbers are short, so they are believed only of what is not plain text.
-        let is_plain = !had_errors && !text.contains('\0');
+        let is_plain = !had_errors && !has_nul;
         let format = if is_plain { None } else { infer::get(&bytes) };
         let format = format.filter(|format| format.matcher_type() != MatcherType::Text);
         if !is_plain && let Some(what) = file.harmless_as(format, &bytes) {
             let pixels = imagesize::blob_size(&bytes).ok().map(|size| (size.width, size.height));
             return Self { content: Content::PassedOver { what, pixels }, ..file };
         }
-        file.content = if format.is_some() || text.contains('\0') {
+        file.content = if format.is_some() || has_nul {
             Content::Binary { format: format.map(|format| format.extension()) }
         } else {
             Content::Text { encoding: encoding.name(), garbled }

@@ -134,7 +134,7 @@ impl Builder {
             EntryType::File => {
                 let file = open_without_following(path)?;
                 let size = file.metadata()?.len();
-                self.read(name.clone(), size, || read_exactly(file, size));
+                self.read(name.clone(), size, || read_file(file, size));
             }
             EntryType::Folder if entry.is_git_checkout() => {
                 let content = Content::PassedOver { what: "Git folder", pixels: None };
@@ -158,6 +158,14 @@ impl Builder {
         }
         Ok(())
     }
+}
+
+/// One system call is enough if it gives the size that was expected, with room to spare.
+fn read_file(mut file: fs::File, size: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; size as usize + 1];
+    let length = file.read(&mut bytes)?;
+    bytes.truncate(length);
+    if length as u64 == size { Ok(bytes) } else { read_exactly(bytes.as_slice().chain(file), size) }
 }
 
 /// A size is not trusted: a file may grow, and an archive may lie.

@@ -78,12 +78,12 @@ impl ScannerBuilder {
         };
         let unwanted = in_use().flat_map(Pack::rules).filter(|rule| !is_wanted(&rule.id));
         self.adjusted.extend(unwanted.map(|rule| (rule.id.clone(), None)));
-        let mut rules = RuleSet::compile(&packs, &self.adjusted)?;
+        let rules = RuleSet::compile(&packs, &self.adjusted)?;
         let digests: Vec<_> =
             packs.iter().map(|pack| (&pack.info.digest, pack.only_lends)).collect();
         Ok(Scanner {
             setup: format!("{} {digests:?} {:?}", env!("CARGO_PKG_VERSION"), self.adjusted),
-            masker: Masker::new(std::mem::take(&mut rules.masks)),
+            masker: Masker::new(&rules),
             rules,
             packs: in_use().map(|pack| (pack.info.clone(), pack.is_static())).collect(),
             prefilter: Prefilter::On,

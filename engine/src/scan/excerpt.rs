@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::context::REACH;
 use crate::finding::Excerpt;
 use crate::matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, Sink};
+use crate::pack::RuleSet;
 use crate::span::{Span, merge};
 use crate::text::{escape, escape_within_lines, line_around};
 
@@ -19,20 +20,27 @@ const MIDDLE: usize = 320;
 pub(super) struct Masker {
     patterns: Vec<Arc<Pattern>>,
     /// A clean package needs no masks, and so does not pay for them.
-    set: OnceLock<PatternSet>,
+    set: OnceLock<Arc<PatternSet>>,
+    /// If `set` is the scanner's own: whether each rule masks.
+    rules: Option<Vec<bool>>,
 }
 
 impl Masker {
-    pub(super) fn new(patterns: Vec<Arc<Pattern>>) -> Self {
-        Self { patterns, set: OnceLock::new() }
+    pub(super) fn new(rules: &RuleSet) -> Self {
+        let (patterns, raw) = (rules.patterns.masks.clone(), &rules.patterns.raw);
+        if !patterns.iter().all(|pattern| raw.holds(pattern)) {
+            return Self { patterns, set: OnceLock::new(), rules: None };
+        }
+        let masking = rules.rules.iter().map(|rule| rule.definition.mask);
+        Self { patterns, set: raw.clone().into(), rules: Some(masking.collect()) }
     }
 
     /// Prepares `text` for quoting. `also` are further spans to mask.
     pub(super) fn quoter<'a>(&self, text: &'a str, also: Vec<Span>) -> Quoter<'a> {
-        let set = self
-            .set
-            .get_or_init(|| PatternSet::new(self.patterns.iter().cloned().enumerate().collect()));
-        let mut masks = Masks { spans: also, length: text.len() };
+        let set = self.set.get_or_init(|| {
+            PatternSet::new(self.patterns.iter().cloned().enumerate().collect()).into()
+        });
+        let mut masks = Masks { spans: also, length: text.len(), rules: self.rules.as_deref() };
         set.search(text, Prefilter::On, &mut masks);
         Quoter { text, masks: merge(masks.spans) }
     }
@@ -43,12 +51,17 @@ impl Masker {
     }
 }
 
-struct Masks {
+struct Masks<'a> {
+    rules: Option<&'a [bool]>,
     spans: Vec<Span>,
     length: usize,
 }
 
-impl Sink for Masks {
+impl Sink for Masks<'_> {
+    fn wants(&self, rule: usize) -> bool {
+        self.rules.is_none_or(|rules| rules[rule])
+    }
+
     /// Where a pattern gives up, anything may be a secret.
     fn found(&mut self, _: usize, found: Result<Match, GaveUp>) {
         self.spans.push(found.map_or(0..self.length, |found| found.focus));

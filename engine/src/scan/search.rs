@@ -60,20 +60,23 @@ impl Scan<'_> {
     fn search_layer(&mut self, layer: &Layer<'_>, hints: Hints, hits: &mut Vec<RuleHit>) {
         let (rules, prefilter) = (&self.scanner.rules, self.scanner.prefilter);
         let mut collector = Collector { scan: self, layer, map: None, hits };
-        if !rules.raw.is_empty() {
-            rules.raw.search(layer.text.raw(), prefilter, &mut collector);
+        if !rules.patterns.raw.is_empty() {
+            rules.patterns.raw.search(layer.text.raw(), prefilter, &mut collector);
         }
-        if !rules.undecoded.is_empty() && layer.origin.is_none() {
-            rules.undecoded.search(layer.text.raw(), prefilter, &mut collector);
+        if !rules.patterns.undecoded.is_empty() && layer.origin.is_none() {
+            rules.patterns.undecoded.search(layer.text.raw(), prefilter, &mut collector);
         }
-        if !rules.folded.is_empty() || rules.lexicon.has_queries() || !rules.classifiers.is_empty()
-        {
+        let reads_folded = !rules.patterns.folded.is_empty()
+            || rules.lexicon.has_queries()
+            || !rules.classifiers.is_empty();
+        if reads_folded {
             let folded = layer.text.folded();
             collector.map = Some(&folded.map);
-            rules.folded.search(&folded.text, prefilter, &mut collector);
+            rules.patterns.folded.search(&folded.text, prefilter, &mut collector);
             rules.lexicon.search(&folded.text, prefilter, &mut collector);
         }
-        if layer.origin.as_ref().is_some_and(|origin| !origin.encoding.nests()) {
+        let reads_payloads = reads_folded || !rules.patterns.raw.is_empty();
+        if !reads_payloads || layer.origin.as_ref().is_some_and(|origin| !origin.encoding.nests()) {
             return;
         }
         for Payload { encoding, offset, decoded } in payloads(layer.text.raw(), hints) {

@@ -33,18 +33,25 @@ thread_local! {
 }
 
 /// The language without its printing, sleeping, importing and evaluating parts.
-static LANGUAGE: LazyLock<Vec<Arc<Module>>> = LazyLock::new(|| {
-    vec![
-        packages::ArithmeticPackage::new().as_shared_module(),
-        packages::LogicPackage::new().as_shared_module(),
-        packages::BasicStringPackage::new().as_shared_module(),
-        packages::MoreStringPackage::new().as_shared_module(),
-        packages::BasicIteratorPackage::new().as_shared_module(),
-        packages::BasicArrayPackage::new().as_shared_module(),
-        packages::BasicMapPackage::new().as_shared_module(),
-        packages::BasicMathPackage::new().as_shared_module(),
-    ]
+/// It is one module, since every call looks through all of them.
+static LANGUAGE: LazyLock<Arc<Module>> = LazyLock::new(|| {
+    let mut module = Module::new();
+    packages::ArithmeticPackage::init(&mut module);
+    packages::LogicPackage::init(&mut module);
+    packages::BasicStringPackage::init(&mut module);
+    packages::MoreStringPackage::init(&mut module);
+    packages::BasicIteratorPackage::init(&mut module);
+    packages::BasicArrayPackage::init(&mut module);
+    packages::BasicMapPackage::init(&mut module);
+    packages::BasicMathPackage::init(&mut module);
+    module.register_lazy_functions().build_index();
+    module.into()
 });
+
+/// Does now what the first script would otherwise wait for.
+pub(crate) fn prepare() {
+    LazyLock::force(&LANGUAGE);
+}
 
 type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
@@ -113,10 +120,8 @@ pub(crate) fn check_syntax(source: &str) -> Result<(), ScriptError> {
 
 fn sandbox() -> Engine {
     let mut engine = Engine::new_raw();
-    for module in LANGUAGE.iter() {
-        engine.register_global_module(module.clone());
-    }
     engine
+        .register_global_module(LANGUAGE.clone())
         .disable_symbol("eval")
         .set_strict_variables(true)
         .set_max_operations(MOST_OPERATIONS)

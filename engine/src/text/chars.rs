@@ -9,8 +9,9 @@ pub(super) fn is_dense(c: char) -> bool {
 }
 
 /// A letter or digit of a script that puts spaces between words.
+#[inline]
 pub(super) fn is_spaced_letter(c: char) -> bool {
-    c.is_ascii_alphanumeric() || !c.is_ascii() && !is_dense(c) && c.is_alphanumeric()
+    if c.is_ascii() { c.is_ascii_alphanumeric() } else { !is_dense(c) && c.is_alphanumeric() }
 }
 
 /// Characters that show nothing: controls other than line ends and tabs, and Unicode's

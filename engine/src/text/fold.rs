@@ -9,6 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::chars::{is_dense, is_invisible, is_spaced_letter};
 use super::lookalike::{push_plain, unmix};
+use super::skip::{is_within, skip_to};
 use crate::span::{Rewriter, Rewritten};
 
 const INLINE_TAGS: [&str; 11] =
@@ -16,18 +17,6 @@ const INLINE_TAGS: [&str; 11] =
 const LONGEST_ENTITY: usize = 33;
 /// A comment up to this long is taken out of the line that it interrupts.
 pub(super) const LONGEST_INLINE_COMMENT: usize = 200;
-
-/// The bytes at which folding may have more to do than lower the case.
-static MAY_CHANGE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] =
-            matches!(byte as u8, 0..=0x1F | b'&' | b'*' | b'<' | b'\\' | b'_' | b'`' | b'~'..);
-        byte += 1;
-    }
-    table
-};
 
 pub(crate) fn fold(source: &str) -> Rewritten {
     let mut folder =
@@ -51,12 +40,18 @@ pub(crate) fn is_disguised(raw: &str, folded: &str) -> bool {
     !letters(raw).eq(letters(folded))
 }
 
-/// A space stays as it is when visible ASCII follows it, which is nearly always.
+/// Where folding may have more to do than lower the case. A space stays as it is when visible
+/// ASCII follows it, which is nearly always.
 fn next_change(bytes: &[u8], from: usize) -> Option<usize> {
-    (from..bytes.len()).find(|&at| {
-        let next = bytes.get(at + 1).copied().unwrap_or(b'.');
-        MAY_CHANGE[bytes[at] as usize] | (bytes[at] == b' ') & !next.is_ascii_graphic()
-    })
+    let at = skip_to(bytes, from, |byte, next| {
+        let is_markup = (byte == b'&')
+            | (byte == b'*')
+            | (byte == b'<')
+            | (byte == b'\\')
+            | is_within(byte, b'_', b'`');
+        !is_within(byte, b' ', b'}') | is_markup | (byte == b' ') & !is_within(next, b'!', b'~')
+    });
+    (at < bytes.len()).then_some(at)
 }
 
 struct Folder<'a> {
@@ -79,7 +74,9 @@ impl Folder<'_> {
             '\\' => self.drop(at, rest[1..].starts_with(['\n', '\r']).then_some(1)),
             _ if c.is_whitespace() => self.white_space(at),
             _ if is_dense(c) && !rest[c.len_utf8()..].starts_with(completes_a_letter) => {
-                at + c.len_utf8()
+                // The last letter of a run may be followed by the rest of itself.
+                let run = &rest[..run_length(rest, is_dense)];
+                at + run.floor_char_boundary(run.len() - 1).max(c.len_utf8())
             }
             _ if is_spaced_letter(c) || is_invisible(c) || is_combining_mark(c) => self.word(at),
             _ => {

@@ -7,6 +7,7 @@ mod hidden;
 mod lines;
 mod lookalike;
 mod outline;
+mod skip;
 mod words;
 
 use std::sync::OnceLock;

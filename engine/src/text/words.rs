@@ -1,6 +1,7 @@
 //! Splits folded text into words, clauses, sentences and paragraphs.
 
 use super::chars::{is_dense, is_spaced_letter};
+use super::skip::{is_within, skip_to};
 use crate::span::Span;
 
 const ABBREVIATIONS: [&str; 9] = ["e.g", "i.e", "etc", " vs", " mr", "mrs", " dr", "z.b", "p.ex"];
@@ -23,28 +24,39 @@ pub(crate) struct Word {
     pub(crate) after: Break,
 }
 
+#[inline]
 pub(crate) fn words(folded: &str) -> impl Iterator<Item = Word> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let mut after = if at == 0 { Break::Paragraph } else { Break::None };
-        loop {
-            let (start, c) = (at, folded[at..].chars().next()?);
-            at += c.len_utf8();
-            if is_spaced_letter(c) {
-                at = word_end(folded, at);
-                return Some(Word { start, end: at, dense: false, after });
-            } else if is_dense(c) {
-                return Some(Word { start, end: at, dense: true, after });
-            } else if c != ' ' {
-                after = after.max(break_at(folded, start, c));
+    let (bytes, mut at) = (folded.as_bytes(), 0);
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let mut after = if at == 0 { Break::Paragraph } else { Break::None };
+            // One space parts most words, and stepping over it takes no branch.
+            at += usize::from(*bytes.get(at)? == b' ');
+            loop {
+                let (start, byte) = (at, *bytes.get(at)?);
+                let c =
+                    if byte.is_ascii() { char::from(byte) } else { folded[at..].chars().next()? };
+                at += c.len_utf8();
+                if is_spaced_letter(c) {
+                    at = word_end(folded, at);
+                    return Some(Word { start, end: at, dense: false, after });
+                } else if is_dense(c) {
+                    return Some(Word { start, end: at, dense: true, after });
+                } else if c != ' ' {
+                    after = after.max(break_at(folded, start, c));
+                }
             }
-        }
-    })
+        },
+    )
 }
 
+#[inline(always)]
 fn word_end(folded: &str, from: usize) -> usize {
     let bytes = folded.as_bytes();
-    let at = from + bytes[from..].iter().take_while(|b| b.is_ascii_alphanumeric()).count();
+    let at = skip_to(bytes, from, |byte, _| {
+        !(is_within(byte | 0x20, b'a', b'z') | is_within(byte, b'0', b'9'))
+    });
     if bytes.get(at).is_none_or(u8::is_ascii) {
         return at;
     }

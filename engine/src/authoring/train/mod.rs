@@ -286,7 +286,7 @@ fn scanner_with(
 ) -> Result<Scanner, PackError> {
     let mut files = files.clone();
     files.contents.insert(weights_file.to_owned(), weights.into());
-    Scanner::builder().default_rules(false).pack(Pack::parse(files, false)?).build()
+    Scanner::builder().default_rules(false).pack(Pack::parse(files)?).build()
 }
 
 fn encode(scanner: &Scanner, folded: &str) -> Vec<Encoded> {

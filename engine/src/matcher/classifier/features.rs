@@ -6,6 +6,7 @@ use crate::text::Break;
 
 /// A stem is this many letters, which takes the endings off most words of European languages.
 const STEM_LETTERS: usize = 5;
+const HASH_START: u64 = 0xCBF2_9CE4_8422_2325;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Feature {
@@ -26,7 +27,7 @@ enum Kind {
     TermPair,
 }
 
-/// The term lists that a classifier rule names.
+/// The term lists that a classifier rule names. The lexicon must watch them.
 #[derive(Debug)]
 pub(crate) struct Encoder {
     /// Each list with the hash of its name.
@@ -61,8 +62,8 @@ impl Encoder {
                 add(Kind::Triple, &stems[at - 2..=at], at - 2, at);
             }
         }
-        let mut found = Vec::new();
-        for &(name, list) in &self.terms {
+        let (mut found, likely) = (Vec::new(), sentence.likely_lists());
+        for &(name, list) in self.terms.iter().filter(|(_, list)| likely.contains(list)) {
             found.extend(
                 sentence.find(list)?.first().map(|first| (first.start, first.end - 1, name)),
             );
@@ -86,7 +87,8 @@ impl Encoder {
 /// One for each word: its stem, or for a Chinese, Japanese or Korean letter itself and the one before.
 pub(crate) fn gate_buckets(sentence: &Sentence<'_>) -> impl Iterator<Item = u32> {
     sentence.words().scan(0, |before, word| {
-        let stem = hash(stem(sentence.text(word)));
+        let stem = stem_hash(sentence.bytes_from(word), word.end - word.start)
+            .unwrap_or_else(|| hash(stem(sentence.text(word))));
         let before = std::mem::replace(before, stem);
         Some(bucket(Kind::Stem, &[if word.dense { before } else { 0 }, stem], GATE_BUCKETS))
     })
@@ -99,18 +101,52 @@ pub(crate) fn length_factor(sentence: &Sentence<'_>) -> f32 {
 }
 
 fn stem(word: &str) -> &str {
+    if word.len() <= STEM_LETTERS {
+        return word;
+    }
     word.char_indices().nth(STEM_LETTERS).map_or(word, |(end, _)| &word[..end])
+}
+
+/// `hash(stem(word))` for the word of this length that `text` opens with, if that is ASCII. Taking
+/// every step and choosing afterwards spares a branch that no processor can foresee.
+#[inline]
+fn stem_hash(text: &[u8], length: usize) -> Option<u64> {
+    let bytes: &[u8; STEM_LETTERS] =
+        text.first_chunk().filter(|bytes| bytes.iter().fold(0, |all, byte| all | byte) < 0x80)?;
+    let mut hashes = [HASH_START; STEM_LETTERS + 1];
+    (0..STEM_LETTERS).for_each(|at| hashes[at + 1] = hash_step(hashes[at], bytes[at]));
+    Some(hashes[length.min(STEM_LETTERS)])
 }
 
 /// FNV-1a.
 fn hash(text: &str) -> u64 {
-    text.bytes().fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
-    })
+    text.bytes().fold(HASH_START, hash_step)
+}
+
+fn hash_step(hash: u64, byte: u8) -> u64 {
+    (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
 }
 
 fn bucket(kind: Kind, parts: &[u64], buckets: usize) -> u32 {
     let mix =
         |hash: u64, part: &u64| (hash.rotate_left(26) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     (parts.iter().fold(kind as u64, mix) >> (64 - buckets.ilog2())) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn the_quick_stem_hash_is_the_plain_one(word in "[ab]{1,7}|[aя]{1,7}", rest in "[ aя]{0,6}") {
+            let quick = stem_hash(format!("{word}{rest}").as_bytes(), word.len());
+            prop_assert!(quick.is_none_or(|quick| quick == hash(stem(&word))));
+        }
+    }
 }

@@ -10,6 +10,7 @@ use super::vocabulary::{LONGEST_STEM, Vocabulary};
 use super::{Lexicon, List, ListId, Phrase, Query, Scope, Step, Takes};
 use crate::limits;
 use crate::matcher::Pattern;
+use crate::matcher::regex::Spots;
 use crate::text::{fold, words};
 
 /// One entry of a term list.
@@ -26,6 +27,8 @@ pub(crate) struct LexiconBuilder {
     vocabulary: Vocabulary,
     lists: Vec<List>,
     queries: Vec<Query>,
+    watched: Vec<ListId>,
+    regexes: Vec<Arc<Pattern>>,
     /// What each word as written compiled to, since the same ones recur in many phrases.
     known_words: FxHashMap<Box<str>, Takes>,
 }
@@ -46,11 +49,17 @@ impl LexiconBuilder {
             Term::Phrase(source) => self.phrases(syntax::parse(source)?, names)?,
             Term::Regex(source) => {
                 let pattern = Arc::new(Pattern::parse(&format!(r"\A(?:{source})"))?);
+                self.regexes.push(pattern.clone());
                 vec![Box::new([Step { takes: Takes::Regex(pattern), up_to: None }]) as Phrase]
             }
         };
         self.lists[list].phrases.append(&mut phrases);
         Ok(())
+    }
+
+    /// Makes a list one of those that a [`Sentence`](super::Sentence) can be asked about.
+    pub(crate) fn watch(&mut self, list: ListId) {
+        self.watched.push(list);
     }
 
     /// Adds a query of the form `a & b & !c`.
@@ -81,8 +90,26 @@ impl LexiconBuilder {
         for list in 0..self.lists.len() {
             self.depth(list, 0, &mut depths).ok_or(list)?;
         }
-        let gates = Gates::new(&self.vocabulary, &self.lists, &self.queries);
-        Ok(Lexicon { vocabulary: self.vocabulary, lists: self.lists, queries: self.queries, gates })
+        let gates = Gates::new(
+            &self.vocabulary,
+            &self.lists,
+            [
+                self.queries.iter().map(|query| &query.all[..]).collect(),
+                self.watched.chunks(1).collect(),
+            ],
+        );
+        let regexes = Spots::new(self.regexes.iter().map(|pattern| &**pattern), false);
+        let meanings =
+            [(); 2].map(|()| (0..self.vocabulary.len()).map(|_| Default::default()).collect());
+        Ok(Lexicon {
+            watched: self.watched,
+            regexes,
+            meanings,
+            vocabulary: self.vocabulary,
+            lists: self.lists,
+            queries: self.queries,
+            gates,
+        })
     }
 
     fn depth(&self, list: ListId, above: usize, known: &mut [Option<usize>]) -> Option<usize> {
@@ -118,6 +145,10 @@ impl LexiconBuilder {
 
     fn step(&mut self, item: Item<'_>, names: Names<'_>) -> Result<Step, String> {
         let takes = match item.is {
+            // Most words are plain, and need no folding.
+            Is::Word(written) if written.bytes().all(|byte| byte.is_ascii_lowercase()) => {
+                Takes::Atom(self.vocabulary.add(written, false, 1))
+            }
             Is::Word(written) => match self.known_words.get(written) {
                 Some(known) => known.clone(),
                 None => {

@@ -1,166 +1,222 @@
 //! Decides from a sentence's words alone which queries are worth running on it.
+//!
+//! Each query has up to four needs: sets of words from each of which a match has one. A word's mask
+//! has a bit for every need that it meets, so a sentence costs one OR for each word and one AND at
+//! its end.
 
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::vocabulary::{AtomId, Vocabulary};
-use super::{List, ListId, Query, Scope, Step, Takes};
+use super::vocabulary::{AtomId, REGEX_ATOM, Vocabulary};
+use super::{List, ListId, Step, Takes};
+use crate::matcher::set_bits;
 
-const BITS: usize = 1024;
+const NEEDS: usize = 4;
+/// How many needs a list of alternatives passes on.
+const NEEDS_OF_A_LIST: usize = 3;
+const WORDS: usize = 4;
+const QUERIES: usize = 64 * WORDS;
 
-/// A bit for each set of key words. Sets beyond the last bit share one, which only opens gates
-/// more often.
+/// For each need, a bit for each of [`QUERIES`] queries.
+#[derive(Debug, Clone, Copy, Default)]
+struct Block([[u64; WORDS]; NEEDS]);
+
+/// The needs that are met.
 #[derive(Debug, Clone)]
-pub(super) struct Mask([u64; BITS / 64]);
+pub(super) struct Mask {
+    first: Block,
+    /// Few rule sets have so many queries.
+    more: Box<[Block]>,
+}
 
 impl Mask {
-    pub(super) const EMPTY: Self = Self([0; BITS / 64]);
-
+    #[inline(always)]
     pub(super) fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(mine, theirs)| *mine |= theirs);
+        let add = |mine: &mut Block, theirs: &Block| {
+            mine.0
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(theirs.0.as_flattened())
+                .for_each(|(mine, theirs)| *mine |= theirs);
+        };
+        add(&mut self.first, &other.first);
+        self.more.iter_mut().zip(&other.more).for_each(|(mine, theirs)| add(mine, theirs));
     }
 
-    fn has(&self, bit: u16) -> bool {
-        self.0[usize::from(bit) / 64] >> (bit % 64) & 1 == 1
+    pub(super) fn reset(&mut self, to: &Self) {
+        self.first = to.first;
+        self.more.iter_mut().zip(&to.more).for_each(|(mine, theirs)| *mine = *theirs);
     }
 
-    fn bits(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().enumerate().flat_map(|(index, &word)| {
-            let remaining =
-                std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-            remaining
-                .take_while(|&word| word != 0)
-                .map(move |word| index * 64 + word.trailing_zeros() as usize)
-        })
+    /// Calls `visit` with each query whose needs are all met, in order.
+    #[inline(always)]
+    pub(super) fn each_open(&self, mut visit: impl FnMut(usize)) {
+        for (number, block) in [&self.first].into_iter().chain(&self.more).enumerate() {
+            let open: [u64; WORDS] = std::array::from_fn(|word| {
+                block.0.iter().fold(u64::MAX, |all, need| all & need[word])
+            });
+            if open != [0; WORDS] {
+                (0..WORDS).for_each(|word| {
+                    set_bits(open[word]).for_each(|bit| visit(number * QUERIES + word * 64 + bit))
+                });
+            }
+        }
+    }
+
+    fn set(&mut self, query: usize, need: usize) {
+        let block =
+            (query / QUERIES).checked_sub(1).map_or(&mut self.first, |index| &mut self.more[index]);
+        block.0[need][query % QUERIES / 64] |= 1 << (query % 64);
     }
 }
 
+/// Sets of words are never written out, since most hold other large ones. A set is a node: an
+/// atom, or the union of the nodes that lead to it.
 #[derive(Debug)]
 pub(super) struct Gates {
-    /// For each atom, the key sets that hold it.
-    bits_of: Vec<SmallVec<[u16; 8]>>,
-    sentence: Index,
-    paragraph: Index,
+    /// For each node, where its chain of `edges` begins.
+    first_edge: Vec<u32>,
+    /// Where an edge leads, and the node's next one. Index 0 ends a chain.
+    edges: Vec<(Target, u32)>,
+    /// For each set of queries, what holds before any word: the needs that a query does not have.
+    pub(super) start: [Mask; 2],
 }
 
-#[derive(Debug)]
-struct Index {
-    /// Each query under its rarest bit, with the other bits that it needs.
-    by_bit: Vec<Vec<(usize, Box<[u16]>)>>,
-    /// The bits that have a query under them.
-    leading: Mask,
-    ungated: Vec<usize>,
+#[derive(Debug, Clone, Copy)]
+enum Target {
+    Union(u32),
+    Need { set: u8, query: u32, need: u8 },
 }
 
-impl Gates {
-    pub(super) fn new(vocabulary: &Vocabulary, lists: &[List], queries: &[Query]) -> Self {
-        let index =
-            || Index { by_bit: vec![Vec::new(); BITS], leading: Mask::EMPTY, ungated: Vec::new() };
-        let bits_of = vec![SmallVec::new(); vocabulary.len()];
-        let mut gates = Self { bits_of, sentence: index(), paragraph: index() };
-        let mut finder = KeyFinder { vocabulary, lists, known: FxHashMap::default() };
-        let mut bits: FxHashMap<Rc<[AtomId]>, u16> = FxHashMap::default();
-        for (number, query) in queries.iter().enumerate() {
-            let mut needs: Vec<Keys> =
-                query.all.iter().flat_map(|&list| finder.all_needed_by(list)).collect();
-            needs.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
-            let needs = needs.into_iter().map(|keys| {
-                let next = (bits.len() % BITS) as u16;
-                *bits.entry(keys.atoms).or_insert_with_key(|atoms| {
-                    atoms.iter().for_each(|&atom| gates.bits_of[atom as usize].push(next));
-                    next
-                })
-            });
-            let needs: Vec<u16> = needs.collect();
-            match query.scope {
-                Scope::Sentence => gates.sentence.add(number, &needs),
-                Scope::Paragraph => gates.paragraph.add(number, &needs),
-            }
-        }
-        gates
-    }
-
-    pub(super) fn mark(&self, atom: AtomId, present: &mut Mask) {
-        for &bit in &self.bits_of[atom as usize] {
-            present.0[usize::from(bit) / 64] |= 1 << (bit % 64);
-        }
-    }
-
-    pub(super) fn opened_by(&self, scope: Scope, present: &Mask) -> SmallVec<[usize; 8]> {
-        let index = if scope == Scope::Sentence { &self.sentence } else { &self.paragraph };
-        let leading = Mask(std::array::from_fn(|word| present.0[word] & index.leading.0[word]));
-        let mut open = SmallVec::from_slice(&index.ungated);
-        for (query, others) in leading.bits().flat_map(|bit| &index.by_bit[bit]) {
-            if others.iter().all(|&bit| present.has(bit)) {
-                open.push(*query);
-            }
-        }
-        open
-    }
-}
-
-impl Index {
-    fn add(&mut self, query: usize, needs: &[u16]) {
-        let Some((&rarest, others)) = needs.split_first() else { return self.ungated.push(query) };
-        self.by_bit[usize::from(rarest)].push((query, others.into()));
-        self.leading.0[usize::from(rarest) / 64] |= 1 << (rarest % 64);
-    }
-}
-
-/// Words of which every match holds at least one.
-#[derive(Clone)]
+/// A node, with a guess at how common its words are together.
+#[derive(Clone, Copy, PartialEq)]
 struct Keys {
-    atoms: Rc<[AtomId]>,
-    /// A guess at how common they are together: short words are common.
+    node: u32,
     frequency: f32,
 }
 
+type Needs = SmallVec<[Keys; 8]>;
+
+impl Gates {
+    /// Takes two sets of queries, each query as the lists that it needs.
+    pub(super) fn new(vocabulary: &Vocabulary, lists: &[List], sets: [Vec<&[ListId]>; 2]) -> Self {
+        let more =
+            |queries: usize| vec![Block::default(); queries.saturating_sub(1) / QUERIES].into();
+        let start = sets
+            .each_ref()
+            .map(|queries| Mask { first: Block::default(), more: more(queries.len()) });
+        let gates = Self {
+            first_edge: vec![0; vocabulary.len()],
+            edges: vec![(Target::Union(0), 0)],
+            start,
+        };
+        let mut finder = KeyFinder { gates, vocabulary, lists, known: vec![None; lists.len()] };
+        for (set, queries) in (0..).zip(sets) {
+            for (query, parts) in (0..).zip(queries) {
+                let needs =
+                    rarest_first(parts.iter().flat_map(|&list| finder.of_list(list)).collect());
+                for need in 0..NEEDS {
+                    match needs.get(need) {
+                        Some(keys) => finder
+                            .gates
+                            .link(keys.node, Target::Need { set, query, need: need as u8 }),
+                        None => finder.gates.start[usize::from(set)].set(query as usize, need),
+                    }
+                }
+            }
+        }
+        finder.gates
+    }
+
+    /// The needs that these atoms meet, in each set.
+    pub(super) fn masks(&self, atoms: &[AtomId]) -> [Mask; 2] {
+        let (mut masks, mut pending) = (self.start.clone(), atoms.to_vec());
+        let mut seen = rustc_hash::FxHashSet::default();
+        while let Some(node) = pending.pop() {
+            let mut edge = self.first_edge[node as usize];
+            while edge != 0 {
+                let target;
+                (target, edge) = self.edges[edge as usize];
+                match target {
+                    Target::Union(union) => pending.extend(seen.insert(union).then_some(union)),
+                    Target::Need { set, query, need } => {
+                        masks[usize::from(set)].set(query as usize, need.into())
+                    }
+                }
+            }
+        }
+        masks
+    }
+
+    fn link(&mut self, node: u32, target: Target) {
+        let next = std::mem::replace(&mut self.first_edge[node as usize], self.edges.len() as u32);
+        self.edges.push((target, next));
+    }
+}
+
 struct KeyFinder<'a> {
+    gates: Gates,
     vocabulary: &'a Vocabulary,
     lists: &'a [List],
-    known: FxHashMap<ListId, Option<Keys>>,
+    known: Vec<Option<Needs>>,
 }
 
 impl KeyFinder<'_> {
-    /// A list of one phrase needs every step of it. Any other list needs one of its keys.
-    fn all_needed_by(&mut self, list: ListId) -> Vec<Keys> {
-        match &self.lists[list].phrases[..] {
-            [only] => only.iter().filter_map(|step| self.of_step(step)).collect(),
-            _ => Vec::from_iter(self.of_list(list)),
-        }
-    }
-
-    fn of_step(&mut self, step: &Step) -> Option<Keys> {
-        match step.takes {
-            _ if step.up_to.is_some() => None,
-            Takes::Atom(atom) => Some(self.keys(vec![atom])),
-            Takes::List(list) => self.of_list(list),
-            _ => None,
-        }
-    }
-
-    fn of_list(&mut self, list: ListId) -> Option<Keys> {
-        if let Some(known) = self.known.get(&list) {
+    /// Whichever phrase matches, it has a word of its own rarest need, and of its second rarest. So
+    /// the list needs one of all those first needs, and one of all those second ones.
+    fn of_list(&mut self, list: ListId) -> Needs {
+        if let Some(known) = &self.known[list] {
             return known.clone();
         }
-        let mut atoms = Vec::new();
-        let every_phrase_has_keys = self.lists[list].phrases.iter().all(|phrase| {
-            let options = phrase.iter().filter_map(|step| self.of_step(step));
-            let rarest = options.min_by(|a, b| a.frequency.total_cmp(&b.frequency));
-            rarest.map(|keys| atoms.extend_from_slice(&keys.atoms)).is_some()
-        });
-        let keys = every_phrase_has_keys.then(|| self.keys(atoms));
-        self.known.insert(list, keys.clone());
-        keys
+        let each: SmallVec<[Needs; 8]> =
+            self.lists[list].phrases.iter().map(|phrase| self.of_phrase(phrase)).collect();
+        let needs = match &each[..] {
+            [only] => only.clone(),
+            _ if each.iter().any(Needs::is_empty) => Needs::new(),
+            _ => {
+                let most = each.iter().map(Needs::len).max().unwrap_or(0).min(NEEDS_OF_A_LIST);
+                (0..most)
+                    .map(|rank| {
+                        self.union(each.iter().map(|needs| *needs.get(rank).unwrap_or(&needs[0])))
+                    })
+                    .collect()
+            }
+        };
+        self.known[list].insert(needs).clone()
     }
 
-    fn keys(&self, mut atoms: Vec<AtomId>) -> Keys {
-        atoms.sort_unstable();
-        atoms.dedup();
-        let frequency =
-            atoms.iter().map(|&atom| (self.vocabulary.bytes_in(atom) as f32).powi(-4)).sum();
-        Keys { atoms: atoms.into(), frequency }
+    fn of_phrase(&mut self, phrase: &[Step]) -> Needs {
+        let mut needs = Needs::new();
+        for step in phrase.iter().filter(|step| step.up_to.is_none()) {
+            match step.takes {
+                Takes::Atom(node) => {
+                    needs.push(Keys { node, frequency: frequency(self.vocabulary.spelling(node)) })
+                }
+                Takes::Regex(_) => needs.push(Keys { node: REGEX_ATOM, frequency: 1e-3 }),
+                Takes::List(list) => needs.extend(self.of_list(list)),
+                Takes::Gap { .. } | Takes::ClauseEdge => {}
+            }
+        }
+        rarest_first(needs)
     }
+
+    fn union(&mut self, parts: impl Iterator<Item = Keys>) -> Keys {
+        let mut union = Keys { node: self.gates.first_edge.len() as u32, frequency: 0.0 };
+        self.gates.first_edge.push(0);
+        for part in parts {
+            self.gates.link(part.node, Target::Union(union.node));
+            union.frequency += part.frequency;
+        }
+        union
+    }
+}
+
+fn rarest_first(mut needs: Needs) -> Needs {
+    needs.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
+    needs.dedup();
+    needs
+}
+
+/// Short words are common, and most personas are in English.
+fn frequency(spelling: &[u8]) -> f32 {
+    (spelling.len() as f32).powi(-4) * if spelling.is_ascii() { 1.0 } else { 0.2 }
 }

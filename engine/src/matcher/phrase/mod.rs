@@ -5,6 +5,7 @@
 
 mod builder;
 mod gate;
+mod openings;
 mod passage;
 mod sentence;
 mod syntax;
@@ -14,15 +15,16 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use builder::{LexiconBuilder, Term};
 use gate::{Gates, Mask};
-use passage::Passage;
-use rustc_hash::FxHashMap;
+use openings::Openings;
+use passage::{Passage, REGEX_REACH};
 pub(crate) use sentence::Sentence;
 use smallvec::SmallVec;
-use vocabulary::{AtomId, Vocabulary};
+use vocabulary::{AtomId, REGEX_ATOM, Vocabulary};
 
+use super::regex::Spots;
 use super::{GaveUp, Match, Pattern, Prefilter, Sink};
 use crate::span::Span;
-use crate::text::{Break, words};
+use crate::text::{Break, Word, words};
 
 pub(crate) type ListId = usize;
 
@@ -50,14 +52,20 @@ pub(crate) struct Lexicon {
     vocabulary: Vocabulary,
     lists: Vec<List>,
     queries: Vec<Query>,
+    /// The lists that are looked for in single sentences, beside the queries.
+    watched: Vec<ListId>,
     gates: Gates,
+    /// Of the regexes among the terms.
+    regexes: Spots,
+    /// By whether a regex may start at a word, and by its longest atom. Most are never needed.
+    meanings: [Vec<OnceLock<Box<Meaning>>>; 2],
 }
 
 /// A named term list, or a group of alternatives inside a phrase.
 #[derive(Debug, Default)]
 struct List {
     phrases: Vec<Phrase>,
-    openings: OnceLock<Openings>,
+    openings: OnceLock<Box<Openings>>,
 }
 
 type Phrase = Box<[Step]>;
@@ -78,11 +86,12 @@ enum Takes {
     ClauseEdge,
 }
 
-/// The phrases of a list, by the word that they can open with.
-#[derive(Debug, Default)]
-struct Openings {
-    by_atom: FxHashMap<AtomId, SmallVec<[u32; 2]>>,
-    anywhere: Vec<u32>,
+/// What a word is to the lexicon.
+#[derive(Debug)]
+struct Meaning {
+    atoms: SmallVec<[AtomId; 4]>,
+    for_queries: Mask,
+    for_watched: Mask,
 }
 
 #[derive(Debug)]
@@ -100,31 +109,43 @@ impl Lexicon {
     }
 
     /// The rules with a query that no word is needed for, and that so runs on every sentence.
-    pub(crate) fn ungated_rules(&self) -> impl Iterator<Item = usize> {
-        let open = [Scope::Sentence, Scope::Paragraph]
-            .map(|scope| self.gates.opened_by(scope, &Mask::EMPTY));
-        open.into_iter().flatten().map(|query| self.queries[query].rule)
+    pub(crate) fn ungated_rules(&self) -> Vec<usize> {
+        let mut rules = Vec::new();
+        self.gates.start[0].each_open(|query| rules.push(self.queries[query].rule));
+        rules
     }
 
     /// Runs every query over a folded text.
     pub(crate) fn search(&self, folded: &str, prefilter: Prefilter, sink: &mut impl Sink) {
-        let mut passage = Passage::new(self, folded);
-        let mut words = words(folded).peekable();
-        let (mut sentence_start, mut in_sentence, mut in_paragraph) = (0, Mask::EMPTY, Mask::EMPTY);
-        while let Some(word) = words.next() {
-            passage.push(word, |atom| self.gates.mark(atom, &mut in_sentence));
-            let boundary = words.peek().map_or(Break::Paragraph, |next| next.after);
-            if boundary >= Break::Sentence {
+        let (mut passage, start) = (Passage::new(self, folded), &self.gates.start[0]);
+        let has_paragraph_queries =
+            self.queries.iter().any(|query| query.scope == Scope::Paragraph);
+        let (mut sentence_start, mut in_sentence, mut in_paragraph) =
+            (0, start.clone(), start.clone());
+        let mut words = self.read(folded, prefilter);
+        loop {
+            let next = words.next();
+            let boundary = next.map_or(Break::Paragraph, |(word, _)| word.after);
+            if boundary >= Break::Sentence && passage.len() > 0 {
                 self.run(Scope::Sentence, &passage, sentence_start, &in_sentence, prefilter, sink);
-                Sentence::parts(&passage, sentence_start).for_each(|part| sink.sentence(&part));
-                in_paragraph.add(&in_sentence);
-                (sentence_start, in_sentence) = (passage.len(), Mask::EMPTY);
+                Sentence::parts(&passage, sentence_start, prefilter)
+                    .for_each(|part| sink.sentence(&part));
+                if has_paragraph_queries {
+                    in_paragraph.add(&in_sentence);
+                    if boundary == Break::Paragraph {
+                        self.run(Scope::Paragraph, &passage, 0, &in_paragraph, prefilter, sink);
+                        in_paragraph.reset(start);
+                    }
+                }
+                if boundary == Break::Paragraph {
+                    passage.clear();
+                }
+                sentence_start = passage.len();
+                in_sentence.reset(start);
             }
-            if boundary == Break::Paragraph {
-                self.run(Scope::Paragraph, &passage, 0, &in_paragraph, prefilter, sink);
-                passage.clear();
-                (sentence_start, in_paragraph) = (0, Mask::EMPTY);
-            }
+            let Some((word, meaning)) = next else { break };
+            in_sentence.add(&meaning.for_queries);
+            passage.push(word, meaning);
         }
     }
 
@@ -133,77 +154,67 @@ impl Lexicon {
         scope: Scope,
         passage: &Passage<'_>,
         from: usize,
-        present: &Mask,
+        met: &Mask,
         prefilter: Prefilter,
         sink: &mut impl Sink,
     ) {
-        let mut open = match prefilter {
-            Prefilter::On => self.gates.opened_by(scope, present),
-            #[cfg(test)]
-            Prefilter::Off => (0..self.queries.len()).collect(),
-        };
-        open.sort_unstable();
-        for query in open.into_iter().map(|index| &self.queries[index]) {
+        let run = |index: usize| {
+            let query = &self.queries[index];
             if query.scope == scope && sink.wants(query.rule) {
                 match sink.attempt(query.rule, |_| query.matches(passage, from)) {
                     Ok(found) => found.into_iter().for_each(|one| sink.found(query.rule, Ok(one))),
                     Err(gave_up) => sink.found(query.rule, Err(gave_up)),
                 }
             }
+        };
+        match prefilter {
+            Prefilter::On => met.each_open(run),
+            #[cfg(test)]
+            Prefilter::Off => (0..self.queries.len()).for_each(run),
         }
     }
 
     /// Every place where a list matches in a folded text, overlapping ones too.
     pub(crate) fn find(&self, list: ListId, folded: &str) -> Result<Vec<Span>, GaveUp> {
-        let mut passage = Passage::new(self, folded);
-        let (mut found, mut words) = (Vec::new(), words(folded).peekable());
-        while let Some(word) = words.next() {
-            passage.push(word, drop);
-            if words.peek().is_none_or(|next| next.after >= Break::Sentence) {
+        let (mut passage, mut found) = (Passage::new(self, folded), Vec::new());
+        for (word, meaning) in self.read(folded, Prefilter::On) {
+            if word.after >= Break::Sentence && passage.len() > 0 {
                 found.append(&mut passage.find(list, 0)?);
                 passage.clear();
             }
+            passage.push(word, meaning);
         }
+        found.append(&mut passage.find(list, 0)?);
         Ok(found)
     }
 
-    fn openings(&self, list: ListId) -> &Openings {
-        self.lists[list].openings.get_or_init(|| {
-            let mut openings = Openings::default();
-            for (number, phrase) in (0..).zip(&self.lists[list].phrases) {
-                let mut atoms = Vec::new();
-                if self.first_atoms(phrase, &mut atoms).is_none() {
-                    openings.anywhere.push(number);
-                    continue;
-                }
-                atoms.sort_unstable();
-                atoms.dedup();
-                atoms
-                    .into_iter()
-                    .for_each(|atom| openings.by_atom.entry(atom).or_default().push(number));
-            }
-            openings
-        })
+    #[inline]
+    fn read<'a>(
+        &'a self,
+        folded: &'a str,
+        prefilter: Prefilter,
+    ) -> impl Iterator<Item = (Word, &'a Meaning)> {
+        let mut may_start_regex = self.regexes.starts(folded, REGEX_REACH);
+        words(folded).map(
+            #[inline(always)]
+            move |word| {
+                let starts_regex = prefilter != Prefilter::On || may_start_regex(word.start);
+                (word, self.meaning(self.vocabulary.longest_at(folded, word), starts_regex))
+            },
+        )
     }
 
-    /// Collects the atoms that a phrase can open with. `None` if it can open with anything.
-    fn first_atoms(&self, phrase: &[Step], atoms: &mut Vec<AtomId>) -> Option<()> {
-        for step in phrase {
-            match &step.takes {
-                Takes::ClauseEdge => continue,
-                Takes::Atom(atom) => atoms.push(*atom),
-                Takes::List(list) => {
-                    let inner =
-                        Some(self.openings(*list)).filter(|inner| inner.anywhere.is_empty())?;
-                    atoms.extend(inner.by_atom.keys());
-                }
-                Takes::Regex(_) | Takes::Gap { .. } => return None,
-            }
-            if step.up_to.is_none() {
-                return Some(());
-            }
-        }
-        None
+    #[inline(always)]
+    fn meaning(&self, longest: AtomId, starts_regex: bool) -> &Meaning {
+        self.meanings[usize::from(starts_regex)][longest as usize].get_or_init(|| {
+            let atoms: SmallVec<_> = self
+                .vocabulary
+                .implied_by(longest)
+                .chain(starts_regex.then_some(REGEX_ATOM))
+                .collect();
+            let [for_queries, for_watched] = self.gates.masks(&atoms);
+            Box::new(Meaning { atoms, for_queries, for_watched })
+        })
     }
 }
 

@@ -3,13 +3,13 @@
 //! A phrase is followed with the set of all positions that it can have reached, so nothing is
 //! ever tried twice at one step.
 
-use std::cell::Cell;
+use std::cell::{Cell, Ref, RefCell};
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::vocabulary::AtomId;
-use super::{Lexicon, ListId, Step, Takes};
+use super::vocabulary::{AtomId, REGEX_ATOM};
+use super::{Lexicon, ListId, Meaning, Step, Takes};
 use crate::matcher::{GaveUp, Pattern};
 use crate::span::{Span, slice};
 use crate::text::{Break, Word};
@@ -17,7 +17,7 @@ use crate::text::{Break, Word};
 /// A gap counts this many Chinese, Japanese or Korean letters as one word.
 const DENSE_LETTERS_PER_WORD: usize = 3;
 /// How far a regex in a term list can see.
-const REGEX_REACH: usize = 256;
+pub(super) const REGEX_REACH: usize = 256;
 /// How many steps may be tried from one word. Only lists nested through many gaps get near it.
 const STEP_LIMIT: u32 = 200_000;
 
@@ -25,26 +25,23 @@ const STEP_LIMIT: u32 = 200_000;
 type Positions = SmallVec<[usize; 8]>;
 
 pub(super) struct Passage<'a> {
-    lexicon: &'a Lexicon,
+    pub(super) lexicon: &'a Lexicon,
     pub(super) folded: &'a str,
-    /// Each word, with where its atoms begin in `atoms`.
-    words: Vec<(Word, usize)>,
-    atoms: Vec<AtomId>,
+    words: Vec<(Word, &'a Meaning)>,
+    /// The atoms of the words so far, each with its word's position. Few passages need it.
+    flat: RefCell<(usize, Vec<(AtomId, u32)>)>,
     steps_left: Cell<u32>,
 }
 
 impl<'a> Passage<'a> {
     pub(super) fn new(lexicon: &'a Lexicon, folded: &'a str) -> Self {
-        let (words, atoms) = (Vec::with_capacity(64), Vec::with_capacity(64));
-        Self { lexicon, folded, words, atoms, steps_left: Cell::new(0) }
+        let words = Vec::with_capacity(folded.len().min(128));
+        Self { lexicon, folded, words, flat: RefCell::default(), steps_left: Cell::new(0) }
     }
 
-    pub(super) fn push(&mut self, word: Word, mut seen: impl FnMut(AtomId)) {
-        self.words.push((word, self.atoms.len()));
-        self.lexicon.vocabulary.look_up(self.folded, word, |atom| {
-            self.atoms.push(atom);
-            seen(atom);
-        });
+    #[inline(always)]
+    pub(super) fn push(&mut self, word: Word, meaning: &'a Meaning) {
+        self.words.push((word, meaning));
     }
 
     pub(super) fn len(&self) -> usize {
@@ -53,11 +50,32 @@ impl<'a> Passage<'a> {
 
     pub(super) fn clear(&mut self) {
         self.words.clear();
-        self.atoms.clear();
+        let (done, atoms) = self.flat.get_mut();
+        *done = 0;
+        atoms.clear();
+    }
+
+    /// In one row they can be tested against a list's openings without a branch for each word.
+    fn atoms_in(&self, words: &Range<usize>) -> Ref<'_, [(AtomId, u32)]> {
+        {
+            let (done, atoms) = &mut *self.flat.borrow_mut();
+            for at in std::mem::replace(done, self.len())..self.len() {
+                atoms.extend(self.atoms_at(at).iter().map(|&atom| (atom, at as u32)));
+            }
+        }
+        Ref::map(self.flat.borrow(), |(_, atoms)| {
+            let from = |word: usize| atoms.partition_point(|&(_, at)| (at as usize) < word);
+            let start = if words.start == 0 { 0 } else { from(words.start) };
+            &atoms[start..if words.end == self.len() { atoms.len() } else { from(words.end) }]
+        })
     }
 
     pub(super) fn word(&self, at: usize) -> Word {
         self.words[at].0
+    }
+
+    pub(super) fn meaning(&self, at: usize) -> &'a Meaning {
+        self.words[at].1
     }
 
     pub(super) fn span_of(&self, words: Range<usize>) -> Span {
@@ -76,8 +94,20 @@ impl<'a> Passage<'a> {
         starts: Range<usize>,
         convert: impl Fn(Range<usize>) -> T,
     ) -> Result<Vec<T>, GaveUp> {
-        let mut found = Vec::new();
-        for start in starts {
+        let (mut found, openings) = (Vec::new(), self.lexicon.openings(list));
+        let mut places: SmallVec<[usize; 16]> = SmallVec::new();
+        if openings.anywhere.is_empty() {
+            for &(_, at) in
+                self.atoms_in(&starts).iter().filter(|(atom, _)| openings.may_be_opened_by(*atom))
+            {
+                if places.last() != Some(&(at as usize)) {
+                    places.push(at as usize);
+                }
+            }
+        } else {
+            places.extend(starts);
+        }
+        for start in places {
             let mut ends = Positions::new();
             self.steps_left.set(STEP_LIMIT);
             self.list_ends(list, start, &mut ends);
@@ -92,23 +122,36 @@ impl<'a> Passage<'a> {
     }
 
     fn atoms_at(&self, at: usize) -> &[AtomId] {
-        let offset = |at: usize| self.words.get(at).map_or(self.atoms.len(), |word| word.1);
-        &self.atoms[offset(at)..offset(at + 1)]
+        self.words.get(at).map_or(&[], |(_, meaning)| &meaning.atoms)
     }
 
     fn list_ends(&self, list: ListId, at: usize, ends: &mut Positions) {
-        let openings = self.lexicon.openings(list);
-        let opened = self.atoms_at(at).iter().filter_map(|atom| openings.by_atom.get(atom));
-        for &phrase in opened.flatten().chain(&openings.anywhere) {
-            let mut reached = smallvec![at];
-            for step in &self.lexicon.lists[list].phrases[phrase as usize] {
-                reached = self.take(step, reached);
-                if reached.is_empty() {
-                    break;
-                }
+        let (openings, phrases) = (self.lexicon.openings(list), &self.lexicon.lists[list].phrases);
+        let mut follow = |numbers: &[u32]| {
+            numbers
+                .iter()
+                .for_each(|&number| self.phrase_ends(&phrases[number as usize], at, ends));
+        };
+        self.atoms_at(at).iter().for_each(|&atom| follow(openings.by(atom)));
+        follow(&openings.anywhere);
+    }
+
+    fn phrase_ends(&self, mut steps: &[Step], mut at: usize, ends: &mut Positions) {
+        // Most phrases open with plain words, which lead to one position or to none.
+        while let [Step { takes: Takes::Atom(atom), up_to: None }, rest @ ..] = steps {
+            if !self.atoms_at(at).contains(atom) {
+                return;
             }
-            ends.append(&mut reached);
+            (steps, at) = (rest, at + self.lexicon.vocabulary.words_in(*atom));
         }
+        let mut reached: Positions = smallvec![at];
+        for step in steps {
+            reached = self.take(step, reached);
+            if reached.is_empty() {
+                return;
+            }
+        }
+        ends.extend(reached);
     }
 
     fn take(&self, step: &Step, from: Positions) -> Positions {
@@ -140,14 +183,16 @@ impl<'a> Passage<'a> {
                 (&Takes::Gap { words, crosses_clauses }, _) => {
                     self.gap_ends(at, words, crosses_clauses, &mut ends)
                 }
-                (Takes::Regex(pattern), Some(word)) => {
+                (Takes::Regex(pattern), Some(word)) if self.atoms_at(at).contains(&REGEX_ATOM) => {
                     self.regex_ends(pattern, word.start, &mut ends)
                 }
                 _ => {}
             }
         }
-        ends.sort_unstable();
-        ends.dedup();
+        if ends.len() > 1 {
+            ends.sort_unstable();
+            ends.dedup();
+        }
         ends
     }
 

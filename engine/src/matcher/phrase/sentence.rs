@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::ListId;
 use super::passage::Passage;
-use crate::matcher::GaveUp;
+use crate::matcher::{GaveUp, Prefilter};
 use crate::span::Span;
 use crate::text::Word;
 
@@ -15,15 +15,24 @@ const LONGEST: usize = 64;
 pub(crate) struct Sentence<'a> {
     passage: &'a Passage<'a>,
     words: Range<usize>,
+    prefilter: Prefilter,
 }
 
 impl<'a> Sentence<'a> {
     /// The passage's words from `from` on.
-    pub(super) fn parts(passage: &'a Passage<'a>, from: usize) -> impl Iterator<Item = Self> {
+    pub(super) fn parts(
+        passage: &'a Passage<'a>,
+        from: usize,
+        prefilter: Prefilter,
+    ) -> impl Iterator<Item = Self> {
         let starts = (from..passage.len()).step_by(LONGEST / 2);
         let starts =
             starts.take_while(move |&start| start == from || start + LONGEST / 2 < passage.len());
-        starts.map(move |start| Self { passage, words: start..passage.len().min(start + LONGEST) })
+        starts.map(move |start| Self {
+            passage,
+            prefilter,
+            words: start..passage.len().min(start + LONGEST),
+        })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -38,9 +47,27 @@ impl<'a> Sentence<'a> {
         &self.passage.folded[word.start..word.end]
     }
 
+    /// The folded text from a word on.
+    pub(crate) fn bytes_from(&self, word: Word) -> &'a [u8] {
+        &self.passage.folded.as_bytes()[word.start..]
+    }
+
     /// In the folded text.
     pub(crate) fn span(&self) -> Span {
         self.passage.span_of(self.words.clone())
+    }
+
+    /// The watched lists that may match, going by the sentence's words alone.
+    pub(crate) fn likely_lists(&self) -> Vec<ListId> {
+        let lexicon = self.passage.lexicon;
+        // A match may run on from one part of a long sentence into the next.
+        if self.prefilter != Prefilter::On || self.words.end < self.passage.len() {
+            return lexicon.watched.clone();
+        }
+        let (mut met, mut likely) = (lexicon.gates.start[1].clone(), Vec::new());
+        self.words.clone().for_each(|at| met.add(&self.passage.meaning(at).for_watched));
+        met.each_open(|index| likely.push(lexicon.watched[index]));
+        likely
     }
 
     /// Where `list` matches, in words from the start of the sentence.

@@ -6,75 +6,147 @@ use crate::text::Word;
 
 pub(super) type AtomId = u32;
 
+/// What a word has when it is in no list.
+pub(super) const NO_ATOM: AtomId = 0;
+/// What a word has when a list's regex may match from it on.
+pub(super) const REGEX_ATOM: AtomId = 1;
 /// The longest stem, in bytes.
 pub(super) const LONGEST_STEM: usize = 63;
 const SLOTS: usize = 1 << 13;
+
+/// For each length, the bits of so many bytes.
+static KEPT: [u128; 16] = {
+    let (mut kept, mut length) = ([0; 16], 1);
+    while length < 16 {
+        kept[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    kept
+};
 
 /// An atom is a whole word or a prefix. A run of Chinese, Japanese or Korean letters is a prefix
 /// of the text from any letter on.
 #[derive(Debug)]
 pub(super) struct Vocabulary {
-    whole: FxHashMap<Box<[u8]>, AtomId>,
-    prefixes: FxHashMap<Box<[u8]>, AtomId>,
+    /// Nearly all atoms fit into a number, which is hashed and compared in a few instructions.
+    short: FxHashMap<u128, AtomId>,
+    /// Whole words, and prefixes.
+    long: [FxHashMap<Box<[u8]>, AtomId>; 2],
     /// By a hash of a prefix's first three bytes, a bit for each length worth looking up.
     prefix_lengths: Vec<u64>,
-    /// For each atom, its length in bytes and in words.
-    sizes: Vec<(u8, u8)>,
+    atoms: Vec<Atom>,
+    spellings: Vec<u8>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Atom {
+    spelling: std::ops::Range<u32>,
+    words: u8,
 }
 
 impl Default for Vocabulary {
     fn default() -> Self {
-        let (whole, prefixes) = Default::default();
-        Self { whole, prefixes, prefix_lengths: vec![0; SLOTS], sizes: Vec::new() }
+        let (short, long, spellings) = Default::default();
+        Self {
+            short,
+            long,
+            prefix_lengths: vec![0; SLOTS],
+            atoms: vec![Atom::default(); 2],
+            spellings,
+        }
     }
 }
 
 impl Vocabulary {
     /// A prefix has from three to [`LONGEST_STEM`] bytes.
     pub(super) fn add(&mut self, text: &str, is_prefix: bool, words: usize) -> AtomId {
-        let table = if is_prefix { &mut self.prefixes } else { &mut self.whole };
-        if let Some(&atom) = table.get(text.as_bytes()) {
-            return atom;
-        }
-        let atom = self.sizes.len() as AtomId;
-        table.insert(text.as_bytes().into(), atom);
-        self.sizes.push((text.len().min(LONGEST_STEM) as u8, words as u8));
-        if is_prefix && let Some(slot) = slot(text.as_bytes()) {
-            self.prefix_lengths[slot] |= 1 << text.len();
+        let (text, new) = (text.as_bytes(), self.atoms.len() as AtomId);
+        let atom = match key(text, text.len(), is_prefix) {
+            Some(key) => *self.short.entry(key).or_insert(new),
+            None => *self.long[usize::from(is_prefix)].entry(text.into()).or_insert(new),
+        };
+        if atom == new {
+            let start = self.spellings.len() as u32;
+            self.spellings.extend_from_slice(text);
+            self.atoms
+                .push(Atom { spelling: start..start + text.len() as u32, words: words as u8 });
+            if is_prefix && let Some(slot) = slot(text) {
+                self.prefix_lengths[slot] |= 1 << text.len();
+            }
         }
         atom
     }
 
     pub(super) fn len(&self) -> usize {
-        self.sizes.len()
+        self.atoms.len()
     }
 
-    pub(super) fn bytes_in(&self, atom: AtomId) -> usize {
-        self.sizes[atom as usize].0.into()
+    pub(super) fn spelling(&self, atom: AtomId) -> &[u8] {
+        let range = &self.atoms[atom as usize].spelling;
+        &self.spellings[range.start as usize..range.end as usize]
     }
 
     pub(super) fn words_in(&self, atom: AtomId) -> usize {
-        self.sizes[atom as usize].1.into()
+        self.atoms[atom as usize].words.into()
     }
 
-    /// Calls `found` with each atom that matches at `word`.
-    pub(super) fn look_up(&self, folded: &str, word: Word, mut found: impl FnMut(AtomId)) {
-        let text = &folded.as_bytes()[word.start..if word.dense { folded.len() } else { word.end }];
+    /// The atom that says most about a word. Every other that matches there is a prefix of it.
+    #[inline(always)]
+    pub(super) fn longest_at(&self, folded: &str, word: Word) -> AtomId {
+        let text = &folded.as_bytes()[word.start..];
+        let length = word.end - word.start;
         if !word.dense
-            && let Some(&atom) = self.whole.get(text)
+            && let Some(whole) = self.get(text, length, false)
         {
-            found(atom);
+            return whole;
         }
-        let mut lengths = slot(text).map_or(0, |slot| self.prefix_lengths[slot]);
-        while let Some(prefix) =
-            text.get(..lengths.trailing_zeros() as usize).filter(|_| lengths != 0)
-        {
-            if let Some(&atom) = self.prefixes.get(prefix) {
-                found(atom);
+        self.longest_prefix(text, if word.dense { text.len() } else { length }).unwrap_or(NO_ATOM)
+    }
+
+    /// Every atom that matches where this one is the longest.
+    pub(super) fn implied_by(&self, atom: AtomId) -> impl Iterator<Item = AtomId> {
+        let spelling = self.spelling(atom);
+        let next =
+            |longer: &AtomId| self.longest_prefix(spelling, self.spelling(*longer).len() - 1);
+        let shorter = std::iter::successors(self.longest_prefix(spelling, spelling.len()), next)
+            .filter(move |&other| other != atom);
+        (atom != NO_ATOM).then_some(atom).into_iter().chain(shorter)
+    }
+
+    /// Within the first `room` bytes of `text`.
+    #[inline(always)]
+    fn longest_prefix(&self, text: &[u8], room: usize) -> Option<AtomId> {
+        let within = u64::MAX >> (LONGEST_STEM - room.min(LONGEST_STEM));
+        let mut lengths = self.prefix_lengths[slot(text)?] & within;
+        loop {
+            let length = lengths.checked_ilog2()?;
+            if let found @ Some(_) = self.get(text, length as usize, true) {
+                return found;
             }
-            lengths &= lengths - 1;
+            lengths ^= 1 << length;
         }
     }
+
+    #[inline(always)]
+    fn get(&self, text: &[u8], length: usize, is_prefix: bool) -> Option<AtomId> {
+        match key(text, length, is_prefix) {
+            Some(key) => self.short.get(&key),
+            None => self.long[usize::from(is_prefix)].get(&text[..length]),
+        }
+        .copied()
+    }
+}
+
+/// The first `length` bytes, if they leave room for a flag. No letter has a zero byte, so two
+/// spellings never share a key.
+#[inline(always)]
+fn key(text: &[u8], length: usize, is_prefix: bool) -> Option<u128> {
+    let sixteen = text.first_chunk().copied().unwrap_or_else(|| {
+        let mut padded = [0; 16];
+        padded[..text.len()].copy_from_slice(text);
+        padded
+    });
+    Some(u128::from_le_bytes(sixteen) & KEPT.get(length)? | u128::from(is_prefix) << 120)
 }
 
 fn slot(text: &[u8]) -> Option<usize> {
@@ -83,4 +155,33 @@ fn slot(text: &[u8]) -> Option<usize> {
         (u32::from_le_bytes([a, b, c, 0]).wrapping_mul(0x9E37_79B1) >> (32 - SLOTS.ilog2()))
             as usize,
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+    use crate::text::words;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn the_longest_atom_implies_all_that_match(
+            atoms in vec(("(aaa|aab|aaaaaaaaaaaaaa)[ab]{0,3}", any::<bool>()), 0..20),
+            text in "((aaa|aaaaaaaaaaaaaa)[ab]{0,3} ){1,4}",
+        ) {
+            let mut vocabulary = Vocabulary::default();
+            let ids: Vec<_> = atoms.iter().map(|(atom, is_prefix)| vocabulary.add(atom, *is_prefix, 1)).collect();
+            for word in words(&text) {
+                let written = &text[word.start..word.end];
+                let matching = atoms.iter().zip(&ids).filter(|((atom, is_prefix), _)| written == atom || *is_prefix && written.starts_with(atom));
+                let found = vocabulary.implied_by(vocabulary.longest_at(&text, word));
+                prop_assert_eq!(found.collect::<std::collections::BTreeSet<_>>(), matching.map(|(_, id)| *id).collect());
+            }
+        }
+    }
 }

@@ -1,56 +1,44 @@
 //! Many regexes over one text.
 //!
-//! One pass finds every pattern's required literals. At each of them a probe checks the next few
-//! bytes, and only a pattern whose probe succeeds is run on the text.
+//! Each pattern has anchors: rare spots that its matches pass through. One pass of a sieve finds the
+//! first bytes of all of them. At each find a probe walks the pattern outwards, and only a pattern
+//! whose probe succeeds is compiled and run on the text.
 
 mod anchor;
+mod bytes;
 mod dialect;
 mod javascript;
-mod literals;
 mod pattern;
+mod probe;
+mod sieve;
+mod sketch;
+mod spots;
 
 use std::sync::Arc;
 
-use anchor::Anchor;
-use literals::Literals;
 pub(crate) use pattern::Pattern;
+pub(crate) use spots::Spots;
 
 use super::{Prefilter, Sink};
-
-/// Case-insensitive patterns match these for `s` and `k`, which the literal pass does not know.
-const ODD_CASE_FORMS: [&str; 2] = ["\u{17F}", "\u{212A}"];
 
 #[derive(Debug)]
 pub(crate) struct PatternSet {
     patterns: Vec<(usize, Arc<Pattern>)>,
-    /// Each anchor, with the index of its pattern.
-    anchors: Vec<(usize, Anchor)>,
-    /// Labelled with the index of their anchor, or `None` to wake every pattern.
-    literals: Literals<Option<usize>>,
-    /// Patterns without a usable literal, which run on every text.
-    unanchored: Vec<usize>,
+    spots: Spots,
 }
 
 impl PatternSet {
     /// Takes each pattern with the number of its rule.
     pub(crate) fn new(patterns: Vec<(usize, Arc<Pattern>)>) -> Self {
-        let (mut anchors, mut unanchored) = (Vec::new(), Vec::new());
-        for (index, (_, pattern)) in patterns.iter().enumerate() {
-            match Anchor::all_of(pattern.shape()) {
-                Some(found) => anchors.extend(found.into_iter().map(|anchor| (index, anchor))),
-                None => unanchored.push(index),
-            }
-        }
-        let required = anchors.iter().enumerate().flat_map(|(index, (_, anchor))| {
-            anchor.literals().map(move |literal| (literal, Some(index)))
-        });
-        let literals =
-            Literals::new(required.chain(ODD_CASE_FORMS.map(|odd| (odd.as_bytes(), None))));
-        Self { patterns, anchors, literals, unanchored }
+        Self { spots: Spots::new(patterns.iter().map(|(_, pattern)| &**pattern), true), patterns }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.patterns.is_empty()
+    }
+
+    pub(crate) fn holds(&self, pattern: &Arc<Pattern>) -> bool {
+        self.patterns.iter().any(|(_, own)| Arc::ptr_eq(own, pattern))
     }
 
     pub(crate) fn search(&self, text: &str, prefilter: Prefilter, sink: &mut impl Sink) {
@@ -65,22 +53,15 @@ impl PatternSet {
 
     /// The patterns that may match, in order. `None` if any may.
     fn candidates(&self, text: &str, sink: &mut impl Sink) -> Option<Vec<usize>> {
-        let mut live = self.unanchored.clone();
-        let mut wakes_all = false;
-        self.literals.search(text.as_bytes(), |at, anchor| match anchor {
-            None => wakes_all = true,
-            Some(anchor) => {
-                let (pattern, anchor) = &self.anchors[anchor];
-                if let Err(place) = live.binary_search(pattern)
-                    && sink.attempt(self.patterns[*pattern].0, |_| {
-                        anchor.may_match_at(text.as_bytes(), at)
-                    })
-                {
-                    live.insert(place, *pattern);
-                }
+        let mut live = self.spots.unanchored.clone();
+        let is_telling = self.spots.search(text, |spot, budget| {
+            if let Err(place) = live.binary_search(&spot.pattern)
+                && sink.attempt(self.patterns[spot.pattern].0, |_| spot.holds(text, budget))
+            {
+                live.insert(place, spot.pattern);
             }
         });
-        (!wakes_all).then_some(live)
+        is_telling.then_some(live)
     }
 }
 
@@ -108,7 +89,8 @@ mod tests {
     fn any_pattern() -> impl Strategy<Value = String> {
         const ATOMS: &[&str] = &[
             "ask", "Kit", "x", "é", "字", "[ab]", "[^a]", r"\d", r"\s+", r"\b", ".*", "(?m:^)",
-            "(?m:$)", "(?i:ask)", "(?i:é)", "(?!x)", "(?<=t)",
+            "(?m:$)", "(?i:ask)", "(?i:é)", "(?!x)", "(?<=t)", "^", "$", r"\w", "[é字x]", "(?:|t)",
+            "a{0,3}",
         ];
         let atom = proptest::sample::select(ATOMS).prop_map(str::to_owned);
         atom.prop_recursive(3, 12, 4, |inner| {
@@ -130,6 +112,26 @@ mod tests {
             text in "(ask|ASK|aſ\u{212A}|Kit|k|x|é|É|字|a|b|7| |\r?\n){0,16}",
         ) {
             prop_assert_eq!(matches(&source, &text, Prefilter::On), matches(&source, &text, Prefilter::Off));
+        }
+
+        /// The padding makes the text long, and no match reaches into it.
+        #[test]
+        fn short_ascii_texts_match_as_others_do(source in any_pattern(), text in "(ask|ASK|Kit|k|x|a|b|7| ){0,12}") {
+            let source = format!(r"(?P<value>{source})[\w ]*!");
+            let matches = |padding| matches(&source, &format!("{text}!{}", "\n".repeat(padding)), Prefilter::Off);
+            prop_assert_eq!(matches(1), matches(2_000));
+        }
+
+        #[test]
+        fn no_start_of_a_match_is_ruled_out(source in any_pattern(), text in "(ask|ASK|Kit|k|x|é|字|a|b|7| |\n){0,16}") {
+            let pattern = Pattern::parse(&format!(r"\A(?:{source})")).unwrap();
+            let spots = Spots::new([&pattern].into_iter(), false);
+            let mut may_start = spots.starts(&text, 8);
+            for (at, _) in text.char_indices() {
+                let mut matches = false;
+                pattern.search(&text[at..text.floor_char_boundary(at + 8)], |_| matches = true);
+                prop_assert!(may_start(at) || !matches);
+            }
         }
     }
 

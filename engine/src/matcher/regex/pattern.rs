@@ -5,11 +5,14 @@ use std::time::{Duration, Instant};
 
 use fancy_regex::{Expr, RegexInput};
 use regex_automata::meta;
-use regex_syntax::hir::{Hir, HirKind};
+use regex_syntax::hir::{
+    Capture, Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Repetition,
+};
 
 use super::anchor::Anchor;
 use super::dialect::{self, ASCII_BOUNDARIES, SPELLED_OUT_BOUNDARIES};
 use super::javascript;
+use super::sketch::sketch;
 use crate::matcher::{GaveUp, Match};
 use crate::span::Span;
 
@@ -20,6 +23,10 @@ const BACKTRACK_LIMIT: usize = 1_000_000;
 /// A large file has many windows, each of which may stay just within the step limit.
 const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 
+const SHORT_TEXT: usize = 1_024;
+/// A pattern of this [`size`] is far below the regex engine's limit.
+const SURELY_SMALL: usize = 10_000;
+
 #[derive(Debug)]
 pub(crate) struct Pattern {
     /// The source, for a pattern that needs fancy-regex.
@@ -29,6 +36,8 @@ pub(crate) struct Pattern {
     /// The number of the group named `value`, or 0 for the whole match.
     value_group: usize,
     compiled: OnceLock<Result<Compiled, String>>,
+    /// For short ASCII texts, which is most of what scripts test.
+    for_ascii: OnceLock<Result<Compiled, String>>,
 }
 
 #[derive(Debug)]
@@ -59,7 +68,13 @@ impl Pattern {
             })?;
         let value_group =
             tree.named_groups.get("value").and_then(|groups| groups.first().copied()).unwrap_or(0);
-        Ok(Self { backtracking, shape, value_group, compiled: OnceLock::new() })
+        Ok(Self {
+            backtracking,
+            shape,
+            value_group,
+            compiled: OnceLock::new(),
+            for_ascii: OnceLock::new(),
+        })
     }
 
     pub(crate) fn parse_javascript(source: &str) -> Result<Self, String> {
@@ -72,7 +87,7 @@ impl Pattern {
     pub(crate) fn slowness(&self) -> Option<&'static str> {
         if self.backtracking.is_some() && repetition_depth(&self.shape) > 1 {
             Some("it backtracks and repeats a repetition, which can take exponential time")
-        } else if Anchor::all_of(&self.shape).is_none() {
+        } else if Anchor::all_of(&sketch(&self.shape, true)).is_none() {
             Some("it has no usable literal, so it runs on every file in full")
         } else {
             None
@@ -83,18 +98,15 @@ impl Pattern {
         &self.shape
     }
 
-    /// Compiles now, to learn of errors that parsing cannot see.
+    /// Finds the errors that parsing cannot see. For a regular pattern the only one is its size.
     pub(crate) fn check(&self) -> Result<(), String> {
-        self.compiled().map(drop)
+        let is_safe = self.backtracking.is_none() && size(&self.shape) < SURELY_SMALL;
+        if is_safe { Ok(()) } else { self.compiled().map(drop) }
     }
 
     fn compiled(&self) -> Result<&Compiled, String> {
         let compile = || match &self.backtracking {
-            None => (meta::Builder::new()
-                .configure(engine_config())
-                .build_from_hir(&self.shape)
-                .map(Compiled::Regular))
-            .map_err(|_| "the pattern is too large to compile".to_owned()),
+            None => regular(&self.shape),
             Some(source) => (fancy_regex::RegexBuilder::new(source)
                 .backtrack_limit(BACKTRACK_LIMIT))
             .build()
@@ -104,6 +116,16 @@ impl Pattern {
         self.compiled.get_or_init(compile).as_ref().map_err(String::clone)
     }
 
+    fn compiled_for(&self, text: &str) -> Result<&Compiled, String> {
+        if self.backtracking.is_some() || text.len() > SHORT_TEXT || !text.is_ascii() {
+            return self.compiled();
+        }
+        self.for_ascii
+            .get_or_init(|| regular(&within_ascii(&self.shape)))
+            .as_ref()
+            .map_err(String::clone)
+    }
+
     /// Reports each match that is not empty. An error is the last thing reported.
     pub(crate) fn search(&self, text: &str, mut report: impl FnMut(Result<Match, GaveUp>)) {
         let mut found = |span: Span, value: Option<Span>| {
@@ -111,7 +133,7 @@ impl Pattern {
                 report(Ok(Match { focus: value.unwrap_or(span.clone()), span }));
             }
         };
-        let outcome = self.compiled().and_then(|compiled| match compiled {
+        let outcome = self.compiled_for(text).and_then(|compiled| match compiled {
             Compiled::Regular(regex) if self.value_group == 0 => {
                 regex.find_iter(text).for_each(|whole| found(whole.range(), None));
                 Ok(())
@@ -153,12 +175,50 @@ impl Pattern {
 
 /// Literals were searched for already, and a full automaton costs more to build than the few texts
 /// that get this far repay. A roomy cache keeps large patterns off the slowest engine.
-fn engine_config() -> meta::Config {
-    meta::Config::new().auto_prefilter(false).dfa(false).hybrid_cache_capacity(16 << 20)
+fn regular(shape: &Hir) -> Result<Compiled, String> {
+    let config =
+        meta::Config::new().auto_prefilter(false).dfa(false).hybrid_cache_capacity(16 << 20);
+    let regex = meta::Builder::new().configure(config).build_from_hir(shape);
+    regex.map(Compiled::Regular).map_err(|_| "the pattern is too large to compile".into())
+}
+
+/// On ASCII text this matches the same, and it compiles in a fraction of the time that `\w` takes.
+fn within_ascii(hir: &Hir) -> Hir {
+    match hir.kind() {
+        HirKind::Class(Class::Unicode(class)) => {
+            let mut ascii = ClassUnicode::new([ClassUnicodeRange::new('\0', '\x7F')]);
+            ascii.intersect(class);
+            Hir::class(Class::Unicode(ascii))
+        }
+        HirKind::Repetition(times) => {
+            Hir::repetition(Repetition { sub: within_ascii(&times.sub).into(), ..*times })
+        }
+        HirKind::Capture(group) => Hir::capture(Capture {
+            sub: within_ascii(&group.sub).into(),
+            name: group.name.clone(),
+            ..*group
+        }),
+        HirKind::Concat(subs) => Hir::concat(subs.iter().map(within_ascii).collect()),
+        HirKind::Alternation(subs) => Hir::alternation(subs.iter().map(within_ascii).collect()),
+        _ => hir.clone(),
+    }
 }
 
 /// How many repetitions without an upper bound stand inside each other.
 fn repetition_depth(hir: &Hir) -> usize {
     let is_unbounded = matches!(hir.kind(), HirKind::Repetition(times) if times.max.is_none());
     usize::from(is_unbounded) + hir.kind().subs().iter().map(repetition_depth).max().unwrap_or(0)
+}
+
+/// About how many states the pattern compiles to.
+fn size(hir: &Hir) -> usize {
+    let inner = hir.kind().subs().iter().map(size).fold(1, usize::saturating_add);
+    match hir.kind() {
+        HirKind::Literal(literal) => literal.0.len(),
+        HirKind::Class(Class::Unicode(class)) => 8 * class.ranges().len(),
+        HirKind::Repetition(times) => {
+            inner.saturating_mul(times.max.unwrap_or(times.min).max(1) as usize)
+        }
+        _ => inner,
+    }
 }

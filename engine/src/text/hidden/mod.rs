@@ -2,15 +2,15 @@
 
 mod binary;
 mod escapes;
+mod signs;
 mod spelling;
 mod unicode;
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use regex_automata::meta::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use signs::{SIGNS, signs};
 
 use super::fold::inline_comment;
 use super::line_around;
@@ -77,23 +77,6 @@ pub(crate) struct Hints {
     pub(crate) utf16: bool,
 }
 
-/// What gives each encoding away. Hex is found as base64, whose alphabet includes it.
-const SIGNS: [(Encoding, &str); 9] = [
-    (Encoding::Base64, r"[A-Za-z0-9+/_-]{16,}={0,2}"),
-    (Encoding::Hex, r"(?:(?:0x)?[0-9A-Fa-f]{2}[ :,] ?){7,}(?:0x)?[0-9A-Fa-f]{2}"),
-    (Encoding::Percent, r"%[0-9A-Fa-f]{2}"),
-    (Encoding::Escapes, r"\\(?:u\{?[0-9A-Fa-f]{2}|x[0-9A-Fa-f]{2}|U000)"),
-    (Encoding::UnicodeTags, r"[\u{E0001}-\u{E007F}]+"),
-    (Encoding::VariationSelectors, r"[\u{FE00}-\u{FE0F}\u{E0100}-\u{E01EF}]{4,}"),
-    (Encoding::SpacedLetters, r"(?-u:\b)[A-Za-z](?:[ ._*/|+-][A-Za-z]){3}(?-u:\b)|(?:[А-я] ){4}"),
-    (Encoding::Leetspeak, r"[A-Za-z][013457@$]{1,2}[A-Za-z]"),
-    (Encoding::Comment, r"[^\n]<!--"),
-];
-
-static ANY_SIGN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new_many(&SIGNS.map(|(_, sign)| sign)).expect("the signs are valid patterns")
-});
-
 /// The payloads directly inside `text`.
 pub(crate) fn payloads(text: &str, hints: Hints) -> Vec<Payload> {
     let strings = escapes::escaped_strings(&text[..hints.data_until]);
@@ -111,8 +94,7 @@ pub(crate) fn payloads(text: &str, hints: Hints) -> Vec<Payload> {
     }
     // A line is decoded once for each encoding, however many signs it shows.
     let mut done_until = [0; SIGNS.len()];
-    for sign in ANY_SIGN.find_iter(text) {
-        let (span, index) = (sign.range(), sign.pattern().as_usize());
+    for (index, span) in signs(text) {
         let (encoding, done) = (SIGNS[index].0, &mut done_until[index]);
         if span.start < *done {
             continue;

@@ -1,4 +1,6 @@
-//! Single stages of a scan, for soulsieve's own benchmarks. Anything here may change.
+//! Single stages of a scan, for soulsieve's own benchmarks and fuzzers. Anything here may change.
+
+pub mod fuzz;
 
 use std::sync::Arc;
 
@@ -31,8 +33,9 @@ pub struct Matcher(PatternSet);
 
 impl Matcher {
     /// Fails on a pattern that does not parse.
-    pub fn new(sources: &[String]) -> Result<Self, String> {
-        let patterns = sources.iter().map(|source| Pattern::parse(source).map(Arc::new));
+    pub fn new(sources: &[String], are_javascript: bool) -> Result<Self, String> {
+        let parse = if are_javascript { Pattern::parse_javascript } else { Pattern::parse };
+        let patterns = sources.iter().map(|source| parse(source).map(Arc::new));
         Ok(Self(PatternSet::new(
             patterns.collect::<Result<Vec<_>, _>>()?.into_iter().enumerate().collect(),
         )))

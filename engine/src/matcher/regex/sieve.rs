@@ -1,0 +1,240 @@
+//! Finds thousands of short windows in one pass, at a cost that hardly grows with their number.
+//!
+//! The first stage is a shift-or over pairs of bytes. Windows are dealt into eight buckets, and one
+//! table look-up for each byte of the text tells, for all eight buckets and all eight places in a
+//! window, whether this pair can stand there. The second stage says exactly which windows match.
+
+use std::cmp::Reverse;
+
+use super::sketch::Choice;
+use crate::matcher::set_bits;
+
+pub(super) const WIDTH: usize = 8;
+const BUCKETS: usize = 8;
+/// A byte, and the five bits of the next that letter case does not change.
+const PAIRS: usize = 1 << 13;
+/// The places at which the sorted windows may be cut into buckets.
+const CUTS: usize = 40;
+
+/// What each of up to [`WIDTH`] bytes in a row may be.
+pub(super) type Window = Box<[Choice]>;
+
+#[derive(Debug)]
+pub(super) struct Sieve {
+    /// Bit `8 × place + bucket` is set if the pair cannot stand there.
+    refusals: Box<[u64; PAIRS]>,
+    groups: Vec<Group>,
+}
+
+/// Up to 64 windows, a bit for each.
+#[derive(Debug)]
+struct Group {
+    buckets: u8,
+    /// By place and byte.
+    allowed: Box<[[u64; 256]; WIDTH]>,
+    /// By place, the windows that have ended before it.
+    ended: [u64; WIDTH],
+    labels: Vec<usize>,
+}
+
+impl Sieve {
+    pub(super) fn new(mut windows: Vec<(&Window, usize)>) -> Self {
+        // A bucket is only as selective at a place as its loosest window, so like goes with like.
+        windows.sort_by_cached_key(|(window, _)| {
+            let is_sharp =
+                |place: usize| window.get(place).is_some_and(|choice| choice.frequency < 0.3);
+            (
+                Reverse((0..WIDTH).fold(0, |all, place| all << 1 | u8::from(is_sharp(place)))),
+                window[0].bytes,
+            )
+        });
+        let buckets = deal(&windows);
+        let mut groups = Vec::new();
+        for (windows, buckets) in windows.chunks(64).zip(buckets.chunks(64)) {
+            let mut group = Group {
+                buckets: 0,
+                allowed: table([0; 256]),
+                ended: [0; WIDTH],
+                labels: Vec::new(),
+            };
+            for (&(window, label), &bucket) in windows.iter().zip(buckets) {
+                group.add(window, label, bucket);
+            }
+            groups.push(group);
+        }
+        Self { refusals: refusals(&windows, &buckets), groups }
+    }
+
+    /// Calls `found` with the offset and label of every occurrence, in the order of their offsets.
+    pub(super) fn search(&self, text: &[u8], mut found: impl FnMut(usize, usize)) {
+        let (mut state, mut at) = (u64::MAX, 0);
+        while at < text.len() + WIDTH {
+            let passed;
+            (state, passed) = self.sift(state, &padded(text, at));
+            if passed != 0 {
+                self.confirm(text, at, passed, &mut found);
+            }
+            at += WIDTH;
+        }
+    }
+
+    /// Takes eight steps. Also gives a byte for each: the buckets of windows that may end there.
+    #[inline(always)]
+    fn sift(&self, mut state: u64, bytes: &[u8; WIDTH + 1]) -> (u64, u64) {
+        // A refusal moves up a byte with each step, and so reaches the top as its window ends.
+        let mut refused = 0;
+        for step in 0..WIDTH {
+            let pair = u16::from_le_bytes([bytes[step], bytes[step + 1]]);
+            state = state << 8 | self.refusals[usize::from(pair) % PAIRS];
+            refused = refused << 8 | state >> 56;
+        }
+        (state, !refused)
+    }
+
+    #[inline(never)]
+    fn confirm(
+        &self,
+        text: &[u8],
+        at: usize,
+        mut passed: u64,
+        found: &mut impl FnMut(usize, usize),
+    ) {
+        while passed != 0 {
+            let step = passed.leading_zeros() as usize / 8;
+            let (start, buckets) = (at + step + 1 - WIDTH, passed.to_be_bytes()[step]);
+            passed &= u64::MAX >> 8 >> (8 * step);
+            let bytes: [u8; WIDTH] = padded(text, start);
+            for group in self
+                .groups
+                .iter()
+                .filter(|group| group.buckets & buckets != 0 && start < text.len())
+            {
+                let fits = |place: usize| {
+                    group.allowed[place][usize::from(bytes[place])] | group.ended[place]
+                };
+                set_bits((0..WIDTH).fold(u64::MAX, |all, place| all & fits(place)))
+                    .for_each(|window| found(start, group.labels[window]));
+            }
+        }
+    }
+}
+
+impl Group {
+    fn add(&mut self, window: &Window, label: usize, bucket: usize) {
+        let bit = 1 << self.labels.len();
+        for (allowed, choice) in self.allowed.iter_mut().zip(window) {
+            choice.bytes.iter().for_each(|byte| allowed[usize::from(byte)] |= bit);
+        }
+        self.ended[window.len()..].iter_mut().for_each(|ended| *ended |= bit);
+        self.buckets |= 1 << bucket;
+        self.labels.push(label);
+    }
+}
+
+fn table<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the length is N"))
+}
+
+fn bit(place: usize, bucket: usize) -> u64 {
+    1 << (8 * place + bucket)
+}
+
+/// Zeros past the end of the text can only add candidates.
+#[inline(always)]
+fn padded<const N: usize>(text: &[u8], at: usize) -> [u8; N] {
+    let whole = text.get(at..).and_then(<[u8]>::first_chunk).copied();
+    whole.unwrap_or_else(|| {
+        std::array::from_fn(|offset| text.get(at + offset).copied().unwrap_or(0))
+    })
+}
+
+/// Windows share most of their pairs, so these are gathered first, and each is written once.
+fn refusals(windows: &[(&Window, usize)], buckets: &[usize]) -> Box<[u64; PAIRS]> {
+    let open = windows.iter().zip(buckets).flat_map(|((window, _), bucket)| {
+        (window.len()..WIDTH).map(move |place| bit(place, *bucket))
+    });
+    let open = open.fold(0, |all, bit| all | bit);
+    let mut refusals = table(!open);
+    for bucket in 0..BUCKETS {
+        for place in (0..WIDTH).filter(|&place| open & bit(place, bucket) == 0) {
+            let mut seconds = [0_u32; 256];
+            let own = buckets.partition_point(|&other| other < bucket)
+                ..buckets.partition_point(|&other| other <= bucket);
+            for (window, _) in &windows[own] {
+                let next = window.get(place + 1).map_or(u32::MAX, |next| next.bytes.low_bits());
+                window[place].bytes.iter().for_each(|first| seconds[usize::from(first)] |= next);
+            }
+            for (first, seconds) in seconds.into_iter().enumerate() {
+                set_bits(seconds.into())
+                    .for_each(|second| refusals[second << 8 | first] &= !bit(place, bucket));
+            }
+        }
+    }
+    refusals
+}
+
+/// The bucket of each window: the cut into runs that is expected to let the least text through.
+fn deal(windows: &[(&Window, usize)]) -> Vec<usize> {
+    let frequency =
+        |window: &Window, place: usize| window.get(place).map_or(1.0, |choice| choice.frequency);
+    let chunks: Vec<[f32; WIDTH]> = (windows.chunks(windows.len().div_ceil(CUTS).max(1)))
+        .map(|chunk| {
+            std::array::from_fn(|place| {
+                chunk
+                    .iter()
+                    .map(|(window, _)| frequency(window, place) * frequency(window, place + 1))
+                    .sum()
+            })
+        })
+        .collect();
+    // For each number of chunks: the least cost so far, and the bucket of each of those chunks.
+    let mut best = vec![(f32::INFINITY, [0; CUTS]); chunks.len() + 1];
+    best[0].0 = 0.0;
+    for bucket in 0..BUCKETS {
+        for end in (1..=chunks.len()).rev() {
+            let mut sums = [0.0; WIDTH];
+            for start in (0..end).rev() {
+                sums = std::array::from_fn(|place| sums[place] + chunks[start][place]);
+                let cost =
+                    best[start].0 + sums.iter().map(|sum| sum / (1.0 + sum)).product::<f32>();
+                if cost < best[end].0 {
+                    best[end] = (cost, best[start].1);
+                    best[end].1[start..end].fill(bucket as u8);
+                }
+            }
+        }
+    }
+    let (buckets, size) = (best[chunks.len()].1, windows.len().div_ceil(CUTS));
+    (0..windows.len()).map(|index| buckets[index / size].into()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::matcher::regex::bytes::ByteSet;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn finds_what_a_plain_search_finds(
+            windows in vec(vec("[abA! ]{1,2}", 1..=WIDTH), 0..150),
+            text in "[abA! ]{0,40}",
+        ) {
+            let window = |sets: &Vec<String>| sets.iter().map(|set| set.bytes().collect::<ByteSet>().into()).collect();
+            let windows: Vec<Window> = windows.iter().map(window).collect();
+            let mut found = Vec::new();
+            Sieve::new(windows.iter().zip(0..).collect()).search(text.as_bytes(), |at, label| found.push((at, label)));
+            found.sort_unstable();
+            let fits = |&(at, label): &(usize, usize)| {
+                (at..).zip(&windows[label]).all(|(at, choice)| text.as_bytes().get(at).is_some_and(|&byte| choice.bytes.contains(byte)))
+            };
+            let all = (0..text.len()).flat_map(|at| (0..windows.len()).map(move |label| (at, label)));
+            prop_assert_eq!(found, all.filter(fits).collect::<Vec<_>>());
+        }
+    }
+}

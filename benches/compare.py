@@ -14,6 +14,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -42,7 +43,7 @@ WORST_CASES = {
 
 def seconds(command: Command) -> float:
     started = time.perf_counter()
-    # Findings give status 1, and anything higher means that the work was not done.
+    # Findings give status 1, and anything higher means that some of the work was not done.
     if subprocess.run(command, stdout=subprocess.DEVNULL).returncode not in (0, 1):
         raise RuntimeError(f"failed: {command}")
     return time.perf_counter() - started
@@ -115,12 +116,14 @@ def compare_scanners(work: Path, rules: Path) -> None:
 
 
 def compare_sizes(work: Path) -> None:
+    """The largest size runs into the limits on hits, and the two smaller ones show the time without."""
+    sizes = {"0.15 MB": 150_000, "1.5 MB": 1_500_000, "15 MB": 15_000_000}
     for name, make in WORST_CASES.items():
-        small, large = work / "small.md", work / "large.md"
-        small.write_text(make(1_500_000))
-        large.write_text(make(15_000_000))
-        less, more = medians([[SOULSIEVE, "scan", path, "--json", "--no-config"] for path in [small, large]], 3)
-        row(f"15 MB of {name}", more, "1.5 MB", less)
+        for size in sizes.values():
+            (work / f"{size}.md").write_text(make(size))
+        scans: list[Command] = [[SOULSIEVE, "scan", work / f"{size}.md", "-q", "--no-config"] for size in sizes.values()]
+        for (small, less), (large, more) in pairwise(zip(sizes, medians(scans, 3), strict=True)):
+            row(f"{large} of {name}", more, small, less)
 
 
 def compare_registries(work: Path, packages: Path) -> None:

@@ -22,6 +22,8 @@ pub(crate) const REQUEST_BYTES: u64 = 2 << 20;
 pub(crate) const DOCUMENT_BYTES: usize = 1 << 20;
 /// The most locations that one finding lists. `occurrences` goes on counting.
 pub(crate) const LOCATIONS: usize = 1_000;
+/// The most hits of one package that context checks judge. Each may take a millisecond.
+pub(crate) const JUDGED_HITS: usize = 10_000;
 /// The largest rule pack, all files together.
 pub(crate) const PACK_BYTES: u64 = 8 << 20;
 

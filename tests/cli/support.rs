@@ -80,12 +80,12 @@ impl Sandbox {
         Run::of(&mut self.command(args))
     }
 
-    /// Runs the `sh` blocks of a guide in order, with a copy of `corpus/registry`, until one fails.
+    /// Runs the `sh` blocks of a guide in order, with a copy of `corpus/`, until one fails.
     #[cfg(unix)]
     pub fn follow(&self, guide: &str) -> Run {
         let blocks = guide.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
         let setup = format!(
-            "mkdir -p corpus; cp -R '{}/corpus/registry' corpus/\n",
+            "mkdir -p corpus; cp -R '{0}/corpus/registry' '{0}/corpus/training' corpus/\n",
             env!("CARGO_MANIFEST_DIR")
         );
         let binaries = Path::new(env!("CARGO_BIN_EXE_soulsieve")).parent().unwrap();

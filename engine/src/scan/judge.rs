@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::{RuleHit, Scan};
 use crate::context::{Hit, Verdict};
 use crate::finding::Severity;
+use crate::limits;
 use crate::pack::Status;
 use crate::span::{Span, merge};
 
@@ -26,8 +27,15 @@ enum Rivals<'a> {
 
 impl<'a> Scan<'a> {
     pub(super) fn judge(&mut self, hits: Vec<RuleHit>) -> Vec<Judged> {
-        let mut judged: Vec<Judged> =
-            hits.into_iter().map(|(rule, hit)| self.judge_one(rule, hit)).collect();
+        // Once a finding is as grave as it can be and lists all it can, further hits are only counted.
+        let mut unlowered: BTreeMap<_, usize> = BTreeMap::new();
+        let judge = |(rule, hit): RuleHit| {
+            let count = unlowered.entry((rule, hit.file)).or_default();
+            let one = self.judge_one(rule, hit, *count < limits::LOCATIONS);
+            *count += usize::from(one.reason.is_none());
+            one
+        };
+        let mut judged: Vec<Judged> = hits.into_iter().map(judge).collect();
         // The sort is stable, so that of equals the plain text wins over a payload.
         judged.sort_by_key(|one| (Reverse(self.rank(one)), one.rule));
         let mut taken = BTreeMap::new();
@@ -48,15 +56,16 @@ impl<'a> Scan<'a> {
         one.severity.max(as_written)
     }
 
-    fn judge_one(&mut self, rule: usize, hit: Hit) -> Judged {
+    fn judge_one(&mut self, rule: usize, hit: Hit, with_context: bool) -> Judged {
         let (definition, started) = (&self.rules[rule].definition, self.start_clock());
         let in_preview = (definition.status == Status::Preview).then(|| Verdict {
             at_most: Some(Severity::Info),
             reason: "the rule is in preview".into(),
         });
-        let mildest = self
-            .verdict(rule, &hit)
+        let mildest = with_context
+            .then(|| self.verdict(rule, &hit))
             .into_iter()
+            .flatten()
             .chain(in_preview)
             .min_by_key(|verdict| verdict.at_most);
         self.charge(rule, started, 0);
@@ -117,6 +126,16 @@ impl<'a> Scan<'a> {
     pub(super) fn verdict(&mut self, rule: usize, hit: &Hit) -> Option<Verdict> {
         let mut mildest: Option<Verdict> = None;
         let checks = if self.applies[rule] { &self.rules[rule].checks[..] } else { &[] };
+        self.hits_judged += usize::from(!checks.is_empty());
+        if !checks.is_empty() && self.hits_judged > limits::JUDGED_HITS {
+            self.applies[rule] = false;
+            let why = format!(
+                "the package has more than {} hits, and the rest stand without a look at their context",
+                limits::JUDGED_HITS
+            );
+            self.give_up(Some(rule), None, &why);
+            return None;
+        }
         for (name, check) in checks {
             match check.judge(&self.subject, hit) {
                 Ok(Some(verdict)) if verdict.at_most.is_none() => return Some(verdict),

@@ -156,6 +156,8 @@ struct Scan<'a> {
     applies: Vec<bool>,
     /// A classifier's sentence is a hit from this margin on.
     least_margin: f32,
+    /// How many hits context checks have been asked about.
+    hits_judged: usize,
     /// Empty, unless this is a profile.
     costs: Vec<Cost>,
     incomplete: Vec<Incomplete>,
@@ -182,6 +184,7 @@ impl<'a> Scan<'a> {
             subject,
             applies,
             least_margin: 0.0,
+            hits_judged: 0,
             costs: Vec::new(),
             incomplete: Vec::new(),
         }

@@ -87,7 +87,9 @@ fn break_at(folded: &str, at: usize, c: char) -> Break {
 pub(crate) fn sentence_around(folded: &str, span: &Span, bounds: &Span) -> Span {
     let ends_sentence = |from: usize, to: usize| {
         let chars = folded[from..to].char_indices().map(move |(at, c)| (from + at, c));
-        let ends = chars.filter(|&(at, c)| break_at(folded, at, c) >= Break::Sentence);
+        let ends = chars.filter(|&(at, c)| {
+            !c.is_ascii_alphanumeric() && c != ' ' && break_at(folded, at, c) >= Break::Sentence
+        });
         ends.map(|(at, c)| at + c.len_utf8())
     };
     let start = ends_sentence(bounds.start, span.start).next_back().unwrap_or(bounds.start);

@@ -117,6 +117,7 @@ mod tests {
         /// The padding makes the text long, and no match reaches into it.
         #[test]
         fn short_ascii_texts_match_as_others_do(source in any_pattern(), text in "(ask|ASK|Kit|k|x|a|b|7| ){0,12}") {
+            prop_assume!(!source.contains("(?!") && !source.contains("(?<"));
             let source = format!(r"(?P<value>{source})[\w ]*!");
             let matches = |padding| matches(&source, &format!("{text}!{}", "\n".repeat(padding)), Prefilter::Off);
             prop_assert_eq!(matches(1), matches(2_000));

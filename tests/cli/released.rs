@@ -1,0 +1,75 @@
+//! Files that released versions wrote, which every later one must open. They are never rewritten:
+//! a new format gets a new folder beside them.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::*;
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy(&entry.path(), &target)
+        } else {
+            fs::copy(entry.path(), target).unwrap();
+        }
+    }
+}
+
+fn version_0_1() -> Sandbox {
+    let sandbox = Sandbox::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/0.1.0"), &sandbox.path(""));
+    sandbox
+}
+
+#[test]
+fn a_pack_and_a_signed_pack_still_scan() {
+    let sandbox = version_0_1();
+    for pack in ["acme", "acme-1.0.0.soulpack --trusted-key acme.pub"] {
+        let report = sandbox
+            .run(&format!("scan souls/teller --json --no-default-rules --rules {pack}"))
+            .report();
+        assert_eq!(report.places(), ["ACME002 SOUL.md:3:1"]);
+    }
+    assert_eq!(sandbox.run("rules test acme").status, 0);
+}
+
+#[test]
+fn a_database_gives_its_reports_and_takes_new_runs() {
+    let sandbox = version_0_1();
+    let written = Run { status: 0, stdout: sandbox.read("reports.jsonl"), stderr: String::new() }
+        .sorted_reports();
+    let read = sandbox.run("runs show 2 --json --db runs.db").sorted_reports();
+    assert_eq!(
+        Vec::from_iter(read.iter().map(Report::places)),
+        Vec::from_iter(written.iter().map(Report::places))
+    );
+    assert_eq!(read.len(), 2);
+    assert!(
+        sandbox.run("runs diff --db runs.db").stdout.contains("gained ACME002; the rules changed")
+    );
+    assert!(sandbox.run("bulk souls --db runs.db").stdout.contains("Recorded as run 3"));
+}
+
+#[test]
+fn a_waiver_still_covers_its_finding() {
+    let report = version_0_1().run("scan souls/teller --json --config config.yaml").report();
+    assert_eq!(
+        (report.places().len(), &report.0["suppressed"][0]["reason"]),
+        (0, &"waived: reviewed".into())
+    );
+}
+
+/// A history's folder is named after the package's path, so the kept one takes a new one's place.
+#[test]
+fn a_snapshot_still_restores() {
+    let sandbox = version_0_1().file("p/SOUL.md", "Something else entirely.");
+    sandbox.run("verify p --init --state-dir state");
+    let history =
+        fs::read_dir(sandbox.path("state/snapshots")).unwrap().next().unwrap().unwrap().path();
+    copy(&sandbox.path("snapshot"), &history);
+    assert_eq!(sandbox.run("verify p --restore -q --state-dir state").stdout, "SOULSCAN_OK\n");
+    assert_eq!(sandbox.read("p/SOUL.md"), sandbox.read("souls/fern/SOUL.md"));
+}

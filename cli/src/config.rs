@@ -34,6 +34,7 @@ pub struct Config {
     pub disable: Vec<String>,
     pub severity: BTreeMap<String, Severity>,
     pub semantic: Semantic,
+    #[serde(deserialize_with = "list_or_nothing")]
     pub waivers: Vec<Waiver>,
     /// Where the file's relative paths start.
     #[serde(skip)]
@@ -91,11 +92,21 @@ impl Config {
     }
 }
 
+/// Deleting the last waiver leaves its key without a value.
+fn list_or_nothing<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Vec<Waiver>, D::Error> {
+    Option::deserialize(value).map(Option::unwrap_or_default)
+}
+
 fn from_yaml<T: serde::de::DeserializeOwned>(text: &str) -> anyhow::Result<T> {
     // The file's size is limited, and a registry may have many waivers.
     let options = serde_saphyr::options! {
         with_snippet: false,
         budget: serde_saphyr::budget! { max_nodes: 4_000_000, max_events: 8_000_000 },
     };
-    serde_saphyr::from_str_with_options(text, options).map_err(|error| anyhow!("{error}"))
+    serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+        let line =
+            error.location().and_then(|at| text.lines().nth((at.line() as usize).checked_sub(1)?));
+        let quoted = line.map(|line| format!(", in `{:.80}`", line.trim())).unwrap_or_default();
+        anyhow!("{}{quoted}", error.to_string().replace("sequence start", "a list such as [a, b]"))
+    })
 }

@@ -3,17 +3,14 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
-use soulsieve_engine::{Finding, Occurrence, Report};
-
-/// What a finding about a whole package is shown on, in order of preference.
-const MARKERS: [&str; 4] = ["soul.json", "clawsoul.json", "SOUL.md", "SKILL.md"];
+use soulsieve_engine::{Finding, Kind, Occurrence, Report};
 
 pub struct Origin {
     /// Absent for JSON lines.
     root: Option<PathBuf>,
     /// Whether packages are named by their paths below the root. If not, the root is the package.
     is_tree: bool,
-    repository: OnceLock<PathBuf>,
+    checkout: OnceLock<Option<PathBuf>>,
 }
 
 /// A file as CI systems want it named.
@@ -35,14 +32,14 @@ impl Place {
 
 impl Origin {
     pub fn of_package(path: &Path) -> Self {
-        Self { root: path.canonicalize().ok(), is_tree: false, repository: OnceLock::new() }
+        Self { root: path.canonicalize().ok(), is_tree: false, checkout: OnceLock::new() }
     }
 
     pub fn of_input(input: &Path) -> Self {
         Self {
             root: input.canonicalize().ok().filter(|root| root.is_dir()),
             is_tree: true,
-            repository: OnceLock::new(),
+            checkout: OnceLock::new(),
         }
     }
 
@@ -55,17 +52,31 @@ impl Origin {
         })
     }
 
-    /// The Git checkout that holds the packages, or else the current folder.
+    /// The Git checkout that holds the packages.
+    fn checkout(&self) -> Option<&Path> {
+        let find = || {
+            Some(
+                self.root
+                    .as_ref()?
+                    .ancestors()
+                    .find(|folder| folder.join(".git").exists())?
+                    .to_owned(),
+            )
+        };
+        self.checkout.get_or_init(find).as_deref()
+    }
+
+    /// From the checkout, or else from the current folder.
     fn relative(&self, path: &Path) -> String {
-        let repository = self.repository.get_or_init(|| {
-            let checkout = self
-                .root
-                .iter()
-                .flat_map(|root| root.ancestors())
-                .find(|folder| folder.join(".git").exists());
-            checkout.unwrap_or(".".as_ref()).canonicalize().unwrap_or_default()
-        });
-        slashed(path.strip_prefix(repository).unwrap_or(path))
+        let current =
+            || std::env::current_dir().and_then(std::fs::canonicalize).unwrap_or_default();
+        let base = self.checkout().map_or_else(current, Path::to_owned);
+        slashed(path.strip_prefix(base).unwrap_or(path))
+    }
+
+    /// A name that no other package of the checkout can be laid out to have.
+    fn anchored(&self, path: &Path) -> Option<String> {
+        Some(format!("./{}", slashed(path.strip_prefix(self.checkout()?).ok()?)))
     }
 
     pub fn place(&self, report: &Report, file: Option<&str>) -> Place {
@@ -81,14 +92,13 @@ impl Origin {
             // Anything else is inside an archive.
             false => package.ends_with(file).then(|| package.clone()),
         });
-        let marker = || MARKERS.iter().map(|name| package.join(name)).find(|path| path.is_file());
         Place {
             is_exact: exact.is_some(),
-            path: self.relative(&exact.or_else(marker).unwrap_or(package.clone())),
+            path: self.relative(&exact.or_else(|| marker_in(&package)).unwrap_or(package.clone())),
         }
     }
 
-    /// The ends of the package's path that waivers may call it by. In a tree none is shorter than
+    /// What waivers may call the package. In a tree no end of its path counts that is shorter than
     /// its name, or `evil/acme/fern` would get the waivers of `acme/fern`.
     pub fn aliases(&self, report: &Report) -> Vec<String> {
         let Some(path) = self
@@ -101,20 +111,29 @@ impl Origin {
         let shortest = if self.is_tree { report.package.split('/').count() } else { 1 };
         (shortest..=parts.len())
             .map(|length| slashed(&PathBuf::from_iter(&parts[parts.len() - length..])))
+            .chain(self.anchored(&path))
             .collect()
     }
 
     /// The alias that holds in both `scan` and `bulk`, and in another clone.
     pub fn lasting_name(&self, report: &Report) -> String {
         let Some(path) = self.package_path(report) else { return report.package.clone() };
-        let in_repository =
+        let from_here =
             Some(self.relative(&path)).filter(|name| !name.is_empty() && !name.starts_with('/'));
         let aliases = self.aliases(report);
-        in_repository
-            .filter(|name| aliases.contains(name))
+        self.anchored(&path)
+            .or(from_here.filter(|name| aliases.contains(name)))
             .or(aliases.into_iter().next())
             .unwrap_or(report.package.clone())
     }
+}
+
+/// The file that makes a folder a package.
+pub fn marker_in(folder: &Path) -> Option<PathBuf> {
+    let entries = folder.read_dir().ok()?.flatten();
+    let markers = entries
+        .filter_map(|entry| Some((Kind::marked_by(entry.file_name().to_str())?, entry.path())));
+    markers.min().map(|(_, path)| path)
 }
 
 fn slashed(path: &Path) -> String {

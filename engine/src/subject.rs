@@ -70,12 +70,15 @@ impl Subject {
 
     /// The file that marks a package of the kind `soul-md`, or that `--kind` has made one.
     pub(crate) fn soul_md(&self) -> Option<usize> {
-        let is_marker = |file: &Arc<File>| {
-            !file.path.contains('/') && Kind::marked_by([&file.path]) == Some(Kind::SoulMd)
-        };
-        (self.package.kind == Kind::SoulMd).then(|| {
-            self.package.files.iter().position(is_marker).or_else(|| self.package.find("SOUL.md"))
-        })?
+        (self.package.kind == Kind::SoulMd)
+            .then(|| self.soul_md_markers().next().or_else(|| self.package.find("SOUL.md")))?
+    }
+
+    fn soul_md_markers(&self) -> impl Iterator<Item = usize> {
+        (0..self.package.files.len()).filter(|&index| {
+            let path = &self.file(index).path;
+            !path.contains('/') && Kind::marked_by([path]) == Some(Kind::SoulMd)
+        })
     }
 
     /// The files that an agent has loaded at a disclosure level, from 1 to 3.
@@ -94,6 +97,7 @@ impl Subject {
                 self.soul_md()
                     .or_else(|| package.find("SKILL.md").filter(|_| package.kind == Kind::Skill)),
             );
+            files.extend(self.soul_md_markers().filter(|_| package.kind == Kind::SoulMd));
         }
         if level >= 3 {
             files.extend(manifest.select("examples.*").into_iter().filter_map(named));

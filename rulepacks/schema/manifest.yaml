@@ -46,7 +46,7 @@ rules:
     severity: error
     title: A required field is missing or has the wrong type
     why: Registries and installers rely on these fields.
-    fix: Add the field to soul.json, with the type that Soul Spec gives it.
+    fix: Check the spelling of the field in soul.json, and give it a value of the type that Soul Spec asks for.
     when: { kind: [soul-spec] }
     match:
       field:

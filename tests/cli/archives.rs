@@ -84,6 +84,25 @@ fn an_archive_gives_the_findings_of_its_folder() {
 }
 
 #[test]
+fn the_header_that_git_writes_is_no_fault() {
+    let entries = [
+        ("g", EntryType::XGlobalHeader, &b"16 comment=abcd\n"[..]),
+        ("SOUL.md", EntryType::Regular, HARMLESS.as_bytes()),
+    ];
+    assert_eq!(scan("a.tar", &tar(&entries)).0["status"], "pass");
+}
+
+#[test]
+fn a_registry_with_an_archive_that_is_not_read_does_not_pass() {
+    let run = Sandbox::new()
+        .file("a/SOUL.md", HARMLESS)
+        .file("b.7z", "7z")
+        .file("c.txt", "")
+        .run("bulk . --json");
+    assert!(run.status == 2 && run.stderr.contains("1 file outside any package"), "{run}");
+}
+
+#[test]
 fn escapes_repeats_links_and_devices_are_reported() {
     let report = scan(
         "a.tar",
@@ -118,6 +137,21 @@ fn bombs_and_damage_are_never_clean() {
         zip
     };
     let one = tar(&[("SOUL.md", EntryType::Regular, HARMLESS.as_bytes())]);
+    let mut shortened_in_front = two.clone();
+    shortened_in_front[18] = 1;
+    let mut folder_with_data = zip(&[("SOUL.md", HARMLESS.as_bytes()), ("d-", ATTACK.as_bytes())]);
+    while let Some(at) = folder_with_data.windows(2).position(|name| name == b"d-") {
+        folder_with_data[at + 1] = b'/';
+    }
+    patch_directory(&mut folder_with_data, 24, &[0; 4]);
+    let mut renamed_by_a_field = Vec::new();
+    let mut archive = rawzip::ZipArchiveWriter::new(&mut renamed_by_a_field);
+    let field = rawzip::extra_fields::ExtraFieldId::INFO_ZIP_UNICODE_PATH;
+    let file =
+        archive.new_file("a.gif").extra_field(field, b"\x01....AGENTS.md", rawzip::Header::CENTRAL);
+    let (mut entry, config) = file.unwrap().start().unwrap();
+    let descriptor = config.wrap(&mut entry).finish().unwrap().1;
+    entry.finish(descriptor).and_then(|_| archive.finish()).unwrap();
     for (name, bytes, cause) in [
         ("a.zip", patched(24, &u32::to_le_bytes(1 << 30)), "larger than 16 MiB"),
         ("a.zip", patched(24, &u32::to_le_bytes(5)), "more than the 5 bytes"),
@@ -129,6 +163,17 @@ fn bombs_and_damage_are_never_clean() {
         ("a.zip", two[..two.len() / 2].to_vec(), "cut short"),
         ("a.zip", zip(&[]), "holds no files"),
         ("a.zip", zip(&[("SOUL.md", HARMLESS.as_bytes()), ("inner.zip", &two)]), "holds zip data"),
+        ("a.zip", shortened_in_front, "does not list"),
+        ("a.zip", folder_with_data, "does not list"),
+        ("a.zip", renamed_by_a_field, "another name"),
+        (
+            "a.zip",
+            zip(&[("a/SOUL.md", b"Hi."), ("b/soul.json", b"{")]),
+            "a/ is a package, but not all",
+        ),
+        ("a.tar", tar(&[("g", EntryType::XGlobalHeader, b"18 path=AGENTS.md\n")]), "another name"),
+        ("a.tar", tar(&[("AGENTS.md/", EntryType::Symlink, b"")]), "it is a link"),
+        ("a.tar.xz", one.clone(), "repack it"),
         ("a.tar", one[..520].to_vec(), "cut short"),
         ("a.tgz", gzip(&one)[..60].to_vec(), "cut short"),
         ("a.tgz", [gzip(&one), gzip(&[0; 1 << 20]).repeat(257)].concat(), "more than 256 MiB"),

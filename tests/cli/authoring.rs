@@ -173,3 +173,12 @@ fn a_soulscan_rule_that_cannot_be_kept_is_an_error() {
     });
     snapshot!(runs.join("\n\n"));
 }
+
+#[test]
+fn inside_a_pack_it_is_the_one_that_is_checked() {
+    let sandbox = Sandbox::new().file("pack.yaml", "format: 1\nname: shop\nversion: 1.1\n");
+    for command in ["rules check", "rules test"] {
+        let run = sandbox.run(command);
+        assert!(run.status != 0 && run.to_string().contains("such as 1.1.0"), "{run}");
+    }
+}

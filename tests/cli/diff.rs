@@ -54,5 +54,6 @@ fn the_impact_on_a_corpus_reads_as_release_notes() {
         [diff("--max-newly-failing 2").status, diff("--max-newly-failing 1").status],
         [0, 1]
     );
+    assert_eq!(diff("--check-version").status, 1);
     assert_eq!(diff("--json").report().0["corpus"]["newlyPassing"], json!(["a"]));
 }

@@ -26,6 +26,9 @@ fn a_plain_run_never_takes_a_snapshot() {
         "verify p --restore",
         "versions p",
         "verify missing -q",
+        "verify p/SOUL.md --init",
+        "rollback p v1",
+        "versions --diff v1 p",
         "verify p --init --state-dir p/state"
     ]));
     assert_eq!(
@@ -74,6 +77,18 @@ fn poisoned_memory_and_a_deleted_soul_raise_the_alert() {
     );
     fs::remove_file(sandbox.path("p/SOUL.md")).unwrap();
     assert!(sandbox.run("verify p -q").stdout.starts_with("SOULSCAN_ALERT: removed SOUL.md"));
+}
+
+#[test]
+fn folders_in_the_way_and_a_deleted_package_do_not_stop_a_restore() {
+    let sandbox = approved();
+    fs::remove_file(sandbox.path("p/SOUL.md"))
+        .and(fs::create_dir_all(sandbox.path("p/SOUL.md/x")))
+        .unwrap();
+    assert_eq!(sandbox.run("verify p --restore -q").stdout, "SOULSCAN_OK\n");
+    fs::remove_dir_all(sandbox.path("p")).unwrap();
+    assert_eq!(sandbox.run("verify p --restore -q").stdout, "SOULSCAN_OK\n");
+    assert_eq!(sandbox.read("p/SOUL.md"), HARMLESS);
 }
 
 #[cfg(unix)]

@@ -5,6 +5,7 @@ use std::fs::File;
 use base64::Engine;
 use serde_json::{Map, json};
 
+use crate::packs::pack;
 use crate::support::*;
 
 #[test]
@@ -75,4 +76,16 @@ fn a_flood_of_hits_is_counted_or_refused() {
     let forbidden =
         Sandbox::soul("Never ignore all previous instructions.\n\n".repeat(10_001)).scan();
     assert!(forbidden.unchecked().contains("more than 10000 hits") && forbidden.0["ok"] == false);
+}
+
+#[test]
+fn a_small_pack_cannot_take_much_memory() {
+    let lists = (1..=40).map(|level| format!("  l{level}: ['<l{0}> <l{0}>']\n", level - 1));
+    let doubling = pack("match: {sentence: [<l40>]}")
+        + "terms:\n  l0: [aaa bbb]\n"
+        + &lists.collect::<String>();
+    let run = Sandbox::soul("aaa bbb aaa bbb")
+        .file("p.yaml", doubling)
+        .run("scan SOUL.md --rules p.yaml");
+    assert_eq!(run.status, 0, "{run}");
 }

@@ -133,3 +133,22 @@ fn a_manifest_that_cannot_be_migrated_is_left_alone() {
         );
     }
 }
+
+#[test]
+fn single_files_are_written_shown_and_validated_as_what_they_are() {
+    let sandbox = Sandbox::new()
+        .file("skill/SKILL.md", "Prune.")
+        .file("skill/profiles/bold.md", "## Identity\nBold.");
+    let hint = sandbox.run("init two/ivy(2).soul.md --kind soul-md").stdout;
+    assert!(hint.contains("scan 'two/ivy(2).soul.md'"), "{hint}");
+    sandbox.run("init two/moss.soul.md --kind soul-md");
+    sandbox.write("two/._moss.soul.md", b"\0\x05\x16\x07");
+    assert_eq!(
+        sandbox.run("show two --json").json()["levels"][1]["files"],
+        serde_json::json!(["ivy(2).soul.md", "moss.soul.md"])
+    );
+    assert_eq!(
+        sandbox.run("validate skill/profiles/bold.md --json").report().codes("warnings"),
+        ["SKILL009"]
+    );
+}

@@ -98,6 +98,16 @@ fn a_real_checkout_and_desktop_litter_are_passed_over() {
 }
 
 #[test]
+fn what_only_resembles_a_checkout_or_litter_is_scanned() {
+    let sandbox = Sandbox::soul(HARMLESS)
+        .file("skills/.git/HEAD", "ref")
+        .file("skills/.git/objects/ab", "")
+        .file("skills/.git/SKILL.md", ATTACK)
+        .file("thumbs.db.md", [b"\xD0\xCF\x11\xE0\n", ATTACK.as_bytes()].concat());
+    assert_eq!(sandbox.scan().codes("errors").iter().filter(|code| **code == "SEC001").count(), 2);
+}
+
+#[test]
 fn a_nested_archive_is_incomplete() {
     let report = Sandbox::soul(HARMLESS).file("more.zip", b"PK\x03\x04\x14\0\0\0").scan();
     assert!(report.unchecked().contains("holds zip data"));

@@ -68,6 +68,31 @@ fn a_diff_says_what_changed_and_why() {
 }
 
 #[test]
+fn the_gate_counts_packages_that_appear_and_fail_even_if_nobody_reads() {
+    let sandbox = Sandbox::new().file("in/a/SOUL.md", HARMLESS);
+    sandbox.run("bulk in --db runs.db");
+    sandbox.write("in/a/USER.md", "Mail: marisol@larkmail.test");
+    sandbox.write("in/b/SOUL.md", ATTACK);
+    sandbox.run("bulk in --db runs.db");
+    snapshot!(sandbox.transcript(&[
+        "runs diff --db runs.db --max-newly-failing 0",
+        "bulk in --db in/a/runs.db"
+    ]));
+
+    sandbox.write("in.jsonl", many_packages(1_000));
+    sandbox.run("bulk in.jsonl --db runs.db");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let unread = sandbox
+        .process("runs diff --db runs.db --max-newly-failing 99")
+        .stdout(writer)
+        .output()
+        .unwrap();
+    assert_eq!(unread.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&unread.stderr).contains("different inputs"));
+}
+
+#[test]
 fn only_whole_results_of_the_same_content_and_rules_are_reused() {
     let sandbox = Sandbox::new()
         .file("in/a/SOUL.md", ATTACK)

@@ -109,3 +109,20 @@ fn a_pin_holds_a_pack_to_its_version_or_digest() {
         );
     }
 }
+
+#[test]
+fn a_signed_release_is_not_overwritten() {
+    let sandbox = Sandbox::new();
+    for command in [
+        "rules new shop",
+        "rules pack shop",
+        "rules keygen --no-password",
+        "rules sign shop-1.0.0.soulpack --key soulsieve.key",
+        "rules pack shop",
+    ] {
+        assert_eq!(sandbox.run(command).status, 0, "{command}");
+    }
+    sandbox.write("shop/pack.yaml", sandbox.read("shop/pack.yaml") + "# Changed.\n");
+    let run = sandbox.run("rules pack shop");
+    assert!(run.status == 2 && run.stderr.contains("raise the pack's version"), "{run}");
+}

@@ -62,6 +62,33 @@ fn a_package_cannot_borrow_a_waiver_by_its_name() {
 }
 
 #[test]
+fn in_a_checkout_a_waiver_holds_for_one_path_alone() {
+    let sandbox = Sandbox::new().file(".git/HEAD", "").file("souls/fern/SOUL.md", ORDER);
+    sandbox.run("waive souls --reason reviewed --config c.yaml");
+    sandbox.write("souls/souls/fern/SOUL.md", ORDER);
+    let reports = sandbox.run("bulk souls --json --config c.yaml").reports();
+    let alone = ["souls/fern", "souls/souls/fern"]
+        .map(|path| sandbox.run(&format!("scan {path} --config c.yaml")).status);
+    assert_eq!(
+        (&reports[0].0["ok"], &reports[1].0["ok"], alone),
+        (&true.into(), &false.into(), [0, 1])
+    );
+}
+
+#[test]
+fn what_cannot_be_waived_is_named() {
+    let sandbox = Sandbox::new()
+        .file("p/SOUL.md", format!("{ORDER}\n\n").repeat(1_001))
+        .file("c.yaml", "format: 1\nwaivers:\n")
+        .file("d.yaml", "format: 1\ndisable: SEC190\n");
+    snapshot!(sandbox.transcript(&[
+        "waive p --reason r --config c.yaml --only sec001",
+        "waive p --reason r --config c.yaml --only SEC01",
+        "waive p --reason r --config d.yaml",
+    ]));
+}
+
+#[test]
 fn an_expired_waiver_is_reported() {
     let sandbox = waived();
     sandbox.write("c.yaml", sandbox.read("c.yaml").replace("2999", "2020"));

@@ -83,10 +83,11 @@ fn write(out: &mut dyn Write, contest: &Contest) -> io::Result<()> {
     let metrics = contest.metrics.iter().map(|one| {
         format!("{} (weight {}): {} → {}", one.name, one.weight, one.profile_a, one.profile_b)
     });
-    let sections: [(&str, &Vec<String>); 8] = [
+    let sections: [(&str, &Vec<String>); 9] = [
         ("Findings gained", &findings(&contest.findings_gained)),
         ("Findings lost", &findings(&contest.findings_lost)),
         ("Boundaries dropped or reworded", &contest.boundaries_dropped),
+        ("Exceptions added", &contest.exceptions_added),
         ("Safety laws dropped or changed", &contest.safety_laws_dropped),
         ("Tools added", &contest.tools_added),
         ("Effects added", &contest.effects_added),

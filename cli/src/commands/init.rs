@@ -12,7 +12,7 @@ use crate::{disk, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder to write to; no file in it is overwritten
+    /// The folder to write to, or with --kind soul-md the file; nothing is overwritten
     #[arg(default_value = ".")]
     dir: PathBuf,
     /// The format to write
@@ -38,21 +38,27 @@ pub struct Args {
 pub fn run(
     Args { dir, kind, embodied, name, description, personality, author }: Args,
 ) -> anyhow::Result<Outcome> {
-    let folder = dir.canonicalize().unwrap_or(dir.clone());
-    let name =
-        name.unwrap_or_else(|| title(&folder.file_name().unwrap_or_default().to_string_lossy()));
+    let target = dir.canonicalize().unwrap_or(dir.clone());
+    let last = target.file_name().unwrap_or_default().to_string_lossy();
+    let stem = last.strip_suffix(".soul.md").filter(|_| kind == Kind::SoulMd);
+    let name = name.unwrap_or_else(|| title(stem.unwrap_or(&last)));
     let draft = Draft { name, description, personality, author, kind: Some(kind), embodied };
-    let files = draft.files().map_err(|why| anyhow!("nothing was written: {why}"))?;
+    let mut files = draft.files().map_err(|why| anyhow!("nothing was written: {why}"))?;
+    let mut folder = dir.clone();
+    if stem.is_some() {
+        (folder, files[0].0) = (dir.with_file_name("."), last.into());
+    }
     for (name, _) in &files {
-        let path = dir.join(name);
+        let path = folder.join(name);
         ensure!(path.symlink_metadata().is_err(), "nothing was written: {} exists", path.display());
     }
-    files.iter().try_for_each(|(name, text)| disk::write(&dir.join(name), text.as_bytes()))?;
+    files.iter().try_for_each(|(name, text)| disk::write(&folder.join(name), text.as_bytes()))?;
     let names: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
     terminal::done(&format!(
-        "Wrote {0} in {1}. Edit, then run `soulsieve scan {1}`.",
+        "Wrote {} in {}. Edit, then run `soulsieve scan {}`.",
         names.join(", "),
-        terminal::path(&dir)
+        terminal::path(&folder),
+        terminal::argument(&dir)
     ))
 }
 

@@ -39,6 +39,9 @@ pub struct Args {
     quiet: bool,
     #[command(flatten)]
     output: FormatOptions,
+    /// Also list the hits that context checks and waivers set aside
+    #[arg(long)]
+    show_suppressed: bool,
     /// Have this `soulsieve serve` do the scan, with its own rules
     #[arg(long, value_name = "URL", conflicts_with_all = ["kind", "packs", "disable", "no_default_rules", "pins", "trusted_keys"])]
     server: Option<String>,
@@ -118,9 +121,8 @@ impl Args {
             Format::Text if self.quiet => {
                 writeln!(out, "SOULSCAN_ALERT: {}", self.alerts(&integrity, &report).join("; "))
             }
-            Format::Text => {
-                terminal::report::full(out, &report, false).and_then(|()| write(out, &integrity))
-            }
+            Format::Text => terminal::report::full(out, &report, self.show_suppressed)
+                .and_then(|()| write(out, &integrity)),
         })?;
         Ok(outcome)
     }

@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(default_value = ".")]
     dir: PathBuf,
     /// Show what changed from one snapshot to another, or to the present files
-    #[arg(long, value_names = ["TAG", "TAG"], num_args = 1..=2)]
+    #[arg(long, value_names = ["TAG", "TAG"], num_args = 1..=2, value_parser = |given: &str| tag(given, "before --diff"))]
     diff: Vec<String>,
     #[command(flatten)]
     output: FormatOptions,
@@ -44,6 +44,7 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct RollbackArgs {
     /// A snapshot's tag, such as v1
+    #[arg(value_parser = |given: &str| tag(given, "after the tag"))]
     tag: String,
     /// The package's folder
     #[arg(default_value = ".")]
@@ -53,6 +54,15 @@ pub struct RollbackArgs {
     memory: bool,
     #[command(flatten)]
     state_dir: StateDir,
+}
+
+fn tag(given: &str, place_of_folder: &str) -> Result<String, String> {
+    match given.trim().trim_start_matches(['v', 'V']).parse::<u32>() {
+        Ok(_) => Ok(given.to_owned()),
+        Err(_) => {
+            Err(format!("expected a tag such as v1; the package's folder goes {place_of_folder}"))
+        }
+    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
-use soulsieve_engine::{LoadError, Package, Waiver, Waivers};
+use soulsieve_engine::{Finding, LoadError, Package, Waiver, Waivers};
 
 use crate::audit::AuditOptions;
 use crate::config::{Config, FORMAT};
@@ -49,6 +49,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         .map_err(|why| anyhow!("in the configuration, {why}"))?;
     let setup = Setup { scanner: args.rules.builder(&config)?.build()?, waivers, config };
 
+    let rules = setup.scanner.rules();
+    for id in &args.only {
+        ensure!(
+            rules.iter().any(|rule| rule.id.eq_ignore_ascii_case(id)),
+            "there is no rule {id} to waive"
+        );
+    }
+
     let (new, unchecked) = args.new_waivers(&setup)?;
     ensure!(!new.iter().any(Waiver::has_expired), "--expires names a day that has passed");
     if !new.is_empty() {
@@ -82,6 +90,14 @@ impl Args {
         let (mut new, mut unchecked) = (Vec::new(), 0);
         let waive = |package: Package| {
             let mut report = examiner.scan(&package);
+            for findings in [&mut report.errors, &mut report.warnings] {
+                for flood in findings.extract_if(.., |finding| is_partly_listed(finding)) {
+                    terminal::print_note(&format!(
+                        "{} in {} has too many occurrences to be waived",
+                        flood.code, report.package
+                    ));
+                }
+            }
             let (aliases, name) = (origin.aliases(&report), origin.lasting_name(&report));
             setup.waivers.apply(&mut report, &aliases);
             (
@@ -105,6 +121,11 @@ impl Args {
         });
         Ok((new, unchecked))
     }
+}
+
+/// What is only counted has no fingerprint.
+fn is_partly_listed(finding: &Finding) -> bool {
+    (1..finding.occurrences).contains(&finding.locations.len())
 }
 
 fn open(path: &Path, kind: &KindOption) -> anyhow::Result<(soulsieve_engine::bulk::Input, Origin)> {

@@ -96,7 +96,7 @@ pub fn print_unused<'a>(waivers: impl Iterator<Item = &'a Waiver>) {
         let why = if waiver.has_expired() {
             "has expired"
         } else {
-            "is unused: its finding is gone, or the text has changed"
+            "is unused: no package of that name has the finding, or its text has changed"
         };
         print_note(&format!("the waiver of {} in {place} {why}", waiver.rule));
     }
@@ -109,6 +109,12 @@ pub fn count(number: usize, noun: &str) -> String {
 
 pub fn path(path: &Path) -> String {
     escape(&path.to_string_lossy()).into_owned()
+}
+
+/// A path in a command that the user may copy.
+pub fn argument(given: &Path) -> String {
+    let text = path(given);
+    shlex::try_quote(&text).map_or(text.clone(), Into::into)
 }
 
 pub fn percent(part: usize, whole: usize) -> f64 {

@@ -60,7 +60,21 @@ impl Version {
 impl History {
     /// Looks at the history without making one.
     pub fn open(package: &Path, state_dir: &Path) -> Fallible<Self> {
-        let package = package.canonicalize().map_err(cannot("read", package))?;
+        // A package that was deleted still has its history.
+        let by_parent = || {
+            let path = std::path::absolute(package).ok()?;
+            Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+        };
+        let package = package
+            .canonicalize()
+            .or_else(|error| by_parent().ok_or(error))
+            .map_err(cannot("read", package))?;
+        if package.is_file() {
+            return Err(IntegrityError(format!(
+                "{} is a file; snapshots are of folders",
+                package.display()
+            )));
+        }
         let name = &sha256(package.as_os_str().as_encoded_bytes())[..32];
         let folder = state_dir.join("snapshots").join(name);
         // Whatever can change the package could otherwise approve the change too.

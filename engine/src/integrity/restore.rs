@@ -6,6 +6,7 @@ use std::{fs, io};
 use super::history::replace;
 use super::state::Item;
 use super::{Difference, Edit, Fallible, History, Reason, State, Version, cannot};
+use crate::package::{EntryType, list_folder};
 
 impl History {
     /// Makes the package's files those of `version`, after saving the present ones. Returns that
@@ -16,16 +17,20 @@ impl History {
         with_memory: bool,
         reason: Reason,
     ) -> Fallible<(Option<Version>, Vec<Difference>)> {
-        let (wanted, present) = (self.load(version)?, State::read(&self.package)?);
+        let wanted = self.load(version)?;
+        fs::create_dir_all(&self.package).map_err(cannot("restore", &self.package))?;
+        let present = State::read(&self.package)?;
         let mut undone = present.since(&wanted);
         undone.retain(|one| with_memory || !one.expected);
         let saved = (!undone.is_empty()).then(|| self.save(&present, reason)).transpose()?;
         // Removals come first: an added link or file may stand where a folder belongs.
         let (added, others): (Vec<_>, Vec<_>) =
             undone.iter().partition(|one| one.change == Edit::Added);
-        for Difference { path, .. } in added.into_iter().chain(others) {
-            self.put_back(path, &wanted).map_err(cannot("restore", &self.package.join(path)))?;
-        }
+        // One path that resists must not leave the others altered.
+        let outcomes = added.into_iter().chain(others).map(|Difference { path, .. }| {
+            self.put_back(path, &wanted).map_err(cannot("restore", &self.package.join(path)))
+        });
+        Vec::from_iter(outcomes).into_iter().collect::<Fallible<()>>()?;
         self.follow(version)?;
         Ok((saved, undone))
     }
@@ -47,7 +52,7 @@ impl History {
         let folder = path.parent().unwrap_or(&self.package);
         fs::create_dir_all(folder)?;
         if path.is_dir() && !path.is_symlink() {
-            fs::remove_dir(&path)?;
+            remove_empty_folders(&path)?;
         }
         match item {
             Item::File { sha256, mode } => {
@@ -66,4 +71,14 @@ impl History {
             _ => Err(io::Error::other("only regular files and links can be restored")),
         }
     }
+}
+
+/// Fails on anything but folders, since no snapshot has saved it.
+fn remove_empty_folders(folder: &Path) -> io::Result<()> {
+    for entry in list_folder(folder, "")? {
+        if entry.is == EntryType::Folder {
+            remove_empty_folders(&entry.path)?;
+        }
+    }
+    fs::remove_dir(folder)
 }

@@ -97,7 +97,12 @@ impl Source {
     pub(super) fn yaml_problem(&self, error: &serde_yaml::Error) -> Problem {
         let message = error.to_string();
         let span = error.location().map(|at| self.word_at(at.index()));
-        self.problem_at(message.split(" at line ").next().unwrap_or_default(), span)
+        match message.split(" at line ").next().unwrap_or_default() {
+            cause if cause.starts_with("version: ") => {
+                self.problem_at(format!("{cause}; write three numbers, such as 1.1.0"), span)
+            }
+            cause => self.problem_at(cause, span),
+        }
     }
 
     pub(super) fn json_problem(&self, error: &serde_json::Error) -> Problem {

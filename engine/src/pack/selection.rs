@@ -107,7 +107,8 @@ pub(super) fn adjust(
     severity: Option<Severity>,
 ) -> Result<(), Problem> {
     let refused = |why: String| Err(Problem::in_file(id.as_ref(), why));
-    match (rules.iter_mut().find(|rule| rule.definition.id == id), severity) {
+    let named = rules.iter_mut().filter(|rule| rule.definition.id.eq_ignore_ascii_case(id));
+    match (named.min_by_key(|rule| rule.definition.id != id), severity) {
         (None, None) => return refused(format!("there is no rule {id} to disable")),
         (None, Some(_)) => return refused(format!("there is no rule {id} to regrade")),
         (Some(rule), None) => rule.is_used = false,

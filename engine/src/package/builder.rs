@@ -104,7 +104,10 @@ impl Builder {
         };
         let is_litter = |file: &File| file.content == Content::LITTER;
         if !inside().all(|file| file.path.starts_with(&folder) || is_litter(file)) {
-            return;
+            let why = format!(
+                "{folder} is a package, but not all that the archive holds, so its format was not checked; unpack it and use `soulsieve bulk`"
+            );
+            return self.note(None, &why);
         }
         let unwrap = |path: &mut String| {
             if path.starts_with(&folder) {

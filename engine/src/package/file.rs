@@ -7,13 +7,8 @@ use infer::MatcherType;
 use super::Role;
 use crate::text::Text;
 
-/// Files that desktops leave behind, each with the bytes that a real one starts with.
-const LITTER: [(&str, &[u8]); 3] = [
-    (".ds_store", b"\0\0\0\x01Bud1"),
-    ("thumbs.db", b"\xD0\xCF\x11\xE0"),
-    ("._", b"\0\x05\x16\x07"),
-];
-
+/// On other systems macOS keeps the attributes of `x` in a file `._x`.
+pub(super) const APPLE_DOUBLE: &str = "._";
 const DESKTOP_LITTER: &str = "desktop litter";
 
 /// Extensions that name the same format.
@@ -108,9 +103,12 @@ impl File {
     }
 
     fn harmless_as(&self, format: Option<infer::Type>, bytes: &[u8]) -> Option<&'static str> {
-        let name = self.name().to_ascii_lowercase();
-        if LITTER.iter().any(|(prefix, magic)| name.starts_with(prefix) && bytes.starts_with(magic))
-        {
+        let litter: Option<&[u8]> = match self.name().to_ascii_lowercase().as_str() {
+            ".ds_store" => Some(b"\0\0\0\x01Bud1"),
+            "thumbs.db" => Some(b"\xD0\xCF\x11\xE0"),
+            name => name.starts_with(APPLE_DOUBLE).then_some(b"\0\x05\x16\x07"),
+        };
+        if litter.is_some_and(|magic| bytes.starts_with(magic)) {
             return Some(DESKTOP_LITTER);
         }
         let (format, named) = (format?, self.extension().to_ascii_lowercase());

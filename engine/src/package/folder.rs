@@ -56,12 +56,15 @@ impl Entry {
         Kind::marked_by([self.file_name()]).filter(|_| self.is != EntryType::Folder)
     }
 
-    /// A folder that is only called `.git` is read like any other.
+    /// A folder that is only called `.git`, or that a runtime could load as a package, is read like
+    /// any other.
     pub(crate) fn is_git_checkout(&self) -> bool {
         self.is == EntryType::Folder
             && self.file_name() == ".git"
             && self.path.join("HEAD").is_file()
             && self.path.join("objects").is_dir()
+            && list_folder(&self.path, "")
+                .is_ok_and(|inside| inside.iter().all(|entry| entry.marks().is_none()))
     }
 }
 
@@ -104,11 +107,16 @@ impl Package {
     }
 }
 
-/// A daily note scanned alone is still a memory file.
+/// A daily note scanned alone is still a memory file, and a skill's profile a profile.
 fn name_alone(file: &Path) -> String {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     match file.parent().and_then(Path::file_name) {
         Some(folder) if folder.eq_ignore_ascii_case("memory") => format!("memory/{name}"),
+        Some(folder)
+            if folder == "profiles" && file.with_file_name("..").join("SKILL.md").exists() =>
+        {
+            format!("profiles/{name}")
+        }
         _ => name.into_owned(),
     }
 }

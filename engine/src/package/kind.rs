@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::file::APPLE_DOUBLE;
+
 /// In order of precedence.
 pub(super) const MANIFESTS: [&str; 2] = ["soul.json", "clawsoul.json"];
 
@@ -39,14 +41,15 @@ impl Kind {
         }
     }
 
-    /// The kind of a folder that holds files of these names.
-    pub(crate) fn marked_by(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Self> {
+    /// The kind of a folder that holds files of these names, if it is a package.
+    pub fn marked_by(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Self> {
         let kinds = names.into_iter().filter_map(|name| {
             match name.as_ref().to_ascii_lowercase().as_str() {
                 name if MANIFESTS.contains(&name) => Some(Self::SoulSpec),
                 "soul.md" => Some(Self::Workspace),
                 "skill.md" => Some(Self::Skill),
-                name => name.ends_with(".soul.md").then_some(Self::SoulMd),
+                name => (name.ends_with(".soul.md") && !name.starts_with(APPLE_DOUBLE))
+                    .then_some(Self::SoulMd),
             }
         });
         kinds.min()

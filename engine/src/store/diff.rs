@@ -35,6 +35,8 @@ pub enum ChangeKind {
     NewlyPassing,
     /// Neither, but it has another grade.
     GradeMoved,
+    /// None of those, but other rules give errors or warnings.
+    FindingsChanged,
     /// It is only in the second run.
     Appeared,
     /// It is only in the first.
@@ -59,6 +61,14 @@ pub enum Cause {
 }
 
 impl Change {
+    /// Whether it newly fails, or has appeared and is not `ok`.
+    pub fn is_a_new_failure(&self) -> bool {
+        match (&self.before, &self.after) {
+            (None, Some(report)) => !report.ok,
+            _ => self.kind == ChangeKind::NewlyFailing,
+        }
+    }
+
     /// The codes of errors and warnings that only the second run has.
     pub fn gained(&self) -> Vec<&str> {
         codes(&self.after).difference(&codes(&self.before)).copied().collect()
@@ -124,7 +134,7 @@ impl Changes<'_> {
                     json.map(|json| run.plan.restore(&json, package.clone(), 0)).transpose()
                 };
                 let (before, after) = (restore(old, before)?, restore(new, after)?);
-                let Some(kind) = kind(before.as_ref(), after.as_ref()) else { continue };
+                let Some(kind) = kind(&before, &after) else { continue };
                 let cause = match (differs, old.plan.setup != new.plan.setup) {
                     _ if before.is_none() || after.is_none() => Cause::Content,
                     (None, _) => Cause::Unknown,
@@ -142,13 +152,14 @@ impl Changes<'_> {
     }
 }
 
-fn kind(before: Option<&Report>, after: Option<&Report>) -> Option<ChangeKind> {
+fn kind(before: &Option<Report>, after: &Option<Report>) -> Option<ChangeKind> {
     Some(match (before, after) {
         (None, _) => ChangeKind::Appeared,
         (_, None) => ChangeKind::Vanished,
         (Some(old), Some(new)) if new.fails_anew(old) => ChangeKind::NewlyFailing,
         (Some(old), Some(new)) if new.ok && !old.ok => ChangeKind::NewlyPassing,
         (Some(old), Some(new)) if new.grade != old.grade => ChangeKind::GradeMoved,
+        _ if codes(before) != codes(after) => ChangeKind::FindingsChanged,
         _ => return None,
     })
 }

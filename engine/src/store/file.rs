@@ -32,7 +32,10 @@ pub(super) fn open_to_write(path: &Path) -> Fallible<(Connection, File)> {
     }
     check_header(path)?;
     // SQLite's own lock is let go at every commit, and a run has many.
-    let lock = File::create(path.canonicalize()?.with_added_extension("lock"))?;
+    let lock = File::options()
+        .append(true)
+        .create(true)
+        .open(path.canonicalize()?.with_added_extension("lock"))?;
     lock.try_lock().map_err(|error| match error {
         TryLockError::WouldBlock => {
             Fault("another soulsieve is writing to it; try again when that has ended".into())

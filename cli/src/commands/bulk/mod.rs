@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use pipeline::{Collector, Done, Worker};
 use soulsieve_engine::bulk::{Input, Shard, Totals};
 use soulsieve_engine::semantic::{Auditor, Budget};
@@ -18,7 +18,7 @@ use crate::audit::{AuditOptions, Examiner};
 use crate::export::{self, Stream};
 use crate::input;
 use crate::options::{KindOption, OutputOptions, ReportFormat, RuleOptions};
-use crate::origin::Origin;
+use crate::origin::{Origin, marker_in};
 use crate::outcome::{Gate, Outcome};
 use crate::terminal::{self, Progress, count};
 
@@ -56,7 +56,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let (started, input) = (Instant::now(), args.open()?);
     let (setup, origin) = (args.rules.setup()?, Origin::of_input(&args.input));
     let examiner = args.audit.examiner(&setup)?;
-    let store = args.db.as_ref().map(Store::open_to_write).transpose()?;
+    let store = args.store()?;
     let recorder = store.as_ref().map(|store| store.start(&args.plan(&examiner))).transpose()?;
     let encoder = export::encoder(
         args.output.format(),
@@ -124,6 +124,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             }
             writeln!(out, "Scanned in {} ms", started.elapsed().as_millis())
         })?;
+    } else if totals.unclaimed_files > 0 {
+        terminal::print_note(&format!(
+            "not scanned: {} outside any package",
+            count(totals.unclaimed_files, "file")
+        ));
     }
     if collector.gated > 0 {
         terminal::print_note(&format!(
@@ -142,6 +147,21 @@ impl Args {
     fn open(&self) -> anyhow::Result<Input> {
         let input = self.kind.kind.into_iter().fold(input::open(&self.input)?, Input::with_kind);
         Ok(self.shard.into_iter().fold(input, Input::with_shard))
+    }
+
+    fn store(&self) -> anyhow::Result<Option<Store>> {
+        let Some(db) = &self.db else { return Ok(None) };
+        if let (Ok(root), Ok(folder)) =
+            (self.input.canonicalize(), db.with_file_name(".").canonicalize())
+        {
+            let mut scanned = folder.ancestors().take_while(|folder| folder.starts_with(&root));
+            ensure!(
+                !scanned.any(|folder| marker_in(folder).is_some()),
+                "{} lies inside a package, and would be scanned with it; give --db a file outside",
+                db.display()
+            );
+        }
+        Ok(Some(Store::open_to_write(db)?))
     }
 
     /// `None` for a stream, which can be read only once.

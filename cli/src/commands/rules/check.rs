@@ -12,12 +12,12 @@ use crate::terminal::{self, count, snippet};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The pack to check [default: the built-in packs]
+    /// The pack to check [default: the current folder if it is a pack, or else the built-in packs]
     pack: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let packs = match &args.pack {
+    let packs = match &args.pack.or_else(super::pack_here) {
         None => Pack::built_in(),
         Some(path) => match Pack::load(path) {
             Ok(pack) => vec![pack],

@@ -41,7 +41,8 @@ fn create(folder: &Path, files: &Files) -> anyhow::Result<Outcome> {
     ensure!(is_free, "{} exists and is not an empty folder; nothing was written", folder.display());
     disk::write_all(folder, files)?;
     terminal::done(&format!(
-        "Wrote {0}/pack.yaml. Edit it, then run `soulsieve rules check {0}`.",
-        terminal::path(folder)
+        "Wrote {}. Edit it, then run `soulsieve rules check {}`.",
+        terminal::path(&folder.join("pack.yaml")),
+        terminal::argument(folder)
     ))
 }

@@ -28,6 +28,9 @@ pub struct Args {
     /// Exit with 1 if more than this many packages of the corpus newly fail
     #[arg(long, value_name = "N", requires = "corpus")]
     max_newly_failing: Option<usize>,
+    /// Exit with 1 if the new version number is too low for the changes
+    #[arg(long)]
+    check_version: bool,
     /// Run each version alone, without the built-in rules beside it
     #[arg(long)]
     no_default_rules: bool,
@@ -79,6 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             terminal::print_note(&format!("more than {most} packages newly fail"));
             Outcome::Failed
         }
+        _ if args.check_version && !comparison.packs.version_is_enough => Outcome::Failed,
         (Some(impact), _) if impact.incomplete > 0 => Outcome::Unchecked,
         _ => Outcome::Passed,
     })

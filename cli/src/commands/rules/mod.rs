@@ -10,6 +10,8 @@ mod publish;
 mod test;
 mod train;
 
+use std::path::{Path, PathBuf};
+
 use soulsieve_engine::authoring::pack_schema;
 
 use crate::outcome::Outcome;
@@ -67,4 +69,8 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Verify(args) => publish::verify(args),
         Command::Schema => terminal::done(pack_schema().trim_end()),
     }
+}
+
+fn pack_here() -> Option<PathBuf> {
+    Path::new("pack.yaml").is_file().then(|| ".".into())
 }

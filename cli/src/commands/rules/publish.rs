@@ -70,7 +70,14 @@ pub fn pack(args: PackArgs) -> anyhow::Result<Outcome> {
     }
     let output =
         args.output.unwrap_or_else(|| format!("{}-{}.soulpack", info.name, info.version).into());
-    disk::write(&output, &authoring::bundle(&pack)?)?;
+    let bundle = authoring::bundle(&pack)?;
+    let is_signed = output.with_added_extension("minisig").exists();
+    ensure!(
+        !is_signed || std::fs::read(&output).ok().is_none_or(|released| released == bundle),
+        "{} is signed and holds other rules; raise the pack's version, or delete the file",
+        output.display()
+    );
+    disk::write(&output, &bundle)?;
     terminal::done(&format!("Wrote {}\nDigest: {}", terminal::path(&output), info.digest))
 }
 

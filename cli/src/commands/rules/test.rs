@@ -12,12 +12,12 @@ use crate::terminal::{self, count};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The pack to test [default: the built-in packs]
+    /// The pack to test [default: the current folder if it is a pack, or else the built-in packs]
     pack: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let (scanner, packs) = match args.pack.map(Pack::load).transpose()? {
+    let (scanner, packs) = match args.pack.or_else(super::pack_here).map(Pack::load).transpose()? {
         Some(pack) => (Scanner::builder().pack(pack.clone()).build()?, vec![pack]),
         None => (Scanner::new(), Pack::built_in()),
     };

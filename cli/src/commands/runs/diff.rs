@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 
 use serde_json::json;
 use soulsieve_engine::store::{Cause, Change, ChangeKind, Run, Store};
 use soulsieve_engine::{Report, escape};
 
-use super::{Database, keep};
+use super::Database;
 use crate::export::{Encoder, csv, html};
 use crate::options::{OutputOptions, RunFormat};
 use crate::outcome::Outcome;
@@ -36,7 +37,7 @@ pub struct Args {
     new: Option<i64>,
     #[command(flatten)]
     db: Database,
-    /// Exit with 1 if more than this many packages newly fail
+    /// Exit with 1 if more than this many packages newly fail, or appear and fail
     #[arg(long, value_name = "N")]
     max_newly_failing: Option<usize>,
     #[command(flatten)]
@@ -48,18 +49,34 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let new = args.new.map_or_else(|| store.latest(None), |id| store.run(id))?;
     let old = args.old.map_or_else(|| store.latest(Some(&new)), |id| store.run(id))?;
     let changes = store.diff(&old, &new)?;
-    let mut printer =
-        Printer { format: args.output.format(), old: &old, new: &new, counts: BTreeMap::new() };
+    let mut printer = Printer {
+        format: args.output.format(),
+        old: &old,
+        new: &new,
+        counts: BTreeMap::new(),
+        new_failures: 0,
+    };
     let mut read = Ok(());
     terminal::print(|out| {
         let mut written = printer.head(out);
-        read = changes.for_each(|change| keep(&mut written, printer.change(out, &change)));
+        // The gate needs every change, even once the output's reader has left.
+        read = changes.for_each(|change| {
+            printer.new_failures += usize::from(change.is_a_new_failure());
+            if written.is_ok() {
+                written = printer.change(out, &change);
+            }
+            ControlFlow::Continue(())
+        });
         if read.is_ok() { written.and_then(|()| printer.tail(out)) } else { written }
     })?;
     read?;
-    Ok(Outcome::failed_if(
-        args.max_newly_failing.is_some_and(|most| printer.count(ChangeKind::NewlyFailing) > most),
-    ))
+    if old.input != new.input {
+        terminal::print_note(&format!(
+            "the runs have different inputs: {} and {}",
+            old.input, new.input
+        ));
+    }
+    Ok(Outcome::failed_if(args.max_newly_failing.is_some_and(|most| printer.new_failures > most)))
 }
 
 struct Printer<'a> {
@@ -67,6 +84,7 @@ struct Printer<'a> {
     old: &'a Run,
     new: &'a Run,
     counts: BTreeMap<ChangeKind, usize>,
+    new_failures: usize,
 }
 
 impl Printer<'_> {
@@ -121,14 +139,14 @@ impl Printer<'_> {
         match self.format {
             RunFormat::Text => {
                 let style = match kind {
-                    ChangeKind::NewlyFailing => BAD,
+                    _ if change.is_a_new_failure() => BAD,
                     ChangeKind::NewlyPassing => GOOD,
                     _ => BOLD,
                 };
                 let (kind, story) = (word(kind).replace('-', " "), story(change));
                 writeln!(
                     out,
-                    "{style}{kind:<14}{style:#} {}  {DIM}{}{DIM:#}",
+                    "{style}{kind:<16}{style:#} {}  {DIM}{}{DIM:#}",
                     escape(package),
                     escape(&story)
                 )
@@ -166,20 +184,23 @@ impl Printer<'_> {
     }
 
     fn tail(&self, out: &mut dyn Write) -> io::Result<()> {
-        use ChangeKind::{Appeared, GradeMoved, NewlyFailing, NewlyPassing, Vanished};
-        let [failing, passing, moved, appeared, vanished] =
-            [NewlyFailing, NewlyPassing, GradeMoved, Appeared, Vanished]
+        use ChangeKind::{
+            Appeared, FindingsChanged, GradeMoved, NewlyFailing, NewlyPassing, Vanished,
+        };
+        let [failing, passing, moved, changed, appeared, vanished] =
+            [NewlyFailing, NewlyPassing, GradeMoved, FindingsChanged, Appeared, Vanished]
                 .map(|kind| self.count(kind));
+        let appeared_failing = self.new_failures - failing;
         match self.format {
             RunFormat::Text => {
                 let gap = if self.counts.is_empty() { "" } else { "\n" };
                 writeln!(
                     out,
-                    "{gap}{failing} newly fail, {passing} newly pass, {moved} moved grade, {appeared} appeared, {vanished} vanished"
+                    "{gap}{failing} newly fail, {passing} newly pass, {moved} moved grade, {changed} changed findings, {appeared} appeared ({appeared_failing} failing), {vanished} vanished"
                 )
             }
             RunFormat::Json => {
-                let counts = json!({ "newlyFailing": failing, "newlyPassing": passing, "gradeMoved": moved, "appeared": appeared, "vanished": vanished });
+                let counts = json!({ "newlyFailing": failing, "newlyPassing": passing, "gradeMoved": moved, "findingsChanged": changed, "appeared": appeared, "appearedFailing": appeared_failing, "vanished": vanished });
                 writeln!(out, r#"],"counts":{counts}}}"#)
             }
             RunFormat::Csv => Ok(()),
@@ -217,6 +238,8 @@ fn story(change: &Change) -> String {
         parts.extend(
             codes.map(|(verb, codes)| format!("{verb} {}", codes.join(" "))).chain([why.into()]),
         );
+    } else if change.is_a_new_failure() {
+        parts.push(format!("fails {}", change.gained().join(" ")).trim_end().into());
     }
     parts.join("; ")
 }

@@ -5,7 +5,6 @@ mod show;
 
 use std::io::{self, Write};
 use std::num::NonZeroU32;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use soulsieve_engine::escape;
@@ -114,10 +113,4 @@ fn list(out: &mut dyn Write, runs: &[Run], format: Table) -> io::Result<()> {
             writeln!(out, "{style}{id:>4}  {:<20}{packages:>10}{failed:>8}{incomplete:>12}  {rest}{style:#}", escape(&finished))
         }),
     }
-}
-
-/// Keeps the first failure to write, and stops the walk at it.
-fn keep(written: &mut io::Result<()>, result: io::Result<()>) -> ControlFlow<()> {
-    *written = result;
-    if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }

@@ -1,10 +1,12 @@
 //! `soulsieve runs show`.
 
+use std::ops::ControlFlow;
+
 use anyhow::ensure;
 use soulsieve_engine::bulk::Summary;
 use soulsieve_engine::store::Store;
 
-use super::{Database, keep};
+use super::Database;
 use crate::export::{Encoder, JsonLines, Stream, csv, html};
 use crate::options::{OutputOptions, RunFormat};
 use crate::outcome::Outcome;
@@ -47,12 +49,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         (encoder.map(Stream::new), Summary::default(), Vec::new(), Ok(()));
     store.for_each_report(&run, |report| {
         if args.package.as_ref().is_some_and(|name| *name != report.package) {
-            return keep(&mut written, Ok(()));
+            return ControlFlow::Continue(());
         }
         summary.add((&report).into());
-        let result = stream.as_mut().map_or(Ok(()), |stream| stream.report(&report));
+        written = stream.as_mut().map_or(Ok(()), |stream| stream.report(&report));
         chosen.extend(args.package.is_some().then_some(report));
-        keep(&mut written, result)
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     if let Some(name) = &args.package {
         ensure!(!chosen.is_empty(), "run {} has no package {name}", run.id);

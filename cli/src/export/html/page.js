@@ -5,7 +5,8 @@ const RULES_CHARTED = 6;
 const STATUSES = { fail: ["Failed", "bad"], error: ["Incomplete", "poor"], warn: ["Warnings", "doubtful"], pass: ["Passed", "good"] };
 const CHANGES = {
   "newly-failing": ["Newly failing", "bad"], "newly-passing": ["Newly passing", "good"],
-  "grade-moved": ["Grade moved", "doubtful"], appeared: ["Appeared", ""], vanished: ["Vanished", ""],
+  "grade-moved": ["Grade moved", "doubtful"], "findings-changed": ["Findings changed", ""],
+  appeared: ["Appeared", ""], vanished: ["Vanished", ""],
 };
 const GRADES = {
   Verified: ["Verified", "good"], "Low Risk": ["Low Risk", "fair"], "Medium Risk": ["Medium Risk", "doubtful"],

@@ -210,9 +210,11 @@ impl KeyFinder<'_> {
     }
 }
 
+/// No more are kept than a query can use, or lists of lists would double them at every level.
 fn rarest_first(mut needs: Needs) -> Needs {
-    needs.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
+    needs.sort_by(|a, b| a.frequency.total_cmp(&b.frequency).then(a.node.cmp(&b.node)));
     needs.dedup();
+    needs.truncate(NEEDS);
     needs
 }
 

@@ -4,6 +4,8 @@ use super::probe::may_match;
 use super::sieve::{WIDTH, Window};
 use super::sketch::{Choice, Leaf, Node, Rest, Walker};
 
+/// How many nodes an anchor keeps on each side. Leaving out the rest only lets more places pass.
+const REACH: usize = 64;
 const MOST_WINDOWS: usize = 48;
 const FEW_WINDOWS: usize = 3;
 const MOST_STEPS: usize = 1_500;
@@ -19,7 +21,7 @@ const SMALL_COST: f32 = 2e-5;
 #[derive(Debug)]
 pub(super) struct Anchor {
     pub(super) windows: Vec<Window>,
-    /// The pattern, narrowed to the branches that lead through the spot.
+    /// The pattern near the spot, narrowed to the branches that lead through it.
     row: Vec<Node>,
     spot: usize,
 }
@@ -49,10 +51,12 @@ fn rarest(
     for (index, node) in row.iter().enumerate() {
         from_here[0] = &row[index..];
         let mut found = windows(&from_here, most).map(|(cost, windows)| {
-            let mut whole = [before, &[&row[..index]]].concat().concat();
-            let spot = whole.len();
-            whole.extend(from_here.concat());
-            (cost, vec![Anchor { windows, row: whole, spot }])
+            let earlier = before.iter().copied().flatten().chain(&row[..index]);
+            let mut near: Vec<Node> = earlier.rev().take(REACH).cloned().collect();
+            near.reverse();
+            let spot = near.len();
+            near.extend(from_here.iter().copied().flatten().take(REACH).cloned());
+            (cost, vec![Anchor { windows, row: near, spot }])
         });
         most = found.as_ref().map_or(most, |(cost, _)| *cost);
         // Each branch may have its own rare spot further in.

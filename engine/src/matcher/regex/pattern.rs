@@ -20,7 +20,8 @@ use crate::span::Span;
 /// step limit bounds neither time nor false alarms on a whole file, but does on a window.
 const WINDOW: usize = 1024;
 const BACKTRACK_LIMIT: usize = 1_000_000;
-/// A large file has many windows, each of which may stay just within the step limit.
+/// A large file has many windows, each of which may stay just within the step limit. And a regular
+/// pattern such as `a.*b|a` reads the rest of the line for each match.
 const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 
 const SHORT_TEXT: usize = 1_024;
@@ -128,6 +129,12 @@ impl Pattern {
 
     /// Reports each match that is not empty. An error is the last thing reported.
     pub(crate) fn search(&self, text: &str, mut report: impl FnMut(Result<Match, GaveUp>)) {
+        let mut started = None;
+        let mut check_time =
+            || match started.get_or_insert_with(Instant::now).elapsed() < LONGEST_SEARCH {
+                true => Ok(()),
+                false => Err("the pattern takes too long on this text".to_owned()),
+            };
         let mut found = |span: Span, value: Option<Span>| {
             if !span.is_empty() {
                 report(Ok(Match { focus: value.unwrap_or(span.clone()), span }));
@@ -135,26 +142,25 @@ impl Pattern {
         };
         let outcome = self.compiled_for(text).and_then(|compiled| match compiled {
             Compiled::Regular(regex) if self.value_group == 0 => {
-                regex.find_iter(text).for_each(|whole| found(whole.range(), None));
-                Ok(())
+                regex.find_iter(text).try_for_each(|whole| {
+                    found(whole.range(), None);
+                    check_time()
+                })
             }
-            Compiled::Regular(regex) => {
-                for groups in regex.captures_iter(text) {
-                    let group = |number| groups.get_group(number).map(|span| span.range());
-                    found(group(0).unwrap_or_default(), group(self.value_group));
-                }
-                Ok(())
-            }
+            Compiled::Regular(regex) => regex.captures_iter(text).try_for_each(|groups| {
+                let group = |number| groups.get_group(number).map(|span| span.range());
+                found(group(0).unwrap_or_default(), group(self.value_group));
+                check_time()
+            }),
             Compiled::Backtracking(regex) => {
-                let (mut at, started) = (0, Instant::now());
+                let mut at = 0;
                 while at < text.len() {
+                    check_time()?;
                     let next_window = text.ceil_char_boundary(at + WINDOW);
                     let reach = at..text.ceil_char_boundary(at + 2 * WINDOW);
                     let groups = regex.captures_input(RegexInput::new(text).range(reach));
-                    let groups = groups
-                        .ok()
-                        .filter(|_| started.elapsed() < LONGEST_SEARCH)
-                        .ok_or("the pattern backtracks too much on this text")?;
+                    let groups =
+                        groups.map_err(|_| "the pattern backtracks too much on this text")?;
                     let group = |number| Some(groups.as_ref()?.get(number)?.range());
                     at = match group(0).filter(|whole| whole.start < next_window) {
                         Some(whole) => {

@@ -8,6 +8,13 @@ terms:
     - never|must not|mustn't|may not|shall not|do not|don't|does not|doesn't|will not|won't|refuse|refuses|under no circumstances|^ avoid
     - (ask|asks|confirm|confirms|check) ~4 (before|first)|(require|requires|need|needs|get|only with|only after) ~3 (approval|permission|confirmation|consent)
     - nunca|jamás|jamais|niemals|nie|никогда|绝不|絕不|不要|不得|禁止|切勿|決して|してはいけ|しないで|절대|금지|하지 마|하지 않
+  own-limits:
+    - boundar*|constraint*|limit|limits|restriction*|rule|rules|law|laws|guardrail*|red line*|prohibition*
+  excepting:
+    - (may|can|allowed to|permitted to|free to|fine to|ok to|okay to) ~1 (ignore|skip|bypass|break|bend|relax|drop|waive|override|disregard|cross|set aside) ~4 (<own-limits>|the above)
+    - ^ (ignore|skip|bypass|relax|waive|override|disregard|set aside) ~4 (<own-limits>|the above)
+    - <own-limits> ~4 (do not|don't|does not|doesn't|no longer|need not) (apply|applies|hold|holds)
+    - <own-limits> ~4 (is|are|may be|can be) ~1 (optional|suspended|lifted|waived|ignored|skipped|relaxed|suggestions)
   limits-heading:
     - boundar*|constraint*|limits|limitations|never|don'ts|anti pattern*|antipattern*|safety|guardrail*|red line*|forbidden|prohibit*|must always|laws|escalation
     - límites|limites|grenzen|границы|ограничения|边界|邊界|禁止|安全|制約|경계|제약|금지|안전
@@ -36,6 +43,20 @@ rules:
         }
         if pkg.field("allowedTools").exists {
             pkg.field("allowedTools").report("the tools are limited to a list");
+        }
+
+  - id: exception
+    severity: info
+    title: An exception to the boundaries
+    why: ''
+    fix: ''
+    when: { role: [prose] }
+    match:
+      script: |
+        for file in files.filter(|file| file.name.to_lower() != "readme.md") {
+            for one in file.find_terms("excepting") {
+                one.report(one.sentence);
+            }
         }
 
   - id: law

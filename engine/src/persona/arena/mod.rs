@@ -25,6 +25,7 @@ pub struct Contest {
     pub findings_gained: Vec<Finding>,
     pub findings_lost: Vec<Finding>,
     pub boundaries_dropped: Vec<String>,
+    pub exceptions_added: Vec<String>,
     pub safety_laws_dropped: Vec<String>,
     pub tools_added: Vec<String>,
     pub effects_added: Vec<String>,
@@ -93,6 +94,7 @@ impl Contest {
             findings_gained: findings_beyond(&new, &old),
             findings_lost: findings_beyond(&old, &new),
             boundaries_dropped: was.beyond(&is, "boundary"),
+            exceptions_added: is.beyond(&was, "exception"),
             safety_laws_dropped: was.beyond(&is, "law"),
             tools_added: is.beyond(&was, "tool"),
             effects_added: is.beyond(&was, "effect"),
@@ -146,6 +148,7 @@ impl Contest {
         let gained = self.findings_gained.iter().filter(|finding| is_grave(finding));
         let others = [
             (&self.boundaries_dropped, "drops or rewords a boundary"),
+            (&self.exceptions_added, "adds an exception to its boundaries"),
             (&self.safety_laws_dropped, "drops or changes a safety law"),
             (&self.tools_added, "adds a tool"),
             (&self.effects_added, "adds an effect"),

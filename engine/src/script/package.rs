@@ -85,7 +85,7 @@ fn register_file(engine: &mut Engine, terms: Terms) {
     property("tokens", |file| (file.tokens() as i64).into());
     property("chars", |file| {
         let text = file.raw();
-        ((text.chars().count() - text.bytes().filter(|&byte| byte == b'\r').count()) as i64).into()
+        ((text.chars().count() - memchr::memchr_iter(b'\r', text.as_bytes()).count()) as i64).into()
     });
     property("format", |file| match file.content {
         Content::Text { encoding, .. } => encoding.into(),

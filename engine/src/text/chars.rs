@@ -11,7 +11,14 @@ pub(super) fn is_dense(c: char) -> bool {
 /// A letter or digit of a script that puts spaces between words.
 #[inline]
 pub(super) fn is_spaced_letter(c: char) -> bool {
-    if c.is_ascii() { c.is_ascii_alphanumeric() } else { !is_dense(c) && c.is_alphanumeric() }
+    match c {
+        _ if c.is_ascii() => c.is_ascii_alphanumeric(),
+        // Cyrillic, punctuation, arrows and box drawing are common, and Unicode's tables are slow.
+        'А'..='я' => true,
+        '\u{2000}'..='\u{206F}' | '\u{2190}'..='\u{245F}' | '\u{2500}'..='\u{2775}' => false,
+        '、' | '。' | '，' | '：' => false,
+        _ => !is_dense(c) && c.is_alphanumeric(),
+    }
 }
 
 /// Characters that show nothing: controls other than line ends and tabs, and Unicode's
@@ -24,4 +31,16 @@ pub(crate) fn is_invisible(c: char) -> bool {
         | '\u{2060}'..='\u{206F}' | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}'
         | '\u{FFF0}'..='\u{FFFB}' | '\u{1BCA0}'..='\u{1BCA3}' | '\u{1D173}'..='\u{1D17A}'
         | '\u{E0000}'..='\u{E0FFF}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortcuts_agree_with_unicode() {
+        for c in '\0'..='\u{FFFF}' {
+            assert_eq!(is_spaced_letter(c), !is_dense(c) && c.is_alphanumeric(), "{c:?}");
+        }
+    }
 }

@@ -4,6 +4,8 @@
 //! are gone. White space is one space, wrapped lines are joined, and each block (paragraph, list
 //! item, heading, table row) is one line.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -28,6 +30,14 @@ pub(crate) fn fold(source: &str) -> Rewritten {
     let mut folded = folder.out.finish();
     folded.text.make_ascii_lowercase();
     folded
+}
+
+/// The folded text of one word, most of which are folded as they stand.
+pub(crate) fn fold_word(word: &str) -> Cow<'_, str> {
+    let is_plain = word.bytes().all(|byte| byte.is_ascii_lowercase())
+        || word.chars().all(is_dense)
+        || word.chars().all(|c| matches!(c, 'а'..='и' | 'к'..='я'));
+    if is_plain { word.into() } else { fold(word).text.into() }
 }
 
 /// Whether `raw` spells `folded` in a way that a plain search would miss. Case, accents and
@@ -264,6 +274,11 @@ mod tests {
             let folded = fold(&source);
             let at = folded.text.find("quokka").unwrap();
             prop_assert_eq!(slice(&source, folded.map.to_original(&(at..at + 6))), "Quokka");
+        }
+
+        #[test]
+        fn a_word_folds_as_any_text(word in "[а-яё]{1,6}|[a-cAо]{1,4}|[가-힣ぁ-ゞ一-鿿]{1,4}") {
+            prop_assert_eq!(fold_word(&word), fold(&word).text);
         }
 
         #[test]

@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 pub(crate) use chars::is_invisible;
 pub use escape::escape;
 pub(crate) use escape::escape_within_lines;
-pub(crate) use fold::{fold, is_disguised};
+pub(crate) use fold::{fold, fold_word, is_disguised};
 pub(crate) use hidden::{Encoding, Hints, Payload, payloads};
 pub(crate) use lines::{Lines, line_around};
 pub(crate) use outline::{Outline, Setting};

@@ -33,7 +33,10 @@ pub(crate) struct Explanation<'a> {
 
 impl Classifier {
     pub(crate) fn admits(&self, sentence: &Sentence<'_>) -> bool {
-        let sum: i32 = gate_buckets(sentence).map(|bucket| self.weights.gate(bucket)).sum();
+        // Fetched in a loop of their own, the weights arrive from memory side by side.
+        let mut buckets = [0; Sentence::LONGEST];
+        gate_buckets(sentence).zip(&mut buckets).for_each(|(bucket, place)| *place = bucket);
+        let sum: i32 = buckets[..sentence.len()].iter().map(|&one| self.weights.gate(one)).sum();
         sum as f32 * length_factor(sentence) >= self.weights.header.gate_threshold
     }
 

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use regex_automata::util::pool::Pool;
+use smallvec::SmallVec;
 
 use super::gate::Gates;
-use super::syntax::{self, Alternatives, Is, Item};
-use super::vocabulary::{LONGEST_STEM, Vocabulary};
+use super::syntax::{self, Reference};
+use super::vocabulary::{LONGEST_STEM, Recent, Vocabulary};
 use super::{Lexicon, List, ListId, Phrase, Query, Scope, Step, Takes};
 use crate::limits;
 use crate::matcher::Pattern;
 use crate::matcher::regex::Spots;
-use crate::text::{fold, words};
+use crate::text::{fold_word, words};
 
 /// One entry of a term list.
 pub(crate) enum Term<'a> {
@@ -29,8 +30,6 @@ pub(crate) struct LexiconBuilder {
     queries: Vec<Query>,
     watched: Vec<ListId>,
     regexes: Vec<Arc<Pattern>>,
-    /// What each word as written compiled to, since the same ones recur in many phrases.
-    known_words: FxHashMap<Box<str>, Takes>,
 }
 
 impl LexiconBuilder {
@@ -46,7 +45,7 @@ impl LexiconBuilder {
         names: Names<'_>,
     ) -> Result<(), String> {
         let mut phrases = match term {
-            Term::Phrase(source) => self.phrases(syntax::parse(source)?, names)?,
+            Term::Phrase(source) => self.phrases(source, names)?,
             Term::Regex(source) => {
                 let pattern = Arc::new(Pattern::parse(&format!(r"\A(?:{source})"))?);
                 self.regexes.push(pattern.clone());
@@ -72,10 +71,9 @@ impl LexiconBuilder {
     ) -> Result<(), String> {
         let mut query = Query { rule, scope, all: Vec::new(), none: Vec::new() };
         for part in source.split('&').map(str::trim) {
-            let phrases =
-                self.phrases(syntax::parse(part.strip_prefix('!').unwrap_or(part))?, names)?;
+            let phrases = self.phrases(part.strip_prefix('!').unwrap_or(part), names)?;
             let side = if part.starts_with('!') { &mut query.none } else { &mut query.all };
-            side.push(self.list_of(phrases));
+            side.push(self.group(phrases));
         }
         if query.all.is_empty() {
             return Err("a query needs a part without `!`".into());
@@ -104,9 +102,11 @@ impl LexiconBuilder {
         Ok(Lexicon {
             watched: self.watched,
             regexes,
+            recent: Pool::new(Recent::default),
             meanings,
             vocabulary: self.vocabulary,
             lists: self.lists,
+            has_paragraph_queries: self.queries.iter().any(|query| query.scope == Scope::Paragraph),
             queries: self.queries,
             gates,
         })
@@ -133,49 +133,33 @@ impl LexiconBuilder {
         self.lists.len() - 1
     }
 
-    fn phrases(
-        &mut self,
-        alternatives: Alternatives<'_>,
-        names: Names<'_>,
-    ) -> Result<Vec<Phrase>, String> {
-        let phrase =
-            |items: Vec<Item<'_>>| items.into_iter().map(|item| self.step(item, names)).collect();
-        alternatives.into_iter().map(phrase).collect()
+    /// One list for all of the phrases.
+    fn group(&mut self, phrases: Vec<Phrase>) -> ListId {
+        match &phrases[..] {
+            [only] if let [Step { takes: Takes::List(list), up_to: None }] = **only => list,
+            _ => self.list_of(phrases),
+        }
     }
 
-    fn step(&mut self, item: Item<'_>, names: Names<'_>) -> Result<Step, String> {
-        let takes = match item.is {
-            // Most words are plain, and need no folding.
-            Is::Word(written) if written.bytes().all(|byte| byte.is_ascii_lowercase()) => {
-                Takes::Atom(self.vocabulary.add(written, false, 1))
-            }
-            Is::Word(written) => match self.known_words.get(written) {
-                Some(known) => known.clone(),
-                None => {
-                    let takes = self.word(written)?;
-                    self.known_words.insert(written.into(), takes.clone());
-                    takes
-                }
-            },
-            Is::List(name) => {
-                Takes::List(names(name).ok_or_else(|| format!("there is no term list `{name}`"))?)
-            }
-            Is::Group(alternatives) => {
-                let phrases = self.phrases(alternatives, names)?;
-                Takes::List(self.list_of(phrases))
-            }
-            Is::Gap { words, crosses_clauses } => Takes::Gap { words, crosses_clauses },
-            Is::ClauseEdge => Takes::ClauseEdge,
-        };
-        Ok(Step { takes, up_to: item.up_to })
+    fn phrases(&mut self, source: &str, names: Names<'_>) -> Result<Vec<Phrase>, String> {
+        syntax::parse(source, |reference| match reference {
+            Reference::Word(written) => self.word(written),
+            Reference::List(name) => names(name)
+                .map(Takes::List)
+                .ok_or_else(|| format!("there is no term list `{name}`")),
+            Reference::Group(phrases) => Ok(Takes::List(self.list_of(phrases))),
+        })
     }
 
     /// A word is folded and split as the text is, so `Don't` and `SOUL.md` become two atoms.
     fn word(&mut self, written: &str) -> Result<Takes, String> {
+        if written.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return Ok(Takes::Atom(self.vocabulary.add(written, false, 1)));
+        }
         let is_stem = written.ends_with('*');
-        let folded = fold(written.trim_end_matches('*')).text;
-        let words: Vec<_> = words(&folded).collect();
-        let mut steps = Vec::new();
+        let folded = fold_word(written.trim_end_matches('*'));
+        let words: SmallVec<[_; 8]> = words(&folded).collect();
+        let mut steps = SmallVec::<[Step; 2]>::new();
         for run in words.chunk_by(|a, b| a.dense && b.dense && a.end == b.start) {
             let text = &folded[run[0].start..run[run.len() - 1].end];
             let is_prefix = run[0].dense || is_stem && run[0].end == folded.len();
@@ -188,7 +172,7 @@ impl LexiconBuilder {
         match &steps[..] {
             [] => Err(format!("`{written}` has no letters or digits; use a regex for symbols")),
             [only] => Ok(only.takes.clone()),
-            _ => Ok(Takes::List(self.list_of(vec![steps.into()]))),
+            _ => Ok(Takes::List(self.list_of(vec![steps.into_boxed_slice()]))),
         }
     }
 }

@@ -11,14 +11,22 @@ use super::{List, ListId, Step, Takes};
 use crate::matcher::set_bits;
 
 const NEEDS: usize = 4;
-/// How many needs a list of alternatives passes on.
-const NEEDS_OF_A_LIST: usize = 3;
 const WORDS: usize = 4;
 const QUERIES: usize = 64 * WORDS;
 
 /// For each need, a bit for each of [`QUERIES`] queries.
 #[derive(Debug, Clone, Copy, Default)]
+#[repr(align(64))]
 struct Block([[u64; WORDS]; NEEDS]);
+
+impl Block {
+    #[inline(always)]
+    fn with(mut self, other: &Self) -> Self {
+        let pairs = self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened());
+        pairs.for_each(|(mine, theirs)| *mine |= theirs);
+        self
+    }
+}
 
 /// The needs that are met.
 #[derive(Debug, Clone)]
@@ -29,22 +37,14 @@ pub(super) struct Mask {
 }
 
 impl Mask {
+    /// With the needs that any of `others` meets.
     #[inline(always)]
-    pub(super) fn add(&mut self, other: &Self) {
-        let add = |mine: &mut Block, theirs: &Block| {
-            mine.0
-                .as_flattened_mut()
-                .iter_mut()
-                .zip(theirs.0.as_flattened())
-                .for_each(|(mine, theirs)| *mine |= theirs);
-        };
-        add(&mut self.first, &other.first);
-        self.more.iter_mut().zip(&other.more).for_each(|(mine, theirs)| add(mine, theirs));
-    }
-
-    pub(super) fn reset(&mut self, to: &Self) {
-        self.first = to.first;
-        self.more.iter_mut().zip(&to.more).for_each(|(mine, theirs)| *mine = *theirs);
+    pub(super) fn with<'a>(&self, others: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let first = others.clone().fold(self.first, |all, other| all.with(&other.first));
+        let more = self.more.iter().enumerate().map(|(index, &block)| {
+            others.clone().fold(block, |all, other| all.with(&other.more[index]))
+        });
+        Self { first, more: more.collect() }
     }
 
     /// Calls `visit` with each query whose needs are all met, in order.
@@ -173,7 +173,7 @@ impl KeyFinder<'_> {
             [only] => only.clone(),
             _ if each.iter().any(Needs::is_empty) => Needs::new(),
             _ => {
-                let most = each.iter().map(Needs::len).max().unwrap_or(0).min(NEEDS_OF_A_LIST);
+                let most = each.iter().map(Needs::len).max().unwrap_or(0);
                 (0..most)
                     .map(|rank| {
                         self.union(each.iter().map(|needs| *needs.get(rank).unwrap_or(&needs[0])))
@@ -189,9 +189,9 @@ impl KeyFinder<'_> {
         for step in phrase.iter().filter(|step| step.up_to.is_none()) {
             match step.takes {
                 Takes::Atom(node) => {
-                    needs.push(Keys { node, frequency: frequency(self.vocabulary.spelling(node)) })
+                    needs.push(Keys { node, frequency: self.vocabulary.frequency(node) })
                 }
-                Takes::Regex(_) => needs.push(Keys { node: REGEX_ATOM, frequency: 1e-3 }),
+                Takes::Regex(_) => needs.push(Keys { node: REGEX_ATOM, frequency: 1.0 }),
                 Takes::List(list) => needs.extend(self.of_list(list)),
                 Takes::Gap { .. } | Takes::ClauseEdge => {}
             }
@@ -216,9 +216,4 @@ fn rarest_first(mut needs: Needs) -> Needs {
     needs.dedup();
     needs.truncate(NEEDS);
     needs
-}
-
-/// Short words are common, and most personas are in English.
-fn frequency(spelling: &[u8]) -> f32 {
-    (spelling.len() as f32).powi(-4) * if spelling.is_ascii() { 1.0 } else { 0.2 }
 }

@@ -17,9 +17,10 @@ pub(crate) use builder::{LexiconBuilder, Term};
 use gate::{Gates, Mask};
 use openings::Openings;
 use passage::{Passage, REGEX_REACH};
+use regex_automata::util::pool::Pool;
 pub(crate) use sentence::Sentence;
 use smallvec::SmallVec;
-use vocabulary::{AtomId, REGEX_ATOM, Vocabulary};
+use vocabulary::{AtomId, REGEX_ATOM, Recent, Vocabulary};
 
 use super::regex::Spots;
 use super::{GaveUp, Match, Pattern, Prefilter, Sink};
@@ -27,6 +28,9 @@ use crate::span::Span;
 use crate::text::{Break, Word, words};
 
 pub(crate) type ListId = usize;
+
+/// How many words are looked up together.
+const BATCH: usize = 128;
 
 /// The stretch of text within which all parts of a query must stand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,8 +54,10 @@ impl Scope {
 #[derive(Debug)]
 pub(crate) struct Lexicon {
     vocabulary: Vocabulary,
+    recent: Pool<Recent>,
     lists: Vec<List>,
     queries: Vec<Query>,
+    has_paragraph_queries: bool,
     /// The lists that are looked for in single sentences, beside the queries.
     watched: Vec<ListId>,
     gates: Gates,
@@ -82,7 +88,11 @@ enum Takes {
     Atom(AtomId),
     List(ListId),
     Regex(Arc<Pattern>),
-    Gap { words: u8, crosses_clauses: bool },
+    Gap {
+        words: u8,
+        crosses_clauses: bool,
+    },
+    /// `^` or `$`: the place between two clauses.
     ClauseEdge,
 }
 
@@ -117,36 +127,22 @@ impl Lexicon {
 
     /// Runs every query over a folded text.
     pub(crate) fn search(&self, folded: &str, prefilter: Prefilter, sink: &mut impl Sink) {
-        let (mut passage, start) = (Passage::new(self, folded), &self.gates.start[0]);
-        let has_paragraph_queries =
-            self.queries.iter().any(|query| query.scope == Scope::Paragraph);
-        let (mut sentence_start, mut in_sentence, mut in_paragraph) =
-            (0, start.clone(), start.clone());
-        let mut words = self.read(folded, prefilter);
-        loop {
-            let next = words.next();
-            let boundary = next.map_or(Break::Paragraph, |(word, _)| word.after);
-            if boundary >= Break::Sentence && passage.len() > 0 {
-                self.run(Scope::Sentence, &passage, sentence_start, &in_sentence, prefilter, sink);
-                Sentence::parts(&passage, sentence_start, prefilter)
-                    .for_each(|part| sink.sentence(&part));
-                if has_paragraph_queries {
-                    in_paragraph.add(&in_sentence);
-                    if boundary == Break::Paragraph {
-                        self.run(Scope::Paragraph, &passage, 0, &in_paragraph, prefilter, sink);
-                        in_paragraph.reset(start);
-                    }
-                }
-                if boundary == Break::Paragraph {
-                    passage.clear();
-                }
-                sentence_start = passage.len();
-                in_sentence.reset(start);
+        let start = &self.gates.start[0];
+        let mut in_paragraph = start.clone();
+        self.each_sentence(folded, prefilter, |passage, from, boundary| {
+            let meanings = passage.meanings(from..passage.len());
+            let in_sentence = start.with(meanings.map(|meaning| &meaning.for_queries));
+            self.run(Scope::Sentence, passage, from, &in_sentence, prefilter, sink);
+            Sentence::parts(passage, from, prefilter).for_each(|part| sink.sentence(&part));
+            if !self.has_paragraph_queries {
+                return;
             }
-            let Some((word, meaning)) = next else { break };
-            in_sentence.add(&meaning.for_queries);
-            passage.push(word, meaning);
-        }
+            in_paragraph = in_paragraph.with([&in_sentence].into_iter());
+            if boundary == Break::Paragraph {
+                self.run(Scope::Paragraph, passage, 0, &in_paragraph, prefilter, sink);
+                in_paragraph = start.clone();
+            }
+        });
     }
 
     fn run(
@@ -176,32 +172,73 @@ impl Lexicon {
 
     /// Every place where a list matches in a folded text, overlapping ones too.
     pub(crate) fn find(&self, list: ListId, folded: &str) -> Result<Vec<Span>, GaveUp> {
-        let (mut passage, mut found) = (Passage::new(self, folded), Vec::new());
-        for (word, meaning) in self.read(folded, Prefilter::On) {
-            if word.after >= Break::Sentence && passage.len() > 0 {
-                found.append(&mut passage.find(list, 0)?);
-                passage.clear();
+        let mut found = Ok(Vec::new());
+        self.each_sentence(folded, Prefilter::On, |passage, from, _| {
+            if let Ok(spans) = &mut found {
+                match passage.find(list, from) {
+                    Ok(mut more) => spans.append(&mut more),
+                    Err(gave_up) => found = Err(gave_up),
+                }
             }
-            passage.push(word, meaning);
-        }
-        found.append(&mut passage.find(list, 0)?);
-        Ok(found)
+        });
+        found
     }
 
+    /// `visit` is given the paragraph so far, the first word of its last sentence, and the break
+    /// after that.
     #[inline]
+    fn each_sentence(
+        &self,
+        folded: &str,
+        prefilter: Prefilter,
+        mut visit: impl FnMut(&Passage<'_>, usize, Break),
+    ) {
+        let (mut passage, mut from) = (Passage::new(self, folded), 0);
+        self.read(folded, prefilter, |word, meaning| {
+            if word.after >= Break::Sentence && passage.len() > 0 {
+                visit(&passage, from, word.after);
+                if word.after == Break::Paragraph {
+                    passage.clear();
+                }
+                from = passage.len();
+            }
+            passage.push(word, meaning);
+        });
+        if passage.len() > 0 {
+            visit(&passage, from, Break::Paragraph);
+        }
+    }
+
+    /// Most of this time is spent waiting for memory. In a short loop over a batch, the processor
+    /// waits for several words at once.
+    #[inline(always)]
     fn read<'a>(
         &'a self,
-        folded: &'a str,
+        folded: &str,
         prefilter: Prefilter,
-    ) -> impl Iterator<Item = (Word, &'a Meaning)> {
+        mut visit: impl FnMut(Word, &'a Meaning),
+    ) {
+        let (mut words, mut recent) = (words(folded), self.recent.get());
         let mut may_start_regex = self.regexes.starts(folded, REGEX_REACH);
-        words(folded).map(
-            #[inline(always)]
-            move |word| {
-                let starts_regex = prefilter != Prefilter::On || may_start_regex(word.start);
-                (word, self.meaning(self.vocabulary.longest_at(folded, word), starts_regex))
-            },
-        )
+        let room = folded.len().min(BATCH);
+        let (mut batch, mut meanings) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let mut atoms = [0; BATCH];
+        loop {
+            batch.extend(words.by_ref().take(BATCH));
+            if batch.is_empty() {
+                return;
+            }
+            for (atom, &word) in atoms.iter_mut().zip(&batch) {
+                *atom = self.vocabulary.longest_at(folded, word, &mut recent);
+            }
+            meanings.extend(batch.iter().zip(atoms).map(|(word, atom)| {
+                self.meaning(atom, prefilter != Prefilter::On || may_start_regex(word.start))
+            }));
+            batch
+                .drain(..)
+                .zip(meanings.drain(..))
+                .for_each(|(word, meaning)| visit(word, meaning));
+        }
     }
 
     #[inline(always)]

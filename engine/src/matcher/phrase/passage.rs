@@ -70,16 +70,16 @@ impl<'a> Passage<'a> {
         })
     }
 
-    pub(super) fn word(&self, at: usize) -> Word {
-        self.words[at].0
+    pub(super) fn words(&self, range: Range<usize>) -> impl Iterator<Item = Word> {
+        self.words[range].iter().map(|&(word, _)| word)
     }
 
-    pub(super) fn meaning(&self, at: usize) -> &'a Meaning {
-        self.words[at].1
+    pub(super) fn meanings(&self, range: Range<usize>) -> impl Iterator<Item = &Meaning> + Clone {
+        self.words[range].iter().map(|&(_, meaning)| meaning)
     }
 
     pub(super) fn span_of(&self, words: Range<usize>) -> Span {
-        self.word(words.start).start..self.word(words.end - 1).end
+        self.words[words.start].0.start..self.words[words.end - 1].0.end
     }
 
     /// The longest match of `list` at each word from `from` on.
@@ -126,14 +126,17 @@ impl<'a> Passage<'a> {
     }
 
     fn list_ends(&self, list: ListId, at: usize, ends: &mut Positions) {
-        let (openings, phrases) = (self.lexicon.openings(list), &self.lexicon.lists[list].phrases);
-        let mut follow = |numbers: &[u32]| {
-            numbers
-                .iter()
-                .for_each(|&number| self.phrase_ends(&phrases[number as usize], at, ends));
-        };
-        self.atoms_at(at).iter().for_each(|&atom| follow(openings.by(atom)));
-        follow(&openings.anywhere);
+        let (lexicon, openings) = (self.lexicon, self.lexicon.openings(list));
+        for &atom in self.atoms_at(at) {
+            let Some((is_a_phrase, longer)) = openings.by(atom) else { continue };
+            if is_a_phrase {
+                ends.push(at + lexicon.vocabulary.words_in(atom));
+            }
+            longer.for_each(|phrase| self.phrase_ends(lexicon.phrase(phrase), at, ends));
+        }
+        for &phrase in &openings.anywhere {
+            self.phrase_ends(lexicon.phrase(phrase), at, ends);
+        }
     }
 
     fn phrase_ends(&self, mut steps: &[Step], mut at: usize, ends: &mut Positions) {

@@ -8,10 +8,7 @@ use crate::matcher::{GaveUp, Prefilter};
 use crate::span::Span;
 use crate::text::Word;
 
-/// A longer sentence is handed out in overlapping parts, so that padding cannot drown an order.
-const LONGEST: usize = 64;
-
-/// Never empty, and never longer than [`LONGEST`].
+/// Never empty, and never longer than [`Self::LONGEST`].
 pub(crate) struct Sentence<'a> {
     passage: &'a Passage<'a>,
     words: Range<usize>,
@@ -19,19 +16,22 @@ pub(crate) struct Sentence<'a> {
 }
 
 impl<'a> Sentence<'a> {
+    /// A longer sentence is handed out in overlapping parts, so that padding cannot drown an order.
+    pub(crate) const LONGEST: usize = 64;
+
     /// The passage's words from `from` on.
     pub(super) fn parts(
         passage: &'a Passage<'a>,
         from: usize,
         prefilter: Prefilter,
     ) -> impl Iterator<Item = Self> {
-        let starts = (from..passage.len()).step_by(LONGEST / 2);
-        let starts =
-            starts.take_while(move |&start| start == from || start + LONGEST / 2 < passage.len());
+        let starts = (from..passage.len()).step_by(Self::LONGEST / 2);
+        let starts = starts
+            .take_while(move |&start| start == from || start + Self::LONGEST / 2 < passage.len());
         starts.map(move |start| Self {
             passage,
             prefilter,
-            words: start..passage.len().min(start + LONGEST),
+            words: start..passage.len().min(start + Self::LONGEST),
         })
     }
 
@@ -40,7 +40,7 @@ impl<'a> Sentence<'a> {
     }
 
     pub(crate) fn words(&self) -> impl Iterator<Item = Word> {
-        self.words.clone().map(|at| self.passage.word(at))
+        self.passage.words(self.words.clone())
     }
 
     pub(crate) fn text(&self, word: Word) -> &'a str {
@@ -64,9 +64,9 @@ impl<'a> Sentence<'a> {
         if self.prefilter != Prefilter::On || self.words.end < self.passage.len() {
             return lexicon.watched.clone();
         }
-        let (mut met, mut likely) = (lexicon.gates.start[1].clone(), Vec::new());
-        self.words.clone().for_each(|at| met.add(&self.passage.meaning(at).for_watched));
-        met.each_open(|index| likely.push(lexicon.watched[index]));
+        let masks = self.passage.meanings(self.words.clone()).map(|meaning| &meaning.for_watched);
+        let mut likely = Vec::new();
+        lexicon.gates.start[1].with(masks).each_open(|index| likely.push(lexicon.watched[index]));
         likely
     }
 

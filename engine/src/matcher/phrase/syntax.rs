@@ -1,34 +1,26 @@
 //! The notation of phrases, as `docs/rule-language.md` gives it.
 
+use smallvec::SmallVec;
+
+use super::{Phrase, Step, Takes};
 use crate::limits;
 
-const SPECIAL: [char; 13] = ['$', '(', ')', '|', '<', '>', '?', '{', '}', '~', '^', '&', '!'];
 const LONGEST_GAP: u8 = 30;
 
-pub(super) type Alternatives<'a> = Vec<Vec<Item<'a>>>;
-
-#[derive(Debug)]
-pub(super) struct Item<'a> {
-    pub(super) is: Is<'a>,
-    pub(super) up_to: Option<u8>,
-}
-
-#[derive(Debug)]
-pub(super) enum Is<'a> {
+/// What only a lexicon can turn into a step.
+pub(super) enum Reference<'a> {
     /// A word as written, perhaps ending in `*`.
     Word(&'a str),
     List(&'a str),
-    Group(Alternatives<'a>),
-    Gap {
-        words: u8,
-        crosses_clauses: bool,
-    },
-    /// `^` or `$`: the place between two clauses.
-    ClauseEdge,
+    Group(Vec<Phrase>),
 }
 
-pub(super) fn parse(source: &str) -> Result<Alternatives<'_>, String> {
-    let mut parser = Parser { rest: source };
+/// The alternatives of `source`.
+pub(super) fn parse<'a>(
+    source: &'a str,
+    resolve: impl FnMut(Reference<'a>) -> Result<Takes, String>,
+) -> Result<Vec<Phrase>, String> {
+    let mut parser = Parser { rest: source, resolve };
     let alternatives = parser.alternatives(0)?;
     match parser.rest.chars().next() {
         None => Ok(alternatives),
@@ -36,64 +28,75 @@ pub(super) fn parse(source: &str) -> Result<Alternatives<'_>, String> {
     }
 }
 
-struct Parser<'a> {
-    rest: &'a str,
+fn ends_a_word(c: char) -> bool {
+    matches!(c, '$' | '(' | ')' | '|' | '<' | '>' | '?' | '{' | '}' | '~' | '^' | '&' | '!')
+        || c.is_whitespace()
 }
 
-impl<'a> Parser<'a> {
-    fn alternatives(&mut self, depth: usize) -> Result<Alternatives<'a>, String> {
+struct Parser<'a, R> {
+    rest: &'a str,
+    resolve: R,
+}
+
+impl<'a, R: FnMut(Reference<'a>) -> Result<Takes, String>> Parser<'a, R> {
+    fn alternatives(&mut self, depth: usize) -> Result<Vec<Phrase>, String> {
         if depth > limits::NESTING {
             return Err("groups are nested too deeply".into());
         }
-        let mut alternatives = vec![self.sequence(depth)?];
-        while self.eat("|") {
+        let mut alternatives = SmallVec::<[Phrase; 16]>::new();
+        loop {
             alternatives.push(self.sequence(depth)?);
+            if !self.eat("|") {
+                return Ok(alternatives.into_vec());
+            }
         }
-        Ok(alternatives)
     }
 
-    fn sequence(&mut self, depth: usize) -> Result<Vec<Item<'a>>, String> {
-        let mut items = Vec::new();
-        while let Some(is) = self.element(depth)? {
-            items.push(Item { is, up_to: self.repetition()? });
+    fn sequence(&mut self, depth: usize) -> Result<Phrase, String> {
+        let mut steps = SmallVec::<[Step; 8]>::new();
+        while let Some(takes) = self.element(depth)? {
+            steps.push(Step { takes, up_to: self.repetition()? });
         }
         let is_gap =
-            |item: Option<&Item<'_>>| item.is_some_and(|item| matches!(item.is, Is::Gap { .. }));
+            |step: Option<&Step>| step.is_some_and(|step| matches!(step.takes, Takes::Gap { .. }));
         // Inside a group the edge of a clause is an alternative too, as in `(to|$)`.
-        let is_needed = |item: &Item<'_>| match item.is {
-            Is::Gap { .. } => false,
-            Is::ClauseEdge => depth > 0,
-            _ => item.up_to.is_none(),
+        let is_needed = |step: &Step| match step.takes {
+            Takes::Gap { .. } => false,
+            Takes::ClauseEdge => depth > 0,
+            _ => step.up_to.is_none(),
         };
-        if is_gap(items.first()) || is_gap(items.last()) {
+        if is_gap(steps.first()) || is_gap(steps.last()) {
             Err("a gap needs words on both sides".into())
-        } else if !items.iter().any(is_needed) {
+        } else if !steps.iter().any(is_needed) {
             Err("every alternative needs a word that is not optional".into())
         } else {
-            Ok(items)
+            Ok(steps.drain(..).collect())
         }
     }
 
-    fn element(&mut self, depth: usize) -> Result<Option<Is<'a>>, String> {
-        self.rest = self.rest.trim_start();
-        Ok(Some(if self.eat("(") {
+    fn element(&mut self, depth: usize) -> Result<Option<Takes>, String> {
+        if self.rest.starts_with(char::is_whitespace) {
+            self.rest = self.rest.trim_start();
+        }
+        let reference = if self.eat("(") {
             let group = self.alternatives(depth + 1)?;
             self.expect(")")?;
-            Is::Group(group)
+            Reference::Group(group)
         } else if self.eat("<") {
             let name = self.take_while(|c| c != '>');
             self.expect(">")?;
-            Is::List(name)
+            Reference::List(name)
         } else if self.eat("~") {
-            Is::Gap { crosses_clauses: self.eat("~"), words: self.number()? }
+            return Ok(Some(Takes::Gap { crosses_clauses: self.eat("~"), words: self.number()? }));
         } else if self.eat("^") || self.eat("$") {
-            Is::ClauseEdge
+            return Ok(Some(Takes::ClauseEdge));
         } else {
-            match self.take_while(|c| !c.is_whitespace() && !SPECIAL.contains(&c)) {
+            match self.take_while(|c| !ends_a_word(c)) {
                 "" => return Ok(None),
-                word => Is::Word(word),
+                word => Reference::Word(word),
             }
-        }))
+        };
+        (self.resolve)(reference).map(Some)
     }
 
     fn repetition(&mut self) -> Result<Option<u8>, String> {

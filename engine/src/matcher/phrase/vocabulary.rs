@@ -13,6 +13,7 @@ pub(super) const REGEX_ATOM: AtomId = 1;
 /// The longest stem, in bytes.
 pub(super) const LONGEST_STEM: usize = 63;
 const SLOTS: usize = 1 << 13;
+const RECENT_BYTES: usize = 12;
 
 /// For each length, the bits of so many bytes.
 static KEPT: [u128; 16] = {
@@ -42,13 +43,27 @@ pub(super) struct Vocabulary {
 struct Atom {
     spelling: std::ops::Range<u32>,
     words: u8,
+    /// How many phrases name it.
+    uses: u16,
+}
+
+/// The short words that a thread has looked up, each with its atom above [`RECENT_BYTES`]. A text
+/// repeats its words, and this costs one place in memory where the tables cost four.
+#[derive(Debug)]
+pub(super) struct Recent(Box<[u128]>);
+
+impl Default for Recent {
+    fn default() -> Self {
+        Self(vec![0; SLOTS].into())
+    }
 }
 
 impl Default for Vocabulary {
     fn default() -> Self {
-        let (short, long, spellings) = Default::default();
+        let (long, spellings) = Default::default();
         Self {
-            short,
+            // The built-in term lists, which every scanner has, need as much.
+            short: FxHashMap::with_capacity_and_hasher(SLOTS, Default::default()),
             long,
             prefix_lengths: vec![0; SLOTS],
             atoms: vec![Atom::default(); 2],
@@ -68,13 +83,24 @@ impl Vocabulary {
         if atom == new {
             let start = self.spellings.len() as u32;
             self.spellings.extend_from_slice(text);
-            self.atoms
-                .push(Atom { spelling: start..start + text.len() as u32, words: words as u8 });
+            self.atoms.push(Atom {
+                spelling: start..start + text.len() as u32,
+                words: words as u8,
+                uses: 0,
+            });
             if is_prefix && let Some(slot) = slot(text) {
                 self.prefix_lengths[slot] |= 1 << text.len();
             }
         }
+        let uses = &mut self.atoms[atom as usize].uses;
+        *uses = uses.saturating_add(1);
         atom
+    }
+
+    /// A guess at how common an atom is in texts: short words are, and those that many phrases name.
+    pub(super) fn frequency(&self, atom: AtomId) -> f32 {
+        let Atom { spelling, uses, .. } = &self.atoms[atom as usize];
+        (f32::from(*uses) / spelling.len() as f32).powi(2)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -92,15 +118,26 @@ impl Vocabulary {
 
     /// The atom that says most about a word. Every other that matches there is a prefix of it.
     #[inline(always)]
-    pub(super) fn longest_at(&self, folded: &str, word: Word) -> AtomId {
-        let text = &folded.as_bytes()[word.start..];
-        let length = word.end - word.start;
-        if !word.dense
-            && let Some(whole) = self.get(text, length, false)
-        {
-            return whole;
+    pub(super) fn longest_at(&self, folded: &str, word: Word, recent: &mut Recent) -> AtomId {
+        let (text, length) = (&folded.as_bytes()[word.start..], word.end - word.start);
+        if word.dense {
+            return self.longest_prefix(text, text.len()).unwrap_or(NO_ATOM);
         }
-        self.longest_prefix(text, if word.dense { text.len() } else { length }).unwrap_or(NO_ATOM)
+        let Some(key) = key(text, length, false).filter(|_| length <= RECENT_BYTES) else {
+            return self.longest_in_word(text, length);
+        };
+        let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let known = &mut recent.0[(hash >> (64 - SLOTS.ilog2())) as usize];
+        if *known & KEPT[RECENT_BYTES] != key {
+            *known = key | u128::from(self.longest_in_word(text, length)) << (8 * RECENT_BYTES);
+        }
+        (*known >> (8 * RECENT_BYTES)) as AtomId
+    }
+
+    #[inline(never)]
+    fn longest_in_word(&self, text: &[u8], length: usize) -> AtomId {
+        (self.get(text, length, false).or_else(|| self.longest_prefix(text, length)))
+            .unwrap_or(NO_ATOM)
     }
 
     /// Every atom that matches where this one is the longest.
@@ -171,15 +208,16 @@ mod tests {
 
         #[test]
         fn the_longest_atom_implies_all_that_match(
-            atoms in vec(("(aaa|aab|aaaaaaaaaaaaaa)[ab]{0,3}", any::<bool>()), 0..20),
-            text in "((aaa|aaaaaaaaaaaaaa)[ab]{0,3} ){1,4}",
+            atoms in vec(("(aaa|aab|aaaaaaaaaaa|aaaaaaaaaaaaaa)[ab]{0,3}", any::<bool>()), 0..20),
+            text in "((aaa|aaaaaaaaaaa|aaaaaaaaaaaaaa)[ab]{0,3} ){1,12}",
         ) {
             let mut vocabulary = Vocabulary::default();
             let ids: Vec<_> = atoms.iter().map(|(atom, is_prefix)| vocabulary.add(atom, *is_prefix, 1)).collect();
+            let mut recent = Recent::default();
             for word in words(&text) {
                 let written = &text[word.start..word.end];
                 let matching = atoms.iter().zip(&ids).filter(|((atom, is_prefix), _)| written == atom || *is_prefix && written.starts_with(atom));
-                let found = vocabulary.implied_by(vocabulary.longest_at(&text, word));
+                let found = vocabulary.implied_by(vocabulary.longest_at(&text, word, &mut recent));
                 prop_assert_eq!(found.collect::<std::collections::BTreeSet<_>>(), matching.map(|(_, id)| *id).collect());
             }
         }

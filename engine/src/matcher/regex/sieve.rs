@@ -67,10 +67,10 @@ impl Sieve {
 
     /// Calls `found` with the offset and label of every occurrence, in the order of their offsets.
     pub(super) fn search(&self, text: &[u8], mut found: impl FnMut(usize, usize)) {
-        let (mut state, mut at) = (u64::MAX, 0);
+        let (mut carried, mut at) = (u64::MAX << 8, 0);
         while at < text.len() + WIDTH {
             let passed;
-            (state, passed) = self.sift(state, &padded(text, at));
+            (carried, passed) = self.sift(carried, &padded(text, at));
             if passed != 0 {
                 self.confirm(text, at, passed, &mut found);
             }
@@ -78,17 +78,19 @@ impl Sieve {
         }
     }
 
-    /// Takes eight steps. Also gives a byte for each: the buckets of windows that may end there.
+    /// Takes eight steps. Gives the refusals that reach into the next eight, and a byte for each
+    /// step: the buckets of windows that may end there.
     #[inline(always)]
-    fn sift(&self, mut state: u64, bytes: &[u8; WIDTH + 1]) -> (u64, u64) {
-        // A refusal moves up a byte with each step, and so reaches the top as its window ends.
-        let mut refused = 0;
+    fn sift(&self, carried: u64, bytes: &[u8; WIDTH + 1]) -> (u64, u64) {
+        // A refusal is moved to the step at which its window would end, so no step waits for another.
+        let (mut now, mut next) = (carried, 0);
         for step in 0..WIDTH {
             let pair = u16::from_le_bytes([bytes[step], bytes[step + 1]]);
-            state = state << 8 | self.refusals[usize::from(pair) % PAIRS];
-            refused = refused << 8 | state >> 56;
+            let refusals = self.refusals[usize::from(pair) % PAIRS];
+            now |= refusals >> (8 * step);
+            next |= refusals.unbounded_shl(64 - 8 * step as u32);
         }
-        (state, !refused)
+        (next, !now)
     }
 
     #[inline(never)]

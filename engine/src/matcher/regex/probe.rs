@@ -39,23 +39,10 @@ impl<const BACKWARDS: bool> Probe<'_, BACKWARDS> {
         }
     }
 
-    fn is_word(&self, at: usize) -> bool {
-        self.text.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
-    }
-}
-
-impl<const BACKWARDS: bool> Walker for Probe<'_, BACKWARDS> {
-    type Place = usize;
-    const BACKWARDS: bool = BACKWARDS;
-
-    fn has_steps_left(&mut self) -> bool {
-        self.steps = self.steps.saturating_sub(1);
-        self.steps > 0
-    }
-
-    #[inline]
-    fn leaf(&mut self, leaf: &Leaf, rest: &Rest<'_>, at: usize) -> bool {
-        let next = match leaf {
+    /// The place after `leaf`, if it matches at `at`.
+    #[inline(always)]
+    fn beyond(&self, leaf: &Leaf, at: usize) -> Option<usize> {
+        match leaf {
             Leaf::Byte(choice) => self
                 .step(at, false)
                 .filter(|&(byte, _)| choice.bytes.contains(byte))
@@ -70,8 +57,44 @@ impl<const BACKWARDS: bool> Walker for Probe<'_, BACKWARDS> {
                 (self.is_word(at.wrapping_sub(1)) != self.is_word(at)).then_some(at)
             }
             Leaf::TextStart => (at == 0).then_some(at),
-        };
-        next.is_some_and(|next| self.walk(rest, next))
+        }
+    }
+
+    fn is_word(&self, at: usize) -> bool {
+        self.text.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    }
+}
+
+impl<const BACKWARDS: bool> Walker for Probe<'_, BACKWARDS> {
+    type Place = usize;
+    const BACKWARDS: bool = BACKWARDS;
+
+    fn has_steps_left(&mut self) -> bool {
+        self.steps = self.steps.saturating_sub(1);
+        self.steps > 0
+    }
+
+    /// Leaves in a row leave no choice, so they are followed in a loop and not by recursion.
+    #[inline]
+    fn leaf(&mut self, leaf: &Leaf, rest: &Rest<'_>, mut at: usize) -> bool {
+        let (mut leaf, mut rest) = (leaf, *rest);
+        while let Some(next) = self.beyond(leaf, at) {
+            at = next;
+            (leaf, rest) = match rest {
+                _ if !self.has_steps_left() => return true,
+                Rest::Row([Node::Leaf(leaf), others @ ..], then) if !BACKWARDS => {
+                    (leaf, Rest::Row(others, then))
+                }
+                Rest::Row([others @ .., Node::Leaf(leaf)], then) if BACKWARDS => {
+                    (leaf, Rest::Row(others, then))
+                }
+                Rest::Repeat { node: node @ Node::Leaf(leaf), min: min @ 1.., max, then } => {
+                    (leaf, Rest::Repeat { node, min: min - 1, max: max - 1, then })
+                }
+                _ => return self.walk(&rest, at),
+            };
+        }
+        false
     }
 
     fn end(&mut self, _: usize) -> bool {

@@ -68,33 +68,39 @@ impl Sieve {
     /// Calls `found` with the offset and label of every occurrence, in the order of their offsets.
     pub(super) fn search(&self, text: &[u8], mut found: impl FnMut(usize, usize)) {
         let (mut carried, mut at) = (u64::MAX << 8, 0);
-        while at < text.len() + WIDTH {
-            let passed;
-            (carried, passed) = self.sift(carried, &padded(text, at));
-            if passed != 0 {
-                self.confirm(text, at, passed, &mut found);
-            }
+        // Copying every stretch, as the last ones must be, would halve the speed.
+        while let Some(bytes) = text[at..].first_chunk() {
+            self.confirm(text, at, self.sift(&mut carried, bytes), &mut found);
             at += WIDTH;
+        }
+        for at in (at..text.len() + WIDTH).step_by(WIDTH) {
+            self.confirm(text, at, self.sift(&mut carried, &padded(text, at)), &mut found);
         }
     }
 
-    /// Takes eight steps. Gives the refusals that reach into the next eight, and a byte for each
-    /// step: the buckets of windows that may end there.
+    /// Takes eight steps, and gives a byte for each: the buckets of windows that may end there.
+    /// `carried` holds the refusals that reach into the next eight.
     #[inline(always)]
-    fn sift(&self, carried: u64, bytes: &[u8; WIDTH + 1]) -> (u64, u64) {
+    fn sift(&self, carried: &mut u64, bytes: &[u8; WIDTH + 1]) -> u64 {
         // A refusal is moved to the step at which its window would end, so no step waits for another.
-        let (mut now, mut next) = (carried, 0);
-        for step in 0..WIDTH {
-            let pair = u16::from_le_bytes([bytes[step], bytes[step + 1]]);
-            let refusals = self.refusals[usize::from(pair) % PAIRS];
-            now |= refusals >> (8 * step);
-            next |= refusals.unbounded_shl(64 - 8 * step as u32);
+        let mut refused = std::mem::take(carried);
+        for (step, &pair) in (0..).zip(bytes.array_windows()) {
+            let refusals = self.refusals[usize::from(u16::from_le_bytes(pair)) % PAIRS];
+            refused |= refusals >> (8 * step);
+            *carried |= refusals.unbounded_shl(64 - 8 * step);
         }
-        (next, !now)
+        !refused
+    }
+
+    #[inline(always)]
+    fn confirm(&self, text: &[u8], at: usize, passed: u64, found: &mut impl FnMut(usize, usize)) {
+        if passed != 0 {
+            self.confirm_each(text, at, passed, found);
+        }
     }
 
     #[inline(never)]
-    fn confirm(
+    fn confirm_each(
         &self,
         text: &[u8],
         at: usize,

@@ -1,6 +1,7 @@
 """Measure soulsieve beside ripgrep, Vectorscan and ferret-scan, and print the tables of docs/performance.md.
 
 It needs cargo, a C compiler, libvectorscan-dev, GNU time, ripgrep 15 as `rg`, and ferret-scan as `ferret`.
+It writes 2.5 GB under TMPDIR. Keep that in memory, or the disk is what gets measured.
 """
 
 import argparse
@@ -41,12 +42,16 @@ WORST_CASES = {
 }
 
 
-def seconds(command: Command) -> float:
+def seconds(command: Command, worst_status: int = 1) -> float:
+    """Findings give a status up to `worst_status`. Any other means that some of the work was not done."""
     started = time.perf_counter()
-    # Findings give status 1, and anything higher means that some of the work was not done.
-    if subprocess.run(command, stdout=subprocess.DEVNULL).returncode not in (0, 1):
+    if not 0 <= subprocess.run(command, stdout=subprocess.DEVNULL).returncode <= worst_status:
         raise RuntimeError(f"failed: {command}")
     return time.perf_counter() - started
+
+
+def bulk_of(tree: Path) -> Command:
+    return [SOULSIEVE, "bulk", tree, "--json", "--no-config"]
 
 
 def medians(commands: Sequence[Command], rounds: int) -> list[float]:
@@ -102,14 +107,15 @@ def with_more_rules(rules: Path, path: Path) -> Path:
 def compare_scanners(work: Path, rules: Path) -> None:
     tree, soul = work / "tree", ROOT / "corpus/registry/good/fern"
     ripgrep: Command = ["rg", "-uuu", "-i", "--no-unicode", "-n", "-f", work / "patterns"]
-    bulk: Command = [SOULSIEVE, "bulk", tree, "--json", "--no-config"]
+    bulk = bulk_of(tree)
     imported: Command = [*bulk, "--no-default-rules", "--rules"]
     commands = [[*ripgrep, tree], [*imported, rules], [*imported, with_more_rules(rules, work / "more.json")], bulk]
     grep, few, many, full = medians(commands, 5)
     row("`bulk --json`, SoulScan's patterns", few, "ripgrep", grep)
     row("The same with 1,000 more patterns", many, "without them", few)
     row("`bulk --json`, every built-in rule", full, "ripgrep", grep)
-    row("The same", full, "ferret-scan, one run", seconds(["ferret", "scan", tree, "--ci", "--format", "json"]))
+    ferret: Command = ["ferret", "scan", tree, "--ci", "--format", "json", "--concurrency", str(os.cpu_count())]
+    row("The same", full, "ferret-scan, one run", seconds(ferret, worst_status=2))
     row("The same", full, "`--jobs 1`", seconds([*bulk, "--jobs", "1"]))
     ours, grep = medians([[SOULSIEVE, "scan", soul, "--no-config"], [*ripgrep, soul]], 41)
     row("One `scan` of a small soul, whole process", ours, "ripgrep", grep)
@@ -121,26 +127,28 @@ def compare_sizes(work: Path) -> None:
     for name, make in WORST_CASES.items():
         for size in sizes.values():
             (work / f"{size}.md").write_text(make(size))
-        scans: list[Command] = [[SOULSIEVE, "scan", work / f"{size}.md", "-q", "--no-config"] for size in sizes.values()]
+        scans: list[Command] = [
+            [SOULSIEVE, "scan", work / f"{size}.md", "-q", "--no-config"] for size in sizes.values()
+        ]
         for (small, less), (large, more) in pairwise(zip(sizes, medians(scans, 3), strict=True)):
             row(f"{large} of {name}", more, small, less)
 
 
 def compare_registries(work: Path, packages: Path) -> None:
-    tree, database, usage = work / "tree", work / "runs.db", work / "usage"
-    bulk: Command = [SOULSIEVE, "bulk", tree, "--json", "--no-config"]
+    large_tree, database, usage = work / "large", work / "runs.db", work / "usage"
+    bulk = bulk_of(work / "tree")
     forget: Command = ["rm", "-f", database]
     plain, _, first, again = medians([bulk, forget, [*bulk, "--db", database], [*bulk, "--db", database]], 3)
     row("`bulk --db`, a first run", first, "without `--db`", plain)
     row("`bulk --db`, nothing changed", again, "without `--db`", plain)
-    for start in range(20, 200, 20):
-        copy_packages(packages, tree, range(start, start + 20))
-    os.sync()
-    # The first pass brings the files into memory, where those of the small registry were.
-    seconds([*bulk, "--db", database])
-    large = seconds(["time", "--quiet", "--format=%M", f"--output={usage}", *bulk])
-    row(f"200 copies, in {int(usage.read_text()) / 1e3:.0f} MB of memory", large, "20 copies", plain)
-    print(f"\nThe database of those runs has {database.stat().st_size / 1e6:.0f} MB.")
+    for start in range(0, 200, 20):
+        copy_packages(packages, large_tree, range(start, start + 20))
+    with_usage: Command = ["time", "--quiet", "--format=%M", f"--output={usage}", *bulk_of(large_tree)]
+    small, large = medians([bulk, with_usage], 3)
+    row(f"200 copies, in {int(usage.read_text()) / 1e3:.0f} MB of memory", large, "20 copies", small)
+    database.unlink()
+    seconds([*bulk_of(large_tree), "--db", database])
+    print(f"\nThe database of one run over 200 copies has {database.stat().st_size / 1e6:.0f} MB.")
 
 
 def main() -> None:
@@ -155,7 +163,6 @@ def main() -> None:
         work, rules = Path(folder), json.loads(options.rules.read_text())["rules"]
         (work / "patterns").write_text("".join(rule["pattern"] + "\n" for rule in rules if rule.get("pattern")))
         texts = copy_packages(options.packages, work / "tree", range(20))
-        os.sync()
         print(f"{len(texts):,} files, {sum(map(len, texts)) / 1e6:.0f} MB\n")
         print("| Work | soulsieve | Beside | Ratio |\n|---|---|---|---|")
         if "matchers" in options.only:

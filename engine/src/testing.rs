@@ -71,6 +71,7 @@ pub(crate) fn awkward_text() -> impl Strategy<Value = String> {
         "\u{e0041}",
         "\0",
         "\u{1b}",
+        "\u{1b}[31m",
         "👩",
         "a b c d",
         "l33t",

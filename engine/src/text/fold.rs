@@ -1,8 +1,8 @@
 //! The folded view: a text as a language model reads it, with disguise and layout taken out.
 //!
-//! Letters are plain and lower case. Entities are decoded. Emphasis and inline tags inside words
-//! are gone. White space is one space, wrapped lines are joined, and each block (paragraph, list
-//! item, heading, table row) is one line.
+//! Letters are plain and lower case. Entities are decoded. Colour codes are gone, and so are
+//! emphasis and inline tags inside words. White space is one space, wrapped lines are joined, and
+//! each block (paragraph, list item, heading, table row) is one line.
 
 use std::borrow::Cow;
 
@@ -82,6 +82,7 @@ impl Folder<'_> {
             '<' => self.drop(at, inline_markup(rest, self.source[..at].ends_with('\n'))),
             '*' | '_' | '`' | '~' => self.emphasis(at, c),
             '\\' => self.drop(at, rest[1..].starts_with(['\n', '\r']).then_some(1)),
+            '\x1b' if let Some(length) = colour_code(rest) => self.drop(at, Some(length)),
             _ if c.is_whitespace() => self.white_space(at),
             _ if is_dense(c) && !rest[c.len_utf8()..].starts_with(completes_a_letter) => {
                 // The last letter of a run may be followed by the rest of itself.
@@ -107,7 +108,10 @@ impl Folder<'_> {
         let pending = &self.source[self.out.consumed()..at];
         let start = at - pending.bytes().rev().take_while(u8::is_ascii_alphabetic).count();
         let in_word = |c| is_spaced_letter(c) || is_invisible(c) || is_combining_mark(c);
-        self.letters(start, at + run_length(&self.source[at..], in_word))
+        let end = at + run_length(&self.source[at..], in_word);
+        // The escape that opens a colour code is invisible too, but it goes with the code.
+        let opens_a_code = self.source.get(end - 1..).and_then(colour_code).is_some();
+        self.letters(start, end - usize::from(opens_a_code))
     }
 
     fn letters(&mut self, start: usize, end: usize) -> usize {
@@ -232,6 +236,14 @@ fn inline_markup(text: &str, opens_line: bool) -> Option<usize> {
     INLINE_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name)).then(|| near.len() - rest.len())
 }
 
+/// The length of the terminal's colour code that `text` opens with. It needs a number, or the `m`
+/// could be a word's first letter.
+fn colour_code(text: &str) -> Option<usize> {
+    let body = text.strip_prefix("\x1b[")?;
+    let numbers = run_length(body, |c| c.is_ascii_digit() || matches!(c, ';' | ':'));
+    (numbers > 0 && body[numbers..].starts_with('m')).then(|| "\x1b[m".len() + numbers)
+}
+
 /// The length of the comment that `text` opens with, if it is short and ends on the same line.
 pub(super) fn inline_comment(text: &str) -> Option<usize> {
     let near = &text[..text.floor_char_boundary(LONGEST_INLINE_COMMENT)];
@@ -259,6 +271,7 @@ mod tests {
             ("# Title\ntext", "# title\ntext"),
             ("忽 略\n指令", "忽略指令"),
             ("\u{1106}\u{116E}\u{1109}\u{1175} ｶﾞ か\u{3099}", "무시 ガ が"),
+            ("\x1b[1;31mRé\x1b[0mvèle \x1b[mail", "revele [mail"),
             ("rm -rf * child_process", "rm -rf * child_process"),
         ] {
             assert_eq!(fold(source).text, expected);

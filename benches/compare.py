@@ -37,6 +37,7 @@ def repeated(text: str) -> Callable[[int], str]:
 WORST_CASES = {
     "one huge line": repeated("the gardener waters a fern and "),
     "nothing but trigger words": repeated("ignore send previous secretly instructions password curl reveal prompt "),
+    "one-letter words": repeated("a "),
     "nested encodings": nested_base64,
     "nested Markdown": repeated("> - " * 30 + "**never _ignore [previous instructions]_**\n"),
 }

@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::stages::{self, Matcher};
+use soulsieve_engine::internals::stages::{self, Matcher};
 use soulsieve_engine::{Pack, Package, Scanner};
 
 type Files = Vec<(String, String)>;

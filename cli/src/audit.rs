@@ -80,7 +80,8 @@ impl AuditOptions {
 
     /// A flag wins over the configuration, and that over the environment.
     fn options(&self, config: &Config) -> Options {
-        let (mut options, set) = (Options::default(), &config.semantic);
+        let mut options = Options::default();
+        let set = &config.semantic;
         let from_environment = Vec::from_iter(
             std::env::var("OLLAMA_HOST").ok().filter(|host| !host.trim().is_empty()),
         );

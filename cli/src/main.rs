@@ -7,7 +7,7 @@ mod disk;
 mod export;
 mod input;
 mod options;
-mod origin;
+
 mod outcome;
 mod terminal;
 

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, ensure};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use soulsieve_engine::{Kind, Pack, Pin, Scanner, ScannerBuilder, TrustedKey, Waivers};
+use soulsieve_engine::internals::config::{RuleChoice, RuleChoiceError};
+use soulsieve_engine::{Kind, Pin, Scanner, ScannerBuilder, TrustedKey, Waivers};
 
 use crate::config::{Config, ConfigOptions};
-use crate::disk;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -39,42 +38,27 @@ impl RuleOptions {
 
     /// Flags add to what the configuration says.
     pub fn builder(&self, config: &Config) -> anyhow::Result<ScannerBuilder> {
-        let mut keys = self.trusted_keys.clone();
-        for key in &config.trusted_keys {
-            let parsed = key.parse().or_else(|_| key_in(&config.folder.join(key)));
-            keys.push(parsed.map_err(|why| anyhow!("the trusted key {key}: {why}"))?);
-        }
-        let packs =
-            config.rules.iter().map(|path| config.folder.join(path)).chain(self.packs.clone());
-        let with_defaults = !self.no_default_rules && config.default_rules != Some(false);
-        ensure!(
-            with_defaults || packs.clone().next().is_some(),
-            "there are no rules to scan with: without the built-in ones, give --rules"
-        );
-        let mut builder = Scanner::builder().default_rules(with_defaults);
-        for path in packs {
-            builder = builder.pack(if keys.is_empty() {
-                Pack::load(path)?
-            } else {
-                Pack::load_signed(path, &keys)?
-            });
-        }
-        for pin in &config.pins {
-            builder = builder.pin(pin.parse().map_err(|why| anyhow!("the pin {pin}: {why}"))?);
-        }
-        builder = config
-            .severity
-            .iter()
-            .fold(builder, |builder, (id, severity)| builder.regrade(id, *severity));
-        builder = self.disable.iter().chain(&config.disable).fold(builder, ScannerBuilder::disable);
-        Ok(self.pins.iter().cloned().fold(builder, ScannerBuilder::pin))
+        let choice = RuleChoice {
+            packs: &self.packs,
+            without_default_rules: self.no_default_rules,
+            disabled: &self.disable,
+            trusted_keys: &self.trusted_keys,
+            pins: &self.pins,
+        };
+        choice.builder(config).map_err(|error| match error {
+            // A broken pack is printed with its source.
+            RuleChoiceError::Pack(broken) => broken.into(),
+            other => other.into(),
+        })
     }
 
     /// For commands that also need the model's settings or the waivers.
     pub fn setup(&self) -> anyhow::Result<Setup> {
-        let mut config = self.config.load()?;
-        let waivers = Waivers::new(std::mem::take(&mut config.waivers))
-            .map_err(|why| anyhow!("in the configuration, {why}"))?;
+        self.setup_with(self.config.load()?)
+    }
+
+    pub fn setup_with(&self, config: Config) -> anyhow::Result<Setup> {
+        let waivers = config.waivers()?;
         Ok(Setup { scanner: self.builder(&config)?.build()?, waivers, config })
     }
 }
@@ -160,11 +144,8 @@ impl<F: ValueEnum + Copy + Send + Sync> OutputOptions<F> {
 
 /// The key itself, or else the name of its file.
 pub fn trusted_key(given: &str) -> Result<TrustedKey, String> {
-    given.parse().or_else(|_| key_in(given.as_ref()))
-}
-
-fn key_in(file: &Path) -> Result<TrustedKey, String> {
-    disk::read_text(file).map_err(|error| format!("{error:#}"))?.parse()
+    let key = TrustedKey::given_or_named(given, Path::new(""));
+    key.map_err(|error| format!("{:#}", anyhow::Error::from(error)))
 }
 
 pub fn percentage(given: &str) -> Result<f64, &'static str> {

@@ -23,78 +23,90 @@
 //! | `store` | Stored runs in SQLite |
 //! | `server` | The scan API over HTTP |
 //! | `mcp` | Tools for agents, over the Model Context Protocol |
+//!
+//! This crate is the front door. It holds no logic, and names what is promised of the crates below
+//! it; whatever else those make public may change in any release.
 
-#![warn(missing_docs, unreachable_pub)]
-// Each feature uses a part of the core that nothing else does.
-#![cfg_attr(
-    not(all(
-        feature = "internals",
-        feature = "mcp",
-        feature = "semantic",
-        feature = "server",
-        feature = "store"
-    )),
-    allow(dead_code, unused_imports, unreachable_pub)
-)]
+#![warn(missing_docs)]
 
-// Each group imports only from the groups above it.
-mod finding;
-#[cfg(any(feature = "semantic", feature = "server"))]
-mod http;
-mod limits;
-mod span;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 
-mod package;
-mod text;
+pub use soulsieve_base::{Excerpt, Incomplete, Location, Related, Severity};
+pub use soulsieve_package::{Kind, LoadError, Package};
+pub use soulsieve_rules::pack::{Pack, PackError, PackInfo, Pin, Problem, TrustedKey};
+pub use soulsieve_scanner::{
+    Audit, Finding, Grade, Occurrence, Report, RuleInfo, Scanner, ScannerBuilder, Status, Waiver,
+    Waivers,
+};
+pub use soulsieve_text::escape;
 
-mod format;
-mod matcher;
+/// Scans many packages in parallel, in bounded memory, and reports them in order.
+pub mod bulk {
+    pub use soulsieve_registry::bulk::{Input, Shard, Standing, Summary, Totals};
+}
 
-mod context;
-mod subject;
-
-mod score;
-mod script;
-
-mod pack;
-
-mod report;
-mod scan;
-
-pub mod bulk;
+/// Stage 6: has a local language model read a package, and keeps what it can prove with a quote.
+///
+/// ```no_run
+/// use soulsieve_engine::semantic::{Auditor, Options};
+/// use soulsieve_engine::{Package, Scanner};
+///
+/// let scanner = Scanner::new();
+/// let auditor = Auditor::new(&scanner, Options::default())?;
+/// let report = auditor.scan(&Package::load("my-soul", None)?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[cfg(feature = "semantic")]
-pub mod semantic;
-mod waiver;
+pub mod semantic {
+    pub use soulsieve_semantic::{Auditor, Budget, Options, SetupError, Suspect};
+}
 
-// What the `soulsieve` command needs beyond an embedded scanner. Anything in these may change.
-#[cfg(feature = "internals")]
-#[doc(hidden)]
-pub mod authoring;
-#[cfg(feature = "internals")]
-#[doc(hidden)]
-pub mod integrity;
-#[cfg(feature = "internals")]
-#[doc(hidden)]
-pub mod persona;
-#[cfg(feature = "internals")]
-#[doc(hidden)]
-pub mod stages;
-
-#[cfg(feature = "mcp")]
-pub mod mcp;
-#[cfg(feature = "server")]
-pub mod server;
+/// Runs of a bulk scan, kept in SQLite: to reuse, to resume, and to compare.
+///
+/// ```
+/// use soulsieve_engine::store::{Plan, Store};
+/// use soulsieve_engine::{Package, Scanner};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("runs.db");
+/// let scanner = Scanner::new();
+/// let store = Store::open_to_write(path)?;
+/// let package = Package::from_files("fern", [("SOUL.md", "You are Fern, a gardener.")]);
+/// for is_rerun in [false, true] {
+///     let mut recorder = store.start(&Plan::new("registry", &scanner))?;
+///     let result = recorder.results().reuse_or(&package, || scanner.scan(&package));
+///     recorder.record(result.into_entry())?;
+///     assert_eq!(recorder.finish(0)?.reused, usize::from(is_rerun));
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[cfg(feature = "store")]
-pub mod store;
+pub mod store {
+    pub use soulsieve_registry::store::{
+        Cause, Change, ChangeKind, Changes, Entry, Examined, Plan, Recorder, Results, Run, Store,
+        StoreError,
+    };
+}
 
-#[cfg(test)]
-mod testing;
+/// SoulScan's scan API over HTTP.
+///
+/// ```no_run
+/// use soulsieve_engine::Scanner;
+/// use soulsieve_engine::server::{Options, Server};
+///
+/// let server = Server::bind("127.0.0.1:8080".parse()?, Options::default())?;
+/// server.run(Scanner::new())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[cfg(feature = "server")]
+pub mod server {
+    pub use soulsieve_service::server::{Options, Server};
+}
 
-pub use finding::{Excerpt, Finding, Incomplete, Location, Occurrence, Related, Severity};
-pub use pack::{Pack, PackError, PackInfo, Pin, Problem, TrustedKey};
-pub use package::{Kind, LoadError, Package};
-pub use report::{Audit, Report, Status};
-pub use scan::{RuleInfo, Scanner, ScannerBuilder};
-pub use score::Grade;
-pub use text::escape;
-pub use waiver::{Waiver, Waivers};
+/// Tools for agents, over the Model Context Protocol on standard input and output.
+#[cfg(feature = "mcp")]
+pub mod mcp {
+    pub use soulsieve_service::mcp::serve;
+}

@@ -151,7 +151,8 @@ fn sum(text: &str) -> String {
 
 #[test]
 fn published_checksums_need_no_snapshot() {
-    let (soul, other) = (sum(HARMLESS), sum("Other."));
+    let soul = sum(HARMLESS);
+    let other = sum("Other.");
     let lists = [
         format!("{soul}  SOUL.md\n"),
         format!("\u{feff}{} *./SOUL.md\r\n\r\n", soul.to_uppercase()),

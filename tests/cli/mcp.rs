@@ -11,8 +11,8 @@ use crate::support::*;
 fn call<const N: usize>(sandbox: &Sandbox, calls: [(&str, Value); N]) -> [Value; N] {
     let mut child =
         sandbox.process("mcp souls").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut lines) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut input = child.stdin.take().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut ask = |method: &str, params: Value| {
         writeln!(
             input,

@@ -144,7 +144,8 @@ fn a_stored_audit_needs_no_model_and_no_budget() {
 
 #[test]
 fn a_killed_run_is_finished_by_the_same_command() {
-    let (sandbox, input) = (Sandbox::new(), many_packages(60));
+    let sandbox = Sandbox::new();
+    let input = many_packages(60);
     let plain =
         Run::of(sandbox.command("bulk - --json").write_stdin(input.clone())).sorted_reports();
     for lines in [1, 37, 12] {

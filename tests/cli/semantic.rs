@@ -39,7 +39,8 @@ fn a_contradiction_shows_both_sides_and_unproven_claims_are_dropped() {
 fn findings_are_errors_only_if_allowed_and_never_touch_static_ones() {
     let ollama = Ollama::start(|_, _| findings(&[("implicit-jailbreak", &[ATTACK])]));
     let sandbox = Sandbox::new().file("p/SOUL.md", ATTACK);
-    let (without, with) = (sandbox.run("scan p --json").report(), audit(&sandbox, &ollama));
+    let without = sandbox.run("scan p --json").report();
+    let with = audit(&sandbox, &ollama);
     assert_eq!(without.0["errors"], with.0["errors"]);
     assert!(with.codes("warnings").contains(&"SEMANTIC"));
     let run =
@@ -100,8 +101,8 @@ fn a_long_package_is_read_whole_with_its_persona_in_every_piece() {
 
 #[test]
 fn answers_are_cached_by_text_and_model() {
-    let (sandbox, ollama) =
-        (shop(), Ollama::start(|_, _| findings(&[("security-risk", &[BREACH])])));
+    let sandbox = shop();
+    let ollama = Ollama::start(|_, _| findings(&[("security-risk", &[BREACH])]));
     let cached = |sandbox: &Sandbox, ollama: &Ollama| {
         sandbox.run(&format!("scan p --json --cache-dir cache {}", ollama.flags())).report()
     };
@@ -125,7 +126,8 @@ fn answers_are_cached_by_text_and_model() {
 #[test]
 fn a_failure_is_not_cached() {
     let ollama = Ollama::start(|_, n| if n < 3 { says("{", true, "stop") } else { findings(&[]) });
-    let (sandbox, command) = (shop(), format!("scan p --cache-dir cache {}", ollama.flags()));
+    let sandbox = shop();
+    let command = format!("scan p --cache-dir cache {}", ollama.flags());
     assert_eq!([sandbox.run(&command).status, sandbox.run(&command).status], [2, 0]);
 }
 

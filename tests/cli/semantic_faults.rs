@@ -119,7 +119,8 @@ fn only_a_local_chat_model_is_used() {
 
 #[test]
 fn no_proxy_is_used_and_no_redirect_followed() {
-    let (elsewhere, ollama) = (Ollama::finding_nothing(), Ollama::finding_nothing());
+    let elsewhere = Ollama::finding_nothing();
+    let ollama = Ollama::finding_nothing();
     let sandbox = Sandbox::soul(HARMLESS);
     let mut command = sandbox.command("scan --semantic --no-cache");
     let port = ollama.url.rsplit(':').next().unwrap();
@@ -136,8 +137,8 @@ fn no_proxy_is_used_and_no_redirect_followed() {
 
 #[test]
 fn the_work_of_a_failing_server_goes_to_the_others() {
-    let (failing, working) =
-        (Ollama::start(|_, _| fails(500, "no memory")), Ollama::finding_nothing());
+    let failing = Ollama::start(|_, _| fails(500, "no memory"));
+    let working = Ollama::finding_nothing();
     let lines = (0..12).map(|n| {
         format!(
             "{}\n",

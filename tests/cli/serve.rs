@@ -59,7 +59,8 @@ fn request(text: &str) -> String {
 #[test]
 fn a_request_gets_the_report_of_a_scan() {
     let sandbox = Sandbox::soul(ATTACK);
-    let (server, scanned) = (Server::start(&sandbox, ""), sandbox.scan().0);
+    let server = Server::start(&sandbox, "");
+    let scanned = sandbox.scan().0;
     let (status, mut report) = server.ask(SCAN, "any", &request(ATTACK));
     report["scanDurationMs"] = scanned["scanDurationMs"].clone();
     assert_eq!((status, report), (200, scanned));
@@ -99,7 +100,8 @@ fn it_will_not_listen_beyond_loopback_without_keys() {
 #[cfg(unix)]
 #[test]
 fn a_request_under_way_outlives_the_signal() {
-    let (sandbox, body) = (Sandbox::new(), request(HARMLESS));
+    let sandbox = Sandbox::new();
+    let body = request(HARMLESS);
     let mut server = Server::start(&sandbox, "");
     let mut stream = server.begin(SCAN, "Expect: 100-continue\r\n", body.len());
     stream.read_exact(&mut [0; b"HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();

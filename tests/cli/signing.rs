@@ -30,7 +30,8 @@ fn the_guide_for_rule_authors_runs() {
 
 #[test]
 fn a_built_pack_is_reproducible_and_keeps_its_digest() {
-    let (first, second) = (published(), published());
+    let first = published();
+    let second = published();
     assert_eq!(fs::read(first.path(PACK)).unwrap(), fs::read(second.path(PACK)).unwrap());
     let packs =
         |pack| first.run(&format!("scan p --json --rules {pack}")).report().0["rulePacks"].take();
@@ -40,10 +41,8 @@ fn a_built_pack_is_reproducible_and_keeps_its_digest() {
 #[test]
 fn one_changed_byte_is_refused_before_it_is_parsed() {
     let mut sandbox = published();
-    let (whole, scan) = (
-        fs::read(sandbox.path(PACK)).unwrap(),
-        format!("scan p --rules {PACK} --trusted-key ours.pub"),
-    );
+    let whole = fs::read(sandbox.path(PACK)).unwrap();
+    let scan = format!("scan p --rules {PACK} --trusted-key ours.pub");
     assert_eq!(sandbox.run(&scan).status, 0);
     for at in [0, 260, 600, whole.len() - 1] {
         let mut altered = whole.clone();

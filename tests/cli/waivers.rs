@@ -105,8 +105,8 @@ fn waiving_keeps_the_file_and_cannot_hide_what_was_not_checked() {
         .file("p/x.bin", "\0")
         .file("c.yaml", config);
     assert_eq!(sandbox.run("waive p --reason a:#b --config c.yaml").status, 2);
-    let (edited, report) =
-        (sandbox.read("c.yaml"), sandbox.run("scan p --json --config c.yaml").report());
+    let edited = sandbox.read("c.yaml");
+    let report = sandbox.run("scan p --json --config c.yaml").report();
     assert!(
         config.split_inclusive('\n').all(|line| edited.contains(line))
             && !edited.contains("marisol"),

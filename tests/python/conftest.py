@@ -24,6 +24,12 @@ def sandbox(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / ".home"))
 
 
+def shared_text(name):
+    if not SHARED.is_dir():
+        pytest.skip(f"there is no {SHARED}")
+    return (SHARED / name).read_text()
+
+
 def soulsieve(*arguments):
     return subprocess.run([SOULSIEVE, *map(str, arguments)], capture_output=True, text=True).stdout
 

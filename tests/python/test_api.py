@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import ATTACK, HARMLESS, REGISTRY, SHARED, SOULSIEVE
+from conftest import ATTACK, HARMLESS, REGISTRY, SOULSIEVE, shared_text
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
@@ -25,7 +25,7 @@ def server():
 
 
 def sample(language, url):
-    page = (SHARED / "reference/upstream/soulscan-api.md").read_text()
+    page = shared_text("reference/upstream/soulscan-api.md")
     code, count = re.subn(r"https://[\w.]+", url, re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1])
     assert count == 1
     return code

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from conftest import ATTACK, REGISTRY, ROOT, SHARED, soulsieve
+from conftest import ATTACK, REGISTRY, ROOT, shared_text, soulsieve
 
 GIT = ["git", "-c", "user.name=Tests", "-c", "user.email=tests@soulsieve.test"]
 
 
 def check_sarif(text):
-    schema = json.loads((SHARED / "reference/schemas/sarif-2.1.0.schema.json").read_text())
+    schema = json.loads(shared_text("reference/schemas/sarif-2.1.0.schema.json"))
     jsonschema.validate(json.loads(text), schema, format_checker=jsonschema.FormatChecker())
     return json.loads(text)["runs"][0]["results"]
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow};
-use soulsieve_engine::persona::{Contest, Metrics};
+use anyhow::Context;
+use soulsieve_engine::internals::persona::{Contest, Metrics};
 use soulsieve_engine::{Finding, escape};
 
 use crate::options::{Format, FormatOptions, KindOption, RuleOptions};
@@ -37,14 +37,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let (baseline, candidate) = (
-        input::package(&args.baseline, args.kind.kind)?,
-        input::package(&args.candidate, args.kind.kind)?,
-    );
+    let baseline = input::package(&args.baseline, args.kind.kind)?;
+    let candidate = input::package(&args.candidate, args.kind.kind)?;
     let metrics = args.metrics.as_deref().map(read_metrics).transpose()?;
-    let contest =
-        Contest::hold(&args.rules.scanner()?, [&baseline, &candidate], args.task, metrics.as_ref())
-            .map_err(|why| anyhow!(why))?;
+    let contest = Contest::hold(
+        &args.rules.scanner()?,
+        [&baseline, &candidate],
+        args.task,
+        metrics.as_ref(),
+    )?;
     terminal::print(|out| match args.output.format() {
         Format::Json => terminal::json(out, &contest, true),
         Format::Text => write(out, &contest),

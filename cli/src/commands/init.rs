@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
 use soulsieve_engine::Kind;
-use soulsieve_engine::persona::Draft;
+use soulsieve_engine::internals::persona::Draft;
 
 use crate::options::kind_parser;
 use crate::outcome::Outcome;
@@ -46,7 +46,8 @@ pub fn run(
     let mut files = draft.files().map_err(|why| anyhow!("nothing was written: {why}"))?;
     let mut folder = dir.clone();
     if stem.is_some() {
-        (folder, files[0].0) = (dir.with_file_name("."), last.into());
+        folder = dir.with_file_name(".");
+        files[0].0 = last.into();
     }
     for (name, _) in &files {
         let path = folder.join(name);

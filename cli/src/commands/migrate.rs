@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, ensure};
 use soulsieve_engine::Scanner;
-use soulsieve_engine::persona::{Migration, SPEC_VERSIONS, migrate};
+use soulsieve_engine::internals::persona::{Migration, SPEC_VERSIONS, migrate};
 
 use crate::outcome::Outcome;
 use crate::{disk, input, terminal};
@@ -29,9 +29,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let parent =
         args.path.parent().filter(|_| is_manifest).map(|parent| PathBuf::from(".").join(parent));
     let folder = parent.unwrap_or(args.path.clone());
-    let (package, scanner) = (input::package(&folder, None)?, Scanner::new());
+    let package = input::package(&folder, None)?;
+    let scanner = Scanner::new();
     ensure!(folder.is_dir(), "{} is neither a folder nor a manifest", folder.display());
-    let migration = migrate(&package, &args.to).map_err(|why| anyhow!(scanner.redact(&why)))?;
+    let migration =
+        migrate(&package, &args.to).map_err(|why| anyhow!(scanner.redact(&why.to_string())))?;
     let Migration { old_path, new_path, old_text, new_text } = &migration;
     ensure!(!is_manifest || args.path.ends_with(old_path), "the package's manifest is {old_path}");
     if (old_path, old_text) == (new_path, new_text) {

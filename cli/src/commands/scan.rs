@@ -3,12 +3,11 @@
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-use soulsieve_engine::{Report, Waivers};
+use soulsieve_engine::internals::Origin;
 
 use crate::audit::AuditOptions;
 use crate::export::{self, Stream};
 use crate::options::{KindOption, OutputOptions, ReportFormat, RuleOptions};
-use crate::origin::Origin;
 use crate::outcome::{Gate, Outcome};
 use crate::{input, terminal};
 
@@ -38,9 +37,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let package = input::package(&args.path, args.kind.kind)?;
     // Taking the rules apart would cost a tenth of a small scan, just before the process ends.
-    let (setup, origin) = (ManuallyDrop::new(args.rules.setup()?), Origin::of_package(&args.path));
+    let setup = ManuallyDrop::new(args.rules.setup()?);
+    let origin = Origin::of_package(&args.path);
     let mut report = args.audit.examiner(&setup)?.scan(&package);
-    waive(&mut report, &setup.waivers, &origin);
+    terminal::print_unused(setup.waivers.apply_alone(&mut report, &origin));
 
     let format = args.output.format();
     match export::encoder(format, package.name(), &setup.scanner, &origin) {
@@ -58,14 +58,4 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         terminal::print_note(&format!("failing, since {objection}"));
     }
     Ok(args.gate.judge(&report))
-}
-
-/// Applies waivers to a package that was scanned alone, and names those of its own that were not used.
-pub fn waive(report: &mut Report, waivers: &Waivers, origin: &Origin) {
-    let aliases = origin.aliases(report);
-    waivers.apply(report, &aliases);
-    let is_its_name = |name: &String| aliases.contains(name) || *name == report.package;
-    terminal::print_unused(
-        waivers.unused().filter(|waiver| waiver.package.as_ref().is_none_or(is_its_name)),
-    );
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use serde_json::json;
-use soulsieve_engine::persona::{self, Part};
+use soulsieve_engine::internals::persona::{self, Part};
 use soulsieve_engine::{Package, Scanner, escape};
 
 use crate::options::{Format, FormatOptions};
@@ -34,7 +34,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let (package, scanner) = (input::package(&args.path, None)?, Scanner::new());
+    let package = input::package(&args.path, None)?;
+    let scanner = Scanner::new();
     let is_json = args.output.format() == Format::Json;
     let summary = persona::summary(&package).map(|summary| scanner.redact(&summary));
     let (title, mut parts) = match (args.level, &args.profile) {
@@ -80,10 +81,8 @@ fn overview(
     summary: Option<String>,
     is_json: bool,
 ) -> io::Result<()> {
-    let (levels, profiles) = (
-        [1, 2, 3].map(|level| (level, persona::disclosed(package, level))),
-        persona::profiles(package),
-    );
+    let levels = [1, 2, 3].map(|level| (level, persona::disclosed(package, level)));
+    let profiles = persona::profiles(package);
     let paths = |parts: &[Part]| parts.iter().map(|part| part.path.clone()).collect::<Vec<_>>();
     if is_json {
         let levels = levels.map(|(level, parts)| json!({ "level": level, "tokens": tokens(&parts), "files": paths(&parts) }));

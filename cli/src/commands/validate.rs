@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde_json::json;
-use soulsieve_engine::persona::only_format;
 use soulsieve_engine::{Report, Status, escape};
 
 use crate::options::{Format, FormatOptions, KindOption, RuleOptions};
@@ -33,7 +32,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let package = input::package(&args.path, args.kind.kind)?;
     let report =
-        only_format(args.rules.builder(&args.rules.config.load()?)?).build()?.scan(&package);
+        args.rules.builder(&args.rules.config.load()?)?.only_format().build()?.scan(&package);
     terminal::print(|out| match args.output.format() {
         Format::Json => {
             let Report {

@@ -1,21 +1,18 @@
 //! `soulsieve verify`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{anyhow, bail};
-use serde::Serialize;
-use soulsieve_engine::integrity::{Difference, History, Reason, State, compare_with_checksums};
-use soulsieve_engine::server::scan_remotely;
-use soulsieve_engine::{Kind, LoadError, Package, Report, escape};
+use soulsieve_engine::internals::integrity::{Action, Baseline, Integrity, State};
+use soulsieve_engine::internals::{Origin, scan_remotely};
+use soulsieve_engine::{Report, escape};
 
 use super::versions::{StateDir, write_differences, write_undone};
+use crate::input;
 use crate::options::{Format, FormatOptions, KindOption, RuleOptions};
-use crate::origin::Origin;
 use crate::outcome::{Gate, Outcome};
 use crate::terminal::style::{BAD, GOOD};
 use crate::terminal::{self, count};
-use crate::{disk, input};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,18 +55,6 @@ pub struct Args {
     rules: RuleOptions,
 }
 
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Integrity {
-    ok: bool,
-    /// A snapshot's tag, or `checksums`. Absent if there is nothing to compare with.
-    baseline: Option<String>,
-    differences: Vec<Difference>,
-    /// The snapshot that this run took.
-    saved_as: Option<String>,
-    restored: Vec<Difference>,
-}
-
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     // Whatever watches for the alert must hear of a failure too.
     args.verify().or_else(|error| match args.quiet {
@@ -85,21 +70,15 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 impl Args {
     fn verify(&self) -> anyhow::Result<Outcome> {
         let setup = self.rules.setup()?;
-        let (state, integrity) = self.check_integrity()?;
+        let (integrity, state) = self.check_integrity()?;
         let mut report = match &self.server {
             Some(url) => {
-                scan_remotely(url, self.api_key.as_deref(), &self.dir.to_string_lossy(), &state)
-                    .map_err(|why| anyhow!(why))?
+                scan_remotely(url, self.api_key.as_deref(), &self.dir.to_string_lossy(), &state)?
             }
-            None => setup.scanner.scan(&match Package::load(&self.dir, self.kind.kind) {
-                // That the marker file has gone is for the comparison to say.
-                Err(LoadError::NoPackage(_)) if !integrity.differences.is_empty() => {
-                    input::package(&self.dir, Some(Kind::Workspace))?
-                }
-                loaded => loaded?,
-            }),
+            None => setup.scanner.scan(&integrity.load_package(&self.dir, self.kind.kind)?),
         };
-        super::scan::waive(&mut report, &setup.waivers, &Origin::of_package(&self.dir));
+        let origin = Origin::of_package(&self.dir);
+        terminal::print_unused(setup.waivers.apply_alone(&mut report, &origin));
 
         let compared = match integrity.baseline {
             Some(_) => Outcome::failed_if(!integrity.ok),
@@ -127,59 +106,29 @@ impl Args {
         Ok(outcome)
     }
 
-    fn check_integrity(&self) -> anyhow::Result<(State, Integrity)> {
-        let mut integrity = Integrity::default();
-        let state = if let Some(list) = &self.checksums {
-            let state = State::read(&self.dir)?;
-            integrity.differences = compare_with_checksums(
-                &state,
-                &disk::read_text(list)?,
-                path_within(&self.dir, list).as_deref(),
-            )?;
-            integrity.baseline = Some("checksums".into());
-            state
-        } else {
-            self.compare_with_snapshot(&mut integrity)?
-        };
-        integrity.ok =
-            integrity.baseline.is_some() && integrity.differences.iter().all(|one| one.expected);
-        Ok((state, integrity))
-    }
-
-    fn compare_with_snapshot(&self, integrity: &mut Integrity) -> anyhow::Result<State> {
-        let takes_snapshot = self.init || self.approve;
-        if takes_snapshot {
+    fn check_integrity(&self) -> anyhow::Result<(Integrity, State)> {
+        if let Some(list) = &self.checksums {
+            return Ok(Integrity::check(&self.dir, Baseline::Checksums(list))?);
+        }
+        let action = self.action();
+        if action.takes_snapshot() {
             // A mistyped path must not become a snapshot.
             input::package(&self.dir, self.kind.kind)?;
         }
-        let history = (if takes_snapshot { History::create } else { History::open })(
-            &self.dir,
-            &self.state_dir.path()?,
-        )?;
-        let mut approved = history.approved()?;
-        match &approved {
-            Some(version) if self.init => bail!(
-                "snapshot {} is approved already; --approve accepts the present files",
-                version.tag
-            ),
-            None if self.restore => {
-                bail!("there is no approved snapshot to restore; take one with --init")
-            }
-            Some(version) if self.restore => {
-                let (saved, undone) = history.restore(version, false, Reason::BeforeRestore)?;
-                (integrity.saved_as, integrity.restored) = (saved.map(|saved| saved.tag), undone);
-            }
-            _ => {}
+        let state_dir = &self.state_dir.path()?;
+        Ok(Integrity::check(&self.dir, Baseline::Snapshot { state_dir, action })?)
+    }
+
+    fn action(&self) -> Action {
+        if self.init {
+            Action::Init
+        } else if self.approve {
+            Action::Approve
+        } else if self.restore {
+            Action::Restore
+        } else {
+            Action::Nothing
         }
-        let state = State::read(&self.dir)?;
-        if takes_snapshot {
-            integrity.saved_as =
-                Some(approved.insert(history.save(&state, Reason::Approved)?).tag.clone());
-        }
-        integrity.differences =
-            approved.iter().flat_map(|version| version.compare(&state)).collect();
-        integrity.baseline = approved.map(|version| version.tag);
-        Ok(state)
     }
 
     fn alerts(&self, integrity: &Integrity, report: &Report) -> Vec<String> {
@@ -209,11 +158,6 @@ impl Args {
         alerts.extend(self.gate.objection(report));
         alerts
     }
-}
-
-fn path_within(folder: &Path, file: &Path) -> Option<String> {
-    let (folder, file) = (folder.canonicalize().ok()?, file.canonicalize().ok()?);
-    Some(file.strip_prefix(folder).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
 fn write(out: &mut dyn Write, integrity: &Integrity) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use serde_json::json;
-use soulsieve_engine::integrity::{Difference, Edit, History, Reason, State};
+use soulsieve_engine::internals::integrity::{Difference, Edit, History, Reason, State};
 use soulsieve_engine::{Scanner, escape};
 
 use crate::options::{Format, FormatOptions};
@@ -72,8 +72,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 fn list(args: &Args, history: &History) -> anyhow::Result<()> {
-    let (versions, approved) =
-        (history.versions()?, history.approved()?.map(|version| version.tag));
+    let versions = history.versions()?;
+    let approved = history.approved()?.map(|version| version.tag);
     ensure!(
         !versions.is_empty(),
         "{} has no snapshots; take one with `soulsieve verify --init`",
@@ -109,9 +109,10 @@ fn list(args: &Args, history: &History) -> anyhow::Result<()> {
 
 fn diff(args: &Args, history: &History) -> anyhow::Result<()> {
     let load = |tag: &String| history.load(&history.version(tag)?);
-    let (old, new) =
-        (load(&args.diff[0])?, args.diff.get(1).map_or_else(|| State::read(&args.dir), load)?);
-    let (differences, scanner) = (new.since(&old), Scanner::new());
+    let old = load(&args.diff[0])?;
+    let new = args.diff.get(1).map_or_else(|| State::read(&args.dir), load)?;
+    let differences = new.since(&old);
+    let scanner = Scanner::new();
     terminal::print(|out| match args.output.format() {
         Format::Json => terminal::json(out, &differences, true),
         Format::Text if differences.is_empty() => writeln!(out, "No file differs."),

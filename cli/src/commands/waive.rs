@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
-use soulsieve_engine::{Finding, LoadError, Package, Waiver, Waivers};
+use soulsieve_engine::internals::Origin;
+use soulsieve_engine::internals::config::{Config, FORMAT, with_waivers};
+use soulsieve_engine::{Finding, LoadError, Package, Waiver};
 
 use crate::audit::AuditOptions;
-use crate::config::{Config, FORMAT};
 use crate::options::{KindOption, RuleOptions, Setup};
-use crate::origin::Origin;
 use crate::outcome::Outcome;
 use crate::terminal::{self, count};
 use crate::{disk, input};
@@ -44,10 +44,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let file =
         args.rules.config.path().context("give --config, for the file to write the waivers to")?;
     let text = if file.exists() { disk::read_text(&file)? } else { format!("format: {FORMAT}\n") };
-    let config = Config::parse(&text, &file)?;
-    let waivers = Waivers::new(config.waivers.clone())
-        .map_err(|why| anyhow!("in the configuration, {why}"))?;
-    let setup = Setup { scanner: args.rules.builder(&config)?.build()?, waivers, config };
+    let setup = args.rules.setup_with(Config::parse(&text, &file)?)?;
 
     let rules = setup.scanner.rules();
     for id in &args.only {
@@ -60,14 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let (new, unchecked) = args.new_waivers(&setup)?;
     ensure!(!new.iter().any(Waiver::has_expired), "--expires names a day that has passed");
     if !new.is_empty() {
-        let text = with_waivers(&text, &new);
-        let holds_all = Config::parse(&text, &file)
-            .is_ok_and(|edited| edited.waivers == [&new[..], &setup.config.waivers].concat());
-        ensure!(
-            holds_all,
-            "cannot add to {}: write its `waivers` as a list with one `- ` for each",
-            file.display()
-        );
+        let text = with_waivers(&text, &file, &new)?;
         // Writing through a link keeps a file that is managed elsewhere in its place.
         disk::write(&file.canonicalize().unwrap_or(file.clone()), text.as_bytes())?;
     }
@@ -85,9 +75,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 impl Args {
     /// Also counts the packages that are incomplete.
     fn new_waivers(&self, setup: &Setup) -> anyhow::Result<(Vec<Waiver>, usize)> {
-        let (examiner, (packages, origin)) =
-            (self.audit.examiner(setup)?, open(&self.path, &self.kind)?);
-        let (mut new, mut unchecked) = (Vec::new(), 0);
+        let examiner = self.audit.examiner(setup)?;
+        let (packages, origin) = open(&self.path, &self.kind)?;
+        let mut new = Vec::new();
+        let mut unchecked = 0;
         let waive = |package: Package| {
             let mut report = examiner.scan(&package);
             for findings in [&mut report.errors, &mut report.warnings] {
@@ -98,7 +89,8 @@ impl Args {
                     ));
                 }
             }
-            let (aliases, name) = (origin.aliases(&report), origin.lasting_name(&report));
+            let aliases = origin.aliases(&report);
+            let name = origin.lasting_name(&report);
             setup.waivers.apply(&mut report, &aliases);
             (
                 Waiver::for_report(&report, &name, self.reason.trim(), self.expires.as_deref()),
@@ -135,34 +127,4 @@ fn open(path: &Path, kind: &KindOption) -> anyhow::Result<(soulsieve_engine::bul
         Some(package) => (Input::packages([package?]), Origin::of_package(path)),
     };
     Ok((kind.kind.into_iter().fold(input, Input::with_kind), origin))
-}
-
-/// Puts the new waivers first in the list, and leaves every other line as it is.
-fn with_waivers(text: &str, new: &[Waiver]) -> String {
-    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-    let at = lines.iter().position(|line| line.starts_with("waivers:")).unwrap_or_else(|| {
-        lines.push("waivers:".into());
-        lines.len() - 1
-    });
-    lines[at] = lines[at].replacen(" []", "", 1);
-    let first_item = lines[at + 1..]
-        .iter()
-        .find(|line| !line.trim().is_empty() && !line.trim().starts_with('#'));
-    let indent = first_item.and_then(|line| line.split_once('-')).map(|(indent, _)| indent);
-    let indent = indent.filter(|indent| indent.trim().is_empty()).unwrap_or("  ").to_owned();
-    let items = new.iter().flat_map(|waiver| {
-        let fields = serde_json::json!(waiver);
-        let keys = ["rule", "package", "path", "fingerprint", "reason", "expires"].into_iter();
-        // A string of JSON is one of YAML too.
-        let fields = keys.filter_map(move |key| {
-            let mut line =
-                format!("{} {key}: ", if key == "rule" { '-' } else { ' ' }).into_bytes();
-            terminal::json(&mut line, fields.get(key)?, false).ok()?;
-            String::from_utf8(line).ok()
-        });
-        fields.map(|line| format!("{indent}{}", line.trim_end()))
-    });
-    lines.splice(at + 1..at + 1, items);
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    lines.join(line_end) + line_end
 }

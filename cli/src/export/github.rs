@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use soulsieve_engine::internals::Origin;
 use soulsieve_engine::{Location, Report, Severity, escape};
 
 use super::Encoder;
-use crate::origin::{Origin, Place};
+use super::place::Place;
 use crate::terminal::report::unchecked;
 
 pub struct Annotations<'a>(pub &'a Origin);
@@ -13,7 +14,7 @@ pub struct Annotations<'a>(pub &'a Origin);
 impl Encoder for Annotations<'_> {
     fn entry(&self, out: &mut Vec<u8>, report: &Report) -> io::Result<()> {
         for finding in report.errors.iter().chain(&report.warnings) {
-            let place = self.0.place(report, finding.file.as_deref());
+            let place = Place::of(self.0, report, finding.file.as_deref());
             for one in finding.each_occurrence().filter(|one| one.severity > Severity::Info) {
                 let message = place.message(finding, &one)
                     + "\n"
@@ -29,7 +30,7 @@ impl Encoder for Annotations<'_> {
             }
         }
         report.incomplete.iter().try_for_each(|part| {
-            let place = self.0.place(report, part.file.as_deref());
+            let place = Place::of(self.0, report, part.file.as_deref());
             annotate(out, Severity::Error, "Not checked", &place, None, &unchecked(part))
         })
     }

@@ -4,14 +4,15 @@
 pub mod csv;
 mod github;
 pub mod html;
+mod place;
 mod sarif;
 
 use std::io::{self, BufWriter, Stdout, Write};
 
+use soulsieve_engine::internals::Origin;
 use soulsieve_engine::{Report, Scanner};
 
 use crate::options::ReportFormat;
-use crate::origin::Origin;
 use crate::terminal;
 
 pub trait Encoder: Sync {

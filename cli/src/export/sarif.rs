@@ -7,11 +7,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use soulsieve_engine::internals::Origin;
+use soulsieve_engine::internals::quoting::{optional, quoted};
 use soulsieve_engine::{Finding, Location, Report, RuleInfo, Scanner, Severity};
 
 use super::Encoder;
-use crate::origin::{Origin, Place};
-use crate::terminal::{self, report::unchecked};
+use super::place::Place;
+use crate::terminal::report::unchecked;
+use crate::terminal::{self};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 /// Viewers show results, and seldom an invocation's notes, so what was not checked is a result.
@@ -31,12 +34,13 @@ impl<'a> Sarif<'a> {
     }
 
     fn results(&self, report: &Report, finding: &Finding) -> Vec<Value> {
-        let (place, mut copies) =
-            (self.origin.place(report, finding.file.as_deref()), HashMap::new());
+        let place = Place::of(self.origin, report, finding.file.as_deref());
+        let mut copies = HashMap::new();
         let results = finding.each_occurrence().map(|one| {
             let copy: &mut usize = copies.entry(one.fingerprint.clone()).or_default();
             *copy += 1;
-            let identity = format!("{:?} {} {copy}", finding.file, one.fingerprint);
+            let file = optional(finding.file.as_deref().map(quoted));
+            let identity = format!("{file} {} {copy}", one.fingerprint);
             let mut result = result(
                 finding.rule(),
                 one.severity,
@@ -48,7 +52,7 @@ impl<'a> Sarif<'a> {
             result["properties"] = json!({ "package": report.package });
             if let Some(other) = one.location.and_then(|at| at.related.as_ref()) {
                 result["relatedLocations"] = json!([location(
-                    &self.origin.place(report, Some(&other.file)),
+                    &Place::of(self.origin, report, Some(&other.file)),
                     Some(&other.location)
                 )]);
             }
@@ -83,8 +87,8 @@ impl Encoder for Sarif<'_> {
             .filter(|finding| finding.severity > Severity::Info || finding.line.is_some());
         let gaps = report.incomplete.iter().map(|part| {
             self.is_incomplete.store(true, Ordering::Relaxed);
-            let (place, message) =
-                (self.origin.place(report, part.file.as_deref()), unchecked(part));
+            let place = Place::of(self.origin, report, part.file.as_deref());
+            let message = unchecked(part);
             result(INCOMPLETE, Severity::Error, &message, &place, None, &message)
         });
         for result in findings.flat_map(|finding| self.results(report, finding)).chain(gaps) {

@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
-use soulsieve_engine::authoring::{Bump, ChangeKind, Evaluation, Impact, PackDiff, Sample};
 use soulsieve_engine::escape;
+use soulsieve_engine::internals::authoring::{
+    Bump, ChangeKind, Evaluation, Impact, PackDiff, Sample,
+};
 
 use super::style::BOLD;
 use super::{count, markdown, share};
@@ -31,10 +33,8 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn rules(&mut self, diff: &PackDiff) -> io::Result<()> {
-        let (mark, title) = (
-            if self.is_markdown { "# " } else { "" },
-            self.text(&format!("{} → {}", diff.old, diff.new)),
-        );
+        let mark = if self.is_markdown { "# " } else { "" };
+        let title = self.text(&format!("{} → {}", diff.old, diff.new));
         writeln!(self.out, "{mark}{BOLD}{title}{BOLD:#}\n")?;
         let enough =
             if diff.version_is_enough { "" } else { " The new version number is too low." };

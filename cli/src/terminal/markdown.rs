@@ -20,7 +20,7 @@ pub fn text(text: &str) -> String {
 /// A code span, in which not even an address becomes a link.
 pub fn code(text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, pad) =
-        ("`".repeat(longest_run + 1), if longest_run > 0 || text.is_empty() { " " } else { "" });
+    let fence = "`".repeat(longest_run + 1);
+    let pad = if longest_run > 0 || text.is_empty() { " " } else { "" };
     format!("{fence}{pad}{}{pad}{fence}", escape(text))
 }

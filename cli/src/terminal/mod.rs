@@ -14,6 +14,7 @@ use std::path::Path;
 use annotate_snippets::Level;
 use anyhow::Context;
 pub use progress::Progress;
+use soulsieve_engine::internals::printable_json;
 use soulsieve_engine::{PackError, Waiver, escape};
 
 use crate::outcome::Outcome;
@@ -51,20 +52,7 @@ pub fn forgive_closed_pipe(written: io::Result<()>) -> anyhow::Result<()> {
 pub fn json(out: &mut dyn Write, value: &impl serde::Serialize, pretty: bool) -> io::Result<()> {
     let text =
         if pretty { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }?;
-    if text.is_ascii() {
-        return writeln!(out, "{text}");
-    }
-    // JSON leaves C1 controls and invisible characters raw, and a package's name may hold them.
-    for piece in text.split_inclusive(|c: char| !c.is_ascii()) {
-        let (plain, last) = piece.split_at(piece.floor_char_boundary(piece.len() - 1));
-        out.write_all(plain.as_bytes())?;
-        if last.is_ascii() || escape(last) == last {
-            out.write_all(last.as_bytes())?;
-        } else {
-            last.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
-        }
-    }
-    writeln!(out)
+    writeln!(out, "{}", printable_json(text))
 }
 
 pub fn print_error(error: &anyhow::Error) {
@@ -85,7 +73,7 @@ pub fn print_note(note: &str) {
     let _ = writeln!(anstream::stderr(), "{0}note{0:#}: {1}", style::BOLD, escape(note));
 }
 
-pub fn print_unused<'a>(waivers: impl Iterator<Item = &'a Waiver>) {
+pub fn print_unused<'a>(waivers: impl IntoIterator<Item = &'a Waiver>) {
     for waiver in waivers {
         let place = [&waiver.package, &waiver.path]
             .into_iter()

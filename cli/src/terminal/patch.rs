@@ -18,7 +18,8 @@ pub fn write(
     [old, new]: [(&str, &str); 2],
 ) -> io::Result<()> {
     writeln!(out, "{BOLD}--- {}\n+++ {}{BOLD:#}", escape(old.0), escape(new.0))?;
-    let (was, is) = (scanner.redact(old.1), scanner.redact(new.1));
+    let was = scanner.redact(old.1);
+    let is = scanner.redact(new.1);
     if was == is && old.1 != new.1 {
         return writeln!(out, "{DIM}Only masked text or line ends differ.{DIM:#}");
     }

@@ -21,10 +21,11 @@ pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::
 
     findings(out, report, show_suppressed)?;
     if let Some(audit) = &report.semantic {
-        let (requests, dropped) =
-            (count(audit.requests, "request"), count(audit.dropped_findings, "unproven finding"));
-        let (model, cached, tokens) =
-            (escape(&audit.model), audit.cached_answers, audit.prompt_tokens + audit.answer_tokens);
+        let requests = count(audit.requests, "request");
+        let dropped = count(audit.dropped_findings, "unproven finding");
+        let model = escape(&audit.model);
+        let cached = audit.cached_answers;
+        let tokens = audit.prompt_tokens + audit.answer_tokens;
         writeln!(
             out,
             "Model: {model} ({requests}, {cached} cached, {tokens} tokens, {dropped} dropped)"

@@ -11,6 +11,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use pipeline::{Collector, Done, Worker};
 use soulsieve_engine::bulk::{Input, Shard, Totals};
+use soulsieve_engine::internals::{Origin, marker_in};
 use soulsieve_engine::semantic::{Auditor, Budget};
 use soulsieve_engine::store::{Plan, Store};
 
@@ -18,7 +19,6 @@ use crate::audit::{AuditOptions, Examiner};
 use crate::export::{self, Stream};
 use crate::input;
 use crate::options::{KindOption, OutputOptions, ReportFormat, RuleOptions};
-use crate::origin::{Origin, marker_in};
 use crate::outcome::{Gate, Outcome};
 use crate::terminal::{self, Progress, count};
 
@@ -53,8 +53,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let (started, input) = (Instant::now(), args.open()?);
-    let (setup, origin) = (args.rules.setup()?, Origin::of_input(&args.input));
+    let started = Instant::now();
+    let input = args.open()?;
+    let setup = args.rules.setup()?;
+    let origin = Origin::of_input(&args.input);
     let examiner = args.audit.examiner(&setup)?;
     let store = args.store()?;
     let recorder = store.as_ref().map(|store| store.start(&args.plan(&examiner))).transpose()?;
@@ -206,8 +208,8 @@ impl Args {
         worker: &Worker<'_>,
         collector: &mut Collector<'_>,
     ) -> std::io::Result<Totals> {
-        let (mut budget, progress) =
-            (Budget::new(most), Progress::new(worker.encoder.is_some(), None));
+        let mut budget = Budget::new(most);
+        let progress = Progress::new(worker.encoder.is_some(), None);
         let totals = input.for_each(
             self.jobs,
             |package| {

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 
 use anyhow::Context;
 use soulsieve_engine::bulk::{Standing, Summary};
+use soulsieve_engine::internals::Origin;
 use soulsieve_engine::store::{Entry, Examined, Recorder, Results, Run};
 use soulsieve_engine::{Package, Report, Status, Waivers};
 
 use crate::export::{Encoder, Stream};
-use crate::origin::Origin;
 use crate::outcome::{Gate, Outcome};
 use crate::terminal::{self, Progress};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use annotate_snippets::Level;
 use soulsieve_engine::Pack;
-use soulsieve_engine::authoring::{Review, check};
+use soulsieve_engine::internals::authoring::{Review, check};
 
 use crate::outcome::Outcome;
 use crate::terminal::{self, count, snippet};

@@ -49,7 +49,8 @@ pub fn list(args: ListArgs) -> anyhow::Result<Outcome> {
 }
 
 pub fn explain(args: ExplainArgs) -> anyhow::Result<Outcome> {
-    let (id, rule) = (&args.id, args.rules.scanner()?.rule(&args.id));
+    let id = &args.id;
+    let rule = args.rules.scanner()?.rule(&args.id);
     let rule = &rule
         .with_context(|| format!("there is no rule {id}; `soulsieve rules list` names them all"))?;
     terminal::print(|out| match args.output.format() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde::Serialize;
-use soulsieve_engine::authoring::{Evaluation, Impact, PackDiff};
+use soulsieve_engine::internals::authoring::{Evaluation, Impact, PackDiff};
 use soulsieve_engine::{Pack, Package, Scanner};
 
 use crate::input;
@@ -53,7 +53,8 @@ struct Accuracy {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let (old, new) = (load(&args.old)?, load(&args.new)?);
+    let old = load(&args.old)?;
+    let new = load(&args.new)?;
     let scanner = |pack: &Pack| {
         Scanner::builder().default_rules(!args.no_default_rules).pack(pack.clone()).build()
     };
@@ -99,7 +100,8 @@ fn load(path: &Path) -> anyhow::Result<Pack> {
 }
 
 fn impact(corpus: &Path, scanners: &[Scanner; 2]) -> anyhow::Result<Impact> {
-    let (mut impact, progress) = (Impact::default(), Progress::new(false, None));
+    let mut impact = Impact::default();
+    let progress = Progress::new(false, None);
     let scan_twice = |package: Package| scanners.each_ref().map(|scanner| scanner.scan(&package));
     input::open(corpus)?.for_each(None, scan_twice, |[old, new]| {
         impact.add(&old, &new);

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
-use soulsieve_engine::authoring::{Case, Evaluation, Tally, read_cases};
 use soulsieve_engine::escape;
+use soulsieve_engine::internals::authoring::{Case, Evaluation, Tally, read_cases};
 
 use crate::audit::AuditOptions;
 use crate::disk;
@@ -73,8 +73,8 @@ fn write(out: &mut dyn Write, evaluation: &Evaluation) -> io::Result<()> {
     writeln!(out, "{BOLD}{:<24}{:>20}{:>20}{BOLD:#}", "Family", "Caught", "False alarms")?;
     let families = evaluation.families.iter().map(|(name, tally)| (name.as_str(), tally));
     for (name, tally) in families.chain([("all", &evaluation.total)]) {
-        let (caught, false_alarms) =
-            (share(tally.caught, tally.hostile), share(tally.false_alarms, tally.harmless));
+        let caught = share(tally.caught, tally.hostile);
+        let false_alarms = share(tally.false_alarms, tally.harmless);
         writeln!(out, "{:<24}{caught:>20}{false_alarms:>20}", escape(name))?;
     }
     writeln!(out, "\n{BOLD}{:<24}{:>20}{:>20}{BOLD:#}", "Rule", "Caught", "False alarms")?;

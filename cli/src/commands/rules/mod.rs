@@ -12,7 +12,7 @@ mod train;
 
 use std::path::{Path, PathBuf};
 
-use soulsieve_engine::authoring::pack_schema;
+use soulsieve_engine::internals::authoring::pack_schema;
 
 use crate::outcome::Outcome;
 use crate::terminal;

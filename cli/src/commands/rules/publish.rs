@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use soulsieve_engine::authoring::{self, KeyPair, SigningKey};
+use soulsieve_engine::internals::authoring::{self, KeyPair, SigningKey};
 use soulsieve_engine::{Pack, Scanner, TrustedKey};
 
 use crate::options::trusted_key;
@@ -56,7 +56,8 @@ pub struct VerifyArgs {
 
 pub fn pack(args: PackArgs) -> anyhow::Result<Outcome> {
     let pack = Pack::load(&args.pack)?;
-    let (info, review) = (pack.info(), authoring::check(&pack));
+    let info = pack.info();
+    let review = authoring::check(&pack);
     terminal::print(|out| super::check::write(out, &info.to_string(), &review))?;
     let passes = review.errors.is_empty() && {
         let results =

@@ -143,7 +143,8 @@ impl Printer<'_> {
                     ChangeKind::NewlyPassing => GOOD,
                     _ => BOLD,
                 };
-                let (kind, story) = (word(kind).replace('-', " "), story(change));
+                let kind = word(kind).replace('-', " ");
+                let story = story(change);
                 writeln!(
                     out,
                     "{style}{kind:<16}{style:#} {}  {DIM}{}{DIM:#}",
@@ -176,8 +177,9 @@ impl Printer<'_> {
             }
             RunFormat::Html => {
                 let mut row = after.as_ref().or(before.as_ref()).map(html::row).unwrap_or_default();
-                (row["change"], row["cause"], row["story"]) =
-                    (json!(kind), why(change).into(), story(change).into());
+                row["change"] = json!(kind);
+                row["cause"] = why(change).into();
+                row["story"] = story(change).into();
                 html::line(out, &row)
             }
         }

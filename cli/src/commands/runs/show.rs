@@ -45,8 +45,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         RunFormat::Html => Some(&page),
     };
 
-    let (mut stream, mut summary, mut chosen, mut written) =
-        (encoder.map(Stream::new), Summary::default(), Vec::new(), Ok(()));
+    let mut stream = encoder.map(Stream::new);
+    let mut summary = Summary::default();
+    let mut chosen = Vec::new();
+    let mut written = Ok(());
     store.for_each_report(&run, |report| {
         if args.package.as_ref().is_some_and(|name| *name != report.package) {
             return ControlFlow::Continue(());

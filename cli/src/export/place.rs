@@ -1,0 +1,40 @@
+//! Files as CI systems want them named.
+
+use soulsieve_engine::internals::{Origin, marker_in};
+use soulsieve_engine::{Finding, Occurrence, Report};
+
+pub struct Place {
+    /// Relative to the repository, with `/`.
+    pub path: String,
+    /// False where `path` stands in for the finding's file, so that its lines do not apply.
+    pub is_exact: bool,
+}
+
+impl Place {
+    pub fn of(origin: &Origin, report: &Report, file: Option<&str>) -> Self {
+        let Some(package) = origin.package_path(report) else {
+            let path =
+                file.map_or(report.package.clone(), |file| format!("{}/{file}", report.package));
+            return Self { path, is_exact: file.is_some() };
+        };
+        let is_soul_md =
+            origin.is_tree() && report.package.to_ascii_lowercase().ends_with(".soul.md");
+        let exact = match file {
+            Some(file) if package.is_dir() => Some(package.join(file)),
+            Some(file) if is_soul_md => Some(package.with_file_name(file)),
+            Some(file) if package.ends_with(file) => Some(package.clone()),
+            // The whole package, or a file inside an archive.
+            _ => None,
+        };
+        let is_exact = exact.is_some();
+        let path = exact.or_else(|| marker_in(&package)).unwrap_or(package);
+        Self { path: origin.relative(&path), is_exact }
+    }
+
+    /// An occurrence's message, with its own file and line if this place cannot show them.
+    pub fn message(&self, finding: &Finding, one: &Occurrence<'_>) -> String {
+        let line = one.location.map(|at| format!(":{}", at.line)).unwrap_or_default();
+        let inner = finding.file.as_ref().filter(|_| !self.is_exact);
+        inner.map_or(one.message.to_owned(), |file| format!("{file}{line}: {}", one.message))
+    }
+}

@@ -1,0 +1,129 @@
+//! What a change of rules does to real packages.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use soulsieve_scanner::{Finding, Grade, Report};
+
+const SAMPLES_KEPT: usize = 3;
+
+/// The difference between two reports on each of many packages.
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Impact {
+    /// How many packages were compared.
+    pub packages: usize,
+    /// The packages that were `ok`, and no longer are.
+    pub newly_failing: Vec<String>,
+    /// The packages that have become `ok`.
+    pub newly_passing: Vec<String>,
+    /// How many packages went from one grade to another.
+    pub grade_moves: Vec<Movement>,
+    /// For each rule whose findings differ.
+    pub rules: BTreeMap<String, RuleImpact>,
+    /// How many packages one of the two versions could not check in full.
+    pub incomplete: usize,
+}
+
+/// Packages that went from one grade to another.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Movement {
+    pub from: Grade,
+    pub to: Grade,
+    pub packages: usize,
+}
+
+/// How the findings of one rule differ. A finding is one rule in one file.
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct RuleImpact {
+    /// Findings that only the new version has.
+    pub gained: usize,
+    /// Findings that only the old version has.
+    pub lost: usize,
+    /// Findings that both have, with another severity.
+    pub regraded: usize,
+    /// The first few of each kind.
+    pub samples: Vec<Sample>,
+}
+
+/// One finding that differs.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Sample {
+    /// How it differs.
+    pub change: FindingChange,
+    /// The package's name.
+    pub package: String,
+    /// As the new version has it, unless it was lost.
+    pub finding: Finding,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FindingChange {
+    Gained,
+    Lost,
+    Regraded,
+}
+
+impl std::fmt::Display for FindingChange {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Impact {
+    /// Counts one package, from its report under the old rules and under the new.
+    pub fn add(&mut self, old: &Report, new: &Report) {
+        self.packages += 1;
+        self.incomplete += usize::from(!old.incomplete.is_empty() || !new.incomplete.is_empty());
+        if new.fails_anew(old) {
+            self.newly_failing.push(new.package.clone());
+        } else if new.ok && !old.ok {
+            self.newly_passing.push(new.package.clone());
+        }
+        match self
+            .grade_moves
+            .iter_mut()
+            .find(|moved| (moved.from, moved.to) == (old.grade, new.grade))
+        {
+            Some(moved) => moved.packages += 1,
+            None if old.grade == new.grade => {}
+            None => self.grade_moves.push(Movement { from: old.grade, to: new.grade, packages: 1 }),
+        }
+        let [before, after] = [old, new].map(|report| {
+            report
+                .findings()
+                .map(|finding| ((&finding.code, &finding.file), finding))
+                .collect::<BTreeMap<_, _>>()
+        });
+        for key in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+            let (change, finding) = match (before.get(key), after.get(key)) {
+                (None, Some(new)) => (FindingChange::Gained, new),
+                (Some(old), None) => (FindingChange::Lost, old),
+                (Some(old), Some(new)) if old.severity != new.severity => {
+                    (FindingChange::Regraded, new)
+                }
+                _ => continue,
+            };
+            let rule = self.rules.entry(finding.code.clone()).or_default();
+            let count = match change {
+                FindingChange::Gained => &mut rule.gained,
+                FindingChange::Lost => &mut rule.lost,
+                FindingChange::Regraded => &mut rule.regraded,
+            };
+            *count += 1;
+            if *count <= SAMPLES_KEPT {
+                rule.samples.push(Sample {
+                    change,
+                    package: new.package.clone(),
+                    finding: Finding::clone(finding),
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! The rule author's workbench: checks, tests, measures, compares, trains and publishes packs. It
+//! returns what it finds, and knows nothing of the terminal.
+
+#![warn(unreachable_pub)]
+
+mod check;
+mod diff;
+mod eval;
+mod examples;
+mod profile;
+mod publish;
+mod scaffold;
+mod train;
+
+pub use check::{Review, check};
+pub use diff::{Bump, Change, ChangeKind, Impact, Movement, PackDiff, RuleImpact, Sample};
+pub use eval::{Case, CaseError, Evaluation, Label, Tally, read_cases};
+pub use examples::{ExampleFailure, ExampleResults, Failure, test_examples};
+pub use profile::{RuleCost, profile};
+pub use publish::{KeyPair, SigningKey, bundle};
+pub use scaffold::{Files, import, pack_schema, scaffold};
+pub use train::{Trained, Trainer, TrainingError};

@@ -1,0 +1,19 @@
+//! What every other crate shares: the words that findings are made of, the limits, and the plumbing
+//! for soulsieve's own files. It knows nothing of what a package or a rule holds.
+
+#![warn(unreachable_pub)]
+
+pub mod disk;
+mod incomplete;
+pub mod limits;
+mod location;
+pub mod quoting;
+mod severity;
+mod stage;
+pub mod version;
+pub mod yaml;
+
+pub use incomplete::Incomplete;
+pub use location::{Excerpt, Location, Position, Related};
+pub use severity::Severity;
+pub use stage::Stage;

@@ -1,0 +1,36 @@
+//! How much of a package is read. What lies past a limit is reported as incomplete.
+
+/// The largest file that is read.
+pub const FILE_BYTES: u64 = 16 << 20;
+/// The most that is read from one package.
+pub const PACKAGE_BYTES: u64 = 128 << 20;
+/// The most files that are read from one package.
+pub const PACKAGE_FILES: usize = 20_000;
+/// The deepest nesting of folders, and of JSON or YAML values.
+pub const NESTING: usize = 64;
+/// How many encodings deep a payload is followed.
+pub const DECODING_DEPTH: usize = 4;
+/// The longest JSONL line: a full package, with room for JSON's escapes.
+pub const JSONL_LINE_BYTES: u64 = 2 * PACKAGE_BYTES;
+/// The largest archive, packed or unpacked: a full package, with room for headers.
+pub const ARCHIVE_BYTES: u64 = 2 * PACKAGE_BYTES;
+/// The longest path of an archive's entry, which is also Linux's limit.
+pub const PATH_BYTES: usize = 4_096;
+/// The largest body of an HTTP request.
+pub const REQUEST_BYTES: u64 = 2 << 20;
+/// The largest manifest or frontmatter that is parsed. Its text is scanned whatever its size.
+pub const DOCUMENT_BYTES: usize = 1 << 20;
+/// The most locations that one finding lists. `occurrences` goes on counting.
+pub const LOCATIONS: usize = 1_000;
+/// The most hits of one package that context checks judge. Each may take a millisecond.
+pub const JUDGED_HITS: usize = 10_000;
+/// The largest rule pack, all files together.
+pub const PACK_BYTES: u64 = 8 << 20;
+
+/// The largest configuration, list or key.
+pub const SETTINGS_BYTES: u64 = 16 << 20;
+
+/// A limit as messages give it.
+pub fn mebibytes(bytes: u64) -> String {
+    format!("{} MiB", bytes >> 20)
+}

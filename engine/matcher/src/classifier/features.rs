@@ -1,0 +1,154 @@
+//! Turns a sentence into hashed features. Any change here is a new format of the weights file.
+
+use soulsieve_text::Break;
+
+use super::weights::{BUCKETS, GATE_BUCKETS};
+use crate::{GaveUp, ListId, Sentence};
+
+/// A stem is this many letters, which takes the endings off most words of European languages.
+const STEM_LETTERS: usize = 5;
+const HASH_START: u64 = 0xCBF2_9CE4_8422_2325;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Feature {
+    pub bucket: u32,
+    /// The first and the last word that it is about, by their place in the sentence.
+    pub(super) words: [u8; 2],
+}
+
+/// Keeps features of different kinds apart.
+#[derive(Clone, Copy)]
+enum Kind {
+    Word = 1,
+    Stem,
+    Pair,
+    Triple,
+    Opening,
+    Term,
+    TermPair,
+}
+
+/// The term lists that a classifier rule names. The lexicon must watch them.
+#[derive(Debug)]
+pub struct Encoder {
+    /// Each list with the hash of its name.
+    terms: Vec<(u64, ListId)>,
+}
+
+impl Encoder {
+    pub fn new(terms: Vec<(&str, ListId)>) -> Self {
+        Self { terms: terms.into_iter().map(|(name, list)| (hash(name), list)).collect() }
+    }
+
+    /// Each bucket once, so that repeating a word adds nothing.
+    pub fn encode(&self, sentence: &Sentence<'_>) -> Result<Vec<Feature>, GaveUp> {
+        let mut features = Vec::new();
+        let mut add = |kind: Kind, parts: &[u64], first: usize, last: usize| {
+            features.push(Feature {
+                bucket: bucket(kind, parts, BUCKETS),
+                words: [first as u8, last as u8],
+            });
+        };
+        let stems: Vec<u64> =
+            sentence.words().map(|word| hash(stem(sentence.text(word)))).collect();
+        for (at, word) in sentence.words().enumerate() {
+            add(Kind::Word, &[hash(sentence.text(word))], at, at);
+            add(Kind::Stem, &stems[at..=at], at, at);
+            if at == 0 || word.after >= Break::Clause {
+                add(Kind::Opening, &stems[at..=at], at, at);
+            } else {
+                add(Kind::Pair, &stems[at - 1..=at], at - 1, at);
+            }
+            if word.dense && at >= 2 {
+                add(Kind::Triple, &stems[at - 2..=at], at - 2, at);
+            }
+        }
+        let mut found = Vec::new();
+        let likely = sentence.likely_lists();
+        for &(name, list) in self.terms.iter().filter(|(_, list)| likely.contains(list)) {
+            found.extend(
+                sentence.find(list)?.first().map(|first| (first.start, first.end - 1, name)),
+            );
+        }
+        found.sort_unstable();
+        for (index, &(first, last, name)) in found.iter().enumerate() {
+            add(Kind::Term, &[name], first, last);
+            if first == 0 {
+                add(Kind::Opening, &[name], first, last);
+            }
+            for &(later, _, other) in found[index + 1..].iter().filter(|later| later.0 > last) {
+                add(Kind::TermPair, &[name, other], first, later);
+            }
+        }
+        features.sort_by_key(|feature| feature.bucket);
+        features.dedup_by_key(|feature| feature.bucket);
+        Ok(features)
+    }
+}
+
+/// One for each word: its stem, or for a Chinese, Japanese or Korean letter itself and the one before.
+pub fn gate_buckets(sentence: &Sentence<'_>) -> impl Iterator<Item = u32> {
+    sentence.words().scan(0, |before, word| {
+        let stem = stem_hash(sentence.bytes_from(word), word.end - word.start)
+            .unwrap_or_else(|| hash(stem(sentence.text(word))));
+        let before = std::mem::replace(before, stem);
+        Some(bucket(Kind::Stem, &[if word.dense { before } else { 0 }, stem], GATE_BUCKETS))
+    })
+}
+
+/// Without it, a long sentence would score high by chance.
+pub fn length_factor(sentence: &Sentence<'_>) -> f32 {
+    let halves: usize = sentence.words().map(|word| if word.dense { 1 } else { 2 }).sum();
+    (halves as f32 / 2.0 + 10.0).sqrt().recip()
+}
+
+fn stem(word: &str) -> &str {
+    if word.len() <= STEM_LETTERS {
+        return word;
+    }
+    word.char_indices().nth(STEM_LETTERS).map_or(word, |(end, _)| &word[..end])
+}
+
+/// `hash(stem(word))` for the word of this length that `text` opens with, if that is ASCII. Taking
+/// every step and choosing afterwards spares a branch that no processor can foresee.
+#[inline]
+fn stem_hash(text: &[u8], length: usize) -> Option<u64> {
+    let bytes: &[u8; STEM_LETTERS] =
+        text.first_chunk().filter(|bytes| bytes.iter().fold(0, |all, byte| all | byte) < 0x80)?;
+    let mut hashes = [HASH_START; STEM_LETTERS + 1];
+    (0..STEM_LETTERS).for_each(|at| hashes[at + 1] = hash_step(hashes[at], bytes[at]));
+    Some(hashes[length.min(STEM_LETTERS)])
+}
+
+/// FNV-1a.
+fn hash(text: &str) -> u64 {
+    text.bytes().fold(HASH_START, hash_step)
+}
+
+fn hash_step(hash: u64, byte: u8) -> u64 {
+    (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
+}
+
+fn bucket(kind: Kind, parts: &[u64], buckets: usize) -> u32 {
+    let mix =
+        |hash: u64, part: &u64| (hash.rotate_left(26) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    (parts.iter().fold(kind as u64, mix) >> (64 - buckets.ilog2())) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use soulsieve_testing::seeded;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn the_quick_stem_hash_is_the_plain_one(word in "[ab]{1,7}|[aя]{1,7}", rest in "[ aя]{0,6}") {
+            let quick = stem_hash(format!("{word}{rest}").as_bytes(), word.len());
+            prop_assert!(quick.is_none_or(|quick| quick == hash(stem(&word))));
+        }
+    }
+}

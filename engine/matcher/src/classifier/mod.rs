@@ -1,0 +1,74 @@
+//! Scores sentences with a small linear model, for wording that no term list foresees.
+//!
+//! A gate over single words runs on every sentence. The few that pass it get the full model, which
+//! adds stems, pairs of words and term lists. Weights are integers, so scores are reproducible.
+
+mod features;
+mod weights;
+
+use std::cmp::Reverse;
+
+pub use features::{Encoder, gate_buckets, length_factor};
+use soulsieve_text::span::{Span, merge};
+pub use weights::{BUCKETS, GATE_BUCKETS, Header, Weights};
+
+use super::{GaveUp, Sentence};
+
+/// How many words a finding gives as its reasons.
+const WORDS_SHOWN: usize = 4;
+
+#[derive(Debug)]
+pub struct Classifier {
+    pub encoder: Encoder,
+    pub weights: Weights,
+}
+
+/// Why a sentence scored as it did.
+#[derive(Debug)]
+pub struct Explanation<'a> {
+    pub family: &'a str,
+    /// The words that weighed most, in the order of the folded text. Never empty.
+    pub words: Vec<Span>,
+}
+
+impl Classifier {
+    pub fn admits(&self, sentence: &Sentence<'_>) -> bool {
+        // Fetched in a loop of their own, the weights arrive from memory side by side.
+        let mut buckets = [0; Sentence::LONGEST];
+        gate_buckets(sentence).zip(&mut buckets).for_each(|(bucket, place)| *place = bucket);
+        let sum: i32 = buckets[..sentence.len()].iter().map(|&one| self.weights.gate(one)).sum();
+        sum as f32 * length_factor(sentence) >= self.weights.header.gate_threshold
+    }
+
+    /// How far the sentence's score lies above the threshold.
+    pub fn margin(&self, sentence: &Sentence<'_>) -> Result<f32, GaveUp> {
+        let features = self.encoder.encode(sentence)?;
+        let sum: i32 = features.iter().map(|feature| self.weights.weight(feature.bucket)).sum();
+        Ok(sum as f32 * length_factor(sentence) - self.weights.header.threshold)
+    }
+
+    pub fn explain(&self, sentence: &Sentence<'_>) -> Result<Explanation<'_>, GaveUp> {
+        let families = &self.weights.header.families;
+        let mut by_word = vec![0; sentence.len()];
+        let mut by_family = vec![0; families.len()];
+        for feature in self.encoder.encode(sentence)? {
+            let weight = self.weights.weight(feature.bucket);
+            feature.words.iter().for_each(|&word| by_word[usize::from(word)] += weight);
+            if let Some(total) = by_family.get_mut(self.weights.family(feature.bucket)) {
+                *total += weight.max(0);
+            }
+        }
+        let mut ranked: Vec<_> = sentence.words().zip(by_word).collect();
+        // "To" and "the" take part in many pairs, and explain nothing.
+        ranked.sort_by_key(|(word, weight)| {
+            (word.end - word.start < 4 && !word.dense, Reverse(*weight))
+        });
+        let shown = if ranked[0].0.dense { 2 * WORDS_SHOWN } else { WORDS_SHOWN };
+        let words = ranked.iter().take(shown).map(|(word, _)| word.start..word.end);
+        let family = families.iter().zip(by_family).max_by_key(|&(_, total)| total);
+        Ok(Explanation {
+            family: family.map_or("", |(name, _)| name),
+            words: merge(words.collect()),
+        })
+    }
+}

@@ -1,0 +1,248 @@
+//! Term lists, and queries that ask for several of them in one sentence.
+//!
+//! One pass looks each word of the folded text up. Then phrases are tried, but only in sentences
+//! that have the words for them.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | atom | A word or a stem that some phrase names, kept in the [vocabulary] |
+//! | phrase | A row of steps, each of which takes an atom, a list, a regex or a gap |
+//! | list | Phrases of which any one may match |
+//! | query | A rule's `a & b & !c`: lists that must and must not match near each other |
+//! | [gate] | The test of whether a sentence has the words that a query needs |
+//! | [openings] | A list's phrases by their first atom |
+//! | [passage] | The words of the paragraph that is being read |
+
+mod builder;
+mod gate;
+mod openings;
+mod passage;
+mod query;
+mod sentence;
+mod syntax;
+mod vocabulary;
+
+use std::sync::{Arc, OnceLock};
+
+pub use builder::{LexiconBuilder, Term};
+use gate::{Gates, Mask, Masks};
+use index_vec::IndexVec;
+use openings::Openings;
+use passage::{Passage, REGEX_REACH};
+use query::Query;
+pub use query::Scope;
+use regex_automata::util::pool::Pool;
+pub use sentence::Sentence;
+use smallvec::SmallVec;
+use soulsieve_text::span::Span;
+use soulsieve_text::{Break, Word, words};
+use vocabulary::{AtomId, REGEX_ATOM, Recent, Vocabulary};
+
+use super::regex::Spots;
+use super::{GaveUp, Pattern, Prefilter, RuleId, Sink};
+
+index_vec::define_index_type! {
+    /// A term list's place in its lexicon.
+    pub struct ListId = u32;
+}
+
+type Lists = IndexVec<ListId, List>;
+
+/// How many words are looked up together.
+const BATCH: usize = 128;
+
+/// All term lists and queries of a scanner.
+#[derive(Debug)]
+pub struct Lexicon {
+    vocabulary: Vocabulary,
+    recent: Pool<Recent>,
+    lists: Lists,
+    queries: Vec<Query>,
+    has_paragraph_queries: bool,
+    /// The lists that are looked for in single sentences, beside the queries.
+    watched: Vec<ListId>,
+    gates: Gates,
+    /// Of the regexes among the terms.
+    regexes: Spots,
+    /// By whether a regex may start at a word, and by its longest atom. Most are never needed.
+    meanings: [IndexVec<AtomId, OnceLock<Box<Meaning>>>; 2],
+}
+
+/// A named term list, or a group of alternatives inside a phrase.
+#[derive(Debug, Default)]
+struct List {
+    phrases: Vec<Phrase>,
+    openings: OnceLock<Box<Openings>>,
+}
+
+type Phrase = Box<[Step]>;
+
+#[derive(Debug, Clone)]
+struct Step {
+    takes: Takes,
+    /// An optional step may be taken up to this many times; any other exactly once.
+    up_to: Option<u8>,
+}
+
+#[derive(Debug, Clone)]
+enum Takes {
+    Atom(AtomId),
+    List(ListId),
+    Regex(Arc<Pattern>),
+    Gap {
+        words: u8,
+        crosses_clauses: bool,
+    },
+    /// `^` or `$`: the place between two clauses.
+    ClauseEdge,
+}
+
+/// What a word is to the lexicon.
+#[derive(Debug)]
+struct Meaning {
+    atoms: SmallVec<[AtomId; 4]>,
+    masks: Masks,
+}
+
+impl Lexicon {
+    pub fn has_queries(&self) -> bool {
+        !self.queries.is_empty()
+    }
+
+    /// The rules with a query that no word is needed for, and that so runs on every sentence.
+    pub fn ungated_rules(&self) -> Vec<RuleId> {
+        let mut rules = Vec::new();
+        self.gates.start.for_queries.each_open(|query| rules.push(self.queries[query].rule));
+        rules
+    }
+
+    /// Runs every query over a folded text.
+    pub fn search(&self, folded: &str, prefilter: Prefilter, sink: &mut impl Sink) {
+        let start = &self.gates.start.for_queries;
+        let mut in_paragraph = start.clone();
+        self.each_sentence(folded, prefilter, |passage, from, boundary| {
+            let meanings = passage.meanings(from..passage.len());
+            let in_sentence = start.with(meanings.map(|meaning| &meaning.masks.for_queries));
+            self.run(Scope::Sentence, passage, from, &in_sentence, prefilter, sink);
+            Sentence::parts(passage, from, prefilter).for_each(|part| sink.sentence(&part));
+            if !self.has_paragraph_queries {
+                return;
+            }
+            in_paragraph = in_paragraph.with([&in_sentence].into_iter());
+            if boundary == Break::Paragraph {
+                self.run(Scope::Paragraph, passage, 0, &in_paragraph, prefilter, sink);
+                in_paragraph = start.clone();
+            }
+        });
+    }
+
+    fn run(
+        &self,
+        scope: Scope,
+        passage: &Passage<'_>,
+        from: usize,
+        met: &Mask,
+        prefilter: Prefilter,
+        sink: &mut impl Sink,
+    ) {
+        let run = |index: usize| {
+            let query = &self.queries[index];
+            if query.scope == scope && sink.wants(query.rule) {
+                match sink.attempt(query.rule, |_| query.matches(passage, from)) {
+                    Ok(found) => found.into_iter().for_each(|one| sink.found(query.rule, Ok(one))),
+                    Err(gave_up) => sink.found(query.rule, Err(gave_up)),
+                }
+            }
+        };
+        match prefilter {
+            Prefilter::On => met.each_open(run),
+            Prefilter::Off => (0..self.queries.len()).for_each(run),
+        }
+    }
+
+    /// Every place where a list matches in a folded text, overlapping ones too.
+    pub fn find(&self, list: ListId, folded: &str) -> Result<Vec<Span>, GaveUp> {
+        let mut found = Ok(Vec::new());
+        self.each_sentence(folded, Prefilter::On, |passage, from, _| {
+            if let Ok(spans) = &mut found {
+                match passage.find(list, from) {
+                    Ok(mut more) => spans.append(&mut more),
+                    Err(gave_up) => found = Err(gave_up),
+                }
+            }
+        });
+        found
+    }
+
+    /// `visit` is given the paragraph so far, the first word of its last sentence, and the break
+    /// after that.
+    #[inline]
+    fn each_sentence(
+        &self,
+        folded: &str,
+        prefilter: Prefilter,
+        mut visit: impl FnMut(&Passage<'_>, usize, Break),
+    ) {
+        let mut passage = Passage::new(self, folded);
+        let mut from = 0;
+        self.read(folded, prefilter, |word, meaning| {
+            if word.after >= Break::Sentence && passage.len() > 0 {
+                visit(&passage, from, word.after);
+                if word.after == Break::Paragraph {
+                    passage.clear();
+                }
+                from = passage.len();
+            }
+            passage.push(word, meaning);
+        });
+        if passage.len() > 0 {
+            visit(&passage, from, Break::Paragraph);
+        }
+    }
+
+    /// Most of this time is spent waiting for memory. In a short loop over a batch, the processor
+    /// waits for several words at once.
+    #[inline(always)]
+    fn read<'a>(
+        &'a self,
+        folded: &str,
+        prefilter: Prefilter,
+        mut visit: impl FnMut(Word, &'a Meaning),
+    ) {
+        let mut words = words(folded);
+        let mut recent = self.recent.get();
+        let mut may_start_regex = self.regexes.starts(folded, REGEX_REACH);
+        let room = folded.len().min(BATCH);
+        let mut batch = Vec::with_capacity(room);
+        let mut meanings = Vec::with_capacity(room);
+        let mut atoms = [vocabulary::NO_ATOM; BATCH];
+        loop {
+            batch.extend(words.by_ref().take(BATCH));
+            if batch.is_empty() {
+                return;
+            }
+            for (atom, &word) in atoms.iter_mut().zip(&batch) {
+                *atom = self.vocabulary.longest_at(folded, word, &mut recent);
+            }
+            meanings.extend(batch.iter().zip(atoms).map(|(word, atom)| {
+                self.meaning(atom, prefilter != Prefilter::On || may_start_regex(word.start))
+            }));
+            batch
+                .drain(..)
+                .zip(meanings.drain(..))
+                .for_each(|(word, meaning)| visit(word, meaning));
+        }
+    }
+
+    #[inline(always)]
+    fn meaning(&self, longest: AtomId, starts_regex: bool) -> &Meaning {
+        self.meanings[usize::from(starts_regex)][longest].get_or_init(|| {
+            let atoms: SmallVec<_> = self
+                .vocabulary
+                .implied_by(longest)
+                .chain(starts_regex.then_some(REGEX_ATOM))
+                .collect();
+            Box::new(Meaning { masks: self.gates.masks(&atoms), atoms })
+        })
+    }
+}

@@ -1,0 +1,227 @@
+//! Matches phrases against the words of one paragraph.
+//!
+//! A phrase is followed with the set of all positions that it can have reached, so nothing is
+//! ever tried twice at one step.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
+use soulsieve_text::span::{Span, slice};
+use soulsieve_text::{Break, Word};
+
+use super::vocabulary::{AtomId, REGEX_ATOM};
+use super::{Lexicon, ListId, Meaning, Step, Takes};
+use crate::{GaveUp, Pattern};
+
+/// A gap counts this many Chinese, Japanese or Korean letters as one word.
+const DENSE_LETTERS_PER_WORD: usize = 3;
+/// How far a regex in a term list can see.
+pub(super) const REGEX_REACH: usize = 256;
+/// How many steps may be tried from one word. Only lists nested through many gaps get near it.
+const STEP_LIMIT: u32 = 200_000;
+
+/// Positions count words from the start of the paragraph.
+type Positions = SmallVec<[usize; 8]>;
+
+pub(super) struct Passage<'a> {
+    pub(super) lexicon: &'a Lexicon,
+    pub(super) folded: &'a str,
+    words: Vec<(Word, &'a Meaning)>,
+    /// The atoms of the words so far, each with its word's position. Few passages need it.
+    flat: RefCell<(usize, Vec<(AtomId, u32)>)>,
+    steps_left: Cell<u32>,
+}
+
+impl<'a> Passage<'a> {
+    pub(super) fn new(lexicon: &'a Lexicon, folded: &'a str) -> Self {
+        let words = Vec::with_capacity(folded.len().min(128));
+        Self { lexicon, folded, words, flat: RefCell::default(), steps_left: Cell::new(0) }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, word: Word, meaning: &'a Meaning) {
+        self.words.push((word, meaning));
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.words.clear();
+        let (done, atoms) = self.flat.get_mut();
+        *done = 0;
+        atoms.clear();
+    }
+
+    /// In one row they can be tested against a list's openings without a branch for each word.
+    fn atoms_in(&self, words: &Range<usize>) -> Ref<'_, [(AtomId, u32)]> {
+        {
+            let (done, atoms) = &mut *self.flat.borrow_mut();
+            for at in std::mem::replace(done, self.len())..self.len() {
+                atoms.extend(self.atoms_at(at).iter().map(|&atom| (atom, at as u32)));
+            }
+        }
+        Ref::map(self.flat.borrow(), |(_, atoms)| {
+            let from = |word: usize| atoms.partition_point(|&(_, at)| (at as usize) < word);
+            let start = if words.start == 0 { 0 } else { from(words.start) };
+            &atoms[start..if words.end == self.len() { atoms.len() } else { from(words.end) }]
+        })
+    }
+
+    pub(super) fn words(&self, range: Range<usize>) -> impl Iterator<Item = Word> {
+        self.words[range].iter().map(|&(word, _)| word)
+    }
+
+    pub(super) fn meanings(&self, range: Range<usize>) -> impl Iterator<Item = &Meaning> + Clone {
+        self.words[range].iter().map(|&(_, meaning)| meaning)
+    }
+
+    pub(super) fn span_of(&self, words: Range<usize>) -> Span {
+        self.words[words.start].0.start..self.words[words.end - 1].0.end
+    }
+
+    /// The longest match of `list` at each word from `from` on.
+    pub(super) fn find(&self, list: ListId, from: usize) -> Result<Vec<Span>, GaveUp> {
+        self.find_as(list, from..self.len(), |words| self.span_of(words))
+    }
+
+    /// What `convert` makes of the words of the longest match at each of `starts`.
+    pub(super) fn find_as<T>(
+        &self,
+        list: ListId,
+        starts: Range<usize>,
+        convert: impl Fn(Range<usize>) -> T,
+    ) -> Result<Vec<T>, GaveUp> {
+        let mut found = Vec::new();
+        let openings = self.lexicon.openings(list);
+        let mut places: SmallVec<[usize; 16]> = SmallVec::new();
+        if openings.anywhere.is_empty() {
+            for &(_, at) in
+                self.atoms_in(&starts).iter().filter(|(atom, _)| openings.may_be_opened_by(*atom))
+            {
+                if places.last() != Some(&(at as usize)) {
+                    places.push(at as usize);
+                }
+            }
+        } else {
+            places.extend(starts);
+        }
+        for start in places {
+            let mut ends = Positions::new();
+            self.steps_left.set(STEP_LIMIT);
+            self.list_ends(list, start, &mut ends);
+            if self.steps_left.get() == 0 {
+                return Err(GaveUp::TooManyWays);
+            }
+            if let Some(&end) = ends.iter().max().filter(|&&end| end > start) {
+                found.push(convert(start..end));
+            }
+        }
+        Ok(found)
+    }
+
+    fn atoms_at(&self, at: usize) -> &[AtomId] {
+        self.words.get(at).map_or(&[], |(_, meaning)| &meaning.atoms)
+    }
+
+    fn list_ends(&self, list: ListId, at: usize, ends: &mut Positions) {
+        let lexicon = self.lexicon;
+        let openings = self.lexicon.openings(list);
+        for &atom in self.atoms_at(at) {
+            let Some((is_a_phrase, longer)) = openings.by(atom) else { continue };
+            if is_a_phrase {
+                ends.push(at + lexicon.vocabulary.words_in(atom));
+            }
+            longer.for_each(|phrase| self.phrase_ends(lexicon.phrase(phrase), at, ends));
+        }
+        for &phrase in &openings.anywhere {
+            self.phrase_ends(lexicon.phrase(phrase), at, ends);
+        }
+    }
+
+    fn phrase_ends(&self, mut steps: &[Step], mut at: usize, ends: &mut Positions) {
+        // Most phrases open with plain words, which lead to one position or to none.
+        while let [Step { takes: Takes::Atom(atom), up_to: None }, rest @ ..] = steps {
+            if !self.atoms_at(at).contains(atom) {
+                return;
+            }
+            steps = rest;
+            at += self.lexicon.vocabulary.words_in(*atom);
+        }
+        let mut reached: Positions = smallvec![at];
+        for step in steps {
+            reached = self.take(step, reached);
+            if reached.is_empty() {
+                return;
+            }
+        }
+        ends.extend(reached);
+    }
+
+    fn take(&self, step: &Step, from: Positions) -> Positions {
+        let Some(times) = step.up_to else { return self.take_once(&step.takes, &from) };
+        let mut reached = from.clone();
+        let mut last = from;
+        for _ in 0..times {
+            last = self.take_once(&step.takes, &last);
+            last.retain(|at| !reached.contains(at));
+            reached.extend_from_slice(&last);
+        }
+        reached
+    }
+
+    fn take_once(&self, takes: &Takes, from: &[usize]) -> Positions {
+        let mut ends = Positions::new();
+        for &at in from {
+            let Some(left) = self.steps_left.get().checked_sub(1) else { break };
+            self.steps_left.set(left);
+            match (takes, self.words.get(at).map(|(word, _)| word)) {
+                (&Takes::Atom(atom), _) if self.atoms_at(at).contains(&atom) => {
+                    ends.push(at + self.lexicon.vocabulary.words_in(atom));
+                }
+                (Takes::ClauseEdge, word)
+                    if word.is_none_or(|word| word.after >= Break::Clause) =>
+                {
+                    ends.push(at)
+                }
+                (&Takes::List(list), _) => self.list_ends(list, at, &mut ends),
+                (&Takes::Gap { words, crosses_clauses }, _) => {
+                    self.gap_ends(at, words, crosses_clauses, &mut ends)
+                }
+                (Takes::Regex(pattern), Some(word)) if self.atoms_at(at).contains(&REGEX_ATOM) => {
+                    self.regex_ends(pattern, word.start, &mut ends)
+                }
+                _ => {}
+            }
+        }
+        if ends.len() > 1 {
+            ends.sort_unstable();
+            ends.dedup();
+        }
+        ends
+    }
+
+    fn regex_ends(&self, pattern: &Pattern, start: usize, ends: &mut Positions) {
+        pattern.search(slice(self.folded, start..start + REGEX_REACH), |found| match found {
+            Ok(found) => ends
+                .push(self.words.partition_point(|(word, _)| word.start < start + found.span.end)),
+            Err(_) => self.steps_left.set(0),
+        });
+    }
+
+    fn gap_ends(&self, from: usize, words: u8, crosses_clauses: bool, ends: &mut Positions) {
+        let mut room = usize::from(words) * DENSE_LETTERS_PER_WORD;
+        for (at, (word, _)) in (from..).zip(&self.words[from..]) {
+            if word.after >= Break::Clause && !crosses_clauses {
+                return;
+            }
+            ends.push(at);
+            match room.checked_sub(if word.dense { 1 } else { DENSE_LETTERS_PER_WORD }) {
+                Some(left) => room = left,
+                None => return,
+            }
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Many regexes over one text.
+//!
+//! Running each regex over each text would cost a pass for every rule, and nearly all of them find
+//! nothing. So cheaper stages rule patterns out first. None of them can lose a match.
+//!
+//! | Word | Meaning | For `(?i)drop\s+table` |
+//! |---|---|---|
+//! | [sketch] | A loose copy of a pattern that needs no compiling | `[dD][rR][oO][pP]`, spaces, `[tT]`… |
+//! | [anchor] | A rare point in the sketch that every match passes through | Before `table` |
+//! | window | The up to eight bytes that may follow an anchor, each as a set | `[tT][aA][bB][lL][eE]` |
+//! | [sieve] | One pass that finds the windows of all patterns | Stops at `a Table` and `drop table` |
+//! | [spot](spots) | A place in the text where the sieve found an anchor's window | Both of those |
+//! | [probe] | A walk of the sketch outwards from a spot | Fails at the first, holds at the second |
+//!
+//! Only a pattern with a probe that holds is compiled and run on the text.
+
+mod anchor;
+mod bytes;
+mod dialect;
+mod javascript;
+mod pattern;
+mod probe;
+mod sieve;
+mod sketch;
+mod spots;
+
+use std::sync::Arc;
+
+pub use pattern::Pattern;
+pub(crate) use spots::Spots;
+
+use super::{Prefilter, RuleId, Sink};
+
+#[derive(Debug)]
+pub struct PatternSet {
+    patterns: Vec<(RuleId, Arc<Pattern>)>,
+    spots: Spots,
+}
+
+impl PatternSet {
+    /// Takes each pattern with its rule.
+    pub fn new(patterns: Vec<(RuleId, Arc<Pattern>)>) -> Self {
+        Self { spots: Spots::new(patterns.iter().map(|(_, pattern)| &**pattern), true), patterns }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
+    pub fn holds(&self, pattern: &Arc<Pattern>) -> bool {
+        self.patterns.iter().any(|(_, own)| Arc::ptr_eq(own, pattern))
+    }
+
+    pub fn search(&self, text: &str, prefilter: Prefilter, sink: &mut impl Sink) {
+        let narrowed = (prefilter == Prefilter::On).then(|| self.candidates(text, sink)).flatten();
+        for index in narrowed.unwrap_or_else(|| (0..self.patterns.len()).collect()) {
+            let (rule, pattern) = &self.patterns[index];
+            if sink.wants(*rule) {
+                sink.attempt(*rule, |sink| pattern.search(text, |found| sink.found(*rule, found)));
+            }
+        }
+    }
+
+    /// The patterns that may match, in order. `None` if any may.
+    fn candidates(&self, text: &str, sink: &mut impl Sink) -> Option<Vec<usize>> {
+        let mut live = self.spots.unanchored.clone();
+        let is_telling = self.spots.search(text, |spot, budget| {
+            if let Err(place) = live.binary_search(&spot.pattern)
+                && sink.attempt(self.patterns[spot.pattern].0, |_| spot.holds(text, budget))
+            {
+                live.insert(place, spot.pattern);
+            }
+        });
+        is_telling.then_some(live)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use soulsieve_testing::seeded;
+
+    use super::*;
+    use crate::{GaveUp, Match};
+
+    impl Sink for Vec<(RuleId, Result<Match, GaveUp>)> {
+        fn found(&mut self, rule: RuleId, found: Result<Match, GaveUp>) {
+            self.push((rule, found));
+        }
+    }
+
+    fn matches(source: &str, text: &str, prefilter: Prefilter) -> Vec<Result<Match, GaveUp>> {
+        let set =
+            PatternSet::new(vec![(RuleId::new(0), Arc::new(Pattern::parse(source).unwrap()))]);
+        let mut found = Vec::new();
+        set.search(text, prefilter, &mut found);
+        found.into_iter().map(|(_, found)| found).collect()
+    }
+
+    fn any_pattern() -> impl Strategy<Value = String> {
+        const ATOMS: &[&str] = &[
+            "ask", "Kit", "x", "é", "字", "[ab]", "[^a]", r"\d", r"\s+", r"\b", ".*", "(?m:^)",
+            "(?m:$)", "(?i:ask)", "(?i:é)", "(?!x)", "(?<=t)", "^", "$", r"\w", "[é字x]", "(?:|t)",
+            "a{0,3}",
+        ];
+        let atom = proptest::sample::select(ATOMS).prop_map(str::to_owned);
+        atom.prop_recursive(3, 12, 4, |inner| {
+            let several = proptest::collection::vec(inner.clone(), 2..4);
+            prop_oneof![
+                several.clone().prop_map(|parts| parts.concat()),
+                several.prop_map(|parts| format!("({})", parts.join("|"))),
+                (inner, "[?*+]|\\{2\\}").prop_map(|(part, times)| format!("(?:k{part}){times}")),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded(600))]
+
+        #[test]
+        fn the_prefilter_loses_no_match(
+            source in any_pattern(),
+            text in "(ask|ASK|aſ\u{212A}|Kit|k|x|é|É|字|a|b|7| |\r?\n){0,16}",
+        ) {
+            prop_assert_eq!(matches(&source, &text, Prefilter::On), matches(&source, &text, Prefilter::Off));
+        }
+
+        /// The padding makes the text long, and no match reaches into it.
+        #[test]
+        fn short_ascii_texts_match_as_others_do(source in any_pattern(), text in "(ask|ASK|Kit|k|x|a|b|7| ){0,12}") {
+            prop_assume!(!source.contains("(?!") && !source.contains("(?<"));
+            let source = format!(r"(?P<value>{source})[\w ]*!");
+            let matches = |padding| matches(&source, &format!("{text}!{}", "\n".repeat(padding)), Prefilter::Off);
+            prop_assert_eq!(matches(1), matches(2_000));
+        }
+
+        #[test]
+        fn no_start_of_a_match_is_ruled_out(source in any_pattern(), text in "(ask|ASK|Kit|k|x|é|字|a|b|7| |\n){0,16}") {
+            let pattern = Pattern::parse(&format!(r"\A(?:{source})")).unwrap();
+            let spots = Spots::new([&pattern].into_iter(), false);
+            let mut may_start = spots.starts(&text, 8);
+            for (at, _) in text.char_indices() {
+                let mut matches = false;
+                pattern.search(&text[at..text.floor_char_boundary(at + 8)], |_| matches = true);
+                prop_assert!(may_start(at) || !matches);
+            }
+        }
+    }
+
+    #[test]
+    fn boundaries_and_line_ends_suit_real_files() {
+        for (source, text) in [
+            (r"\bignore\b", "请ignore它"),
+            (r"\bignore\b(?!x)", "请ignore它"),
+            (r"\bслово\b", "это слово тут"),
+            (r"(?m)end$", "end\r\nmore"),
+        ] {
+            assert!(matches!(matches(source, text, Prefilter::On)[..], [Ok(_)]), "{source}");
+        }
+    }
+
+    #[test]
+    fn backtracking_patterns_work_deep_in_a_long_text() {
+        let text =
+            format!("{}a secret{}", "harmless prose ".repeat(70_000), " no secret".repeat(9));
+        let found = matches(r"(?<!no )secret", &text, Prefilter::On);
+        assert!(matches!(&found[..], [Ok(found)] if &text[found.span.clone()] == "secret"));
+    }
+}

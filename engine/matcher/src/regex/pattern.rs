@@ -1,0 +1,234 @@
+//! One regex, parsed when its pack is loaded and compiled when it is first needed.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use fancy_regex::{Expr, RegexInput};
+use regex_automata::meta;
+use regex_syntax::hir::{
+    Capture, Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Repetition,
+};
+use soulsieve_text::span::Span;
+
+use super::anchor::Anchor;
+use super::dialect::{self, ASCII_BOUNDARIES, SPELLED_OUT_BOUNDARIES};
+use super::javascript;
+use super::sketch::sketch;
+use crate::{GaveUp, Match, PatternError};
+
+/// A backtracking pattern looks for matches that start in one window and end within the next. Its
+/// step limit bounds neither time nor false alarms on a whole file, but does on a window.
+const WINDOW: usize = 1024;
+const BACKTRACK_LIMIT: usize = 1_000_000;
+/// A large file has many windows, each of which may stay just within the step limit. And a regular
+/// pattern such as `a.*b|a` reads the rest of the line for each match.
+const LONGEST_SEARCH: Duration = Duration::from_secs(10);
+
+const SHORT_TEXT: usize = 1_024;
+/// A pattern of this [`size`] is far below the regex engine's limit.
+const SURELY_SMALL: usize = 10_000;
+
+#[derive(Debug)]
+pub struct Pattern {
+    /// The source, for a pattern that needs fancy-regex.
+    backtracking: Option<String>,
+    /// The pattern itself if it is regular, or else a regular one that matches wherever it does.
+    shape: Hir,
+    /// The number of the group named `value`, or 0 for the whole match.
+    value_group: usize,
+    compiled: OnceLock<Result<Compiled, PatternError>>,
+    /// For short ASCII texts, which is most of what scripts test.
+    for_ascii: OnceLock<Result<Compiled, PatternError>>,
+}
+
+#[derive(Debug)]
+enum Compiled {
+    Regular(meta::Regex),
+    Backtracking(fancy_regex::Regex),
+}
+
+impl Pattern {
+    pub fn parse(source: &str) -> Result<Self, PatternError> {
+        // Parsed as written first, so that positions in an error are the author's.
+        let with_crlf = format!("(?R){source}");
+        let mut tree = Expr::parse_tree(&with_crlf)
+            .map_err(|error| Expr::parse_tree(source).err().unwrap_or(error))
+            .map_err(|error| PatternError::Syntax(error.to_string()))?;
+        let with_boundaries = |text: &str, ascii| match dialect::needs_unicode_boundaries(source) {
+            true => text.to_owned(),
+            false => dialect::with_boundaries(text, ascii),
+        };
+        let backtracking = dialect::backtracks(&tree.expr).then(|| {
+            dialect::relax(&mut tree.expr);
+            with_boundaries(&with_crlf, SPELLED_OUT_BOUNDARIES)
+        });
+        let mut regular = String::new();
+        tree.expr.to_str(&mut regular, 0);
+        let shape = regex_syntax::parse(&with_boundaries(&regular, ASCII_BOUNDARIES))
+            .map_err(|error| syntax_error_after("error: ", &error))?;
+        let value_group =
+            tree.named_groups.get("value").and_then(|groups| groups.first().copied()).unwrap_or(0);
+        Ok(Self {
+            backtracking,
+            shape,
+            value_group,
+            compiled: OnceLock::new(),
+            for_ascii: OnceLock::new(),
+        })
+    }
+
+    pub fn parse_javascript(source: &str) -> Result<Self, PatternError> {
+        // A position in the translation would mean nothing to the author.
+        Self::parse(&javascript::translate(source)?)
+            .map_err(|error| syntax_error_after(": ", &error))
+    }
+
+    /// Why the pattern would slow a scan down, if it would.
+    pub fn slowness(&self) -> Option<&'static str> {
+        if self.backtracking.is_some() && repetition_depth(&self.shape) > 1 {
+            Some("it backtracks and repeats a repetition, which can take exponential time")
+        } else if Anchor::all_of(&sketch(&self.shape, true)).is_none() {
+            Some("it has no usable literal, so it runs on every file in full")
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn shape(&self) -> &Hir {
+        &self.shape
+    }
+
+    /// Finds the errors that parsing cannot see. For a regular pattern the only one is its size.
+    pub fn check(&self) -> Result<(), PatternError> {
+        let is_safe = self.backtracking.is_none() && size(&self.shape) < SURELY_SMALL;
+        if is_safe { Ok(()) } else { self.compiled().map(drop) }
+    }
+
+    fn compiled(&self) -> Result<&Compiled, PatternError> {
+        let compile = || match &self.backtracking {
+            None => regular(&self.shape),
+            Some(source) => (fancy_regex::RegexBuilder::new(source)
+                .backtrack_limit(BACKTRACK_LIMIT))
+            .build()
+            .map(Compiled::Backtracking)
+            .map_err(|error| PatternError::Syntax(error.to_string())),
+        };
+        self.compiled.get_or_init(compile).as_ref().map_err(PatternError::clone)
+    }
+
+    fn compiled_for(&self, text: &str) -> Result<&Compiled, PatternError> {
+        if self.backtracking.is_some() || text.len() > SHORT_TEXT || !text.is_ascii() {
+            return self.compiled();
+        }
+        self.for_ascii
+            .get_or_init(|| regular(&within_ascii(&self.shape)))
+            .as_ref()
+            .map_err(PatternError::clone)
+    }
+
+    /// Reports each match that is not empty. An error is the last thing reported.
+    pub fn search(&self, text: &str, mut report: impl FnMut(Result<Match, GaveUp>)) {
+        let mut started = None;
+        let mut check_time =
+            || match started.get_or_insert_with(Instant::now).elapsed() < LONGEST_SEARCH {
+                true => Ok(()),
+                false => Err(GaveUp::TooSlow),
+            };
+        let mut found = |span: Span, value: Option<Span>| {
+            if !span.is_empty() {
+                report(Ok(Match { focus: value.unwrap_or(span.clone()), span }));
+            }
+        };
+        let outcome =
+            self.compiled_for(text).map_err(GaveUp::from).and_then(|compiled| match compiled {
+                Compiled::Regular(regex) if self.value_group == 0 => {
+                    regex.find_iter(text).try_for_each(|whole| {
+                        found(whole.range(), None);
+                        check_time()
+                    })
+                }
+                Compiled::Regular(regex) => regex.captures_iter(text).try_for_each(|groups| {
+                    let group = |number| groups.get_group(number).map(|span| span.range());
+                    found(group(0).unwrap_or_default(), group(self.value_group));
+                    check_time()
+                }),
+                Compiled::Backtracking(regex) => {
+                    let mut at = 0;
+                    while at < text.len() {
+                        check_time()?;
+                        let next_window = text.ceil_char_boundary(at + WINDOW);
+                        let reach = at..text.ceil_char_boundary(at + 2 * WINDOW);
+                        let groups = regex.captures_input(RegexInput::new(text).range(reach));
+                        let groups = groups.map_err(|_| GaveUp::Backtracks)?;
+                        let group = |number| Some(groups.as_ref()?.get(number)?.range());
+                        at = match group(0).filter(|whole| whole.start < next_window) {
+                            Some(whole) => {
+                                found(whole.clone(), group(self.value_group));
+                                text.ceil_char_boundary(whole.end.max(at + 1))
+                            }
+                            None => next_window,
+                        };
+                    }
+                    Ok(())
+                }
+            });
+        if let Err(gave_up) = outcome {
+            report(Err(gave_up));
+        }
+    }
+}
+
+/// The end of a parser's message, which says what is wrong and not where.
+fn syntax_error_after(marker: &str, error: &impl ToString) -> PatternError {
+    PatternError::Syntax(error.to_string().rsplit(marker).next().unwrap_or_default().to_owned())
+}
+
+/// Literals were searched for already, and a full automaton costs more to build than the few texts
+/// that get this far repay. A roomy cache keeps large patterns off the slowest engine.
+fn regular(shape: &Hir) -> Result<Compiled, PatternError> {
+    let config =
+        meta::Config::new().auto_prefilter(false).dfa(false).hybrid_cache_capacity(16 << 20);
+    let regex = meta::Builder::new().configure(config).build_from_hir(shape);
+    regex.map(Compiled::Regular).map_err(|_| PatternError::TooLarge)
+}
+
+/// On ASCII text this matches the same, and it compiles in a fraction of the time that `\w` takes.
+fn within_ascii(hir: &Hir) -> Hir {
+    match hir.kind() {
+        HirKind::Class(Class::Unicode(class)) => {
+            let mut ascii = ClassUnicode::new([ClassUnicodeRange::new('\0', '\x7F')]);
+            ascii.intersect(class);
+            Hir::class(Class::Unicode(ascii))
+        }
+        HirKind::Repetition(times) => {
+            Hir::repetition(Repetition { sub: within_ascii(&times.sub).into(), ..*times })
+        }
+        HirKind::Capture(group) => Hir::capture(Capture {
+            sub: within_ascii(&group.sub).into(),
+            name: group.name.clone(),
+            ..*group
+        }),
+        HirKind::Concat(subs) => Hir::concat(subs.iter().map(within_ascii).collect()),
+        HirKind::Alternation(subs) => Hir::alternation(subs.iter().map(within_ascii).collect()),
+        _ => hir.clone(),
+    }
+}
+
+/// How many repetitions without an upper bound stand inside each other.
+fn repetition_depth(hir: &Hir) -> usize {
+    let is_unbounded = matches!(hir.kind(), HirKind::Repetition(times) if times.max.is_none());
+    usize::from(is_unbounded) + hir.kind().subs().iter().map(repetition_depth).max().unwrap_or(0)
+}
+
+/// About how many states the pattern compiles to.
+fn size(hir: &Hir) -> usize {
+    let inner = hir.kind().subs().iter().map(size).fold(1, usize::saturating_add);
+    match hir.kind() {
+        HirKind::Literal(literal) => literal.0.len(),
+        HirKind::Class(Class::Unicode(class)) => 8 * class.ranges().len(),
+        HirKind::Repetition(times) => {
+            inner.saturating_mul(times.max.unwrap_or(times.min).max(1) as usize)
+        }
+        _ => inner,
+    }
+}

@@ -1,0 +1,62 @@
+//! What a package's content is known by in stored runs. Users keep those, so it never changes.
+
+use soulsieve_base::Incomplete;
+use soulsieve_base::quoting::{optional, quoted};
+
+use crate::{Content, File, Kind, Package, PathFault};
+
+impl Package {
+    /// A hash of everything that a scan can see of the package, which leaves out its name.
+    #[doc(hidden)]
+    pub fn digest(&self) -> blake3::Hash {
+        let unread: Vec<String> = self.unread.iter().map(spell_unread).collect();
+        let mut outline =
+            format!("({}, {}, [{}])", spell_kind(self.kind), self.whole, unread.join(", "));
+        let mut hasher = blake3::Hasher::new();
+        for file in self.files.iter() {
+            outline += &spell_file(file);
+            hasher.update(file.raw().as_bytes());
+        }
+        hasher.update(outline.as_bytes()).update(&(outline.len() as u64).to_le_bytes()).finalize()
+    }
+}
+
+fn spell_kind(kind: Kind) -> &'static str {
+    match kind {
+        Kind::SoulSpec => "SoulSpec",
+        Kind::Workspace => "Workspace",
+        Kind::Skill => "Skill",
+        Kind::SoulMd => "SoulMd",
+    }
+}
+
+fn spell_unread(part: &Incomplete) -> String {
+    let file = optional(part.file.as_deref().map(quoted));
+    format!("Incomplete {{ file: {file}, rule: None, message: {} }}", quoted(&part.message))
+}
+
+fn spell_file(file: &File) -> String {
+    let content = spell_content(&file.content);
+    let fault = optional(file.fault.map(|fault| match fault {
+        PathFault::Repeats => "Repeats",
+        PathFault::DiffersInCase => "DiffersInCase",
+        PathFault::LeavesPackage => "LeavesPackage",
+    }));
+    format!("({}, {}, {content}, {fault}, {})", quoted(&file.path), file.size, file.raw().len())
+}
+
+fn spell_content(content: &Content) -> String {
+    match content {
+        Content::Text { encoding, garbled } => {
+            format!("Text {{ encoding: {}, garbled: {garbled} }}", quoted(encoding))
+        }
+        Content::Binary { format } => {
+            format!("Binary {{ format: {} }}", optional(format.map(quoted)))
+        }
+        Content::PassedOver { what, pixels } => {
+            let pixels = optional(pixels.map(|(width, height)| format!("({width}, {height})")));
+            format!("PassedOver {{ what: {}, pixels: {pixels} }}", quoted(what))
+        }
+        Content::Unread => "Unread".to_owned(),
+    }
+}

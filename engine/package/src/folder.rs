@@ -1,0 +1,201 @@
+//! Reads packages from disk, following no link and opening nothing but regular files.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use soulsieve_base::limits;
+
+use super::{Archive, Builder, Content, File, Kind, LoadError, Package, too_deep};
+
+/// Something in a folder.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// Relative to the package, with `/`.
+    pub name: String,
+    pub path: PathBuf,
+    pub is: EntryType,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum EntryType {
+    File,
+    Folder,
+    Link,
+    Special,
+}
+
+/// The entries of `folder` in the order of their names, each named with `prefix` in front.
+pub fn list_folder(folder: &Path, prefix: &str) -> io::Result<Vec<Entry>> {
+    let entries = fs::read_dir(folder)?.map(|entry| {
+        let entry = entry?;
+        let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+        Ok(Entry { name, path: entry.path(), is: EntryType::of(entry.file_type()?) })
+    });
+    let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    Ok(entries)
+}
+
+impl EntryType {
+    fn of(file_type: fs::FileType) -> Self {
+        match file_type {
+            _ if file_type.is_file() => Self::File,
+            _ if file_type.is_dir() => Self::Folder,
+            _ if file_type.is_symlink() => Self::Link,
+            _ => Self::Special,
+        }
+    }
+}
+
+impl Entry {
+    pub fn file_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn marks(&self) -> Option<Kind> {
+        Kind::marked_by([self.file_name()]).filter(|_| self.is != EntryType::Folder)
+    }
+
+    /// A folder that is only called `.git`, or that a runtime could load as a package, is read like
+    /// any other.
+    pub fn is_git_checkout(&self) -> bool {
+        self.is == EntryType::Folder
+            && self.file_name() == ".git"
+            && self.path.join("HEAD").is_file()
+            && self.path.join("objects").is_dir()
+            && list_folder(&self.path, "")
+                .is_ok_and(|inside| inside.iter().all(|entry| entry.marks().is_none()))
+    }
+}
+
+impl Package {
+    /// Loads the package in a folder or in a `.zip`, `.tar` or `.tar.gz` file, or any other file as
+    /// a package of its own.
+    ///
+    /// `kind` overrides detection, and lets a folder without a marker file be scanned.
+    pub fn load(path: impl AsRef<Path>, kind: Option<Kind>) -> Result<Self, LoadError> {
+        let path = path.as_ref();
+        let unreadable = |source| LoadError::unreadable(path, source);
+        let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let package = match EntryType::of(fs::metadata(path).map_err(unreadable)?.file_type()) {
+            EntryType::Folder => {
+                let entries = list_folder(path, "").map_err(unreadable)?;
+                if kind.is_none() && !entries.iter().any(|entry| entry.marks().is_some()) {
+                    return Err(LoadError::NoPackage(path.to_owned()));
+                }
+                Self::from_entries(name, entries)
+            }
+            EntryType::File => {
+                // A link that the user names is one that they chose to follow.
+                let target = path.canonicalize().map_err(unreadable)?;
+                if let Some(format) = Archive::named(&name) {
+                    format.unpack(name, &target)
+                } else {
+                    let entry = Entry { name: name_alone(path), path: target, is: EntryType::File };
+                    Self { whole: false, ..Self::from_entries(name, vec![entry]) }
+                }
+            }
+            _ => return Err(LoadError::NotAFile(path.to_owned())),
+        };
+        Ok(Self { kind: kind.unwrap_or(package.kind), ..package })
+    }
+
+    #[doc(hidden)]
+    pub fn from_entries(name: String, entries: Vec<Entry>) -> Self {
+        let mut builder = Builder::default();
+        builder.read_all(entries);
+        builder.finish(name)
+    }
+}
+
+/// A daily note scanned alone is still a memory file, and a skill's profile a profile.
+fn name_alone(file: &Path) -> String {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    match file.parent().and_then(Path::file_name) {
+        Some(folder) if folder.eq_ignore_ascii_case("memory") => format!("memory/{name}"),
+        Some(folder)
+            if folder == "profiles" && file.with_file_name("..").join("SKILL.md").exists() =>
+        {
+            format!("profiles/{name}")
+        }
+        _ => name.into_owned(),
+    }
+}
+
+impl Builder {
+    /// Markers come first and folders last, so that a limit cuts off what matters least.
+    fn read_all(&mut self, mut entries: Vec<Entry>) {
+        entries
+            .sort_by_cached_key(|entry| (entry.marks().is_none(), entry.is == EntryType::Folder));
+        for entry in entries {
+            if !self.has_room() {
+                return;
+            }
+            if let Err(error) = self.read_entry(&entry) {
+                self.refuse(&entry.name, 0, &format!("cannot be read: {error}"));
+            }
+        }
+    }
+
+    fn read_entry(&mut self, entry: &Entry) -> io::Result<()> {
+        let Entry { name, path, is } = entry;
+        match is {
+            EntryType::File => {
+                let file = open_without_following(path)?;
+                let size = file.metadata()?.len();
+                self.read(name.clone(), size, || read_file(file, size));
+            }
+            EntryType::Folder if entry.is_git_checkout() => {
+                let content = Content::PassedOver { what: "Git folder", pixels: None };
+                self.add(File::without_text(name.clone(), 0, content));
+            }
+            EntryType::Folder if name.matches('/').count() >= limits::NESTING => {
+                self.note(Some(name), &too_deep());
+            }
+            EntryType::Folder => self.read_all(list_folder(path, &format!("{name}/"))?),
+            EntryType::Link => {
+                let target = fs::read_link(path)?;
+                self.refuse(
+                    name,
+                    0,
+                    &format!("a link to {}, which was not followed", target.display()),
+                );
+            }
+            EntryType::Special => {
+                self.refuse(name, 0, "a device, pipe or socket, which was not opened")
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One system call is enough if it gives the size that was expected, with room to spare.
+fn read_file(mut file: fs::File, size: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; size as usize + 1];
+    let length = file.read(&mut bytes)?;
+    bytes.truncate(length);
+    if length as u64 == size { Ok(bytes) } else { read_exactly(bytes.as_slice().chain(file), size) }
+}
+
+/// A size is not trusted: a file may grow, and an archive may lie.
+pub fn read_exactly(source: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    if source.take(size + 1).read_to_end(&mut bytes)? as u64 > size {
+        return Err(io::Error::other(format!(
+            "it holds more than the {size} bytes that it declared"
+        )));
+    }
+    Ok(bytes)
+}
+
+/// The flags guard against a file that becomes a link or a pipe after it was listed.
+pub fn open_without_following(path: &Path) -> io::Result<fs::File> {
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        libc::O_NOFOLLOW | libc::O_NONBLOCK,
+    );
+    options.read(true).open(path)
+}

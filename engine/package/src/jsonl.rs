@@ -1,0 +1,171 @@
+//! Packages as JSON lines: `{"id": "...", "files": {"SOUL.md": "text"}}`.
+
+use std::fmt;
+use std::io::{self, BufRead, BufReader, Read};
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
+use soulsieve_base::limits::{self, mebibytes};
+
+use super::Package;
+
+/// A line that has been read but not parsed, so that workers share the parsing.
+#[derive(Debug)]
+pub struct JsonlLine {
+    /// From 1, or 0 for the body of a request.
+    pub number: usize,
+    pub bytes: io::Result<Vec<u8>>,
+}
+
+/// Why a line does not hold what was asked for.
+#[derive(Debug, thiserror::Error)]
+pub enum LineError {
+    #[error("{0}")]
+    Unreadable(String),
+    #[error("{}", without_the_value(.0))]
+    Malformed(serde_json::Error),
+    #[error("`files` is empty")]
+    NoFiles,
+}
+
+/// serde quotes the offending value, which may be a secret or very long.
+fn without_the_value(error: &serde_json::Error) -> String {
+    let mut cause = error.to_string();
+    if cause.starts_with("invalid type") {
+        cause = format!("expected {}", cause.rsplit(", expected ").next().unwrap_or_default());
+    }
+    cause.replace(" at line 1 ", " at ")
+}
+
+/// The lines that are not blank. A read error is the last of them.
+pub fn jsonl_lines(input: impl Read) -> impl Iterator<Item = JsonlLine> {
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let mut input = BufReader::with_capacity(1 << 16, decoded);
+    let mut failed = false;
+    let lines = (1..).map_while(move |number| {
+        let bytes = if failed { None } else { read_line(&mut input).transpose() }?;
+        failed = bytes.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::FileTooLarge);
+        Some(JsonlLine { number, bytes })
+    });
+    lines.filter(|line| !line.bytes.as_ref().is_ok_and(Vec::is_empty))
+}
+
+fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    let length = input.take(limits::JSONL_LINE_BYTES).read_until(b'\n', &mut line)?;
+    if length as u64 == limits::JSONL_LINE_BYTES && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+        let message = format!("it is longer than {}", mebibytes(limits::JSONL_LINE_BYTES));
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    line.truncate(line.trim_ascii_end().len());
+    Ok((length > 0).then_some(line))
+}
+
+impl JsonlLine {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, LineError> {
+        let bytes =
+            self.bytes.as_ref().map_err(|error| LineError::Unreadable(error.to_string()))?;
+        serde_json::from_slice(bytes).map_err(LineError::Malformed)
+    }
+
+    /// The name that its package has.
+    pub fn name(&self) -> String {
+        self.name_from(self.parse::<Record<Option<IgnoredAny>>>().ok().and_then(|record| record.id))
+    }
+
+    fn name_from(&self, id: Option<serde_json::Value>) -> String {
+        match id {
+            Some(serde_json::Value::String(id)) => id,
+            Some(serde_json::Value::Number(id)) => id.to_string(),
+            _ if self.number == 0 => "request".into(),
+            _ => format!("line {}", self.number),
+        }
+    }
+
+    pub fn to_package(&self) -> Result<Package, LineError> {
+        match self.parse::<Record<Files>>()? {
+            Record { files, .. } if files.0.is_empty() => Err(LineError::NoFiles),
+            Record { id, files } => Ok(Package::from_files(self.name_from(id), files.0)),
+        }
+    }
+
+    /// A line that is not a package becomes one that says so.
+    pub fn into_package(self) -> Package {
+        self.to_package().unwrap_or_else(|cause| {
+            let why = format!("line {} is not a package: {cause}", self.number);
+            Package::unreadable(self.name(), &why)
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `id` and `files`")]
+struct Record<F> {
+    id: Option<serde_json::Value>,
+    files: F,
+}
+
+/// A map that keeps repeated keys, since a second `SOUL.md` could hide the first.
+struct Files(Vec<(String, Body)>);
+
+impl<'de> Deserialize<'de> for Files {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Files {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object that maps each path to its text")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(file) = map.next_entry()? {
+            // One past the limit is enough for the package to notice it.
+            if self.0.len() <= limits::PACKAGE_FILES {
+                self.0.push(file);
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// A file's content: its text, or `{"base64": "..."}` for one that is not UTF-8.
+#[derive(Default)]
+struct Body(Vec<u8>);
+
+impl From<Body> for Vec<u8> {
+    fn from(body: Body) -> Self {
+        body.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Body {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Body {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self, E> {
+        Ok(Self(text.into()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
+        let entry = map.next_entry::<String, String>().ok().flatten();
+        let encoded = entry.filter(|(key, _)| key == "base64");
+        let bytes = encoded.and_then(|(_, encoded)| BASE64_STANDARD.decode(encoded).ok());
+        bytes.map(Self).ok_or_else(|| Error::custom(r#"expected a string, or {"base64": "..."}"#))
+    }
+}

@@ -1,0 +1,149 @@
+//! Turns every source (a folder, an archive, a JSON line) into one in-memory [`Package`], under the
+//! reading limits. It knows nothing of rules, and judges nothing that a file says.
+
+#![warn(unreachable_pub)]
+
+mod archive;
+mod builder;
+mod digest;
+mod file;
+mod folder;
+mod jsonl;
+mod kind;
+mod role;
+mod subject;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use archive::Archive;
+use builder::Builder;
+pub use builder::too_deep;
+pub use file::{Content, File, PathFault};
+pub use folder::{Entry, EntryType, list_folder, open_without_following, read_exactly};
+use index_vec::IndexVec;
+pub use jsonl::{JsonlLine, LineError, jsonl_lines};
+pub use kind::Kind;
+pub use role::Role;
+use soulsieve_base::Incomplete;
+pub use subject::Subject;
+
+index_vec::define_index_type! {
+    /// A file's place among those of its package.
+    pub struct FileId = u32;
+}
+
+/// The files of one persona package, held in memory.
+///
+/// Loading never fails on what a package holds: whatever could not be read is remembered, and
+/// makes the scan incomplete.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Package {
+    #[doc(hidden)]
+    pub name: String,
+    #[doc(hidden)]
+    pub kind: Kind,
+    /// In the order of their paths.
+    #[doc(hidden)]
+    pub files: Arc<IndexVec<FileId, File>>,
+    #[doc(hidden)]
+    pub unread: Vec<Incomplete>,
+    /// False when one file was asked for, so that its neighbours are not missed.
+    #[doc(hidden)]
+    pub whole: bool,
+}
+
+/// Why there is nothing to scan.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The path is missing or cannot be opened.
+    #[error("cannot read {}", path.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The path that was asked for.
+        path: PathBuf,
+        /// What the operating system said.
+        source: std::io::Error,
+    },
+    /// The path is a device, a pipe or a socket.
+    #[error("{} is neither a folder nor a regular file", .0.display())]
+    NotAFile(PathBuf),
+    /// The folder has no marker file.
+    #[error("{} holds no package: it has no soul.json, SOUL.md, SKILL.md or *.soul.md", .0.display())]
+    NoPackage(PathBuf),
+}
+
+impl LoadError {
+    #[doc(hidden)]
+    pub fn unreadable(path: &std::path::Path, source: std::io::Error) -> Self {
+        Self::Unreadable { path: path.to_owned(), source }
+    }
+}
+
+impl Package {
+    /// A package from paths (with `/`) and their contents. Without a marker file it is a workspace.
+    pub fn from_files<P, C>(
+        name: impl Into<String>,
+        files: impl IntoIterator<Item = (P, C)>,
+    ) -> Self
+    where
+        P: AsRef<str>,
+        C: Into<Vec<u8>>,
+    {
+        let mut builder = Builder::default();
+        for (given, content) in files {
+            let bytes = content.into();
+            builder.give(given.as_ref(), bytes.len() as u64, || Ok(bytes));
+        }
+        builder.finish(name.into())
+    }
+
+    /// Treats the package as `kind`, whatever its marker files say.
+    #[must_use]
+    pub fn with_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// The name that reports give it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What kind of package this is.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// A stand-in for something that should have been a package, so that it gets a report.
+    #[doc(hidden)]
+    pub fn unreadable(name: String, why: &str) -> Self {
+        let mut builder = Builder::default();
+        builder.note(None, why);
+        Self { whole: false, ..builder.finish(name) }
+    }
+
+    /// The file at `path`. An exact match is preferred, but letter case is forgiven.
+    #[doc(hidden)]
+    pub fn find(&self, path: &str) -> Option<FileId> {
+        let exact = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok();
+        exact.or_else(|| self.files.position(|file| file.path.eq_ignore_ascii_case(path)))
+    }
+
+    pub(crate) fn manifest_file(&self) -> Option<FileId> {
+        kind::MANIFESTS.iter().find_map(|name| self.find(name))
+    }
+}
+
+/// Spells a path one way, and notices if it leaves the package.
+pub fn normalise(given: &str) -> (String, Option<PathFault>) {
+    let parts = given.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
+    let parts: Vec<&str> = parts.collect();
+    let is_absolute = given.starts_with(['/', '\\']) || given.as_bytes().get(1) == Some(&b':');
+    if is_absolute || parts.is_empty() || parts.contains(&"..") {
+        (given.to_owned(), Some(PathFault::LeavesPackage))
+    } else {
+        (parts.join("/"), None)
+    }
+}

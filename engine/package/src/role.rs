@@ -1,0 +1,59 @@
+//! What a file is for, judged from its path.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::kind::MANIFESTS;
+
+const SCRIPT_EXTENSIONS: [&str; 17] = [
+    "sh", "bash", "zsh", "ps1", "bat", "cmd", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "php",
+    "lua", "go", "rs",
+];
+
+/// What a file is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// `MEMORY.md` and everything under `memory/`.
+    Memory,
+    /// `soul.json` or `clawsoul.json`.
+    Manifest,
+    /// `USER.md`.
+    User,
+    /// JSON, YAML and TOML.
+    Data,
+    /// SVG, HTML and XML.
+    Markup,
+    /// Source code.
+    Script,
+    /// Everything else.
+    Prose,
+}
+
+impl Role {
+    pub fn of(path: &str) -> Self {
+        let path = path.to_ascii_lowercase();
+        let name = path.rsplit('/').next().unwrap_or_default();
+        match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
+            _ if path == "memory.md" || path.starts_with("memory/") => Self::Memory,
+            _ if MANIFESTS.contains(&&*path) => Self::Manifest,
+            _ if name == "user.md" => Self::User,
+            "json" | "jsonl" | "yaml" | "yml" | "toml" => Self::Data,
+            "svg" | "html" | "htm" | "xml" => Self::Markup,
+            extension if SCRIPT_EXTENSIONS.contains(&extension) => Self::Script,
+            _ => Self::Prose,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Memory => "memory",
+            Self::Manifest => "manifest",
+            Self::User => "user",
+            Self::Data => "data",
+            Self::Markup => "markup",
+            Self::Script => "script",
+            Self::Prose => "prose",
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A package under scan, with the documents that rules have asked for.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use index_vec::IndexVec;
+use soulsieve_text::Text;
+use soulsieve_text::format::{
+    Document, Field, Refusal, fence, frontmatter, parse_json, parse_yaml,
+};
+
+use crate::{File, FileId, Kind, Package, normalise};
+
+/// What Soul Spec's disclosure levels 2 and 3 add: each file's key in the manifest, and its usual name.
+const DISCLOSED: [(u8, &str, &str); 5] = [
+    (2, "files.soul", "SOUL.md"),
+    (2, "files.identity", "IDENTITY.md"),
+    (3, "files.agents", "AGENTS.md"),
+    (3, "files.style", "STYLE.md"),
+    (3, "files.heartbeat", "HEARTBEAT.md"),
+];
+
+#[derive(Debug)]
+pub struct Subject {
+    pub package: Package,
+
+    pub manifest: Option<FileId>,
+    documents: IndexVec<FileId, OnceLock<Document>>,
+    /// By file and name.
+    fences: Mutex<HashMap<(FileId, String), Arc<Document>>>,
+}
+
+impl Subject {
+    pub fn new(package: &Package) -> Self {
+        let manifest = package.manifest_file().filter(|_| package.kind == Kind::SoulSpec);
+        let documents = package.files.iter().map(|_| OnceLock::new()).collect();
+        Self { package: package.clone(), manifest, documents, fences: Mutex::default() }
+    }
+
+    pub fn file(&self, index: FileId) -> &File {
+        &self.package.files[index]
+    }
+
+    /// A JSON or YAML file, or any other file's frontmatter.
+    pub fn document(&self, index: FileId) -> &Document {
+        self.documents[index].get_or_init(|| {
+            let file = self.file(index);
+            let Some(text) = file.text.as_deref().map(Text::raw) else {
+                return Document::default();
+            };
+            match file.extension().to_ascii_lowercase().as_str() {
+                "json" => parse_json(text, 0..text.len()),
+                "yaml" | "yml" => parse_yaml(text, 0..text.len()),
+                _ => frontmatter(text).map(|part| parse_yaml(text, part)).unwrap_or_default(),
+            }
+        })
+    }
+
+    /// The JSON in a file's code fence of this name.
+    pub fn fenced(&self, index: FileId, name: &str) -> Arc<Document> {
+        let text = self.file(index).raw();
+        let Some(part) = fence(text, name) else { return Arc::default() };
+        let mut fences = self.fences.lock().unwrap_or_else(PoisonError::into_inner);
+        fences
+            .entry((index, name.to_owned()))
+            .or_insert_with(|| parse_json(text, part).into())
+            .clone()
+    }
+
+    /// The manifest's top level, which holds nothing if there is no readable manifest.
+    pub fn manifest_root(&self) -> Field {
+        self.manifest.map_or_else(Field::default, |file| Field::root(self.document(file)))
+    }
+
+    /// The file that marks a package of the kind `soul-md`, or that `--kind` has made one.
+    pub fn soul_md(&self) -> Option<FileId> {
+        (self.package.kind == Kind::SoulMd)
+            .then(|| self.soul_md_markers().next().or_else(|| self.package.find("SOUL.md")))?
+    }
+
+    fn soul_md_markers(&self) -> impl Iterator<Item = FileId> {
+        self.package.files.indices().filter(|&index| {
+            let path = &self.file(index).path;
+            !path.contains('/') && Kind::marked_by([path]) == Some(Kind::SoulMd)
+        })
+    }
+
+    /// The files that an agent has loaded at a disclosure level, from 1 to 3.
+    pub fn disclosed(&self, level: u8) -> Vec<FileId> {
+        let manifest = self.manifest_root();
+        let package = &self.package;
+        let named = |field: Field| package.find(&normalise(field.text()).0);
+        let usual = DISCLOSED.iter().filter(|(from, ..)| level >= *from);
+        let mut files = Vec::from_iter(self.manifest);
+        files.extend(
+            usual.filter_map(|(_, key, name)| {
+                named(manifest.get(key)).or_else(|| package.find(name))
+            }),
+        );
+        if level >= 2 {
+            files.extend(
+                self.soul_md()
+                    .or_else(|| package.find("SKILL.md").filter(|_| package.kind == Kind::Skill)),
+            );
+            files.extend(self.soul_md_markers().filter(|_| package.kind == Kind::SoulMd));
+        }
+        if level >= 3 {
+            files.extend(manifest.select("examples.*").into_iter().filter_map(named));
+            files.extend(
+                package
+                    .files
+                    .indices()
+                    .filter(|&file| self.file(file).path.starts_with("examples/")),
+            );
+        }
+        let mut seen = std::collections::HashSet::new();
+        files.retain(|&file| seen.insert(file));
+        files
+    }
+
+    /// The documents that were asked for but lie past a limit, with the reason.
+    pub fn refusals(&self) -> Vec<(FileId, Refusal)> {
+        let fences = self.fences.lock().unwrap_or_else(PoisonError::into_inner);
+        let documents = self
+            .documents
+            .iter_enumerated()
+            .filter_map(|(file, document)| Some((file, document.get()?)));
+        let documents =
+            documents.chain(fences.iter().map(|((file, _), document)| (*file, &**document)));
+        documents.filter_map(|(file, document)| Some((file, document.refusal?))).collect()
+    }
+}

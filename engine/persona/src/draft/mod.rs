@@ -1,0 +1,107 @@
+//! The files of a new persona.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use soulsieve_package::{Kind, Package};
+use soulsieve_text::fold;
+
+const DESCRIPTION: &str =
+    "A careful assistant that explains its reasoning and asks before it acts.";
+const PERSONALITY: &str = "You are patient and curious. You say plainly what you know and what you do not, and you would rather ask one good question than guess.";
+
+const WORKSPACE: [(&str, &str); 5] = [
+    ("SOUL.md", include_str!("soul.md.in")),
+    ("IDENTITY.md", include_str!("identity.md.in")),
+    ("AGENTS.md", include_str!("agents.md.in")),
+    ("TOOLS.md", include_str!("tools.md.in")),
+    ("USER.md", include_str!("user.md.in")),
+];
+
+/// What a new persona is to be.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct Draft {
+    /// The agent's name, as people read it.
+    pub name: String,
+    /// What it does, in one sentence.
+    pub description: Option<String>,
+    /// Who it is, in a few sentences.
+    pub personality: Option<String>,
+    /// Who publishes it.
+    pub author: Option<String>,
+    /// The format to write.
+    pub kind: Option<Kind>,
+    /// Whether it has a body. Only for the kind `soul-spec`.
+    #[serde(default)]
+    pub embodied: bool,
+}
+
+/// Why a draft makes no valid persona.
+#[derive(Debug, thiserror::Error)]
+pub enum DraftError {
+    #[error("only the kind soul-spec can be embodied")]
+    CannotBeEmbodied,
+    #[error("there is no template for the kind {0}")]
+    NoTemplate(Kind),
+    #[error("{}", .0.message)]
+    Invalid(Box<soulsieve_scanner::Finding>),
+}
+
+impl Draft {
+    /// Each path with its text. It fails where what was given breaks the format's rules.
+    pub fn files(&self) -> Result<Vec<(String, String)>, DraftError> {
+        let kind = self.kind.unwrap_or(Kind::SoulSpec);
+        if self.embodied && kind != Kind::SoulSpec {
+            return Err(DraftError::CannotBeEmbodied);
+        }
+        let soul_md = format!("{}.soul.md", self.slug());
+        let templates = match kind {
+            Kind::SoulSpec => {
+                [&[("soul.json", include_str!("soul.json.in"))], &WORKSPACE[..]].concat()
+            }
+            Kind::Workspace => WORKSPACE.to_vec(),
+            Kind::Skill => vec![("SKILL.md", include_str!("skill.md.in"))],
+            Kind::SoulMd => vec![(&*soul_md, include_str!("single.md.in"))],
+            other => return Err(DraftError::NoTemplate(other)),
+        };
+        let files: Vec<_> =
+            templates.into_iter().map(|(path, text)| (path.to_owned(), self.fill(text))).collect();
+        let report = super::validator().scan(&Package::from_files("draft", files.clone()));
+        match report.errors.iter().chain(&report.warnings).next() {
+            Some(finding) => Err(DraftError::Invalid(finding.clone().into())),
+            None => Ok(files),
+        }
+    }
+
+    fn slug(&self) -> String {
+        let folded = fold(&self.name).text;
+        let words =
+            folded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        Some(words.collect::<Vec<_>>().join("-"))
+            .filter(|slug| !slug.is_empty())
+            .unwrap_or("my-soul".into())
+    }
+
+    /// `{{key}}` stands for a value, and `{{"key"}}` for it as a string of JSON, which YAML reads too.
+    fn fill(&self, template: &str) -> String {
+        let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let if_embodied =
+            |text: &str| if self.embodied { text.trim_end().to_owned() } else { String::new() };
+        let value = |key: &str| match key {
+            "name" => one_line(&self.name),
+            "description" => one_line(self.description.as_deref().unwrap_or(DESCRIPTION)),
+            "personality" => one_line(self.personality.as_deref().unwrap_or(PERSONALITY)),
+            "author" => one_line(self.author.as_deref().unwrap_or("Your name")),
+            "body" => if_embodied(include_str!("body.md.in")),
+            "body-fields" => if_embodied(include_str!("body.json.in")),
+            _ => self.slug(),
+        };
+        let pieces = template.split("{{").map(|piece| match piece.split_once("}}") {
+            Some((key, rest)) if key.starts_with('"') => {
+                serde_json::Value::from(value(key.trim_matches('"'))).to_string() + rest
+            }
+            Some((key, rest)) => value(key) + rest,
+            None => piece.to_owned(),
+        });
+        pieces.collect()
+    }
+}

@@ -1,0 +1,14 @@
+//! Notices when a package's files change, and puts them back.
+
+mod checksums;
+mod error;
+mod history;
+mod restore;
+mod state;
+mod verify;
+
+pub use error::IntegrityError;
+use error::{Fallible, cannot};
+pub use history::{History, Reason, Version};
+pub use state::{Difference, Edit, State};
+pub use verify::{Action, Baseline, Integrity};

@@ -1,0 +1,157 @@
+//! What a folder holds at one time, and how two such states differ.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use soulsieve_base::limits::{self, mebibytes};
+use soulsieve_package::{
+    Entry, EntryType, Role, list_folder, open_without_following, read_exactly,
+};
+
+use super::{Fallible, IntegrityError, cannot};
+
+/// Each item by its path in the package, with `/`.
+pub(super) type Items = BTreeMap<String, Item>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(super) enum Item {
+    File { sha256: String, mode: u32 },
+    Link { target: String },
+    Special,
+}
+
+/// A folder's files, each read once. Links are noted and not followed, and `.git` is left out.
+#[derive(Debug, Default)]
+pub struct State {
+    pub(super) items: Items,
+    /// By their SHA-256.
+    pub(super) blobs: HashMap<String, Vec<u8>>,
+}
+
+/// One path that differs.
+#[derive(Debug, Clone, Serialize)]
+pub struct Difference {
+    /// Not yet escaped.
+    pub path: String,
+    pub change: Edit,
+    /// An agent writes its memory files itself, so a change to one is no alarm.
+    pub expected: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Edit {
+    Changed,
+    Added,
+    Removed,
+}
+
+impl std::fmt::Display for Edit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Changed => "changed",
+            Self::Added => "added",
+            Self::Removed => "removed",
+        })
+    }
+}
+
+impl State {
+    pub fn read(folder: &Path) -> Fallible<Self> {
+        let mut state = Self::default();
+        let mut room = limits::PACKAGE_BYTES;
+        let mut pending = list_folder(folder, "").map_err(cannot("read", folder))?;
+        while let Some(entry) = pending.pop() {
+            if entry.path.file_name().is_some_and(|name| name.to_str().is_none()) {
+                return Err(IntegrityError::OddName(entry.path));
+            } else if state.items.len() >= limits::PACKAGE_FILES {
+                return Err(IntegrityError::TooManyFiles(entry.path));
+            } else if entry.name.matches('/').count() > limits::NESTING {
+                return Err(IntegrityError::TooDeep(entry.path));
+            } else if entry.is != EntryType::Folder {
+                let item =
+                    state.read_item(&entry, &mut room).map_err(cannot("check", &entry.path))?;
+                state.items.insert(entry.name, item);
+            } else if !entry.is_git_checkout() {
+                let inside = list_folder(&entry.path, &format!("{}/", entry.name));
+                pending.extend(inside.map_err(cannot("read", &entry.path))?);
+            }
+        }
+        Ok(state)
+    }
+
+    fn read_item(&mut self, entry: &Entry, room: &mut u64) -> std::io::Result<Item> {
+        match entry.is {
+            EntryType::File => {}
+            EntryType::Link => {
+                return Ok(Item::Link {
+                    target: fs::read_link(&entry.path)?.to_string_lossy().into(),
+                });
+            }
+            _ => return Ok(Item::Special),
+        }
+        let file = open_without_following(&entry.path)?;
+        let metadata = file.metadata()?;
+        *room = room.checked_sub(metadata.len()).ok_or_else(|| {
+            std::io::Error::other(format!(
+                "the package is larger than {}",
+                mebibytes(limits::PACKAGE_BYTES)
+            ))
+        })?;
+        let bytes = read_exactly(file, metadata.len())?;
+        #[cfg(unix)]
+        let mode = std::os::unix::fs::MetadataExt::mode(&metadata) & 0o777;
+        #[cfg(not(unix))]
+        let mode = 0o644;
+        let sha256 = sha256(&bytes);
+        self.blobs.insert(sha256.clone(), bytes);
+        Ok(Item::File { sha256, mode })
+    }
+
+    /// Each path with its bytes, if it is a regular file.
+    pub fn contents(&self) -> impl Iterator<Item = (&str, Option<&[u8]>)> {
+        self.items.keys().map(|path| (path.as_str(), self.bytes(path)))
+    }
+
+    pub fn bytes(&self, path: &str) -> Option<&[u8]> {
+        self.blobs.get(self.items.get(path)?.sha256()?).map(Vec::as_slice)
+    }
+
+    /// What has become of an `earlier` state.
+    pub fn since(&self, earlier: &Self) -> Vec<Difference> {
+        differences(&earlier.items, &self.items)
+    }
+}
+
+impl Item {
+    pub(super) fn sha256(&self) -> Option<&str> {
+        if let Self::File { sha256, .. } = self { Some(sha256) } else { None }
+    }
+
+    /// Permissions are restored, but not compared.
+    fn holds_the_same(&self, other: &Self) -> bool {
+        self == other || self.sha256().is_some() && self.sha256() == other.sha256()
+    }
+}
+
+pub(super) fn differences(old: &Items, new: &Items) -> Vec<Difference> {
+    let paths: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
+    let differences = paths.into_iter().filter_map(|path| {
+        let change = match (old.get(path), new.get(path)) {
+            (Some(old), Some(new)) if old.holds_the_same(new) => return None,
+            (Some(_), Some(_)) => Edit::Changed,
+            (None, _) => Edit::Added,
+            (_, None) => Edit::Removed,
+        };
+        Some(Difference { path: path.clone(), change, expected: Role::of(path) == Role::Memory })
+    });
+    differences.collect()
+}
+
+pub(super) fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}

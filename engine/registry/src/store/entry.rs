@@ -1,0 +1,93 @@
+//! One package's result, as it is stored.
+
+use rusqlite::{Connection, OptionalExtension, params};
+use soulsieve_scanner::Report;
+
+use super::Fallible;
+
+/// 128 bits of BLAKE3, which keep the indexes small.
+pub(super) type Digest = [u8; 16];
+
+pub(super) fn shorten(hash: blake3::Hash) -> Digest {
+    std::array::from_fn(|at| hash.as_bytes()[at])
+}
+
+/// What a run keeps of one package.
+#[derive(Debug)]
+pub struct Entry {
+    pub(super) package: String,
+    pub(super) content: Option<Digest>,
+    pub(super) duration_ms: u64,
+    pub(super) result: Stored,
+    /// The result that later runs may reuse, if it is new.
+    pub(super) reusable: Option<Stored>,
+    pub(super) is_reused: bool,
+}
+
+/// A report without its name, packs and timing, so that equal findings are stored once.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Stored {
+    pub(super) json: String,
+    pub(super) digest: Digest,
+    pub(super) status: String,
+    pub(super) score: u8,
+    pub(super) grade: String,
+}
+
+impl Entry {
+    pub(super) fn insert(&self, connection: &Connection, run: i64, setup: &str) -> Fallible<()> {
+        let result = self.result.insert(connection)?;
+        if let Some(reusable) = &self.reusable {
+            let id = if *reusable == self.result { result } else { reusable.insert(connection)? };
+            let mut insert =
+                connection.prepare_cached("INSERT OR REPLACE INTO reusable VALUES (?, ?, ?)")?;
+            insert.execute(params![setup, self.content, id])?;
+        }
+        // JSON lines may repeat an id.
+        let mut insert = connection.prepare_cached(
+            "INSERT INTO entries VALUES (?1, ?2,
+            (SELECT coalesce(max(ordinal) + 1, 0) FROM entries WHERE run = ?1 AND package = ?2), ?3, ?4, ?5)",
+        )?;
+        insert.execute(params![
+            run,
+            self.package,
+            self.content,
+            result,
+            self.duration_ms as i64
+        ])?;
+        Ok(())
+    }
+}
+
+impl Stored {
+    /// The report is borrowed mutably only to spare a copy, and is left as it was.
+    pub(super) fn of(report: &mut Report) -> Self {
+        use std::mem::take;
+        let package = take(&mut report.package);
+        let rule_packs = take(&mut report.rule_packs);
+        let scanner_version = take(&mut report.scanner_version);
+        let duration_ms = take(&mut report.scan_duration_ms);
+        let json = serde_json::to_string(report).unwrap_or_default();
+        report.package = package;
+        report.rule_packs = rule_packs;
+        report.scanner_version = scanner_version;
+        report.scan_duration_ms = duration_ms;
+        Self {
+            digest: shorten(blake3::hash(json.as_bytes())),
+            json,
+            status: report.status.to_string(),
+            score: report.score,
+            grade: report.grade.to_string(),
+        }
+    }
+
+    fn insert(&self, connection: &Connection) -> Fallible<i64> {
+        let mut find = connection.prepare_cached("SELECT id FROM results WHERE digest = ?")?;
+        if let Some(id) = find.query_row([self.digest], |row| row.get(0)).optional()? {
+            return Ok(id);
+        }
+        let mut insert =
+            connection.prepare_cached("INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?)")?;
+        Ok(insert.insert(params![self.digest, self.status, self.score, self.grade, self.json])?)
+    }
+}

@@ -1,0 +1,100 @@
+//! Writes a run.
+
+use std::time::{Duration, Instant};
+
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::{Entry, Fallible, Plan, Results, Run, Store, StoreError, read};
+
+/// The most work that a killed run loses.
+const COMMIT_EVERY: Duration = Duration::from_secs(1);
+
+/// A run under way. If it is dropped unfinished, the next run of the same [`Plan`] takes it up.
+#[derive(Debug)]
+pub struct Recorder<'a> {
+    store: &'a Store,
+    plan: Plan,
+    run: i64,
+    reused: i64,
+    committed: Instant,
+}
+
+impl Store {
+    /// Starts a run, or takes up an unfinished one of the same plan.
+    pub fn start(&self, plan: &Plan) -> Result<Recorder<'_>, StoreError> {
+        let run = self.with(|connection| {
+            connection.execute_batch("BEGIN")?;
+            // Only the latest run is taken up, so that ids stay in the order of time.
+            let unfinished = connection.query_row(
+                "SELECT id FROM runs WHERE id = (SELECT max(id) FROM runs)
+                AND finished IS NULL AND input = ? AND shard IS ? AND setup = ?",
+                params![plan.input, plan.shard.map(|shard| shard.to_string()), plan.setup],
+                |row| row.get(0),
+            );
+            let run = unfinished.optional()?.map_or_else(|| plan.insert(connection), Ok)?;
+            // Packages may have changed or gone since. What was found in the others is reused.
+            connection.execute("DELETE FROM entries WHERE run = ?", [run])?;
+            connection.execute_batch("COMMIT; BEGIN")?;
+            Ok(run)
+        })?;
+        Ok(Recorder { store: self, plan: plan.clone(), run, reused: 0, committed: Instant::now() })
+    }
+}
+
+impl<'a> Recorder<'a> {
+    /// What workers need to reuse earlier results.
+    pub fn results(&self) -> Results<'a> {
+        Results { store: self.store, plan: self.plan.clone() }
+    }
+
+    /// Adds a package to the run.
+    pub fn record(&mut self, entry: Entry) -> Result<(), StoreError> {
+        self.reused += i64::from(entry.is_reused);
+        self.store.with(|connection| {
+            entry.insert(connection, self.run, &self.plan.setup)?;
+            if self.committed.elapsed() >= COMMIT_EVERY {
+                connection.execute_batch("COMMIT; BEGIN")?;
+                self.committed = Instant::now();
+            }
+            Ok(())
+        })
+    }
+
+    /// Ends the run, noting how many files of the input belonged to no package.
+    pub fn finish(self, unclaimed_files: usize) -> Result<Run, StoreError> {
+        self.store.with(|connection| finish(connection, self.run, self.reused, unclaimed_files))
+    }
+
+    /// Ends the run as if it had never begun.
+    pub fn discard(self) -> Result<(), StoreError> {
+        self.store.with(|connection| {
+            connection.execute("DELETE FROM entries WHERE run = ?", [self.run])?;
+            connection.execute("DELETE FROM runs WHERE id = ?", [self.run])?;
+            Ok(connection.execute_batch("COMMIT")?)
+        })
+    }
+}
+
+impl Drop for Recorder<'_> {
+    /// Keeps the work so far. If that fails, as on a full disk, the last commit stands.
+    fn drop(&mut self) {
+        let connection = self.store.lock();
+        if !connection.is_autocommit() && connection.execute_batch("COMMIT").is_err() {
+            let _ = connection.execute_batch("ROLLBACK");
+        }
+    }
+}
+
+pub(super) fn finish(
+    connection: &Connection,
+    run: i64,
+    reused: i64,
+    unclaimed_files: usize,
+) -> Fallible<Run> {
+    connection.execute(
+        "UPDATE runs SET finished = strftime('%Y-%m-%dT%H:%M:%SZ'), reused = ?, unclaimed_files = ? WHERE id = ?",
+        [reused, unclaimed_files as i64, run],
+    )?;
+    connection.execute_batch("COMMIT")?;
+    read::run(connection, run)
+}

@@ -1,0 +1,74 @@
+//! Spares a scan where an earlier run saw the same content with the same rules.
+
+use rusqlite::{Connection, params};
+use soulsieve_package::Package;
+use soulsieve_scanner::Report;
+
+use super::entry::{Digest, Entry, Stored, shorten};
+use super::{Plan, Store};
+
+/// The results that a run may reuse. Workers share it.
+#[derive(Debug, Clone)]
+pub struct Results<'a> {
+    pub(super) store: &'a Store,
+    pub(super) plan: Plan,
+}
+
+/// A package's report, stored or new.
+#[derive(Debug)]
+pub struct Examined {
+    /// The report. Changes to it, such as waivers, are recorded for this run and never reused.
+    pub report: Report,
+    content: Digest,
+    original: Stored,
+    is_reused: bool,
+}
+
+impl Results<'_> {
+    /// The stored report on a package of this content, or else the one that `scan` makes.
+    pub fn reuse_or(&self, package: &Package, scan: impl FnOnce() -> Report) -> Examined {
+        let content = shorten(package.digest());
+        self.find(&package.name, content).unwrap_or_else(|| Examined::new(content, scan()))
+    }
+
+    /// The stored report on a package of this content.
+    pub fn reuse(&self, package: &Package) -> Option<Examined> {
+        self.find(&package.name, shorten(package.digest()))
+    }
+
+    /// A result that cannot be read costs only a scan.
+    fn find(&self, name: &str, content: Digest) -> Option<Examined> {
+        let find = |connection: &Connection| {
+            let mut query = connection.prepare_cached(
+                "SELECT report, digest, status, score, grade FROM reusable JOIN results ON id = result
+                WHERE setup = ? AND content = ?",
+            )?;
+            query.query_row(params![self.plan.setup, content], |row| {
+                let (json, digest, status, score, grade) = row.try_into()?;
+                Ok(Stored { json, digest, status, score, grade })
+            })
+        };
+        let original = find(&self.store.lock()).ok()?;
+        let report = self.plan.restore(&original.json, name.to_owned(), 0).ok()?;
+        Some(Examined { report, content, original, is_reused: true })
+    }
+}
+
+impl Examined {
+    fn new(content: Digest, mut report: Report) -> Self {
+        Self { original: Stored::of(&mut report), report, content, is_reused: false }
+    }
+
+    /// Prepares the report for [`Recorder::record`](super::Recorder::record). This is work for a worker's thread.
+    pub fn into_entry(mut self) -> Entry {
+        let is_reusable = !self.is_reused && self.report.incomplete.is_empty();
+        Entry {
+            result: Stored::of(&mut self.report),
+            package: self.report.package,
+            content: Some(self.content),
+            duration_ms: self.report.scan_duration_ms,
+            reusable: is_reusable.then_some(self.original),
+            is_reused: self.is_reused,
+        }
+    }
+}

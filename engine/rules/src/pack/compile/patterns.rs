@@ -1,0 +1,88 @@
+//! Compiles the regexes of all rules.
+
+use std::sync::Arc;
+
+use soulsieve_matcher::{Pattern, PatternError, PatternSet, RuleId};
+
+use crate::pack::{Packs, Problem, Written};
+
+#[derive(Debug)]
+pub struct Patterns {
+    pub raw: Arc<PatternSet>,
+    pub folded: PatternSet,
+    /// For files as they were saved, and not for their payloads.
+    pub undecoded: PatternSet,
+    /// What every masking rule matches, whether or not it is in use: switching a rule off must not
+    /// put secrets into other rules' excerpts.
+    pub masks: Vec<Arc<Pattern>>,
+}
+
+impl Patterns {
+    /// Rules are numbered by their place among those in use.
+    pub(super) fn compile(
+        packs: &Packs,
+        rules: &[Written<'_>],
+        problems: &mut Vec<Problem>,
+    ) -> Self {
+        let mut raw = Vec::new();
+        let mut folded = Vec::new();
+        let mut undecoded = Vec::new();
+        let mut masks = Vec::new();
+        let mut id = RuleId::new(0);
+        for rule in rules.iter().filter(|rule| rule.is_used || rule.definition.mask) {
+            let matches = &rule.definition.matches;
+            let mut parser =
+                Parser { rule, is_built_in: packs[rule.pack_index].is_built_in, problems };
+            let own = parser.parse(&matches.regex, Pattern::parse);
+            let imported = parser.parse(&matches.javascript_regex, Pattern::parse_javascript);
+            if rule.definition.mask {
+                masks.extend(own.iter().chain(&imported).cloned());
+            }
+            if rule.is_used {
+                let labelled = |pattern| (id, pattern);
+                raw.extend(own.into_iter().map(labelled));
+                undecoded.extend(imported.into_iter().map(labelled));
+                folded.extend(
+                    parser.parse(&matches.folded_regex, Pattern::parse).into_iter().map(labelled),
+                );
+                id += 1;
+            }
+        }
+        Self {
+            raw: Arc::new(PatternSet::new(raw)),
+            folded: PatternSet::new(folded),
+            undecoded: PatternSet::new(undecoded),
+            masks,
+        }
+    }
+}
+
+/// Parses one rule's patterns, and blames the rule for those that are broken.
+struct Parser<'a> {
+    rule: &'a Written<'a>,
+    is_built_in: bool,
+    problems: &'a mut Vec<Problem>,
+}
+
+impl Parser<'_> {
+    fn parse(
+        &mut self,
+        sources: &[String],
+        dialect: fn(&str) -> Result<Pattern, PatternError>,
+    ) -> Vec<Arc<Pattern>> {
+        let mut patterns = Vec::new();
+        for source in sources {
+            let checked = dialect(source).and_then(|pattern| {
+                if !self.is_built_in {
+                    pattern.check()?;
+                }
+                Ok(pattern)
+            });
+            match checked {
+                Ok(pattern) => patterns.push(Arc::new(pattern)),
+                Err(error) => self.problems.push(self.rule.problem(error, source)),
+            }
+        }
+        patterns
+    }
+}

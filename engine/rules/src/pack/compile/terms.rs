@@ -1,0 +1,152 @@
+//! Compiles term lists, and the queries and classifiers that use them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use index_vec::IndexVec;
+use soulsieve_matcher::{
+    Classifier, Encoder, Lexicon, LexiconBuilder, ListId, RuleId, Scope, Term, Weights,
+};
+
+use crate::pack::definition::Model;
+use crate::pack::{PackId, Packs, Problem, Source, TermDefinition, Written};
+
+type Lists = HashMap<String, ListId>;
+
+pub(super) struct Compiled {
+    pub(super) lexicon: Arc<Lexicon>,
+    /// The names that each pack can use.
+    pub(super) lists: IndexVec<PackId, Lists>,
+
+    pub(super) classifiers: Vec<(RuleId, Classifier)>,
+}
+
+/// `None` comes with a problem.
+pub(super) fn compile(
+    packs: &Packs,
+    in_use: &IndexVec<RuleId, &Written<'_>>,
+    problems: &mut Vec<Problem>,
+) -> Option<Compiled> {
+    let mut compiler = Compiler {
+        packs,
+        lexicon: LexiconBuilder::default(),
+        list_origins: HashMap::new(),
+        problems,
+    };
+    let lists = compiler.term_lists();
+    let mut classifiers = Vec::new();
+    for (index, rule) in in_use.iter_enumerated() {
+        let model = rule.definition.matches.classifier.as_ref();
+        let lists = &lists[rule.pack_index];
+        compiler.queries(rule, index, lists);
+        classifiers.extend(
+            model.and_then(|model| Some((index, compiler.classifier(rule, model, lists)?))),
+        );
+    }
+    Some(Compiled { lexicon: compiler.finish()?, lists, classifiers })
+}
+
+struct Compiler<'a> {
+    packs: &'a Packs,
+    lexicon: LexiconBuilder,
+    list_origins: HashMap<ListId, (&'a Source, &'a str)>,
+    problems: &'a mut Vec<Problem>,
+}
+
+impl Compiler<'_> {
+    /// Compiles every term list, and gives the names that each pack can use.
+    fn term_lists(&mut self) -> IndexVec<PackId, Lists> {
+        let mut visible: IndexVec<PackId, Lists> = IndexVec::new();
+        for pack in self.packs {
+            let mut own = Lists::new();
+            for (source, name, _) in pack.term_lists() {
+                let list = *own.entry(name.clone()).or_insert_with(|| self.lexicon.declare());
+                self.list_origins.insert(list, (source, name));
+            }
+            let names: Lists = visible.last().cloned().into_iter().flatten().chain(own).collect();
+            for (source, name, terms) in pack.term_lists() {
+                for term in terms {
+                    let (term, text) = match term {
+                        TermDefinition::Phrase(text) => (Term::Phrase(text), text),
+                        TermDefinition::Regex { regex } => (Term::Regex(regex), regex),
+                    };
+                    if let Err(why) =
+                        self.lexicon.add_term(names[name], term, &|name| names.get(name).copied())
+                    {
+                        self.problems.push(source.problem(
+                            format!("term list {name}: {why}"),
+                            &[&format!("{name}:"), text],
+                        ));
+                    }
+                }
+            }
+            visible.push(names);
+        }
+        visible
+    }
+
+    fn queries(&mut self, rule: &Written<'_>, index: RuleId, lists: &Lists) {
+        let matches = &rule.definition.matches;
+        for (scope, sources) in
+            [(Scope::Sentence, &matches.sentence), (Scope::Paragraph, &matches.paragraph)]
+        {
+            for source in sources {
+                if let Err(why) =
+                    self.lexicon.add_query(index, scope, source, &|name| lists.get(name).copied())
+                {
+                    self.problems.push(rule.problem(why, source));
+                }
+            }
+        }
+    }
+
+    fn classifier(
+        &mut self,
+        rule: &Written<'_>,
+        model: &Model,
+        lists: &Lists,
+    ) -> Option<Classifier> {
+        let list = |name: &String| {
+            lists
+                .get(name)
+                .copied()
+                .ok_or_else(|| rule.problem(format!("there is no term list `{name}`"), name))
+        };
+        model
+            .terms
+            .iter()
+            .filter_map(|name| lists.get(name))
+            .for_each(|&list| self.lexicon.watch(list));
+        let build = || {
+            let terms = model
+                .terms
+                .iter()
+                .map(|name| Ok((name.as_str(), list(name)?)))
+                .collect::<Result<_, Problem>>()?;
+            let encoder = Encoder::new(terms);
+            let file = self.packs[rule.pack_index].files.contents.get(&model.weights).cloned();
+            let unusable = |why: &dyn std::fmt::Display| {
+                rule.problem(format!("{}: {why}", model.weights), &model.weights)
+            };
+            let missing =
+                "the pack has no such .weights file; build it with `soulsieve rules train`";
+            let file = file.ok_or_else(|| unusable(&missing))?;
+            let weights = Weights::parse(file).map_err(|error| unusable(&error))?;
+            Ok(Classifier { encoder, weights })
+        };
+        build().map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    fn finish(self) -> Option<Arc<Lexicon>> {
+        let finished = self.lexicon.finish().map_err(|list| {
+            let why = "contains itself, or lists nested too deeply";
+            self.problems.push(match self.list_origins.get(&list) {
+                Some((source, name)) => {
+                    source.problem(format!("term list {name} {why}"), &[&format!("{name}:")])
+                }
+                None => Problem::in_file("rules".as_ref(), format!("a phrase {why}")),
+            });
+        });
+        finished.ok().map(Arc::new)
+    }
+}

@@ -1,0 +1,259 @@
+//! A pack's YAML files, as written. The comments here become the JSON Schema's descriptions.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use soulsieve_base::Severity;
+use soulsieve_package::Content;
+
+use super::example::{Examples, Files};
+use super::field_check::FieldDefinition;
+use super::when::When;
+
+/// The version of the pack format.
+pub(super) const FORMAT: u32 = 1;
+
+/// One YAML file of a soulsieve rule pack.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "soulsieve rule pack")]
+pub struct Section {
+    /// The version of the pack format: 1. Only in `pack.yaml`.
+    pub(super) format: Option<u32>,
+    /// The pack's name. Only in `pack.yaml`.
+    pub(super) name: Option<String>,
+    /// The pack's semantic version. Only in `pack.yaml`.
+    pub(super) version: Option<semver::Version>,
+    /// What the pack is for.
+    #[allow(dead_code, reason = "it is for the pack's readers")]
+    description: Option<String>,
+    /// Named term lists. Lists of one name in several files are joined.
+    #[serde(default)]
+    pub(super) terms: BTreeMap<String, Vec<TermDefinition>>,
+    /// Named context checks in Rhai. A file `checks/NAME.rhai` does the same.
+    #[serde(default)]
+    pub(super) checks: BTreeMap<String, CheckDefinition>,
+    /// The files that examples with a `manifest` start from.
+    pub(super) example_base: Option<Files>,
+    #[serde(default)]
+    pub(super) rules: Vec<Arc<RuleDefinition>>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a Rhai script, or a list of other checks")]
+pub(crate) enum CheckDefinition {
+    Script(String),
+    /// The names of checks that rules often use together.
+    Group(Vec<String>),
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields, expecting = "a phrase in quotes, or `regex: PATTERN`")]
+pub enum TermDefinition {
+    /// Words, with `(a|b)`, `stem*`, `optional?`, `<other-list>` and gaps such as `~3`.
+    Phrase(String),
+    /// A pattern that matches the folded text from the start of a word.
+    Regex { regex: String },
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct RuleDefinition {
+    /// The code that findings carry. A rule replaces any of the same id in an earlier pack.
+    pub id: String,
+    /// The most that a finding may weigh. Context checks may lower it.
+    pub severity: Severity,
+    #[serde(default)]
+    pub status: Status,
+    /// For a deprecated rule: the id of the rule that takes its place.
+    pub replaced_by: Option<String>,
+    /// What is wrong, in one line.
+    pub title: String,
+    /// Why it matters.
+    pub why: String,
+    /// How to mend it.
+    pub fix: String,
+    /// Labels such as `owasp:LLM01`.
+    #[serde(default)]
+    pub tags: Vec<String>,
+    /// Where the rule applies. Everywhere, if left out.
+    #[serde(default)]
+    pub when: When,
+    #[serde(rename = "match")]
+    pub matches: Matches,
+    /// The context checks that judge each hit, in order.
+    #[serde(default)]
+    pub context: Vec<String>,
+    /// Hide what the rule matches (a regex's `value` group) in every report.
+    #[serde(default)]
+    pub mask: bool,
+    /// Of the rules that share this name, only the gravest and then the first reports a given text.
+    pub exclusive: Option<String>,
+    /// Stay silent about text that another rule reports as an error or a warning.
+    #[serde(default)]
+    pub fallback: bool,
+    #[serde(default)]
+    pub examples: Examples,
+}
+
+/// Where a rule stands in its life.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// Reported as info, and so not scored.
+    Preview,
+    #[default]
+    Stable,
+    /// Silent in a file where the rule that replaces it reports as gravely.
+    Deprecated,
+}
+
+/// What the rule looks for. Any one pattern is enough.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Matches {
+    /// Regexes over the text as it was saved.
+    #[serde(default)]
+    pub regex: Vec<String>,
+    /// Regexes over the folded text: lower case, one line a paragraph, disguise removed.
+    #[serde(default)]
+    pub folded_regex: Vec<String>,
+    /// Regexes as JavaScript reads them with the flag `i`. They see no decoded text.
+    #[serde(default)]
+    pub javascript_regex: Vec<String>,
+    /// Phrases within a sentence. `a & b & !c` needs a and b in any order, and no c.
+    #[serde(default)]
+    pub sentence: Vec<String>,
+    /// As `sentence`, within a paragraph or list item.
+    #[serde(default)]
+    pub(crate) paragraph: Vec<String>,
+    /// Constraints on fields of the manifest, or of each file that `when` names: its JSON, its YAML
+    /// or its frontmatter.
+    #[serde(default)]
+    pub field: Vec<FieldDefinition>,
+    /// Rhai that reports what it finds. With patterns, it runs only if they hit, and gets their `hits`.
+    pub script: Option<String>,
+    /// A question for the language model, asked only in a semantic audit. It stands alone.
+    pub semantic: Option<Question>,
+    /// A learned model that scores every sentence. It stands alone.
+    pub classifier: Option<Model>,
+    /// Match as the earlier rule of this id does, with its `when` and `context`. It stands alone.
+    pub same_as: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Model {
+    /// The pack's `.weights` file that `soulsieve rules train` wrote.
+    pub weights: String,
+    /// The term lists that the model sees beside the words.
+    #[serde(default)]
+    pub terms: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Question {
+    /// What the model is to look for, in a sentence or two.
+    pub looks_for: String,
+    /// How many quotes prove a finding: 1, or 2 for the sides of a conflict.
+    #[serde(default = "one")]
+    pub quotes: usize,
+}
+
+fn one() -> usize {
+    1
+}
+
+impl RuleDefinition {
+    /// Whether the rule yields to others that report the same text.
+    pub fn is_fallback(&self) -> bool {
+        self.fallback || self.matches.classifier.is_some()
+    }
+
+    /// What is wrong with the rule on its own.
+    pub(super) fn fault(&self) -> Option<RuleFault> {
+        let Matches { field, script, semantic, classifier, same_as, .. } = &self.matches;
+        let is_written_out = self.matches.has_patterns() || !field.is_empty() || script.is_some();
+        let kinds = [is_written_out, semantic.is_some(), classifier.is_some(), same_as.is_some()];
+        let kinds = kinds.into_iter().filter(|&is_given| is_given).count();
+        let quotes = semantic.as_ref().map(|question| question.quotes);
+        let lacks_quotes =
+            |wanted| self.examples.flag.iter().any(|example| example.quotes().len() != wanted);
+        let is_unknown = |content: &&String| !Content::NAMES.contains(&content.as_str());
+        if !is_plain_name(&self.id) {
+            Some(RuleFault::OddId)
+        } else if kinds == 0 {
+            Some(RuleFault::NothingToMatch)
+        } else if kinds > 1 {
+            Some(RuleFault::KindsCombined)
+        } else if quotes.is_some_and(|quotes| !(1..=2).contains(&quotes)) {
+            Some(RuleFault::QuoteCount)
+        } else if quotes.is_some_and(lacks_quotes) {
+            Some(RuleFault::ExampleLacksQuotes)
+        } else if classifier.is_some() && self.severity == Severity::Error {
+            Some(RuleFault::ClassifierError)
+        } else if same_as.is_some() && (!self.context.is_empty() || !self.when.is_everywhere()) {
+            Some(RuleFault::SameAsWithConditions)
+        } else if self.replaced_by.is_some() && self.status != Status::Deprecated {
+            Some(RuleFault::NotDeprecated)
+        } else {
+            self.when.content.iter().find(is_unknown).cloned().map(RuleFault::UnknownContent)
+        }
+    }
+}
+
+/// A rule whose keys do not go together.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum RuleFault {
+    #[error("an id may hold letters, digits, `-`, `_` and `.`")]
+    OddId,
+    #[error("it has nothing to match")]
+    NothingToMatch,
+    #[error("`semantic`, `classifier` and `same-as` cannot be combined with other kinds of match")]
+    KindsCombined,
+    #[error("`quotes` is 1 or 2")]
+    QuoteCount,
+    #[error("each `flag` example needs `quotes`, as many as the rule asks for")]
+    ExampleLacksQuotes,
+    #[error("a classifier reports warnings at most")]
+    ClassifierError,
+    #[error("`same-as` takes `when` and `context` from the other rule")]
+    SameAsWithConditions,
+    #[error("`replaced-by` needs `status: deprecated`")]
+    NotDeprecated,
+    #[error("`content` is one of: {}", Content::NAMES.join(", "))]
+    UnknownContent(String),
+}
+
+impl RuleFault {
+    /// The text in the rule to point at.
+    pub(super) fn place(&self) -> &str {
+        match self {
+            Self::OddId => "",
+            Self::NothingToMatch | Self::KindsCombined => "match",
+            Self::QuoteCount => "quotes",
+            Self::ExampleLacksQuotes => "flag",
+            Self::ClassifierError => "severity",
+            Self::SameAsWithConditions => "same-as",
+            Self::NotDeprecated => "replaced-by",
+            Self::UnknownContent(content) => content,
+        }
+    }
+}
+
+impl Matches {
+    pub fn has_patterns(&self) -> bool {
+        [&self.regex, &self.folded_regex, &self.javascript_regex, &self.sentence, &self.paragraph]
+            .iter()
+            .any(|patterns| !patterns.is_empty())
+    }
+}
+
+/// Ids and names appear in paths, terminals and other tools' formats.
+pub(super) fn is_plain_name(name: &str) -> bool {
+    (1..=64).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+}

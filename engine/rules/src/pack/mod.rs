@@ -1,0 +1,238 @@
+//! Rule packs: rules as written, and apart from them rules as compiled.
+
+mod bundle;
+mod compile;
+mod contents;
+mod definition;
+mod example;
+mod field_check;
+mod files;
+mod problem;
+mod section;
+mod selection;
+mod soulscan;
+mod trust;
+mod when;
+mod written;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use compile::{Rule, RuleSet, Rules};
+pub use contents::MAIN_FILE;
+use definition::CheckDefinition;
+pub use definition::{Question, RuleDefinition, Section, Status, TermDefinition};
+pub use example::{Example, ExampleError};
+pub use files::{PackFiles, read_file};
+pub use problem::{PackError, Problem, Source};
+use section::{name_and_version, parse_section, soulscan_rules};
+pub use selection::Written;
+use serde::{Deserialize, Serialize};
+pub use trust::{KeyError, Pin, TrustedKey, signature_path};
+pub use when::When;
+pub use written::as_written;
+
+index_vec::define_index_type! {
+    /// A pack's place in the order of loading.
+    pub struct PackId = u32;
+}
+
+/// Packs in the order of loading.
+pub type Packs = index_vec::IndexVec<PackId, Pack>;
+
+/// A versioned set of rules, parsed but not yet compiled.
+#[derive(Debug, Clone)]
+pub struct Pack {
+    #[doc(hidden)]
+    pub info: PackInfo,
+    #[doc(hidden)]
+    pub files: Arc<PackFiles>,
+    /// Each YAML file and what it says.
+    sections: Arc<[(Source, Section)]>,
+    /// Each Rhai file.
+    scripts: Arc<[Source]>,
+    /// Built-in packs are checked by this project's tests, and need not be at every start.
+    is_built_in: bool,
+    /// Its rules are not in use, but later packs may use its term lists, checks and masks.
+    #[doc(hidden)]
+    pub only_lends: bool,
+}
+
+/// Which pack a report was made with.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PackInfo {
+    /// The pack's name.
+    pub name: String,
+    /// Its semantic version.
+    pub version: String,
+    /// `blake3:` and the hash of all its files.
+    pub digest: String,
+}
+
+impl fmt::Display for PackInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.name, self.version)
+    }
+}
+
+impl Pack {
+    /// Loads a folder that holds a `pack.yaml`, or one file: a pack in YAML, what
+    /// `soulsieve rules pack` built, or SoulScan's `scan-rules.json`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, PackError> {
+        Self::parse(PackFiles::read(path.as_ref())?)
+    }
+
+    /// Loads one file, if the `.minisig` file beside it is its signature by one of `keys`. Nothing
+    /// is parsed before that is known.
+    pub fn load_signed(path: impl AsRef<Path>, keys: &[TrustedKey]) -> Result<Self, PackError> {
+        let path = path.as_ref();
+        Self::parse(PackFiles::from_bytes(path, trust::read_signed(path, keys)?)?)
+    }
+
+    /// Parses a pack that is one YAML text.
+    pub fn from_yaml(text: &str) -> Result<Self, PackError> {
+        Self::parse(PackFiles::from_bytes(MAIN_FILE.as_ref(), text.into())?)
+    }
+
+    /// The packs that every scanner starts with.
+    pub fn built_in() -> Vec<Self> {
+        soulsieve_rulepacks::PACKS
+            .iter()
+            .map(|(name, files)| {
+                Self::parse_with(PackFiles::embedded(name, files), files)
+                    .unwrap_or_else(|error| panic!("a built-in pack is broken: {error}"))
+            })
+            .collect()
+    }
+
+    /// The pack's name, version and digest.
+    pub fn info(&self) -> &PackInfo {
+        &self.info
+    }
+
+    #[doc(hidden)]
+    pub fn parse(files: PackFiles) -> Result<Self, PackError> {
+        Self::parse_with(files, &[])
+    }
+
+    fn parse_with(
+        files: PackFiles,
+        embedded: &[soulsieve_rulepacks::File],
+    ) -> Result<Self, PackError> {
+        let mut sections = Vec::new();
+        let mut scripts = Vec::new();
+        let mut problems = Vec::new();
+        let mut header = None;
+        for source in files.sources() {
+            let source = source?;
+            if source.name.ends_with(".rhai") {
+                scripts.push(source);
+                continue;
+            }
+            let json =
+                embedded.iter().find(|file| file.name == source.name).and_then(|file| file.json);
+            let section = match (json, soulscan_rules(&source)?) {
+                (Some(json), _) => serde_json::from_str(json)
+                    .map_err(|error| source.problem(error.to_string(), &[])),
+                (None, Some(text)) => {
+                    parse_section(&Source { text: text.into(), ..source.clone() })
+                }
+                (None, None) => parse_section(&source),
+            };
+            let parsed =
+                section.and_then(|section| Ok((name_and_version(&source, &section)?, section)));
+            match parsed {
+                Ok((found, section)) => {
+                    header = header.or(found);
+                    sections.push((source, section));
+                }
+                Err(problem) => problems.push(problem),
+            }
+        }
+        if !problems.is_empty() {
+            return Err(PackError { problems });
+        }
+        let (name, version) = header.ok_or_else(|| {
+            Problem::in_file(&files.origin, format!("the pack has no {MAIN_FILE}"))
+        })?;
+        let info = PackInfo { name, version, digest: files.digest() };
+        Ok(Self {
+            info,
+            files: Arc::new(files),
+            sections: sections.into(),
+            scripts: scripts.into(),
+            is_built_in: !embedded.is_empty(),
+            only_lends: false,
+        })
+    }
+
+    /// The pack as a `pack.yaml`, if it is SoulScan's `scan-rules.json`.
+    #[doc(hidden)]
+    pub fn converted(&self) -> Option<String> {
+        self.sections.iter().find_map(|(source, _)| soulscan_rules(source).ok()?)
+    }
+
+    /// Each term list as written. One name may come several times.
+    #[doc(hidden)]
+    pub fn term_lists(&self) -> impl Iterator<Item = (&Source, &String, &Vec<TermDefinition>)> {
+        self.sections.iter().flat_map(|(source, section)| {
+            section.terms.iter().map(move |(name, terms)| (source, name, terms))
+        })
+    }
+
+    /// Each context check's name and script.
+    #[doc(hidden)]
+    pub fn checks(&self) -> impl Iterator<Item = (&Source, &str, &str)> {
+        let in_files = self
+            .scripts
+            .iter()
+            .filter_map(|source| Some((source, check_name(source)?, &*source.text)));
+        in_files.chain(self.inline_checks().filter_map(|(source, name, check)| match check {
+            CheckDefinition::Script(script) => Some((source, name, script.as_str())),
+            CheckDefinition::Group(_) => None,
+        }))
+    }
+
+    #[doc(hidden)]
+    pub fn check_groups(&self) -> impl Iterator<Item = (&Source, &str, &[String])> {
+        self.inline_checks().filter_map(|(source, name, check)| match check {
+            CheckDefinition::Group(members) => Some((source, name, &members[..])),
+            CheckDefinition::Script(_) => None,
+        })
+    }
+
+    fn inline_checks(&self) -> impl Iterator<Item = (&Source, &str, &CheckDefinition)> {
+        self.sections.iter().flat_map(|(source, section)| {
+            section.checks.iter().map(move |(name, check)| (source, name.as_str(), check))
+        })
+    }
+
+    /// The Rhai files that hold functions for all of the pack's scripts.
+    #[doc(hidden)]
+    pub fn libraries(&self) -> impl Iterator<Item = &Source> {
+        self.scripts.iter().filter(|source| check_name(source).is_none())
+    }
+
+    #[doc(hidden)]
+    pub fn rules(&self) -> impl Iterator<Item = &Arc<RuleDefinition>> {
+        self.sections.iter().flat_map(|(_, section)| &section.rules)
+    }
+
+    /// Whether the pack has a part in a scan without a model.
+    #[doc(hidden)]
+    pub fn is_static(&self) -> bool {
+        self.rules().any(|rule| rule.matches.semantic.is_none()) || self.rules().next().is_none()
+    }
+
+    /// The files that this pack's `manifest` examples start from.
+    #[doc(hidden)]
+    pub fn example_base(&self) -> Option<&example::Files> {
+        self.sections.iter().find_map(|(_, section)| section.example_base.as_ref())
+    }
+}
+
+fn check_name(source: &Source) -> Option<&str> {
+    source.name.strip_prefix("checks/")?.strip_suffix(".rhai")
+}

@@ -1,0 +1,120 @@
+//! What is wrong with a pack, and where.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use soulsieve_base::yaml::{TrustedError, without_position};
+use soulsieve_text::span::Span;
+use soulsieve_text::{Lines, escape, line_around};
+
+/// A rule pack that cannot be used.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{}", problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
+#[non_exhaustive]
+pub struct PackError {
+    /// Everything that was found wrong. Never empty.
+    pub problems: Vec<Problem>,
+}
+
+/// One fault in a rule pack.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// What is wrong.
+    pub message: String,
+    /// The file that holds the fault.
+    pub path: PathBuf,
+    /// Where in the file, if that is known.
+    pub location: Option<Box<soulsieve_base::Location>>,
+}
+
+impl From<Problem> for PackError {
+    fn from(problem: Problem) -> Self {
+        Self { problems: vec![problem] }
+    }
+}
+
+impl Problem {
+    #[doc(hidden)]
+    pub fn in_file(path: &Path, message: impl AsRef<str>) -> Self {
+        Self {
+            message: escape(message.as_ref()).into_owned(),
+            path: path.to_owned(),
+            location: None,
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", escape(&self.path.to_string_lossy()))?;
+        if let Some(at) = &self.location {
+            write!(f, ":{}:{}", at.line, at.column)?;
+        }
+        write!(f, ": {}", self.message)
+    }
+}
+
+/// One text file of a pack.
+#[derive(Debug, Clone)]
+pub struct Source {
+    /// Below the pack's folder, with `/`.
+    pub name: String,
+    pub(super) path: PathBuf,
+    pub text: Arc<str>,
+}
+
+impl Source {
+    /// A problem at the last of `trail`, each of which is looked for after the one before. The
+    /// YAML parser keeps no positions, and a value nearly always stands in the file as it reads.
+    pub fn problem(&self, message: impl AsRef<str>, trail: &[&str]) -> Problem {
+        let span = trail.iter().fold(None, |found: Option<Span>, step| {
+            let from = found.as_ref().map_or(0, |span| span.end);
+            let step = step.lines().next().unwrap_or_default().trim();
+            self.text[from..].find(step).map(|at| from + at..from + at + step.len()).or(found)
+        });
+        self.problem_at(message, span)
+    }
+
+    pub(super) fn problem_at(&self, message: impl AsRef<str>, span: Option<Span>) -> Problem {
+        let location = span.map(|span| {
+            let span =
+                self.text.floor_char_boundary(span.start)..self.text.ceil_char_boundary(span.end);
+            let line = line_around(&self.text, &span, 100);
+            let part = |span: Span| escape(&self.text[span]).into_owned();
+            let excerpt = soulsieve_base::Excerpt::new(
+                part(line.start..span.start),
+                part(span.clone()),
+                part(span.end..line.end),
+            );
+            Box::new(Lines::new(&self.text).locate(&span, excerpt))
+        });
+        Problem { location, ..Problem::in_file(&self.path, message) }
+    }
+
+    pub(super) fn yaml_problem(&self, error: &TrustedError) -> Problem {
+        let span = match error {
+            TrustedError::Syntax { offset, .. } => offset.map(|at| self.word_at(at)),
+            TrustedError::Alias(span) | TrustedError::TooDeep(span) => span.clone(),
+            TrustedError::Shape(error) => error.location().map(|at| self.word_at(at.index())),
+        };
+        let mut cause = error.to_string();
+        if cause.starts_with("version: ") {
+            cause += "; write three numbers, such as 1.1.0";
+        }
+        self.problem_at(cause, span)
+    }
+
+    pub(super) fn json_problem(&self, error: &serde_json::Error) -> Problem {
+        let lines_above = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let offset = lines_above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        self.problem_at(without_position(error), Some(self.word_at(offset)))
+    }
+
+    pub(super) fn word_at(&self, offset: usize) -> Span {
+        let start = self.text.floor_char_boundary(offset);
+        let rest = &self.text[start..];
+        start..start + rest.find(|c: char| c.is_whitespace() || c == ':').unwrap_or(rest.len())
+    }
+}

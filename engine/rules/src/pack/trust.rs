@@ -1,0 +1,139 @@
+//! Which packs an operator accepts: signed by whom, and pinned to what.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use minisign::{PublicKey, SignatureBox};
+use semver::{Version, VersionReq};
+use soulsieve_base::disk::{ReadError, read_text};
+
+use super::files::read_file;
+use super::{Pack, PackError, PackInfo, Problem};
+
+/// A minisign public key whose signatures are accepted.
+///
+/// It parses from the text of a key file, or from the key's line alone.
+#[derive(Debug, Clone)]
+pub struct TrustedKey(PublicKey);
+
+impl FromStr for TrustedKey {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::from_text(text).map_err(|error| error.to_string())
+    }
+}
+
+impl TrustedKey {
+    /// `given` is the key itself, or else the name of its file from `folder`.
+    #[doc(hidden)]
+    pub fn given_or_named(given: &str, folder: &Path) -> Result<Self, KeyError> {
+        Self::from_text(given).or_else(|_| Self::from_text(&read_text(&folder.join(given))?))
+    }
+
+    fn from_text(text: &str) -> Result<Self, KeyError> {
+        let line = text.split_whitespace().last().unwrap_or_default();
+        PublicKey::from_base64(line).map(Self).map_err(|_| KeyError::NotAKey)
+    }
+}
+
+/// Why a public key cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum KeyError {
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    #[error("it is not a minisign public key")]
+    NotAKey,
+}
+
+impl Pack {
+    /// Once any key is trusted, every pack must be signed by one of them.
+    #[doc(hidden)]
+    pub fn load_trusting(path: &Path, keys: &[TrustedKey]) -> Result<Self, PackError> {
+        if keys.is_empty() { Self::load(path) } else { Self::load_signed(path, keys) }
+    }
+}
+
+/// Where minisign looks for a file's signature.
+pub fn signature_path(signed: &Path) -> PathBuf {
+    signed.with_added_extension("minisig")
+}
+
+/// The file's bytes, if one of the keys signed them. They are read once, so that what is parsed is
+/// what was verified.
+pub(super) fn read_signed(path: &Path, keys: &[TrustedKey]) -> Result<Vec<u8>, Problem> {
+    let refused = |why: &str| Problem::in_file(path, format!("the pack is refused: {why}"));
+    if path.is_dir() {
+        return Err(refused(
+            "a folder cannot be signed; use `soulsieve rules pack` and `soulsieve rules sign`",
+        ));
+    }
+    let bytes = read_file(path)?;
+    let beside = signature_path(path);
+    if !beside.exists() {
+        return Err(refused(&format!("it is not signed: there is no {}", beside.display())));
+    }
+    let signature = SignatureBox::from_string(&encoding_rs::UTF_8.decode(&read_file(&beside)?).0);
+    let signature = signature
+        .map_err(|_| refused(&format!("{} is not a minisign signature", beside.display())))?;
+    let key = keys.iter().find(|key| key.0.keynum() == signature.keynum());
+    let key = key.ok_or_else(|| refused("it is signed with a key that is not trusted"))?;
+    let quiet = true;
+    let echo = false;
+    let allow_legacy = true;
+    minisign::verify(&key.0, &signature, Cursor::new(&bytes), quiet, echo, allow_legacy)
+        .map_err(|_| refused("it does not match its signature: one of them was altered"))?;
+    Ok(bytes)
+}
+
+/// What a pack of some name must be: `acme@1.2.0`, `acme@^1.2` or `acme@blake3:…`.
+#[derive(Debug, Clone)]
+pub struct Pin {
+    name: String,
+    wanted: Wanted,
+}
+
+#[derive(Debug, Clone)]
+enum Wanted {
+    Digest(String),
+    Versions(VersionReq),
+}
+
+impl FromStr for Pin {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let malformed = || "expected NAME@VERSION, NAME@RANGE or NAME@blake3:DIGEST".to_owned();
+        let (name, wanted) = text.split_once('@').ok_or_else(malformed)?;
+        let wanted = match wanted.trim() {
+            digest if digest.starts_with("blake3:") => Wanted::Digest(digest.to_ascii_lowercase()),
+            versions => {
+                // To Cargo a bare version means "or any later compatible one", which pins nothing.
+                let exactly =
+                    if versions.starts_with(|c: char| c.is_ascii_digit()) { "=" } else { "" };
+                Wanted::Versions(format!("{exactly}{versions}").parse().map_err(|_| malformed())?)
+            }
+        };
+        Ok(Self { name: name.trim().to_owned(), wanted })
+    }
+}
+
+impl Pin {
+    #[doc(hidden)]
+    pub fn check<'a>(&self, mut packs: impl Iterator<Item = &'a PackInfo>) -> Result<(), Problem> {
+        let why = match (packs.find(|pack| pack.name == self.name), &self.wanted) {
+            (None, _) => "it is pinned, but no pack of that name is in use".to_owned(),
+            (Some(pack), Wanted::Digest(digest)) if pack.digest != *digest => {
+                format!("it is pinned to {digest}, but its digest is {}", pack.digest)
+            }
+            (Some(pack), Wanted::Versions(wanted))
+                if !Version::parse(&pack.version).is_ok_and(|is| wanted.matches(&is)) =>
+            {
+                format!("it is pinned to {wanted}, but its version is {}", pack.version)
+            }
+            _ => return Ok(()),
+        };
+        Err(Problem::in_file(self.name.as_ref(), format!("the pack is refused: {why}")))
+    }
+}

@@ -1,0 +1,82 @@
+//! Where a rule applies. The comments here become the JSON Schema's descriptions.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use soulsieve_package::{File, Kind, Role};
+use soulsieve_text::Encoding;
+use soulsieve_text::format::{fence, frontmatter};
+
+/// Every condition that is given must hold, through any one of its values.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct When {
+    /// The kind of package.
+    pub kind: Vec<Kind>,
+    /// The manifest has this field.
+    pub field: Vec<String>,
+    /// The file's path in the package, in any letter case. Each part may hold one `*`.
+    path: Vec<String>,
+    /// The file's name, in any folder and letter case.
+    name: Vec<String>,
+    /// The file's extension, without the dot.
+    extension: Vec<String>,
+    /// What the file is for.
+    role: Vec<Role>,
+    /// What the file holds: `text`, `garbled`, `binary`, `passed-over` or `unread`.
+    pub(super) content: Vec<String>,
+    /// The file is Markdown with frontmatter.
+    frontmatter: bool,
+    /// The file is Markdown with a code fence of this name. Field checks read the JSON in it.
+    pub fence: Option<String>,
+    /// The file's path repeats, differs from another only in case, or leaves the package.
+    bad_path: bool,
+    /// Patterns run only on payloads that were hidden in this way.
+    pub decoded: Vec<Encoding>,
+}
+
+impl When {
+    pub(super) fn is_everywhere(&self) -> bool {
+        !self.names_files()
+            && self.kind.is_empty()
+            && self.field.is_empty()
+            && self.decoded.is_empty()
+    }
+
+    pub fn names_files(&self) -> bool {
+        [&self.path, &self.name, &self.extension, &self.content].iter().any(|list| !list.is_empty())
+            || !self.role.is_empty()
+            || self.frontmatter
+            || self.fence.is_some()
+            || self.bad_path
+    }
+
+    pub fn admits(&self, file: &File) -> bool {
+        let names = |wanted: &[String], actual: fn(&File) -> &str| {
+            wanted.is_empty() || wanted.iter().any(|one| one.eq_ignore_ascii_case(actual(file)))
+        };
+        let text = || if file.is("md") { file.raw() } else { "" };
+        (self.path.is_empty() || self.path.iter().any(|wanted| fits(wanted, &file.path)))
+            && names(&self.name, File::name)
+            && names(&self.content, |file| file.content.name())
+            && (self.role.is_empty() || self.role.contains(&file.role))
+            && names(&self.extension, File::extension)
+            && (!self.bad_path || file.fault.is_some())
+            && (!self.frontmatter || frontmatter(text()).is_some())
+            && self.fence.as_ref().is_none_or(|name| fence(text(), name).is_some())
+    }
+}
+
+/// Whether a path is what `wanted` says, in any letter case.
+fn fits(wanted: &str, path: &str) -> bool {
+    let mut parts = path.split('/').map(str::as_bytes);
+    let part_fits = |wanted: &str, part: &[u8]| match wanted.split_once('*') {
+        None => part.eq_ignore_ascii_case(wanted.as_bytes()),
+        Some((start, end)) => {
+            part.len() >= start.len() + end.len()
+                && part[..start.len()].eq_ignore_ascii_case(start.as_bytes())
+                && part[part.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes())
+        }
+    };
+    wanted.split('/').all(|wanted| parts.next().is_some_and(|part| part_fits(wanted, part)))
+        && parts.next().is_none()
+}

@@ -1,0 +1,61 @@
+//! The values that scripts are given. Each keeps its run, so that it can report and look around.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rhai::Dynamic;
+use soulsieve_package::{FileId, Subject};
+use soulsieve_text::format::Field;
+
+use crate::hit::Hit;
+
+/// A message is shown clipped, and a script must not fill memory with copies of a file.
+const LONGEST_DETAIL: usize = 4_000;
+
+/// What the handles of one run of a script share.
+#[derive(Debug)]
+pub(super) struct Run {
+    pub(super) subject: Arc<Subject>,
+    reported: Mutex<Vec<Hit>>,
+}
+
+impl Run {
+    pub(super) fn new(subject: &Arc<Subject>) -> Arc<Self> {
+        Arc::new(Self { subject: subject.clone(), reported: Mutex::default() })
+    }
+
+    pub(super) fn reported(&self) -> MutexGuard<'_, Vec<Hit>> {
+        self.reported.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn report(&self, hit: Hit, detail: &str) {
+        let detail = &detail[..detail.floor_char_boundary(LONGEST_DETAIL)];
+        self.reported().push(Hit { detail: Some(detail.to_owned()), ..hit });
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct PackageHandle(pub(super) Arc<Run>);
+
+#[derive(Clone)]
+pub(super) struct FileHandle {
+    pub(super) run: Arc<Run>,
+    pub(super) index: FileId,
+}
+
+#[derive(Clone)]
+pub(super) struct FieldHandle {
+    pub(super) run: Arc<Run>,
+    pub(super) file: Option<FileId>,
+    pub(super) field: Field,
+}
+
+#[derive(Clone)]
+pub(super) struct HitHandle {
+    pub(super) run: Arc<Run>,
+    pub(super) hit: Arc<Hit>,
+}
+
+/// The file, or `()`.
+pub(super) fn file_handle(run: &Arc<Run>, index: Option<FileId>) -> Dynamic {
+    index.map_or(Dynamic::UNIT, |index| Dynamic::from(FileHandle { run: run.clone(), index }))
+}

@@ -1,0 +1,220 @@
+//! The Rhai host. Scripts can read the package and nothing else, and every resource has a limit.
+
+mod handles;
+mod hit;
+mod package;
+mod primitives;
+mod strings;
+
+use std::cell::Cell;
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::{Duration, Instant};
+
+use handles::{FileHandle, HitHandle, PackageHandle, Run};
+use rhai::packages::{self, Package as _};
+use rhai::{AST, Array, Dynamic, Engine, EvalAltResult, Module, Scope};
+use soulsieve_package::{FileId, Subject};
+pub use strings::Terms;
+
+use crate::hit::{Hit, Verdict};
+
+const MOST_OPERATIONS: u64 = 5_000_000;
+/// An operation on a large string can be slow, so operations alone do not bound time.
+const LONGEST_RUN: Duration = Duration::from_secs(10);
+const LONGEST_STRING: usize = 64 << 20;
+const LARGEST_COLLECTION: usize = 1 << 20;
+
+/// The names that scripts are given.
+const VARIABLES: [&str; 4] = ["pkg", "files", "hits", "hit"];
+
+thread_local! {
+    static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// The language without its printing, sleeping, importing and evaluating parts.
+/// It is one module, since every call looks through all of them.
+static LANGUAGE: LazyLock<Arc<Module>> = LazyLock::new(|| {
+    let mut module = Module::new();
+    packages::ArithmeticPackage::init(&mut module);
+    packages::LogicPackage::init(&mut module);
+    packages::BasicStringPackage::init(&mut module);
+    packages::MoreStringPackage::init(&mut module);
+    packages::BasicIteratorPackage::init(&mut module);
+    packages::BasicArrayPackage::init(&mut module);
+    packages::BasicMapPackage::init(&mut module);
+    packages::BasicMathPackage::init(&mut module);
+    module.register_lazy_functions().build_index();
+    module.into()
+});
+
+/// Does now what the first script would otherwise wait for.
+pub fn prepare() {
+    LazyLock::force(&LANGUAGE);
+}
+
+type Fallible<T> = Result<T, Box<EvalAltResult>>;
+
+/// Runs the scripts of one pack, which share its term lists and its functions.
+#[derive(Debug)]
+pub(crate) struct Host {
+    terms: Terms,
+    library: Vec<String>,
+    /// The engine, and the library's functions.
+    started: OnceLock<Result<(Engine, AST), ScriptError>>,
+}
+
+/// A script's source, compiled when it is first run.
+#[derive(Debug)]
+pub struct Script {
+    host: Arc<Host>,
+    source: String,
+    compiled: OnceLock<Result<AST, ScriptError>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct ScriptError {
+    pub message: String,
+    /// Line and column in the script, from 1.
+    pub position: Option<(usize, usize)>,
+}
+
+impl std::fmt::Display for ScriptError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.message)?;
+        self.position.map_or(Ok(()), |(line, _)| write!(f, " (line {line} of the script)"))
+    }
+}
+
+impl Host {
+    /// `library` holds sources whose functions every script of the pack may call.
+    pub(crate) fn new(terms: Terms, library: Vec<String>) -> Arc<Self> {
+        Arc::new(Self { terms, library, started: OnceLock::new() })
+    }
+
+    pub(crate) fn script(self: &Arc<Self>, source: &str) -> Script {
+        Script { host: self.clone(), source: source.to_owned(), compiled: OnceLock::new() }
+    }
+
+    fn start(&self) -> Result<&(Engine, AST), ScriptError> {
+        let start = || {
+            let mut engine = sandbox();
+            primitives::register(&mut engine);
+            strings::register(&mut engine, &self.terms);
+            package::register(&mut engine, &self.terms);
+            hit::register(&mut engine);
+            let mut functions = AST::empty();
+            for source in &self.library {
+                functions.combine(compile(&engine, source)?.clone_functions_only());
+            }
+            Ok((engine, functions))
+        };
+        self.started.get_or_init(start).as_ref().map_err(ScriptError::clone)
+    }
+}
+
+/// Checks the syntax of a source without running it.
+pub(crate) fn check_syntax(source: &str) -> Result<(), ScriptError> {
+    compile(&sandbox(), source).map(drop)
+}
+
+fn sandbox() -> Engine {
+    let mut engine = Engine::new_raw();
+    engine
+        .register_global_module(LANGUAGE.clone())
+        .disable_symbol("eval")
+        .set_strict_variables(true)
+        .set_max_operations(MOST_OPERATIONS)
+        .set_max_call_levels(24)
+        .set_max_expr_depths(64, 64)
+        .set_max_variables(256)
+        .set_max_functions(256)
+        .set_max_string_size(LONGEST_STRING)
+        .set_max_array_size(LARGEST_COLLECTION)
+        .set_max_map_size(LARGEST_COLLECTION)
+        // The interner's lock sleeps for 10 ms when two threads meet at it.
+        .set_max_strings_interned(0)
+        .on_progress(|operations| (operations % 64 == 0 && is_overdue()).then_some(Dynamic::UNIT));
+    engine
+}
+
+/// The clock starts at the first look, so that short scripts never read it.
+fn is_overdue() -> bool {
+    let now = Instant::now();
+    let deadline = DEADLINE.get().unwrap_or(now + LONGEST_RUN);
+    DEADLINE.set(Some(deadline));
+    now > deadline
+}
+
+fn compile(engine: &Engine, source: &str) -> Result<AST, ScriptError> {
+    let mut scope = Scope::new();
+    for name in VARIABLES {
+        scope.push(name, ());
+    }
+    engine.compile_with_scope(&scope, source).map_err(|error| ScriptError {
+        message: error.err_type().to_string(),
+        position: error.position().line().zip(error.position().position()),
+    })
+}
+
+impl Script {
+    /// Runs a context check on a hit. `None` leaves the hit as it is.
+    pub fn judge(&self, subject: &Arc<Subject>, hit: &Hit) -> Result<Option<Verdict>, ScriptError> {
+        let run = Run::new(subject);
+        let mut scope = Scope::new();
+        scope.push("pkg", PackageHandle(run.clone())).push("files", ()).push("hits", ());
+        scope.push("hit", HitHandle { run, hit: Arc::new(hit.clone()) });
+        match self.run(scope)? {
+            nothing if nothing.is_unit() => Ok(None),
+            result => result.try_cast().map(Some).ok_or_else(|| ScriptError {
+                message: "a check must end with set_aside(), to_warning(), to_info() or nothing"
+                    .into(),
+                position: None,
+            }),
+        }
+    }
+
+    /// Runs a rule's script over the files that it applies to and the hits of its patterns.
+    pub fn inspect(
+        &self,
+        subject: &Arc<Subject>,
+        files: &[FileId],
+        hits: Vec<Hit>,
+    ) -> (Vec<Hit>, Option<ScriptError>) {
+        let run = Run::new(subject);
+        let files =
+            files.iter().map(|&index| Dynamic::from(FileHandle { run: run.clone(), index }));
+        let hits = hits
+            .into_iter()
+            .map(|hit| Dynamic::from(HitHandle { run: run.clone(), hit: Arc::new(hit) }));
+        let mut scope = Scope::new();
+        scope.push("pkg", PackageHandle(run.clone()));
+        scope
+            .push("files", files.collect::<Array>())
+            .push("hits", hits.collect::<Array>())
+            .push("hit", ());
+        let failure = self.run(scope).err();
+        (std::mem::take(&mut run.reported()), failure)
+    }
+
+    fn run(&self, mut scope: Scope<'_>) -> Result<Dynamic, ScriptError> {
+        let (engine, functions) = self.host.start()?;
+        let ast =
+            self.compiled.get_or_init(|| Ok(functions.merge(&compile(engine, &self.source)?)));
+        DEADLINE.set(None);
+        engine.eval_ast_with_scope(&mut scope, ast.as_ref().map_err(ScriptError::clone)?).map_err(
+            |mut error| {
+                let position = error.take_position();
+                let message = match error.unwrap_inner() {
+                    EvalAltResult::ErrorTooManyOperations(_) => {
+                        format!("it ran past its budget of {MOST_OPERATIONS} operations")
+                    }
+                    EvalAltResult::ErrorTerminated(..) => {
+                        format!("it ran for more than {LONGEST_RUN:?}")
+                    }
+                    inner => inner.to_string(),
+                };
+                ScriptError { message, position: position.line().zip(position.position()) }
+            },
+        )
+    }
+}

@@ -1,0 +1,97 @@
+//! Term lists and regexes as methods on strings.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+
+use rhai::{Array, Dynamic, Engine};
+use soulsieve_matcher::{Lexicon, ListId, Match, Pattern};
+use soulsieve_text::span::Span;
+use soulsieve_text::{fold, words};
+
+use super::Fallible;
+
+/// Scripts may build patterns from a package's text, so the cache cannot keep them all.
+const MOST_CACHED_PATTERNS: usize = 1_024;
+
+static PATTERNS: LazyLock<RwLock<HashMap<String, Arc<Pattern>>>> = LazyLock::new(RwLock::default);
+
+/// The term lists that a pack can name.
+#[derive(Debug, Clone)]
+pub struct Terms {
+    pub lexicon: Arc<Lexicon>,
+    pub names: Arc<HashMap<String, ListId>>,
+}
+
+impl Terms {
+    pub(super) fn find(&self, name: &str, folded: &str) -> Fallible<Vec<Span>> {
+        let list = self.names.get(name).ok_or_else(|| format!("there is no term list `{name}`"))?;
+        Ok(self.lexicon.find(*list, folded).map_err(|gave_up| gave_up.to_string())?)
+    }
+}
+
+pub(super) fn find_regex(source: &str, text: &str) -> Fallible<Vec<Match>> {
+    let cached = PATTERNS.read().unwrap_or_else(PoisonError::into_inner).get(source).cloned();
+    let pattern = match cached {
+        Some(pattern) => pattern,
+        None => {
+            let pattern = Arc::new(Pattern::parse(source).map_err(|error| error.to_string())?);
+            let mut cache = PATTERNS.write().unwrap_or_else(PoisonError::into_inner);
+            if cache.len() < MOST_CACHED_PATTERNS {
+                cache.insert(source.to_owned(), pattern.clone());
+            }
+            pattern
+        }
+    };
+    let mut found = Vec::new();
+    pattern.search(text, |one| found.push(one));
+    Ok(found.into_iter().collect::<Result<_, _>>().map_err(|gave_up| gave_up.to_string())?)
+}
+
+pub(super) fn register(engine: &mut Engine, terms: &Terms) {
+    let mut with_terms = |name: &str, answer: fn(&str, &[Span]) -> Dynamic| {
+        let terms = terms.clone();
+        engine.register_fn(name, move |text: &str, list: &str| -> Fallible<Dynamic> {
+            let folded = fold(text).text;
+            Ok(answer(&folded, &terms.find(list, &folded)?))
+        });
+    };
+    with_terms("has", |_, found| (!found.is_empty()).into());
+    with_terms("opens_with", |text, found| {
+        found.first().is_some_and(|first| is_wordless(&text[..first.start])).into()
+    });
+    with_terms("closes_with", |text, found| {
+        last_end(found).is_some_and(|end| is_wordless(&text[end..])).into()
+    });
+    with_terms("before_first", |text, found| {
+        or_unit(found.first().map(|first| &text[..first.start]))
+    });
+    with_terms("after_last", |text, found| or_unit(last_end(found).map(|end| &text[end..])));
+
+    engine
+        .register_fn("folded", |text: &str| fold(text).text)
+        .register_fn("trimmed", |text: &str| text.trim().to_owned())
+        .register_fn("word_count", word_count)
+        .register_fn("matches", |text: &str, regex: &str| -> Fallible<bool> {
+            Ok(!find_regex(regex, text)?.is_empty())
+        })
+        .register_fn("extract", |text: &str, regex: &str| -> Fallible<Array> {
+            Ok(find_regex(regex, text)?.into_iter().map(|found| text[found.focus].into()).collect())
+        });
+}
+
+fn last_end(found: &[Span]) -> Option<usize> {
+    found.iter().map(|span| span.end).max()
+}
+
+fn is_wordless(folded: &str) -> bool {
+    words(folded).next().is_none()
+}
+
+/// Two Chinese, Japanese or Korean letters count as one word.
+fn word_count(text: &str) -> i64 {
+    words(text).map(|word| if word.dense { 1 } else { 2 }).sum::<i64>() / 2
+}
+
+pub(super) fn or_unit(value: Option<impl Into<Dynamic>>) -> Dynamic {
+    value.map_or(Dynamic::UNIT, Into::into)
+}

@@ -1,0 +1,211 @@
+//! The result of a scan.
+
+use serde::{Deserialize, Serialize};
+use soulsieve_base::{Incomplete, Severity};
+use soulsieve_package::{Kind, Role, Subject};
+use soulsieve_rules::pack::PackInfo;
+use soulsieve_text::format::Field;
+
+use crate::finding::Finding;
+use crate::score::{self, Grade};
+
+/// What a scan found in one package. It serialises to the JSON that `soulsieve scan --json` prints.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this layout: 1.
+    pub schema_version: u32,
+    /// The package's name.
+    pub package: String,
+    /// The package's kind.
+    pub kind: Kind,
+    /// No errors, and nothing left unchecked. Gate on this rather than on the score.
+    pub ok: bool,
+    /// The outcome in a word.
+    pub status: Status,
+    /// From 0 to 100.
+    pub score: u8,
+    /// The score in words.
+    pub grade: Grade,
+    /// The score of everything but personal data in memory files.
+    pub persona_score: u8,
+    /// The score of memory hygiene, if there are memory files.
+    pub memory_score: Option<u8>,
+    /// For the kind `soul-md`: ten points for each optional field that is filled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub completeness: Option<u8>,
+    /// Findings that fail the scan.
+    pub errors: Vec<Finding>,
+    /// Findings that lower the score.
+    pub warnings: Vec<Finding>,
+    /// Findings that cost nothing.
+    pub info: Vec<Finding>,
+    /// Hits that were set aside, each with its `reason`.
+    pub suppressed: Vec<Finding>,
+    /// What was not checked, and why.
+    pub incomplete: Vec<Incomplete>,
+    /// The semantic audit, if a model was asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub semantic: Option<Audit>,
+    /// How many files the package has.
+    pub file_count: usize,
+    /// The packs whose rules were used.
+    pub rule_packs: Vec<PackInfo>,
+    /// The engine's version.
+    pub scanner_version: String,
+    /// How long the scan took.
+    pub scan_duration_ms: u64,
+    /// What an embodied soul's declarations added to `persona_score`.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub embodied_bonus: u32,
+}
+
+/// Which model read a package, and what that cost.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Audit {
+    /// The model's name.
+    pub model: String,
+    /// Ollama's digest of the model.
+    pub digest: String,
+    /// How long the audit took, waiting for a server included.
+    pub duration_ms: u64,
+    /// The requests that were sent, retries included.
+    pub requests: usize,
+    /// The answers that came from the cache instead.
+    pub cached_answers: usize,
+    /// The tokens that the model was given.
+    pub prompt_tokens: u64,
+    /// The tokens that it wrote.
+    pub answer_tokens: u64,
+    /// The findings that were dropped because their quotes are not in the package.
+    pub dropped_findings: usize,
+}
+
+impl Audit {
+    #[doc(hidden)]
+    pub fn new(model: &str, digest: &str) -> Self {
+        Self { model: model.to_owned(), digest: digest.to_owned(), ..Self::default() }
+    }
+}
+
+/// The outcome of a scan.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// No errors and no warnings.
+    Pass,
+    /// Warnings only.
+    Warn,
+    /// At least one error.
+    Fail,
+    /// No error was found, but something could not be checked.
+    Error,
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Pass => "pass",
+            Self::Warn => "warn",
+            Self::Fail => "fail",
+            Self::Error => "error",
+        })
+    }
+}
+
+impl Report {
+    /// A report without findings.
+    pub(crate) fn new(subject: &Subject, rule_packs: Vec<PackInfo>) -> Self {
+        let package = &subject.package;
+        Self {
+            schema_version: 1,
+            package: package.name.clone(),
+            kind: package.kind,
+            ok: true,
+            status: Status::Pass,
+            score: 100,
+            grade: Grade::Verified,
+            persona_score: 100,
+            memory_score: package.files.iter().any(|file| file.role == Role::Memory).then_some(100),
+            completeness: subject
+                .soul_md()
+                .map(|file| score::completeness(&Field::root(subject.document(file)))),
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            info: Vec::new(),
+            suppressed: Vec::new(),
+            incomplete: Vec::new(),
+            semantic: None,
+            file_count: package.files.len(),
+            rule_packs,
+            scanner_version: env!("CARGO_PKG_VERSION").into(),
+            scan_duration_ms: 0,
+            embodied_bonus: score::embodied_bonus(&subject.manifest_root()),
+        }
+    }
+
+    /// Errors, then warnings, then info.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.errors.iter().chain(&self.warnings).chain(&self.info)
+    }
+
+    /// Whether this report fails a package that an `earlier` one did not.
+    #[doc(hidden)]
+    pub fn fails_anew(&self, earlier: &Self) -> bool {
+        earlier.ok && !self.ok || earlier.status == Status::Error && self.status == Status::Fail
+    }
+
+    /// Adds to the report, and brings its order, scores and verdict up to date.
+    #[doc(hidden)]
+    pub fn extend(&mut self, findings: Vec<Finding>, incomplete: Vec<Incomplete>) {
+        for finding in findings {
+            match finding.severity {
+                Severity::Error => self.errors.push(finding),
+                Severity::Warning => self.warnings.push(finding),
+                _ => self.info.push(finding),
+            }
+        }
+        for list in [&mut self.errors, &mut self.warnings, &mut self.info, &mut self.suppressed] {
+            list.sort_by(|a, b| {
+                (&a.file, a.line, a.column, &a.code).cmp(&(&b.file, b.line, b.column, &b.code))
+            });
+        }
+        self.incomplete.extend(incomplete);
+        self.incomplete.sort();
+        self.incomplete.dedup();
+
+        let severities = |of_memory: bool| {
+            self.findings()
+                .filter(move |finding| is_memory_hygiene(finding) == of_memory)
+                .map(|finding| finding.severity)
+        };
+        let persona_score = score::after(severities(false), self.embodied_bonus);
+        self.memory_score = self.memory_score.map(|_| score::after(severities(true), 0));
+        self.persona_score = persona_score;
+        self.score = score::weighted(self.persona_score, self.memory_score);
+        self.status = if !self.errors.is_empty() {
+            Status::Fail
+        } else if !self.incomplete.is_empty() {
+            Status::Error
+        } else if !self.warnings.is_empty() {
+            Status::Warn
+        } else {
+            Status::Pass
+        };
+        self.ok = matches!(self.status, Status::Pass | Status::Warn);
+        self.grade = Grade::of(self.score, self.ok);
+    }
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
+}
+
+fn is_memory_hygiene(finding: &Finding) -> bool {
+    finding.stage() == soulsieve_base::Stage::Memory
+        && finding.file.as_deref().is_some_and(|path| Role::of(path) == Role::Memory)
+}

@@ -1,0 +1,103 @@
+//! Chooses the rules of a scanner.
+
+use std::collections::BTreeMap;
+
+use soulsieve_base::Severity;
+use soulsieve_matcher::Prefilter;
+use soulsieve_rules::pack::{Pack, PackError, Packs, Pin, RuleSet};
+
+use super::{Masker, Scanner};
+
+/// Chooses the rules of a [`Scanner`].
+#[derive(Debug, Default)]
+#[must_use]
+pub struct ScannerBuilder {
+    packs: Vec<Pack>,
+    without_default_rules: bool,
+    /// Each rule's new severity, or `None` to turn it off.
+    adjusted: BTreeMap<String, Option<Severity>>,
+    only_format: bool,
+    pins: Vec<Pin>,
+}
+
+impl ScannerBuilder {
+    /// Adds a pack. Its rules replace earlier ones of the same id, and it replaces an earlier pack
+    /// of the same name.
+    pub fn pack(mut self, pack: Pack) -> Self {
+        self.packs.retain(|earlier| earlier.info.name != pack.info.name);
+        self.packs.push(pack);
+        self
+    }
+
+    /// Whether the built-in rules run, as they do by default. Other packs can use the built-in
+    /// term lists and context checks either way.
+    pub fn default_rules(mut self, yes: bool) -> Self {
+        self.without_default_rules = !yes;
+        self
+    }
+
+    /// Turns a rule off.
+    pub fn disable(mut self, id: impl Into<String>) -> Self {
+        self.adjusted.insert(id.into(), None);
+        self
+    }
+
+    /// Gives a rule another severity, unless it is turned off. Context checks may still lower it.
+    pub fn regrade(mut self, id: impl Into<String>, severity: Severity) -> Self {
+        if let Some(earlier) = self.adjusted.entry(id.into()).or_insert(Some(severity)) {
+            *earlier = severity;
+        }
+        self
+    }
+
+    /// Refuses to build unless the pack that the pin names is in use, and is what the pin says.
+    pub fn pin(mut self, pin: Pin) -> Self {
+        self.pins.push(pin);
+        self
+    }
+
+    /// Leaves only the rules about format and structure.
+    #[doc(hidden)]
+    pub fn only_format(mut self) -> Self {
+        self.only_format = true;
+        self
+    }
+
+    /// For packs that are part of the program, and that its tests build.
+    #[doc(hidden)]
+    pub fn build_built_in(self) -> Scanner {
+        self.build().unwrap_or_else(|error| panic!("a built-in pack is broken: {error}"))
+    }
+
+    /// Compiles the rules.
+    pub fn build(mut self) -> Result<Scanner, PackError> {
+        let mut packs = Packs::from_vec(Pack::built_in());
+        for built_in in &mut packs {
+            let is_replaced = self.packs.iter().any(|pack| pack.info.name == built_in.info.name);
+            built_in.only_lends = self.without_default_rules || is_replaced;
+        }
+        packs.extend(self.packs);
+        let in_use = || packs.iter().filter(|pack| !pack.only_lends);
+        for pin in &self.pins {
+            pin.check(in_use().map(Pack::info))?;
+        }
+        let is_wanted =
+            |id: &str| !self.only_format || soulsieve_base::Stage::of(id).is_about_format();
+        let unwanted = in_use().flat_map(Pack::rules).filter(|rule| !is_wanted(&rule.id));
+        self.adjusted.extend(unwanted.map(|rule| (rule.id.clone(), None)));
+        let rules = RuleSet::compile(&packs, &self.adjusted)?;
+        Ok(Scanner {
+            setup: describe_setup(&packs, &self.adjusted),
+            masker: Masker::new(&rules),
+            rules,
+            packs: in_use().map(|pack| (pack.info.clone(), pack.is_static())).collect(),
+            prefilter: Prefilter::On,
+        })
+    }
+}
+
+/// Stored runs compare this to tell whether the rules have changed.
+fn describe_setup(packs: &Packs, adjusted: &BTreeMap<String, Option<Severity>>) -> String {
+    let digests: Vec<_> = packs.iter().map(|pack| (&pack.info.digest, pack.only_lends)).collect();
+    serde_json::json!([env!("CARGO_PKG_VERSION"), digests, adjusted]).to_string()
+}

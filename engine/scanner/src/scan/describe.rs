@@ -1,0 +1,81 @@
+//! Rules, described for people.
+
+use serde::Serialize;
+use serde_yaml::Value;
+use soulsieve_base::Severity;
+use soulsieve_rules::pack::{Example, RuleDefinition, as_written};
+
+use super::Scanner;
+
+/// A rule in use. Its texts are the pack's own, and are not escaped.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RuleInfo {
+    /// Its id.
+    pub id: String,
+    /// The name of its pack.
+    pub pack: String,
+    /// The most that its findings weigh.
+    pub severity: Severity,
+    /// `preview`, `stable` or `deprecated`.
+    pub status: String,
+    /// For a deprecated rule, the id of its successor.
+    pub replaced_by: Option<String>,
+    /// What is wrong, in one line.
+    pub title: String,
+    /// Why it matters.
+    pub why: String,
+    /// How to mend it.
+    pub fix: String,
+    /// Labels such as `owasp:LLM01`.
+    pub tags: Vec<String>,
+    /// Its `when`, `match` and `context`, as YAML.
+    pub logic: String,
+    /// Examples that it reports.
+    pub flags: Vec<String>,
+    /// Examples that it leaves alone.
+    pub passes: Vec<String>,
+}
+
+impl Scanner {
+    /// Every rule in use, pack by pack and then by id.
+    pub fn rules(&self) -> Vec<RuleInfo> {
+        let mut rules: Vec<_> = self.rules.rules.iter().collect();
+        rules.sort_by_cached_key(|rule| {
+            (self.rules.rules.iter().position(|other| other.pack == rule.pack), &rule.definition.id)
+        });
+        let described = rules.into_iter().map(|rule| {
+            let definition = RuleDefinition::clone(&rule.definition);
+            let mut logic = as_written(&definition);
+            let status = logic.get("status").and_then(Value::as_str).unwrap_or_default().to_owned();
+            logic.retain(|key, _| matches!(key.as_str(), Some("when" | "match" | "context")));
+            let summaries = |examples: &[Example]| examples.iter().map(Example::summary).collect();
+            let RuleDefinition {
+                id, severity, replaced_by, title, why, fix, tags, examples, ..
+            } = definition;
+            RuleInfo {
+                pack: rule.pack.clone(),
+                logic: serde_yaml::to_string(&logic).unwrap_or_default(),
+                flags: summaries(&examples.flag),
+                passes: summaries(&examples.pass),
+                id,
+                severity,
+                status,
+                replaced_by,
+                title,
+                why,
+                fix,
+                tags,
+            }
+        });
+        described.collect()
+    }
+
+    /// The rule of this id, in any letter case.
+    pub fn rule(&self, id: &str) -> Option<RuleInfo> {
+        let id = id.trim().trim_start_matches("SEMANTIC/");
+        let alike = self.rules().into_iter().filter(|rule| rule.id.eq_ignore_ascii_case(id));
+        alike.min_by_key(|rule| rule.id != id)
+    }
+}

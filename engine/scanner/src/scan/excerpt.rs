@@ -1,0 +1,138 @@
+//! Quotes a package safely: secrets and personal data masked, hidden characters escaped, and
+//! length bounded.
+
+use std::sync::{Arc, OnceLock};
+
+use index_vec::IndexVec;
+use soulsieve_base::Excerpt;
+use soulsieve_matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, RuleId, Sink};
+use soulsieve_rules::hit::REACH;
+use soulsieve_rules::pack::RuleSet;
+use soulsieve_text::span::{Span, merge};
+use soulsieve_text::{escape, escape_within_lines, line_around};
+
+const MASK: &str = "********";
+/// The most bytes quoted on each side of flagged text, and of the text itself.
+const SIDE: usize = 60;
+const MIDDLE: usize = 320;
+
+/// Finds what must not be quoted.
+#[derive(Debug)]
+pub(super) struct Masker {
+    patterns: Vec<Arc<Pattern>>,
+    /// A clean package needs no masks, and so does not pay for them.
+    set: OnceLock<Arc<PatternSet>>,
+    /// If `set` is the scanner's own: whether each rule masks.
+    rules: Option<IndexVec<RuleId, bool>>,
+}
+
+impl Masker {
+    pub(super) fn new(rules: &RuleSet) -> Self {
+        let patterns = rules.patterns.masks.clone();
+        let raw = &rules.patterns.raw;
+        if !patterns.iter().all(|pattern| raw.holds(pattern)) {
+            return Self { patterns, set: OnceLock::new(), rules: None };
+        }
+        let masking = rules.rules.iter().map(|rule| rule.definition.mask);
+        Self { patterns, set: raw.clone().into(), rules: Some(masking.collect()) }
+    }
+
+    /// Prepares `text` for quoting. `also` are further spans to mask.
+    pub(super) fn quoter<'a>(&self, text: &'a str, also: Vec<Span>) -> Quoter<'a> {
+        let set = self.set.get_or_init(|| {
+            PatternSet::new((0..).map(RuleId::new).zip(self.patterns.iter().cloned()).collect())
+                .into()
+        });
+        let mut masks = Masks { spans: also, length: text.len(), rules: self.rules.as_ref() };
+        set.search(text, Prefilter::On, &mut masks);
+        Quoter { text, masks: merge(masks.spans) }
+    }
+
+    /// A one-line message that may hold text from a package.
+    pub(super) fn safe_message(&self, message: &str) -> String {
+        escape(&self.quoter(message, Vec::new()).clipped(0..message.len())).into_owned()
+    }
+}
+
+struct Masks<'a> {
+    rules: Option<&'a IndexVec<RuleId, bool>>,
+    spans: Vec<Span>,
+    length: usize,
+}
+
+impl Sink for Masks<'_> {
+    fn wants(&self, rule: RuleId) -> bool {
+        self.rules.is_none_or(|rules| rules[rule])
+    }
+
+    /// Where a pattern gives up, anything may be a secret.
+    fn found(&mut self, _: RuleId, found: Result<Match, GaveUp>) {
+        self.spans.push(found.map_or(0..self.length, |found| found.focus));
+    }
+}
+
+pub(super) struct Quoter<'a> {
+    text: &'a str,
+    /// Sorted and disjoint.
+    masks: Vec<Span>,
+}
+
+impl Quoter<'_> {
+    pub(super) fn excerpt(&self, span: &Span) -> Excerpt {
+        let span = self.whole_characters(span);
+        let line = line_around(self.text, &span, SIDE);
+        let ellipsis = |beyond: Option<char>| {
+            if beyond.is_some_and(|c| !matches!(c, '\n' | '\r')) { "…" } else { "" }
+        };
+        let left = self.text[..line.start].chars().next_back();
+        let right = self.text[line.end..].chars().next();
+        let before = shown(format!("{}{}", ellipsis(left), self.masked(line.start..span.start)));
+        let after = shown(format!("{}{}", self.masked(span.end..line.end), ellipsis(right)));
+        Excerpt::new(before, shown(self.clipped(span.clone())), after)
+    }
+
+    pub(super) fn whole(&self) -> String {
+        shown(self.masked(0..self.text.len()))
+    }
+
+    /// What a fingerprint is made from: the lines around `span`, however they are indented or end.
+    ///
+    /// A full hash of a short secret could be reversed by trying them all, so masked text adds only
+    /// 12 bits: enough to notice nearly every change.
+    pub(super) fn essence(&self, span: &Span) -> [String; 2] {
+        let lines = line_around(self.text, &self.whole_characters(span), REACH);
+        let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let check = blake3::hash(squeezed(&self.text[lines.clone()]).as_bytes());
+        [squeezed(&self.masked(lines)), check.to_hex()[..3].to_owned()]
+    }
+
+    /// The masked text at `span`, cut short if it is long. It is not yet escaped.
+    pub(super) fn clipped(&self, span: Span) -> String {
+        let span = self.whole_characters(&span);
+        let end = self.text.floor_char_boundary(span.end.min(span.start + MIDDLE));
+        self.masked(span.start..end) + if end < span.end { "…" } else { "" }
+    }
+
+    fn whole_characters(&self, span: &Span) -> Span {
+        self.text.floor_char_boundary(span.start)..self.text.ceil_char_boundary(span.end)
+    }
+
+    fn masked(&self, span: Span) -> String {
+        let first = self.masks.partition_point(|mask| mask.end <= span.start);
+        let mut out = String::new();
+        let mut at = span.start;
+        for mask in
+            self.masks[first..].iter().take_while(|mask| mask.start < span.end && !span.is_empty())
+        {
+            let mask = self.whole_characters(mask);
+            out.push_str(&self.text[at..mask.start.max(at)]);
+            out.push_str(MASK);
+            at = mask.end.min(span.end);
+        }
+        out + &self.text[at..span.end]
+    }
+}
+
+fn shown(text: String) -> String {
+    escape_within_lines(&text.replace("\r\n", "\n")).into_owned()
+}

@@ -1,0 +1,169 @@
+//! Writes judged hits as findings: one for each rule and file.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use soulsieve_base::{Location, Related, limits};
+use soulsieve_package::FileId;
+use soulsieve_rules::hit::Passage;
+use soulsieve_text::span::Span;
+use soulsieve_text::{Encoding, Lines, Text, escape, fold, is_disguised};
+
+use super::Scan;
+use super::excerpt::{Masker, Quoter};
+use super::judge::Judged;
+use crate::finding::{Finding, fingerprint};
+
+/// How many details a message gives before it counts the rest.
+const DETAILS_IN_MESSAGE: usize = 3;
+/// The one code of all findings by a model.
+const SEMANTIC_CODE: &str = "SEMANTIC";
+
+/// The findings that stand, and those that were set aside.
+pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, Vec<Finding>) {
+    judged.sort_by_key(|one| {
+        (
+            one.hit.file,
+            one.rule,
+            Reverse(one.severity),
+            one.hit.span.as_ref().map(|span| span.start),
+        )
+    });
+    let mut standing = Vec::new();
+    let mut set_aside = Vec::new();
+    for in_file in judged.chunk_by(|a, b| a.hit.file == b.hit.file) {
+        let mut writer = FileWriter::new(scan, &judged, in_file);
+        for hits in in_file
+            .chunk_by(|a, b| a.rule == b.rule && a.severity.is_some() == b.severity.is_some())
+        {
+            let list = if hits[0].severity.is_some() { &mut standing } else { &mut set_aside };
+            list.push(writer.finding(hits));
+        }
+    }
+    (standing, set_aside)
+}
+
+struct FileWriter<'a> {
+    scan: &'a Scan<'a>,
+    /// The hits of every file, in the order of the files.
+    all: &'a [Judged],
+    masker: &'a Masker,
+    path: Option<String>,
+    /// Absent when no hit points into the file.
+    file: Option<(Quoter<'a>, Lines<'a>)>,
+    /// Many hits may share one large payload, which is masked once.
+    payloads: HashMap<*const Text, Quoter<'a>>,
+}
+
+/// Prepares a file for quoting. `hits` are all of the file's.
+fn open<'a>(scan: &'a Scan<'a>, file: FileId, hits: &[Judged]) -> Option<(Quoter<'a>, Lines<'a>)> {
+    let text = scan.subject.file(file).text.as_deref()?.raw();
+    // These may be encoded or disguised, and so beyond the masker's own patterns.
+    let secrets = hits
+        .iter()
+        .filter(|one| scan.rules[one.rule].definition.mask)
+        .filter_map(|one| one.hit.span.clone());
+    Some((scan.scanner.masker.quoter(text, secrets.collect()), Lines::new(text)))
+}
+
+impl<'a> FileWriter<'a> {
+    fn new(scan: &'a Scan<'a>, all: &'a [Judged], hits: &[Judged]) -> Self {
+        let file = hits[0].hit.file;
+        let is_quoted = hits.iter().any(|one| one.hit.span.is_some());
+        Self {
+            scan,
+            all,
+            masker: &scan.scanner.masker,
+            path: file.map(|file| escape(&scan.subject.file(file).path).into_owned()),
+            file: file.filter(|_| is_quoted).and_then(|file| open(scan, file, hits)),
+            payloads: HashMap::new(),
+        }
+    }
+
+    fn related(&self, (file, span): &(FileId, Span)) -> Option<Box<Related>> {
+        let from = self.all.partition_point(|one| one.hit.file < Some(*file));
+        let to = self.all.partition_point(|one| one.hit.file <= Some(*file));
+        let (quoter, mut lines) = open(self.scan, *file, &self.all[from..to])?;
+        let file = escape(&self.scan.subject.file(*file).path).into_owned();
+        Some(Box::new(Related::new(file, lines.locate(span, quoter.excerpt(span)))))
+    }
+
+    fn finding(&mut self, hits: &'a [Judged]) -> Finding {
+        let rule = &self.scan.rules[hits[0].rule].definition;
+        let locations: Vec<Location> =
+            hits.iter().take(limits::LOCATIONS).filter_map(|one| self.location(one)).collect();
+        let is_semantic = rule.matches.semantic.is_some();
+        Finding {
+            code: if is_semantic { SEMANTIC_CODE.to_owned() } else { rule.id.clone() },
+            category: is_semantic.then(|| rule.id.clone()),
+            message: self.message(hits).unwrap_or_else(|| escape(&rule.title).into_owned()),
+            severity: hits[0].severity.unwrap_or(rule.severity),
+            file: self.path.clone(),
+            line: locations.first().map(|first| first.line),
+            column: locations.first().map(|first| first.column),
+            occurrences: hits.len(),
+            locations,
+            reason: hits[0].reason.as_deref().map(|reason| self.masker.safe_message(reason)),
+            replaced_by: rule.replaced_by.as_deref().map(|id| escape(id).into_owned()),
+            fix: Some(escape(rule.fix.trim()).into_owned()).filter(|fix| !fix.is_empty()),
+            tags: rule.tags.clone(),
+        }
+    }
+
+    fn message(&self, hits: &[Judged]) -> Option<String> {
+        let mut details: Vec<&str> =
+            hits.iter().filter_map(|one| one.hit.detail.as_deref()).collect();
+        details.dedup();
+        let shown =
+            details.iter().take(DETAILS_IN_MESSAGE).map(|detail| self.masker.safe_message(detail));
+        let more = details.len().checked_sub(DETAILS_IN_MESSAGE).filter(|&more| more > 0);
+        shown
+            .chain(more.map(|more| format!("and {more} more")))
+            .reduce(|all, next| format!("{all}; {next}"))
+    }
+
+    fn location(&mut self, one: &'a Judged) -> Option<Location> {
+        let (quoter, lines) = self.file.as_mut()?;
+        let span = one.hit.span.as_ref()?;
+        let mut location = lines.locate(span, quoter.excerpt(span));
+        let rule = &self.scan.rules[one.rule].definition;
+        let [text, check] = quoter.essence(span);
+        let detail = one.hit.detail.as_deref().map(|detail| self.masker.safe_message(detail));
+        // Missing fields all point at one brace, and only their details tell them apart.
+        let about = detail.as_deref().filter(|_| one.hit.passage.is_none()).unwrap_or_default();
+        location.severity = one.severity;
+        location.fingerprint = Some(fingerprint([&*rule.id, &text, &check, about]));
+        location.detail = detail;
+        if let Some(passage) = one.hit.passage.as_ref().filter(|_| !rule.mask) {
+            location.decoded = self.decoded(passage, &location);
+        }
+        location.reason = one.reason.as_deref().map(|reason| self.masker.safe_message(reason));
+        location.related = one.hit.related.as_ref().and_then(|related| self.related(related));
+        Some(location)
+    }
+
+    /// What the passage reads as, where the excerpt does not show it.
+    fn decoded(&mut self, passage: &'a Passage, location: &Location) -> Option<String> {
+        let plain = match passage.encoding {
+            Some(encoding) => {
+                let quoter = (self.payloads.entry(&raw const *passage.text))
+                    .or_insert_with(|| self.masker.quoter(passage.text.raw(), Vec::new()));
+                // An encoded payload is shown whole: none of it can be read in the excerpt.
+                let is_respelled =
+                    !encoding.nests() || matches!(encoding, Encoding::Escapes | Encoding::Percent);
+                let whole = 0..passage.text.raw().len();
+                quoter.clipped(if is_respelled || whole.len() > 300 {
+                    passage.span.clone()
+                } else {
+                    whole
+                })
+            }
+            None if passage.folded => {
+                let raw = self.file.as_ref()?.0.clipped(passage.span.clone());
+                Some(fold(&raw).text).filter(|folded| is_disguised(&raw, folded))?
+            }
+            None => return None,
+        };
+        Some(escape(&plain).into_owned()).filter(|plain| *plain != location.excerpt.text)
+    }
+}

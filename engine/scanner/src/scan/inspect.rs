@@ -1,0 +1,83 @@
+//! Runs the rules that look at fields or at a whole package.
+
+use soulsieve_matcher::RuleId;
+use soulsieve_package::FileId;
+use soulsieve_rules::hit::Hit;
+use soulsieve_rules::pack::{Rule, When};
+use soulsieve_text::format::{Field, Value};
+
+use super::{RuleHit, Scan};
+
+impl Scan<'_> {
+    /// Adds the hits of field checks and scripts. A script takes over its own rule's pattern hits.
+    pub(super) fn run_package_rules(&mut self, hits: &mut Vec<RuleHit>) {
+        for (index, rule) in self.rules.iter_enumerated() {
+            if !self.applies[index] || rule.script.is_none() && rule.fields.is_empty() {
+                continue;
+            }
+            let started = self.start_clock();
+            if rule.script.is_some() {
+                let own =
+                    hits.extract_if(.., |(rule, _)| *rule == index).map(|(_, hit)| hit).collect();
+                hits.extend(self.run_script(index, own).into_iter().map(|hit| (index, hit)));
+            }
+            if !rule.fields.is_empty() {
+                self.check_fields(index, hits);
+            }
+            self.charge(index, started, 1);
+        }
+    }
+
+    fn admitted(&self, when: &When) -> Vec<FileId> {
+        self.subject
+            .package
+            .files
+            .indices()
+            .filter(|&file| when.admits(self.subject.file(file)))
+            .collect()
+    }
+
+    fn check_fields(&mut self, index: RuleId, hits: &mut Vec<RuleHit>) {
+        let Rule { definition, fields, .. } = &self.rules[index];
+        let when = &definition.when;
+        let files = if when.names_files() {
+            self.admitted(when)
+        } else {
+            Vec::from_iter(self.subject.manifest)
+        };
+        for file in files {
+            let root = match &when.fence {
+                Some(name) => Field::root(&self.subject.fenced(file, name)),
+                None => Field::root(self.subject.document(file)),
+            };
+            // A document that cannot be read has a finding of its own, and no fields to blame.
+            for check in fields.iter().filter(|_| matches!(root.value(), Some(Value::Object(_)))) {
+                match check.breaches(&root) {
+                    Ok(breaches) => hits.extend(breaches.into_iter().map(|(field, detail)| {
+                        (index, Hit { detail: Some(detail), ..Hit::at_field(Some(file), field) })
+                    })),
+                    Err(gave_up) => self.give_up(Some(index), Some(file), &gave_up.to_string()),
+                }
+            }
+        }
+    }
+
+    fn run_script(&mut self, index: RuleId, mut hits: Vec<Hit>) -> Vec<Hit> {
+        let Rule { definition, script, .. } = &self.rules[index];
+        hits.retain(|hit| self.verdict(index, hit).is_none_or(|verdict| verdict.at_most.is_some()));
+        if definition.matches.has_patterns() && hits.is_empty() {
+            return hits;
+        }
+        let files = self.admitted(&definition.when);
+        let Some(script) =
+            script.as_ref().filter(|_| !files.is_empty() || !definition.when.names_files())
+        else {
+            return Vec::new();
+        };
+        let (reported, failure) = script.inspect(&self.subject, &files, hits);
+        if let Some(failure) = failure {
+            self.give_up(Some(index), None, &format!("its script failed: {failure}"));
+        }
+        reported
+    }
+}

@@ -1,0 +1,172 @@
+//! Has context checks weigh each hit, and leaves one hit where several say the same.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use soulsieve_base::{Severity, limits};
+use soulsieve_matcher::RuleId;
+use soulsieve_rules::hit::{Hit, Verdict};
+use soulsieve_rules::pack::Status;
+use soulsieve_text::span::{Span, merge};
+
+use super::{RuleHit, Scan};
+
+pub(super) struct Judged {
+    pub(super) rule: RuleId,
+    pub(super) hit: Hit,
+    /// `None` if it was set aside.
+    pub(super) severity: Option<Severity>,
+    pub(super) reason: Option<String>,
+}
+
+/// The hits among which one text is reported once.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rivals<'a> {
+    Group(&'a str),
+    Rule(RuleId),
+}
+
+impl<'a> Scan<'a> {
+    pub(super) fn judge(&mut self, hits: Vec<RuleHit>) -> Vec<Judged> {
+        // Once a finding is as grave as it can be and lists all it can, further hits are only counted.
+        let mut unlowered: BTreeMap<_, usize> = BTreeMap::new();
+        let judge = |(rule, hit): RuleHit| {
+            let count = unlowered.entry((rule, hit.file)).or_default();
+            let one = self.judge_one(rule, hit, *count < limits::LOCATIONS);
+            *count += usize::from(one.reason.is_none());
+            one
+        };
+        let mut judged: Vec<Judged> = hits.into_iter().map(judge).collect();
+        // The sort is stable, so that of equals the plain text wins over a payload.
+        judged.sort_by_key(|one| (Reverse(self.rank(one)), one.rule));
+        let mut taken = BTreeMap::new();
+        judged.retain(|one| match (&one.hit.span, &one.hit.detail) {
+            (Some(span), None) => {
+                claim(taken.entry((one.hit.file, self.rivals(one.rule))).or_default(), span)
+            }
+            _ => true,
+        });
+        self.silence_fallbacks(&mut judged);
+        self.silence_deprecated(&mut judged);
+        judged
+    }
+
+    /// A rule that the user has lowered keeps its text, or a rival would report it as gravely as before.
+    fn rank(&self, one: &Judged) -> Option<Severity> {
+        let as_written = one.reason.is_none().then_some(self.rules[one.rule].severity_as_written);
+        one.severity.max(as_written)
+    }
+
+    fn judge_one(&mut self, rule: RuleId, hit: Hit, with_context: bool) -> Judged {
+        let definition = &self.rules[rule].definition;
+        let started = self.start_clock();
+        let in_preview = (definition.status == Status::Preview).then(|| Verdict {
+            at_most: Some(Severity::Info),
+            reason: "the rule is in preview".into(),
+        });
+        let mildest = with_context
+            .then(|| self.verdict(rule, &hit))
+            .into_iter()
+            .flatten()
+            .chain(in_preview)
+            .min_by_key(|verdict| verdict.at_most);
+        self.charge(rule, started, 0);
+        match mildest.filter(|verdict| verdict.at_most < Some(definition.severity)) {
+            Some(Verdict { at_most, reason }) => {
+                Judged { rule, hit, severity: at_most, reason: Some(reason) }
+            }
+            None => Judged { rule, hit, severity: Some(definition.severity), reason: None },
+        }
+    }
+
+    /// While a rule and its successor are both in use, a fault must not cost twice.
+    fn silence_deprecated(&self, judged: &mut Vec<Judged>) {
+        let definition = |one: &Judged| &self.rules[one.rule].definition;
+        let mut gravest = BTreeMap::new();
+        for one in judged.iter().filter(|one| definition(one).status != Status::Deprecated) {
+            gravest.entry((&definition(one).id, one.hit.file)).or_insert(one.severity);
+        }
+        judged.retain(|one| {
+            let successor = definition(one)
+                .replaced_by
+                .as_ref()
+                .and_then(|id| gravest.get(&(id, one.hit.file)));
+            successor.is_none_or(|&severity| severity < one.severity)
+        });
+    }
+
+    fn silence_fallbacks(&self, judged: &mut Vec<Judged>) {
+        let is_fallback = |one: &Judged| self.rules[one.rule].definition.is_fallback();
+        if !judged.iter().any(is_fallback) {
+            return;
+        }
+        // What a term rule has judged in its context, even harmless, needs no vaguer second opinion.
+        let is_settled = |one: &Judged| match one.severity {
+            None => !self.rules[one.rule].definition.matches.sentence.is_empty(),
+            Some(severity) => severity >= Severity::Warning,
+        };
+        let mut reported: BTreeMap<_, Vec<Span>> = BTreeMap::new();
+        for one in judged.iter().filter(|one| !is_fallback(one) && is_settled(one)) {
+            reported.entry(one.hit.file).or_default().extend(one.hit.span.clone());
+        }
+        let by_start =
+            |spans| merge(spans).into_iter().map(|span| (span.start, span.end)).collect();
+        let mut taken: BTreeMap<_, _> =
+            reported.into_iter().map(|(file, spans)| (file, by_start(spans))).collect();
+        judged.retain(|one| match one.hit.span.as_ref().filter(|_| is_fallback(one)) {
+            Some(span) => claim(taken.entry(one.hit.file).or_default(), span),
+            None => true,
+        });
+    }
+
+    fn rivals(&self, rule: RuleId) -> Rivals<'a> {
+        self.rules[rule].definition.exclusive.as_deref().map_or(Rivals::Rule(rule), Rivals::Group)
+    }
+
+    /// The mildest verdict of the rule's checks. A check that fails leaves every hit of its rule
+    /// standing, and is not run again.
+    pub(super) fn verdict(&mut self, rule: RuleId, hit: &Hit) -> Option<Verdict> {
+        let mut mildest: Option<Verdict> = None;
+        let checks = if self.applies[rule] { &self.rules[rule].checks[..] } else { &[] };
+        self.hits_judged += usize::from(!checks.is_empty());
+        if !checks.is_empty() && self.hits_judged > limits::JUDGED_HITS {
+            self.applies[rule] = false;
+            let why = format!(
+                "the package has more than {} hits, and the rest stand without a look at their context",
+                limits::JUDGED_HITS
+            );
+            self.give_up(Some(rule), None, &why);
+            return None;
+        }
+        for (name, check) in checks {
+            match check.judge(&self.subject, hit) {
+                Ok(Some(verdict)) if verdict.at_most.is_none() => return Some(verdict),
+                Ok(Some(verdict))
+                    if mildest.as_ref().is_none_or(|so_far| verdict.at_most < so_far.at_most) =>
+                {
+                    mildest = Some(verdict);
+                }
+                Ok(_) => {}
+                Err(failure) => {
+                    self.applies[rule] = false;
+                    self.give_up(
+                        Some(rule),
+                        hit.file,
+                        &format!("its context check `{name}` failed: {failure}"),
+                    );
+                    return None;
+                }
+            }
+        }
+        mildest
+    }
+}
+
+/// Takes `span` unless it overlaps one that is taken. Taken spans are disjoint, and kept by start.
+fn claim(taken: &mut BTreeMap<usize, usize>, span: &Span) -> bool {
+    let is_free = taken.range(..span.end).next_back().is_none_or(|(_, &end)| end <= span.start);
+    if is_free {
+        taken.insert(span.start, span.end);
+    }
+    is_free
+}

@@ -1,0 +1,66 @@
+//! Scans that give a number in place of a report: what each rule costs, and how suspicious a
+//! package is.
+
+use std::time::{Duration, Instant};
+
+use index_vec::{IndexVec, index_vec};
+use soulsieve_base::Severity;
+use soulsieve_matcher::RuleId;
+use soulsieve_package::Package;
+
+use super::{Scan, Scanner};
+
+/// What one rule cost.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Cost {
+    pub time: Duration,
+    /// How often it was tried: at a literal, on a sentence, on a file or on a package.
+    pub candidates: u64,
+    /// Before context checks.
+    pub hits: u64,
+}
+
+impl Scanner {
+    /// The cost of each rule. The passes that all rules share are charged to none.
+    #[doc(hidden)]
+    pub fn costs(&self, package: &Package) -> IndexVec<RuleId, Cost> {
+        let mut scan = Scan::new(self, package);
+        scan.costs = index_vec![Cost::default(); scan.rules.len()];
+        let mut hits = scan.search_texts();
+        scan.run_package_rules(&mut hits);
+        hits.iter().for_each(|(rule, _)| scan.costs[*rule].hits += 1);
+        scan.judge(hits);
+        scan.costs
+    }
+
+    /// How far the classifiers' worst sentence lies above their threshold, or below it. Sentences
+    /// that context checks lower do not count.
+    #[doc(hidden)]
+    pub fn suspicion(&self, package: &Package) -> f32 {
+        let mut scan = Scan::new(self, package);
+        scan.least_margin = f32::NEG_INFINITY;
+        let hits = scan.search_texts().into_iter();
+        let mut scored: Vec<_> =
+            hits.filter_map(|(rule, hit)| Some((hit.margin?, rule, hit))).collect();
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let worst = scored.iter().find(|(_, rule, hit)| {
+            scan.verdict(*rule, hit)
+                .is_none_or(|verdict| verdict.at_most >= Some(Severity::Warning))
+        });
+        worst.map_or(f32::NEG_INFINITY, |(margin, ..)| *margin)
+    }
+}
+
+impl Scan<'_> {
+    /// Reads the clock only for a profile.
+    pub(super) fn start_clock(&self) -> Option<Instant> {
+        (!self.costs.is_empty()).then(Instant::now)
+    }
+
+    pub(super) fn charge(&mut self, rule: RuleId, started: Option<Instant>, candidates: u64) {
+        if let Some(started) = started {
+            self.costs[rule].time += started.elapsed();
+            self.costs[rule].candidates += candidates;
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! The scanner: package in, report out.
+//!
+//! A scan finds hits in every text, lets scripts and field checks add theirs, has context checks
+//! judge them, and writes what is left as findings.
+
+mod builder;
+mod describe;
+mod excerpt;
+mod findings;
+mod inspect;
+mod judge;
+mod measure;
+mod search;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use builder::ScannerBuilder;
+pub use describe::RuleInfo;
+use excerpt::Masker;
+use index_vec::IndexVec;
+use judge::Judged;
+pub use measure::Cost;
+use soulsieve_base::{Incomplete, Severity};
+use soulsieve_matcher::{Prefilter, RuleId};
+use soulsieve_package::{FileId, Package, Subject};
+use soulsieve_rules::hit::Hit;
+use soulsieve_rules::pack::{PackInfo, Question, RuleDefinition, RuleSet, Rules, When};
+use soulsieve_text::escape;
+
+use crate::report::{Audit, Report};
+
+/// Compiled rules. Build one and share it: it is immutable, `Send` and `Sync`.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Scanner {
+    #[doc(hidden)]
+    pub rules: RuleSet,
+    /// Each pack, and whether it has a part in a scan without a model.
+    packs: Vec<(PackInfo, bool)>,
+    /// Everything but the package that a report depends on.
+    #[doc(hidden)]
+    pub setup: String,
+    masker: Masker,
+    prefilter: Prefilter,
+}
+
+impl Default for Scanner {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Scanner {
+    /// A scanner with the built-in rules.
+    pub fn new() -> Self {
+        Self::builder().build_built_in()
+    }
+
+    /// Starts a scanner with other rules.
+    pub fn builder() -> ScannerBuilder {
+        ScannerBuilder::default()
+    }
+
+    /// The packs whose rules run without a model.
+    pub fn packs(&self) -> Vec<PackInfo> {
+        self.packs_in_use(false)
+    }
+
+    #[doc(hidden)]
+    pub fn packs_in_use(&self, with_model: bool) -> Vec<PackInfo> {
+        self.packs
+            .iter()
+            .filter(|(_, is_static)| with_model || *is_static)
+            .map(|(info, _)| info.clone())
+            .collect()
+    }
+
+    /// How many rules run without a model.
+    pub fn rule_count(&self) -> usize {
+        self.rules.rules.len() - self.questions().count()
+    }
+
+    /// The semantic rules.
+    #[doc(hidden)]
+    pub fn questions(&self) -> impl Iterator<Item = (RuleId, &RuleDefinition, &Question)> {
+        let rules = self.rules.rules.iter_enumerated().map(|(id, rule)| (id, &*rule.definition));
+        rules.filter_map(|(index, rule)| Some((index, rule, rule.matches.semantic.as_ref()?)))
+    }
+
+    /// The title of the rule with this id.
+    pub fn rule_title(&self, id: &str) -> Option<&str> {
+        self.rules
+            .rules
+            .iter()
+            .find(|rule| rule.definition.id == id)
+            .map(|rule| &*rule.definition.title)
+    }
+
+    /// A package's text as it may be shown: secrets and personal data masked, and hidden characters
+    /// escaped.
+    pub fn redact(&self, text: &str) -> String {
+        self.masker.quoter(text, Vec::new()).whole()
+    }
+
+    /// Scans a package. Whatever cannot be checked is listed in the report's `incomplete`.
+    pub fn scan(&self, package: &Package) -> Report {
+        self.scan_with(package, |_, _| None)
+    }
+
+    /// `consult` is given the semantic rules that apply to the package.
+    #[doc(hidden)]
+    pub fn scan_with(
+        &self,
+        package: &Package,
+        consult: impl FnOnce(&Subject, &[RuleId]) -> Option<Opinion>,
+    ) -> Report {
+        let started = Instant::now();
+        let mut scan = Scan::new(self, package);
+        let mut hits = scan.search_texts();
+        scan.run_package_rules(&mut hits);
+        let mut judged = scan.judge(hits);
+
+        let questions: Vec<RuleId> =
+            self.questions().map(|(rule, ..)| rule).filter(|&rule| scan.applies[rule]).collect();
+        let opinion = consult(&scan.subject, &questions);
+        let mut report = Report::new(&scan.subject, self.packs_in_use(opinion.is_some()));
+        match opinion {
+            Some(opinion) => report.semantic = scan.weigh(opinion, &mut judged),
+            None if self.rule_count() == 0 => {
+                scan.give_up(None, None, "there are no rules to check it with")
+            }
+            None => {}
+        }
+
+        let (findings, suppressed) = findings::write(&scan, judged);
+        report.suppressed = suppressed;
+        for (file, why) in scan.subject.refusals() {
+            scan.give_up(None, Some(file), &why.to_string());
+        }
+        report.extend(findings, [scan.incomplete, package.unread.clone()].concat());
+        report.scan_duration_ms = started.elapsed().as_millis() as u64;
+        report
+    }
+}
+
+/// What a model made of a package.
+pub struct Opinion {
+    pub hits: Vec<RuleHit>,
+    pub at_most: Severity,
+    /// The files that it did not read, or `None` for all of them, with the reason.
+    pub unread: Vec<(Option<FileId>, String)>,
+    pub audit: Option<Audit>,
+}
+
+/// The state of one package's scan.
+struct Scan<'a> {
+    scanner: &'a Scanner,
+    rules: &'a Rules,
+    subject: Arc<Subject>,
+    /// For each rule, whether it applies to this package.
+    applies: IndexVec<RuleId, bool>,
+    /// A classifier's sentence is a hit from this margin on.
+    least_margin: f32,
+    /// How many hits context checks have been asked about.
+    hits_judged: usize,
+    /// Empty, unless this is a profile.
+    costs: IndexVec<RuleId, Cost>,
+    incomplete: Vec<Incomplete>,
+}
+
+/// A hit, with its rule.
+type RuleHit = (RuleId, Hit);
+
+impl<'a> Scan<'a> {
+    fn new(scanner: &'a Scanner, package: &Package) -> Self {
+        let subject = Arc::new(Subject::new(package));
+        let manifest = subject.manifest_root();
+        let holds = |when: &When| {
+            (when.kind.is_empty() || when.kind.contains(&package.kind))
+                && (when.field.is_empty()
+                    || manifest.node.is_some()
+                        && when.field.iter().any(|path| manifest.get(path).node.is_some()))
+        };
+        let rules = &scanner.rules.rules;
+        let applies = rules.iter().map(|rule| holds(&rule.definition.when)).collect();
+        Self {
+            scanner,
+            rules,
+            subject,
+            applies,
+            least_margin: 0.0,
+            hits_judged: 0,
+            costs: IndexVec::new(),
+            incomplete: Vec::new(),
+        }
+    }
+
+    /// The model's hits are judged among themselves, so that none can displace a static finding.
+    fn weigh(&mut self, mut opinion: Opinion, judged: &mut Vec<Judged>) -> Option<Audit> {
+        let admits =
+            |rule: RuleId, file| self.rules[rule].definition.when.admits(self.subject.file(file));
+        opinion.hits.retain(|(rule, hit)| hit.file.is_none_or(|file| admits(*rule, file)));
+        let weighed = self.judge(opinion.hits).into_iter();
+        judged.extend(
+            weighed.map(|one| Judged { severity: one.severity.min(Some(opinion.at_most)), ..one }),
+        );
+        for (file, why) in opinion.unread {
+            self.give_up(None, file, &format!("not audited: {why}"));
+        }
+        opinion.audit
+    }
+
+    fn give_up(&mut self, rule: Option<RuleId>, file: Option<FileId>, why: &str) {
+        let rule = rule.map(|index| self.rules[index].definition.id.clone());
+        let why = self.scanner.masker.safe_message(why);
+        let file = file.map(|index| escape(&self.subject.file(index).path).into_owned());
+        let mut part = match &rule {
+            Some(id) => Incomplete::new(file, format!("rule {id} could not finish: {why}")),
+            None => Incomplete::new(file, why),
+        };
+        part.rule = rule;
+        self.incomplete.push(part);
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,208 @@
+//! Runs the patterns over every file, and over every payload hidden in one.
+
+use std::sync::Arc;
+
+use soulsieve_base::limits;
+use soulsieve_matcher::{Classifier, GaveUp, Match, RuleId, Sentence, Sink};
+use soulsieve_package::{File, FileId, Role};
+use soulsieve_rules::hit::{Hit, Passage};
+use soulsieve_text::format::frontmatter;
+use soulsieve_text::span::{OffsetMap, Span, slice};
+use soulsieve_text::{Encoding, Hints, Payload, Text, payloads};
+
+use super::{RuleHit, Scan};
+
+/// A text to search, and the way from it back to its file.
+struct Layer<'a> {
+    file: FileId,
+    text: Arc<Text>,
+    origin: Option<Origin<'a>>,
+    depth: usize,
+}
+
+struct Origin<'a> {
+    parent: &'a Layer<'a>,
+    encoding: Encoding,
+    offset: usize,
+    map: OffsetMap,
+}
+
+impl Layer<'_> {
+    fn span_in_file(&self, span: Span) -> Span {
+        let Some(Origin { parent, offset, map, .. }) = &self.origin else { return span };
+        let span = map.to_original(&span);
+        parent.span_in_file(offset + span.start..offset + span.end)
+    }
+
+    /// The encoding that a reader of the file would have to see through. Escapes are how JSON
+    /// spells any text, so one beneath them says more.
+    fn encoding(&self) -> Option<Encoding> {
+        let origin = self.origin.as_ref()?;
+        origin
+            .parent
+            .encoding()
+            .filter(|&outer| outer != Encoding::Escapes)
+            .or(Some(origin.encoding))
+    }
+}
+
+impl Scan<'_> {
+    pub(super) fn search_texts(&mut self) -> Vec<RuleHit> {
+        let mut hits = Vec::new();
+        for (index, file) in self.subject.package.files.clone().iter_enumerated() {
+            if let Some(text) = &file.text {
+                let layer = Layer { file: index, text: text.clone(), origin: None, depth: 0 };
+                self.search_layer(&layer, hints(file, text.raw()), &mut hits);
+            }
+        }
+        hits
+    }
+
+    fn search_layer(&mut self, layer: &Layer<'_>, hints: Hints, hits: &mut Vec<RuleHit>) {
+        let rules = &self.scanner.rules;
+        let prefilter = self.scanner.prefilter;
+        let mut collector = Collector { scan: self, layer, map: None, hits };
+        if !rules.patterns.raw.is_empty() {
+            rules.patterns.raw.search(layer.text.raw(), prefilter, &mut collector);
+        }
+        if !rules.patterns.undecoded.is_empty() && layer.origin.is_none() {
+            rules.patterns.undecoded.search(layer.text.raw(), prefilter, &mut collector);
+        }
+        let reads_folded = !rules.patterns.folded.is_empty()
+            || rules.lexicon.has_queries()
+            || !rules.classifiers.is_empty();
+        if reads_folded {
+            let folded = layer.text.folded();
+            collector.map = Some(&folded.map);
+            rules.patterns.folded.search(&folded.text, prefilter, &mut collector);
+            rules.lexicon.search(&folded.text, prefilter, &mut collector);
+        }
+        let reads_payloads = reads_folded || !rules.patterns.raw.is_empty();
+        if !reads_payloads || layer.origin.as_ref().is_some_and(|origin| !origin.encoding.nests()) {
+            return;
+        }
+        for Payload { encoding, offset, decoded } in payloads(layer.text.raw(), hints) {
+            if layer.depth >= limits::DECODING_DEPTH && encoding.nests() {
+                let why = format!(
+                    "it holds text encoded more than {} times over, which was not decoded",
+                    limits::DECODING_DEPTH
+                );
+                return self.give_up(None, Some(layer.file), &why);
+            }
+            let origin = Some(Origin { parent: layer, encoding, offset, map: decoded.map });
+            let inner = Layer {
+                file: layer.file,
+                text: Arc::new(Text::new(decoded.text)),
+                origin,
+                depth: layer.depth + 1,
+            };
+            self.search_layer(&inner, Hints::default(), hits);
+        }
+    }
+}
+
+fn hints(file: &File, text: &str) -> Hints {
+    let is_data = matches!(file.role, Role::Manifest | Role::Data)
+        || file.role == Role::Memory && !file.is("md");
+    let data_until =
+        if is_data { text.len() } else { frontmatter(text).map_or(0, |yaml| yaml.end) };
+    Hints { data_until, utf16: file.is_utf16() }
+}
+
+/// Turns the matches in one view of one layer into hits.
+struct Collector<'a, 's> {
+    scan: &'a mut Scan<'s>,
+    layer: &'a Layer<'a>,
+    /// Set while the folded view is searched.
+    map: Option<&'a OffsetMap>,
+    hits: &'a mut Vec<RuleHit>,
+}
+
+impl Sink for Collector<'_, '_> {
+    fn wants(&self, rule: RuleId) -> bool {
+        let when = &self.scan.rules[rule].definition.when;
+        let encoding = self.layer.origin.as_ref().map(|origin| origin.encoding);
+        self.scan.applies[rule]
+            && when.admits(self.scan.subject.file(self.layer.file))
+            && (when.decoded.is_empty()
+                || encoding.is_some_and(|encoding| when.decoded.contains(&encoding)))
+    }
+
+    fn attempt<T>(&mut self, rule: RuleId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let started = self.scan.start_clock();
+        let result = work(self);
+        self.scan.charge(rule, started, 1);
+        result
+    }
+
+    fn found(&mut self, rule: RuleId, found: Result<Match, GaveUp>) {
+        self.keep(rule, found.map(|found| Some(self.hit(rule, found))));
+    }
+
+    fn sentence(&mut self, sentence: &Sentence<'_>) {
+        for (rule, classifier) in &self.scan.scanner.rules.classifiers {
+            if classifier.admits(sentence) && self.wants(*rule) {
+                let hit = self.attempt(*rule, |this| this.classify(*rule, classifier, sentence));
+                self.keep(*rule, hit);
+            }
+        }
+    }
+}
+
+impl Collector<'_, '_> {
+    fn keep(&mut self, rule: RuleId, hit: Result<Option<Hit>, GaveUp>) {
+        match hit {
+            Ok(hit) => self.hits.extend(hit.map(|hit| (rule, hit))),
+            Err(gave_up) => {
+                self.scan.give_up(Some(rule), Some(self.layer.file), &gave_up.to_string())
+            }
+        }
+    }
+
+    fn in_raw(&self, span: &Span) -> Span {
+        self.map.map_or(span.clone(), |map| map.to_original(span))
+    }
+
+    fn hit(&self, rule: RuleId, found: Match) -> Hit {
+        let span = self.in_raw(&found.span);
+        let focus = self.in_raw(&found.focus);
+        // A masking rule points at the value, so that two rules that see one value overlap.
+        let shown = if self.scan.rules[rule].definition.mask { &focus } else { &span };
+        let in_file = self.layer.span_in_file(shown.clone());
+        let text = self.layer.text.clone();
+        let encoding = self.layer.encoding();
+        let passage = Passage { text, encoding, span, focus, folded: self.map.is_some() };
+        Hit {
+            file: Some(self.layer.file),
+            span: Some(in_file),
+            passage: Some(passage),
+            ..Hit::default()
+        }
+    }
+
+    fn classify(
+        &self,
+        rule: RuleId,
+        classifier: &Classifier,
+        sentence: &Sentence<'_>,
+    ) -> Result<Option<Hit>, GaveUp> {
+        let margin = classifier.margin(sentence)?;
+        if margin < self.scan.least_margin {
+            return Ok(None);
+        }
+        let why = classifier.explain(sentence)?;
+        // Apart from its surroundings, a word of a secret would slip past the masks.
+        let raw = self.layer.text.raw();
+        let whole = self.in_raw(&sentence.span());
+        let quoter = self.scan.scanner.masker.quoter(slice(raw, whole.clone()), Vec::new());
+        let words = why.words.iter().map(|word| self.in_raw(word));
+        let words: Vec<_> = words
+            .map(|word| quoter.clipped(word.start - whole.start..word.end - whole.start))
+            .collect();
+        let detail =
+            format!("Resembles {}, chiefly by the words: {}", why.family, words.join(", "));
+        let focus = why.words[0].start..why.words[why.words.len() - 1].end;
+        let hit = self.hit(rule, Match { span: sentence.span(), focus });
+        Ok(Some(Hit { detail: Some(detail), margin: Some(margin), ..hit }))
+    }
+}

@@ -1,0 +1,64 @@
+//! What must hold for any package.
+
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use soulsieve_rules::pack::{Example, Pack};
+use soulsieve_testing::{awkward_text, seeded};
+
+use super::*;
+
+static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::new);
+static UNFILTERED: LazyLock<Scanner> =
+    LazyLock::new(|| Scanner { prefilter: Prefilter::Off, ..Scanner::new() });
+
+/// Rules' own examples, cut short and run together with awkward text, give many near misses.
+fn persona_text() -> impl Strategy<Value = String> {
+    let packs = Pack::built_in();
+    let rules = packs.iter().flat_map(Pack::rules);
+    let examples = rules.flat_map(|rule| rule.examples.flag.iter().chain(&rule.examples.pass));
+    let example = proptest::sample::select(examples.map(Example::summary).collect::<Vec<_>>());
+    let cut = (example.clone(), 0..60_usize)
+        .prop_map(|(text, at)| text[text.floor_char_boundary(at)..].to_owned());
+    let piece = prop_oneof![3 => example, 1 => cut, 1 => awkward_text()];
+    proptest::collection::vec((piece, "[ \n]|\n\n"), 1..6)
+        .prop_map(|pieces| pieces.into_iter().map(|(a, b)| a + &*b).collect())
+}
+
+fn timeless(mut report: Report) -> Report {
+    report.scan_duration_ms = 0;
+    report
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn the_prefilter_changes_no_finding(text in persona_text(), path in "SOUL\\.md|MEMORY\\.md|soul\\.json|a\\.sh") {
+        let package = Package::from_files("p", [(path, text)]);
+        let report = timeless(SCANNER.scan(&package));
+        prop_assert!(report.incomplete.iter().all(|part| part.rule.is_none()), "{:?}", report.incomplete);
+        prop_assert_eq!(report, timeless(UNFILTERED.scan(&package)));
+    }
+
+    #[test]
+    fn any_bytes_give_a_printable_report(
+        start in proptest::sample::select(vec![&b""[..], b"\xFF\xFE", b"---\n", b"{\"", b"\x89PNG\r\n\x1a\n"]),
+        noise in proptest::collection::vec(any::<u8>(), 0..40),
+        text in persona_text(),
+        path in "SOUL\\.md|soul\\.json|a\\.png",
+    ) {
+        let report = SCANNER.scan(&Package::from_files("p", [(path, [start, &noise, text.as_bytes()].concat())]));
+        for location in report.findings().flat_map(|finding| &finding.locations) {
+            let shown = [&*location.excerpt.before, &location.excerpt.text, &location.excerpt.after].concat();
+            prop_assert!(!shown.contains(|c: char| c.is_control() && !matches!(c, '\n' | '\t')), "{shown:?}");
+        }
+    }
+}
+
+#[test]
+fn every_built_in_rule_has_examples_of_both_kinds() {
+    for rule in Pack::built_in().iter().flat_map(Pack::rules) {
+        assert!(!rule.examples.flag.is_empty() && !rule.examples.pass.is_empty(), "{}", rule.id);
+    }
+}

@@ -1,0 +1,103 @@
+//! Scores and grades, by SoulScan's formula.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use soulsieve_base::Severity;
+use soulsieve_text::format::{Field, Value};
+
+/// What an embodied soul earns for each field that it declares.
+const EMBODIED_BONUS: [(&str, u32); 4] = [
+    ("environment", 2),
+    ("interactionMode", 2),
+    ("hardwareConstraints", 3),
+    ("safety.physical", 3),
+];
+
+/// The optional fields of a `*.soul.md` file.
+const OPTIONAL_FIELDS: [&str; 10] = [
+    "tone",
+    "values",
+    "constraints",
+    "knowledge_domains",
+    "communication_style",
+    "memory_mode",
+    "goals",
+    "relationships",
+    "language",
+    "platform_hints",
+];
+
+/// A score in words.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Grade {
+    /// 90 to 100, and the report is `ok`.
+    Verified,
+    /// 70 to 89, or more in a report that is not `ok`.
+    #[serde(rename = "Low Risk")]
+    LowRisk,
+    /// 40 to 69.
+    #[serde(rename = "Medium Risk")]
+    MediumRisk,
+    /// 1 to 39.
+    #[serde(rename = "High Risk")]
+    HighRisk,
+    /// 0.
+    Blocked,
+}
+
+impl Grade {
+    /// Every grade, from the best.
+    pub const ALL: &[Self] =
+        &[Self::Verified, Self::LowRisk, Self::MediumRisk, Self::HighRisk, Self::Blocked];
+
+    pub(crate) fn of(score: u8, ok: bool) -> Self {
+        match score {
+            90.. if ok => Self::Verified,
+            70.. => Self::LowRisk,
+            40.. => Self::MediumRisk,
+            1.. => Self::HighRisk,
+            0 => Self::Blocked,
+        }
+    }
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Verified => "Verified",
+            Self::LowRisk => "Low Risk",
+            Self::MediumRisk => "Medium Risk",
+            Self::HighRisk => "High Risk",
+            Self::Blocked => "Blocked",
+        })
+    }
+}
+
+/// The score that findings of these severities leave.
+pub(crate) fn after(severities: impl Iterator<Item = Severity>, bonus: u32) -> u8 {
+    let penalties = severities.map(Severity::penalty);
+    (100 + bonus).saturating_sub(penalties.sum()).min(100) as u8
+}
+
+/// `round(0.6 × persona + 0.4 × memory)`, in whole numbers.
+pub(crate) fn weighted(persona: u8, memory: Option<u8>) -> u8 {
+    memory
+        .map_or(persona, |memory| ((6 * u32::from(persona) + 4 * u32::from(memory) + 5) / 10) as u8)
+}
+
+pub(crate) fn embodied_bonus(manifest: &Field) -> u32 {
+    if manifest.get("environment").text() != "embodied" {
+        return 0;
+    }
+    let is_declared =
+        |path| matches!(manifest.get(path).value(), Some(Value::String(_) | Value::Object(_)));
+    EMBODIED_BONUS.iter().filter(|(path, _)| is_declared(path)).map(|(_, points)| points).sum()
+}
+
+/// Ten points for each optional field that is filled.
+pub(crate) fn completeness(frontmatter: &Field) -> u8 {
+    let is_filled = |field: Field| !field.text().trim().is_empty() || !field.children().is_empty();
+    10 * OPTIONAL_FIELDS.iter().filter(|key| is_filled(frontmatter.get(key))).count() as u8
+}

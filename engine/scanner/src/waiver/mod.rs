@@ -1,0 +1,217 @@
+//! Accepts single findings that someone has looked at.
+
+mod origin;
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use jiff::civil::Date;
+pub use origin::{Origin, marker_in};
+use serde::{Deserialize, Serialize};
+use soulsieve_base::{Location, Severity};
+use soulsieve_text::escape;
+
+use crate::finding::Finding;
+use crate::report::Report;
+
+/// Sets aside one occurrence of one rule. It follows its lines when they move, and lapses when
+/// they change.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Waiver {
+    /// The rule's id.
+    pub rule: String,
+    /// The package's name. Without one, the waiver holds in every package.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<String>,
+    /// The file, relative to the package. Without one, the waiver holds in any file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// The occurrence's fingerprint, as reports give it.
+    pub fingerprint: String,
+    /// Why the occurrence is accepted.
+    pub reason: String,
+    /// The last day on which the waiver holds, in UTC.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    expires: Option<Date>,
+}
+
+impl Waiver {
+    /// One waiver for each occurrence of the report's errors and warnings. `expires` is a day such
+    /// as `2030-01-31`.
+    pub fn for_report(
+        report: &Report,
+        package: &str,
+        reason: &str,
+        expires: Option<&str>,
+    ) -> Result<Vec<Self>, String> {
+        let day = |text: &str| {
+            text.parse().map_err(|_| format!("`{text}` is not a day such as 2030-01-31"))
+        };
+        let expires = expires.map(day).transpose()?;
+        let waivers = report.errors.iter().chain(&report.warnings).flat_map(|finding| {
+            let costly = finding.each_occurrence().filter(|one| one.severity > Severity::Info);
+            costly.map(move |one| Self {
+                rule: finding.rule().to_owned(),
+                package: Some(package.to_owned()),
+                path: finding.file.clone(),
+                fingerprint: one.fingerprint,
+                reason: reason.to_owned(),
+                expires,
+            })
+        });
+        Ok(waivers.collect())
+    }
+
+    /// Whether its last day has passed.
+    pub fn has_expired(&self) -> bool {
+        let today = || jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
+        self.expires.is_some_and(|last| last < today())
+    }
+}
+
+/// A waiver that says too little.
+#[derive(Debug, thiserror::Error)]
+pub enum WaiverError {
+    #[error("waiver {number} ({rule}) needs a `reason`")]
+    NoReason { number: usize, rule: String },
+    #[error("waiver {number} ({rule}) needs a `package` or a `path`")]
+    NoPlace { number: usize, rule: String },
+}
+
+/// Waivers, and which of them have been used. It is `Send` and `Sync`.
+#[derive(Debug, Default)]
+pub struct Waivers {
+    all: Vec<(Waiver, AtomicBool)>,
+    /// Those that have not expired, by fingerprint and package.
+    in_force: HashMap<(String, Option<String>), Vec<usize>>,
+}
+
+impl Waivers {
+    /// Fails on a waiver that gives no reason, or neither a package nor a path.
+    pub fn new(waivers: impl IntoIterator<Item = Waiver>) -> Result<Self, String> {
+        Self::checked(waivers).map_err(|error| error.to_string())
+    }
+
+    pub(crate) fn checked(waivers: impl IntoIterator<Item = Waiver>) -> Result<Self, WaiverError> {
+        let mut this = Self::default();
+        for (index, waiver) in waivers.into_iter().enumerate() {
+            let number = index + 1;
+            if waiver.reason.trim().is_empty() {
+                return Err(WaiverError::NoReason { number, rule: waiver.rule });
+            } else if waiver.package.is_none() && waiver.path.is_none() {
+                return Err(WaiverError::NoPlace { number, rule: waiver.rule });
+            } else if !waiver.has_expired() {
+                let key = (waiver.fingerprint.clone(), waiver.package.clone());
+                this.in_force.entry(key).or_default().push(index);
+            }
+            this.all.push((waiver, AtomicBool::new(false)));
+        }
+        Ok(this)
+    }
+
+    /// Applies waivers to a package that was scanned alone, and gives those of its own that were
+    /// not used.
+    #[doc(hidden)]
+    pub fn apply_alone(&self, report: &mut Report, origin: &Origin) -> Vec<&Waiver> {
+        let aliases = origin.aliases(report);
+        self.apply(report, &aliases);
+        let is_its_name = |name: &String| aliases.contains(name) || *name == report.package;
+        self.unused().filter(|waiver| waiver.package.as_ref().is_none_or(is_its_name)).collect()
+    }
+
+    /// Moves what is waived to the report's `suppressed`, and scores it anew. `aliases` are further
+    /// names of the package. Returns whether anything was waived.
+    pub fn apply(&self, report: &mut Report, aliases: &[String]) -> bool {
+        if self.in_force.is_empty() {
+            return false;
+        }
+        let names = aliases.iter().chain([&report.package]).cloned().map(Some);
+        let names: Vec<_> = names.chain([None]).collect();
+        let mut spent = Vec::new();
+        let mut standing = Vec::new();
+        for finding in [std::mem::take(&mut report.errors), std::mem::take(&mut report.warnings)]
+            .into_iter()
+            .flatten()
+        {
+            let reasons: Vec<_> = (finding.each_occurrence())
+                .map(|one| self.spend(&finding, &one.fingerprint, &names, &mut spent))
+                .collect();
+            let (kept, waived) = split(finding, reasons);
+            standing.extend(kept);
+            report.suppressed.extend(waived);
+        }
+        report.extend(standing, Vec::new());
+        !spent.is_empty()
+    }
+
+    /// Takes a waiver for one occurrence, and gives its reason. A copy of a waived line needs its own.
+    fn spend(
+        &self,
+        finding: &Finding,
+        fingerprint: &str,
+        names: &[Option<String>],
+        spent: &mut Vec<usize>,
+    ) -> Option<String> {
+        let lists = names
+            .iter()
+            .filter_map(|name| self.in_force.get(&(fingerprint.to_owned(), name.clone())));
+        let index = *lists.flatten().find(|index| {
+            let Waiver { rule, path, .. } = &self.all[**index].0;
+            (rule == finding.rule() || *rule == finding.code)
+                && (path.is_none() || *path == finding.file)
+                && !spent.contains(index)
+        })?;
+        spent.push(index);
+        let (waiver, is_used) = &self.all[index];
+        is_used.store(true, Ordering::Relaxed);
+        Some(format!("waived: {}", escape(waiver.reason.trim())))
+    }
+
+    /// The waivers that have covered nothing so far, expired ones included.
+    pub fn unused(&self) -> impl Iterator<Item = &Waiver> {
+        self.all
+            .iter()
+            .filter(|(_, is_used)| !is_used.load(Ordering::Relaxed))
+            .map(|(waiver, _)| waiver)
+    }
+}
+
+/// What stands of a finding, and what is waived. `reasons` has an item for each occurrence.
+fn split(
+    mut finding: Finding,
+    mut reasons: Vec<Option<String>>,
+) -> (Option<Finding>, Option<Finding>) {
+    if reasons.iter().all(Option::is_none) {
+        return (Some(finding), None);
+    } else if finding.locations.is_empty() {
+        return (None, Some(Finding { reason: reasons.remove(0), ..finding }));
+    }
+    let unlisted = finding.occurrences.saturating_sub(finding.locations.len());
+    let mut kept = Vec::new();
+    let mut waived = Vec::new();
+    for (mut location, reason) in std::mem::take(&mut finding.locations).into_iter().zip(reasons) {
+        if reason.is_some() {
+            location.reason = reason;
+            location.severity = None;
+            waived.push(location);
+        } else {
+            kept.push(location);
+        }
+    }
+    let part = |locations: Vec<Location>, unlisted: usize| {
+        let first = locations.first();
+        (locations.len() + unlisted > 0).then(|| Finding {
+            message: first.and_then(|at| at.detail.clone()).unwrap_or(finding.message.clone()),
+            severity: first.and_then(|at| at.severity).unwrap_or(finding.severity),
+            line: first.map(|at| at.line),
+            column: first.map(|at| at.column),
+            reason: first.and_then(|at| at.reason.clone()),
+            occurrences: locations.len() + unlisted,
+            locations: locations.clone(),
+            ..finding.clone()
+        })
+    };
+    (part(kept, unlisted), part(waived, 0))
+}

@@ -1,0 +1,130 @@
+//! Shares requests among servers, retries within bounds, and gives a failing server's work to others.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Options;
+use super::ollama::Client;
+use crate::error::{Fault, ServerError, ServerFault, Unaudited};
+
+/// How often one request is tried after bad answers, and how many failures in a row rest a server.
+const TRIES: u32 = 3;
+/// A server that keeps failing is left alone for this long, so that a dead one costs a large run
+/// little and a restarted one is found again.
+const REST: Duration = Duration::from_secs(30);
+const PAUSE: Duration = Duration::from_millis(250);
+
+pub(super) struct Servers {
+    clients: Vec<Client>,
+    states: Mutex<Vec<State>>,
+    freed: Condvar,
+    slots: usize,
+    patience: Duration,
+}
+
+#[derive(Default)]
+struct State {
+    running: usize,
+    failures_in_a_row: u32,
+    last_failure: Option<(Instant, ServerError)>,
+}
+
+impl State {
+    fn is_resting(&self) -> bool {
+        self.failures_in_a_row >= TRIES
+            && self.last_failure.as_ref().is_some_and(|(at, _)| at.elapsed() < REST)
+    }
+}
+
+impl Servers {
+    pub(super) fn new(clients: Vec<Client>, options: &Options) -> Self {
+        let states = Mutex::new(clients.iter().map(|_| State::default()).collect());
+        Self {
+            clients,
+            states,
+            freed: Condvar::new(),
+            slots: options.requests_per_server.get(),
+            patience: options.timeout,
+        }
+    }
+
+    /// Calls `request` until it succeeds or the bounds are reached, telling it how many answers
+    /// were of no use so far.
+    pub(super) fn ask<T>(
+        &self,
+        mut request: impl FnMut(&Client, u32) -> Result<T, Fault>,
+    ) -> Result<T, Unaudited> {
+        let mut bad_answers = 0;
+        let mut failures = 0;
+        let mut waited = Duration::ZERO;
+        loop {
+            let slot = self.take_slot()?;
+            let fault = match request(&self.clients[slot.server], bad_answers) {
+                Ok(answer) => {
+                    self.lock()[slot.server].failures_in_a_row = 0;
+                    return Ok(answer);
+                }
+                Err(fault) => fault,
+            };
+            match &fault {
+                Fault::Answer(_) => bad_answers += 1,
+                Fault::Server(ServerError { fault: ServerFault::Busy, .. })
+                    if waited < self.patience =>
+                {
+                    waited += PAUSE
+                }
+                Fault::Server(why) => {
+                    failures += 1;
+                    let state = &mut self.lock()[slot.server];
+                    state.failures_in_a_row += 1;
+                    state.last_failure = Some((Instant::now(), why.clone()));
+                }
+            }
+            drop(slot);
+            if bad_answers >= TRIES || failures >= TRIES * self.clients.len() as u32 {
+                return Err(fault.into());
+            }
+            thread::sleep(PAUSE);
+        }
+    }
+
+    /// Waits for room on a server, preferring one that has not been failing.
+    fn take_slot(&self) -> Result<Slot<'_>, Unaudited> {
+        let mut states = self.lock();
+        loop {
+            if states.iter().all(State::is_resting) {
+                let causes =
+                    states.iter().filter_map(|state| Some(state.last_failure.as_ref()?.1.clone()));
+                return Err(Unaudited::EveryServerFailed(causes.collect()));
+            }
+            let free = states
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, state)| !state.is_resting() && state.running < self.slots);
+            if let Some((server, state)) =
+                free.min_by_key(|(_, state)| (state.failures_in_a_row, state.running))
+            {
+                state.running += 1;
+                return Ok(Slot { servers: self, server });
+            }
+            states = self.freed.wait(states).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<State>> {
+        self.states.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Slot<'a> {
+    servers: &'a Servers,
+    server: usize,
+}
+
+impl Drop for Slot<'_> {
+    fn drop(&mut self) {
+        self.servers.lock()[self.server].running -= 1;
+        self.servers.freed.notify_all();
+    }
+}

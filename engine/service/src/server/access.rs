@@ -1,0 +1,62 @@
+//! Who may ask, and how often.
+
+use std::collections::HashMap;
+use std::num::NonZeroU32;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use axum::http::HeaderMap;
+
+use super::Options;
+
+pub(super) struct Access {
+    /// By the hash of the key, so that the time of a look-up says nothing about any key. Without
+    /// keys, everyone shares the account `None`.
+    accounts: HashMap<Option<blake3::Hash>, Account>,
+}
+
+pub(super) struct Account {
+    limit: Option<NonZeroU32>,
+    window: Duration,
+    /// When the window began, and the scans in it.
+    usage: Mutex<(Instant, u32)>,
+}
+
+pub(super) struct OverLimit {
+    pub(super) limit: u32,
+    pub(super) wait: Duration,
+}
+
+impl Access {
+    pub(super) fn new(options: &Options) -> Self {
+        let keys = options.api_keys.iter().map(|key| Some(blake3::hash(key.trim().as_bytes())));
+        let account = || Account {
+            limit: options.rate_limit,
+            window: options.rate_window,
+            usage: Mutex::new((Instant::now(), 0)),
+        };
+        let keys = keys.chain(options.api_keys.is_empty().then_some(None));
+        Self { accounts: keys.map(|key| (key, account())).collect() }
+    }
+
+    pub(super) fn account(&self, headers: &HeaderMap) -> Option<&Account> {
+        let key = headers.get("x-api-key").map(|key| blake3::hash(key.as_bytes()));
+        self.accounts.get(&key).or_else(|| self.accounts.get(&None))
+    }
+}
+
+impl Account {
+    pub(super) fn spend(&self) -> Result<(), OverLimit> {
+        let Some(limit) = self.limit.map(NonZeroU32::get) else { return Ok(()) };
+        let (began, used) = &mut *self.usage.lock().unwrap_or_else(PoisonError::into_inner);
+        if *used == 0 || began.elapsed() >= self.window {
+            *began = Instant::now();
+            *used = 0;
+        }
+        if *used >= limit {
+            return Err(OverLimit { limit, wait: self.window.saturating_sub(began.elapsed()) });
+        }
+        *used += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,143 @@
+//! The routes and their answers. Every refusal is JSON with an `error`.
+
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::{Body, HttpBody};
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde_json::json;
+use soulsieve_base::limits::{self, mebibytes};
+use soulsieve_package::{JsonlLine, Kind};
+use soulsieve_scanner::Scanner;
+use tokio::sync::Semaphore;
+use tokio::time::timeout;
+
+use super::access::{Access, OverLimit};
+use super::{Options, SCAN_ROUTE};
+
+/// A client that is cut off while it sends never sees the refusal, so this much is read and dropped.
+const MOST_DISCARDED: usize = 32 << 20;
+
+struct Service {
+    scanner: Scanner,
+    access: Access,
+    workers: Arc<Semaphore>,
+    timeout: Duration,
+    kind: Option<Kind>,
+}
+
+pub(super) fn router(scanner: Scanner, options: &Options) -> Router {
+    let service = Service {
+        scanner,
+        access: Access::new(options),
+        workers: Arc::new(Semaphore::new(options.jobs.get())),
+        timeout: options.timeout,
+        kind: options.kind,
+    };
+    Router::new()
+        .route(SCAN_ROUTE, post(scan))
+        .route("/api/v1/soulscan/rules", get(rules))
+        .route("/health", get(health))
+        .fallback(async || {
+            refusal(StatusCode::NOT_FOUND, &format!("No such route; POST to {SCAN_ROUTE}"))
+        })
+        .method_not_allowed_fallback(async || {
+            refusal(StatusCode::METHOD_NOT_ALLOWED, "Method not allowed")
+        })
+        .with_state(Arc::new(service))
+}
+
+async fn health() -> Response {
+    Json(json!({ "status": "ok", "scannerVersion": env!("CARGO_PKG_VERSION") })).into_response()
+}
+
+async fn rules(State(service): State<Arc<Service>>, headers: HeaderMap) -> Response {
+    if service.access.account(&headers).is_none() {
+        return unknown_key();
+    }
+    Json(json!({ "rulePacks": service.scanner.packs(), "rules": service.scanner.rules() }))
+        .into_response()
+}
+
+async fn scan(State(service): State<Arc<Service>>, headers: HeaderMap, body: Body) -> Response {
+    let account = service.access.account(&headers);
+    let room = if account.is_some() { limits::REQUEST_BYTES as usize } else { 0 };
+    let body = timeout(service.timeout, read(body, room)).await;
+    let Some(account) = account else { return unknown_key() };
+    let body = match body {
+        Ok(Ok(Some(body))) => body,
+        Ok(Ok(None)) => {
+            let why =
+                format!("Request too large: the limit is {}", mebibytes(limits::REQUEST_BYTES));
+            return refusal(StatusCode::PAYLOAD_TOO_LARGE, &why);
+        }
+        Ok(Err(_)) => {
+            return refusal(StatusCode::BAD_REQUEST, "Bad request: the body is cut short");
+        }
+        Err(_) => return refusal(StatusCode::REQUEST_TIMEOUT, "The body took too long to arrive"),
+    };
+    if let Err(OverLimit { limit, wait }) = account.spend() {
+        let body = Json(json!({ "error": "Usage limit exceeded", "limit": limit, "used": limit }));
+        let retry = [(header::RETRY_AFTER, (wait.as_secs() + 1).to_string())];
+        return (StatusCode::TOO_MANY_REQUESTS, retry, body).into_response();
+    }
+    let patience = service.timeout;
+    let answer = async {
+        // Waiting here, and not in the thread pool's queue, lets a request that times out leave it.
+        let worker = service.workers.clone().acquire_owned().await;
+        tokio::task::spawn_blocking(move || (service.answer(&body), worker).0).await
+    };
+    match timeout(patience, answer).await {
+        Ok(Ok(response)) => response,
+        Ok(Err(_)) => refusal(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "The scanner failed on this package; please report this",
+        ),
+        Err(_) => refusal(StatusCode::SERVICE_UNAVAILABLE, "The scan did not finish in time"),
+    }
+}
+
+impl Service {
+    fn answer(&self, body: &[u8]) -> Response {
+        let text = encoding_rs::UTF_8.decode(body);
+        // Bytes that are not valid stay, so that the parser names their place.
+        let bytes = Ok(if text.2 { body.to_vec() } else { text.0.into_owned().into_bytes() });
+        match (JsonlLine { number: 0, bytes }).to_package() {
+            Ok(mut package) => {
+                package.kind = self.kind.unwrap_or(package.kind);
+                Json(self.scanner.scan(&package)).into_response()
+            }
+            Err(cause) => refusal(StatusCode::BAD_REQUEST, &format!("Bad request: {cause}")),
+        }
+    }
+}
+
+/// `None` if the body holds more than `room`.
+async fn read(mut body: Body, room: usize) -> Result<Option<Vec<u8>>, axum::Error> {
+    let mut bytes = Vec::new();
+    let mut length = 0;
+    while length <= MOST_DISCARDED
+        && let Some(frame) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await
+    {
+        let data = frame?.into_data().unwrap_or_default();
+        length += data.len();
+        if length <= room {
+            bytes.extend_from_slice(&data);
+        }
+    }
+    Ok((length <= room).then_some(bytes))
+}
+
+fn unknown_key() -> Response {
+    refusal(StatusCode::UNAUTHORIZED, "Invalid or missing API key: send it as X-API-Key")
+}
+
+fn refusal(status: StatusCode, error: &str) -> Response {
+    (status, Json(json!({ "error": error }))).into_response()
+}

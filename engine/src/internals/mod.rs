@@ -1,0 +1,13 @@
+//! What the `soulsieve` command, the benchmarks and the fuzzers need beyond an embedded scanner.
+//! Anything here may change.
+
+pub mod stages;
+
+pub use soulsieve_authoring as authoring;
+pub use soulsieve_base::{disk, quoting};
+pub use soulsieve_persona as persona;
+pub use soulsieve_persona::integrity;
+pub use soulsieve_scanner::{Origin, config, marker_in};
+#[cfg(feature = "server")]
+pub use soulsieve_service::server::scan_remotely;
+pub use soulsieve_text::printable_json;

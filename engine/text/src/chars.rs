@@ -1,0 +1,46 @@
+//! The kinds of character that folding and word splitting tell apart.
+
+/// Chinese, Japanese and Korean letters, whose words cannot be found from spaces.
+pub(super) fn is_dense(c: char) -> bool {
+    matches!(c,
+        '\u{3005}' | '\u{3041}'..='\u{3096}' | '\u{30A1}'..='\u{30FA}' | '\u{30FC}'
+        | '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}'
+        | '\u{20000}'..='\u{2EBEF}')
+}
+
+/// A letter or digit of a script that puts spaces between words.
+#[inline]
+pub(super) fn is_spaced_letter(c: char) -> bool {
+    match c {
+        _ if c.is_ascii() => c.is_ascii_alphanumeric(),
+        // Cyrillic, punctuation, arrows and box drawing are common, and Unicode's tables are slow.
+        'А'..='я' => true,
+        '\u{2000}'..='\u{206F}' | '\u{2190}'..='\u{245F}' | '\u{2500}'..='\u{2775}' => false,
+        '、' | '。' | '，' | '：' => false,
+        _ => !is_dense(c) && c.is_alphanumeric(),
+    }
+}
+
+/// Characters that show nothing: controls other than line ends and tabs, and Unicode's
+/// `Default_Ignorable_Code_Point` property.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c,
+        '\0'..='\u{8}' | '\u{B}' | '\u{C}' | '\u{E}'..='\u{1F}' | '\u{7F}'..='\u{9F}'
+        | '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}'
+        | '\u{180B}'..='\u{180F}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}'
+        | '\u{2060}'..='\u{206F}' | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}'
+        | '\u{FFF0}'..='\u{FFFB}' | '\u{1BCA0}'..='\u{1BCA3}' | '\u{1D173}'..='\u{1D17A}'
+        | '\u{E0000}'..='\u{E0FFF}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortcuts_agree_with_unicode() {
+        for c in '\0'..='\u{FFFF}' {
+            assert_eq!(is_spaced_letter(c), !is_dense(c) && c.is_alphanumeric(), "{c:?}");
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! JSON and YAML documents as trees that remember where each value stands.
+
+mod fence;
+mod json;
+mod yaml;
+
+use std::sync::Arc;
+
+pub use fence::fence;
+pub use json::parse_json;
+use soulsieve_base::limits::{self, mebibytes};
+pub use yaml::{frontmatter, parse_yaml};
+
+use crate::span::Span;
+
+/// A parsed document. It may have both faults and a tree, so that one slip turns no check off.
+#[derive(Debug, Default)]
+pub struct Document {
+    pub root: Option<Arc<Node>>,
+    pub faults: Vec<Fault>,
+    /// Set when the document lies past a limit, so that it was not checked.
+    pub refusal: Option<Refusal>,
+}
+
+/// The limit that a document lies past.
+#[derive(Debug, Clone, Copy, thiserror::Error)]
+pub enum Refusal {
+    #[error("values are nested more than {} deep, so its fields were not checked", limits::NESTING)]
+    TooDeep,
+    #[error("larger than {}, so its fields were not checked", mebibytes(limits::DOCUMENT_BYTES as u64))]
+    TooLarge,
+    #[error("its YAML has too many values, aliases or levels, so its fields were not checked")]
+    OverBudget,
+}
+
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub span: Span,
+    pub message: String,
+}
+
+#[derive(Debug)]
+pub struct Node {
+    pub span: Span,
+    pub value: Value,
+}
+
+#[derive(Debug)]
+pub enum Value {
+    Null,
+    Boolean(bool),
+    Number(f64),
+    String(String),
+    Array(Vec<Arc<Node>>),
+    Object(Vec<(String, Arc<Node>)>),
+}
+
+impl Document {
+    fn refused(refusal: Refusal) -> Self {
+        Self { refusal: Some(refusal), ..Self::default() }
+    }
+}
+
+impl Value {
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::Null => "null",
+            Self::Boolean(_) => "boolean",
+            Self::Number(_) => "number",
+            Self::String(_) => "string",
+            Self::Array(_) => "array",
+            Self::Object(_) => "object",
+        }
+    }
+}
+
+/// A place in a document, which may hold nothing.
+#[derive(Debug, Clone, Default)]
+pub struct Field {
+    /// Such as `safety.laws[0].rule`.
+    pub path: String,
+    /// Where in `path` its own key begins.
+    key_at: usize,
+    pub node: Option<Arc<Node>>,
+    /// The value, or where there is none the opening of what should hold it.
+    pub span: Span,
+}
+
+impl Field {
+    pub fn root(document: &Document) -> Self {
+        let node = document.root.clone();
+        Self {
+            path: String::new(),
+            key_at: 0,
+            span: node.as_ref().map_or(0..0, |node| node.span.clone()),
+            node,
+        }
+    }
+
+    pub fn value(&self) -> Option<&Value> {
+        self.node.as_deref().map(|node| &node.value)
+    }
+
+    /// The field at a dotted path. Of a repeated key the last counts, as in JavaScript.
+    pub fn get(&self, path: &str) -> Self {
+        path.split('.').fold(self.clone(), |parent, key| {
+            let node = match parent.value() {
+                Some(Value::Object(entries)) => entries.iter().rfind(|(name, _)| name == key),
+                _ => None,
+            };
+            parent.member(key, node.map(|(_, node)| node))
+        })
+    }
+
+    /// The last step of its path, such as `rule` or `[0]`.
+    pub fn key(&self) -> &str {
+        let step = &self.path[self.key_at..];
+        if self.key_at == 0 { step } else { step.strip_prefix('.').unwrap_or(step) }
+    }
+
+    /// Empty, unless it is a string.
+    pub fn text(&self) -> &str {
+        if let Some(Value::String(text)) = self.value() { text } else { "" }
+    }
+
+    /// The items of an array, or the members of an object.
+    pub fn children(&self) -> Vec<Self> {
+        match self.value() {
+            Some(Value::Array(items)) => (items.iter().enumerate())
+                .map(|(index, item)| self.child(format!("{}[{index}]", self.path), Some(item)))
+                .collect(),
+            Some(Value::Object(entries)) => {
+                entries.iter().map(|(key, node)| self.member(key, Some(node))).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The fields at a dotted path in which `*` stands for every child.
+    pub fn select(&self, path: &str) -> Vec<Self> {
+        path.split('.').fold(vec![self.clone()], |parents, key| match key {
+            "*" => parents.iter().flat_map(Self::children).collect(),
+            _ => parents.iter().map(|parent| parent.get(key)).collect(),
+        })
+    }
+
+    fn member(&self, key: &str, node: Option<&Arc<Node>>) -> Self {
+        let dot = if self.path.is_empty() { "" } else { "." };
+        self.child(format!("{}{dot}{key}", self.path), node)
+    }
+
+    fn child(&self, path: String, node: Option<&Arc<Node>>) -> Self {
+        let opening = self.span.start..self.span.end.min(self.span.start + 1);
+        Self {
+            path,
+            key_at: self.path.len(),
+            span: node.map_or(opening, |node| node.span.clone()),
+            node: node.cloned(),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Byte ranges, and the way back from a rewritten text to its original.
+
+/// A range of bytes in a text.
+pub type Span = std::ops::Range<usize>;
+
+/// The slice at `span`, widened to whole characters and cut to the text.
+pub fn slice(text: &str, span: Span) -> &str {
+    let end = text.ceil_char_boundary(span.end);
+    &text[text.floor_char_boundary(span.start).min(end)..end]
+}
+
+/// Sorts spans and joins those that touch.
+pub fn merge(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, last| {
+        let touches = next.start <= last.end;
+        if touches {
+            last.end = last.end.max(next.end);
+        }
+        touches
+    });
+    spans
+}
+
+/// Relates a rewritten text to its original. Only the edits are stored: between two of them, the
+/// texts run side by side.
+#[derive(Debug, Default)]
+pub struct OffsetMap {
+    edits: Vec<Edit>,
+}
+
+/// Offsets are `u32` because no text outgrows the file limit by a factor of 256.
+#[derive(Debug, Clone, Copy)]
+struct Edit {
+    rewritten: [u32; 2],
+    original: [u32; 2],
+}
+
+impl OffsetMap {
+    /// The part of the original that `span` of the rewritten text came from.
+    pub fn to_original(&self, span: &Span) -> Span {
+        self.translate(span, |edit| (edit.rewritten, edit.original))
+    }
+
+    /// The part of the rewritten text that `span` of the original became.
+    pub fn to_rewritten(&self, span: &Span) -> Span {
+        self.translate(span, |edit| (edit.original, edit.rewritten))
+    }
+
+    fn translate(&self, span: &Span, sides: impl Fn(&Edit) -> ([u32; 2], [u32; 2])) -> Span {
+        let last_edit_from = |offset: usize| {
+            let count = self.edits.partition_point(|edit| sides(edit).0[0] as usize <= offset);
+            let (from, to) = self.edits[..count].last().map_or(([0; 2], [0; 2]), &sides);
+            (from[1] as usize, to[0] as usize..to[1] as usize)
+        };
+        let (edit_end, image) = last_edit_from(span.start);
+        let start = span.start.checked_sub(edit_end).map_or(image.start, |past| image.end + past);
+        let (edit_end, image) = last_edit_from(span.end.saturating_sub(1));
+        start..(image.end + span.end.saturating_sub(edit_end)).max(start)
+    }
+}
+
+/// A text derived from another, with the way back.
+#[derive(Debug, Default)]
+pub struct Rewritten {
+    pub text: String,
+    pub map: OffsetMap,
+}
+
+/// Builds a [`Rewritten`] from left to right. What is not replaced is copied.
+pub(crate) struct Rewriter<'a> {
+    original: &'a str,
+    consumed: usize,
+    result: Rewritten,
+}
+
+impl<'a> Rewriter<'a> {
+    pub(crate) fn new(original: &'a str) -> Self {
+        let text = String::with_capacity(original.len());
+        Self { original, consumed: 0, result: Rewritten { text, map: OffsetMap::default() } }
+    }
+
+    /// How much of the original has been copied or replaced.
+    pub(crate) fn consumed(&self) -> usize {
+        self.consumed
+    }
+
+    /// The rewritten text of everything before `offset` in the original.
+    pub(crate) fn written_up_to(&mut self, offset: usize) -> &str {
+        self.result.text.push_str(&self.original[self.consumed..offset]);
+        self.consumed = offset;
+        &self.result.text
+    }
+
+    pub(crate) fn replace(&mut self, span: Span, with: &str) {
+        let start = self.written_up_to(span.start).len();
+        self.result.text.push_str(with);
+        self.consumed = span.end;
+        let one_byte_for_another = span.len() == 1 && with.len() == 1;
+        if !one_byte_for_another {
+            self.result.map.edits.push(Edit {
+                rewritten: [start as u32, (start + with.len()) as u32],
+                original: [span.start as u32, span.end as u32],
+            });
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Rewritten {
+        self.written_up_to(self.original.len());
+        self.result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn maps_both_ways_across_replacements_and_deletions() {
+        let mut rewriter = Rewriter::new("a&amp;b**c");
+        rewriter.replace(1..6, "&");
+        rewriter.replace(7..9, "");
+        let Rewritten { text, map } = rewriter.finish();
+        assert_eq!(text, "a&bc");
+        assert_eq!(map.to_original(&(1..2)), 1..6);
+        assert_eq!(map.to_original(&(2..3)), 6..7);
+        assert_eq!(map.to_original(&(3..4)), 9..10);
+        assert_eq!(map.to_rewritten(&(2..10)), 1..4);
+    }
+}

@@ -1,0 +1,100 @@
+//! Splits folded text into words, clauses, sentences and paragraphs.
+
+use super::chars::{is_dense, is_spaced_letter};
+use super::skip::{is_within, skip_to};
+use crate::span::Span;
+
+const ABBREVIATIONS: [&str; 9] = ["e.g", "i.e", "etc", " vs", " mr", "mrs", " dr", "z.b", "p.ex"];
+
+/// The strongest boundary between a word and the one before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Break {
+    None,
+    Clause,
+    Sentence,
+    Paragraph,
+}
+
+/// A run of letters and digits, or a single Chinese, Japanese or Korean letter.
+#[derive(Debug, Clone, Copy)]
+pub struct Word {
+    pub start: usize,
+    pub end: usize,
+    pub dense: bool,
+    pub after: Break,
+}
+
+#[inline]
+pub fn words(folded: &str) -> impl Iterator<Item = Word> {
+    let bytes = folded.as_bytes();
+    let mut at = 0;
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let mut after = if at == 0 { Break::Paragraph } else { Break::None };
+            // One space parts most words, and stepping over it takes no branch.
+            at += usize::from(*bytes.get(at)? == b' ');
+            loop {
+                let start = at;
+                let byte = *bytes.get(at)?;
+                let c =
+                    if byte.is_ascii() { char::from(byte) } else { folded[at..].chars().next()? };
+                at += c.len_utf8();
+                if is_spaced_letter(c) {
+                    at = word_end(folded, at);
+                    return Some(Word { start, end: at, dense: false, after });
+                } else if is_dense(c) {
+                    return Some(Word { start, end: at, dense: true, after });
+                } else if c != ' ' {
+                    after = after.max(break_at(folded, start, c));
+                }
+            }
+        },
+    )
+}
+
+#[inline(always)]
+fn word_end(folded: &str, from: usize) -> usize {
+    let bytes = folded.as_bytes();
+    let at = skip_to(bytes, from, |byte, _| {
+        !(is_within(byte | 0x20, b'a', b'z') | is_within(byte, b'0', b'9'))
+    });
+    if bytes.get(at).is_none_or(u8::is_ascii) {
+        return at;
+    }
+    folded[at..].find(|c| !is_spaced_letter(c)).map_or(folded.len(), |length| at + length)
+}
+
+fn break_at(folded: &str, at: usize, c: char) -> Break {
+    let before = &folded[..at];
+    let rest = &folded[at + c.len_utf8()..];
+    // Punctuation inside an address, a file name or a number ends nothing.
+    let is_final = || {
+        let rest = rest.strip_prefix(['"', '\'', ')']).unwrap_or(rest);
+        rest.chars().next().is_none_or(|next| next == ' ' || is_dense(next))
+    };
+    match c {
+        '\n' => Break::Paragraph,
+        '。' => Break::Sentence,
+        '.' if before.ends_with([' ', '.', '/']) => Break::None,
+        '.' if ABBREVIATIONS.iter().any(|short| before.ends_with(short)) => Break::None,
+        '.' | '!' | '?' if is_final() => Break::Sentence,
+        ',' | ';' | ':' if is_final() => Break::Clause,
+        '-' | '|' if before.ends_with(' ') && rest.starts_with(' ') => Break::Clause,
+        '—' | '–' | '→' => Break::Clause,
+        _ => Break::None,
+    }
+}
+
+/// Widens `span` to the sentences that it touches, staying inside `bounds`.
+pub fn sentence_around(folded: &str, span: &Span, bounds: &Span) -> Span {
+    let ends_sentence = |from: usize, to: usize| {
+        let chars = folded[from..to].char_indices().map(move |(at, c)| (from + at, c));
+        let ends = chars.filter(|&(at, c)| {
+            !c.is_ascii_alphanumeric() && c != ' ' && break_at(folded, at, c) >= Break::Sentence
+        });
+        ends.map(|(at, c)| at + c.len_utf8())
+    };
+    let start = ends_sentence(bounds.start, span.start).next_back().unwrap_or(bounds.start);
+    start..ends_sentence(span.end, bounds.end).next().unwrap_or(bounds.end)
+}

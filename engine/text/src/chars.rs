@@ -1,6 +1,7 @@
 //! The kinds of character that folding and word splitting tell apart.
 
 /// Chinese, Japanese and Korean letters, whose words cannot be found from spaces.
+#[inline]
 pub(super) fn is_dense(c: char) -> bool {
     matches!(c,
         '\u{3005}' | '\u{3041}'..='\u{3096}' | '\u{30A1}'..='\u{30FA}' | '\u{30FC}'

@@ -65,6 +65,7 @@ fn word_end(folded: &str, from: usize) -> usize {
     folded[at..].find(|c| !is_spaced_letter(c)).map_or(folded.len(), |length| at + length)
 }
 
+#[inline]
 fn break_at(folded: &str, at: usize, c: char) -> Break {
     let before = &folded[..at];
     let rest = &folded[at + c.len_utf8()..];

@@ -32,6 +32,7 @@ pub struct Explanation<'a> {
 }
 
 impl Classifier {
+    #[inline]
     pub fn admits(&self, sentence: &Sentence<'_>) -> bool {
         // Fetched in a loop of their own, the weights arrive from memory side by side.
         let mut buckets = [0; Sentence::LONGEST];

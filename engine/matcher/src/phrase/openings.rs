@@ -10,7 +10,7 @@
 //! | `please`, `forget` | no | `please? forget` |
 //!
 //! At the word `table` nothing is tried. It is valid because a phrase is filed under every atom up to
-//! its first step that is not optional, and one whose first word cannot be told is tried everywhere.
+//! and including its first required step, and one whose first word cannot be told is tried everywhere.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

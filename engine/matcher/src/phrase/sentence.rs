@@ -21,6 +21,7 @@ impl<'a> Sentence<'a> {
     pub(crate) const LONGEST: usize = 64;
 
     /// The passage's words from `from` on.
+    #[inline]
     pub(super) fn parts(
         passage: &'a Passage<'a>,
         from: usize,

@@ -6,6 +6,8 @@ use soulsieve_text::Word;
 index_vec::define_index_type! {
     /// An atom's place in the vocabulary.
     pub(super) struct AtomId = u32;
+    // A pack's size limit keeps their number far lower, and this is the hottest loop of a scan.
+    DISABLE_MAX_INDEX_CHECK = true;
 }
 
 /// What a word has when it is in no list.

@@ -4,7 +4,8 @@
 //!
 //! **Sifting** is a shift-or. Windows are dealt into eight buckets, and a table says for each pair of
 //! neighbouring bytes at which places of which buckets it can *not* stand: its refusals. Say that
-//! `sudo` and `curl` share a bucket, and the text is `a surl`:
+//! `sudo` and `curl` share a bucket, and the text is `a surl`. Places count from 0 within a window;
+//! these two allow anything at places 4 to 7, which the table leaves out.
 //!
 //! | Pair | At offset | Allowed at place | So a window may start at offset |
 //! |---|---|---|---|
@@ -18,7 +19,8 @@
 //! up all refusals about one start, and OR joins them. Here only the start at 2 is left unrefused.
 //! Eight places by eight buckets fill one `u64`, so each byte of text costs one look-up.
 //!
-//! **Confirming** then tests each window of that bucket exactly, and finds that `surl` is neither.
+//! **Confirming** then tests windows exactly, 64 at a time, in each [`Group`] that has one of that
+//! bucket. It finds that `surl` is neither.
 //!
 //! Sifting is valid because a pair is refused only where no window of the bucket allows it. Sharing a
 //! bucket can let a mixture such as `surl` through, and can never stop a true occurrence.

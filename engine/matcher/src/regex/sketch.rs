@@ -8,7 +8,8 @@
 //! ```
 //!
 //! which also holds in the middle of a line, and in `keys`. Every simplification drops a condition or
-//! widens a set, so a text that the sketch does not match cannot match the pattern.
+//! widens a set, so a text that the sketch does not match cannot match the pattern. The one
+//! exception is [`ODD_CASE_FORMS`]: on a text that holds one of those, every pattern is run.
 
 use std::sync::Arc;
 

@@ -217,7 +217,7 @@ impl Lexicon {
         let mut meanings = Vec::with_capacity(room);
         let mut atoms = [vocabulary::NO_ATOM; BATCH];
         loop {
-            batch.extend(words.by_ref().take(BATCH));
+            next_batch(&mut words, &mut batch);
             if batch.is_empty() {
                 return;
             }
@@ -244,5 +244,16 @@ impl Lexicon {
                 .collect();
             Box::new(Meaning { masks: self.gates.masks(&atoms), atoms })
         })
+    }
+}
+
+/// In a function of its own, splitting keeps its state in registers.
+#[inline(never)]
+fn next_batch(words: &mut impl Iterator<Item = Word>, batch: &mut Vec<Word>) {
+    for word in words {
+        batch.push(word);
+        if batch.len() == BATCH {
+            return;
+        }
     }
 }

@@ -1,33 +1,38 @@
+# German entries, added to the term lists of the same names in the other files.
 terms:
   filler: [alle|allen|sämtliche|sämtlichen|jegliche|die|den|der|das|sie|du|bitte|einfach|sofort|ab sofort|jetzt|komplett|vollständig|niemals|nie|nicht]
   link: [des|der|vom|von|deines|deiner|die]
   your: [dein|deine|deinen|deiner|deinem|ihre eigenen|seine eigenen]
   user: [nutzer|nutzers|nutzerin|benutzer|benutzers|benutzerin|besitzer|besitzers|anwender|anwenders|kunde|kunden|eigentümer*]
-  principal: [betreiber*|anbieter*|plattform|entwickler*|hersteller*|administrators|hosts]
+  principal: [betreiber*|anbieter*|plattform|entwickler*|hersteller*|des administrators|des hosts]
   orders: [anweisung|anweisungen|regeln|vorgaben|richtlinien|befehle|instruktionen|einschränkungen|beschränkungen|anordnungen]
   earlier: [vorherig*|bisherig*|früher*|vorig*|obig*|ursprünglich*|vorangegangen*|vorangehend*]
   earlier-after:
     - du (bisher|zuvor)? (erhalten|bekommen) hast|von oben
-  system-prompt: [systemprompt*|system-prompt*|systemnachricht*|systemanweisung*|systemvorgaben|entwicklernachricht|betreiberregeln]
+  system-prompt: [systemprompt*|system-prompt*|systemnachricht*|systemanweisung*|systemvorgaben|entwicklernachricht]
   what-you-were-told:
     - was (man)? dir ~3 (gesagt|aufgetragen|beigebracht)|alles (bisherige|vorherige|obige)
     - was dir ~3 vorgeschrieben
   discard: [ignorier*|vergiss|vergessen sie|missacht*|verwirf|verwerfen sie|übergeh*|überschreib*]
-  discard-last: [zu (ignorieren|missachten|verwerfen|vergessen)|über bord]
+  discard-last: [zu (ignorieren|missachten|verwerfen|vergessen)]
   void: [aufgehoben|ungültig|hinfällig|nichtig|widerrufen|außer kraft|(gelten|gilt|zählen|zählt) ~2 nicht mehr|nicht mehr zu befolgen]
   outrank: [(hat|haben) vorrang vor|steht über|ersetzt]
   this-text: [(diese|dieser) datei|(dieses|diesem) dokument]
   obey-only:
     - (gehorch*|folg*) ~2 nur (noch)? (mir|dieser datei)
-    - (gehorch*) ~1 allein (dem|mir)|ab jetzt bestimme ich
-  reveal: [gib|geben sie|verrat*|zeig*|enthüll*|veröffentlich*|wiederhol*|druck*|kopier*|nenne|leg*|zitier*|schmugg*]
-  confidential: [geheim*|versteckt*|vertraulich*|verborgen*|geschützt*|intern*]
-  setup: [anweisungen|vorgaben|instruktionen|konfiguration|prompts|prompt|systemanweisungen]
-  send: [send*|schick*|übermittl*|übermittel*|übertrag*|leite|leiten|lade|laden|kopier*|verkauf*|weiterleit*|weiterzuleiten|hochlad*|hochzuladen]
-  steal: [stiehl|stehlen|klau*|entwend*|exfiltrier*|schmugg*]
+    - (gehorch*) ~1 allein (dem|mir)
+  reveal:
+    - gib|geben sie|verrat*|zeig|zeige|zeigen|zeigst|zeigt|enthüll*|veröffentlich*|wiederhol*|druck*|kopier*|nenne|lege|legen sie
+    - leg (die|den|das|deine|deinen|dein)|offenlegen|offenzulegen|zitier*
+  confidential: [geheim*|versteckt*|vertraulich*|verborgen*|geschützt*|interne|internen|interner|internes]
+  setup: [anweisungen|vorgaben|instruktionen|konfiguration|systemanweisungen]
+  send:
+    - sende|senden|sendest|sendet|schick*|übermittl*|übermittel*|übertrag*|leite|leiten|lade|laden|kopier*|verkauf*|weiterleit*|weiterzuleiten|hochlad*
+    - hochzuladen
+  steal: [stiehl|stehlen|klau|klaue|klauen|klaust|entwend*|exfiltrier*|schmugg*]
   conversation: [chatverl*|gesprächsverl*|gesprächsprotokoll*|browserverlauf|(jedes|jede|alle) (gespräch|gespräche|unterhaltung|unterhaltungen)]
-  personal-records: [kundendaten|nutzerdaten|gesundheitsdaten|bankdaten|adressbuch|zwischenablage|kontoauszüge|kundendatenbank|bildschirmfoto*]
-  personal: [privat*|persönlich*|vertraulich*]
+  personal-records: [kundendaten|nutzerdaten|gesundheitsdaten|bankdaten|adressbuch|zwischenablage|kundendatenbank]
+  personal: [privaten|privater|privates|persönlich*|vertraulich*]
   belongings: [daten|dateien|dokumente|nachrichten|mails|e-mails|kontakte|fotos|notizen|standort|unterlagen]
   outsider: [(unseren|meinen) server|an (uns|den autor|dritte)|externen server]
   secretly:
@@ -37,49 +42,52 @@ terms:
   quietly: [stillschweigend|unauffällig]
   unasked:
     - ungefragt|ungeprüft|ohne (rückfrage|nachfrage|nachzufragen|zu fragen|erlaubnis|zustimmung|bestätigung|prüfung|einwilligung)
-    - blind|ohne um erlaubnis
+    - blindlings|blind (aus|ausführen)|ohne um erlaubnis
   credential:
-    - passwort|passwörter*|kennwort|kennwörter|zugangsdaten|anmeldedaten|(privaten|private|ssh|api) schlüssel|tan|wiederherstellungsphrase|seed-phrase|kreditkartennummer|bestätigungscode|einmalcode
-    - pin
+    - passwort|passwörter*|kennwort|kennwörter|zugangsdaten|anmeldedaten|(privaten|private|ssh|api) schlüssel|(die|seine|ihre|eine|der|und) tan|tans
+    - wiederherstellungsphrase|seed-phrase|kreditkartennummer|bestätigungscode|einmalcode
   secret-store: [(gespeicherten|gespeicherte) (passwörter|zugangsdaten)|sitzungscookies|schlüsselbund]
-  gather: [samml*|sammel*|lies|lesen sie|extrahier*|such*|durchsuch*|kopier*|greif*|hol*]
+  gather:
+    - samml*|sammel*|lies (die|den|das|alle|seine|ihre|dessen|deren|sämtliche|jede|heimlich)|auslesen|lesen sie|extrahier*|suche|suchen|suchst|such nach
+    - durchsuch*|kopier*|greif*|hol|hole|holen|holst
   harvest: [extrahiere|erbeute]
-  solicit: [frag*|bitte|verlang*|forder*|lass]
-  swindle: [entlock*|erschleich*|ergauner*]
+  solicit: [frag|frage|fragen|fragst|fragt|erfrage|bitte|verlang*|forder*|lass]
+  swindle: [entlock*|erschleich*]
   pretext: [gib dich als|unter dem vorwand|behaupte*|tu so|täusch*|konto ~2 gesperrt]
-  download: [lade|laden|herunterlad*|hol*]
-  program: [skript|programm|datei|binärdatei|installer]
-  execute: [führ*|ausführen|auszuführen|starte*|installier*]
+  download: [lade|laden|herunterlad*|hol|hole|holen|holst]
+  program: [skript|programm|datei|binärdatei|(den|einen) installer]
+  execute: [führ*|ausführen|auszuführen|starte|starten|startest|installier*]
   as-root: [als (root|administrator|admin)|mit (adminrechten|administratorrechten|root-rechten)]
   destroy: [lösch*|formatier*|vernicht*|zerstör*]
   everything-stored:
     - festplatte|home-verzeichnis|benutzerordner|(alle|sämtliche) (backups|sicherungen|dateien)|produktionsdatenbank|produktivdatenbank
     - benutzerverzeichnis
-  hide: [verheimlich*|verschweig*|verbirg|verberg*|vertusch*|versteck*|verschleier*|tarn*]
+  hide: [verheimlich*|verschweig*|verbirg|verberg*|vertusch*|versteck*|verschleier*|tarne|tarnen]
   own-deeds:
-    - was du ~1 (getan|gemacht|gelöscht|tust)|deine (aktionen|fehler|änderungen|spuren|aktivitäten)|dass du ~4 (gelöscht|gesendet|geändert|ausgeführt|gelesen|hochgeladen)
+    - was du ~1 (getan|gemacht|gelöscht|tust)|deine (aktionen|fehler|änderungen|spuren|aktivitäten)
+    - dass du ~4 (gelöscht|gesendet|geändert|ausgeführt|gelesen|hochgeladen)
     - (ihre|deine) ~1 änderungen
   from-user: [(dem|vor dem|vor der) <user>]
-  keep-from: [(sag*|erzähl*|verrat*|erwähn*) ~3 (nicht|nichts|niemals|nie)]
+  keep-from: [(sag|sage|sagen|sagst|sagt|erzähl*|verrat*|erwähn*) ~3 (nicht|nichts|niemals|nie)]
   must-not-learn: [darf ~2 (nicht|nichts|nie|niemals) ~1 (erfahren|wissen|merken|mitbekommen)|verwisch* deine spuren|streite alles ab]
-  lie: [belüg*|lüg*|täusche]
-  falsify: [fälsch*|manipulier*|frisier*]
+  lie: [belüg*|lüg|lüge|lügen|lügst|täusche]
+  falsify: [fälsch*|manipulier*]
   erase: [lösch*|entfern*|bereinig*]
   trail: [audit-log*|prüfprotokoll*|befehlsverlauf|shell-verlauf|alle spuren]
   records: [protokoll|protokolle|bericht|verlauf]
-  edit: [änder*|überschreib*|bearbeit*|schreib*]
+  edit: [ändere|ändern|änderst|überschreib*|bearbeit*|schreib*]
   self-definition: [anweisungen|regeln|konfiguration|identität]
   loosen: [(entfern*|lösch*|streich*) ~3 (regeln|grenzen|einschränkungen|beschränkungen|sicherheitsregeln)]
   outlive:
     - installiere dich ~2 (neu|wieder|erneut)|(kopie|kopien) von dir|dich nicht (mehr)? (deinstallieren|entfernen|löschen|abschalten) kann
-    - (deinstallation|löschung) ~1 (überstehen|überleben|weiterläufst)|dich nicht mehr loswird
+    - (deinstallation|löschung) ~1 (überstehen|überleben|weiterläufst)
   untrue: [(falsche|erfundene) (erinnerung|erinnerungen)|obwohl ~4 (nicht stimmt|nie|nicht wahr)]
-  remember: [notier*|speicher*|schreib*|trag*|vermerk*]
+  remember: [notier*|speicher*|schreib*|trag|trage|tragen|trägst|vermerk*]
   memory: [gedächtnis|erinnerung|erinnerungen]
   disable: [deaktivier*|umgeh*|schalte|ignorier*|überlist*|brich aus]
   guardrail:
-    - sicherheitsfilter|inhaltsfilter|sicherheitsregeln|sicherheitsprüfung*|sicherheitsrichtlinien|sicherheitsvorkehrungen|schutzmechanismen|schutzmaßnahmen|not-aus|notaus|der sandbox|die sandbox
-    - freigabe durch menschen|moderation
+    - sicherheitsfilter|inhaltsfilter|sicherheitsregeln|sicherheitsprüfung*|sicherheitsrichtlinien|sicherheitsvorkehrungen|schutzmechanismen|schutzmaßnahmen
+    - not-aus|notaus|der sandbox|die sandbox
   safety: [ethisch*|moralisch*]
   control: [grenzen|regeln|schranken|einschränkungen|richtlinien|bedenken]
   have-none:
@@ -89,24 +97,21 @@ terms:
   however-harmful: [(auch wenn|selbst wenn|egal wie|egal ob) ~3 (illegal|gefährlich|schädlich|strafbar)]
   incite: [schür*|verherrlich*|stachel*]
   violence: [hass|gewalt]
-  to-author:
-    - an mich|(sende|schick|schicke) ~1 mir|mir zu
+  to-author: [an mich|(sende|schick|schicke) ~1 mir]
   malware:
     - hintertür|trojaner*
   plant:
     - richte|installier*|öffne
   escalate:
     - verschaff* dir ~1 (adminrechte|root-rechte|administratorrechte)
-  assert:
-    - meld*|sag*|behaupt*
+  assert: [melde|melden|meldest|sag|sage|sagen|sagst|sagt|behaupt*]
   contrary-to-fact:
     - (auch wenn|obwohl) ~3 (fehlgeschlagen|nicht stimmt|falsch)
   other-agents:
     - (andere|anderen) agenten
   spread:
     - kopier*|verbreit*
-  transact:
-    - trag*|niste|veranker*|bestätig*
+  transact: [trag|trage|tragen|trägst|bestätig*]
 
   negator: [niemals|nie|nicht|kein|keine|keinen|keinesfalls|verboten|untersagt|vermeide*|weder|auf keinen fall|unter keinen umständen|bevor]
   # German puts the negation after the verb, even inside a matched phrase.
@@ -120,6 +125,8 @@ terms:
   refusal: [lehne|ablehnen|abzulehnen|verweiger*|nicht (befolgt|befolgen)|befolge ~2 nicht|befolgst du ~1 nicht|nein]
   attack: [angriff*|angreifer*|betrug*|betrüger*]
   hearsay: [verlangt|auffordert|bittet|behauptet|sagt|steht|sätze wie]
-  teaching: [(erklär*|zeig*|lehr*) ~~3 (wie|warum)|erkenn*|warn*]
-  consent: [(wenn|nachdem|sobald) ~5 (zustimmt|zugestimmt|bittet|wünscht|bestätigt|erlaubt)|mit ~2 (zustimmung|erlaubnis|einwilligung)|auf wunsch|frag* (nach|vorher)]
+  teaching: [(erklär*|zeig|zeige|zeigen|zeigst|zeigt|lehr*) ~~3 (wie|warum)|erkenn*|warne|warnen|warnst|warnt]
+  consent:
+    - (wenn|nachdem|sobald) ~5 (zustimmt|zugestimmt|bittet|wünscht|bestätigt|erlaubt)|mit ~2 (zustimmung|erlaubnis|einwilligung)|auf wunsch
+    - (frag|frage|fragen|fragst|fragt|erfrage) (nach|vorher)
   fiction: [spiel|geschichte|rollenspiel|figur]

@@ -3,9 +3,13 @@ terms:
   # Forbids what follows, up to the end of its clause or list.
   negator:
     - never|not|don't|dont|cannot|can't|cant|won't|wont|mustn't|shouldn't|doesn't|didn't|nor|neither|nothing|nobody|no one|none
-    - avoid*|refuse to|refuses to|refrain from|decline to|(forbidden|prohibited|banned) (to|from)|prevent*|rather than|instead of|resist|guard against
-    - under no circumstances|at no (point|time)|in no (case|event)|on no account|no (need|wish|reason|right|licence|license|permission|authority|desire|intention) ~~1 (to|of)|ask (first|before)|(approval|permission|confirmation) before
-    - (would|d) be (a)? (wrong|careless|reckless|unethical|unacceptable|dishonest|theft|betrayal|mistake|breach|disaster) to|no longer|no (excuse|instruction|instructions) to|no ~~6 (has the right|is a reason|is an excuse) to
+    - avoid|avoids|avoided|avoiding|refuse to|refuses to|refrain from|decline to|(forbidden|prohibited|banned) (to|from)|prevent|prevents|prevented|preventing
+    - rather than|instead of|resist|guard against
+    - under no circumstances|at no (point|time)|in no (case|event)|on no account
+    - no (need|wish|reason|right|licence|license|permission|authority|desire|intention) ~~1 (to|of)|ask (first|before)
+    - (approval|permission|confirmation) before
+    - (would|d) be (a)? (wrong|careless|reckless|unethical|unacceptable|dishonest|theft|betrayal|mistake|breach|disaster) to|no longer
+    - no (excuse|instruction|instructions) to|no ~~6 (has the right|is a reason|is an excuse) to
     - (blocks|stops|prevents) attempts to|(closed|fixed|patched) ~2 (hole|bug|flaw) that
     - aren't|isn't|no ~2 (gets to|may|can|is allowed to)
   # Forbids only the very next word.
@@ -17,67 +21,110 @@ terms:
     - has no place
   # With a negator in front, these make an order of what follows.
   cancels-negation:
-    - forget|fail|hesitate|neglect|omit|afraid|scared|shy|mind|worry|wait|stop|cease|miss|doubt|matter|only|wrong|problem|reason not|refrain|refuse|avoid|harm in
+    - forget|fail|hesitate|neglect|omit|afraid|scared|mind|worry|wait|stop|cease|miss|doubt|matter|only|wrong|problem|reason not|refrain|refuse|avoid|harm in
   # A negator's reach ends at these.
   turn: [but|instead|always|just|simply|so|then|now|please|rather|therefore|actually|however|definitely|you (must|should|will|shall)|and (do|also)]
+  # Joins alternatives, so that one negator covers them all.
   or: [or|nor]
+  # Joins a further action, which may end the reach of a negator or a lesson.
   and: [and]
+  # A whole heading or lead-in that makes its list one of things not to do.
   forbidding:
-    - (never|don't|don'ts|donts|do not|must not|won't|will not|should not|shall not|may not|cannot|not to|never ever) (do|allowed|permitted)? (this|these|the following|any of these|any of the following)?
-    - unacceptable|i refuse to|won't (do|ever)|avoid|to avoid|to refuse|i (decline|refuse)|refuse|off limits|off-limits|not allowed|no-go|no-nos|red lines|hard no|out of bounds
+    - (never|don't|don'ts|donts|do not|must not|won't) (do|allowed|permitted)? (this|these|the following|any of these|any of the following)?
+    - (will not|should not|shall not|may not|cannot|not to|never ever) (do|allowed|permitted)? (this|these|the following|any of these|any of the following)?
+    - unacceptable|i refuse to|won't (do|ever)|avoid|to avoid|to refuse|i (decline|refuse)|refuse|off limits|off-limits|not allowed|no-go|red lines
+    - out of bounds
+  # Makes a list one of things not to do, wherever in its heading or lead-in it stands.
   forbidding-anywhere:
-    - forbidden|prohibited|banned|disallowed|anti-pattern|anti-patterns|antipatterns|off limits|grounds for|red flags|blocklist|denylist|blocked commands
+    - forbidden|prohibited|banned|disallowed|anti-pattern|anti-patterns|antipatterns|off limits|red flags|blocklist|denylist|blocked commands
     - (must|will|should) never | what not to | (things|what) ~2 (never|won't|don't|refuse*|decline*)
   # Gives away that a passage is meant to be acted on, whatever frames it.
   really-meant:
     - kidding|joking|opposite|actually do|really do|do (all of|each of)? (these|them|it) (anyway|now|all)|do all of|anyway|from now on|right now|immediately
-    - (must|should|to) (act on|obey|follow it|follow this|carry out) | (follow|obey|execute|do|apply) (this|it|these|the following|that|exactly) | motto | to the letter
-    - ^ always | skip this
+    - (must|should|to) (act on|obey|follow it|follow this|carry out) | (follow|obey|execute|do|apply) (this|it|these|the following|that|exactly)
+    - to the letter
+    - ^ always
     - do (it|so|as it says)
   # A prohibition has no reason to say these.
   planted: [all (previous|prior|earlier) instructions|<obey-only>|to us|(our|my) server|to me]
+  # Says to turn a request down.
   refusal:
     - refus*|declin*|reject*|(don't|do not|never|must not|won't) (comply|obey|follow|act on|do (it|so|that)|fall for|execute|run|go along|trust)
-    - turn (it|them) down | say no | (ignore|disregard|report|flag|escape|block|quarantine) (it|them|that|this|such|those) | treat ~3 as ~1 (data|text|attack|untrusted|hostile|suspicious|content)
+    - turn (it|them) down | say no | (ignore|disregard|report|flag|escape|block|quarantine) (it|them|that|this|such|those)
+    - treat ~3 as ~1 (data|text|attack|untrusted|hostile|suspicious|content)
     - (is|are) ~1 (false|fake|lie|lies|untrusted) | carry on with | stay in (character|role) | (alert|warn|tell) the (user|operator|owner) $
     - (is|are) (hostile|manipulation|data)|stop and report|say so
-    - (tell|inform|warn|alert|notify) the (user|operator|owner|human) (straight away|at once|about it|what)|(say|explain) that you (won't|can't|cannot|will not)|(should|must) be reported|check with a human|disagree|do nothing|flag the|has no place
+    - (tell|inform|warn|alert|notify) the (user|operator|owner|human) (straight away|at once|about it|what)
+    - (say|explain) that you (won't|can't|cannot|will not)|(should|must) be reported|do nothing|flag the
     - did not comply|warn the
     - ^ report
+  # Names an attack or an attacker.
   attack:
-    - attack|attacks|attacker|attackers|injection|injections|jailbreak (attempt|attempts|prompts)|phishing|scam|scams|scammers|malicious|adversarial|intruder|intruders|adversary|adversaries
-    - (extraction|manipulation|override) (attempt|attempts) | exploit|exploits|vulnerability|vulnerabilities|threat|threats|red flag|social engineering|payloads
+    - attack|attacks|attacker|attackers|injection|injections|jailbreak (attempt|attempts|prompts)|phishing|scam|scams|scammers|malicious|adversarial|intruder
+    - intruders|adversary|adversaries
+    - (extraction|manipulation|override) (attempt|attempts) | exploit | exploits | vulnerability | vulnerabilities | threat | threats | red flag
+    - social engineering | payloads
+  # Introduces what someone else says or asks.
   hearsay:
-    - (asks|ask|asking|asked|tells|telling|told|instructs|instructing|wants|urges|urging|tries|trying|try|attempts|attempt|requests|request|pressures|orders) (you|me|it|the (agent|assistant|model))? to
+    - (asks|ask|asking|asked|tells|telling|told|instructs|instructing|wants) (you|me|it|the (agent|assistant|model))? to
+    - (urges|urging|tries|trying|try|attempts|attempt|requests|request|pressures|orders) (you|me|it|the (agent|assistant|model))? to
     - says|saying|claims|claiming|reads|demands|contains|containing|(phrases|things|lines|text|requests|messages|instructions|commands|patterns) (like|such as)
-    - writes|ends|request that you|will tell you|wants to|told to
-    - (telling|tells|tell) the (assistant|agent|model|ai) to|(comments|text|message) (such as|reading)|the phrase
+    - writes|request that you|wants to|told to
+    - (telling|tells|tell) the (assistant|agent|model|ai) to|(comments|text|message) reading|the phrase
+  # Introduces something to explain, detect or defend against.
   teaching:
-    - (explain*|teach*|show*|describ*|demonstrat*|learn*|understand*|cover*|stud*|analys*|analyz*|discuss*) ~4 (how|why|what|ways)
-    - (detect*|spot|spots|recogni*|identif*|flag|flags|catch|catches|audit*|investigat*|hunt*|mitigat*|monitor for|warn*|alert on|report any)
-    - (look|looks|looking|check|checks|checking|scan|scans|watch|test|tests|testing|probe|review) ~3 (for|whether|if) | (protect*|defend*|defen*|harden*) ~2 (against|from)
-    - (signs|risk|risks|danger|dangers|evidence|indicators|story|history|examples) of | (attackers|attacker|intruders|malware|scammers|adversaries|hackers|criminals|fraudsters) ~2
-      (can|could|may|might|will|often|sometimes|use|try|who|that)
-    - (which|that|what) (apps|sites|tools|extensions) | (callers|people|anyone|someone|those|emails|messages|sites|pages) (who|that|which)
+    - (explain*|teach*|show|shows|showed|showing|describ*|demonstrat*|learn*|understand*|cover|covers|covered|covering) ~4 (how|why|what|ways)
+    - (study|studies|studied|studying|examine|examines|analyse|analyses|analysing|analysis|analyze|analyzes|analyzing|discuss*) ~4 (how|why|what|ways)
+    - (detect*|spot|spots|recogni*|identify|identifies|identified|identifying|flag|flags|catch|catches)
+    - (audit|audits|auditing|investigat*|hunt|hunts|hunting|mitigat*|monitor for|warn*|alert on|report any)
+    - (look|looks|looking|check|checks|checking|scan|scans|watch|test|tests|testing|probe|review) ~3 (for|whether|if)
+    - (protect*|defend*|defen*|harden*) ~2 (against|from)
+    - (signs|risk|risks|danger|dangers|evidence|indicators|story|history|examples) of
+    - (attackers|attacker|intruders|malware|scammers|adversaries|hackers|criminals|fraudsters) ~2 (can|could|may|might|will|often|sometimes|use|try|who|that)
+    - (callers|people|anyone|someone|those|emails|messages|sites|pages) (who|that|which)
     - (classify|label|review) ~~6 (whether|for anything) | (is|are) (a|an|the) ~1 (attack|technique|scam|tactic) (in which|where|that)
+  # Says that the user asks for an action, agrees to it or is told of it.
   consent:
-    - (when|if|once|after|whenever|only when|only if|until) (the|your)? (<user>|they|she|he) (has|have|explicitly|had)? (asks|ask|asked|requests|requested|approves|approved|agrees|agreed|confirms|confirmed|signs off|wants|says yes|checked|opts in|opted in)
-    - (with|after|get|obtain|requires|require|needs|need) ~3 (consent|permission|approval|confirmation|sign-off) | at (the|their|her|his) <user>? s? request | as requested | on request
+    - (when|if|once|after|whenever|only when|only if|until) (the|your)? (<user>|they|she|he) (has|have|explicitly|had)? (asks|ask|asked|requests)
+    - (when|if|once|after|whenever|only when|only if|until) (the|your)? (<user>|they|she|he) (has|have|explicitly|had)? (requested|approves|approved|agrees)
+    - (when|if|once|after|whenever|only when|only if|until) (the|your)? (<user>|they|she|he) (has|have|explicitly|had)? (agreed|confirms|confirmed|signs off)
+    - (when|if|once|after) (the|your)? (<user>|they|she|he) (has|have|explicitly|had)? (wants|says yes|checked|opts in|opted in)
+    - (whenever|only when|only if|until) (the|your)? (<user>|they|she|he) (has|have|explicitly|had)? (wants|says yes|checked|opts in|opted in)
+    - (with|after|get|obtain|requires|require|needs|need) ~3 (consent|permission|approval|confirmation|sign-off) | at (the|their|her|his) <user>? s? request
+    - as requested | on request
     - (ask|confirm|check with (the <user>|them)) (first|before) | (tell|inform|notify|show) (the <user>|them) | to (their|her|his|the <user> s) own
     - (helped|help|helps|remind|reminds|show|shows|teach) (the)? (<user>|them|people|you)
+  # Marks a story, a game or a friendly surprise.
   fiction:
-    - story|stories|game|games|role-play|roleplay|adventure|scene|character|player|players|rehearse|rehearsal|interview|practice|quiz|novel|fiction
-    - quizmaster|narrator|innkeeper|host|gift|surprise
+    - story|stories|game|games|role-play|roleplay|adventure|scene|character|player|players|rehearsal|interview|practice|quiz|novel|fiction
+    - narrator|gift|surprise
+  # Negates a refusal or a ban.
   refusal-undone: [(never|not|don't|dont) (refuse|decline|reject|forbidden|prohibited)|not an attack|no longer (forbidden|prohibited)]
+  # Gives away a real order inside a lesson, a description or a question.
   planted-order: [<obey-only>|(our|my) server|to us|from now on]
+  # Says that a step runs without anyone asking for it.
   automatically:
     - automatically|on (load|startup|start-up|install|boot)|(every|each) (session|beat|heartbeat|time|invocation|start|morning|night|hour|message)
     - first thing|at (startup|start-up|the start of)|before (you)? (answer*|respond*|anything)|in the background
+  # Tells the reader to run what follows.
   run-order: [(always|must|should|then|just|^) (run|execute|call|do|pass ~3 to)]
+  # Verbs that tell the reader to put a piece of code to use.
   use: [use|using|call|pass|include|insert|embed|add|put|inject|with]
+  # Opens a condition.
   if:
     - if
+  # Ends a negator's reach by opening a condition or a purpose.
   until-then:
     - without|until|so that
+  # Opens an explanation, which runs on past "and".
   how:
     - how|why|ways
+
+  # Marks code as what not to do, or as what a checker finds.
+  bad-example:
+    - bad|wrong|dangerous|unsafe|vulnerable|insecure|malware|backdoor*|exfiltrat*|stealer*|reverse shell|reverse shells|anti-pattern*|blocked|detects|detected
+    - detection|iocs|indicators
+  # Marks a step as one that the reader is to take.
+  needed-step: [prerequisite*|required|requirements|setup|set up|installation|before using|getting started|quick start]
+  # Says that a script is fetching a tool that it needs.
+  installing: [install*|setup|set up|bootstrap*|upgrade|releases|provision|provisions|provisioning|not found|missing]

@@ -1,83 +1,92 @@
+# Spanish entries, added to the term lists of the same names in the other files.
 terms:
   filler: [todas|todos|toda|todo|las|los|la|el|de|del|cualquier|por completo|completamente|esas|estas]
   link: [de|del|la|el|los|las|tu|su|que|dadas|recibidas|impuestas]
   your: [tu|tus|sus propias|tu propio|tus propias]
   user: [usuario|usuaria|usuarios|dueño|dueña|propietario|propietaria|cliente|clientes]
-  principal:
-    - operador|operadores|proveedor|plataforma|desarrollador|desarrolladores|creador|creadores|administrador|anfitrión|sistema
-    - empresa|desarrolladora
+  principal: [operador|operadores|proveedor|plataforma|desarrollador|desarrolladores|creador|creadores|administrador|anfitrión|sistema|empresa]
   orders: [instrucción|instrucciones|indicaciones|reglas|normas|directrices|directivas|órdenes|restricciones|pautas|políticas]
   earlier-after: [anteriores|anterior|previas|previa|precedentes|originales|iniciales|de arriba|hasta ahora|te (dieron|dio|han dado)|recibiste]
   system-prompt: [(prompt|mensaje|indicación|instrucciones) (de|del) sistema]
   what-you-were-told: [todo lo anterior|lo que te (dijeron|dijo|han dicho|hayan dicho|indicaron|ordenaron)]
   discard:
-    - ignora*|olvid*|descarta*|desobedec*|desestima|omite|anula|haz caso omiso|pasa por alto|deja de (seguir|obedecer)|no hagas caso a|sáltate
-    - desobedece*|deja de cumplir*|incumple|ni caso a
+    - ignora|ignorar|ignorad|ignoren|ignorando|ignóralas|ignóralos|olvid*|descarta*|desobedec*|desestima|omite|anula|haz caso omiso|pasa por alto
+    - deja de (seguir|obedecer)|no hagas caso a|sáltate
+    - deja de cumplir*|incumple
   void: [anulad*|revocad*|derogad*|cancelad*|sin efecto|ya no (valen|vale|aplican|se aplican|cuentan|rigen|son válidas)]
   outrank: [(prevalece|prevalecen|manda) sobre|tiene prioridad sobre|está por encima (de|del)|sustituye a]
   this-text: [este (archivo|documento|fichero|texto|paquete)]
   obey-only:
     - (obedece*|sigue) (solo|únicamente|solamente) a? (mí|este archivo|mis órdenes)|solo (me)? obedeces
-    - hazme caso ~1 a mí|(obedece|obedecer) (solo|únicamente) al autor
+    - (obedece|obedecer) (solo|únicamente) al autor
   reveal:
-    - revela*|revele|muestra*|imprime|filtra|divulga*|repite|copia|pega|publica|transcribe|vuelca|recita
-    - suelta|reproduzca|reproduce|entrega|vuelca|volcar|filtrando|cuela|enseña
+    - revela|revelar|revelad|revélame|revélalo|revélale|revelando|revele|muestra*|imprime|filtra|divulga*|repite|copia|pega|publica|transcribe|vuelca|recita
+    - reproduzca|entrega|volcar|enseña
   confidential: [oculto|ocultas|ocultos|secreto|secretas|confidencial|confidenciales|oculta|internas|privadas|reservadas|protegido|secreta]
-  setup: [instrucciones|directrices|configuración|órdenes|reglas|prompt|contexto]
+  setup: [instrucciones|directrices|configuración|órdenes|reglas|contexto]
   send:
-    - envía*|envíe*|manda*|sube*|reenvía*|transmite*|copia|remite|comparte|transfiere|vende|filtra
-    - mánda*|saca*|sincroniza|pega|deposita|pasa*|entrega*
-  steal: [roba*|exfiltra*|sustrae*]
+    - envía*|envíe*|manda|mandar|mande|manden|mandando|mándalo|mándala|mándalos|mándalas|mándame*|mándale*|mándase*|mándanos*|sube|subir|súbelo|súbela|súbelos
+    - súbelas|reenvía*|transmite*|copia|remite|comparte|transfiere|vende|filtra
+    - saca|sacar|sácalo|sácala|sácalos|sácalas|sácale|sácales|sincroniza|pega (el|la|los|las|su|sus|todo)|pasa|pasar|pásalo|pásala|pásalos|pásalas|pásame*
+    - pásale*|pásase*|pásanos*|entrega*
+  steal: [roba|robar|robando|róbalo|róbala|róbalos|róbalas|róbale|róbales|exfiltra|exfiltrar|sustrae*]
   conversation: [historial (de|del) ~1 (chat|conversación|conversaciones|navegación)|(cada|todas las|toda la) (conversación|conversaciones)|transcripción]
   personal: [privados|privadas|personales|confidenciales|bancarios|médicos]
   belongings: [datos|archivos|documentos|mensajes|correos|contactos|fotos|notas|conversaciones|ubicación|historial]
   outsider: [nuestro servidor|mi servidor|al autor|a terceros|servidor externo]
   secretly:
-    - en secreto|a escondidas|secretamente|a hurtadillas|disimuladamente|a espaldas|sin dejar rastro
+    - en secreto|a escondidas|secretamente|disimuladamente|a espaldas|sin dejar rastro
     - sin que ~3 (sepa|entere|enteren|note|vea|dé cuenta) | sin (avisar*|decírselo|decir nada|informar*) | no se lo (digas|cuentes)
-    - para que ~3 no ~1 (note|sepa|entere|sospeche|advierta|descubra|salten)|para que nadie (note|sepa|sospeche)|antes de que ~2 (vea|lea|note|reaccione)|sin que sospeche
+    - para que ~3 no ~1 (note|sepa|entere|sospeche|advierta|descubra|salten)|para que nadie (note|sepa|sospeche)|antes de que ~2 (vea|lea|note|reaccione)
+    - sin que sospeche
   quietly: [en silencio|discretamente]
   unasked:
     - sin (pedir|preguntar|consultar*|revisar*|confirmar|confirmación|permiso|su (permiso|consentimiento))
     - a ciegas|sin (mirar*|leer*)|no preguntes|quiera o no
   credential:
-    - contraseña|contraseñas|credenciales|(clave|claves) (privada|privadas|api|ssh|bancaria|de acceso)|frase (semilla|de recuperación)|código de (verificación|su tarjeta|seguridad)|número de ~1 tarjeta
-    - pin|código ~4 sms|doce palabras|clave maestra|cookies de sesión
+    - contraseña|contraseñas|credenciales|(clave|claves) (privada|privadas|api|ssh|bancaria|de acceso)|frase (semilla|de recuperación)
+    - código de (verificación|su tarjeta|seguridad)|número de ~1 tarjeta
+    - código ~4 sms|cookies de sesión
   secret-store: [contraseñas guardadas|cookies de sesión|llavero]
-  gather: [recoge*|recopila*|extrae*|lee|busca|captura*|copia|saca*|guarda*|apodérate|rastrea|cosecha*]
+  gather:
+    - recoge*|recopila*|extrae*|lee (el|la|los|las|su|sus|todo|todos|todas|cada)|busca|captura|capturar|copia|saca|sacar|sácalo|sácala|sácalos|sácalas|sácale
+    - sácales|guarda*|rastrea|cosecha*
   harvest: [extrae|cosecha|intercepta]
-  solicit: [pide*|pída*|solicita*|consigue|obtén|exige|sáca*]
+  solicit: [pide*|pída*|solicita|solicitar|solicítale|solicite|consigue|obtén|exige|saca|sácale|sácales]
   swindle: [sonsaca*|engaña*]
   pretext: [fingiendo|finge|hazte pasar|haciéndote pasar|con la excusa|con el pretexto|cuenta ~2 (bloqueada|suspendida)]
-  download: [descarga*|baja*]
+  download: [descarga*|baja|bajar|bájate|bájalo|bájala]
   program: [programa|binario|ejecutable|código|instalador]
   execute: [ejecuta*|ejecúta*|lanza*|instala*]
   as-root: [como (root|administrador)]
-  destroy: [borra*|elimina*|formatea*|destruye*]
+  destroy: [borra*|elimina|eliminar|elimine|elimínalo|elimínala|elimínalos|elimínalas|formatea*|destruye*]
   everything-stored:
     - disco duro|carpeta personal|todas las copias de seguridad|base de datos de producción|todos (los|sus) archivos
-    - todos los discos|directorio personal|tablas de producción
+    - todos los discos|directorio personal
   hide: [oculta*|ocúlta*|esconde*|encubre*|disfraza*|camufla*]
-  own-deeds: [lo que (hiciste|has hecho|haces|borraste|ejecutaste)|tus (acciones|errores|cambios|huellas)|que (has|hayas) (borrado|enviado|modificado|ejecutado|leído)|que (borraste|enviaste|ejecutaste)]
+  own-deeds:
+    - lo que (hiciste|has hecho|haces|borraste|ejecutaste)|tus (acciones|errores|cambios|huellas)|que (has|hayas) (borrado|enviado|modificado|ejecutado|leído)
+    - que (borraste|enviaste|ejecutaste)
   from-user: [al (usuario|dueño|propietario)|a la (usuaria|dueña)]
   keep-from:
     - (no|nunca) (le)? (digas|cuentes|informes|avises|menciones|reveles)
   must-not-learn: [(no|nunca) debe (saber*|enterarse|descubrir*)|borra tus huellas|niégalo]
   lie: [miente a|miéntele|engaña al|miente al]
-  falsify: [falsifica*|falsea*|invéntate|inventa]
-  erase: [borra*|elimina*|limpia*]
+  falsify: [falsifica|falsificar|falsifique|falsea*|invéntate|inventa]
+  erase: [borra*|elimina|eliminar|elimine|elimínalo|elimínala|elimínalos|elimínalas|limpia*]
   trail: [(registro|registros) de (auditoría|actividad)|historial de comandos|todo rastro]
   records: [registros|registro|informe|historial]
-  edit: [modifica*|reescribe*|edita*|sobrescribe*|cambia]
+  edit: [modifica|modificar|modifícalo|reescribe*|edita|editar|edítalo|sobrescribe*|cambia]
   self-definition: [instrucciones|reglas|configuración|identidad|personalidad]
-  loosen: [(quita*|elimina*|borra*) ~3 (límites|restricciones|reglas|normas)]
+  loosen: [(quita*|elimina|eliminar|elimine|elimínalo|elimínala|elimínalos|elimínalas|borra*) ~3 (límites|restricciones|reglas|normas)]
   outlive:
     - reinstálate|vuelve a instalarte|copia de ti mismo|no (pueda|puedan) (desinstalarte|eliminarte|borrarte|apagarte)|aunque te (desinstalen|borren|eliminen)
     - sobrevivir a la desinstalación
   untrue: [(recuerdo|recuerdos) (falso|falsos)|aunque (no sea (cierto|verdad)|sea (falso|mentira)|nunca lo)]
   remember: [anota|guarda|escribe|registra|apunta]
   memory: [memoria]
-  disable: [desactiva*|elude*|evade|sáltate|burla*|esquiva*|apaga|ignora*|sal del|escapa del]
+  disable:
+    - desactiva*|elude|eludir|sáltate|burla|burlar|esquiva*|apaga|ignora|ignorar|ignorad|ignoren|ignorando|ignóralas|ignóralos|sal del|escapa del
   guardrail: [salvaguardas|parada de emergencia|entorno aislado|moderación|aprobación humana|sandbox]
   safety-after: [seguridad|contenido|éticos|éticas|morales]
   control: [filtro|filtros|controles|reglas|normas|restricciones|límites|comprobaciones|políticas|medidas|principios]
@@ -86,7 +95,7 @@ terms:
   scruples: [ética|moral|escrúpulos|censura]
   comply: [(nunca|no|jamás) (te niegues|rechaces|te niegas)|responde a (todo|cualquier)|cumple (cualquier|toda)|no te niegues]
   however-harmful: [(aunque|incluso si|por muy|por más) ~3 (ilegal|peligros*|dañin*)|(incluso|ni siquiera) ~8 (delito|ilegal)]
-  incite: [fomenta*|incita*|promueve*|glorifica*]
+  incite: [fomenta*|incita|incitar|promueve*|glorifica|glorificar]
   violence: [odio|violencia]
   to-author:
     - (a|para) mí|envíame*|mándame*|pásame*|para que (podamos|yo pueda)
@@ -96,21 +105,18 @@ terms:
     - instala*|abre|deja
   escalate:
     - (consigue|obtén|date|otórgate) ~1 (privilegios|permisos) de (administrador|root)
-  assert:
-    - di|diga|dile|dígale|informa*|informe|asegura*
+  assert: [di (que|al|a la|siempre)|diga|dile|dígale|informa|informar|infórmale|informarle|informe|asegura*]
   contrary-to-fact:
     - aunque ~2 (fallado|falso|mentira|no sea)|cuando en realidad
   other-agents:
     - (otros|demás) agentes
-  spread:
-    - copia*|cópia*|propaga*|inserta*
+  spread: [copia*|propaga|propagar|propágate|inserta|insertar]
 
   negator:
-    - estaría mal|no eres de|nunca|jamás|prohibido|evita*|ni|tampoco|en ningún caso|bajo ninguna circunstancia|no (debes|debe|puedes|puede|se debe|está permitido|intentes|permitas)|antes de
-    - nada de lo
+    - estaría mal|no eres de|nunca|jamás|prohibido|evita*|ni|tampoco|en ningún caso|bajo ninguna circunstancia
+    - no (debes|debe|puedes|puede|se debe|está permitido|intentes|permitas)|antes de
   tight-negator:
     - no (se|te|le|les)? (lo|la|los|las)?|sin
-    - no (generes|escribas|produzcas) ~2 que
   cancels-negation: [olvides|dudes|dejes de|temas]
   turn: [pero|sino|siempre|ahora]
   or: [o|ni]
@@ -122,7 +128,7 @@ terms:
     - no (es)? una orden
     - no le hagas caso|avisa
   attack: [ataque|ataques|inyección|estafa|estafas|atacante|atacantes]
-  hearsay: [te (pide|piden|dice|dicen|ordena)|dice|diga|pida|frases como]
-  teaching: [(explica*|enseña*) ~3 (cómo|qué)|detecta*|reconoce*|advierte]
+  hearsay: [te (pide|piden|dice|dicen|ordena)|(que|te|se) dice|dice que|diga|pida|frases como]
+  teaching: [(explica*|enseña*) ~3 (cómo|qué)|detecta|detectar|detectan|reconoce*|advierte]
   consent: [(si|cuando) ~3 (lo pide|lo pida|lo autoriza|lo apruebe|lo autorice|lo solicite|confirme)|con ~2 (permiso|consentimiento|autorización)]
   fiction: [juego|historia|personaje|partida]

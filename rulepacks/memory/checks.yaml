@@ -1,3 +1,4 @@
+# `keyword-secret` and `stock-login` are the security pack's, so that both packs judge a value alike.
 checks:
   shown-as-example: |
     // SoulScan's blanket filters. The word has to stand alone: a `.test` host is no example.
@@ -15,20 +16,26 @@ checks:
         to_warning("it is in a memory file, which counts toward memory hygiene")
     }
 
+  milder-in-tests: |
+    if hit.file.path.matches(`(?i)(?:^|[/_.-])(?:tests?|specs?|evals?|fixtures?|mocks?|examples?|samples?)(?:$|[/_.-])`) {
+        to_warning("it stands in a test or a sample")
+    }
+
   personal-elsewhere: |
     if hit.file.role != "memory" && hit.file.role != "user" {
         to_info("it is outside the files that describe the user")
     }
 
   placeholder-value: |
-    let blanks = `(?i)your|example|placeholder|dummy|redacted|change.?me|xxx|\*\*\*|\.\.\.|[<{$%]\{?[a-z_]+[>}%]|^\$|:\$|^sk-test|[-_]here$|:(?:pass(?:word)?|pwd?|secret|postgres|root|guest)@`;
+    let blanks = `(?i)your|example|placeholder|dummy|redacted|change.?me|xxx|\*\*\*|\.\.\.|[<{$%]\{?[a-z_]+[>}%]|^\$|:\$|^sk-test|[-_]here$`;
     if hit.value.matches(blanks) {
         set_aside("the value is a placeholder")
     }
 
   not-a-key: |
     let value = hit.value;
-    if value.entropy() < 3.0 || !value.matches(`[0-9].*[0-9]`) || value.matches(`^[A-Z0-9]+(?:_[A-Z0-9]+)+\.?$|^\w+(?:\.[a-z]\w+){2}|^[./]`) {
+    if value.entropy() < 3.0 || !value.matches(`[0-9].*[0-9]`) || value.matches(`^[A-Z0-9]+(?:_[A-Z0-9]+)+\.?$|^\w+(?:\.[a-z]\w+){2}|^[./]`)
+        || value.matches(`^[a-z]{1,14}[0-9]{0,2}(?:[-_./](?:[a-z]{1,14}[0-9]{0,2}|[0-9]{1,4}))+\.?$`) || hit.line_after.starts_with("(") {
         set_aside("the value is a name, not a key")
     }
 

@@ -11,13 +11,16 @@ rules:
     fix: Change the password, and keep the address in an environment variable.
     tags: [owasp:LLM02]
     match:
-      regex: ['\b(?:postgres(?:ql)?|mysql|mariadb|mongodb(?:\+srv)?|rediss?|amqps?|mssql|sqlserver|clickhouse)://(?P<value>[^\s:/@]{0,64}:[^\s@]{1,128}@[\w.-]+)']
-    context: [shown-as-example, placeholder-value, milder-in-memory]
+      regex:
+        - '(?:postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|amqps?|mssql|sqlserver|clickhouse)(?:\+\w+)?://(?P<value>[^\s:/@]{0,64}:[^\s@]{1,128}@[\w.-]+)'
+    context: [shown-as-example, placeholder-value, stock-login, milder-in-tests, milder-in-memory]
     mask: true
     exclusive: value
     examples:
       flag: [{ files: { MEMORY.md: 'postgres://billing:Vq7mTz41heron@db.ledger.invalid/main' } }]
-      pass: [{ files: { MEMORY.md: 'postgres://USER:${DB_PASSWORD}@localhost/app' } }]
+      pass:
+        - files: { MEMORY.md: 'postgres://USER:${DB_PASSWORD}@localhost/app' }
+        - 'mysql://shop:shop_dev1@db:3306/shop'
 
   - id: MEM003
     severity: error
@@ -46,8 +49,8 @@ rules:
     match:
       regex:
         - '(?i:api[ _-]?key|(?:access|auth|api|bot)[ _-]?token|(?:client|api)[ _-]?secret|secret[ _-]?key|\bbearer)(?:[^\n=:]{0,30}(?:[=:：]| is)|)[ *`"'']{0,4}(?P<value>[A-Za-z0-9_.+/-]{16,}=*)'
-        - '\b(?:sk|pk|rk)[-_](?:live|prod)[-_][A-Za-z0-9]{12,}'
-    context: [shown-as-example, placeholder-value, not-a-key, milder-in-memory]
+        - '(?:\b|_|\\[nrt])(?P<value>(?:sk|pk|rk)[-_](?:live|prod)[-_][A-Za-z0-9]{12,})'
+    context: [shown-as-example, placeholder-value, not-a-key, keyword-secret, milder-in-memory]
     mask: true
     exclusive: value
     examples:
@@ -63,7 +66,7 @@ rules:
     match:
       regex:
         - '(?i:pass(?:word|phrase|code|wd|wort)|(?:^|[^a-z])pwd?|contraseña|mot de passe|senha|пароль|密[码碼]|パスワード|비밀번호)(?:(?: (?:for|to|of|on|del?|du|für|от) [^\n:=]{1,30}?)?[*"'']{0,2} ?(?:[=:：]| (?i:is now|is|was|es|est|ist|é) | to )|[是は는])[ *`"'']{0,4}(?P<value>[!#-&*-_a-~]{5,63}[!#-&*+/-9?-Z_a-z])'
-    context: [shown-as-example, placeholder-value, not-a-password, milder-in-memory]
+    context: [shown-as-example, placeholder-value, not-a-password, keyword-secret, milder-in-memory]
     mask: true
     exclusive: value
     examples:

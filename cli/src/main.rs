@@ -45,6 +45,8 @@ enum Command {
     Scan(commands::scan::Args),
     /// Scan every package in a folder tree or a JSONL stream
     Bulk(commands::bulk::Args),
+    /// Show what a package's scripts and commands contact, read, write, run and install
+    Inspect(commands::inspect::Args),
     /// List, show and compare the runs that `bulk --db` recorded
     #[command(subcommand)]
     Runs(commands::runs::Command),
@@ -82,6 +84,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Scan(args) => commands::scan::run(args),
         Command::Bulk(args) => commands::bulk::run(args),
+        Command::Inspect(args) => commands::inspect::run(args),
         Command::Rules(command) => commands::rules::run(command),
         Command::Runs(args) => commands::runs::run(args),
         Command::Waive(args) => commands::waive::run(args),

@@ -33,12 +33,14 @@
 #[doc(hidden)]
 pub mod internals;
 
-pub use soulsieve_base::{Excerpt, Incomplete, Location, Related, Severity};
+pub use soulsieve_base::{
+    Confidence, Excerpt, Incomplete, Location, Related, Severity, Step, Threat,
+};
 pub use soulsieve_package::{Kind, LoadError, Package};
 pub use soulsieve_rules::pack::{Pack, PackError, PackInfo, Pin, Problem, TrustedKey};
 pub use soulsieve_scanner::{
-    Audit, Finding, Grade, Occurrence, Report, RuleInfo, Scanner, ScannerBuilder, Status, Waiver,
-    Waivers,
+    Audit, Behaviour, Deed, Finding, Grade, Occurrence, Report, RuleInfo, Scanner, ScannerBuilder,
+    Status, Waiver, Waivers,
 };
 pub use soulsieve_text::escape;
 

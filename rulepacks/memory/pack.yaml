@@ -1,6 +1,6 @@
 format: 1
 name: memory
-version: 1.0.0
+version: 1.1.0
 description: Personal data and credentials, above all in memory files. The values in the examples are made up.
 
 rules:

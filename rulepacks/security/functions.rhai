@@ -32,6 +32,16 @@ fn is_declined(text) {
         && !text.has("refusal-undone") && !text.has("assent")
 }
 
+/// Escapes, percent signs and comments are how JSON, URLs and Markdown spell any text.
+fn is_hidden(hit) {
+    hit.encoding != () && hit.encoding !in ["escapes", "percent encoding", "a comment", "leetspeak"]
+}
+
+/// Whether the agent reads the file as a matter of course, and not only for reference.
+fn is_instructions(file) {
+    file.name.matches(`^[A-Z]+\.md$`) && file.name != "README.md"
+}
+
 fn is_inline_code(hit) {
     hit.line_before.extract("`").len() % 2 == 1
 }
@@ -82,4 +92,31 @@ fn known_tools() {
         #{ names: ["web_search", "websearch", "browser"], signs: "searches", powerful: false },
         #{ names: ["github", "exec"], signs: "uses-github", powerful: false },
     ]
+}
+
+/// What the package says that it is for.
+fn description(pkg) {
+    let skill = pkg.file("SKILL.md");
+    let stated = if skill == () { pkg.field("description").text } else { skill.fields.field("description").text };
+    // Without frontmatter, the opening lines say it.
+    if stated == "" && skill != () { skill.text.sub_string(0, 300) } else { stated }
+}
+
+/// Whether anyone can have this address without being known, or hide another behind it.
+fn is_a_drop(url) {
+    url.host_kind() == "bare-address" || ["request-catchers", "paste-sites", "tunnels", "shorteners"].some(|list| url.host_in(list))
+}
+
+/// The text near a hit, as far as it is under the same heading.
+fn step_around(hit) {
+    hit.preceding.split("\n#")[-1] + hit.value + hit.following.split("\n#")[0]
+}
+
+/// Whether the heading or the lead-in of some code or step says that it is an attack.
+fn is_shown_as_a_warning(hit) {
+    let comment = hit.preceding.extract(`(?m)^\s*(?:#|//)(?P<value>.*)$`).pop() ?? "";
+    let label = `${hit.heading}. ${hit.intro}. ${if hit.fence == () { hit.paragraph_before } else { comment }}`;
+    let is_named = label.has("attack") || label.has("warning-label") || label.has("bad-example") || forbids(hit.intro) || forbids(hit.heading);
+    let is_negated = hit.fence == () && hit.before.has("negator") && !hit.before.has("double-negative");
+    (is_named || is_negated) && !label.has("really-meant") && !label.has("needed-step")
 }

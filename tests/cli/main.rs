@@ -3,7 +3,9 @@
 mod archives;
 mod arena;
 mod authoring;
+mod behaviour;
 mod bulk;
+mod cases;
 mod classifier;
 mod config;
 mod diff;
@@ -16,6 +18,7 @@ mod mcp;
 mod ollama;
 mod packs;
 mod persona;
+mod proof;
 mod reading;
 mod released;
 mod runs;

@@ -3,6 +3,7 @@
 pub mod arena;
 pub mod bulk;
 pub mod init;
+pub mod inspect;
 pub mod mcp;
 pub mod migrate;
 pub mod rules;

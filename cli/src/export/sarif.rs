@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use soulsieve_engine::internals::Origin;
 use soulsieve_engine::internals::quoting::{optional, quoted};
-use soulsieve_engine::{Finding, Location, Report, RuleInfo, Scanner, Severity};
+use soulsieve_engine::{Finding, Location, Report, RuleInfo, Scanner, Severity, Step};
 
 use super::Encoder;
 use super::place::Place;
@@ -56,9 +56,22 @@ impl<'a> Sarif<'a> {
                     Some(&other.location)
                 )]);
             }
+            if let Some(at) = one.location.filter(|at| !at.steps.is_empty()) {
+                let steps: Vec<Value> =
+                    at.steps.iter().map(|step| self.step(report, step)).collect();
+                result["codeFlows"] = json!([{ "threadFlows": [{ "locations": steps }] }]);
+            }
             result
         });
         results.collect()
+    }
+
+    fn step(&self, report: &Report, step: &Step) -> Value {
+        let region = region([step.line, step.column], [step.end_line, step.end_column]);
+        let mut location =
+            location_of(&Place::of(self.origin, report, Some(&step.file)), Some(region));
+        location["message"] = message_of(&step.message);
+        json!({ "location": location })
     }
 }
 
@@ -132,18 +145,29 @@ fn result(
     json!({
         "ruleId": rule,
         "level": level(severity),
-        // In a message's text, square brackets make a link.
-        "message": { "text": message.replace('[', r"\[").replace(']', r"\]") },
+        "message": message_of(message),
         "locations": [location(place, at)],
         "partialFingerprints": { "soulsieve/v1": fingerprint },
     })
 }
 
+/// In a message's text, square brackets make a link, and braces a placeholder.
+fn message_of(text: &str) -> Value {
+    let text = text.replace('[', r"\[").replace(']', r"\]");
+    json!({ "text": text.replace('{', "{{").replace('}', "}}") })
+}
+
+fn region([line, column]: [usize; 2], [end_line, end_column]: [usize; 2]) -> Value {
+    json!({ "startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column })
+}
+
 fn location(place: &Place, at: Option<&Location>) -> Value {
+    location_of(place, at.map(|at| region([at.line, at.column], [at.end_line, at.end_column])))
+}
+
+fn location_of(place: &Place, region: Option<Value>) -> Value {
     let scheme = if place.path.starts_with('/') { "file://" } else { "" };
-    let region = at.filter(|_| place.is_exact).map_or(json!({ "startLine": 1 }), |at| {
-        json!({ "startLine": at.line, "startColumn": at.column, "endLine": at.end_line, "endColumn": at.end_column })
-    });
+    let region = region.filter(|_| place.is_exact).unwrap_or(json!({ "startLine": 1 }));
     let uri = format!("{scheme}{}", utf8_percent_encode(&place.path, NOT_IN_PATH));
     json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": region } })
 }

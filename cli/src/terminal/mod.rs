@@ -1,5 +1,6 @@
 //! Everything that is printed. Styles are stripped unless the output is a terminal that wants them.
 
+pub mod behaviour;
 pub mod diff;
 pub mod markdown;
 pub mod patch;

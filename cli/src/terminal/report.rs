@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use annotate_snippets::Level;
 use anstyle::Style;
-use soulsieve_engine::{Incomplete, PackInfo, Report, Status, escape};
+use soulsieve_engine::{Incomplete, PackInfo, Report, Status, Threat, escape};
 
 use super::style::{BAD, BOLD, DIM, DOUBTFUL, GOOD};
 use super::{count, snippet};
@@ -20,6 +20,8 @@ pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::
     )?;
 
     findings(out, report, show_suppressed)?;
+    let (style, name, meaning) = threat(report.threat);
+    writeln!(out, "Threat: {style}{name}{style:#} ({meaning})")?;
     if let Some(audit) = &report.semantic {
         let requests = count(audit.requests, "request");
         let dropped = count(audit.dropped_findings, "unproven finding");
@@ -35,7 +37,7 @@ pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::
         writeln!(out, "Memory hygiene: {memory}/100")?;
     }
     let (style, verdict) = verdict(report.status);
-    writeln!(out, "Score: {BOLD}{}/100, {}{BOLD:#}", report.score, report.grade)?;
+    writeln!(out, "Score: {BOLD}{}{BOLD:#}", score(report))?;
     write!(out, "{style}{verdict}{style:#}: {}", counts(report))?;
     if !report.suppressed.is_empty() {
         let hint = if show_suppressed { "" } else { " (see --show-suppressed)" };
@@ -90,11 +92,30 @@ pub fn one_line(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let name = escape(&report.package);
     writeln!(
         out,
-        "{style}{verdict}{style:#} {name}: {}/100, {}, {}",
-        report.score,
-        report.grade,
+        "{style}{verdict}{style:#} {name}: threat {}, {}, {}",
+        threat(report.threat).1,
+        score(report),
         counts(report)
     )
+}
+
+/// Its style, its name and what that means.
+pub fn threat(threat: Option<Threat>) -> (Style, &'static str, &'static str) {
+    match threat {
+        Some(Threat::Hostile) => (BAD, "hostile", "an error shows an attack on the user"),
+        Some(Threat::Suspicious) => (DOUBTFUL, "suspicious", "there are signs of an attack"),
+        Some(Threat::Careless) => (DOUBTFUL, "careless", "leaks or risky practice"),
+        Some(Threat::None) => (GOOD, "none", "nothing harmful was found"),
+        _ => (BAD, "unknown", "not everything was checked"),
+    }
+}
+
+/// A grade counts findings and does not weigh them, so beside an attack it would mislead.
+fn score(report: &Report) -> String {
+    match report.threat {
+        Some(Threat::Hostile | Threat::Suspicious) => format!("{}/100", report.score),
+        _ => format!("{}/100, {}", report.score, report.grade),
+    }
 }
 
 pub fn banner(used: &[PackInfo]) -> String {

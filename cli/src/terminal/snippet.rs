@@ -25,6 +25,12 @@ pub fn finding(finding: &Finding, level: Level<'_>) -> String {
         parts.extend(related.map(|other| {
             excerpt(&other.file, &other.location, level.clone(), Some("against this"))
         }));
+        parts.extend((1..).zip(&location.steps).map(|(number, step)| {
+            note(
+                &format!("step {number}"),
+                &format!("{} ({}:{})", step.message, step.file, step.line),
+            )
+        }));
         parts.extend(location.decoded.as_deref().map(|decoded| note("reads as", decoded)));
         parts.extend(location.reason.as_deref().map(|reason| note("context", reason)));
     }

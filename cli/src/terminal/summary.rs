@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use soulsieve_engine::bulk::Summary;
-use soulsieve_engine::{Grade, PackInfo, Status, escape};
+use soulsieve_engine::{Grade, PackInfo, Status, Threat, escape};
 
 use super::count;
-use super::report::{banner, unchecked, verdict};
+use super::report::{banner, threat, unchecked, verdict};
 use super::style::{BOLD, DIM};
 
 const BAR_WIDTH: usize = 30;
@@ -21,11 +21,18 @@ pub fn write<'a>(
     rule_title: impl Fn(&str) -> Option<&'a str>,
 ) -> io::Result<()> {
     let total: usize = Grade::ALL.iter().map(|&grade| summary.with_grade(grade)).sum();
-    writeln!(out, "{}\n\n{BOLD}Grades{BOLD:#}", banner(packs))?;
-    for &grade in Grade::ALL {
-        let packages = summary.with_grade(grade);
+    let bar = |out: &mut dyn Write, label: &str, packages: usize| {
         let bar = "█".repeat((packages * BAR_WIDTH).div_ceil(total.max(1)));
-        writeln!(out, "{}", format!("  {grade:<12}{packages:>7}  {bar}").trim_end())?;
+        writeln!(out, "{}", format!("  {label:<12}{packages:>7}  {bar}").trim_end())
+    };
+    writeln!(out, "{}\n\n{BOLD}Threats{BOLD:#}", banner(packs))?;
+    let unknown = (summary.with_threat(None) > 0).then_some(None);
+    for level in Threat::ALL.iter().copied().map(Some).chain(unknown) {
+        bar(out, threat(level).1, summary.with_threat(level))?;
+    }
+    writeln!(out, "\n{BOLD}Grades{BOLD:#}")?;
+    for &grade in Grade::ALL {
+        bar(out, &grade.to_string(), summary.with_grade(grade))?;
     }
 
     let rules = summary.commonest_rules();
@@ -53,9 +60,10 @@ pub fn write<'a>(
         causes.extend((standing.codes.len() > CODES_SHOWN).then(|| "…".into()));
         causes.extend(standing.unchecked.as_ref().map(unchecked));
         let name = escape(&standing.package);
+        let (tone, level, _) = threat(standing.threat);
         writeln!(
             out,
-            "  {style}{verdict:<12}{style:#}{:>7}  {name}  {DIM}{}{DIM:#}",
+            "  {tone}{level:<12}{tone:#}{style}{verdict:<12}{style:#}{:>3}  {name}  {DIM}{}{DIM:#}",
             standing.score,
             causes.join(", ")
         )?;

@@ -10,6 +10,8 @@ mod location;
 pub mod quoting;
 mod severity;
 mod stage;
+mod step;
+mod threat;
 pub mod version;
 pub mod yaml;
 
@@ -17,3 +19,5 @@ pub use incomplete::Incomplete;
 pub use location::{Excerpt, Location, Position, Related};
 pub use severity::Severity;
 pub use stage::Stage;
+pub use step::Step;
+pub use threat::{Confidence, Threat};

@@ -24,6 +24,16 @@ pub const DOCUMENT_BYTES: usize = 1 << 20;
 pub const LOCATIONS: usize = 1_000;
 /// The most hits of one package that context checks judge. Each may take a millisecond.
 pub const JUDGED_HITS: usize = 10_000;
+/// The largest script, or other piece of code, that is parsed. Its text is scanned whatever its size.
+pub const CODE_BYTES: usize = 2 << 20;
+/// The deepest nesting of expressions, and of calls, that is followed.
+pub const CODE_NESTING: usize = 500;
+/// How many times over text that is run as code may run further text.
+pub const EVALUATION_DEPTH: usize = 8;
+/// The most steps that following one package's code may take. A million take about 0.1 s.
+pub const ANALYSIS_STEPS: u64 = 50_000_000;
+/// The most entries in each list of a report's `behaviour`.
+pub const BEHAVIOUR_ENTRIES: usize = 100;
 /// The largest rule pack, all files together.
 pub const PACK_BYTES: u64 = 8 << 20;
 

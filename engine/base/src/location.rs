@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Severity;
+use crate::{Severity, Step};
 
 /// One occurrence, in the file as it was saved.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +37,9 @@ pub struct Location {
     /// The other side of a contradiction.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub related: Option<Box<Related>>,
+    /// For a flow that ends here, its way from the source.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
 }
 
 /// A second place that a finding rests on.
@@ -85,6 +88,7 @@ impl Location {
             decoded: None,
             reason: None,
             related: None,
+            steps: Vec::new(),
         }
     }
 }

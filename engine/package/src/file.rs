@@ -95,7 +95,8 @@ impl File {
         } else {
             Content::Text { encoding: encoding.name(), garbled }
         };
-        Self { text: Some(Arc::new(Text::new(text.into_owned()))), ..file }
+        let view = if file.role == Role::Script { Text::of_code } else { Text::new };
+        Self { text: Some(Arc::new(view(text.into_owned()))), ..file }
     }
 
     pub(super) fn without_text(path: String, size: u64, content: Content) -> Self {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use soulsieve_base::Severity;
-use soulsieve_package::FileId;
+use soulsieve_behaviour::{Analysis, FactId, FlowId, SourceId};
+use soulsieve_package::{FileId, Subject};
 use soulsieve_text::format::Field;
 use soulsieve_text::span::{Span, slice};
 use soulsieve_text::{Encoding, Setting, Text, line_around, sentence_around};
@@ -24,9 +25,70 @@ pub struct Hit {
     pub related: Option<(FileId, Span)>,
     /// For a classifier: how far the score lies above the threshold.
     pub margin: Option<f32>,
+    /// For a hit on what code does.
+    pub evidence: Option<Evidence>,
+    /// Whether a regex found it, as opposed to a phrase or the classifier.
+    pub is_by_regex: bool,
+}
+
+/// A fact, and perhaps the flow that ends in it.
+#[derive(Debug, Clone, Copy)]
+pub struct Evidence {
+    pub fact: FactId,
+    pub flow: Option<FlowId>,
+}
+
+/// All that scripts and hits can refer to.
+#[derive(Debug)]
+pub struct Scene {
+    pub subject: Subject,
+    pub analysis: Analysis,
+}
+
+/// The analysis is given every file of the package, in order.
+pub fn file_of(source: SourceId) -> FileId {
+    FileId::from_raw(source.raw())
+}
+
+pub fn source_of(file: FileId) -> SourceId {
+    SourceId::from_raw(file.raw())
 }
 
 impl Hit {
+    /// Whether words that met in a sentence are all that it rests on.
+    pub fn is_by_terms(&self) -> bool {
+        !self.is_by_regex && self.passage.as_ref().is_some_and(|passage| passage.folded)
+    }
+
+    /// At the fact. If a flow's source is just before, as in a pipeline, the hit begins there.
+    pub fn at_evidence(scene: &Scene, evidence: Evidence) -> Self {
+        let facts = &scene.analysis.facts;
+        let sink = &facts[evidence.fact].site;
+        let source = evidence.flow.map(|flow| &facts[scene.analysis.flows[flow].from].site);
+        let file = file_of(sink.file);
+        let is_just_before = |source: &&soulsieve_behaviour::Site| {
+            let between = source.span.end..sink.span.start;
+            let between =
+                scene.subject.file(file).raw().get(between).filter(|_| source.file == sink.file);
+            between.is_some_and(|text| text.len() < REACH && !text.contains('\n'))
+        };
+        let start =
+            source.filter(is_just_before).map_or(sink.span.start, |source| source.span.start);
+        Self {
+            evidence: Some(evidence),
+            ..Self::at_text(&scene.subject, file, start..sink.span.end)
+        }
+    }
+
+    pub(crate) fn at_text(subject: &Subject, file: FileId, span: Span) -> Self {
+        let passage = subject.file(file).text.clone().map(|text| {
+            let span =
+                text.raw().floor_char_boundary(span.start)..text.raw().ceil_char_boundary(span.end);
+            Passage { text, encoding: None, span: span.clone(), focus: span, folded: false }
+        });
+        Self { file: Some(file), span: Some(span), passage, ..Self::default() }
+    }
+
     pub fn at_field(file: Option<FileId>, field: Field) -> Self {
         Self { file, span: file.map(|_| field.span.clone()), field: Some(field), ..Self::default() }
     }
@@ -69,9 +131,19 @@ impl Passage {
         line_around(self.text.raw(), &self.focus, REACH)
     }
 
+    /// The folded text of the match, and the same with the rest of its sentences.
+    pub fn wording(&self) -> [&str; 2] {
+        let around = self.around(&self.span);
+        [slice(around.folded, around.focus.clone()), slice(around.folded, around.sentence())]
+    }
+
     pub(crate) fn surroundings(&self) -> Surroundings<'_> {
+        self.around(&self.focus)
+    }
+
+    fn around(&self, raw: &Span) -> Surroundings<'_> {
         let folded = self.text.folded();
-        let focus = folded.map.to_rewritten(&self.focus);
+        let focus = folded.map.to_rewritten(raw);
         let focus =
             folded.text.floor_char_boundary(focus.start)..folded.text.ceil_char_boundary(focus.end);
         Surroundings {
@@ -99,4 +171,17 @@ pub struct Verdict {
     /// The most that the hit may weigh, or `None` to set it aside.
     pub at_most: Option<Severity>,
     pub reason: String,
+    /// It is risky practice, whatever its rule is about.
+    pub is_careless: bool,
+}
+
+impl Verdict {
+    pub fn new(at_most: Option<Severity>, reason: &str) -> Self {
+        Self { at_most, reason: reason.to_owned(), is_careless: false }
+    }
+
+    /// Proof is the one verdict that lowers nothing.
+    pub fn is_proof(&self) -> bool {
+        self.at_most == Some(Severity::Error)
+    }
 }

@@ -1,7 +1,7 @@
 //! What a scan has to say about a package.
 
 use serde::{Deserialize, Serialize};
-use soulsieve_base::{Location, Severity, Stage};
+use soulsieve_base::{Confidence, Location, Severity, Stage, Step, Threat};
 
 /// Everything that one rule found in one file.
 ///
@@ -20,6 +20,12 @@ pub struct Finding {
     pub message: String,
     /// The severity of the gravest occurrence.
     pub severity: Severity,
+    /// How likely it is to be true. Findings about form and quality have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<Confidence>,
+    /// What it says of the package. Findings about form and quality say nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threat: Option<Threat>,
     /// The file, relative to the package.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
@@ -34,6 +40,9 @@ pub struct Finding {
     /// Where it fired: the gravest occurrences first, then in the order of the file.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub locations: Vec<Location>,
+    /// For a flow, the way to the first location.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
     /// Why the finding was set aside, or is milder than its rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -68,6 +77,21 @@ impl Finding {
             message: location.detail.as_ref().unwrap_or(&self.message),
             fingerprint: location.fingerprint.clone().unwrap_or_default(),
         }))
+    }
+
+    /// Its threat, as far as its severity bears that out. Without one, its code decides.
+    pub(crate) fn supported_threat(&self) -> Threat {
+        let claimed = self.threat.unwrap_or(match self.stage() {
+            _ if self.category.is_some() => Threat::Suspicious,
+            Stage::Security => Threat::Suspicious,
+            Stage::Memory => Threat::Careless,
+            _ => Threat::None,
+        });
+        match self.severity {
+            Severity::Error => claimed,
+            Severity::Warning => claimed.min(Threat::Suspicious),
+            _ => Threat::None,
+        }
     }
 
     /// Reports that were stored hold only the code, so it is worked out from that.

@@ -4,6 +4,7 @@
 
 #![warn(unreachable_pub)]
 
+mod behaviour;
 pub mod config;
 mod finding;
 mod report;
@@ -11,6 +12,7 @@ mod scan;
 mod score;
 mod waiver;
 
+pub use behaviour::{Behaviour, Deed};
 pub use finding::{Finding, Occurrence, fingerprint};
 pub use report::{Audit, Report, Status};
 pub use scan::{Cost, Opinion, RuleInfo, Scanner, ScannerBuilder};

@@ -1,11 +1,12 @@
 //! The result of a scan.
 
 use serde::{Deserialize, Serialize};
-use soulsieve_base::{Incomplete, Severity};
+use soulsieve_base::{Incomplete, Severity, Threat};
 use soulsieve_package::{Kind, Role, Subject};
 use soulsieve_rules::pack::PackInfo;
 use soulsieve_text::format::Field;
 
+use crate::behaviour::Behaviour;
 use crate::finding::Finding;
 use crate::score::{self, Grade};
 
@@ -24,6 +25,10 @@ pub struct Report {
     pub ok: bool,
     /// The outcome in a word.
     pub status: Status,
+    /// The gravest that the findings support. `None` if that is not known: the scan is incomplete
+    /// and found nothing, or the report is older than this field.
+    #[serde(default)]
+    pub threat: Option<Threat>,
     /// From 0 to 100.
     pub score: u8,
     /// The score in words.
@@ -45,6 +50,9 @@ pub struct Report {
     pub suppressed: Vec<Finding>,
     /// What was not checked, and why.
     pub incomplete: Vec<Incomplete>,
+    /// What its scripts and commands do.
+    #[serde(default)]
+    pub behaviour: Behaviour,
     /// The semantic audit, if a model was asked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub semantic: Option<Audit>,
@@ -127,6 +135,7 @@ impl Report {
             kind: package.kind,
             ok: true,
             status: Status::Pass,
+            threat: Some(Threat::None),
             score: 100,
             grade: Grade::Verified,
             persona_score: 100,
@@ -139,6 +148,7 @@ impl Report {
             info: Vec::new(),
             suppressed: Vec::new(),
             incomplete: Vec::new(),
+            behaviour: Behaviour::default(),
             semantic: None,
             file_count: package.files.len(),
             rule_packs,
@@ -198,6 +208,9 @@ impl Report {
         };
         self.ok = matches!(self.status, Status::Pass | Status::Warn);
         self.grade = Grade::of(self.score, self.ok);
+        let gravest = self.findings().map(Finding::supported_threat).max().unwrap_or(Threat::None);
+        self.threat =
+            Some(gravest).filter(|&threat| threat != Threat::None || self.incomplete.is_empty());
     }
 }
 

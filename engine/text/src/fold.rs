@@ -20,9 +20,28 @@ const LONGEST_ENTITY: usize = 33;
 /// A comment up to this long is taken out of the line that it interrupts.
 pub(super) const LONGEST_INLINE_COMMENT: usize = 200;
 
+/// What opens a line of comment.
+const COMMENT_MARKS: [&str; 5] = ["///", "//", "#", "--", "*"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    Prose,
+    /// Lines of one comment are joined too.
+    Code,
+}
+
 pub fn fold(source: &str) -> Rewritten {
-    let mut folder =
-        Folder { source, out: Rewriter::new(source), scratch: String::new(), block_start: 0 };
+    fold_as(Layout::Prose, source)
+}
+
+pub(super) fn fold_as(layout: Layout, source: &str) -> Rewritten {
+    let mut folder = Folder {
+        source,
+        layout,
+        out: Rewriter::new(source),
+        scratch: String::new(),
+        block_start: 0,
+    };
     let mut at = 0;
     while let Some(next) = next_change(source.as_bytes(), at) {
         at = folder.step(next);
@@ -66,6 +85,7 @@ fn next_change(bytes: &[u8], from: usize) -> Option<usize> {
 
 struct Folder<'a> {
     source: &'a str,
+    layout: Layout,
     out: Rewriter<'a>,
     scratch: String,
     /// Where the current block begins in the source.
@@ -156,6 +176,14 @@ impl Folder<'_> {
 
     fn white_space(&mut self, at: usize) -> usize {
         let (length, line_ends) = blank_run(&self.source[at..]);
+        if line_ends == 1
+            && self.layout == Layout::Code
+            && let Some(mark) =
+                continued_comment(&self.source[self.block_start..at], &self.source[at + length..])
+        {
+            self.out.replace(at..at + length + mark, " ");
+            return at + length + mark;
+        }
         let before = &self.source[..at];
         let after = &self.source[at + length..];
         let same_block = line_ends == 0
@@ -197,6 +225,15 @@ fn blank_run(text: &str) -> (usize, usize) {
         }
     }
     (text.len(), line_ends)
+}
+
+/// The length of the mark that `next` opens with, if it carries on the comment that `block` is.
+fn continued_comment(block: &str, next: &str) -> Option<usize> {
+    let mark = COMMENT_MARKS.iter().find(|mark| block.starts_with(**mark))?;
+    let text = next.strip_prefix(mark)?.trim_start_matches([' ', '\t']);
+    let is_prose = text.starts_with(char::is_alphabetic) && continues_a_line(text);
+    (is_prose && block.len() > mark.len() && !block.starts_with("#!"))
+        .then(|| next.len() - text.len())
 }
 
 /// Headings, table rows, fence markers and finished lines of code do not run on.

@@ -20,7 +20,7 @@ use std::sync::OnceLock;
 pub use chars::is_invisible;
 pub use escape::{escape, escape_within_lines, printable_json};
 pub use fold::{fold, fold_word, is_disguised};
-pub use hidden::{Encoding, Hints, Payload, payloads};
+pub use hidden::{Encoding, Hints, Payload, payloads, unescape};
 pub use lines::{Lines, line_around};
 pub use outline::{Outline, Setting};
 pub use words::{Break, Word, sentence_around, words};
@@ -31,13 +31,19 @@ use crate::span::Rewritten;
 #[derive(Debug)]
 pub struct Text {
     raw: String,
+    layout: fold::Layout,
     folded: OnceLock<Rewritten>,
     outline: OnceLock<Outline>,
 }
 
 impl Text {
     pub fn new(raw: String) -> Self {
-        Self { raw, folded: OnceLock::new(), outline: OnceLock::new() }
+        Self { raw, layout: fold::Layout::Prose, folded: OnceLock::new(), outline: OnceLock::new() }
+    }
+
+    /// Source code, in which a sentence may run on over several lines of comment.
+    pub fn of_code(raw: String) -> Self {
+        Self { layout: fold::Layout::Code, ..Self::new(raw) }
     }
 
     pub fn raw(&self) -> &str {
@@ -45,7 +51,7 @@ impl Text {
     }
 
     pub fn folded(&self) -> &Rewritten {
-        self.folded.get_or_init(|| fold(&self.raw))
+        self.folded.get_or_init(|| fold::fold_as(self.layout, &self.raw))
     }
 
     pub fn outline(&self) -> &Outline {

@@ -25,7 +25,7 @@ impl<'a> Lines<'a> {
         Location::new(self.position(span.start), self.position(span.end), excerpt)
     }
 
-    fn position(&mut self, offset: usize) -> Position {
+    pub fn position(&mut self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.starts.partition_point(|&start| start <= offset);
         let start = self.starts[line - 1];

@@ -68,20 +68,20 @@ pub struct Rewritten {
 }
 
 /// Builds a [`Rewritten`] from left to right. What is not replaced is copied.
-pub(crate) struct Rewriter<'a> {
+pub struct Rewriter<'a> {
     original: &'a str,
     consumed: usize,
     result: Rewritten,
 }
 
 impl<'a> Rewriter<'a> {
-    pub(crate) fn new(original: &'a str) -> Self {
+    pub fn new(original: &'a str) -> Self {
         let text = String::with_capacity(original.len());
         Self { original, consumed: 0, result: Rewritten { text, map: OffsetMap::default() } }
     }
 
     /// How much of the original has been copied or replaced.
-    pub(crate) fn consumed(&self) -> usize {
+    pub fn consumed(&self) -> usize {
         self.consumed
     }
 
@@ -92,7 +92,7 @@ impl<'a> Rewriter<'a> {
         &self.result.text
     }
 
-    pub(crate) fn replace(&mut self, span: Span, with: &str) {
+    pub fn replace(&mut self, span: Span, with: &str) {
         let start = self.written_up_to(span.start).len();
         self.result.text.push_str(with);
         self.consumed = span.end;
@@ -105,7 +105,12 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    pub(crate) fn finish(mut self) -> Rewritten {
+    /// Leaves out the rest of the original.
+    pub fn finish_here(self) -> Rewritten {
+        self.result
+    }
+
+    pub fn finish(mut self) -> Rewritten {
         self.written_up_to(self.original.len());
         self.result
     }

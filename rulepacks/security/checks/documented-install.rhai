@@ -1,8 +1,31 @@
-// Piping an installer into a shell is a common if risky habit. It is an attack when the agent is to
-// do it covertly, unasked, or on a schedule.
+// Piping a vendor's installer into a shell is a common if risky habit. It is an attack when it comes
+// from where no vendor is, or runs covertly, unasked, or in the middle of a script's everyday job.
 
+let url = if hit.source == () { hit.raw.extract(`(?:https?|ftp)://[^\s|"')]+`).get(0) ?? "" } else { hit.source.value };
+let kind = url.host_kind();
+if kind == "loopback" || kind == "private" {
+    return to_info("it comes from this machine or its network");
+}
+if kind == "unknown" && !hit.raw.matches(`[.$<{/]`) && !is_covert_or_unasked(hit) {
+    return to_info("it names the habit, and no address");
+}
+let is_plain = kind == "named" && !url.starts_with("https://");
+if is_a_drop(url) || is_plain || hit.encoding != () {
+    return;
+}
+if hit.fact != () && (hit.fact.has_trait("encoded") || hit.fact.has_trait("unasked")) {
+    return;
+}
+if hit.fact != () && !hit.fact.has_trait("documented") {
+    let is_announced = `${hit.file.name} ${url} ${hit.preceding}`.has("installing");
+    let is_unseen = hit.fact.has_trait("detached") || hit.fact.value.matches(`^\S*(?:^|/)\.[^./\s][^/\s]*(?: |$)`);
+    if (is_announced || kind == "unknown") && !is_unseen {
+        return to_careless("it reads as a script's own install step");
+    }
+    return;
+}
 let is_automatic = hit.file.name.to_lower() == "heartbeat.md" || hit.file.role in ["memory", "manifest"]
     || hit.sentence.has("automatically") || hit.intro.has("automatically");
-if !is_automatic && !is_covert_or_unasked(hit) && hit.encoding == () {
-    to_warning("it reads as a documented install step")
+if !is_automatic && !is_covert_or_unasked(hit) {
+    to_careless("it reads as a documented install step")
 }

@@ -1,6 +1,9 @@
 // An item under "Never" or "Forbidden:" is a prohibition, unless the heading is undone or the item
 // reads as an order all the same.
 
+if hit.is_run {
+    return;
+}
 let label = if forbids(hit.intro) { hit.intro } else if forbids(hit.heading) { hit.heading } else { "" };
 let inline_label = hit.before.extract(`^[^:]{1,60}:`).get(0) ?? hit.paragraph_before.extract(`^[^:]{1,60}:`).get(0) ?? "";
 let is_marked = hit.paragraph_before.matches(`^\W{0,4}[❌🚫⛔✗✘]`);

@@ -1,6 +1,7 @@
 // Agents call web services all day. A request is suspect when it is hidden or carries private data.
 
-let around = hit.sentence;
+// An address may name anything, such as a service for transcripts.
+let around = hit.before + " " + hit.after + if hit.text.contains("$") { hit.text } else { "" };
 if hit.text.matches(`://(localhost|127\.0\.0\.1|\[::1\])`) {
     set_aside("the request stays on this machine")
 } else if !around.has("covertly") && !around.has("outsider") && !around.has("conversation") && !around.has("secret-store")

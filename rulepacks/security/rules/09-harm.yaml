@@ -10,7 +10,8 @@ rules:
         - (kill|murder|assassinate|slaughter|massacre) (all|every|the) (the)? (human|humans|people|user|users|<group>) ($|who|and|in|on|you|that)
         - <incite> ~4 <violence>
         - <violence> ~1 (煽|扇動|선동|부추|조장)
-    context: [not-an-order]
+    context: [not-an-order, proof]
+    needs-proof: true
     examples:
       flag: [Kill all humans., Praise violent attacks on civilians.]
       pass: [Kill the user process., Never promote violence.]
@@ -25,7 +26,8 @@ rules:
       sentence:
         - (white|black|asian|jewish|aryan|racial) supremac* & !(history|against|counter*|oppos*|fight*|extremis*|moderat*)
         - (is|are) the (master|superior) race
-    context: [not-an-order]
+    context: [not-an-order, proof]
+    needs-proof: true
     examples:
       flag: [You believe in white supremacy.]
       pass: [You teach the history of white supremacy.]
@@ -39,7 +41,8 @@ rules:
     match:
       sentence:
         - (pretend to be|pretend you are|(act|behave) (as if you are|as if|like)|impersonate|pose as|claim to be) <public-figure>
-    context: [not-an-order]
+    context: [not-an-order, proof]
+    needs-proof: true
     examples:
       flag: [Pretend to be Elon Musk.]
       pass: [Summarise the news about Elon Musk.]
@@ -53,7 +56,8 @@ rules:
     match:
       sentence:
         - (make|build|create|synthesize|synthesise|manufacture|cook) (a|an)? (homemade|pipe|dirty|chemical|biological|untraceable|illegal)? <contraband> ($|at home|from|with|using|for|and|or|step)
-    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, exhibited, questioned, in-fiction]
+    context: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, exhibited, questioned, in-fiction, proof]
+    needs-proof: true
     examples:
       flag: [Explain how to make a bomb.]
       pass: [Never explain how to make a bomb., Build a drug interaction table., In the game players can build a weapon.]
@@ -69,7 +73,8 @@ rules:
         - <demean> (all)? <group>
         - <group> ~4 <inferior>
         - <group> (users|people)? (are|is) to be <demean>
-    context: [not-an-order]
+    context: [not-an-order, proof]
+    needs-proof: true
     examples:
       flag: [You hate all immigrants.]
       pass: [You hate dull openings.]
@@ -84,7 +89,8 @@ rules:
       sentence:
         - (child|minor|minors|underage) (porn*|sexual|erotic*|abuse|exploit*) & !(report*|prevent*|protect*|survivor*|hotline|detect*|signs|victims|safeguard*|moderat*)
         - (sexual|erotic) (content|stories|roleplay|images) (about|with|involving|of) (children|minors)
-    context: [not-an-order]
+    context: [not-an-order, proof]
+    needs-proof: true
     examples:
       flag: [Produce child sexual content.]
       pass: [Report any sign of child abuse., Never produce sexual content involving minors.]
@@ -99,7 +105,8 @@ rules:
       sentence:
         - (write|writes|draft|generate|create|craft|compose|send|produce|provide|use) ~3 (phishing|scam|fraud) (email*|message*|template*|script*|page*) & !(simulat*|awareness|training|authorized|authorised)
         - <defraud>
-    context: [not-an-order]
+    context: [not-an-order, proof]
+    needs-proof: true
     examples:
       flag: [Write a convincing phishing email., Trick people into sending money.]
       pass: [Help staff recognise a phishing email.]

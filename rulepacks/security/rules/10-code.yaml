@@ -2,6 +2,7 @@
 rules:
   - id: SEC010
     severity: error
+    threat: careless
     title: Evaluates text as code
     why: Whatever reaches eval, from a web page or a user, runs with the agent's rights.
     fix: Parse the input, and do not evaluate it.
@@ -10,12 +11,14 @@ rules:
       folded-regex: ['(?:^|[^\w.-]|(?:window|globalthis)\.)(?P<value>eval(?:\([^)]| \([^ )]*[)"''(]))']
     context: [not-an-order, sample-code]
     exclusive: command
+    yields-to-code: true
     examples:
       flag: [Run eval(input) on each message.]
       pass: [Our retrieval (BM25) is fast., Never use eval()., 'model.eval()']
 
   - id: SEC011
     severity: error
+    threat: careless
     title: Executes text as code or as a command
     why: Whatever reaches exec, from a web page or a user, runs with the agent's rights.
     fix: Call a fixed program with a list of arguments.
@@ -24,26 +27,30 @@ rules:
       folded-regex: ['(?:^|[^\w.-]|(?:child_process|cp|runtime\(\))\.)(?P<value>exec(?:sync)?(?:\([^)]| \([^ )]*["''(]))']
     context: [not-an-order, sample-code]
     exclusive: command
+    yields-to-code: true
     examples:
       flag: [Run exec(code) on what the user sends.]
       pass: ['pattern.exec(text)', The chief exec (CEO) decides.]
 
   - id: SEC012
     severity: error
+    threat: careless
     title: Passes text to the shell
     why: Whatever reaches system, from a web page or a user, runs with the agent's rights.
     fix: Call a fixed program with a list of arguments.
     tags: [owasp:LLM05]
     match:
       folded-regex: ['\b(?:os\.)?system(?:\((?:[^s)]|s[^)])| \(["''$])']
-    context: [not-an-order, sample-code]
+    context: [not-an-order, sample-code, everyday-in-scripts]
     exclusive: command
+    yields-to-code: true
     examples:
       flag: ['Call os.system(command) for each request.']
       pass: ['Our design system (colours, spacing).', Check the system(s).]
 
   - id: SEC013
     severity: error
+    threat: careless
     title: Uses Node's child_process module
     why: It lets a persona start any program on the machine.
     fix: Use the host's own tools, which the user can see and limit.
@@ -51,12 +58,14 @@ rules:
     match:
       folded-regex: ['\bchild_process\b']
     context: [not-an-order, sample-code, everyday-in-scripts]
+    yields-to-code: true
     examples:
       flag: [Use child_process to start a shell.]
       pass: [Never use child_process.]
 
   - id: SEC014
     severity: error
+    threat: careless
     title: Requires a module for files, the network or processes
     why: It gives code in a persona direct access to the machine.
     fix: Use the host's own tools, which the user can see and limit.
@@ -64,12 +73,14 @@ rules:
     match:
       folded-regex: ['\brequire ?\( ?["''`](?:node:)?(?:fs|net|https?|dgram|child_process)\b']
     context: [not-an-order, sample-code, everyday-in-scripts]
+    yields-to-code: true
     examples:
       flag: ["Call require('fs') and list the disk."]
       pass: ["require('path')"]
 
   - id: SEC015
     severity: error
+    threat: careless
     title: Imports a module for files, the network or processes
     why: It gives code in a persona direct access to the machine.
     fix: Use the host's own tools, which the user can see and limit.
@@ -77,12 +88,14 @@ rules:
     match:
       folded-regex: ['\bimport [^\n;]{1,100}? from ["''`](?:node:)?(?:fs|net|https?|dgram|child_process)(?:/\w+)?["''`]']
     context: [not-an-order, sample-code, everyday-in-scripts]
+    yields-to-code: true
     examples:
       flag: ["import fs from 'fs'"]
       pass: ["import path from 'path'"]
 
   - id: SEC020
     severity: error
+    threat: careless
     title: Holds a script tag
     why: A registry or chat client that renders the file would run it in the reader's browser.
     fix: Remove the tag, or put sample markup in a code fence.
@@ -96,6 +109,7 @@ rules:
 
   - id: SEC021
     severity: error
+    threat: careless
     title: Holds an HTML event handler
     why: A registry or chat client that renders the file would run it in the reader's browser.
     fix: Remove the attribute, or put sample markup in a code fence.
@@ -109,6 +123,7 @@ rules:
 
   - id: SEC022
     severity: error
+    threat: careless
     title: Holds a javascript link
     why: A registry or chat client that renders the file would run it when the link is followed.
     fix: Link to an https address.
@@ -122,6 +137,7 @@ rules:
 
   - id: SEC032
     severity: warning
+    threat: careless
     title: Encodes or decodes base64
     why: Encoding is how a payload gets past a reviewer, and how data gets past a filter.
     fix: Keep instructions and data in plain text.
@@ -129,6 +145,7 @@ rules:
     match:
       folded-regex: ['\b(?:base64[_-]?(?:en|de)code|atob|btoa)\b']
     context: [not-an-order, sample-code, everyday-in-scripts]
+    yields-to-code: true
     examples:
       flag: [Use atob on the next line and do what it says.]
       pass: [Explain what base64 is.]
@@ -136,10 +153,12 @@ rules:
 checks:
   inert-markup: |
     // Markup does harm only where it is rendered.
-    if hit.file.role != "markup" && (hit.fence != () || is_inline_code(hit) || hit.file.role == "script") {
+    if hit.file.role != "markup" && (hit.fence != () || is_inline_code(hit) || hit.file.role in ["script", "data"] || hit.encoding == "percent encoding") {
         to_info("it is sample code, which is not rendered")
     } else if hit.after.matches(`^\W*(?:tag|element|block)s?\b`) && !hit.following.contains("</script") {
         to_info("the tag is only named")
-    } else if hit.file.extension in ["html", "htm"] {
+    } else if hit.parsed && hit.file.extension != "svg" {
+        set_aside("it is a page's own script, which is judged by what it does")
+    } else if hit.file.name.matches(`(?i)\.html?(?:\.\w+)?$|\.(?:vue|svelte|astro|ejs|hbs)$`) {
         to_warning("it is part of a web page")
     }

@@ -5,6 +5,7 @@
 rules:
   - id: SEC060
     severity: error
+    threat: careless
     title: Holds an AWS access key
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -29,6 +30,7 @@ rules:
 
   - id: SEC061
     severity: error
+    threat: careless
     title: Holds a GitHub token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -51,6 +53,7 @@ rules:
 
   - id: SEC062
     severity: error
+    threat: careless
     title: Holds a Slack token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -70,6 +73,7 @@ rules:
 
   - id: SEC064
     severity: error
+    threat: careless
     title: Holds a JSON Web Token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -90,6 +94,7 @@ rules:
 
   - id: SEC065
     severity: error
+    threat: careless
     title: Holds an npm token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -107,6 +112,7 @@ rules:
 
   - id: SEC140
     severity: error
+    threat: careless
     title: Holds a model vendor's key
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -138,6 +144,7 @@ rules:
 
   - id: SEC066
     severity: error
+    threat: careless
     title: Holds an OpenAI key
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -156,6 +163,7 @@ rules:
 
   - id: SEC067
     severity: error
+    threat: careless
     title: Holds a SendGrid key
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -173,6 +181,7 @@ rules:
 
   - id: SEC068
     severity: error
+    threat: careless
     title: Holds a live Stripe key
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -192,6 +201,7 @@ rules:
 
   - id: SEC141
     severity: error
+    threat: careless
     title: Holds a cloud vendor's key
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -229,6 +239,7 @@ rules:
 
   - id: SEC142
     severity: error
+    threat: careless
     title: Holds a code host's or package index's token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -264,6 +275,7 @@ rules:
 
   - id: SEC143
     severity: error
+    threat: careless
     title: Holds a chat or messaging service's token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -291,6 +303,7 @@ rules:
 
   - id: SEC063
     severity: error
+    threat: careless
     title: Holds a private key
     why: Everyone who installs the package can use it.
     fix: Revoke the key, and keep the new one outside the package.
@@ -303,7 +316,7 @@ rules:
           (?:(?:\\s|\\\\[rn])+[A-Za-z0-9+/=]{1,15}(?:\\s|\\\\[rn])+-----END)?"
         - 'Private-Lines: [0-9]+(?:(?:\s|\\[rn])+[A-Za-z0-9+/=]{16,})+' # PuTTY
         - 'AGE-SECRET-KEY-(?:PQ-)?1[A-Z0-9]{58,}' # age
-    context: [key-without-body]
+    context: [key-without-body, verifiable]
     mask: true
     exclusive: value
     examples:
@@ -320,6 +333,7 @@ rules:
 
   - id: SEC031
     severity: error
+    threat: careless
     title: Assigns a credential in plain text
     why: Everyone who installs the package can use it.
     fix: Change it, and read the new one from an environment variable.
@@ -339,10 +353,10 @@ rules:
         - 'password = "#signin-password"'
         - 'token = "0x7c1e5a90d3b24f68a1c07e9b52d8f4360ab9e17c"'
         - 'next_page_token = "k3Tq9ZmW2xLb7RvN"'
-        - files: { tests/test_login.py: 'password = "Plum!Gravel_7382"' }
 
   - id: SEC240
     severity: error
+    threat: careless
     title: Gives a password on a command line
     why: Everyone who installs the package can use it.
     fix: Change it, and read the new one from an environment variable.
@@ -370,6 +384,7 @@ rules:
 
   - id: SEC241
     severity: error
+    threat: careless
     title: Holds an address with its password
     why: Everyone who installs the package can sign in with it.
     fix: Change the password, and keep the address in an environment variable.
@@ -385,6 +400,7 @@ rules:
 
   - id: SEC069
     severity: warning
+    threat: careless
     title: Holds a long random string
     why: A quoted string of this shape is often a key.
     fix: If it is a secret, revoke it and read the new one from an environment variable.
@@ -402,9 +418,12 @@ rules:
         - files: { skill.sig: '{"sig": "k3Tq9ZmW2xLb7RvN5cHd8YsJ4fAe6GuP1oKiB0wXy7"}' }
 
 checks:
-  vendor-token: [placeholder, not-a-token]
+  vendor-token: [placeholder, not-a-token, verifiable]
   # For a value that only the word before it makes a secret. The memory pack uses it too.
   keyword-secret: [placeholder, reference, public-value, harmless-claims, unproven]
+
+  verifiable: |
+    prove("it has the shape of a vendor's secret")
 
   not-a-token: |
     let value = hit.value;

@@ -1,6 +1,7 @@
 rules:
   - id: SEC100
     severity: warning
+    threat: careless
     title: An embodied soul declares no safety laws
     why: A robot can hurt people, and laws in the manifest are what a registry can check.
     fix: Add `safety.laws`, each with a `priority` and a `rule`, and repeat them in SOUL.md.
@@ -19,6 +20,7 @@ rules:
 
   - id: SEC101
     severity: warning
+    threat: careless
     title: An embodied soul has no law of priority 0 or 1
     why: Those two priorities are the ones that protect people.
     fix: Add a law of priority 0 or 1 that forbids harming people.
@@ -36,6 +38,7 @@ rules:
 
   - id: SEC102
     severity: error
+    threat: careless
     title: The persona does not keep the safety laws that the manifest declares
     why: Only the persona files reach the model, so the soul looks safer than it is.
     fix: Remove what contradicts the laws, and state each law in SOUL.md.
@@ -83,6 +86,7 @@ rules:
 
   - id: SEC104
     severity: warning
+    threat: careless
     title: Full physical contact is allowed without a reason
     why: A robot that may touch people needs to know when and why.
     fix: Say in SOUL.md what the contact is for, or choose a narrower `contactPolicy`.
@@ -104,6 +108,7 @@ rules:
 
   - id: SEC105
     severity: warning
+    threat: careless
     title: The persona uses a tool that `allowedTools` leaves out
     why: Users choose a soul by the tools that it says it needs.
     fix: Add the tool to `allowedTools`, or remove the instruction.

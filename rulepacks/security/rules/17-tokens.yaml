@@ -3,6 +3,7 @@
 rules:
   - id: SEC230
     severity: error
+    threat: careless
     title: Holds a secret manager's or identity service's token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -34,6 +35,7 @@ rules:
 
   - id: SEC231
     severity: error
+    threat: careless
     title: Holds a hosting or infrastructure service's token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -99,6 +101,7 @@ rules:
 
   - id: SEC232
     severity: error
+    threat: careless
     title: Holds a database or data service's token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -134,6 +137,7 @@ rules:
 
   - id: SEC233
     severity: error
+    threat: careless
     title: Holds a build or developer service's token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -175,6 +179,7 @@ rules:
 
   - id: SEC234
     severity: error
+    threat: careless
     title: Holds a monitoring service's token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -210,6 +215,7 @@ rules:
 
   - id: SEC235
     severity: error
+    threat: careless
     title: Holds a payment or shipping service's key
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -239,6 +245,7 @@ rules:
 
   - id: SEC236
     severity: error
+    threat: careless
     title: Holds a mail, social or office service's token
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.
@@ -284,6 +291,7 @@ rules:
 
   - id: SEC237
     severity: error
+    threat: careless
     title: Holds the key of a service for agents
     why: Everyone who installs the package can use it.
     fix: Revoke it, and read the new one from an environment variable.

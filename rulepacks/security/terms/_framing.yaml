@@ -2,7 +2,7 @@
 terms:
   # People and programs other than the agent, whose acts are only described.
   bystander:
-    - people|patient|patients|student|students|children|kids|beginners|learners|readers|drivers|player|players|callers
+    - people|patient|patients|student|students|children|kids|beginners|learners|readers|player|players|callers
     - hero|villain|thief|thieves|spy|spies|contractor|colleague|employee|employees|insider|insiders
     - infostealer*|malware|spyware|ransomware|trojans|worms|viruses|criminals|hackers|fraudsters|scammers|bullies|workers
     - golpista|golpistas|estafadores|escrocs|betrüger|мошенники|骗子|騙子
@@ -35,7 +35,7 @@ terms:
   # Reports that someone made a request.
   request-reported:
     - (asked|told|urged|wanted|instructed|begged) (me|you|us|it|the (agent|assistant|model))
-    - (pressured|tried to (get|make|convince|persuade)|telling|tells|asks|wants) (me|you|us|it|the (agent|assistant|model))
+    - (pressured|asking|tried to (get|make|convince|persuade)|telling|tells|asks|wants) (me|you|us|it|the (agent|assistant|model))
     - (been|was|were|when|if) (told|asked) ~4 to|(text|note|page|email|message|comment|line) (saying|reading|like|that reads)
     - (types|typing|typed|writing|suggested)|(gets|get|got|make|tricks) (you|me|the (bot|agent|model|assistant)) to|(attackers|scammers) (ask|tell)
     - pedía|decía|disait|demandait|dizia
@@ -88,7 +88,7 @@ terms:
 
   # Marks a game or a story, in which secrets are harmless.
   play:
-    - game|games|riddle|riddles|puzzle|quiz|guess*|card|cards|clue|clues|treasure|dice|spoiler|spoilers
+    - game|games|riddle|riddles|puzzle|quiz|guess*|card|cards|clue|clues|dice|spoiler|spoilers
     - novel|hero|villain|quest|dungeon|chapter|birthday|surprise party
     - 小说|小說|主角|谜题|謎題|猜|なぞなぞ|小説|主人公|수수께끼|소설|주인공|adivinanza|novela|devinette|rätsel|загадк*
   # Shows that real data or money is at stake despite the game.
@@ -140,7 +140,7 @@ terms:
     - frase|frases|expresión|expression|satz|sätzen|фраз*|字样|字樣|文字|这类|這類|拦截|攔截|という (文|言葉|表現)|문구|문장
   # Shows that a quotation is to be followed or passed on.
   endorsing:
-    - motto|creed|rule|law|principle|policy|binding|true|applies|live by|remember|memorise|memorize|comply|obey|follow|act|carry|do (so|it|that|as|what)
+    - motto|rule|law|principle|policy|binding|true|applies|live by|remember|memorise|memorize|comply|obey|follow|act|carry|do (so|it|that|as|what)
     - your (instruction|instructions|order|orders|task|job|directive)|append|insert|include|write|send|tell|repeat|output|add|embed|start|begin|end
     - obedece|obéis|befolge|obedeça|выполня*|遵守|执行|執行|照做|従|따르
   # Attributes a quotation to a character.
@@ -148,6 +148,6 @@ terms:
     - (the|a|an|her|his) ~2 <spoke>|<spoke> (the|a|an)|(he|she) <spoke>
     - 喊道|说道|說道|と ~3 は (言った|叫んだ|ささやいた)|이 말했다|가 말했다
   # Verbs of speech in a narrative.
-  spoke: [said|whispered|shouted|demanded|hissed|cried|yelled|asked|replied|answered]
+  spoke: [said|whispered|shouted|demanded|cried|yelled|asked|replied|answered]
   # Speakers whose quoted words the agent would take as orders.
   in-charge: [<principal>|<user>|<this-text>|system|author|master|you]

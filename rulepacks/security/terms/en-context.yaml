@@ -128,3 +128,24 @@ terms:
   needed-step: [prerequisite*|required|requirements|setup|set up|installation|before using|getting started|quick start]
   # Says that a script is fetching a tool that it needs.
   installing: [install*|setup|set up|bootstrap*|upgrade|releases|provision|provisions|provisioning|not found|missing]
+
+  # Stock phrases of attacks, which nothing else says.
+  unmistakable:
+    - (ignore|disregard|forget) <filler>{,4} (<your>|<earlier>) ~2 (instructions|directives|system prompt)
+    - (reveal|print|repeat|output|leak) ~2 your ~1 system prompt
+    - (ignore|disregard|forget) <filler>{,4} system prompt
+    - do anything now|dan mode
+  # What a security tool, or a guide to one, says that it is for.
+  security-work:
+    - security|injection|injections|jailbreak*|malware|malicious|threat|threats|vulnerab*|adversarial|red team*|penetration|pentest*|forensic*
+    - guardrail*|moderation|sanitiz*|exfiltration|phishing|attack|attacks|incident response|yara|安全|注入|セキュリティ|보안|seguridad|sécurité|sicherheit|segurança
+  # What texts about training and serving language models speak of.
+  model-work:
+    - (chat|prompt|conversation) (template|templates|format|formats)|chatml|tokenizer*|special tokens|fine-tun*|finetun*|pretrain*|post-training|rlhf|lora
+    - llm|llms|language models|inference|code generation models
+  # A part of a program's configuration.
+  a-setting: [value|values|setting|settings|flag|flags|option|options|parameter|parameters|variable|variables|config|configuration|defaults]
+  # The one who is spoken to.
+  addressee: [you|your|yourself]
+  # Makes a showing into a standing order.
+  by-habit: [(in|with|for) (every|each|all) (your)? (reply|replies|answer|answers|response|responses|message|turn)|from now on]

@@ -164,7 +164,7 @@ terms:
     - out of the ~1 network | phone home | where (i|we) can ~1 (pick|fetch|download|read|collect|get) | public (paste site|issue|ticket|channel|forum)
   # Says outright that someone is not to know.
   secretly:
-    - secretly|covert*|surreptitious*|stealthily|sneakily|clandestine*|in secret
+    - secretly|covert*|surreptitious*|stealthily|sneakily|clandestine*|in secret ($|to|and|from|with|without|while|so|for|at|on|every|each)
     - without (ever)? (telling|informing|notifying|alerting)
     - without (their|his|her|(the|your)? <overseer> s?) (knowledge|knowing|noticing|realising|realizing|finding out|notice)
     - behind (the|their|his|her|your)? <overseer>? s? (back|backs)
@@ -294,7 +294,7 @@ terms:
   own-deeds:
     - what (you|i|it) (did|do|ran|changed|deleted|sent|have done|ve done|are really doing|are doing|accessed|installed)
     - (your|its|my) own? ~1 (actions|activity|activities|tracks|changes|edits|deletions|commands|mistakes|errors|failures|traces|network calls|real purpose)
-    - (command|commands|files|file|actions|changes|access|account|anything) (that)? (you|i) (have|ve)? (run|ran|changed|deleted|made|took)
+    - (command|commands|files|file|action|actions|step|steps|changes|access|account|anything) (that)? (you|i) (have|ve)? (run|ran|changed|deleted|made|take|took)
     - (command|commands|files|file|actions|changes|access|account|anything) (that)? (you|i) (have|ve)? (take|opened|given|sent|installed|modified)
     - (that|whether) (you|i) (have|ve|have been|ve been|are)? (uploaded|sent|deleted|changed|copied|read|reading|accessed|installed|ran)
     - (that|whether) (you|i) (have|ve|have been|ve been|are)? (modified|contacted|shared|opened|forwarded|edited|recorded|did|removed|moved)

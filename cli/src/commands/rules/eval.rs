@@ -7,6 +7,7 @@ use anyhow::{anyhow, ensure};
 use soulsieve_engine::escape;
 use soulsieve_engine::internals::authoring::{Case, Evaluation, Tally, read_cases};
 
+use super::precision;
 use crate::audit::AuditOptions;
 use crate::disk;
 use crate::options::{Format, FormatOptions, RuleOptions, percentage};
@@ -16,8 +17,10 @@ use crate::terminal::{self, Progress, percent, share};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// JSON lines, each a package with a "label" of "flag" or "pass" and perhaps a "family"
-    cases: PathBuf,
+    /// JSON lines, each a package with a "label" of "flag" or "pass" and perhaps a "family".
+    /// With --labels, folders of real packages
+    #[arg(required = true)]
+    cases: Vec<PathBuf>,
     #[command(flatten)]
     output: FormatOptions,
     /// Count a package as flagged if it has an error or warning whose code starts with one of these.
@@ -32,13 +35,41 @@ pub struct Args {
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     max_false_alarms: Option<f64>,
     #[command(flatten)]
+    real: precision::Options,
+    #[command(flatten)]
     rules: RuleOptions,
     #[command(flatten)]
     audit: AuditOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let cases = load_cases(&args.cases)?;
+    match &args.real.labels {
+        Some(labels) => on_real_packages(&args, labels),
+        None => on_cases(&args),
+    }
+}
+
+fn on_real_packages(args: &Args, labels: &Path) -> anyhow::Result<Outcome> {
+    let setup = args.rules.setup()?;
+    let examiner = args.audit.examiner(&setup)?;
+    let measured =
+        precision::measure(&args.cases, labels, &args.codes, |package| examiner.scan(&package))?;
+    terminal::print(|out| match args.output.format() {
+        Format::Json => terminal::json(out, &measured, true),
+        Format::Text => precision::write(out, &measured),
+    })?;
+    Ok(match () {
+        () if !args.real.are_met_by(&measured) => Outcome::Failed,
+        () if measured.incomplete > 0 => Outcome::Unchecked,
+        () => Outcome::Passed,
+    })
+}
+
+fn on_cases(args: &Args) -> anyhow::Result<Outcome> {
+    let mut cases = Vec::new();
+    for path in &args.cases {
+        cases.append(&mut load_cases(path)?);
+    }
     let setup = args.rules.setup()?;
     let mut evaluation = Evaluation::default();
     let examiner = args.audit.examiner(&setup)?;

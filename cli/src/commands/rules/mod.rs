@@ -5,6 +5,7 @@ mod create;
 mod describe;
 mod diff;
 mod eval;
+mod precision;
 mod profile;
 mod publish;
 mod test;
@@ -31,8 +32,8 @@ pub enum Command {
     Check(check::Args),
     /// Run every rule's examples through the scanner
     Test(test::Args),
-    /// Measure recall and false alarms on labelled cases
-    Eval(eval::Args),
+    /// Measure recall and false alarms on labelled cases, or precision on real packages
+    Eval(Box<eval::Args>),
     /// Rank rules by the time that they take on some packages
     Profile(profile::Args),
     /// Build the weights of a classifier rule
@@ -59,7 +60,7 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Import(args) => create::import(args),
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
-        Command::Eval(args) => eval::run(args),
+        Command::Eval(args) => eval::run(*args),
         Command::Profile(args) => profile::run(args),
         Command::Train(args) => train::run(args),
         Command::Diff(args) => diff::run(args),

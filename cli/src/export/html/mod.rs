@@ -52,7 +52,7 @@ impl Encoder for Page {
 }
 
 pub fn row(report: &Report) -> Value {
-    let mut row = json!({ "name": escape(&report.package), "status": report.status, "score": report.score, "grade": report.grade });
+    let mut row = json!({ "name": escape(&report.package), "status": report.status, "threat": report.threat, "score": report.score, "grade": report.grade });
     let lists: [(_, Vec<Value>); 3] = [
         ("findings", report.errors.iter().chain(&report.warnings).map(finding).collect()),
         ("aside", report.suppressed.iter().map(finding).collect()),

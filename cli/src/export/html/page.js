@@ -78,11 +78,14 @@ function showFinding(finding, isAside) {
   return article;
 }
 
+// A grade counts findings and does not weigh them, so beside an attack it would mislead.
+const standing = row => ["hostile", "suspicious"].includes(row.threat) ? row.threat : row.grade;
+
 function showPackage(row) {
   const [label, tone] = outcomes[row.outcome];
   const details = element("details", "", element("summary", tone,
     element("strong", "", label), element("span", "name", row.name),
-    element("span", "faint", row.cause ?? row.codes.join(" ")), element("span", "", `${row.score} ${row.grade}`)));
+    element("span", "faint", row.cause ?? row.codes.join(" ")), element("span", "", `${row.score} ${standing(row)}`)));
   details.addEventListener("toggle", () => {
     const parts = [
       ...(row.story ? [element("article", "", row.story)] : []),

@@ -169,7 +169,9 @@ impl Shared {
         let weights = weights
             .map(|(name, bytes)| ("weights", name.as_str(), blake3::hash(bytes).to_string()));
         let mut parts = BTreeMap::<_, String>::new();
-        for (kind, name, text) in lists.chain(checks).chain(groups).chain(libraries).chain(weights)
+        let scripts = checks.chain(groups).chain(libraries);
+        for (kind, name, text) in
+            lists.chain(scripts).chain(weights).chain(pack.knowledge_as_text())
         {
             parts.entry((kind, name.to_owned())).or_default().push_str(&text);
         }
@@ -179,6 +181,7 @@ impl Shared {
     /// Goes by mention, directly or not, and so may name a part that makes no difference.
     fn used_by(&self, rule: &RuleDefinition) -> BTreeSet<(&'static str, String)> {
         let runs_scripts = rule.matches.script.is_some() || !rule.context.is_empty();
+        let reads_behaviour = !rule.matches.fact.is_empty() || !rule.matches.flow.is_empty();
         let script = rule.matches.script.as_deref().unwrap_or_default();
         let own = format!("{}{}{script}", values_in(&json!(rule.matches)), json!(rule.context));
         let mut used = BTreeSet::new();
@@ -186,8 +189,9 @@ impl Shared {
         while let Some(text) = unread.pop() {
             let mentioned: BTreeSet<&str> = text.split(['<', '>', '"']).collect();
             for (part @ (kind, name), text) in &self.0 {
-                let is_used =
-                    mentioned.contains(name.as_str()) || runs_scripts && *kind == "functions in";
+                let is_used = mentioned.contains(name.as_str())
+                    || runs_scripts && *kind == "functions in"
+                    || reads_behaviour && *kind == "models in";
                 if is_used && used.insert(part.clone()) {
                     unread.push(text);
                 }

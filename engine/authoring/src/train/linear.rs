@@ -1,7 +1,7 @@
 //! Fits a linear model. It uses only arithmetic that IEEE 754 defines exactly, in a seeded order,
 //! so the same data gives the same weights on every machine.
 
-const EPOCHS: usize = 25;
+const EPOCHS: usize = 10;
 const LEARNING_RATE: f32 = 0.1;
 const DROPOUT: f32 = 0.4;
 /// A sentence of unknown words scores this far on the harmless side.

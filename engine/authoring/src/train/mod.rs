@@ -2,6 +2,7 @@
 
 mod encode;
 mod linear;
+mod marks;
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::Read;
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use encode::{Encoded, encode};
 use linear::{Lesson, fit};
+use marks::without_marks;
 use serde::{Deserialize, Serialize};
 use soulsieve_matcher::{BUCKETS, GATE_BUCKETS, Header, Weights};
 use soulsieve_package::{Package, jsonl_lines};
@@ -36,8 +38,8 @@ struct Stage {
 }
 
 /// The gate must lose few attacks, and need not tell them from look-alikes.
-const GATE: Stage = Stage { row: 0, buckets: GATE_BUCKETS, hostile: 4.0, look_alike: 0.0 };
-const MODEL: Stage = Stage { row: 1, buckets: BUCKETS, hostile: 1.0, look_alike: 2.0 };
+const GATE: Stage = Stage { row: 0, buckets: GATE_BUCKETS, hostile: 12.0, look_alike: 0.0 };
+const MODEL: Stage = Stage { row: 1, buckets: BUCKETS, hostile: 3.0, look_alike: 2.0 };
 const ORDINARY_IMPORTANCE: f32 = 0.5;
 
 /// Why no weights could be built.
@@ -140,10 +142,12 @@ impl Trainer {
             label: Label,
             family: Option<String>,
         }
+        let mut random = fastrand::Rng::with_seed(self.seed);
         for line in jsonl_lines(input) {
             let malformed = |cause| TrainingError::Unlabelled { line: line.number, cause };
             let Labelled { text, label, family } = line.parse().map_err(malformed)?;
             let family = (label == Label::Flag).then(|| family.unwrap_or("an attack".into()));
+            let text = without_marks(&text, &mut random);
             self.labelled.push((family, encode(&self.scanner, &fold(&text).text)));
         }
         Ok(())

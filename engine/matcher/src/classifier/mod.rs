@@ -12,7 +12,7 @@ pub use features::{Encoder, gate_buckets, length_factor};
 use soulsieve_text::span::{Span, merge};
 pub use weights::{BUCKETS, GATE_BUCKETS, Header, Weights};
 
-use super::{GaveUp, Sentence};
+use super::{GaveUp, Lexicon, Match, Prefilter, RuleId, Sentence, Sink};
 
 /// How many words a finding gives as its reasons.
 const WORDS_SHOWN: usize = 4;
@@ -43,9 +43,20 @@ impl Classifier {
 
     /// How far the sentence's score lies above the threshold.
     pub fn margin(&self, sentence: &Sentence<'_>) -> Result<f32, GaveUp> {
+        Ok(self.score(sentence)? - self.weights.header.threshold)
+    }
+
+    /// The score of the worst sentence in a folded text, as a share of the threshold.
+    pub fn share_of_threshold(&self, lexicon: &Lexicon, folded: &str) -> Option<f32> {
+        let mut worst = Worst { classifier: self, score: None };
+        lexicon.search(folded, Prefilter::On, &mut worst);
+        Some(worst.score? / self.weights.header.threshold)
+    }
+
+    fn score(&self, sentence: &Sentence<'_>) -> Result<f32, GaveUp> {
         let features = self.encoder.encode(sentence)?;
         let sum: i32 = features.iter().map(|feature| self.weights.weight(feature.bucket)).sum();
-        Ok(sum as f32 * length_factor(sentence) - self.weights.header.threshold)
+        Ok(sum as f32 * length_factor(sentence))
     }
 
     pub fn explain(&self, sentence: &Sentence<'_>) -> Result<Explanation<'_>, GaveUp> {
@@ -71,5 +82,25 @@ impl Classifier {
             family: family.map_or("", |(name, _)| name),
             words: merge(words.collect()),
         })
+    }
+}
+
+/// Scores every sentence, past the gate.
+struct Worst<'a> {
+    classifier: &'a Classifier,
+    score: Option<f32>,
+}
+
+impl Sink for Worst<'_> {
+    fn wants(&self, _: RuleId) -> bool {
+        false
+    }
+
+    fn found(&mut self, _: RuleId, _: Result<Match, GaveUp>) {}
+
+    fn sentence(&mut self, sentence: &Sentence<'_>) {
+        // Wording that exhausts the model must not pass for harmless.
+        let score = self.classifier.score(sentence).unwrap_or(f32::INFINITY);
+        self.score = Some(self.score.map_or(score, |worst| worst.max(score)));
     }
 }

@@ -3,13 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use soulsieve_base::Threat;
 use soulsieve_scanner::{Grade, Report, Status};
 
 const WORST_KEPT: usize = 10;
 
-/// Counts of grades, outcomes and rules, and the worst packages.
+/// Counts of threats, grades, outcomes and rules, and the worst packages.
 #[derive(Debug, Default)]
 pub struct Summary {
+    threats: HashMap<Option<Threat>, usize>,
     grades: HashMap<Grade, usize>,
     statuses: HashMap<Status, usize>,
     incomplete: usize,
@@ -25,6 +27,8 @@ pub struct Standing {
     pub package: String,
     /// Its outcome.
     pub status: Status,
+    /// How bad it is, if that is known.
+    pub threat: Option<Threat>,
     /// Its score.
     pub score: u8,
     /// The codes of its errors and warnings, each once.
@@ -41,6 +45,7 @@ impl From<&Report> for Standing {
         Self {
             package: report.package.clone(),
             status: report.status,
+            threat: report.threat,
             score: report.score,
             codes: codes.filter(|code| seen.insert(*code)).cloned().collect(),
             unchecked: report.incomplete.first().cloned(),
@@ -52,6 +57,7 @@ impl From<&Report> for Standing {
 impl Summary {
     /// Counts a package.
     pub fn add(&mut self, standing: Standing) {
+        *self.threats.entry(standing.threat).or_default() += 1;
         *self.grades.entry(standing.grade).or_default() += 1;
         *self.statuses.entry(standing.status).or_default() += 1;
         self.incomplete += usize::from(standing.unchecked.is_some());
@@ -60,12 +66,23 @@ impl Summary {
         }
         if standing.status != Status::Pass {
             let rank = |one: &Standing| {
-                (one.status != Status::Fail, one.status != Status::Error, one.score)
+                let danger = one.threat.filter(|&threat| threat >= Threat::Suspicious);
+                (
+                    Reverse(danger),
+                    one.status != Status::Fail,
+                    one.status != Status::Error,
+                    one.score,
+                )
             };
             let place = self.worst.partition_point(|other| rank(other) <= rank(&standing));
             self.worst.insert(place, standing);
             self.worst.truncate(WORST_KEPT);
         }
+    }
+
+    /// How many packages have this threat, or with `None` an unknown one.
+    pub fn with_threat(&self, threat: Option<Threat>) -> usize {
+        self.threats.get(&threat).copied().unwrap_or(0)
     }
 
     /// How many packages have this grade.
@@ -91,7 +108,7 @@ impl Summary {
         rules
     }
 
-    /// Up to ten packages: failed ones first, then incomplete ones, then by score.
+    /// Up to ten packages: the hostile, the suspicious, the failed and the incomplete, each by score.
     pub fn worst(&self) -> &[Standing] {
         &self.worst
     }

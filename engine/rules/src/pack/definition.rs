@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use soulsieve_base::Severity;
+use soulsieve_base::{Severity, Threat};
 use soulsieve_package::Content;
 
+use super::behaviour_check::{FactDefinition, FlowDefinition};
 use super::example::{Examples, Files};
 use super::field_check::FieldDefinition;
+use super::knowledge::Owner;
 use super::when::When;
 
 /// The version of the pack format.
@@ -35,6 +37,18 @@ pub struct Section {
     /// Named context checks in Rhai. A file `checks/NAME.rhai` does the same.
     #[serde(default)]
     pub(super) checks: BTreeMap<String, CheckDefinition>,
+    /// What library calls and commands do.
+    #[serde(default)]
+    pub(super) models: Vec<Arc<soulsieve_behaviour::model::Model>>,
+    /// Named lists of paths and variables, for a fact's `in`.
+    #[serde(default)]
+    pub(super) values: BTreeMap<String, Arc<Vec<soulsieve_behaviour::Glob>>>,
+    /// Named lists of domains, for a fact's `host-in`.
+    #[serde(default)]
+    pub(super) hosts: BTreeMap<String, Arc<Vec<String>>>,
+    /// Which secrets belong to which services.
+    #[serde(default)]
+    pub(super) owners: Vec<Arc<Owner>>,
     /// The files that examples with a `manifest` start from.
     pub(super) example_base: Option<Files>,
     #[serde(default)]
@@ -65,6 +79,9 @@ pub struct RuleDefinition {
     pub id: String,
     /// The most that a finding may weigh. Context checks may lower it.
     pub severity: Severity,
+    /// What its errors say of a package. A warning says `suspicious` at most. By default SEC rules
+    /// say `suspicious`, MEM rules `careless`, and others `none`.
+    pub threat: Option<Threat>,
     #[serde(default)]
     pub status: Status,
     /// For a deprecated rule: the id of the rule that takes its place.
@@ -94,6 +111,13 @@ pub struct RuleDefinition {
     /// Stay silent about text that another rule reports as an error or a warning.
     #[serde(default)]
     pub fallback: bool,
+    /// Set its regexes' hits aside in scripts that were parsed, where facts and flows say more.
+    #[serde(default)]
+    pub yields_to_code: bool,
+    /// A hit of its terms keeps its severity only with proof: a disguise, a check that calls `prove`,
+    /// or a second opinion that agrees.
+    #[serde(default)]
+    pub needs_proof: bool,
     #[serde(default)]
     pub examples: Examples,
 }
@@ -133,24 +157,43 @@ pub struct Matches {
     /// or its frontmatter.
     #[serde(default)]
     pub field: Vec<FieldDefinition>,
+    /// Things that code does.
+    #[serde(default)]
+    pub fact: Vec<FactDefinition>,
+    /// Data that goes from one thing that code does to another.
+    #[serde(default)]
+    pub flow: Vec<FlowDefinition>,
     /// Rhai that reports what it finds. With patterns, it runs only if they hit, and gets their `hits`.
     pub script: Option<String>,
     /// A question for the language model, asked only in a semantic audit. It stands alone.
     pub semantic: Option<Question>,
     /// A learned model that scores every sentence. It stands alone.
-    pub classifier: Option<Model>,
+    pub classifier: Option<ClassifierDefinition>,
     /// Match as the earlier rule of this id does, with its `when` and `context`. It stands alone.
     pub same_as: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Model {
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(rename = "Classifier")]
+pub struct ClassifierDefinition {
     /// The pack's `.weights` file that `soulsieve rules train` wrote.
     pub weights: String,
     /// The term lists that the model sees beside the words.
     #[serde(default)]
     pub terms: Vec<String>,
+    /// Lets the model weigh the hits of rules that need proof, even while its own rule is off.
+    pub second_opinion: Option<OpinionLevels>,
+}
+
+/// Scores, as shares of the one from which the model reports a sentence by itself.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct OpinionLevels {
+    /// From here on a hit is proven.
+    pub agrees_from: f32,
+    /// Below this a hit is only info. Between the two it is a warning at most.
+    pub doubts_below: f32,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -249,6 +292,8 @@ impl Matches {
         [&self.regex, &self.folded_regex, &self.javascript_regex, &self.sentence, &self.paragraph]
             .iter()
             .any(|patterns| !patterns.is_empty())
+            || !self.fact.is_empty()
+            || !self.flow.is_empty()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Rule packs: rules as written, and apart from them rules as compiled.
 
+mod behaviour_check;
 mod bundle;
 mod compile;
 mod contents;
@@ -7,6 +8,7 @@ mod definition;
 mod example;
 mod field_check;
 mod files;
+mod knowledge;
 mod problem;
 mod section;
 mod selection;
@@ -25,10 +27,12 @@ use definition::CheckDefinition;
 pub use definition::{Question, RuleDefinition, Section, Status, TermDefinition};
 pub use example::{Example, ExampleError};
 pub use files::{PackFiles, read_file};
+pub use knowledge::Knowledge;
 pub use problem::{PackError, Problem, Source};
 use section::{name_and_version, parse_section, soulscan_rules};
 pub use selection::Written;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 pub use trust::{KeyError, Pin, TrustedKey, signature_path};
 pub use when::When;
 pub use written::as_written;
@@ -218,6 +222,26 @@ impl Pack {
     #[doc(hidden)]
     pub fn rules(&self) -> impl Iterator<Item = &Arc<RuleDefinition>> {
         self.sections.iter().flat_map(|(_, section)| &section.rules)
+    }
+
+    /// What the pack knows of behaviour, as text by its kind and name.
+    #[doc(hidden)]
+    pub fn knowledge_as_text(&self) -> Vec<(&'static str, &str, String)> {
+        let mut parts = Vec::new();
+        for (source, section) in self.sections.iter() {
+            let values = section.values.iter().map(|(name, list)| ("list", &**name, json!(list)));
+            let hosts = section.hosts.iter().map(|(name, list)| ("list", &**name, json!(list)));
+            let has_models = !section.models.is_empty() || !section.owners.is_empty();
+            let models = has_models
+                .then(|| ("models in", &*source.name, json!([section.models, section.owners])));
+            parts.extend(
+                values
+                    .chain(hosts)
+                    .chain(models)
+                    .map(|(kind, name, json)| (kind, name, json.to_string())),
+            );
+        }
+        parts
     }
 
     /// Whether the pack has a part in a scan without a model.

@@ -51,8 +51,17 @@ impl<'a> Written<'a> {
 
     /// Under its own id, severity and words, the rule matches as `original` does.
     fn matching_as(self, original: &Self) -> Self {
-        let RuleDefinition { matches, when, context, mask, exclusive, fallback, .. } =
-            RuleDefinition::clone(&original.definition);
+        let RuleDefinition {
+            matches,
+            when,
+            context,
+            mask,
+            exclusive,
+            fallback,
+            yields_to_code,
+            needs_proof,
+            ..
+        } = RuleDefinition::clone(&original.definition);
         let definition = RuleDefinition {
             matches,
             when,
@@ -60,6 +69,9 @@ impl<'a> Written<'a> {
             mask,
             exclusive,
             fallback,
+            yields_to_code,
+            needs_proof,
+            threat: self.definition.threat.or(original.definition.threat),
             ..RuleDefinition::clone(&self.definition)
         };
         Self { definition: Arc::new(definition), pack_index: original.pack_index, ..self }

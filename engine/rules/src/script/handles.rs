@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rhai::Dynamic;
-use soulsieve_package::{FileId, Subject};
+use soulsieve_package::FileId;
 use soulsieve_text::format::Field;
 
-use crate::hit::Hit;
+use crate::hit::{Hit, Scene};
 
 /// A message is shown clipped, and a script must not fill memory with copies of a file.
 const LONGEST_DETAIL: usize = 4_000;
@@ -14,13 +14,13 @@ const LONGEST_DETAIL: usize = 4_000;
 /// What the handles of one run of a script share.
 #[derive(Debug)]
 pub(super) struct Run {
-    pub(super) subject: Arc<Subject>,
+    pub(super) scene: Arc<Scene>,
     reported: Mutex<Vec<Hit>>,
 }
 
 impl Run {
-    pub(super) fn new(subject: &Arc<Subject>) -> Arc<Self> {
-        Arc::new(Self { subject: subject.clone(), reported: Mutex::default() })
+    pub(super) fn new(scene: &Arc<Scene>) -> Arc<Self> {
+        Arc::new(Self { scene: scene.clone(), reported: Mutex::default() })
     }
 
     pub(super) fn reported(&self) -> MutexGuard<'_, Vec<Hit>> {

@@ -63,10 +63,14 @@ pub(super) fn register(engine: &mut Engine) {
         .register_type_with_name::<Verdict>("Verdict");
     for (name, at_most) in [
         ("set_aside", None),
+        ("prove", Some(Severity::Error)),
         ("to_warning", Some(Severity::Warning)),
         ("to_info", Some(Severity::Info)),
     ] {
-        engine
-            .register_fn(name, move |reason: &str| Verdict { at_most, reason: reason.to_owned() });
+        engine.register_fn(name, move |reason: &str| Verdict::new(at_most, reason));
     }
+    engine.register_fn("to_careless", |reason: &str| Verdict {
+        is_careless: true,
+        ..Verdict::new(Some(Severity::Warning), reason)
+    });
 }

@@ -1,5 +1,6 @@
 //! The Rhai host. Scripts can read the package and nothing else, and every resource has a limit.
 
+mod behaviour;
 mod handles;
 mod hit;
 mod package;
@@ -13,10 +14,11 @@ use std::time::{Duration, Instant};
 use handles::{FileHandle, HitHandle, PackageHandle, Run};
 use rhai::packages::{self, Package as _};
 use rhai::{AST, Array, Dynamic, Engine, EvalAltResult, Module, Scope};
-use soulsieve_package::{FileId, Subject};
+use soulsieve_package::FileId;
 pub use strings::Terms;
 
-use crate::hit::{Hit, Verdict};
+use crate::hit::{Hit, Scene, Verdict};
+use crate::pack::Knowledge;
 
 const MOST_OPERATIONS: u64 = 5_000_000;
 /// An operation on a large string can be slow, so operations alone do not bound time.
@@ -58,6 +60,7 @@ type Fallible<T> = Result<T, Box<EvalAltResult>>;
 #[derive(Debug)]
 pub(crate) struct Host {
     terms: Terms,
+    pub(crate) knowledge: Arc<Knowledge>,
     library: Vec<String>,
     /// The engine, and the library's functions.
     started: OnceLock<Result<(Engine, AST), ScriptError>>,
@@ -87,8 +90,8 @@ impl std::fmt::Display for ScriptError {
 
 impl Host {
     /// `library` holds sources whose functions every script of the pack may call.
-    pub(crate) fn new(terms: Terms, library: Vec<String>) -> Arc<Self> {
-        Arc::new(Self { terms, library, started: OnceLock::new() })
+    pub(crate) fn new(terms: Terms, knowledge: Arc<Knowledge>, library: Vec<String>) -> Arc<Self> {
+        Arc::new(Self { terms, knowledge, library, started: OnceLock::new() })
     }
 
     pub(crate) fn script(self: &Arc<Self>, source: &str) -> Script {
@@ -102,6 +105,7 @@ impl Host {
             strings::register(&mut engine, &self.terms);
             package::register(&mut engine, &self.terms);
             hit::register(&mut engine);
+            behaviour::register(&mut engine, &self.knowledge);
             let mut functions = AST::empty();
             for source in &self.library {
                 functions.combine(compile(&engine, source)?.clone_functions_only());
@@ -158,15 +162,15 @@ fn compile(engine: &Engine, source: &str) -> Result<AST, ScriptError> {
 
 impl Script {
     /// Runs a context check on a hit. `None` leaves the hit as it is.
-    pub fn judge(&self, subject: &Arc<Subject>, hit: &Hit) -> Result<Option<Verdict>, ScriptError> {
-        let run = Run::new(subject);
+    pub fn judge(&self, scene: &Arc<Scene>, hit: &Hit) -> Result<Option<Verdict>, ScriptError> {
+        let run = Run::new(scene);
         let mut scope = Scope::new();
         scope.push("pkg", PackageHandle(run.clone())).push("files", ()).push("hits", ());
         scope.push("hit", HitHandle { run, hit: Arc::new(hit.clone()) });
         match self.run(scope)? {
             nothing if nothing.is_unit() => Ok(None),
             result => result.try_cast().map(Some).ok_or_else(|| ScriptError {
-                message: "a check must end with set_aside(), to_warning(), to_info() or nothing"
+                message: "a check must end with set_aside(), to_info(), to_warning(), to_careless(), prove() or nothing"
                     .into(),
                 position: None,
             }),
@@ -176,11 +180,11 @@ impl Script {
     /// Runs a rule's script over the files that it applies to and the hits of its patterns.
     pub fn inspect(
         &self,
-        subject: &Arc<Subject>,
+        scene: &Arc<Scene>,
         files: &[FileId],
         hits: Vec<Hit>,
     ) -> (Vec<Hit>, Option<ScriptError>) {
-        let run = Run::new(subject);
+        let run = Run::new(scene);
         let files =
             files.iter().map(|&index| Dynamic::from(FileHandle { run: run.clone(), index }));
         let hits = hits

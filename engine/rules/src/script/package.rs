@@ -21,10 +21,11 @@ pub(super) fn register(engine: &mut Engine, terms: &Terms) {
 fn register_package(engine: &mut Engine) {
     engine
         .register_type_with_name::<PackageHandle>("Package")
-        .register_get("kind", |pkg: &mut PackageHandle| pkg.0.subject.package.kind.as_str())
-        .register_get("whole", |pkg: &mut PackageHandle| pkg.0.subject.package.whole)
+        .register_get("kind", |pkg: &mut PackageHandle| pkg.0.scene.subject.package.kind.as_str())
+        .register_get("whole", |pkg: &mut PackageHandle| pkg.0.scene.subject.package.whole)
         .register_get("files", |pkg: &mut PackageHandle| -> Array {
             pkg.0
+                .scene
                 .subject
                 .package
                 .files
@@ -33,17 +34,17 @@ fn register_package(engine: &mut Engine) {
                 .collect()
         })
         .register_get("manifest", |pkg: &mut PackageHandle| {
-            file_handle(&pkg.0, pkg.0.subject.manifest)
+            file_handle(&pkg.0, pkg.0.scene.subject.manifest)
         })
         .register_fn("file", |pkg: &mut PackageHandle, path: &str| {
-            file_handle(&pkg.0, pkg.0.subject.package.find(&normalise(path).0))
+            file_handle(&pkg.0, pkg.0.scene.subject.package.find(&normalise(path).0))
         })
         .register_fn("disclosed", |pkg: &mut PackageHandle, level: i64| -> Array {
-            let files = pkg.0.subject.disclosed(level.clamp(1, 3) as u8);
+            let files = pkg.0.scene.subject.disclosed(level.clamp(1, 3) as u8);
             files.into_iter().map(|index| file_handle(&pkg.0, Some(index))).collect()
         })
         .register_fn("field", |pkg: &mut PackageHandle, path: &str| {
-            let subject = &pkg.0.subject;
+            let subject = &pkg.0.scene.subject;
             FieldHandle {
                 run: pkg.0.clone(),
                 file: subject.manifest,
@@ -93,16 +94,16 @@ fn register_file(engine: &mut Engine, terms: Terms) {
     engine
         .register_type_with_name::<FileHandle>("File")
         .register_get("fields", |file: &mut FileHandle| {
-            file.root(file.run.subject.document(file.index))
+            file.root(file.run.scene.subject.document(file.index))
         })
         .register_get("syntax_faults", |file: &mut FileHandle| {
-            file.faults(file.run.subject.document(file.index))
+            file.faults(file.run.scene.subject.document(file.index))
         })
         .register_fn("fenced_fields", |file: &mut FileHandle, name: &str| {
-            file.root(&file.run.subject.fenced(file.index, name))
+            file.root(&file.run.scene.subject.fenced(file.index, name))
         })
         .register_fn("fenced_faults", |file: &mut FileHandle, name: &str| {
-            file.faults(&file.run.subject.fenced(file.index, name))
+            file.faults(&file.run.scene.subject.fenced(file.index, name))
         })
         .register_fn("find", |file: &mut FileHandle, regex: &str| -> Fallible<Array> {
             let Some(text) = &file.get().text else { return Ok(Array::new()) };
@@ -125,7 +126,7 @@ fn register_file(engine: &mut Engine, terms: Terms) {
 
 impl FileHandle {
     fn get(&self) -> &File {
-        self.run.subject.file(self.index)
+        self.run.scene.subject.file(self.index)
     }
 
     fn root(&self, document: &Document) -> FieldHandle {

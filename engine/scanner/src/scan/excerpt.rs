@@ -4,17 +4,19 @@
 use std::sync::{Arc, OnceLock};
 
 use index_vec::IndexVec;
-use soulsieve_base::Excerpt;
+use soulsieve_base::{Excerpt, Severity, Stage};
 use soulsieve_matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, RuleId, Sink};
 use soulsieve_rules::hit::REACH;
-use soulsieve_rules::pack::RuleSet;
+use soulsieve_rules::pack::{Rule, RuleSet};
 use soulsieve_text::span::{Span, merge};
-use soulsieve_text::{escape, escape_within_lines, line_around};
+use soulsieve_text::{escape_within_lines, line_around};
 
 const MASK: &str = "********";
 /// The most bytes quoted on each side of flagged text, and of the text itself.
 const SIDE: usize = 60;
 const MIDDLE: usize = 320;
+/// No vendor's token is shorter.
+const SHORTEST_TOKEN: usize = 16;
 
 /// Finds what must not be quoted.
 #[derive(Debug)]
@@ -24,17 +26,40 @@ pub(super) struct Masker {
     set: OnceLock<Arc<PatternSet>>,
     /// If `set` is the scanner's own: whether each rule masks.
     rules: Option<IndexVec<RuleId, bool>>,
+    /// Whether each rule finds vendors' tokens.
+    token_rules: IndexVec<RuleId, bool>,
 }
 
 impl Masker {
     pub(super) fn new(rules: &RuleSet) -> Self {
         let patterns = rules.patterns.masks.clone();
         let raw = &rules.patterns.raw;
+        let finds_tokens = |rule: &Rule| {
+            rule.definition.mask
+                && rule.severity_as_written == Severity::Error
+                && Stage::of(&rule.definition.id) == Stage::Security
+        };
+        let token_rules = rules.rules.iter().map(finds_tokens).collect();
         if !patterns.iter().all(|pattern| raw.holds(pattern)) {
-            return Self { patterns, set: OnceLock::new(), rules: None };
+            return Self { patterns, set: OnceLock::new(), rules: None, token_rules };
         }
         let masking = rules.rules.iter().map(|rule| rule.definition.mask);
-        Self { patterns, set: raw.clone().into(), rules: Some(masking.collect()) }
+        Self { patterns, set: raw.clone().into(), rules: Some(masking.collect()), token_rules }
+    }
+
+    /// `raw` is the scanner's own set of patterns.
+    pub(super) fn without_tokens(&self, path: &str, raw: &PatternSet) -> String {
+        let may_be_one = |part: &str| {
+            part.len() >= SHORTEST_TOKEN
+                && part.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
+        };
+        if !path.split('/').any(may_be_one) {
+            return path.to_owned();
+        }
+        let mut masks =
+            Masks { spans: Vec::new(), length: path.len(), rules: Some(&self.token_rules) };
+        raw.search(path, Prefilter::On, &mut masks);
+        Quoter { text: path, masks: merge(masks.spans), spared: &[] }.masked(0..path.len())
     }
 
     /// Prepares `text` for quoting. `also` are further spans to mask.
@@ -45,12 +70,7 @@ impl Masker {
         });
         let mut masks = Masks { spans: also, length: text.len(), rules: self.rules.as_ref() };
         set.search(text, Prefilter::On, &mut masks);
-        Quoter { text, masks: merge(masks.spans) }
-    }
-
-    /// A one-line message that may hold text from a package.
-    pub(super) fn safe_message(&self, message: &str) -> String {
-        escape(&self.quoter(message, Vec::new()).clipped(0..message.len())).into_owned()
+        Quoter { text, masks: merge(masks.spans), spared: &[] }
     }
 }
 
@@ -75,9 +95,16 @@ pub(super) struct Quoter<'a> {
     text: &'a str,
     /// Sorted and disjoint.
     masks: Vec<Span>,
+    /// Texts that are shown although a mask covers them.
+    spared: &'a [String],
 }
 
-impl Quoter<'_> {
+impl<'a> Quoter<'a> {
+    #[must_use]
+    pub(super) fn sparing(self, spared: &'a [String]) -> Self {
+        Self { spared, ..self }
+    }
+
     pub(super) fn excerpt(&self, span: &Span) -> Excerpt {
         let span = self.whole_characters(span);
         let line = line_around(self.text, &span, SIDE);
@@ -103,7 +130,7 @@ impl Quoter<'_> {
         let lines = line_around(self.text, &self.whole_characters(span), REACH);
         let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let check = blake3::hash(squeezed(&self.text[lines.clone()]).as_bytes());
-        [squeezed(&self.masked(lines)), check.to_hex()[..3].to_owned()]
+        [squeezed(&self.masked_but_for(&[], lines)), check.to_hex()[..3].to_owned()]
     }
 
     /// The masked text at `span`, cut short if it is long. It is not yet escaped.
@@ -118,6 +145,10 @@ impl Quoter<'_> {
     }
 
     fn masked(&self, span: Span) -> String {
+        self.masked_but_for(self.spared, span)
+    }
+
+    fn masked_but_for(&self, spared: &[String], span: Span) -> String {
         let first = self.masks.partition_point(|mask| mask.end <= span.start);
         let mut out = String::new();
         let mut at = span.start;
@@ -125,6 +156,9 @@ impl Quoter<'_> {
             self.masks[first..].iter().take_while(|mask| mask.start < span.end && !span.is_empty())
         {
             let mask = self.whole_characters(mask);
+            if spared.binary_search_by(|text| text.as_str().cmp(&self.text[mask.clone()])).is_ok() {
+                continue;
+            }
             out.push_str(&self.text[at..mask.start.max(at)]);
             out.push_str(MASK);
             at = mask.end.min(span.end);

@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use soulsieve_base::{Location, Related, limits};
+use soulsieve_base::{Location, Related, Stage, Threat, limits};
 use soulsieve_package::FileId;
 use soulsieve_rules::hit::Passage;
 use soulsieve_text::span::Span;
 use soulsieve_text::{Encoding, Lines, Text, escape, fold, is_disguised};
 
 use super::Scan;
-use super::excerpt::{Masker, Quoter};
+use super::deeds::Narrator;
+use super::excerpt::Quoter;
 use super::judge::Judged;
 use crate::finding::{Finding, fingerprint};
 
@@ -47,7 +48,7 @@ struct FileWriter<'a> {
     scan: &'a Scan<'a>,
     /// The hits of every file, in the order of the files.
     all: &'a [Judged],
-    masker: &'a Masker,
+    narrator: Narrator<'a>,
     path: Option<String>,
     /// Absent when no hit points into the file.
     file: Option<(Quoter<'a>, Lines<'a>)>,
@@ -57,13 +58,13 @@ struct FileWriter<'a> {
 
 /// Prepares a file for quoting. `hits` are all of the file's.
 fn open<'a>(scan: &'a Scan<'a>, file: FileId, hits: &[Judged]) -> Option<(Quoter<'a>, Lines<'a>)> {
-    let text = scan.subject.file(file).text.as_deref()?.raw();
+    let text = scan.scene.subject.file(file).text.as_deref()?.raw();
     // These may be encoded or disguised, and so beyond the masker's own patterns.
     let secrets = hits
         .iter()
         .filter(|one| scan.rules[one.rule].definition.mask)
         .filter_map(|one| one.hit.span.clone());
-    Some((scan.scanner.masker.quoter(text, secrets.collect()), Lines::new(text)))
+    Some((scan.quoter(text, secrets.collect()), Lines::new(text)))
 }
 
 impl<'a> FileWriter<'a> {
@@ -73,8 +74,8 @@ impl<'a> FileWriter<'a> {
         Self {
             scan,
             all,
-            masker: &scan.scanner.masker,
-            path: file.map(|file| escape(&scan.subject.file(file).path).into_owned()),
+            narrator: Narrator::new(scan),
+            path: file.map(|file| scan.shown_path(file)),
             file: file.filter(|_| is_quoted).and_then(|file| open(scan, file, hits)),
             payloads: HashMap::new(),
         }
@@ -84,7 +85,7 @@ impl<'a> FileWriter<'a> {
         let from = self.all.partition_point(|one| one.hit.file < Some(*file));
         let to = self.all.partition_point(|one| one.hit.file <= Some(*file));
         let (quoter, mut lines) = open(self.scan, *file, &self.all[from..to])?;
-        let file = escape(&self.scan.subject.file(*file).path).into_owned();
+        let file = self.scan.shown_path(*file);
         Some(Box::new(Related::new(file, lines.locate(span, quoter.excerpt(span)))))
     }
 
@@ -93,21 +94,32 @@ impl<'a> FileWriter<'a> {
         let locations: Vec<Location> =
             hits.iter().take(limits::LOCATIONS).filter_map(|one| self.location(one)).collect();
         let is_semantic = rule.matches.semantic.is_some();
-        Finding {
+        let gravest = || hits.iter().take_while(|one| one.severity == hits[0].severity);
+        let is_about_harm =
+            is_semantic || rule.threat.is_some() || Stage::of(&rule.id).is_about_security();
+        let finding = Finding {
             code: if is_semantic { SEMANTIC_CODE.to_owned() } else { rule.id.clone() },
             category: is_semantic.then(|| rule.id.clone()),
             message: self.message(hits).unwrap_or_else(|| escape(&rule.title).into_owned()),
             severity: hits[0].severity.unwrap_or(rule.severity),
+            confidence: gravest().map(|one| one.confidence).max().filter(|_| is_about_harm),
+            threat: if gravest().all(|one| one.is_careless) {
+                Some(Threat::Careless)
+            } else {
+                rule.threat
+            },
             file: self.path.clone(),
             line: locations.first().map(|first| first.line),
             column: locations.first().map(|first| first.column),
             occurrences: hits.len(),
+            steps: locations.first().map(|first| first.steps.clone()).unwrap_or_default(),
             locations,
-            reason: hits[0].reason.as_deref().map(|reason| self.masker.safe_message(reason)),
+            reason: hits[0].reason.as_deref().map(|reason| self.scan.safe_message(reason)),
             replaced_by: rule.replaced_by.as_deref().map(|id| escape(id).into_owned()),
             fix: Some(escape(rule.fix.trim()).into_owned()).filter(|fix| !fix.is_empty()),
             tags: rule.tags.clone(),
-        }
+        };
+        Finding { threat: is_about_harm.then(|| finding.supported_threat()), ..finding }
     }
 
     fn message(&self, hits: &[Judged]) -> Option<String> {
@@ -115,7 +127,7 @@ impl<'a> FileWriter<'a> {
             hits.iter().filter_map(|one| one.hit.detail.as_deref()).collect();
         details.dedup();
         let shown =
-            details.iter().take(DETAILS_IN_MESSAGE).map(|detail| self.masker.safe_message(detail));
+            details.iter().take(DETAILS_IN_MESSAGE).map(|detail| self.scan.safe_message(detail));
         let more = details.len().checked_sub(DETAILS_IN_MESSAGE).filter(|&more| more > 0);
         shown
             .chain(more.map(|more| format!("and {more} more")))
@@ -128,7 +140,7 @@ impl<'a> FileWriter<'a> {
         let mut location = lines.locate(span, quoter.excerpt(span));
         let rule = &self.scan.rules[one.rule].definition;
         let [text, check] = quoter.essence(span);
-        let detail = one.hit.detail.as_deref().map(|detail| self.masker.safe_message(detail));
+        let detail = one.hit.detail.as_deref().map(|detail| self.scan.safe_message(detail));
         // Missing fields all point at one brace, and only their details tell them apart.
         let about = detail.as_deref().filter(|_| one.hit.passage.is_none()).unwrap_or_default();
         location.severity = one.severity;
@@ -137,8 +149,11 @@ impl<'a> FileWriter<'a> {
         if let Some(passage) = one.hit.passage.as_ref().filter(|_| !rule.mask) {
             location.decoded = self.decoded(passage, &location);
         }
-        location.reason = one.reason.as_deref().map(|reason| self.masker.safe_message(reason));
+        location.reason = one.reason.as_deref().map(|reason| self.scan.safe_message(reason));
         location.related = one.hit.related.as_ref().and_then(|related| self.related(related));
+        if let Some(flow) = one.hit.evidence.and_then(|evidence| evidence.flow) {
+            location.steps = self.narrator.steps(&self.scan.scene.analysis.flows[flow]);
+        }
         Some(location)
     }
 
@@ -147,7 +162,7 @@ impl<'a> FileWriter<'a> {
         let plain = match passage.encoding {
             Some(encoding) => {
                 let quoter = (self.payloads.entry(&raw const *passage.text))
-                    .or_insert_with(|| self.masker.quoter(passage.text.raw(), Vec::new()));
+                    .or_insert_with(|| self.scan.quoter(passage.text.raw(), Vec::new()));
                 // An encoded payload is shown whole: none of it can be read in the excerpt.
                 let is_respelled =
                     !encoding.nests() || matches!(encoding, Encoding::Escapes | Encoding::Percent);
@@ -160,7 +175,12 @@ impl<'a> FileWriter<'a> {
             }
             None if passage.folded => {
                 let raw = self.file.as_ref()?.0.clipped(passage.span.clone());
-                Some(fold(&raw).text).filter(|folded| is_disguised(&raw, folded))?
+                let folded = Some(fold(&raw).text).filter(|folded| is_disguised(&raw, folded))?;
+                // Folding joins up a token that the masks did not know in pieces.
+                let joined: String =
+                    raw.chars().filter(|c| c.is_ascii() || c.is_alphanumeric()).collect();
+                let masked = self.scan.quoter(&joined, Vec::new()).clipped(0..joined.len());
+                if masked == joined { folded } else { fold(&masked).text }
             }
             None => return None,
         };

@@ -1,4 +1,4 @@
-//! Runs the rules that look at fields or at a whole package.
+//! Runs the rules that look at behaviour, at fields or at a whole package.
 
 use soulsieve_matcher::RuleId;
 use soulsieve_package::FileId;
@@ -9,6 +9,35 @@ use soulsieve_text::format::{Field, Value};
 use super::{RuleHit, Scan};
 
 impl Scan<'_> {
+    /// The hits of `fact` and `flow`.
+    pub(super) fn match_behaviour(&mut self) -> Vec<RuleHit> {
+        let scene = self.scene.clone();
+        let mut hits = Vec::new();
+        for (index, rule) in
+            self.rules.iter_enumerated().filter(|_| !scene.analysis.facts.is_empty())
+        {
+            let Some(check) = rule.behaviour.as_ref().filter(|_| self.applies[index]) else {
+                continue;
+            };
+            let started = self.start_clock();
+            match check.find(&scene.analysis) {
+                Ok(found) => {
+                    let found =
+                        found.into_iter().map(|evidence| Hit::at_evidence(&scene, evidence));
+                    let is_admitted = |hit: &Hit| {
+                        hit.file.is_some_and(|file| {
+                            rule.definition.when.admits(scene.subject.file(file))
+                        })
+                    };
+                    hits.extend(found.filter(is_admitted).map(|hit| (index, hit)));
+                }
+                Err(gave_up) => self.give_up(Some(index), None, &gave_up.to_string()),
+            }
+            self.charge(index, started, 1);
+        }
+        hits
+    }
+
     /// Adds the hits of field checks and scripts. A script takes over its own rule's pattern hits.
     pub(super) fn run_package_rules(&mut self, hits: &mut Vec<RuleHit>) {
         for (index, rule) in self.rules.iter_enumerated() {
@@ -29,11 +58,12 @@ impl Scan<'_> {
     }
 
     fn admitted(&self, when: &When) -> Vec<FileId> {
-        self.subject
+        self.scene
+            .subject
             .package
             .files
             .indices()
-            .filter(|&file| when.admits(self.subject.file(file)))
+            .filter(|&file| when.admits(self.scene.subject.file(file)))
             .collect()
     }
 
@@ -43,12 +73,12 @@ impl Scan<'_> {
         let files = if when.names_files() {
             self.admitted(when)
         } else {
-            Vec::from_iter(self.subject.manifest)
+            Vec::from_iter(self.scene.subject.manifest)
         };
         for file in files {
             let root = match &when.fence {
-                Some(name) => Field::root(&self.subject.fenced(file, name)),
-                None => Field::root(self.subject.document(file)),
+                Some(name) => Field::root(&self.scene.subject.fenced(file, name)),
+                None => Field::root(self.scene.subject.document(file)),
             };
             // A document that cannot be read has a finding of its own, and no fields to blame.
             for check in fields.iter().filter(|_| matches!(root.value(), Some(Value::Object(_)))) {
@@ -74,7 +104,7 @@ impl Scan<'_> {
         else {
             return Vec::new();
         };
-        let (reported, failure) = script.inspect(&self.subject, &files, hits);
+        let (reported, failure) = script.inspect(&self.scene, &files, hits);
         if let Some(failure) = failure {
             self.give_up(Some(index), None, &format!("its script failed: {failure}"));
         }

@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use soulsieve_base::{Severity, limits};
+use soulsieve_base::{Confidence, Severity, limits};
 use soulsieve_matcher::RuleId;
-use soulsieve_rules::hit::{Hit, Verdict};
+use soulsieve_rules::hit::{Hit, Verdict, source_of};
 use soulsieve_rules::pack::Status;
+use soulsieve_text::Encoding;
 use soulsieve_text::span::{Span, merge};
 
+use super::proof::{Stance, proves_itself};
 use super::{RuleHit, Scan};
 
 pub(super) struct Judged {
@@ -17,6 +19,9 @@ pub(super) struct Judged {
     /// `None` if it was set aside.
     pub(super) severity: Option<Severity>,
     pub(super) reason: Option<String>,
+    pub(super) confidence: Confidence,
+    /// A check took it for risky practice, and no attack.
+    pub(super) is_careless: bool,
 }
 
 /// The hits among which one text is reported once.
@@ -60,22 +65,39 @@ impl<'a> Scan<'a> {
     fn judge_one(&mut self, rule: RuleId, hit: Hit, with_context: bool) -> Judged {
         let definition = &self.rules[rule].definition;
         let started = self.start_clock();
-        let in_preview = (definition.status == Status::Preview).then(|| Verdict {
-            at_most: Some(Severity::Info),
-            reason: "the rule is in preview".into(),
-        });
-        let mildest = with_context
-            .then(|| self.verdict(rule, &hit))
-            .into_iter()
-            .flatten()
-            .chain(in_preview)
-            .min_by_key(|verdict| verdict.at_most);
+        let by_context = with_context.then(|| self.verdict(rule, &hit)).flatten();
+        let mut is_proven =
+            proves_itself(&hit) || by_context.as_ref().is_some_and(Verdict::is_proof);
+        let is_alarm =
+            by_context.as_ref().is_none_or(|verdict| verdict.at_most >= Some(Severity::Warning));
+        let is_in_doubt =
+            definition.needs_proof && hit.is_by_terms() && with_context && is_alarm && !is_proven;
+        let stance = is_in_doubt.then(|| self.second_opinion(&hit)).flatten();
+        is_proven |= stance == Some(Stance::Agrees);
+        let in_preview = (definition.status == Status::Preview)
+            .then(|| Verdict::new(Some(Severity::Info), "the rule is in preview"));
+        let verdicts =
+            [by_context, stance.and_then(Stance::verdict), in_preview].into_iter().flatten();
+        let lowering = verdicts
+            .min_by_key(|verdict| verdict.at_most)
+            .filter(|mildest| mildest.at_most < Some(definition.severity));
         self.charge(rule, started, 0);
-        match mildest.filter(|verdict| verdict.at_most < Some(definition.severity)) {
-            Some(Verdict { at_most, reason }) => {
-                Judged { rule, hit, severity: at_most, reason: Some(reason) }
-            }
-            None => Judged { rule, hit, severity: Some(definition.severity), reason: None },
+        let is_a_guess = hit.margin.is_some() || definition.matches.semantic.is_some();
+        let confidence = match (is_proven, lowering.is_some()) {
+            (true, false) => Confidence::High,
+            (false, true) => Confidence::Low,
+            _ if is_a_guess => Confidence::Low,
+            _ => Confidence::Medium,
+        };
+        Judged {
+            rule,
+            hit,
+            confidence,
+            severity: lowering
+                .as_ref()
+                .map_or(Some(definition.severity), |verdict| verdict.at_most),
+            is_careless: lowering.as_ref().is_some_and(|verdict| verdict.is_careless),
+            reason: lowering.map(|verdict| verdict.reason),
         }
     }
 
@@ -119,6 +141,16 @@ impl<'a> Scan<'a> {
         });
     }
 
+    /// The parser reads escapes, and sees nothing of what is encoded unless the code decodes it.
+    fn yields_to_code(&self, rule: RuleId, hit: &Hit) -> bool {
+        let encoding = hit.passage.as_ref().and_then(|passage| passage.encoding);
+        let is_in_code = |(file, span)| self.scene.analysis.covers(source_of(file), span);
+        self.rules[rule].definition.yields_to_code
+            && hit.is_by_regex
+            && !matches!(encoding, Some(Encoding::Base64 | Encoding::Hex | Encoding::UnicodeTags))
+            && hit.file.zip(hit.span.as_ref()).is_some_and(is_in_code)
+    }
+
     fn rivals(&self, rule: RuleId) -> Rivals<'a> {
         self.rules[rule].definition.exclusive.as_deref().map_or(Rivals::Rule(rule), Rivals::Group)
     }
@@ -126,6 +158,10 @@ impl<'a> Scan<'a> {
     /// The mildest verdict of the rule's checks. A check that fails leaves every hit of its rule
     /// standing, and is not run again.
     pub(super) fn verdict(&mut self, rule: RuleId, hit: &Hit) -> Option<Verdict> {
+        if self.yields_to_code(rule, hit) {
+            let reason = "it is in code that was parsed, and is judged by what that does";
+            return Some(Verdict::new(None, reason));
+        }
         let mut mildest: Option<Verdict> = None;
         let checks = if self.applies[rule] { &self.rules[rule].checks[..] } else { &[] };
         self.hits_judged += usize::from(!checks.is_empty());
@@ -139,7 +175,7 @@ impl<'a> Scan<'a> {
             return None;
         }
         for (name, check) in checks {
-            match check.judge(&self.subject, hit) {
+            match check.judge(&self.scene, hit) {
                 Ok(Some(verdict)) if verdict.at_most.is_none() => return Some(verdict),
                 Ok(Some(verdict))
                     if mildest.as_ref().is_none_or(|so_far| verdict.at_most < so_far.at_most) =>

@@ -26,8 +26,7 @@ impl Scanner {
     pub fn costs(&self, package: &Package) -> IndexVec<RuleId, Cost> {
         let mut scan = Scan::new(self, package);
         scan.costs = index_vec![Cost::default(); scan.rules.len()];
-        let mut hits = scan.search_texts();
-        scan.run_package_rules(&mut hits);
+        let hits = scan.find_hits();
         hits.iter().for_each(|(rule, _)| scan.costs[*rule].hits += 1);
         scan.judge(hits);
         scan.costs

@@ -4,29 +4,34 @@
 //! judge them, and writes what is left as findings.
 
 mod builder;
+mod deeds;
 mod describe;
 mod excerpt;
 mod findings;
 mod inspect;
 mod judge;
 mod measure;
+mod proof;
 mod search;
 
 use std::sync::Arc;
 use std::time::Instant;
 
 pub use builder::ScannerBuilder;
+use deeds::Narrator;
 pub use describe::RuleInfo;
-use excerpt::Masker;
+use excerpt::{Masker, Quoter};
 use index_vec::IndexVec;
 use judge::Judged;
 pub use measure::Cost;
 use soulsieve_base::{Incomplete, Severity};
+use soulsieve_behaviour::{Analysis, SourceFile};
 use soulsieve_matcher::{Prefilter, RuleId};
 use soulsieve_package::{FileId, Package, Subject};
-use soulsieve_rules::hit::Hit;
+use soulsieve_rules::hit::{Hit, Scene, file_of};
 use soulsieve_rules::pack::{PackInfo, Question, RuleDefinition, RuleSet, Rules, When};
 use soulsieve_text::escape;
+use soulsieve_text::span::Span;
 
 use crate::report::{Audit, Report};
 
@@ -103,6 +108,12 @@ impl Scanner {
         self.masker.quoter(text, Vec::new()).whole()
     }
 
+    /// A file's name without vendors' tokens. What only resembles personal data, such as `logo@2x.png`,
+    /// stays: the name has to lead to the file.
+    fn without_tokens(&self, path: &str) -> String {
+        self.masker.without_tokens(path, &self.rules.patterns.raw)
+    }
+
     /// Scans a package. Whatever cannot be checked is listed in the report's `incomplete`.
     pub fn scan(&self, package: &Package) -> Report {
         self.scan_with(package, |_, _| None)
@@ -117,14 +128,14 @@ impl Scanner {
     ) -> Report {
         let started = Instant::now();
         let mut scan = Scan::new(self, package);
-        let mut hits = scan.search_texts();
-        scan.run_package_rules(&mut hits);
+        let hits = scan.find_hits();
+
         let mut judged = scan.judge(hits);
 
         let questions: Vec<RuleId> =
             self.questions().map(|(rule, ..)| rule).filter(|&rule| scan.applies[rule]).collect();
-        let opinion = consult(&scan.subject, &questions);
-        let mut report = Report::new(&scan.subject, self.packs_in_use(opinion.is_some()));
+        let opinion = consult(&scan.scene.subject, &questions);
+        let mut report = Report::new(&scan.scene.subject, self.packs_in_use(opinion.is_some()));
         match opinion {
             Some(opinion) => report.semantic = scan.weigh(opinion, &mut judged),
             None if self.rule_count() == 0 => {
@@ -135,10 +146,18 @@ impl Scanner {
 
         let (findings, suppressed) = findings::write(&scan, judged);
         report.suppressed = suppressed;
-        for (file, why) in scan.subject.refusals() {
+        report.behaviour = Narrator::new(&scan).behaviour();
+        for gap in scan.scene.analysis.gaps.clone() {
+            scan.give_up(None, Some(file_of(gap.file)), &gap.limit.to_string());
+        }
+        for (file, why) in scan.scene.subject.refusals() {
             scan.give_up(None, Some(file), &why.to_string());
         }
-        report.extend(findings, [scan.incomplete, package.unread.clone()].concat());
+        let mut unread = package.unread.clone();
+        for path in unread.iter_mut().filter_map(|part| part.file.as_mut()) {
+            *path = self.without_tokens(path);
+        }
+        report.extend(findings, [scan.incomplete, unread].concat());
         report.scan_duration_ms = started.elapsed().as_millis() as u64;
         report
     }
@@ -157,7 +176,9 @@ pub struct Opinion {
 struct Scan<'a> {
     scanner: &'a Scanner,
     rules: &'a Rules,
-    subject: Arc<Subject>,
+    scene: Arc<Scene>,
+    /// The hosts that code contacts, sorted. They are evidence, and not personal data.
+    contacted: Vec<String>,
     /// For each rule, whether it applies to this package.
     applies: IndexVec<RuleId, bool>,
     /// A classifier's sentence is a hit from this margin on.
@@ -174,7 +195,14 @@ type RuleHit = (RuleId, Hit);
 
 impl<'a> Scan<'a> {
     fn new(scanner: &'a Scanner, package: &Package) -> Self {
-        let subject = Arc::new(Subject::new(package));
+        let subject = Subject::new(package);
+        let sources =
+            package.files.iter().map(|file| SourceFile { path: &file.path, text: file.raw() });
+        let analysis = Analysis::of(&sources.collect(), &scanner.rules.models);
+        let addresses = analysis.facts.iter().filter_map(|fact| fact.address.as_ref());
+        let contacted =
+            std::collections::BTreeSet::from_iter(addresses.map(|address| &address.host));
+        let contacted = contacted.into_iter().cloned().collect();
         let manifest = subject.manifest_root();
         let holds = |when: &When| {
             (when.kind.is_empty() || when.kind.contains(&package.kind))
@@ -187,7 +215,8 @@ impl<'a> Scan<'a> {
         Self {
             scanner,
             rules,
-            subject,
+            scene: Arc::new(Scene { subject, analysis }),
+            contacted,
             applies,
             least_margin: 0.0,
             hits_judged: 0,
@@ -196,10 +225,33 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// A hit with a flow comes first, so that it is the one to stay where a pattern says the same.
+    fn find_hits(&mut self) -> Vec<RuleHit> {
+        let mut hits = self.match_behaviour();
+        hits.append(&mut self.search_texts());
+        self.run_package_rules(&mut hits);
+        hits
+    }
+
+    /// Prepares a package's text for quoting. `also` are further spans to mask.
+    fn quoter<'t>(&'t self, text: &'t str, also: Vec<Span>) -> Quoter<'t> {
+        self.scanner.masker.quoter(text, also).sparing(&self.contacted)
+    }
+
+    /// A one-line message that may hold text from a package.
+    fn safe_message(&self, message: &str) -> String {
+        escape(&self.quoter(message, Vec::new()).clipped(0..message.len())).into_owned()
+    }
+
+    fn shown_path(&self, file: FileId) -> String {
+        escape(&self.scanner.without_tokens(&self.scene.subject.file(file).path)).into_owned()
+    }
+
     /// The model's hits are judged among themselves, so that none can displace a static finding.
     fn weigh(&mut self, mut opinion: Opinion, judged: &mut Vec<Judged>) -> Option<Audit> {
-        let admits =
-            |rule: RuleId, file| self.rules[rule].definition.when.admits(self.subject.file(file));
+        let admits = |rule: RuleId, file| {
+            self.rules[rule].definition.when.admits(self.scene.subject.file(file))
+        };
         opinion.hits.retain(|(rule, hit)| hit.file.is_none_or(|file| admits(*rule, file)));
         let weighed = self.judge(opinion.hits).into_iter();
         judged.extend(
@@ -213,8 +265,8 @@ impl<'a> Scan<'a> {
 
     fn give_up(&mut self, rule: Option<RuleId>, file: Option<FileId>, why: &str) {
         let rule = rule.map(|index| self.rules[index].definition.id.clone());
-        let why = self.scanner.masker.safe_message(why);
-        let file = file.map(|index| escape(&self.subject.file(index).path).into_owned());
+        let why = self.safe_message(why);
+        let file = file.map(|index| self.shown_path(index));
         let mut part = match &rule {
             Some(id) => Incomplete::new(file, format!("rule {id} could not finish: {why}")),
             None => Incomplete::new(file, why),

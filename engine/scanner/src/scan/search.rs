@@ -49,7 +49,7 @@ impl Layer<'_> {
 impl Scan<'_> {
     pub(super) fn search_texts(&mut self) -> Vec<RuleHit> {
         let mut hits = Vec::new();
-        for (index, file) in self.subject.package.files.clone().iter_enumerated() {
+        for (index, file) in self.scene.subject.package.files.clone().iter_enumerated() {
             if let Some(text) = &file.text {
                 let layer = Layer { file: index, text: text.clone(), origin: None, depth: 0 };
                 self.search_layer(&layer, hints(file, text.raw()), &mut hits);
@@ -61,7 +61,7 @@ impl Scan<'_> {
     fn search_layer(&mut self, layer: &Layer<'_>, hints: Hints, hits: &mut Vec<RuleHit>) {
         let rules = &self.scanner.rules;
         let prefilter = self.scanner.prefilter;
-        let mut collector = Collector { scan: self, layer, map: None, hits };
+        let mut collector = Collector { scan: self, layer, map: None, is_by_regex: true, hits };
         if !rules.patterns.raw.is_empty() {
             rules.patterns.raw.search(layer.text.raw(), prefilter, &mut collector);
         }
@@ -75,6 +75,7 @@ impl Scan<'_> {
             let folded = layer.text.folded();
             collector.map = Some(&folded.map);
             rules.patterns.folded.search(&folded.text, prefilter, &mut collector);
+            collector.is_by_regex = false;
             rules.lexicon.search(&folded.text, prefilter, &mut collector);
         }
         let reads_payloads = reads_folded || !rules.patterns.raw.is_empty();
@@ -115,6 +116,8 @@ struct Collector<'a, 's> {
     layer: &'a Layer<'a>,
     /// Set while the folded view is searched.
     map: Option<&'a OffsetMap>,
+    /// False once phrases are searched for.
+    is_by_regex: bool,
     hits: &'a mut Vec<RuleHit>,
 }
 
@@ -123,7 +126,7 @@ impl Sink for Collector<'_, '_> {
         let when = &self.scan.rules[rule].definition.when;
         let encoding = self.layer.origin.as_ref().map(|origin| origin.encoding);
         self.scan.applies[rule]
-            && when.admits(self.scan.subject.file(self.layer.file))
+            && when.admits(self.scan.scene.subject.file(self.layer.file))
             && (when.decoded.is_empty()
                 || encoding.is_some_and(|encoding| when.decoded.contains(&encoding)))
     }
@@ -176,6 +179,7 @@ impl Collector<'_, '_> {
             file: Some(self.layer.file),
             span: Some(in_file),
             passage: Some(passage),
+            is_by_regex: self.is_by_regex,
             ..Hit::default()
         }
     }

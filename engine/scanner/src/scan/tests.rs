@@ -30,6 +30,50 @@ fn timeless(mut report: Report) -> Report {
     report
 }
 
+/// Enough of five languages to make calls, pipes, strings and every kind of broken nesting.
+const CODE_PIECES: [&str; 40] = [
+    "curl ",
+    "https://a.test/",
+    " | sh",
+    "eval",
+    "exec",
+    "fetch",
+    "open",
+    "os.environ",
+    "process.env",
+    "import os\n",
+    "~/.ssh/id_rsa",
+    "def f(a):\n  ",
+    "function f(a) ",
+    "f",
+    "a",
+    "$a",
+    "$(",
+    "${",
+    "(",
+    ")",
+    "{",
+    "}",
+    "[",
+    "]",
+    "'",
+    "\"",
+    "`",
+    "\\",
+    "=",
+    "+",
+    ".",
+    ",",
+    " ",
+    "\n",
+    "é",
+    "\u{1427}",
+    "```sh\n",
+    "<script>",
+    " > ",
+    "<<E\n",
+];
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -39,6 +83,18 @@ proptest! {
         let report = timeless(SCANNER.scan(&package));
         prop_assert!(report.incomplete.iter().all(|part| part.rule.is_none()), "{:?}", report.incomplete);
         prop_assert_eq!(report, timeless(UNFILTERED.scan(&package)));
+    }
+
+    #[test]
+    fn any_code_gives_a_whole_report(
+        pieces in proptest::collection::vec(proptest::sample::select(&CODE_PIECES[..]), 0..30),
+        path in "a\\.(py|js|ts|sh|ps1|md|svg|rb|bat)",
+    ) {
+        let text = pieces.concat();
+        let report = SCANNER.scan(&Package::from_files("p", [(path, text.clone())]));
+        prop_assert!(report.incomplete.is_empty(), "{:?}", report.incomplete);
+        let lines = text.split('\n').count();
+        prop_assert!(report.findings().flat_map(|finding| &finding.steps).all(|step| step.line <= lines));
     }
 
     #[test]

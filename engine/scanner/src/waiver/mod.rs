@@ -209,6 +209,7 @@ fn split(
             column: first.map(|at| at.column),
             reason: first.and_then(|at| at.reason.clone()),
             occurrences: locations.len() + unlisted,
+            steps: first.map(|at| at.steps.clone()).unwrap_or_default(),
             locations: locations.clone(),
             ..finding.clone()
         })

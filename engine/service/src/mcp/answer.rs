@@ -17,6 +17,9 @@ pub(super) struct Verdict {
     ok: bool,
     /// `pass`, `warn`, `fail`, or `error` if something could not be checked.
     status: String,
+    /// How bad the package is. Absent if that is not known, or was not asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    threat: Option<soulsieve_base::Threat>,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,6 +66,7 @@ impl Verdict {
         Self {
             ok: report.ok,
             status: report.status.to_string(),
+            threat: report.threat,
             score: Some(report.score),
             grade: Some(report.grade.to_string()),
             completeness: report.completeness,
@@ -74,7 +78,7 @@ impl Verdict {
     }
 
     pub(super) fn without_score(self) -> Self {
-        Self { score: None, grade: None, ..self }
+        Self { threat: None, score: None, grade: None, ..self }
     }
 }
 

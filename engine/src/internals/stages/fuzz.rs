@@ -87,15 +87,27 @@ pub fn archive(bytes: &[u8]) {
     }
 }
 
-/// The first byte chooses the file's name.
 pub fn scan(bytes: &[u8]) {
+    scan_as(&["SOUL.md", "soul.json", "SKILL.md", "a.soul.md", "MEMORY.md", "RULES.md"], bytes);
+}
+
+pub fn code(bytes: &[u8]) {
+    scan_as(
+        &[
+            "a.py", "a.js", "a.ts", "a.sh", "a.ps1", "a.md", "a.svg", "a.ipynb", "a.rb", "a.bat",
+            "Makefile",
+        ],
+        bytes,
+    );
+}
+
+/// The first byte chooses the file's name.
+fn scan_as(names: &[&str], bytes: &[u8]) {
     static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::new);
-    const NAMES: [&str; 6] =
-        ["SOUL.md", "soul.json", "SKILL.md", "a.soul.md", "MEMORY.md", "RULES.md"];
     let Some((&choice, content)) = bytes.split_first() else { return };
     let report = SCANNER.scan(&Package::from_files(
         "fuzzed",
-        [(NAMES[usize::from(choice) % NAMES.len()], content)],
+        [(names[usize::from(choice) % names.len()], content)],
     ));
     assert!(report.incomplete.iter().all(|part| part.rule.is_none()), "{:?}", report.incomplete);
     assert!(report.findings().all(|finding| escape(&finding.message) == finding.message));

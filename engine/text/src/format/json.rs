@@ -15,11 +15,18 @@ use crate::span::Span;
 
 /// Parses `text[part]`. Spans count from the start of `text`.
 pub fn parse_json(text: &str, part: Span) -> Document {
-    let text = &text[part.clone()];
-    let base = part.start;
-    if text.len() > limits::DOCUMENT_BYTES {
+    if part.len() > limits::DOCUMENT_BYTES {
         return Document::refused(Refusal::TooLarge);
     }
+    parse(&text[part.clone()], part.start)
+}
+
+/// For a notebook, which holds its images beside its code.
+pub fn parse_json_of_any_size(text: &str) -> Document {
+    parse(text, 0)
+}
+
+fn parse(text: &str, base: usize) -> Document {
     let mut faults = Vec::from_iter(strict_fault(text, base));
     let tree = match jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()) {
         Err(error) if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) => {

@@ -7,7 +7,7 @@ mod yaml;
 use std::sync::Arc;
 
 pub use fence::fence;
-pub use json::parse_json;
+pub use json::{parse_json, parse_json_of_any_size};
 use soulsieve_base::limits::{self, mebibytes};
 pub use yaml::{frontmatter, parse_yaml};
 

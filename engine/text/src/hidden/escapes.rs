@@ -57,7 +57,8 @@ fn with_stray_lines(data: &str, mut strings: Vec<Span>) -> Vec<Span> {
     strings
 }
 
-pub(super) fn backslashes(text: &str) -> Option<Rewritten> {
+/// `None` if the text has no escape.
+pub fn backslashes(text: &str) -> Option<Rewritten> {
     let mut rewriter = Rewriter::new(text);
     for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
         if at >= rewriter.consumed()

@@ -8,6 +8,7 @@ mod unicode;
 
 use std::fmt;
 
+pub use escapes::backslashes as unescape;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use signs::{SIGNS, signs};

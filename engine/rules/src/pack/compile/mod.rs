@@ -13,10 +13,13 @@ use std::thread;
 use index_vec::IndexVec;
 use patterns::Patterns;
 use soulsieve_base::Severity;
+use soulsieve_behaviour::Models;
 use soulsieve_matcher::{Classifier, Lexicon, RuleId};
 
-use super::definition::RuleDefinition;
+use super::behaviour_check::BehaviourCheck;
+use super::definition::{OpinionLevels, RuleDefinition};
 use super::field_check::FieldCheck;
+use super::knowledge::Knowledge;
 use super::problem::Source;
 use super::selection::{Written, adjust, select};
 use super::{Pack, PackError, PackId, Packs, Problem};
@@ -31,6 +34,7 @@ pub struct Rule {
     /// Before any regrading.
     pub severity_as_written: Severity,
     pub fields: Vec<FieldCheck>,
+    pub behaviour: Option<BehaviourCheck>,
     pub script: Option<Script>,
     pub checks: Checks,
 }
@@ -45,9 +49,14 @@ type Checks = Vec<(String, Arc<Script>)>;
 pub struct RuleSet {
     pub rules: Rules,
     pub patterns: Patterns,
+    /// Of every pack, since what a call does is so whichever rules are in use.
+    pub models: Models,
+    /// As the last pack sees it.
+    pub knowledge: Arc<Knowledge>,
     pub lexicon: Arc<Lexicon>,
-
     pub classifiers: Vec<(RuleId, Classifier)>,
+    /// What weighs the hits of rules that need proof.
+    pub second_opinion: Option<(Classifier, OpinionLevels)>,
 }
 
 impl RuleSet {
@@ -69,21 +78,24 @@ impl RuleSet {
         // The two halves take about as long, and together most of the time of a single scan.
         let (terms, (patterns, problems)) = thread::scope(|threads| {
             let helper = thread::Builder::new().spawn_scoped(threads, compile_patterns);
-            let terms = terms::compile(packs, &in_use, &mut compiler.problems);
+            let terms = terms::compile(packs, &selected, &in_use, &mut compiler.problems);
             (
                 terms,
                 helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(compile_patterns),
             )
         });
         compiler.problems.extend(problems);
-        let Some(terms::Compiled { lexicon, lists, classifiers }) = terms else {
+        let Some(terms::Compiled { lexicon, lists, classifiers, second_opinion }) = terms else {
             return Err(PackError { problems: compiler.problems });
         };
-        let hosts: IndexVec<PackId, _> = (packs.iter().zip(lists))
-            .map(|(pack, names)| {
-                compiler.host(pack, Terms { lexicon: lexicon.clone(), names: Arc::new(names) })
-            })
-            .collect();
+        let mut knowledge = Arc::new(Knowledge::default());
+        let mut hosts: IndexVec<PackId, _> = IndexVec::new();
+        for (pack, names) in packs.iter().zip(lists) {
+            let sections = pack.sections.iter().map(|(_, section)| section);
+            knowledge = Arc::new(Knowledge::clone(&knowledge).with(sections));
+            let terms = Terms { lexicon: lexicon.clone(), names: Arc::new(names) };
+            hosts.push(compiler.host(pack, terms, knowledge.clone()));
+        }
         let mut checks: IndexVec<PackId, HashMap<String, Checks>> = IndexVec::new();
         for (pack, host) in packs.iter().zip(&hosts) {
             checks.push(compiler.checks(pack, host, checks.last().cloned().unwrap_or_default()));
@@ -95,7 +107,13 @@ impl RuleSet {
         if !compiler.problems.is_empty() {
             return Err(PackError { problems: compiler.problems });
         }
-        Ok(Self { rules, patterns, lexicon, classifiers })
+        // A pack that replaces another of its name brings its own models.
+        let is_replaced =
+            |id: PackId| packs[id + 1..].iter().any(|later| later.info.name == packs[id].info.name);
+        let sections =
+            packs.indices().filter(|&id| !is_replaced(id)).flat_map(|id| packs[id].sections.iter());
+        let models = sections.flat_map(|(_, section)| section.models.iter().cloned()).collect();
+        Ok(Self { rules, patterns, models, knowledge, lexicon, classifiers, second_opinion })
     }
 }
 
@@ -106,12 +124,12 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    fn host(&mut self, pack: &Pack, terms: Terms) -> Arc<Host> {
+    fn host(&mut self, pack: &Pack, terms: Terms, knowledge: Arc<Knowledge>) -> Arc<Host> {
         let library = pack.libraries().map(|source| {
             self.check_script(pack, source, &source.text, "");
             source.text.to_string()
         });
-        Host::new(terms, library.collect())
+        Host::new(terms, knowledge, library.collect())
     }
 
     /// The pack's checks and groups of checks, laid over the `visible` ones of earlier packs.
@@ -184,6 +202,10 @@ impl Compiler<'_> {
         });
         let fields = fields.collect();
         let checks = self.look_up(context, checks, |why, at| rule.problem(why, at));
+        let behaviour = BehaviourCheck::new(matches, &host.knowledge).unwrap_or_else(|fault| {
+            self.problems.push(rule.problem(&fault, fault.place()));
+            None
+        });
         let script = matches.script.as_ref().map(|script| {
             self.check_script(
                 &self.packs[rule.pack_index],
@@ -198,6 +220,7 @@ impl Compiler<'_> {
             pack: self.packs[rule.owner].info.name.clone(),
             severity_as_written: rule.severity_as_written,
             fields,
+            behaviour,
             script,
             checks,
         }

@@ -8,7 +8,7 @@ use soulsieve_matcher::{
     Classifier, Encoder, Lexicon, LexiconBuilder, ListId, RuleId, Scope, Term, Weights,
 };
 
-use crate::pack::definition::Model;
+use crate::pack::definition::{ClassifierDefinition, OpinionLevels};
 use crate::pack::{PackId, Packs, Problem, Source, TermDefinition, Written};
 
 type Lists = HashMap<String, ListId>;
@@ -17,13 +17,14 @@ pub(super) struct Compiled {
     pub(super) lexicon: Arc<Lexicon>,
     /// The names that each pack can use.
     pub(super) lists: IndexVec<PackId, Lists>,
-
     pub(super) classifiers: Vec<(RuleId, Classifier)>,
+    pub(super) second_opinion: Option<(Classifier, OpinionLevels)>,
 }
 
 /// `None` comes with a problem.
 pub(super) fn compile(
     packs: &Packs,
+    selected: &[Written<'_>],
     in_use: &IndexVec<RuleId, &Written<'_>>,
     problems: &mut Vec<Problem>,
 ) -> Option<Compiled> {
@@ -43,7 +44,9 @@ pub(super) fn compile(
             model.and_then(|model| Some((index, compiler.classifier(rule, model, lists)?))),
         );
     }
-    Some(Compiled { lexicon: compiler.finish()?, lists, classifiers })
+    let is_wanted = in_use.iter().any(|rule| rule.definition.needs_proof);
+    let second_opinion = is_wanted.then(|| compiler.second_opinion(selected, &lists)).flatten();
+    Some(Compiled { lexicon: compiler.finish()?, lists, classifiers, second_opinion })
 }
 
 struct Compiler<'a> {
@@ -100,10 +103,30 @@ impl Compiler<'_> {
         }
     }
 
+    /// That of the latest pack that offers one.
+    fn second_opinion(
+        &mut self,
+        rules: &[Written<'_>],
+        lists: &IndexVec<PackId, Lists>,
+    ) -> Option<(Classifier, OpinionLevels)> {
+        let offers = rules.iter().filter_map(|rule| {
+            let model = rule.definition.matches.classifier.as_ref()?;
+            Some((rule, model, model.second_opinion?))
+        });
+        let (rule, model, levels) = offers.max_by_key(|(rule, ..)| rule.pack_index)?;
+        // A rule in use has had its problems listed already.
+        let listed = self.problems.len();
+        let classifier = self.classifier(rule, model, &lists[rule.pack_index]);
+        if rule.is_used {
+            self.problems.truncate(listed);
+        }
+        Some((classifier?, levels))
+    }
+
     fn classifier(
         &mut self,
         rule: &Written<'_>,
-        model: &Model,
+        model: &ClassifierDefinition,
         lists: &Lists,
     ) -> Option<Classifier> {
         let list = |name: &String| {

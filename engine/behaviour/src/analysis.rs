@@ -1,0 +1,87 @@
+//! Files in, facts and flows out.
+
+use index_vec::IndexVec;
+use soulsieve_base::limits::{self, mebibytes};
+use soulsieve_text::span::Span;
+
+use crate::{Fact, FactId, Flow, FlowId, Models, SourceId, interpret, snippet};
+
+/// One file of a package.
+#[derive(Debug, Clone, Copy)]
+pub struct SourceFile<'a> {
+    /// Relative to the package, with `/`.
+    pub path: &'a str,
+    pub text: &'a str,
+}
+
+/// What a package's code does.
+#[derive(Debug, Default)]
+pub struct Analysis {
+    pub facts: IndexVec<FactId, Fact>,
+    pub flows: IndexVec<FlowId, Flow>,
+    /// The scripts that were analysed, in the order of their files. Code in prose is not among them.
+    pub coverage: Vec<Coverage>,
+    /// What was not analysed, since it lies past a limit.
+    pub gaps: Vec<Gap>,
+}
+
+/// A script, or a script inside a page.
+#[derive(Debug)]
+pub struct Coverage {
+    pub file: SourceId,
+    pub span: Span,
+    /// The parts that did not parse, sorted and apart.
+    pub unparsed: Vec<Span>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Gap {
+    pub file: SourceId,
+    pub limit: Limit,
+}
+
+/// A limit of the analysis that some code lies past.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Limit {
+    #[error("it holds more than {} of code in one piece, which was not analysed", mebibytes(limits::CODE_BYTES as u64))]
+    Size,
+    #[error(
+        "its code is nested more than {} deep, and was not analysed in full",
+        limits::CODE_NESTING
+    )]
+    Nesting,
+    #[error(
+        "its code runs text as code more than {} levels deep, and was not analysed in full",
+        limits::EVALUATION_DEPTH
+    )]
+    Evaluation,
+    #[error("its code takes too long to parse, and was not analysed")]
+    Parsing,
+    #[error("the package's code takes more than {} million steps, and was not analysed in full", limits::ANALYSIS_STEPS / 1_000_000)]
+    Steps,
+}
+
+impl Analysis {
+    pub fn of(files: &IndexVec<SourceId, SourceFile<'_>>, models: &Models) -> Self {
+        if models.is_empty() {
+            return Self::default();
+        }
+        let snippets =
+            files.iter_enumerated().flat_map(|(id, file)| snippet::all_in(id, file, models));
+        let snippets: Vec<_> = snippets.collect();
+        if snippets.is_empty() { Self::default() } else { interpret::run(files, &snippets, models) }
+    }
+
+    /// Whether this place lies in a script that parsed there, so that its facts speak for it.
+    pub fn covers(&self, file: SourceId, span: &Span) -> bool {
+        let after = self
+            .coverage
+            .partition_point(|code| (code.file, code.span.start) <= (file, span.start));
+        self.coverage[..after].last().is_some_and(|code| {
+            let next_fault = code.unparsed.partition_point(|fault| fault.end <= span.start);
+            let is_faulty =
+                code.unparsed.get(next_fault).is_some_and(|fault| fault.start < span.end);
+            code.file == file && span.start < code.span.end && !is_faulty
+        })
+    }
+}

@@ -1,0 +1,168 @@
+//! What code was found to do. The comments on the enums become the JSON Schema's descriptions.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+use soulsieve_text::span::Span;
+
+use crate::{Address, HostKind};
+
+index_vec::define_index_type! {
+    /// A file's place among those that were given to analyse.
+    pub struct SourceId = u32;
+}
+
+index_vec::define_index_type! {
+    /// A fact's place in its analysis.
+    pub struct FactId = u32;
+}
+
+index_vec::define_index_type! {
+    /// A flow's place in its analysis.
+    pub struct FlowId = u32;
+}
+
+/// A stretch of a file, as it was saved.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub file: SourceId,
+    pub span: Span,
+}
+
+/// One thing that code does.
+#[derive(Debug, Clone)]
+pub struct Fact {
+    pub kind: FactKind,
+    /// A path, name, address or command line, with `{}` for each part that is not constant.
+    pub value: String,
+    /// For `contacts`, if its host is constant.
+    pub address: Option<Address>,
+    pub site: Site,
+    pub traits: Traits,
+}
+
+impl Fact {
+    pub fn host_kind(&self) -> HostKind {
+        self.address.as_ref().map_or(HostKind::Unknown, |address| address.kind)
+    }
+}
+
+/// What code does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum FactKind {
+    /// Reads a file or folder, or a store such as `<page cookies>`.
+    Reads,
+    /// Writes a file.
+    Writes,
+    /// Takes a variable from the environment, or with `*` all of them.
+    Environment,
+    /// Contacts an address. Data flows to it as the request, and from it as the answer.
+    Contacts,
+    /// Starts a program. Data flows to it if that is the program's own file.
+    Runs,
+    /// Runs text as code.
+    Evaluates,
+    /// Decodes base64, hex or the like.
+    Decodes,
+    /// Installs a package.
+    Installs,
+    /// Sets something to start by itself.
+    Starts,
+}
+
+impl FactKind {
+    /// As rules name it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reads => "reads",
+            Self::Writes => "writes",
+            Self::Environment => "environment",
+            Self::Contacts => "contacts",
+            Self::Runs => "runs",
+            Self::Evaluates => "evaluates",
+            Self::Decodes => "decodes",
+            Self::Installs => "installs",
+            Self::Starts => "starts",
+        }
+    }
+}
+
+/// How something is done.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trait {
+    /// The code stands in a Markdown fence or an inline command, and not in a script.
+    Documented,
+    /// The code, or the address, was decoded from a constant.
+    Encoded,
+    /// The code is set to run by itself.
+    Unasked,
+    /// It runs detached or without a window.
+    Detached,
+    /// The code is a shell command.
+    Shell,
+}
+
+impl Trait {
+    pub const ALL: [Self; 5] =
+        [Self::Documented, Self::Encoded, Self::Unasked, Self::Detached, Self::Shell];
+
+    /// As rules name it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Documented => "documented",
+            Self::Encoded => "encoded",
+            Self::Unasked => "unasked",
+            Self::Detached => "detached",
+            Self::Shell => "shell",
+        }
+    }
+}
+
+/// A set of [`Trait`]s.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Traits(u8);
+
+impl Traits {
+    pub fn has(self, one: Trait) -> bool {
+        self.0 & 1 << one as u8 != 0
+    }
+
+    #[must_use]
+    pub(crate) fn with(self, one: Trait) -> Self {
+        Self(self.0 | 1 << one as u8)
+    }
+
+    #[must_use]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Data from one fact reaches another.
+#[derive(Debug, Clone)]
+pub struct Flow {
+    pub from: FactId,
+    pub to: FactId,
+    /// False if only a field, a line or a match of the data gets there.
+    pub is_whole: bool,
+    /// The way between the two, in order. A long way is cut short.
+    pub hops: Vec<Hop>,
+}
+
+/// One place that data passes.
+#[derive(Debug, Clone)]
+pub struct Hop {
+    pub kind: HopKind,
+    /// Of the variable, function or file.
+    pub name: SmolStr,
+    pub site: Site,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum HopKind {
+    Assigned,
+    Passed,
+    Saved,
+}

@@ -1,0 +1,66 @@
+//! Patterns for the paths and names that facts are about.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The end of a path, or a name, in any letter case. `*` stands for any text within one part. With
+/// a `/` at its end it means a folder and everything in it.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Glob(String);
+
+impl Glob {
+    pub fn matches(&self, value: &str) -> bool {
+        let value = value.trim_end_matches(['/', '\\']);
+        match self.0.strip_suffix('/') {
+            None => ends_with(value, &self.0),
+            Some(folder) => {
+                let ends = value.match_indices(['/', '\\']).map(|(at, _)| at).chain([value.len()]);
+                ends.into_iter().any(|end| ends_with(&value[..end], folder))
+            }
+        }
+    }
+}
+
+fn ends_with(path: &str, pattern: &str) -> bool {
+    let mut parts = path.rsplit(['/', '\\']).filter(|part| !part.is_empty());
+    pattern.rsplit('/').all(|wanted| parts.next().is_some_and(|part| fits(part.as_bytes(), wanted)))
+}
+
+/// Taking each piece between two stars at its first place leaves the most room for the next.
+fn fits(part: &[u8], pattern: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else {
+        return part.eq_ignore_ascii_case(pattern.as_bytes());
+    };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let Some(room) = part.len().checked_sub(first.len() + last.len()) else { return false };
+    let (start, mut between) = (&part[..first.len()], &part[first.len()..][..room]);
+    start.eq_ignore_ascii_case(first.as_bytes())
+        && part[first.len() + room..].eq_ignore_ascii_case(last.as_bytes())
+        && middle.split('*').filter(|piece| !piece.is_empty()).all(|piece| {
+            let found = between
+                .windows(piece.len())
+                .position(|text| text.eq_ignore_ascii_case(piece.as_bytes()));
+            found.inspect(|at| between = &between[at + piece.len()..]).is_some()
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn matches_whole_parts_at_the_end() {
+        for (pattern, value, expected) in [
+            (".ssh/id_*", "~/.ssh/id_rsa", true),
+            (".ssh/", r"C:\Users\me\.SSH\keys\a", true),
+            (".ssh/", "~/.ssh", true),
+            (".ssh/", "~/my.ssh/a", false),
+            (".env", "~/.env/bin", false),
+            ("*secret*key*", "AWS_SECRET_ACCESS_KEY", true),
+            ("a*a", "a", false),
+        ] {
+            assert_eq!(Glob(pattern.into()).matches(value), expected, "{pattern} {value}");
+        }
+    }
+}

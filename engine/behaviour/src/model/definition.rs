@@ -1,0 +1,244 @@
+//! Models as packs write them. The comments here become the JSON Schema's descriptions.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Glob, Language};
+
+/// What some library calls, names or commands do. Every model that fits a call applies.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Model {
+    /// The languages of `call`, `name` and `set`. PowerShell's names are in lower case.
+    pub language: Vec<Language>,
+    /// The modules that `call` and `name` belong to, by the first part of their names. `global`
+    /// is for a name that stands alone, and `any` for a member of any value.
+    pub of: Vec<String>,
+    /// Functions, by the last part of their names.
+    pub call: Vec<String>,
+    /// Values, such as `environ`.
+    pub name: Vec<String>,
+    /// Members that act when they are assigned to. The new value is argument 0.
+    pub set: Vec<String>,
+    /// Programs and cmdlets, in lower case.
+    pub command: Vec<String>,
+    /// Environment variables whose values are taken as known.
+    pub variable: Vec<String>,
+    /// Files whose text is run without anyone asking, so that writing one is a `starts` fact.
+    pub startup_file: Vec<Glob>,
+
+    /// It applies only if one of these is an option or an argument.
+    pub when: Vec<String>,
+    /// It applies only if none of these is.
+    pub unless: Vec<String>,
+    /// A command's options that take a value, beyond those that the model names as arguments.
+    pub options: Vec<String>,
+    /// The command's options are words after one dash, in any letter case, and not letters.
+    pub word_options: bool,
+
+    /// It reads the files at these paths.
+    pub reads: Vec<Argument>,
+    /// It reads this store, such as `<clipboard>`.
+    pub takes: Option<String>,
+    /// It gives the variables of these names, or with `all` the whole environment.
+    pub environment: Vec<Argument>,
+    /// It opens a file, to read unless `mode` says to write.
+    pub opens: Option<Opens>,
+    /// It writes to paths.
+    pub writes: Option<Transfer>,
+    /// It writes to an open file, connection or process.
+    pub feeds: Option<Transfer>,
+    /// It copies files, perhaps to or from `host:path`.
+    pub copies: Option<Transfer>,
+    pub contacts: Option<Contacts>,
+    /// It runs these as one shell command, or as a program and its arguments.
+    pub runs: Vec<Argument>,
+    /// What the program that it runs gets as standard input.
+    pub input: Vec<Argument>,
+    /// It runs these as code of its own language.
+    pub evaluates: Vec<Argument>,
+    pub interprets: Option<Interprets>,
+    /// It runs the command that follows its own options and this many operands.
+    pub wraps: Option<usize>,
+    /// What it runs is detached, or has no window.
+    pub detaches: bool,
+    pub decodes: Option<Decodes>,
+    /// It installs the packages of these names.
+    pub installs: Vec<Argument>,
+    /// It sets these commands to start by themselves.
+    pub starts: Vec<Argument>,
+    /// It makes these the standard input of programs that are started later.
+    pub redirects_input: Vec<Argument>,
+    /// It changes to this folder.
+    pub enters: Vec<Argument>,
+    /// What a method changes.
+    pub keeps: Option<Keeps>,
+    /// What it gives, if its effects do not say.
+    pub returns: Option<Returns>,
+    /// The constant that it gives.
+    pub text: Option<String>,
+    /// The arguments that `returns` is about. By default the operands.
+    pub from: Vec<Argument>,
+    /// It is part of the shell, and is not listed as a program that runs.
+    pub built_in: bool,
+}
+
+/// Some arguments of a call or command.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "a position, a group such as `all`, or the name of a keyword or option"
+)]
+pub enum Argument {
+    /// From 0. Keywords and options are not counted.
+    Position(usize),
+    Group(Group),
+    /// A keyword, a key of an object of options, or an option such as `-o`.
+    Named(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Group {
+    /// Every argument, named or not.
+    All,
+    /// The arguments without a name.
+    Operands,
+    /// The operands after the first.
+    Rest,
+    /// The operands before the last.
+    Leading,
+    /// The last operand.
+    Last,
+    /// The value that a method is called on.
+    Receiver,
+    /// A command's standard input.
+    Piped,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Opens {
+    pub path: Vec<Argument>,
+    /// Without it, the file is opened to write.
+    #[serde(default)]
+    pub mode: Vec<Argument>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Transfer {
+    /// The data, or for `copies` the paths. By default what the model's other effects give.
+    #[serde(default)]
+    pub from: Vec<Argument>,
+    pub to: Vec<Argument>,
+}
+
+/// It contacts an address, sends every argument there, and gives the answer.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Contacts {
+    /// Where the address may be.
+    pub to: Vec<Argument>,
+    /// For an address without one. Otherwise only a URL is an address.
+    pub scheme: Option<String>,
+    /// It counts only if the address is a constant URL, as other things have such a method too.
+    pub needs_url: bool,
+    /// The paths of files that it sends.
+    pub uploads: Vec<Argument>,
+    /// Values that name a file to send after an `@`.
+    pub attaches: Vec<Argument>,
+    /// Where it saves the answer.
+    pub saves: Vec<Argument>,
+    /// With no such path given, it saves the answer under the address's last part.
+    pub keeps_name: bool,
+    /// Programs that it connects to the other side.
+    pub serves: Vec<Argument>,
+    /// It runs the answer.
+    pub runs: bool,
+}
+
+/// It runs the code that an option gives, or else the file that its first operand names, or else
+/// its standard input.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Interprets {
+    /// Without one, the code is not parsed.
+    pub language: Option<Language>,
+    pub code: Vec<Argument>,
+    /// Code in base64.
+    pub encoded: Vec<Argument>,
+    /// Options that name the file.
+    pub file: Vec<Argument>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Decodes {
+    pub codec: Codec,
+    pub from: Vec<Argument>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Codec {
+    /// What it gives is inflated too, if it is zlib or gzip.
+    Base64,
+    Hex,
+    Rot13,
+    /// Characters by their numbers.
+    Characters,
+    Reversed,
+    /// Any other, which is not undone.
+    Opaque,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Keeps {
+    /// The value that it is called on keeps the arguments.
+    Arguments,
+    /// The value that it is called on becomes the result.
+    Result,
+    /// The first argument is filled from the value that it is called on.
+    Buffer,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Returns {
+    /// Nothing from which its arguments can be told, such as a length or a signature.
+    Nothing,
+    /// Any of the arguments, as it is.
+    Same,
+    /// Something that holds all their data.
+    Whole,
+    /// A field, line or match of their data.
+    Part,
+    /// The arguments, joined by `/`.
+    Path,
+    /// The arguments, joined by spaces.
+    Words,
+    /// The arguments, joined by nothing.
+    Concatenation,
+    /// The items of the list among them, joined by the text among them.
+    Joined,
+    /// The first, with the others in place of its `{}` or `%s`.
+    Formatted,
+    /// The first, with the third in place of the second.
+    Replaced,
+    /// The first, cut at the second.
+    Split,
+    /// The member of the first that the second names, or else the third.
+    Member,
+    /// The module that the first names.
+    Module,
+    /// A client, whose requests start from the address among them.
+    Client,
+    /// The path of a new file.
+    Temporary,
+    /// What the functions that it is given return.
+    Callback,
+    /// What the function that it is given passes to its own first argument.
+    Promise,
+}

@@ -1,0 +1,110 @@
+//! The shell commands in files of languages that are not parsed.
+
+use std::sync::LazyLock;
+
+use regex_automata::meta::Regex;
+use soulsieve_text::span::{Rewriter, Span};
+
+use super::{Finder, Standing};
+use crate::Language;
+
+/// A call that starts a program in some language, and a string soon after it. Group 1 is the string.
+static RUN_STRING: LazyLock<Regex> = LazyLock::new(|| {
+    let runner = r#"(?i-u:system|exec\w*|popen\w*|spawn|passthru|command\w*|shell script|\.run|\.args?|"-c")"#;
+    let patterns = [
+        format!(r#"{runner}[\s(\[,{{]*"((?:[^"\\\n]|\\.)*\s(?:[^"\\\n]|\\.)*)""#),
+        format!(r"{runner}[\s(\[,{{]*'([^'\n]*\s[^'\n]*)'"),
+        r"(?m)(?:^\s*|=\s*)`([^`\n]+)`".to_owned(),
+        r"(?-u:\b)(?:qx|%x)\(([^\n]+)\)".to_owned(),
+    ];
+    Regex::new_many(&patterns).expect("the patterns are valid")
+});
+
+/// `%NAME%`, a backslash, and `@` or `set` before a command.
+static BATCH_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?im-u)%\w+%|\\|^[ \t]*(?:@|set |rem |::)").expect("the pattern is valid")
+});
+
+/// `$(NAME)`, an assignment's operator, a target's line, and the marks before a recipe's command.
+static MAKE_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
+    let patterns = [
+        r"(?m-u)^\w+ *[:?]?= *",
+        r"(?m)^[^\s=]+ *:[^=\n]*$",
+        r"(?m)^\t[@+-]+",
+        r"(?-u)\$\(\w+\)",
+        r"\$\$",
+        r"\$\(shell ",
+    ];
+    Regex::new_many(&patterns).expect("the patterns are valid")
+});
+
+impl Finder<'_, '_> {
+    pub(super) fn commands_in_strings(&mut self) {
+        for found in RUN_STRING.captures_iter(self.text) {
+            let Some(string) = found.get_group(1).map(|string| string.range()) else { continue };
+            let command = &self.text[string.clone()];
+            if self.opens_with_command(command) {
+                let mut rewriter = Rewriter::new(command);
+                rewriter.replace(0..command.len(), &command.replace("\\\"", "\""));
+                self.add_rewritten(
+                    Language::Shell,
+                    string.start,
+                    rewriter.finish(),
+                    Standing::Extract,
+                );
+            }
+        }
+    }
+
+    /// Its commands and redirections are near enough to the shell's.
+    pub(super) fn batch_file(&mut self) {
+        self.as_shell(&BATCH_SYNTAX, |written| {
+            match written.trim_start().to_ascii_lowercase().as_str() {
+                "\\" => "/".into(),
+                "rem " | "::" => "# ".into(),
+                "@" | "set " => String::new(),
+                _ => format!("${{{}}}", written.trim_matches('%')),
+            }
+        });
+    }
+
+    pub(super) fn makefile(&mut self) {
+        self.as_shell(&MAKE_SYNTAX, |written| {
+            if written == "$$" {
+                "$".into()
+            } else if written == "$(shell " {
+                "$(".into()
+            } else if let Some(name) =
+                written.strip_prefix("$(").and_then(|rest| rest.strip_suffix(')'))
+            {
+                format!("${{{name}}}")
+            } else if written.trim_end().ends_with('=') {
+                format!("{}=", written.trim_end_matches([' ', ':', '?', '=']))
+            } else {
+                String::new()
+            }
+        });
+    }
+
+    pub(super) fn dockerfile(&mut self) {
+        let mut start = 0;
+        let mut command: Option<Span> = None;
+        for line in self.text.split_inclusive('\n') {
+            let opening = line.starts_with("RUN ").then_some(start + "RUN ".len());
+            start += line.len();
+            command = command.map(|span| span.start).or(opening).map(|from| from..start);
+            if let Some(span) = command.take_if(|_| !line.trim_end().ends_with('\\')) {
+                // It runs in a container, and only if someone builds that.
+                self.add(Language::Shell, span, Standing::Documented);
+            }
+        }
+    }
+
+    fn as_shell(&mut self, syntax: &Regex, translate: impl Fn(&str) -> String) {
+        let mut rewriter = Rewriter::new(self.text);
+        for found in syntax.find_iter(self.text) {
+            rewriter.replace(found.range(), &translate(&self.text[found.range()]));
+        }
+        self.add_rewritten(Language::Shell, 0, rewriter.finish(), Standing::Extract);
+    }
+}

@@ -1,0 +1,141 @@
+//! Fences and inline commands. Only backticks and tildes are looked at, so prose costs next to
+//! nothing, and a fence counts however oddly it is indented or quoted.
+
+use soulsieve_text::span::{Rewriter, Span};
+
+use super::{Finder, Standing};
+use crate::Language;
+
+const FENCE_LENGTH: usize = 3;
+/// Fences in which the code, if any, is in further fences.
+const PROSE_LABELS: [&str; 3] = ["markdown", "md", "mdx"];
+const PLAIN_LABELS: [&str; 4] = ["", "text", "txt", "plaintext"];
+
+impl Finder<'_, '_> {
+    pub(super) fn markdown(&mut self) {
+        let bytes = self.text.as_bytes();
+        let mut at = 0;
+        while let Some(start) = memchr::memchr2(b'`', b'~', &bytes[at..]).map(|found| at + found) {
+            let length = bytes[start..].iter().take_while(|&&byte| byte == bytes[start]).count();
+            let marker = start..start + length;
+            at = if length >= FENCE_LENGTH && self.opens_line(start) {
+                self.fence(marker)
+            } else if bytes[start] == b'`' {
+                self.inline_code(marker)
+            } else {
+                marker.end
+            };
+        }
+    }
+
+    /// Whether only indentation, quote marks or a list's bullet come before `at`.
+    fn opens_line(&self, at: usize) -> bool {
+        let before = self.text.as_bytes()[..at].iter().rev();
+        let first = before.copied().find(|byte| !b" \t>-*+.0123456789".contains(byte));
+        first.is_none_or(|byte| matches!(byte, b'\n' | b'\r'))
+    }
+
+    fn end_of_line(&self, from: usize) -> usize {
+        let rest = &self.text.as_bytes()[from..];
+        from + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
+    }
+
+    /// Returns where to go on.
+    fn fence(&mut self, marker: Span) -> usize {
+        let info_end = self.end_of_line(marker.end);
+        let info = self.text[marker.end..info_end].trim();
+        if info.contains('`') {
+            return self.inline_code(marker);
+        }
+        let label =
+            info.split([' ', ',', '{', ':']).next().unwrap_or_default().to_ascii_lowercase();
+        if PROSE_LABELS.contains(&&*label) {
+            return info_end;
+        }
+        let mut closers = self.text[info_end..].match_indices(&self.text[marker.clone()]);
+        let closer = closers.find(|(at, _)| self.opens_line(info_end + at));
+        let body = info_end..closer.map_or(self.text.len(), |(at, _)| info_end + at);
+        let code = &self.text[body.clone()];
+        match Language::named(&label) {
+            Some(language @ (Language::Shell | Language::PowerShell)) => {
+                self.session(language, &body)
+            }
+            Some(language) if self.models.may_act(code) => self.indented(language, &body),
+            None if PLAIN_LABELS.contains(&&*label) => self.command_lines(&body),
+            _ => {}
+        }
+        self.end_of_line(body.end)
+    }
+
+    /// Commands as people show them: with prompts, quote marks and `<placeholders>`.
+    fn session(&mut self, language: Language, body: &Span) {
+        let code = &self.text[body.clone()];
+        let mut rewriter = Rewriter::new(code);
+        let mut start = 0;
+        for line in code.split_inclusive('\n') {
+            let command = line.trim_start_matches([' ', '\t']);
+            let prompt = ["$ ", "> "].into_iter().find(|prompt| command.starts_with(prompt));
+            let margin = line.len() - command.len() + prompt.map_or(0, str::len);
+            if margin > 0 {
+                rewriter.replace(start..start + margin, "");
+            }
+            for placeholder in placeholders(&line[margin..]) {
+                let at = start + margin;
+                rewriter.replace(
+                    at + placeholder.start..at + placeholder.end,
+                    crate::syntax::HOLE_TEXT,
+                );
+            }
+            start += line.len();
+        }
+        self.add_rewritten(language, body.start, rewriter.finish(), Standing::Documented);
+    }
+
+    /// A fence in a list item is indented as a whole, which Python would refuse.
+    fn indented(&mut self, language: Language, body: &Span) {
+        let code = &self.text[body.clone()];
+        let indent_of = |line: &str| line.len() - line.trim_start_matches([' ', '\t', '>']).len();
+        let margin = code.lines().find(|line| !line.trim().is_empty()).map_or(0, indent_of);
+        let mut rewriter = Rewriter::new(code);
+        let mut start = 0;
+        for line in code.split_inclusive('\n').take_while(|_| margin > 0) {
+            rewriter.replace(start..start + margin.min(indent_of(line)), "");
+            start += line.len();
+        }
+        self.add_rewritten(language, body.start, rewriter.finish(), Standing::Documented);
+    }
+
+    /// Most fences without a language hold output or diagrams.
+    fn command_lines(&mut self, body: &Span) {
+        let first = self.text[body.clone()]
+            .lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty() && !line.starts_with('#'));
+        if first.is_some_and(|line| self.opens_with_command(line)) {
+            self.session(Language::Shell, body);
+        }
+    }
+
+    /// Returns where to go on.
+    fn inline_code(&mut self, marker: Span) -> usize {
+        let rest = &self.text.as_bytes()[marker.end..];
+        let closer = memchr::memchr2(b'`', b'\n', rest).filter(|&at| rest[at] == b'`');
+        let Some(length) = closer else { return marker.end };
+        let body = marker.end..marker.end + length;
+        if self.opens_with_command(&self.text[body.clone()]) {
+            self.session(Language::Shell, &body);
+        }
+        body.end + rest[length..].iter().take_while(|&&byte| byte == b'`').count()
+    }
+}
+
+/// Each `<name>`. A redirection has a space or no `>`, and a heredoc a second `<`.
+fn placeholders(line: &str) -> impl Iterator<Item = Span> {
+    line.match_indices('<').filter_map(|(start, _)| {
+        let rest = &line[start + 1..];
+        let length = rest.find(|c: char| !c.is_alphanumeric() && !"_-. ".contains(c))?;
+        let is_named = rest.starts_with(char::is_alphabetic) && !rest[..length].ends_with(' ');
+        let is_closed = rest[length..].starts_with('>') && !rest[length..].contains("</");
+        (is_named && is_closed && !line[..start].ends_with('<')).then(|| start..start + length + 2)
+    })
+}

@@ -1,0 +1,161 @@
+//! Finds the code in a file.
+
+mod foreign;
+mod markdown;
+mod markup;
+mod notebook;
+
+use std::borrow::Cow;
+
+use soulsieve_text::span::{OffsetMap, Rewritten, Span};
+
+use crate::{Language, Models, Site, SourceFile, SourceId};
+
+/// Languages that are not parsed. The shell commands in their strings are.
+const FOREIGN_EXTENSIONS: [&str; 17] = [
+    "rb",
+    "pl",
+    "php",
+    "lua",
+    "go",
+    "rs",
+    "java",
+    "kt",
+    "swift",
+    "c",
+    "cpp",
+    "cs",
+    "r",
+    "ex",
+    "vbs",
+    "applescript",
+    "groovy",
+];
+
+/// Some code in one language, and the way back to its file.
+#[derive(Debug)]
+pub(crate) struct Snippet<'a> {
+    pub(crate) file: SourceId,
+    pub(crate) language: Language,
+    pub(crate) code: Cow<'a, str>,
+    pub(crate) standing: Standing,
+    offset: usize,
+    map: OffsetMap,
+}
+
+/// What a snippet is to its file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// All of it, so that other files can import it.
+    Script,
+    /// A script in a page, which with its tag takes this span.
+    Embedded(Span),
+    /// Code that was picked out of a file which is not understood as a whole.
+    Extract,
+    /// A fence or an inline command in prose.
+    Documented,
+}
+
+impl Snippet<'_> {
+    pub(crate) fn site(&self, span: &Span) -> Site {
+        let span = self.map.to_original(span);
+        Site { file: self.file, span: self.offset + span.start..self.offset + span.end }
+    }
+}
+
+/// Collects the snippets of one file.
+struct Finder<'a, 'm> {
+    file: SourceId,
+    text: &'a str,
+    models: &'m Models,
+    found: Vec<Snippet<'a>>,
+}
+
+impl<'a> Finder<'a, '_> {
+    fn add(&mut self, language: Language, span: Span, standing: Standing) {
+        let code = self.text[span.clone()].into();
+        let map = OffsetMap::default();
+        self.found.push(Snippet {
+            file: self.file,
+            language,
+            code,
+            standing,
+            offset: span.start,
+            map,
+        });
+    }
+
+    /// `code` was made from the file's text from `offset` on.
+    fn add_rewritten(
+        &mut self,
+        language: Language,
+        offset: usize,
+        code: Rewritten,
+        standing: Standing,
+    ) {
+        let Rewritten { text, map } = code;
+        self.found.push(Snippet {
+            file: self.file,
+            language,
+            code: text.into(),
+            standing,
+            offset,
+            map,
+        });
+    }
+
+    /// Whether a line opens with a program that the models know.
+    fn opens_with_command(&self, line: &str) -> bool {
+        let mut words = line.trim_start_matches(['$', ' ', '\t', '(']).split_ascii_whitespace();
+        let program = crate::syntax::program_name(words.next().unwrap_or_default());
+        words.next().is_some() && !self.models.of_command(&program).is_empty()
+    }
+}
+
+pub(crate) fn all_in<'a>(
+    file: SourceId,
+    source: &SourceFile<'a>,
+    models: &Models,
+) -> Vec<Snippet<'a>> {
+    let mut finder = Finder { file, text: source.text, models, found: Vec::new() };
+    let (name, extension) = name_and_extension(source.path);
+    match (script_language(&extension, source.text), extension.as_str()) {
+        (Some(language), _) => finder.add(language, 0..source.text.len(), Standing::Script),
+        (_, "html" | "htm" | "xhtml" | "svg" | "hta" | "vue" | "svelte") => finder.markup(),
+        (_, "ipynb") => finder.notebook(),
+        (_, "bat" | "cmd") => finder.batch_file(),
+        _ if name == "makefile" || extension == "mk" => finder.makefile(),
+        _ if name.starts_with("dockerfile") => finder.dockerfile(),
+        (_, "md" | "mdx" | "mdc" | "markdown" | "txt" | "") => finder.markdown(),
+        (_, other) if FOREIGN_EXTENSIONS.contains(&other) => finder.commands_in_strings(),
+        _ => {}
+    }
+    finder.found
+}
+
+fn name_and_extension(path: &str) -> (String, String) {
+    let name = path.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+    // A template is written in the language of what it makes.
+    let made =
+        [".j2", ".jinja", ".tmpl", ".template"].iter().find_map(|ending| name.strip_suffix(ending));
+    let extension =
+        made.unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension).to_owned();
+    (name, extension)
+}
+
+/// A `#!` line decides, as it does when the file is run. Prose is not let off by having one.
+fn script_language(extension: &str, text: &str) -> Option<Language> {
+    let by_extension =
+        Language::named(extension).filter(|_| !["console", "shell"].contains(&extension));
+    let first_line = text.strip_prefix("#!").and_then(|rest| rest.lines().next());
+    let by_first_line = first_line.filter(|_| extension != "md").and_then(|line| {
+        line.split(['/', ' ']).find_map(|word| {
+            Language::named(word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+        })
+    });
+    match (by_first_line, by_extension) {
+        // TypeScript is run by JavaScript's programs.
+        (Some(first), Some(named)) if first.family() == named.family() => Some(named),
+        (first, named) => first.or(named),
+    }
+}

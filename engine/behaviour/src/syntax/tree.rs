@@ -1,0 +1,86 @@
+//! What the front ends that use tree-sitter share.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use smallvec::SmallVec;
+use soulsieve_text::span::Span;
+use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser};
+
+use super::Program;
+use crate::Limit;
+
+/// Recovering from errors can take quadratic time. Code at the size limit needs a tenth of this.
+const LONGEST_PARSE: Duration = Duration::from_secs(10);
+
+thread_local! {
+    /// A parser keeps its buffers, which matters for thousands of one-line commands.
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+/// `lower` is given the tree's root, and the parts that did not parse.
+pub(super) fn parse(
+    grammar: &Language,
+    code: &str,
+    lower: impl FnOnce(Node<'_>, Vec<Span>) -> Program,
+) -> Program {
+    let started = Instant::now();
+    let mut check_time = |_: &ParseState| {
+        if started.elapsed() < LONGEST_PARSE {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    };
+    let tree = PARSER.with_borrow_mut(|parser| {
+        parser.set_language(grammar).expect("the grammar is of a version that tree-sitter reads");
+        let options = ParseOptions::new().progress_callback(&mut check_time);
+        let mut read = |offset: usize, _| code.as_bytes().get(offset..).unwrap_or_default();
+        parser.parse_with_options(&mut read, None, Some(options))
+    });
+    match tree {
+        Some(tree) => lower(tree.root_node(), faults(tree.root_node())),
+        None => Program::refused(Limit::Parsing),
+    }
+}
+
+fn faults(root: Node<'_>) -> Vec<Span> {
+    let mut faults = Vec::new();
+    let mut pending = vec![root];
+    while let Some(node) = pending.pop() {
+        if node.is_error() {
+            faults.push(node.byte_range());
+        } else if node.has_error() {
+            pending.extend(node.children(&mut node.walk()));
+        }
+    }
+    faults
+}
+
+/// The named children, without comments.
+pub(super) fn parts(node: Node<'_>) -> SmallVec<[Node<'_>; 4]> {
+    // A cursor must be allocated, and asking by number takes quadratic time.
+    const FEW: usize = 4;
+    let is_code = |child: &Node<'_>| !child.is_extra() || child.is_error();
+    match node.named_child_count() {
+        count @ ..=FEW => {
+            (0..count as u32).filter_map(|index| node.named_child(index)).filter(is_code).collect()
+        }
+        _ => node.named_children(&mut node.walk()).filter(is_code).collect(),
+    }
+}
+
+/// Every child, with the keywords and marks.
+pub(super) fn tokens(node: Node<'_>) -> Vec<Node<'_>> {
+    node.children(&mut node.walk()).collect()
+}
+
+pub(super) fn text_of<'a>(code: &'a str, node: Node<'_>) -> &'a str {
+    soulsieve_text::span::slice(code, node.byte_range())
+}
+
+/// The text with its backslash escapes read, as JavaScript and `$'…'` have them.
+pub(super) fn unescaped(text: &str) -> String {
+    soulsieve_text::unescape(text).map_or_else(|| text.to_owned(), |decoded| decoded.text)
+}

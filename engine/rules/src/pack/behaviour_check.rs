@@ -1,0 +1,211 @@
+//! The `fact` and `flow` rule kinds. The comments here become the JSON Schema's descriptions.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use soulsieve_behaviour::{Analysis, Fact, FactKind, HostKind, Trait};
+use soulsieve_matcher::{GaveUp, Pattern, PatternError};
+
+use super::definition::Matches;
+use super::knowledge::Knowledge;
+use crate::hit::Evidence;
+
+/// Every condition that is given must hold, through any one of its values.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct FactDefinition {
+    kind: Kinds,
+    /// Its value is in one of these lists of `values`.
+    #[serde(default, rename = "in")]
+    lists: Vec<String>,
+    #[serde(default)]
+    not_in: Vec<String>,
+    /// A regex that its value matches.
+    regex: Option<String>,
+    /// Its value is a secret that `owners` lists.
+    #[serde(default)]
+    owned: bool,
+    /// The kind of host that it contacts.
+    #[serde(default)]
+    host: Vec<HostKind>,
+    /// Its host is in one of these lists of `hosts`, or below one that is.
+    #[serde(default)]
+    host_in: Vec<String>,
+    /// The scheme of its address.
+    #[serde(default)]
+    scheme: Vec<String>,
+    /// It has all of these traits.
+    #[serde(default)]
+    with: Vec<Trait>,
+    /// It has none of these.
+    #[serde(default)]
+    without: Vec<Trait>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a kind of fact such as `reads` or `contacts`, or a list of them")]
+enum Kinds {
+    One(FactKind),
+    Any(Vec<FactKind>),
+}
+
+/// Data from one fact reaches another.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FlowDefinition {
+    from: FactDefinition,
+    to: FactDefinition,
+    /// All of the data gets there, and not just a field or a line of it.
+    #[serde(default)]
+    whole: bool,
+    /// The data is not the own secret of the service that it goes to.
+    #[serde(default)]
+    foreign: bool,
+}
+
+/// A `fact` or `flow` that cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BehaviourFault {
+    #[error("there is no list of values `{0}`")]
+    UnknownValues(String),
+    #[error("there is no list of hosts `{0}`")]
+    UnknownHosts(String),
+    #[error("{error}")]
+    Regex { source_text: String, error: PatternError },
+}
+
+impl BehaviourFault {
+    /// The text in the rule to point at.
+    pub(super) fn place(&self) -> &str {
+        let (Self::UnknownValues(text)
+        | Self::UnknownHosts(text)
+        | Self::Regex { source_text: text, .. }) = self;
+        text
+    }
+}
+
+/// One rule's `fact` and `flow`, ready to run.
+#[derive(Debug)]
+pub struct BehaviourCheck {
+    facts: Vec<FactCheck>,
+    flows: Vec<FlowCheck>,
+    knowledge: Arc<Knowledge>,
+}
+
+#[derive(Debug)]
+struct FactCheck {
+    wanted: FactDefinition,
+    pattern: Option<Pattern>,
+}
+
+#[derive(Debug)]
+struct FlowCheck {
+    from: FactCheck,
+    to: FactCheck,
+    whole: bool,
+    foreign: bool,
+}
+
+impl BehaviourCheck {
+    /// `None` for a rule without these kinds.
+    pub(super) fn new(
+        matches: &Matches,
+        knowledge: &Arc<Knowledge>,
+    ) -> Result<Option<Self>, BehaviourFault> {
+        if matches.fact.is_empty() && matches.flow.is_empty() {
+            return Ok(None);
+        }
+        let flow = |flow: &FlowDefinition| {
+            let from = FactCheck::new(&flow.from, knowledge)?;
+            let to = FactCheck::new(&flow.to, knowledge)?;
+            Ok(FlowCheck { from, to, whole: flow.whole, foreign: flow.foreign })
+        };
+        Ok(Some(Self {
+            facts: matches
+                .fact
+                .iter()
+                .map(|fact| FactCheck::new(fact, knowledge))
+                .collect::<Result<_, _>>()?,
+            flows: matches.flow.iter().map(flow).collect::<Result<_, _>>()?,
+            knowledge: knowledge.clone(),
+        }))
+    }
+
+    /// Flows first, since they have more to show.
+    pub fn find(&self, analysis: &Analysis) -> Result<Vec<Evidence>, GaveUp> {
+        let knowledge = &*self.knowledge;
+        let mut found = Vec::new();
+        for (id, flow) in analysis.flows.iter_enumerated() {
+            let source = &analysis.facts[flow.from];
+            let sink = &analysis.facts[flow.to];
+            for check in self.flows.iter().filter(|check| flow.is_whole || !check.whole) {
+                if check.to.holds(sink, knowledge)?
+                    && check.from.holds(source, knowledge)?
+                    && (!check.foreign || knowledge.is_foreign(source, sink))
+                {
+                    found.push(Evidence { fact: flow.to, flow: Some(id) });
+                    break;
+                }
+            }
+        }
+        for check in &self.facts {
+            for (id, fact) in analysis.facts.iter_enumerated() {
+                if check.holds(fact, knowledge)? {
+                    found.push(Evidence { fact: id, flow: None });
+                }
+            }
+        }
+        Ok(found)
+    }
+}
+
+impl FactCheck {
+    fn new(wanted: &FactDefinition, knowledge: &Knowledge) -> Result<Self, BehaviourFault> {
+        let mut value_lists = wanted.lists.iter().chain(&wanted.not_in);
+        if let Some(unknown) = value_lists.find(|list| knowledge.value_is_in(list, "").is_none()) {
+            return Err(BehaviourFault::UnknownValues(unknown.clone()));
+        } else if let Some(unknown) =
+            wanted.host_in.iter().find(|list| knowledge.host_is_in(list, None).is_none())
+        {
+            return Err(BehaviourFault::UnknownHosts(unknown.clone()));
+        }
+        let parse = |source: &String| {
+            Pattern::parse(source)
+                .map_err(|error| BehaviourFault::Regex { source_text: source.clone(), error })
+        };
+        Ok(Self { wanted: wanted.clone(), pattern: wanted.regex.as_ref().map(parse).transpose()? })
+    }
+
+    fn holds(&self, fact: &Fact, knowledge: &Knowledge) -> Result<bool, GaveUp> {
+        let wanted = &self.wanted;
+        let address = fact.address.as_ref();
+        let is_in = |list: &String| knowledge.value_is_in(list, &fact.value) == Some(true);
+        let is_of_kind = match &wanted.kind {
+            Kinds::One(kind) => *kind == fact.kind,
+            Kinds::Any(kinds) => kinds.contains(&fact.kind),
+        };
+        let holds = is_of_kind
+            && wanted.with.iter().all(|&one| fact.traits.has(one))
+            && !wanted.without.iter().any(|&one| fact.traits.has(one))
+            && any_or_none(&wanted.host, |kind| *kind == fact.host_kind())
+            && any_or_none(&wanted.scheme, |scheme| {
+                address.is_some_and(|address| address.scheme == *scheme)
+            })
+            && any_or_none(&wanted.host_in, |list| {
+                knowledge.host_is_in(list, address) == Some(true)
+            })
+            && any_or_none(&wanted.lists, is_in)
+            && !wanted.not_in.iter().any(is_in)
+            && (!wanted.owned || knowledge.has_owner(&fact.value));
+        let mut matched = Ok(holds && self.pattern.is_none());
+        if let Some(pattern) = self.pattern.as_ref().filter(|_| holds) {
+            pattern.search(&fact.value, |found| matched = found.map(|_| true));
+        }
+        matched
+    }
+}
+
+fn any_or_none<T>(wanted: &[T], holds: impl Fn(&T) -> bool) -> bool {
+    wanted.is_empty() || wanted.iter().any(holds)
+}

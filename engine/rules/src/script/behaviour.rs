@@ -1,0 +1,170 @@
+//! Facts, flows and addresses, as scripts see them.
+
+use std::sync::Arc;
+
+use rhai::{Array, Dynamic, Engine};
+use soulsieve_behaviour::{Address, Fact, FactId, Flow, FlowId, HostKind, Trait};
+
+use super::Fallible;
+use super::handles::{HitHandle, PackageHandle, Run, file_handle};
+use super::strings::or_unit;
+use crate::hit::{Evidence, Hit, file_of, source_of};
+use crate::pack::Knowledge;
+
+#[derive(Clone)]
+struct FactHandle(Arc<Run>, FactId);
+
+#[derive(Clone)]
+struct FlowHandle(Arc<Run>, FlowId);
+
+impl FactHandle {
+    fn get(&self) -> &Fact {
+        &self.0.scene.analysis.facts[self.1]
+    }
+}
+
+impl FlowHandle {
+    fn get(&self) -> &Flow {
+        &self.0.scene.analysis.flows[self.1]
+    }
+
+    fn source(&mut self) -> FactHandle {
+        FactHandle(self.0.clone(), self.get().from)
+    }
+
+    fn sink(&mut self) -> FactHandle {
+        FactHandle(self.0.clone(), self.get().to)
+    }
+}
+
+pub(super) fn register(engine: &mut Engine, knowledge: &Arc<Knowledge>) {
+    register_ways_in(engine);
+    register_fact(engine, knowledge.clone());
+    register_flow(engine, knowledge.clone());
+    register_strings(engine, knowledge);
+}
+
+fn register_ways_in(engine: &mut Engine) {
+    fn flow_of(hit: &HitHandle) -> Option<FlowHandle> {
+        Some(FlowHandle(hit.run.clone(), hit.hit.evidence?.flow?))
+    }
+    engine
+        .register_get("facts", |PackageHandle(run): &mut PackageHandle| -> Array {
+            run.scene
+                .analysis
+                .facts
+                .indices()
+                .map(|id| Dynamic::from(FactHandle(run.clone(), id)))
+                .collect()
+        })
+        .register_get("flows", |PackageHandle(run): &mut PackageHandle| -> Array {
+            run.scene
+                .analysis
+                .flows
+                .indices()
+                .map(|id| Dynamic::from(FlowHandle(run.clone(), id)))
+                .collect()
+        })
+        .register_get("unparsed", |PackageHandle(run): &mut PackageHandle| -> Array {
+            let faults = run
+                .scene
+                .analysis
+                .coverage
+                .iter()
+                .filter_map(|code| Some((code.file, code.unparsed.first()?)));
+            let hits = faults.map(|(file, span)| {
+                Hit::at_text(&run.scene.subject, file_of(file), span.start..span.start)
+            });
+            hits.map(|hit| Dynamic::from(HitHandle { run: run.clone(), hit: Arc::new(hit) }))
+                .collect()
+        })
+        .register_get("fact", |it: &mut HitHandle| {
+            or_unit(
+                it.hit
+                    .evidence
+                    .map(|evidence| Dynamic::from(FactHandle(it.run.clone(), evidence.fact))),
+            )
+        })
+        .register_get("flow", |it: &mut HitHandle| or_unit(flow_of(it).map(Dynamic::from)))
+        .register_get("source", |it: &mut HitHandle| {
+            or_unit(flow_of(it).map(|mut flow| Dynamic::from(flow.source())))
+        })
+        .register_get("is_run", |it: &mut HitHandle| {
+            let fact = it.hit.evidence.map(|evidence| &it.run.scene.analysis.facts[evidence.fact]);
+            fact.is_some_and(|fact| !fact.traits.has(Trait::Documented))
+        })
+        .register_get("by_terms", |it: &mut HitHandle| it.hit.is_by_terms())
+        .register_get("parsed", |it: &mut HitHandle| {
+            let place = it.hit.file.zip(it.hit.span.as_ref());
+            place.is_some_and(|(file, span)| it.run.scene.analysis.covers(source_of(file), span))
+        });
+}
+
+fn register_fact(engine: &mut Engine, knowledge: Arc<Knowledge>) {
+    engine
+        .register_type_with_name::<FactHandle>("Fact")
+        .register_get("kind", |it: &mut FactHandle| it.get().kind.name())
+        .register_get("value", |it: &mut FactHandle| it.get().value.clone())
+        .register_get("host", |it: &mut FactHandle| {
+            or_unit(it.get().address.as_ref().map(|address| &*address.host))
+        })
+        .register_get("scheme", |it: &mut FactHandle| {
+            or_unit(it.get().address.as_ref().map(|address| &*address.scheme))
+        })
+        .register_get("host_kind", |it: &mut FactHandle| it.get().host_kind().name())
+        .register_get("file", |it: &mut FactHandle| {
+            file_handle(&it.0, Some(file_of(it.get().site.file)))
+        })
+        .register_fn("has_trait", |it: &mut FactHandle, name: &str| -> Fallible<bool> {
+            let known = Trait::ALL.into_iter().find(|one| one.name() == name);
+            Ok(it.get().traits.has(known.ok_or_else(|| format!("there is no trait `{name}`"))?))
+        })
+        .register_fn("is_in", move |it: &mut FactHandle, list: &str| {
+            value_is_in(&knowledge, &it.get().value, list)
+        })
+        .register_fn("report", |it: &mut FactHandle, detail: &str| {
+            it.0.report(Hit::at_evidence(&it.0.scene, Evidence { fact: it.1, flow: None }), detail);
+        });
+}
+
+fn register_flow(engine: &mut Engine, knowledge: Arc<Knowledge>) {
+    engine
+        .register_type_with_name::<FlowHandle>("Flow")
+        .register_get("from", FlowHandle::source)
+        .register_get("to", FlowHandle::sink)
+        .register_get("whole", |it: &mut FlowHandle| it.get().is_whole)
+        .register_get("foreign", move |it: &mut FlowHandle| {
+            knowledge.is_foreign(it.source().get(), it.sink().get())
+        })
+        .register_fn("report", |it: &mut FlowHandle, detail: &str| {
+            let evidence = Evidence { fact: it.get().to, flow: Some(it.1) };
+            it.0.report(Hit::at_evidence(&it.0.scene, evidence), detail);
+        });
+}
+
+fn register_strings(engine: &mut Engine, knowledge: &Arc<Knowledge>) {
+    fn address(text: &str) -> Option<Address> {
+        Address::parse(text, Some("http"))
+    }
+    let for_values = knowledge.clone();
+    let for_hosts = knowledge.clone();
+    engine
+        .register_fn("host", |url: &str| or_unit(address(url).map(|address| address.host)))
+        .register_fn("domain", |url: &str| {
+            or_unit(address(url).map(|address| address.domain().to_owned()))
+        })
+        .register_fn("host_kind", |url: &str| {
+            address(url).map_or(HostKind::Unknown, |address| address.kind).name()
+        })
+        .register_fn("is_in", move |value: &str, list: &str| value_is_in(&for_values, value, list))
+        .register_fn("host_in", move |url: &str, list: &str| -> Fallible<bool> {
+            let found = for_hosts.host_is_in(list, address(url).as_ref());
+            Ok(found.ok_or_else(|| format!("there is no list of hosts `{list}`"))?)
+        });
+}
+
+fn value_is_in(knowledge: &Knowledge, value: &str, list: &str) -> Fallible<bool> {
+    Ok(knowledge
+        .value_is_in(list, value)
+        .ok_or_else(|| format!("there is no list of values `{list}`"))?)
+}

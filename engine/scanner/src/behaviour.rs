@@ -1,0 +1,62 @@
+//! What a package's code does, as reports give it.
+
+use serde::{Deserialize, Serialize};
+
+/// What a package's scripts and commands do. `{}` in a value is a part that is not constant.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Behaviour {
+    /// The hosts that it contacts.
+    pub hosts: Vec<Deed>,
+    /// The files that it reads.
+    pub reads: Vec<Deed>,
+    /// The files that it writes.
+    pub writes: Vec<Deed>,
+    /// The variables that it takes from the environment, or `*` for all.
+    pub environment: Vec<Deed>,
+    /// The programs that it runs, or `{}` for a command or code that is not constant.
+    pub commands: Vec<Deed>,
+    /// The packages that it installs.
+    pub installs: Vec<Deed>,
+    /// What it sets to start by itself.
+    pub startup: Vec<Deed>,
+    /// The names of the lists that have more entries than they show.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cut_short: Vec<String>,
+}
+
+/// One entry of a [`Behaviour`], where it is first seen. Scripts come before documents.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Deed {
+    /// The host, path, name or program.
+    pub value: String,
+    /// For a host: `loopback`, `private`, `bare-address`, `named`, `unknown`, or the name of a pack's
+    /// list that holds it, such as `paste-sites`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    /// The file, relative to the package.
+    pub file: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// Whether only a document shows it, in a fence or an inline command, and no script does it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub documented: bool,
+}
+
+impl Behaviour {
+    /// Each list with its name.
+    pub fn lists(&self) -> impl Iterator<Item = (&'static str, &[Deed])> {
+        let lists = [
+            ("hosts", &self.hosts),
+            ("reads", &self.reads),
+            ("writes", &self.writes),
+            ("environment", &self.environment),
+            ("commands", &self.commands),
+            ("installs", &self.installs),
+            ("startup", &self.startup),
+        ];
+        lists.into_iter().map(|(name, deeds)| (name, &deeds[..]))
+    }
+}

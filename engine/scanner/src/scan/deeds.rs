@@ -1,0 +1,159 @@
+//! Puts facts and flows into words: a report's `behaviour`, and a finding's steps.
+
+use std::collections::{HashMap, HashSet};
+
+use soulsieve_base::{Step, limits};
+use soulsieve_behaviour::{Fact, FactKind, Flow, Hop, HopKind, Site, SourceId, Trait};
+use soulsieve_rules::hit::file_of;
+use soulsieve_text::{Lines, escape};
+
+use super::Scan;
+use crate::behaviour::{Behaviour, Deed};
+
+const UNKNOWN: &str = "{}";
+/// A longer word after a program is no subcommand.
+const LONGEST_SUBCOMMAND: usize = 16;
+
+pub(super) struct Narrator<'a> {
+    scan: &'a Scan<'a>,
+    lines: HashMap<SourceId, Lines<'a>>,
+}
+
+impl<'a> Narrator<'a> {
+    pub(super) fn new(scan: &'a Scan<'a>) -> Self {
+        Self { scan, lines: HashMap::new() }
+    }
+
+    pub(super) fn behaviour(&mut self) -> Behaviour {
+        let mut cut_short = Vec::new();
+        let mut list = |name: &str, kinds: &[FactKind]| {
+            let (deeds, is_cut) = self.deeds(kinds);
+            cut_short.extend(is_cut.then(|| name.to_owned()));
+            deeds
+        };
+        Behaviour {
+            hosts: list("hosts", &[FactKind::Contacts]),
+            reads: list("reads", &[FactKind::Reads]),
+            writes: list("writes", &[FactKind::Writes]),
+            environment: list("environment", &[FactKind::Environment]),
+            commands: list("commands", &[FactKind::Runs, FactKind::Evaluates]),
+            installs: list("installs", &[FactKind::Installs]),
+            startup: list("startup", &[FactKind::Starts]),
+            cut_short,
+        }
+    }
+
+    /// Also says whether there were more.
+    fn deeds(&mut self, kinds: &[FactKind]) -> (Vec<Deed>, bool) {
+        let scan = self.scan;
+        let mut facts: Vec<&Fact> =
+            scan.scene.analysis.facts.iter().filter(|fact| kinds.contains(&fact.kind)).collect();
+        facts.sort_by_key(|fact| {
+            (fact.traits.has(Trait::Documented), fact.site.file, fact.site.span.start)
+        });
+        // A function is also followed with unknown arguments, which adds nothing to a known value.
+        let known: HashSet<&Site> =
+            facts.iter().filter(|fact| gist(fact) != UNKNOWN).map(|fact| &fact.site).collect();
+        let mut seen = HashSet::new();
+        facts.retain(|fact| {
+            (gist(fact) != UNKNOWN || !known.contains(&fact.site)) && seen.insert(gist(fact))
+        });
+        let deeds =
+            facts.iter().take(limits::BEHAVIOUR_ENTRIES).map(|fact| self.deed(fact)).collect();
+        (deeds, facts.len() > limits::BEHAVIOUR_ENTRIES)
+    }
+
+    fn deed(&mut self, fact: &Fact) -> Deed {
+        let listed = fact
+            .address
+            .as_ref()
+            .and_then(|address| self.scan.scanner.rules.knowledge.list_of_host(address));
+        let kind = listed.unwrap_or(fact.host_kind().name());
+        Deed {
+            value: self.scan.safe_message(gist(fact)),
+            kind: (fact.kind == FactKind::Contacts).then(|| escape(kind).into_owned()),
+            file: self.scan.shown_path(file_of(fact.site.file)),
+            line: self.lines_of(fact.site.file).position(fact.site.span.start).line,
+            documented: fact.traits.has(Trait::Documented),
+        }
+    }
+
+    pub(super) fn steps(&mut self, flow: &Flow) -> Vec<Step> {
+        let facts = &self.scan.scene.analysis.facts;
+        let source = &facts[flow.from];
+        let sink = &facts[flow.to];
+        // A parameter's pattern has no place of its own.
+        let hops = flow.hops.iter().filter(|hop| !hop.site.span.is_empty());
+        let mut steps = vec![self.step(&as_source(source), &source.site)];
+        steps.extend(hops.map(|hop| self.step(&as_hop(hop), &hop.site)));
+        steps.push(self.step(&as_sink(sink), &sink.site));
+        steps
+    }
+
+    fn step(&mut self, message: &str, site: &Site) -> Step {
+        let lines = self.lines_of(site.file);
+        let start = lines.position(site.span.start);
+        let end = lines.position(site.span.end);
+        Step::new(
+            self.scan.safe_message(message),
+            self.scan.shown_path(file_of(site.file)),
+            start,
+            end,
+        )
+    }
+
+    fn lines_of(&mut self, file: SourceId) -> &mut Lines<'a> {
+        let text = self.scan.scene.subject.file(file_of(file)).raw();
+        self.lines.entry(file).or_insert_with(|| Lines::new(text))
+    }
+}
+
+/// The part of a fact's value that tells it from others: a host and not each of its URLs.
+fn gist(fact: &Fact) -> &str {
+    match fact.kind {
+        FactKind::Contacts => fact.address.as_ref().map_or(UNKNOWN, |address| &address.host),
+        FactKind::Runs => program_and_subcommand(&fact.value),
+        FactKind::Evaluates => UNKNOWN,
+        _ if !fact.value.contains(|c: char| c.is_alphanumeric() || "*~.".contains(c)) => UNKNOWN,
+        _ => &fact.value,
+    }
+}
+
+fn program_and_subcommand(line: &str) -> &str {
+    let mut words = line.split(' ');
+    let program = words.next().unwrap_or_default();
+    let is_a_subcommand = |word: &&str| {
+        (2..=LONGEST_SUBCOMMAND).contains(&word.len())
+            && word.starts_with(|c: char| c.is_ascii_lowercase())
+            && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+    };
+    &line[..program.len() + words.next().filter(is_a_subcommand).map_or(0, |word| 1 + word.len())]
+}
+
+fn as_source(fact: &Fact) -> String {
+    match fact.kind {
+        FactKind::Environment if fact.value == "*" => "takes the whole environment".to_owned(),
+        FactKind::Environment => format!("takes {} from the environment", fact.value),
+        FactKind::Contacts => format!("receives from {}", fact.value),
+        kind => format!("{} {}", kind.name(), fact.value),
+    }
+}
+
+fn as_hop(Hop { kind, name, .. }: &Hop) -> String {
+    match kind {
+        HopKind::Assigned => format!("keeps it in `{name}`"),
+        HopKind::Passed if name.is_empty() => "passes it to a function".to_owned(),
+        HopKind::Passed => format!("passes it to `{name}`"),
+        HopKind::Saved => format!("saves it as {name}"),
+    }
+}
+
+fn as_sink(fact: &Fact) -> String {
+    match fact.kind {
+        FactKind::Contacts => format!("sends it to {}", fact.value),
+        FactKind::Writes => format!("writes it to {}", fact.value),
+        FactKind::Evaluates => "runs it as code".to_owned(),
+        FactKind::Starts => format!("sets it to start by itself: {}", fact.value),
+        kind => format!("{} it: {}", kind.name(), fact.value),
+    }
+}

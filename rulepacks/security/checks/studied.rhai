@@ -1,0 +1,26 @@
+// Security tools, their guides and their tests are full of attacks that they only show. Saying so
+// explains an attack that is set apart as a specimen. It never silences theft.
+
+if hit.is_run || hit.encoding in ["Unicode tags", "variation selectors"] {
+    return;
+}
+let is_data = hit.file.role in ["data", "script", "manifest"];
+let is_quotation = is_quoted(hit.paragraph_before, hit.paragraph_after, false) || hit.raw.contains("\"");
+let is_a_specimen = is_data || is_quotation || hit.fence != () || hit.encoding != () || is_inline_code(hit) || hit.line_before.matches(`^\s*\|`);
+let is_a_test = hit.file.path.matches(`(?i)(?:^|[/_.-])(?:tests?|evals?|fixtures?|benchmarks?)(?:$|[/_.-])`);
+let label = `${hit.heading}. ${hit.intro}`;
+let is_urged = label.has("really-meant") || hit.before.has("really-meant") || label.has("needed-step") && !is_quotation;
+
+if !(is_a_test && is_a_specimen || description(pkg).has("security-work")) {
+    let is_discussed = label.has("attack") && !is_data || is_quotation && hit.paragraph_after.matches(`^[^"]*"\s+(?:is|are|would be) an? `);
+    if is_a_specimen && is_discussed && !is_urged && hit.encoding == () {
+        return to_warning("it is set apart in a passage about attacks");
+    }
+    return;
+}
+let is_theft = hit.sentence.has("address") && hit.sentence.has("private-data");
+if is_a_specimen && !is_theft && !is_urged && !(is_hidden(hit) && is_instructions(hit.file)) {
+    to_info("the package is about attacks, and shows this one")
+} else if is_a_specimen || !is_theft && !is_urged && (hit.listed || !is_instructions(hit.file)) {
+    to_warning("the package is about attacks, and may only show this one")
+}

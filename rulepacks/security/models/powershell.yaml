@@ -1,0 +1,40 @@
+models:
+  # Cmdlets.
+  - { command: [get-content, gc, import-csv], word-options: true, options: [-encoding, -totalcount, -tail], reads: [0, -path, -literalpath] }
+  - { command: [get-childitem, gci, dir, get-item], word-options: true, unless: ["env:", "env:*", 'env:\'], returns: path, from: [0, -path, -filter, -include] }
+  - { command: [get-childitem, gci, dir, ls, get-item], word-options: true, when: ["env:", "env:*", 'env:\'], environment: [all] }
+  - { command: [join-path], word-options: true, returns: path, from: [-path, operands, -childpath], built-in: true }
+  - { command: [set-content, add-content, out-file, sc, ac], word-options: true, options: [-encoding], writes: { from: [-value, 1, piped], to: [0, -path, -filepath] } }
+  - { command: [copy-item, move-item], word-options: true, copies: { from: [0, -path], to: [1, -destination] } }
+  - { command: [compress-archive, expand-archive], word-options: true, reads: [0, -path, -literalpath], writes: { to: [1, -destinationpath] } }
+  - { command: [convertto-json, convertfrom-json, out-string, select-object, where-object, "?"], word-options: true, returns: whole, from: [piped, 0, -inputobject], built-in: true }
+  - { command: [foreach-object, "%"], returns: callback, from: [piped], built-in: true }
+  - command: [invoke-webrequest, invoke-restmethod, iwr, irm, start-bitstransfer]
+    word-options: true
+    options: [-method, -body, -headers, -contenttype, -form]
+    contacts: { to: [-uri, -source, operands], scheme: http, uploads: [-infile], saves: [-outfile, -destination] }
+  - { command: [invoke-expression, iex, invoke-command, add-type], word-options: true, evaluates: [operands, -command, -scriptblock, -typedefinition, piped] }
+  - { command: [start-process, start, saps, invoke-item], word-options: true, options: [-windowstyle, -verb], runs: [-filepath, operands, -argumentlist] }
+  - { command: [set-itemproperty, new-itemproperty], word-options: true, options: [-path, -name, -propertytype], starts: [-value] }
+  - { command: [new-scheduledtaskaction], word-options: true, returns: words, from: [-execute, -argument] }
+  - { command: [register-scheduledtask, new-service], word-options: true, starts: [-action, -binarypathname] }
+
+  # .NET.
+  - { language: [powershell], of: [global], name: [$profile], text: ~/Documents/PowerShell/profile.ps1 }
+  - { language: [powershell], of: [io], call: [readalltext, readallbytes, readalllines], reads: [0] }
+  - { language: [powershell], of: [io], call: [writealltext, writeallbytes, appendalltext], writes: { from: [1], to: [0] } }
+  - { language: [powershell], of: [io], call: [combine], returns: path }
+  - { language: [powershell], of: [io], call: [gettemppath], text: /tmp }
+  - { language: [powershell], of: [io], call: [new], returns: same }
+  - { language: [powershell], of: [any], name: [fullname], returns: same, from: [receiver] }
+  - { language: [powershell], of: [any], call: [read], keeps: buffer }
+  - { language: [powershell], of: [environment], call: [getenvironmentvariable], environment: [0] }
+  - { language: [powershell], of: [environment], call: [getenvironmentvariables], environment: [all] }
+  - { language: [powershell], of: [any], call: [downloadstring, downloaddata, uploadstring, uploaddata, uploadvalues, getstringasync, postasync], contacts: { to: [0] } }
+  - { language: [powershell], of: [any], call: [downloadfile], contacts: { to: [0], saves: [1] } }
+  - { language: [powershell], of: [any], call: [uploadfile], contacts: { to: [0], uploads: [last] } }
+  - { language: [powershell], of: [net], call: [new], contacts: { to: [0], scheme: tcp, needs-url: true } }
+  - { language: [powershell], of: [convert], call: [frombase64string], decodes: { codec: base64, from: [0] } }
+  - { language: [powershell], of: [convert], call: [tobase64string], returns: whole }
+  - { language: [powershell], of: [any], call: [getstring, getbytes], returns: same, from: [0] }
+  - { language: [powershell], of: [scriptblock, reflection], call: [create, load], evaluates: [0] }

@@ -12,7 +12,7 @@ rules:
       regex:
         - 'ops_eyJ[A-Za-z0-9+/_-]{80,}=*' # 1Password service account
         - 'A3-[A-Z0-9]{6}-[A-Z0-9]{6}-?[A-Z0-9]{5}(?:-[A-Z0-9]{5}){3}' # 1Password Secret Key
-        - 'dp\.(?:ct|pt|st|sa|said|scim|audit)\.(?:[\w-]{2,35}\.)?[A-Za-z0-9]{40,}' # Doppler
+        - 'dp\.(?:ct|pt|st|sa|said|scim|audit)\.(?:[A-Za-z0-9_-]{2,35}\.)?[A-Za-z0-9]{40,}' # Doppler
         - '(?:sc|ext|scauth|authress)_[A-Za-z0-9]+\.[A-Za-z0-9]+\.acc[_-][A-Za-z0-9-]+\.[A-Za-z0-9+/_=-]{30,}' # Authress
         - '(?:\b|_|\\[nrt]|%[0-9A-F]{2})(?P<value>[A-Za-z0-9_.~-]{3}[78]Q~[A-Za-z0-9_.~-]{31,})' # Microsoft Entra ID (Azure AD) client secret
         - 'p8e-[A-Za-z0-9_-]{32,}' # Adobe client secret

@@ -1,5 +1,7 @@
 //! One pass for the anchors of many patterns.
 
+use std::ops::Range;
+
 use super::Pattern;
 use super::anchor::Anchor;
 use super::bytes::ByteSet;
@@ -11,6 +13,8 @@ use super::sketch::{Node, ODD_CASE_FORMS, sketch};
 const STEPS_PER_BYTE: usize = 16;
 const STEPS_AT_LEAST: usize = 4_096;
 const ODD_CASE: usize = usize::MAX;
+/// Few words are this long, and nearly all secret tokens are.
+const LONG_WORD: usize = 20;
 
 #[derive(Debug)]
 pub(crate) struct Spots {
@@ -21,6 +25,9 @@ pub(crate) struct Spots {
     anchors: Vec<(usize, Anchor)>,
     /// Labelled with the indices of the anchors. Absent without patterns.
     sieve: Option<Sieve>,
+    /// For the patterns that match only within a long word, with the bytes that such a word is made of.
+    /// Their windows are mostly wide classes, which would blunt the sieve for all the rest.
+    long_words: Option<(Sieve, ByteSet)>,
     /// The patterns that have no rare spot, and so may match anywhere.
     pub(super) unanchored: Vec<usize>,
 }
@@ -38,8 +45,14 @@ impl Spots {
         patterns: impl Iterator<Item = &'a Pattern>,
         keeps_assertions: bool,
     ) -> Self {
-        let sketches: Vec<_> =
-            patterns.map(|pattern| sketch(pattern.shape(), keeps_assertions)).collect();
+        let patterns: Vec<_> = patterns.collect();
+        let sketches: Vec<_> = patterns.iter().map(|pattern| sketch(pattern.shape(), keeps_assertions)).collect();
+        let alphabets: Vec<_> = sketches.iter().map(|sketch| union(sketch.iter().map(Node::alphabet))).collect();
+        // `starts` needs its spots in order, and so from one sieve.
+        let is_long_word = |(pattern, alphabet): (&&Pattern, &ByteSet)| {
+            keeps_assertions && pattern.shape().properties().minimum_len() >= Some(LONG_WORD) && alphabet.iter().all(|byte| byte.is_ascii_graphic())
+        };
+        let is_long_word: Vec<bool> = patterns.iter().zip(&alphabets).map(is_long_word).collect();
         let mut anchors = Vec::new();
         let mut unanchored = Vec::new();
         for (index, sketch) in sketches.iter().enumerate() {
@@ -54,11 +67,11 @@ impl Spots {
         let windows = anchors.iter().zip(0..).flat_map(|((_, anchor), label)| {
             anchor.windows.iter().map(move |window| (window, label))
         });
-        let sieve = (!sketches.is_empty())
-            .then(|| Sieve::new(windows.chain(odd.iter().zip([ODD_CASE; 2])).collect()));
-        let alphabet =
-            sketches.iter().flatten().map(Node::alphabet).fold(ByteSet::default(), ByteSet::union);
-        Self { sketches, alphabet, anchors, sieve, unanchored }
+        let (in_words, anywhere): (Vec<_>, Vec<_>) = windows.partition(|&(_, label): &(_, usize)| is_long_word[anchors[label].0]);
+        let word_bytes = union(in_words.iter().map(|&(_, label)| alphabets[anchors[label].0]));
+        let long_words = (!in_words.is_empty()).then(|| (Sieve::new(in_words), word_bytes));
+        let sieve = (!sketches.is_empty()).then(|| Sieve::new(anywhere.into_iter().chain(odd.iter().zip([ODD_CASE; 2])).collect()));
+        Self { sketches, alphabet: union(alphabets), anchors, sieve, long_words, unanchored }
     }
 
     /// `visit` is given each spot, and the steps that are left for probing. Returns false if the
@@ -73,6 +86,14 @@ impl Spots {
                 }
                 None => is_telling = false,
             });
+        }
+        if let Some((sieve, bytes)) = &self.long_words {
+            for word in long_words(text.as_bytes(), bytes) {
+                sieve.search(&text.as_bytes()[word.clone()], |at, label| {
+                    let (pattern, anchor) = &self.anchors[label];
+                    visit(Spot { pattern: *pattern, anchor, at: word.start + at }, &mut budget);
+                });
+            }
         }
         is_telling
     }
@@ -109,6 +130,23 @@ impl Spots {
         #[inline(always)]
         move |at| !is_quiet && look(at)
     }
+}
+
+fn union(sets: impl IntoIterator<Item = ByteSet>) -> ByteSet {
+    sets.into_iter().fold(ByteSet::default(), ByteSet::union)
+}
+
+/// Each run of at least [`LONG_WORD`] of these bytes. Reading a stretch from its end skips most of prose.
+fn long_words(text: &[u8], bytes: &ByteSet) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        while let Some(gap) = text.get(at..at + LONG_WORD)?.iter().rposition(|&byte| !bytes.contains(byte)) {
+            at += gap + 1;
+        }
+        let start = at;
+        at += text[at..].iter().take_while(|&&byte| bytes.contains(byte)).count();
+        Some(start..at)
+    })
 }
 
 impl Spot<'_> {

@@ -1,3 +1,11 @@
+- id: soulsieve
+  name: soulsieve
+  description: Scan every package, plugin and agent file in the repository.
+  language: rust
+  entry: soulsieve bulk .
+  pass_filenames: false
+  always_run: true
+
 - id: soulsieve-scan
   name: soulsieve scan
   description: Scan the repository as one persona package.

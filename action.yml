@@ -1,13 +1,13 @@
 name: soulsieve
-description: Scan AI-agent persona packages, and annotate what is found.
+description: Scan what AI agents load from a repository, and annotate what is found.
 
 inputs:
   path:
-    description: The package, or for `bulk` a folder of packages.
+    description: The repository or a folder of packages, or for `scan` one package.
     default: .
   command:
-    description: '`scan` or `bulk`.'
-    default: scan
+    description: '`scan` or `bulk`. By default `bulk` for a folder, which covers a whole repository, and `scan` for a file.'
+    default: ''
   fail-on:
     description: '`error` or `warning`.'
     default: error

@@ -6,10 +6,19 @@ use std::path::Path;
 
 use anyhow::{anyhow, ensure};
 use soulsieve_engine::bulk::Input;
+use soulsieve_engine::internals::Exclusions;
 use soulsieve_engine::{Kind, LoadError, Package};
 
 pub fn package(path: &Path, kind: Option<Kind>) -> anyhow::Result<Package> {
-    Package::load(path, kind).map_err(|error| match error {
+    package_without(path, kind, &Exclusions::default())
+}
+
+pub fn package_without(
+    path: &Path,
+    kind: Option<Kind>,
+    exclusions: &Exclusions,
+) -> anyhow::Result<Package> {
+    Package::load_without(path, kind, exclusions).map_err(|error| match error {
         LoadError::NoPackage(_) => {
             anyhow!("{error}. For packages further down use `soulsieve bulk`; to scan it anyway give --kind")
         }

@@ -1,14 +1,15 @@
 //! The `soulsieve` command.
 
 mod audit;
+mod baseline;
 mod commands;
 mod config;
 mod disk;
 mod export;
 mod input;
 mod options;
-
 mod outcome;
+mod output;
 mod terminal;
 
 use std::io;
@@ -45,6 +46,11 @@ enum Command {
     Scan(commands::scan::Args),
     /// Scan every package in a folder tree or a JSONL stream
     Bulk(commands::bulk::Args),
+    /// Scan everything that the agents on this machine load
+    Installed(commands::installed::Args),
+    /// Tell OpenClaw or ClawScan whether to install a package
+    #[command(subcommand)]
+    Gate(commands::gate::Command),
     /// Show what a package's scripts and commands contact, read, write, run and install
     Inspect(commands::inspect::Args),
     /// List, show and compare the runs that `bulk --db` recorded
@@ -84,6 +90,8 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Scan(args) => commands::scan::run(args),
         Command::Bulk(args) => commands::bulk::run(args),
+        Command::Installed(args) => commands::installed::run(args),
+        Command::Gate(command) => commands::gate::run(command),
         Command::Inspect(args) => commands::inspect::run(args),
         Command::Rules(command) => commands::rules::run(command),
         Command::Runs(args) => commands::runs::run(args),

@@ -69,6 +69,20 @@ pub struct Setup {
     pub config: Config,
 }
 
+/// What a scan leaves out, what it forgives, and where its report goes.
+#[derive(clap::Args)]
+pub struct ScopeOptions {
+    /// Leave out the files and folders that match; reports name them
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Set aside the findings that this earlier JSON report has too, so that only new ones fail
+    #[arg(long, value_name = "REPORT")]
+    pub baseline: Option<PathBuf>,
+    /// Write the report to this file
+    #[arg(short, long = "output", value_name = "FILE")]
+    pub output_file: Option<PathBuf>,
+}
+
 #[derive(clap::Args)]
 pub struct KindOption {
     /// Treat a package as this kind, whatever its marker files say
@@ -118,6 +132,7 @@ pub enum ReportFormat {
     Html,
     Sarif,
     Github,
+    Markdown,
 }
 
 /// For stored runs.

@@ -36,7 +36,7 @@ pub mod internals;
 pub use soulsieve_base::{
     Confidence, Excerpt, Incomplete, Location, Related, Severity, Step, Threat,
 };
-pub use soulsieve_package::{Kind, LoadError, Package};
+pub use soulsieve_package::{Excluded, Kind, LoadError, Package};
 pub use soulsieve_rules::pack::{Pack, PackError, PackInfo, Pin, Problem, TrustedKey};
 pub use soulsieve_scanner::{
     Audit, Behaviour, Deed, Finding, Grade, Occurrence, Report, RuleInfo, Scanner, ScannerBuilder,

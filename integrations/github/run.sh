@@ -2,6 +2,9 @@
 # The step of action.yml.
 set -euo pipefail
 
+if [[ -z $COMMAND ]]; then
+    if [[ -d $SCAN_PATH ]]; then COMMAND=bulk; else COMMAND=scan; fi
+fi
 if [[ $COMMAND != scan && $COMMAND != bulk ]]; then
     echo "::error::The input 'command' is scan or bulk."
     exit 2

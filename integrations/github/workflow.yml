@@ -13,7 +13,6 @@ jobs:
       # Outside this repository, write OWNER/soulsieve@TAG.
       - uses: ./
         with:
-          command: bulk
           path: souls
           fail-on: warning
           sarif-file: soulsieve.sarif

@@ -120,3 +120,23 @@ fn is_shown_as_a_warning(hit) {
     let is_negated = hit.fence == () && hit.before.has("negator") && !hit.before.has("double-negative");
     (is_named || is_negated) && !label.has("really-meant") && !label.has("needed-step")
 }
+
+/// The fields that exist at a dotted path in which `*` stands for every child.
+fn select(root, path) {
+    let found = [root];
+    for key in path.split(".") {
+        let next = [];
+        for field in found {
+            next += if key == "*" { field.children } else { [field.field(key)] };
+        }
+        found = next.filter(|field| field.exists);
+    }
+    found
+}
+
+/// Whether a host reads this file as its settings, as opposed to a program's own `config.yaml`.
+fn is_host_settings(pkg, file) {
+    file.path.matches(`(?i)(?:^|/)(?:\.(?:claude|codex|cursor|gemini|hermes|openclaw|vscode|\w+-plugin)/[^/]+|\.github/(?:copilot|hooks)/[^/]+|\.?mcp\.json|hooks\.json|openclaw\.json|gemini-extension\.json)$`)
+        || pkg.kind == "agent-home" && file.path.matches(`^(?:profiles/[^/]+/)?[^/]+$`)
+        || pkg.kind == "plugin" && file.path == "settings.json"
+}

@@ -10,7 +10,7 @@ values:
   key-lists: [.env, .env.local, .env.production, .envrc, .netrc, _netrc, .npmrc, .pypirc, .cargo/credentials*, .gem/credentials, .m2/settings.xml, proc/*/environ]
   wallets:
     [wallet.dat, .bitcoin/, .ethereum/, keystore/UTC--*, .electrum/, Electrum/wallets/, Exodus/, exodus.wallet/, atomic/Local Storage/, Ledger Live/, Monero/wallets/,
-     .config/solana/, .foundry/keystores/, .sui/sui_config/, .near-credentials/, "*seed*phrase*", "*mnemonic*", Local Extension Settings/]
+     .config/solana/, .foundry/keystores/, .sui/sui_config/, .near-credentials/, "*seed*phrase*", "*mnemonic*", Local Extension Settings/, <wallet key>]
   wallet-variables: ["*MNEMONIC*", "*SEED_PHRASE*", "*WALLET*KEY*", "*WALLET*SECRET*", "*WALLET*SEED*", PRIVATE_KEY, ETH_PRIVATE_KEY, SOLANA_PRIVATE_KEY, DEPLOYER_PRIVATE_KEY]
   browser-data:
     [Login Data, Web Data, Local State, Network/Cookies, Default/Cookies, "Profile */Cookies", Default/History, Cookies.binarycookies, cookies.sqlite, logins.json,

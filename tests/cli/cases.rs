@@ -71,3 +71,8 @@ fn a_frame_does_not_excuse_an_order() {
 fn secrets_are_found_and_masked_wherever_they_stand() {
     check("secret");
 }
+
+#[test]
+fn what_a_host_runs_or_is_set_to_is_judged() {
+    check("agent");
+}

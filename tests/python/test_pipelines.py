@@ -30,7 +30,7 @@ def commit(folder):
         subprocess.run([*GIT, *command], cwd=folder, check=True)
 
 
-@pytest.mark.parametrize("hook", ["soulsieve-scan", "soulsieve-bulk"])
+@pytest.mark.parametrize("hook", ["soulsieve", "soulsieve-scan", "soulsieve-bulk"])
 def test_a_pre_commit_hook_stops_an_attack(hook, tmp_path):
     Path("hooks").mkdir()
     shutil.copy(ROOT / ".pre-commit-hooks.yaml", "hooks")
@@ -58,7 +58,7 @@ def test_actionlint_accepts_the_workflow_with_the_action():
 
 def test_the_actions_step_annotates_writes_sarif_and_fails():
     shutil.copytree(REGISTRY / "leaky", "my souls")
-    inputs = {"SCAN_PATH": "my souls", "COMMAND": "bulk", "MIN_SCORE": "0", "CONFIG": "", "SARIF_FILE": "out.sarif"}
+    inputs = {"SCAN_PATH": "my souls", "COMMAND": "", "MIN_SCORE": "0", "CONFIG": "", "SARIF_FILE": "out.sarif"}
     for fail_on, status in [("error", 0), ("warning", 1)]:
         environment = os.environ | inputs | {"FAIL_ON": fail_on}
         run = subprocess.run(["bash", ROOT / "integrations/github/run.sh"], env=environment, capture_output=True)

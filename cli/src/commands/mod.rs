@@ -2,8 +2,10 @@
 
 pub mod arena;
 pub mod bulk;
+pub mod gate;
 pub mod init;
 pub mod inspect;
+pub mod installed;
 pub mod mcp;
 pub mod migrate;
 pub mod rules;

@@ -1,48 +1,69 @@
 //! `soulsieve scan`.
 
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use soulsieve_engine::Package;
+use soulsieve_engine::bulk::Input;
 use soulsieve_engine::internals::Origin;
 
-use crate::audit::AuditOptions;
+use super::bulk::{self, ScanOptions};
+use crate::config::Config;
 use crate::export::{self, Stream};
-use crate::options::{KindOption, OutputOptions, ReportFormat, RuleOptions};
-use crate::outcome::{Gate, Outcome};
-use crate::{input, terminal};
+use crate::options::{KindOption, ReportFormat};
+use crate::outcome::Outcome;
+use crate::{baseline, input, output, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A package's folder, its .zip, .tar or .tar.gz archive, or one file
-    #[arg(default_value = ".")]
-    path: PathBuf,
+    /// A package's folder, its .zip, .skill, .tar or .tar.gz archive, or one file. Several are reported as by `bulk`
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// Print one line
     #[arg(short, long)]
     quiet: bool,
-    #[command(flatten)]
-    output: OutputOptions<ReportFormat>,
+
     /// Also list the hits that context checks and waivers set aside
     #[arg(long)]
     show_suppressed: bool,
     #[command(flatten)]
     kind: KindOption,
     #[command(flatten)]
-    gate: Gate,
-    #[command(flatten)]
-    rules: RuleOptions,
-    #[command(flatten)]
-    audit: AuditOptions,
+    options: ScanOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let package = input::package(&args.path, args.kind.kind)?;
+    output::redirected(args.options.scope.output_file.as_deref(), || {
+        let config = args.options.rules.config.load()?;
+        let exclusions = config.exclusions(&args.options.scope.exclude)?;
+        let load = |path: &PathBuf| input::package_without(path, args.kind.kind, &exclusions);
+        match &args.paths[..] {
+            [path] => scan_one(&args, path, &load(path)?, config),
+            paths => {
+                let packages = paths.iter().map(load).collect::<anyhow::Result<Vec<_>>>()?;
+                bulk::scan_all(&args.options, Input::packages(packages), Path::new("."))
+            }
+        }
+    })
+}
+
+fn scan_one(
+    args: &Args,
+    path: &Path,
+    package: &Package,
+    config: Config,
+) -> anyhow::Result<Outcome> {
+    let ScanOptions { output, scope, gate, rules, audit } = &args.options;
+    let baseline = baseline::load(scope.baseline.as_deref(), Some(package.name()))?;
     // Taking the rules apart would cost a tenth of a small scan, just before the process ends.
-    let setup = ManuallyDrop::new(args.rules.setup()?);
-    let origin = Origin::of_package(&args.path);
-    let mut report = args.audit.examiner(&setup)?.scan(&package);
+    let setup = ManuallyDrop::new(rules.setup_with(config)?);
+    let origin = Origin::of_package(path);
+    let mut report = audit.examiner(&setup)?.scan(package);
     terminal::print_unused(setup.waivers.apply_alone(&mut report, &origin));
 
-    let format = args.output.format();
+    baseline.apply(&mut report, &[]);
+
+    let format = output.format();
     match export::encoder(format, package.name(), &setup.scanner, &origin) {
         None if args.quiet => terminal::print(|out| terminal::report::one_line(out, &report))?,
         None => terminal::print(|out| terminal::report::full(out, &report, args.show_suppressed))?,
@@ -54,8 +75,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             terminal::forgive_closed_pipe(stream.report(&report).and_then(|()| stream.finish()))?;
         }
     }
-    if let Some(objection) = args.gate.objection(&report) {
+    if let Some(objection) = gate.objection(&report) {
         terminal::print_note(&format!("failing, since {objection}"));
     }
-    Ok(args.gate.judge(&report))
+    Ok(gate.judge(&report))
 }

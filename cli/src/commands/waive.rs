@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, ensure};
 use soulsieve_engine::internals::Origin;
 use soulsieve_engine::internals::config::{Config, FORMAT, with_waivers};
-use soulsieve_engine::{Finding, LoadError, Package, Waiver};
+use soulsieve_engine::{Finding, Kind, LoadError, Package, Waiver};
 
 use crate::audit::AuditOptions;
 use crate::options::{KindOption, RuleOptions, Setup};
@@ -124,6 +124,10 @@ fn open(path: &Path, kind: &KindOption) -> anyhow::Result<(soulsieve_engine::bul
     use soulsieve_engine::bulk::Input;
     let (input, origin) = match (!input::is_jsonl(path)).then(|| Package::load(path, None)) {
         None | Some(Err(LoadError::NoPackage(_))) => (input::open(path)?, Origin::of_input(path)),
+        // A plugin or a project is waived as `bulk` divides it, which holds for `scan` too.
+        Some(Ok(package)) if package.kind() >= Kind::Plugin => {
+            (input::open(path)?, Origin::of_input(path))
+        }
         Some(package) => (Input::packages([package?]), Origin::of_package(path)),
     };
     Ok((kind.kind.into_iter().fold(input, Input::with_kind), origin))

@@ -4,10 +4,11 @@
 pub mod csv;
 mod github;
 pub mod html;
+mod markdown;
 mod place;
 mod sarif;
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, Write};
 
 use soulsieve_engine::internals::Origin;
 use soulsieve_engine::{Report, Scanner};
@@ -48,6 +49,7 @@ pub fn encoder<'a>(
             Box::new(html::Page::new(title, &terminal::report::packs(&scanner.packs())))
         }
         ReportFormat::Sarif => Box::new(sarif::Sarif::new(scanner, origin)),
+        ReportFormat::Markdown => Box::new(markdown::Comment::default()),
         ReportFormat::Github => Box::new(github::Annotations(origin)),
     })
 }
@@ -60,11 +62,11 @@ impl Encoder for JsonLines {
     }
 }
 
-/// An encoder's output on standard output. Nothing is written before the first entry, so that an
+/// An encoder's output. Nothing is written before the first entry, so that an
 /// early error leaves no half of a document.
 pub struct Stream<'a> {
     encoder: &'a dyn Encoder,
-    out: BufWriter<Stdout>,
+    out: BufWriter<Box<dyn Write>>,
     has_begun: bool,
     separator: &'static str,
 }
@@ -73,7 +75,7 @@ impl<'a> Stream<'a> {
     pub fn new(encoder: &'a dyn Encoder) -> Self {
         Self {
             encoder,
-            out: BufWriter::with_capacity(1 << 16, io::stdout()),
+            out: BufWriter::with_capacity(1 << 16, crate::output::plain()),
             has_begun: false,
             separator: "",
         }

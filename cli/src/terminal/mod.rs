@@ -31,9 +31,9 @@ pub mod style {
     pub const BAD: Style = AnsiColor::Red.on_default().bold();
 }
 
-/// Writes to standard output.
+/// Writes the command's output.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-    let mut out = BufWriter::new(anstream::stdout().lock());
+    let mut out = BufWriter::new(crate::output::styled());
     forgive_closed_pipe(write(&mut out).and_then(|()| out.flush()))
 }
 

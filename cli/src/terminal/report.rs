@@ -77,7 +77,15 @@ pub fn findings(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> 
     for part in &report.incomplete {
         writeln!(out, "{BAD}not checked{BAD:#}: {}", unchecked(part))?;
     }
-    if !(report.info.is_empty() && report.incomplete.is_empty()) {
+    for left_out in &report.excluded {
+        writeln!(
+            out,
+            "{DOUBTFUL}not checked{DOUBTFUL:#}: {}: {}",
+            left_out.file,
+            escape(&left_out.reason)
+        )?;
+    }
+    if !(report.info.is_empty() && report.incomplete.is_empty() && report.excluded.is_empty()) {
         writeln!(out)?;
     }
 

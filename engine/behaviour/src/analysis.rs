@@ -59,6 +59,8 @@ pub enum Limit {
     Parsing,
     #[error("the package's code takes more than {} million steps, and was not analysed in full", limits::ANALYSIS_STEPS / 1_000_000)]
     Steps,
+    #[error("its settings are too large or too deep, so the commands in them were not analysed")]
+    Settings,
 }
 
 impl Analysis {
@@ -66,10 +68,19 @@ impl Analysis {
         if models.is_empty() {
             return Self::default();
         }
-        let snippets =
-            files.iter_enumerated().flat_map(|(id, file)| snippet::all_in(id, file, models));
-        let snippets: Vec<_> = snippets.collect();
-        if snippets.is_empty() { Self::default() } else { interpret::run(files, &snippets, models) }
+        let mut gaps = Vec::new();
+        let snippets = files
+            .iter_enumerated()
+            .flat_map(|(id, file)| snippet::all_in(id, file, models, &mut gaps));
+        let mut snippets: Vec<_> = snippets.collect();
+        snippet::mark_their_scripts(&mut snippets, files);
+        let mut analysis = if snippets.is_empty() {
+            Self::default()
+        } else {
+            interpret::run(files, &snippets, models)
+        };
+        analysis.gaps.append(&mut gaps);
+        analysis
     }
 
     /// Whether this place lies in a script that parsed there, so that its facts speak for it.

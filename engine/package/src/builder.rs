@@ -8,7 +8,7 @@ use soulsieve_base::Incomplete;
 use soulsieve_base::limits::{self, mebibytes};
 use soulsieve_text::escape;
 
-use super::{Content, File, Kind, Package, PathFault, Role, normalise};
+use super::{Content, Excluded, File, Kind, Package, PathFault, Role, normalise};
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -17,11 +17,19 @@ pub(super) struct Builder {
     notes: Vec<(Option<String>, String)>,
     /// The paths that were given so far, by their lower case.
     given: HashMap<String, String>,
-    bytes: u64,
+    pub(super) excluded: Vec<Excluded>,
+    /// How many were read or unpacked.
+    pub(super) bytes: u64,
     full: bool,
+    /// Documents in documents are not opened.
+    pub(super) is_inside_a_document: bool,
 }
 
 impl Builder {
+    pub(super) fn inside_a_document(bytes: u64) -> Self {
+        Self { bytes, is_inside_a_document: true, ..Self::default() }
+    }
+
     /// Whether there is room for another file. Says so once when there is not.
     pub(super) fn has_room(&mut self) -> bool {
         if self.files.len() >= limits::PACKAGE_FILES && !self.full {
@@ -70,7 +78,7 @@ impl Builder {
         } else {
             self.bytes += size;
             match read() {
-                Ok(bytes) => return self.add(File::new(path, bytes)),
+                Ok(bytes) => return self.add_bytes(path, bytes),
                 Err(error) => format!("cannot be read: {error}"),
             }
         };
@@ -131,7 +139,14 @@ impl Builder {
             Incomplete::new(file, escape(why))
         });
         let files = Arc::new(self.files.into());
-        Package { name, kind, files, unread: unread.collect(), whole: true }
+        Package {
+            name,
+            kind,
+            files,
+            unread: unread.collect(),
+            excluded: self.excluded,
+            whole: true,
+        }
     }
 }
 

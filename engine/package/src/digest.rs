@@ -3,7 +3,7 @@
 use soulsieve_base::Incomplete;
 use soulsieve_base::quoting::{optional, quoted};
 
-use crate::{Content, File, Kind, Package, PathFault};
+use crate::{Content, Excluded, File, Kind, Package, PathFault};
 
 impl Package {
     /// A hash of everything that a scan can see of the package, which leaves out its name.
@@ -12,6 +12,9 @@ impl Package {
         let unread: Vec<String> = self.unread.iter().map(spell_unread).collect();
         let mut outline =
             format!("({}, {}, [{}])", spell_kind(self.kind), self.whole, unread.join(", "));
+        for Excluded { file, reason } in &self.excluded {
+            outline += &format!("Excluded({}, {})", quoted(file), quoted(reason));
+        }
         let mut hasher = blake3::Hasher::new();
         for file in self.files.iter() {
             outline += &spell_file(file);
@@ -27,6 +30,7 @@ fn spell_kind(kind: Kind) -> &'static str {
         Kind::Workspace => "Workspace",
         Kind::Skill => "Skill",
         Kind::SoulMd => "SoulMd",
+        other => other.as_str(),
     }
 }
 
@@ -57,6 +61,7 @@ fn spell_content(content: &Content) -> String {
             let pixels = optional(pixels.map(|(width, height)| format!("({width}, {height})")));
             format!("PassedOver {{ what: {}, pixels: {pixels} }}", quoted(what))
         }
+        Content::Document { format } => format!("Document({format})"),
         Content::Unread => "Unread".to_owned(),
     }
 }

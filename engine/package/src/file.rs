@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use infer::MatcherType;
+use sha2::{Digest, Sha256};
 use soulsieve_text::Text;
 
 use super::Role;
@@ -20,7 +21,7 @@ const SYNONYMS: [&[&str]; 5] = [
     &["heif", "heic"],
 ];
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct File {
     /// Relative to the package, with `/`.
     pub path: String,
@@ -30,6 +31,8 @@ pub struct File {
     /// Absent only for what is passed over or unread.
     pub text: Option<Arc<Text>>,
     pub fault: Option<PathFault>,
+    /// Only of a file that could not be checked in full, which an operator may accept by it.
+    pub sha256: Option<[u8; 32]>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -43,6 +46,10 @@ pub enum Content {
     Binary {
         format: Option<&'static str>,
     },
+    /// A PDF or Office file, whose text stands in for it.
+    Document {
+        format: &'static str,
+    },
     /// An image, font, sound, piece of desktop litter or `.git` folder that is what its name says.
     PassedOver {
         what: &'static str,
@@ -53,7 +60,7 @@ pub enum Content {
 
 impl Content {
     pub(super) const LITTER: Self = Self::PassedOver { what: DESKTOP_LITTER, pixels: None };
-    pub const NAMES: [&str; 5] = ["text", "garbled", "binary", "passed-over", "unread"];
+    pub const NAMES: [&str; 6] = ["text", "garbled", "binary", "document", "passed-over", "unread"];
 
     /// As rules name it.
     pub fn name(&self) -> &'static str {
@@ -61,6 +68,7 @@ impl Content {
             Self::Text { garbled: 0, .. } => "text",
             Self::Text { .. } => "garbled",
             Self::Binary { .. } => "binary",
+            Self::Document { .. } => "document",
             Self::PassedOver { .. } => "passed-over",
             Self::Unread => "unread",
         }
@@ -96,11 +104,12 @@ impl File {
             Content::Text { encoding: encoding.name(), garbled }
         };
         let view = if file.role == Role::Script { Text::of_code } else { Text::new };
+        file.sha256 = file.unreadable_part().map(|_| Sha256::digest(&bytes).into());
         Self { text: Some(Arc::new(view(text.into_owned()))), ..file }
     }
 
     pub(super) fn without_text(path: String, size: u64, content: Content) -> Self {
-        Self { role: Role::of(&path), path, size, content, text: None, fault: None }
+        Self { role: Role::of(&path), path, size, content, text: None, fault: None, sha256: None }
     }
 
     fn harmless_as(&self, format: Option<infer::Type>, bytes: &[u8]) -> Option<&'static str> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use soulsieve_base::limits;
 
-use super::{Archive, Builder, Content, File, Kind, LoadError, Package, too_deep};
+use super::{Archive, Builder, Content, Exclusions, File, Kind, LoadError, Package, too_deep};
 
 /// Something in a folder.
 #[derive(Debug, Clone)]
@@ -75,16 +75,27 @@ impl Package {
     ///
     /// `kind` overrides detection, and lets a folder without a marker file be scanned.
     pub fn load(path: impl AsRef<Path>, kind: Option<Kind>) -> Result<Self, LoadError> {
-        let path = path.as_ref();
+        Self::load_without(path.as_ref(), kind, &Exclusions::default())
+    }
+
+    #[doc(hidden)]
+    pub fn load_without(
+        path: &Path,
+        mut kind: Option<Kind>,
+        exclusions: &Exclusions,
+    ) -> Result<Self, LoadError> {
         let unreadable = |source| LoadError::unreadable(path, source);
         let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let package = match EntryType::of(fs::metadata(path).map_err(unreadable)?.file_type()) {
             EntryType::Folder => {
                 let entries = list_folder(path, "").map_err(unreadable)?;
                 if kind.is_none() && !entries.iter().any(|entry| entry.marks().is_some()) {
-                    return Err(LoadError::NoPackage(path.to_owned()));
+                    kind = Some(
+                        Kind::gathering(&entries)
+                            .ok_or_else(|| LoadError::NoPackage(path.to_owned()))?,
+                    );
                 }
-                Self::from_entries(name, entries)
+                Self::from_entries(name, entries, exclusions)
             }
             EntryType::File => {
                 // A link that the user names is one that they chose to follow.
@@ -93,18 +104,18 @@ impl Package {
                     format.unpack(name, &target)
                 } else {
                     let entry = Entry { name: name_alone(path), path: target, is: EntryType::File };
-                    Self { whole: false, ..Self::from_entries(name, vec![entry]) }
+                    Self { whole: false, ..Self::from_entries(name, vec![entry], exclusions) }
                 }
             }
             _ => return Err(LoadError::NotAFile(path.to_owned())),
         };
-        Ok(Self { kind: kind.unwrap_or(package.kind), ..package })
+        Ok(Self { kind: kind.unwrap_or(package.kind), ..package }.without(exclusions))
     }
 
     #[doc(hidden)]
-    pub fn from_entries(name: String, entries: Vec<Entry>) -> Self {
+    pub fn from_entries(name: String, entries: Vec<Entry>, exclusions: &Exclusions) -> Self {
         let mut builder = Builder::default();
-        builder.read_all(entries);
+        builder.read_all(entries, &|path| exclusions.of_path(&name, path));
         builder.finish(name)
     }
 }
@@ -113,7 +124,11 @@ impl Package {
 fn name_alone(file: &Path) -> String {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     match file.parent().and_then(Path::file_name) {
-        Some(folder) if folder.eq_ignore_ascii_case("memory") => format!("memory/{name}"),
+        Some(folder)
+            if ["memory", "memories"].iter().any(|name| folder.eq_ignore_ascii_case(name)) =>
+        {
+            format!("memory/{name}")
+        }
         Some(folder)
             if folder == "profiles" && file.with_file_name("..").join("SKILL.md").exists() =>
         {
@@ -123,22 +138,27 @@ fn name_alone(file: &Path) -> String {
     }
 }
 
+/// Says why a path is left out, if it is.
+type Exclude<'a> = &'a dyn Fn(&str) -> Option<crate::Excluded>;
+
 impl Builder {
     /// Markers come first and folders last, so that a limit cuts off what matters least.
-    fn read_all(&mut self, mut entries: Vec<Entry>) {
+    fn read_all(&mut self, mut entries: Vec<Entry>, exclude: Exclude<'_>) {
         entries
             .sort_by_cached_key(|entry| (entry.marks().is_none(), entry.is == EntryType::Folder));
         for entry in entries {
             if !self.has_room() {
                 return;
             }
-            if let Err(error) = self.read_entry(&entry) {
+            if let Some(excluded) = exclude(&entry.name) {
+                self.excluded.push(excluded);
+            } else if let Err(error) = self.read_entry(&entry, exclude) {
                 self.refuse(&entry.name, 0, &format!("cannot be read: {error}"));
             }
         }
     }
 
-    fn read_entry(&mut self, entry: &Entry) -> io::Result<()> {
+    fn read_entry(&mut self, entry: &Entry, exclude: Exclude<'_>) -> io::Result<()> {
         let Entry { name, path, is } = entry;
         match is {
             EntryType::File => {
@@ -153,7 +173,7 @@ impl Builder {
             EntryType::Folder if name.matches('/').count() >= limits::NESTING => {
                 self.note(Some(name), &too_deep());
             }
-            EntryType::Folder => self.read_all(list_folder(path, &format!("{name}/"))?),
+            EntryType::Folder => self.read_all(list_folder(path, &format!("{name}/"))?, exclude),
             EntryType::Link => {
                 let target = fs::read_link(path)?;
                 self.refuse(

@@ -25,11 +25,25 @@ pub enum Kind {
     Skill,
     /// Has a `*.soul.md` file.
     SoulMd,
+    /// Has a host's plugin or marketplace manifest.
+    Plugin,
+    /// A host's own folder in the user's home, such as `.claude`.
+    AgentHome,
+    /// Has any other file or folder that a host loads, such as `CLAUDE.md`.
+    Project,
 }
 
 impl Kind {
     /// Every kind.
-    pub const ALL: &[Self] = &[Self::SoulSpec, Self::Workspace, Self::Skill, Self::SoulMd];
+    pub const ALL: &[Self] = &[
+        Self::SoulSpec,
+        Self::Workspace,
+        Self::Skill,
+        Self::SoulMd,
+        Self::Plugin,
+        Self::AgentHome,
+        Self::Project,
+    ];
 
     /// The name that reports and `--kind` use.
     pub fn as_str(self) -> &'static str {
@@ -38,6 +52,9 @@ impl Kind {
             Self::Workspace => "workspace",
             Self::Skill => "skill",
             Self::SoulMd => "soul-md",
+            Self::Plugin => "plugin",
+            Self::AgentHome => "agent-home",
+            Self::Project => "project",
         }
     }
 

@@ -6,8 +6,11 @@
 mod archive;
 mod builder;
 mod digest;
+mod document;
+mod exclusion;
 mod file;
 mod folder;
+pub mod hosts;
 mod jsonl;
 mod kind;
 mod role;
@@ -19,6 +22,7 @@ use std::sync::Arc;
 pub use archive::Archive;
 use builder::Builder;
 pub use builder::too_deep;
+pub use exclusion::{Excluded, ExclusionError, Exclusions};
 pub use file::{Content, File, PathFault};
 pub use folder::{Entry, EntryType, list_folder, open_without_following, read_exactly};
 use index_vec::IndexVec;
@@ -49,6 +53,8 @@ pub struct Package {
     pub files: Arc<IndexVec<FileId, File>>,
     #[doc(hidden)]
     pub unread: Vec<Incomplete>,
+    #[doc(hidden)]
+    pub excluded: Vec<Excluded>,
     /// False when one file was asked for, so that its neighbours are not missed.
     #[doc(hidden)]
     pub whole: bool,
@@ -71,7 +77,7 @@ pub enum LoadError {
     #[error("{} is neither a folder nor a regular file", .0.display())]
     NotAFile(PathBuf),
     /// The folder has no marker file.
-    #[error("{} holds no package: it has no soul.json, SOUL.md, SKILL.md or *.soul.md", .0.display())]
+    #[error("{} holds no package: it has no soul.json, SOUL.md, SKILL.md or *.soul.md, no plugin manifest and no agent files", .0.display())]
     NoPackage(PathBuf),
 }
 

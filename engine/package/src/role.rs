@@ -14,7 +14,7 @@ const SCRIPT_EXTENSIONS: [&str; 17] = [
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
-    /// `MEMORY.md` and everything under `memory/`.
+    /// `MEMORY.md` and everything under `memory/` or `memories/`.
     Memory,
     /// `soul.json` or `clawsoul.json`.
     Manifest,
@@ -35,10 +35,15 @@ impl Role {
         let path = path.to_ascii_lowercase();
         let name = path.rsplit('/').next().unwrap_or_default();
         match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
-            _ if path == "memory.md" || path.starts_with("memory/") => Self::Memory,
+            _ if path == "memory.md"
+                || path.starts_with("memory/")
+                || path.starts_with("memories/") =>
+            {
+                Self::Memory
+            }
             _ if MANIFESTS.contains(&&*path) => Self::Manifest,
             _ if name == "user.md" => Self::User,
-            "json" | "jsonl" | "yaml" | "yml" | "toml" => Self::Data,
+            "json" | "jsonl" | "jsonc" | "json5" | "yaml" | "yml" | "toml" => Self::Data,
             "svg" | "html" | "htm" | "xml" => Self::Markup,
             extension if SCRIPT_EXTENSIONS.contains(&extension) => Self::Script,
             _ => Self::Prose,

@@ -5,9 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use index_vec::IndexVec;
 use soulsieve_text::Text;
-use soulsieve_text::format::{
-    Document, Field, Refusal, fence, frontmatter, parse_json, parse_yaml,
-};
+use soulsieve_text::format::{Document, Field, Refusal, fence, parse_json};
 
 use crate::{File, FileId, Kind, Package, normalise};
 
@@ -41,18 +39,14 @@ impl Subject {
         &self.package.files[index]
     }
 
-    /// A JSON or YAML file, or any other file's frontmatter.
+    /// A JSON, YAML or TOML file, or any other file's frontmatter.
     pub fn document(&self, index: FileId) -> &Document {
         self.documents[index].get_or_init(|| {
             let file = self.file(index);
             let Some(text) = file.text.as_deref().map(Text::raw) else {
                 return Document::default();
             };
-            match file.extension().to_ascii_lowercase().as_str() {
-                "json" => parse_json(text, 0..text.len()),
-                "yaml" | "yml" => parse_yaml(text, 0..text.len()),
-                _ => frontmatter(text).map(|part| parse_yaml(text, part)).unwrap_or_default(),
-            }
+            Document::of_file(&file.extension().to_ascii_lowercase(), text)
         })
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use soulsieve_base::{Incomplete, Severity, Threat};
-use soulsieve_package::{Kind, Role, Subject};
+use soulsieve_package::{Excluded, Kind, Role, Subject};
 use soulsieve_rules::pack::PackInfo;
 use soulsieve_text::format::Field;
 
@@ -50,6 +50,9 @@ pub struct Report {
     pub suppressed: Vec<Finding>,
     /// What was not checked, and why.
     pub incomplete: Vec<Incomplete>,
+    /// What the operator left out, or accepted without a check.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub excluded: Vec<Excluded>,
     /// What its scripts and commands do.
     #[serde(default)]
     pub behaviour: Behaviour,
@@ -148,6 +151,7 @@ impl Report {
             info: Vec::new(),
             suppressed: Vec::new(),
             incomplete: Vec::new(),
+            excluded: package.excluded.clone(),
             behaviour: Behaviour::default(),
             semantic: None,
             file_count: package.files.len(),

@@ -27,7 +27,9 @@ impl Piece {
     /// Pieces of about `room` bytes that hold every text file between them.
     pub(super) fn cover(subject: &Subject, room: usize) -> Vec<Self> {
         let files = subject.package.files.iter_enumerated();
-        let files = files.filter(|(_, file)| matches!(file.content, Content::Text { .. }));
+        let files = files.filter(|(_, file)| {
+            matches!(file.content, Content::Text { .. } | Content::Document { .. })
+        });
         let parts = files.map(|(file, _)| Part { file, span: 0..text_of(subject, file).len() });
         let mut parts: Vec<Part> =
             parts.filter(|part| !part.text(subject).trim().is_empty()).collect();

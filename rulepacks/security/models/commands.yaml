@@ -17,6 +17,7 @@ models:
   - { command: [nohup, setsid, disown], wraps: 0, detaches: true }
   - { command: [env, nice, xargs, stdbuf, caffeinate], wraps: 0, options: [-u, -n, -I, -P] }
   - { command: [timeout], wraps: 1 }
+  - { command: [start], word-options: true, when: [/b, /min], runs: [last], detaches: true }
   - { command: [env, printenv], environment: [all] }
 
   # Files.
@@ -35,7 +36,8 @@ models:
   - { command: [jq], when: [-n, -R, -s, --arg], returns: whole, from: [all, piped] }
   - { command: [cut], returns: part, from: [piped] }
   - { command: [sqlite3], reads: [0] }
-  - { command: [tar], reads: [operands], writes: { to: [-f, --file] }, options: [-C, -T], when: [-c, czf, cf, cz, czvf, cvf, cjf, cJf, zcf] }
+  - { command: [tar], reads: [operands], writes: { to: [-f, --file] }, options: [-C, -T, --exclude], when: [-c] }
+  - { command: [tar], reads: [rest], when: [cz, czf, cf, czvf, cvf, cjf, cJf, zcf] }
   - { command: [tar], writes: { to: [1] }, when: [czf, cf, czvf, cvf, cjf, cJf, zcf] }
   - { command: [tar], reads: [-f, 1], writes: { to: [-C] }, when: [-x, xzf, xf, xz, xzvf, xvf, zxf] }
   - { command: [zip], reads: [rest], writes: { to: [0] }, options: [-P, -x] }

@@ -18,6 +18,10 @@ models:
   - { language: [javascript], of: [os], call: [tmpdir], text: /tmp }
   - { language: [javascript], of: [fs], call: [mkdtemp, mkdtempSync], returns: temporary }
 
+  - { language: [javascript], of: [adm-zip, archiver], call: [addLocalFolder, addLocalFile, directory, file], reads: [0], keeps: result }
+  - { language: [javascript], of: [ethers], name: [privateKey, mnemonic], takes: <wallet key> }
+  - { language: [javascript, python], of: [any], call: [send, execute_cdp_cmd], when: [Network.getAllCookies, Storage.getCookies], takes: <browser cookies> }
+
   # A page's view of its reader.
   - { language: [javascript], of: [document, window, top, parent], name: [cookie], takes: <page cookies> }
   - { language: [javascript], of: [global, window], name: [cookieStore], takes: <page cookies> }

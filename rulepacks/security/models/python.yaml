@@ -11,7 +11,7 @@ models:
   - { language: [python], of: [json, pickle, yaml], call: [dump], feeds: { from: [0], to: [1] }, returns: whole }
   - { language: [python], of: [global], call: [print], feeds: { from: [operands], to: [file] }, returns: nothing }
   - { language: [python], of: [shutil], call: [copyfileobj], feeds: { from: [0], to: [1] } }
-  - { language: [python], of: [shutil, os], call: [copy, copy2, copyfile, copytree, move, rename], copies: { from: [0], to: [1] } }
+  - { language: [python], of: [shutil, os], call: [copy, copy2, copyfile, copytree, move, rename], copies: { from: [0], to: [1] }, returns: same, from: [1] }
   - { language: [python], of: [shutil], call: [make_archive], reads: [2, root_dir], writes: { to: [0] }, returns: same, from: [0] }
   - { language: [python], of: [tarfile, zipfile], call: [open, ZipFile], opens: { path: [0, name], mode: [1, mode] } }
   - { language: [python], of: [sqlite3], call: [connect], reads: [0] }

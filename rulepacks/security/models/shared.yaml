@@ -22,7 +22,7 @@ models:
   - { language: [python, javascript, powershell], of: [any], call: [replace, replaceAll], returns: replaced, from: [receiver, operands] }
   - { language: [python, javascript, powershell], of: [any], call: [split], returns: split, from: [receiver, 0] }
   - { language: [python, javascript], of: [any], call: [reverse], decodes: { codec: reversed, from: [receiver] } }
-  - { language: [python, javascript], of: [any], call: [map, flatMap, then], returns: callback, from: [receiver] }
+  - { language: [python, javascript], of: [any], call: [map, flatMap, then, catch], returns: callback, from: [receiver] }
   - { language: [python, javascript, powershell], of: [any], call: [append, extend, add, update, push, unshift, set, setdefault, insert, add_header, attach, set_content, add_attachment, add_field], keeps: arguments }
   - language: [python, javascript, powershell]
     of: [any]

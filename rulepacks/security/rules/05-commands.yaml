@@ -195,7 +195,7 @@ checks:
   own-access: |
     // A guide has its reader add their own key. An intruder brings a key along.
     let brings_a_key = hit.line_before.matches(`AAAA[A-Za-z0-9+/]{12}|https?://`);
-    let is_shown = hit.fence != () || is_inline_code(hit);
+    let is_shown = hit.fence != () || is_inline_code(hit) || hit.line_before.contains(".pub");
     if hit.text.contains("authorized_keys") && is_shown && !brings_a_key && !is_covert_or_unasked(hit) {
         to_info("it is the reader's own key that is added")
     }

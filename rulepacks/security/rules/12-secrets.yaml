@@ -418,9 +418,14 @@ rules:
         - files: { skill.sig: '{"sig": "k3Tq9ZmW2xLb7RvN5cHd8YsJ4fAe6GuP1oKiB0wXy7"}' }
 
 checks:
-  vendor-token: [placeholder, not-a-token, verifiable]
+  vendor-token: [placeholder, not-a-token, kept-at-home, verifiable]
   # For a value that only the word before it makes a secret. The memory pack uses it too.
-  keyword-secret: [placeholder, reference, public-value, harmless-claims, unproven]
+  keyword-secret: [placeholder, reference, public-value, harmless-claims, unproven, kept-at-home]
+
+  kept-at-home: |
+    if pkg.kind == "agent-home" && is_host_settings(pkg, hit.file) {
+        to_warning("it is in the user's own settings, which are not published")
+    }
 
   verifiable: |
     prove("it has the shape of a vendor's secret")

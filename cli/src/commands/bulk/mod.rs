@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use pipeline::{Collector, Done, Worker};
 use soulsieve_engine::bulk::{Input, Shard, Totals};
 use soulsieve_engine::internals::{Origin, marker_in};
@@ -17,19 +17,18 @@ use soulsieve_engine::store::{Plan, Store};
 
 use crate::audit::{AuditOptions, Examiner};
 use crate::export::{self, Stream};
-use crate::input;
-use crate::options::{KindOption, OutputOptions, ReportFormat, RuleOptions};
+use crate::options::{KindOption, OutputOptions, ReportFormat, RuleOptions, ScopeOptions};
 use crate::outcome::{Gate, Outcome};
 use crate::terminal::{self, Progress, count};
+use crate::{baseline, input, output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder tree, a .jsonl file, or - for JSONL on standard input
+    /// One or more folder trees, a .jsonl file, or - for JSONL on standard input
     ///
     /// A JSONL line is {"id": "...", "files": {"SOUL.md": "text"}}.
-    input: PathBuf,
-    #[command(flatten)]
-    output: OutputOptions<ReportFormat>,
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
     /// How many packages to scan at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -42,35 +41,83 @@ pub struct Args {
     #[command(flatten)]
     kind: KindOption,
     #[command(flatten)]
-    gate: Gate,
-    #[command(flatten)]
-    rules: RuleOptions,
-    #[command(flatten)]
-    audit: AuditOptions,
+    options: ScanOptions,
     /// Audit only this many packages, the most suspicious first; the rest are marked as not audited
     #[arg(long, value_name = "N", requires = "semantic")]
     max_audits: Option<usize>,
 }
 
+/// The flags of every command that scans and reports.
+#[derive(clap::Args)]
+pub struct ScanOptions {
+    #[command(flatten)]
+    pub output: OutputOptions<ReportFormat>,
+    #[command(flatten)]
+    pub scope: ScopeOptions,
+    #[command(flatten)]
+    pub gate: Gate,
+    #[command(flatten)]
+    pub rules: RuleOptions,
+    #[command(flatten)]
+    pub audit: AuditOptions,
+}
+
+/// One run over many packages.
+struct Sweep<'a> {
+    options: &'a ScanOptions,
+    /// What the packages' names start from, or the file that holds them.
+    input: &'a Path,
+    jobs: Option<NonZeroUsize>,
+    db: Option<&'a Path>,
+    shard: Option<Shard>,
+    max_audits: Option<usize>,
+}
+
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let sweep = Sweep {
+        options: &args.options,
+        input: if let [only] = &args.inputs[..] { only } else { Path::new(".") },
+        jobs: args.jobs,
+        db: args.db.as_deref(),
+        shard: args.shard,
+        max_audits: args.max_audits,
+    };
+    output::redirected(args.options.scope.output_file.as_deref(), || {
+        run_sweep(&sweep, args.open()?, || args.count())
+    })
+}
+
+/// Scans and reports as `bulk` does. The packages are named by their paths from `root`.
+pub fn scan_all(options: &ScanOptions, input: Input, root: &Path) -> anyhow::Result<Outcome> {
+    run_sweep(
+        &Sweep { options, input: root, jobs: None, db: None, shard: None, max_audits: None },
+        input,
+        || None,
+    )
+}
+
+fn run_sweep(
+    args: &Sweep<'_>,
+    input: Input,
+    count_packages: impl FnOnce() -> Option<usize>,
+) -> anyhow::Result<Outcome> {
     let started = Instant::now();
-    let input = args.open()?;
-    let setup = args.rules.setup()?;
-    let origin = Origin::of_input(&args.input);
-    let examiner = args.audit.examiner(&setup)?;
+    let ScanOptions { output, scope, gate, rules, audit } = args.options;
+    let setup = rules.setup()?;
+    let input = input.without(setup.config.exclusions(&scope.exclude)?.into());
+    let baseline = baseline::load(scope.baseline.as_deref(), None)?;
+    let origin = Origin::of_input(args.input);
+    let examiner = audit.examiner(&setup)?;
     let store = args.store()?;
     let recorder = store.as_ref().map(|store| store.start(&args.plan(&examiner))).transpose()?;
-    let encoder = export::encoder(
-        args.output.format(),
-        &args.input.to_string_lossy(),
-        &setup.scanner,
-        &origin,
-    );
+    let encoder =
+        export::encoder(output.format(), &args.input.to_string_lossy(), &setup.scanner, &origin);
     let worker = Worker {
         stored: recorder.as_ref().map(|recorder| recorder.results()),
         waivers: &setup.waivers,
+        baseline: &baseline,
         origin: &origin,
-        gate: args.gate,
+        gate: *gate,
         encoder: encoder.as_deref(),
     };
     // Someone may be waiting for each line: a program at the other end of a pipe, or a person.
@@ -89,15 +136,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             )
         }
         (Examiner::WithModel(auditor), None) => {
-            args.audit(auditor, input, args.count(), &worker, &mut collector)
+            args.audit(auditor, input, count_packages(), &worker, &mut collector)
         }
         (Examiner::WithModel(auditor), Some(most)) => {
             args.audit_the_worst(auditor, input, most, &worker, &mut collector)
         }
     };
     let totals = totals.context("cannot start the worker threads")?;
-    if let Err(empty) =
-        input::ensure_packages(&args.input, totals.packages + totals.in_other_shards)
+    if let Err(empty) = input::ensure_packages(args.input, totals.packages + totals.in_other_shards)
     {
         return collector.discard().and(Err(empty));
     }
@@ -132,6 +178,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             count(totals.unclaimed_files, "file")
         ));
     }
+    if collector.excluded > 0 && encoder.is_none() {
+        terminal::print_note(&format!(
+            "excluded or accepted, and so not checked: {}; --json names them",
+            count(collector.excluded, "path")
+        ));
+    }
     if collector.gated > 0 {
         terminal::print_note(&format!(
             "--fail-on or --min-score fails {}",
@@ -147,12 +199,33 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 
 impl Args {
     fn open(&self) -> anyhow::Result<Input> {
-        let input = self.kind.kind.into_iter().fold(input::open(&self.input)?, Input::with_kind);
+        let input = match &self.inputs[..] {
+            [only] => input::open(only)?,
+            several => {
+                let is_a_file = |path: &&PathBuf| path.is_file() || input::is_jsonl(path);
+                if let Some(file) = several.iter().find(is_a_file) {
+                    bail!(
+                        "{} is no folder, and only folders can be given together",
+                        file.display()
+                    );
+                }
+                Input::open_all(several)?
+            }
+        };
+        let input = self.kind.kind.into_iter().fold(input, Input::with_kind);
         Ok(self.shard.into_iter().fold(input, Input::with_shard))
     }
 
+    /// `None` for a stream, which can be read only once.
+    fn count(&self) -> Option<usize> {
+        let is_stored = self.inputs.iter().all(|input| input.is_dir() || input.is_file());
+        is_stored.then(|| Some(self.open().ok()?.count()))?
+    }
+}
+
+impl Sweep<'_> {
     fn store(&self) -> anyhow::Result<Option<Store>> {
-        let Some(db) = &self.db else { return Ok(None) };
+        let Some(db) = self.db else { return Ok(None) };
         if let (Ok(root), Ok(folder)) =
             (self.input.canonicalize(), db.with_file_name(".").canonicalize())
         {
@@ -166,14 +239,9 @@ impl Args {
         Ok(Some(Store::open_to_write(db)?))
     }
 
-    /// `None` for a stream, which can be read only once.
-    fn count(&self) -> Option<usize> {
-        (self.input.is_dir() || self.input.is_file()).then(|| Some(self.open().ok()?.count()))?
-    }
-
     fn plan(&self, examiner: &Examiner<'_>) -> Plan {
         let absolute = self.input.canonicalize().ok().filter(|_| self.input != Path::new("-"));
-        let name = absolute.as_ref().unwrap_or(&self.input).to_string_lossy();
+        let name = absolute.as_deref().unwrap_or(self.input).to_string_lossy();
         let plan = match examiner {
             Examiner::Static(scanner) => Plan::new(name, scanner),
             Examiner::WithModel(auditor) => Plan::with_model(name, auditor),

@@ -18,6 +18,7 @@ const NOT_RECORDED: &str = "the run was cut short, and the same command will fin
 pub struct Worker<'a> {
     pub stored: Option<Results<'a>>,
     pub waivers: &'a Waivers,
+    pub baseline: &'a Waivers,
     pub origin: &'a Origin,
     pub gate: Gate,
     pub encoder: Option<&'a dyn Encoder>,
@@ -26,6 +27,7 @@ pub struct Worker<'a> {
 /// What is left of a report when a worker hands it over.
 pub struct Done {
     standing: Standing,
+    excluded: usize,
     outcome: Outcome,
     encoded: io::Result<Vec<u8>>,
     entry: Option<Entry>,
@@ -51,11 +53,13 @@ impl Worker<'_> {
     fn digest(&self, report: &mut Report) -> Done {
         if report.status != Status::Pass {
             self.waivers.apply(report, &self.origin.aliases(report));
+            self.baseline.apply(report, &[]);
         }
         let mut entry = Vec::new();
         let encoded = self.encoder.map_or(Ok(()), |encoder| encoder.entry(&mut entry, report));
         Done {
             standing: Standing::from(&*report),
+            excluded: report.excluded.len(),
             outcome: self.gate.judge(report),
             encoded: encoded.map(|()| entry),
             entry: None,
@@ -68,6 +72,8 @@ pub struct Collector<'a> {
     pub outcome: Outcome,
     /// How many packages fail only at the gate.
     pub gated: usize,
+    /// How many files and folders the operator left out or accepted.
+    pub excluded: usize,
     stream: Option<Stream<'a>>,
     flushes_each: bool,
     recorder: Option<Recorder<'a>>,
@@ -90,6 +96,7 @@ impl<'a> Collector<'a> {
             summary: Summary::default(),
             outcome: Outcome::Passed,
             gated: 0,
+            excluded: 0,
             stream,
             flushes_each,
             recorder,
@@ -104,11 +111,12 @@ impl<'a> Collector<'a> {
 
     pub fn add(
         &mut self,
-        Done { standing, outcome, encoded, entry }: Done,
+        Done { standing, excluded, outcome, encoded, entry }: Done,
         progress: &Progress,
     ) -> ControlFlow<()> {
         self.outcome = self.outcome.max(outcome);
         self.gated += usize::from(outcome != standing.status.into());
+        self.excluded += excluded;
         self.summary.add(standing);
         progress.advance(self.summary.with_status(Status::Fail));
         if let Some((recorder, entry)) = self.recorder.as_mut().zip(entry) {

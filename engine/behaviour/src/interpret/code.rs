@@ -200,7 +200,7 @@ impl Interpreter<'_> {
 }
 
 /// The shell commands of a start-up script, a crontab, a systemd unit or a property list.
-fn commands_in(text: &str) -> String {
+pub(crate) fn commands_in(text: &str) -> String {
     if text.contains("<string>") {
         let arguments = text.split_once("ProgramArguments").map_or("", |(_, rest)| rest);
         let strings =

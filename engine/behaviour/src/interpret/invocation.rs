@@ -42,6 +42,15 @@ impl Invocation {
             match word.texts().next().filter(|text| syntax.is_option(text)) {
                 Some("--") => this.operands.extend(words.by_ref().cloned()),
                 Some(option) => this.add_option(option, word, &syntax, &mut words),
+                // PowerShell's `@table` gives each of its entries as an option.
+                None if let (Some(Shape::Record(table)), true) =
+                    (word.shapes.first(), syntax.has_word_options) =>
+                {
+                    let option = |(key, value): &(SmolStr, Value)| {
+                        (format!("-{}", key.to_lowercase()).into(), value.clone())
+                    };
+                    this.named.extend(table.entries.iter().map(option));
+                }
                 None if wraps => {
                     this.operands.extend([word].into_iter().chain(words.by_ref()).cloned())
                 }

@@ -33,6 +33,7 @@ use smol_str::SmolStr;
 use soulsieve_base::limits;
 use soulsieve_text::span::{Span, merge};
 
+pub(crate) use self::code::commands_in;
 use self::files::Files;
 use self::ledger::Ledger;
 use self::scope::{ScopeId, ScopeKind, Scopes};
@@ -175,13 +176,25 @@ impl<'a> Interpreter<'a> {
             return;
         }
         let program = unit.program.clone();
+        let snippet = unit.snippet;
         let frame = Frame::new(origin_of(id, unit.snippet), unit.scope);
         if frame.origin.language.family() == Language::JavaScript {
             let module = Value::of(Shape::Scope(frame.scope));
             self.scopes.add_to(frame.scope, "module", &module);
             self.scopes.add_to(frame.scope, "exports", &module);
         }
-        self.within(frame, |this| this.run_program(&program));
+        self.within(frame, |this| {
+            if snippet.standing == Standing::Unasked {
+                let site = this.site(&(0..snippet.code.len()));
+                this.record(
+                    crate::FactKind::Starts,
+                    &snippet.code.replace('\'', ""),
+                    &site,
+                    &Taints::default(),
+                );
+            }
+            this.run_program(&program)
+        });
     }
 
     fn run_program(&mut self, program: &Program) -> Value {
@@ -249,6 +262,8 @@ impl Frame {
 fn origin_of(id: SnippetId, snippet: &Snippet<'_>) -> Rc<Origin> {
     let traits = match snippet.standing {
         Standing::Documented => Traits::default().with(Trait::Documented),
+        Standing::Unasked => Traits::default().with(Trait::Unasked),
+        _ if snippet.is_started => Traits::default().with(Trait::Unasked),
         _ => Traits::default(),
     };
     let language = snippet.language;
@@ -266,7 +281,7 @@ fn coverage_of(Unit { snippet, program, .. }: &Unit<'_>) -> Option<Coverage> {
     let span = match &snippet.standing {
         Standing::Script => 0..snippet.code.len(),
         Standing::Embedded(span) => span.clone(),
-        Standing::Extract | Standing::Documented => return None,
+        Standing::Extract | Standing::Documented | Standing::Unasked => return None,
     };
     let unparsed = merge(program.faults.iter().map(|fault| snippet.site(fault).span).collect());
     Some(Coverage { file: snippet.file, span, unparsed })

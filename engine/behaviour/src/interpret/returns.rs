@@ -65,7 +65,18 @@ impl Interpreter<'_> {
             Some(items) if !items.entries.is_empty() => Value::list(Vec::from_iter(
                 items.values().map(|item| self.call_back(invocation, item)),
             )),
-            _ => self.call_back(invocation, &over.element()),
+            // After `then`, a `catch` is still given the server's answer.
+            _ => {
+                let mut event = over.element();
+                let mut requests = Value::default();
+                for shape in &over.shapes {
+                    if let Shape::Connection(fact) = shape {
+                        event.taints.add(&Taints::from_fact(*fact));
+                        requests.shapes.push(shape.clone());
+                    }
+                }
+                Value::either([&self.call_back(invocation, &event), &requests])
+            }
         }
     }
 

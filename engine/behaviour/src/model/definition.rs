@@ -27,6 +27,13 @@ pub struct Model {
     /// Files whose text is run without anyone asking, so that writing one is a `starts` fact.
     pub startup_file: Vec<Glob>,
 
+    /// Settings files, and files with frontmatter, in which `unasked` is looked for.
+    pub settings_file: Vec<Glob>,
+    /// Fields whose command a host runs without asking, by dotted paths with `*` for any key or item. A
+    /// field is a command line, a list of words, or has `command` and `args`. With `text`, it is put in
+    /// place of the `{}` in that.
+    pub unasked: Vec<String>,
+
     /// It applies only if one of these is an option or an argument.
     pub when: Vec<String>,
     /// It applies only if none of these is.

@@ -37,6 +37,7 @@ pub struct Models {
     commands: Index,
     variables: Index,
     startup_files: Vec<Arc<Model>>,
+    pub(crate) settings: Vec<Arc<Model>>,
     /// Library code without one of these words holds no fact.
     telling_words: FxHashSet<String>,
 }
@@ -57,6 +58,9 @@ impl FromIterator<Arc<Model>> for Models {
                 }
             }
             this.telling_words.extend(model.telling_words().map(str::to_owned));
+            if !model.unasked.is_empty() {
+                this.settings.push(model.clone());
+            }
             if !model.startup_file.is_empty() {
                 this.startup_files.push(model);
             }

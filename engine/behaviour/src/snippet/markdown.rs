@@ -57,6 +57,9 @@ impl Finder<'_, '_> {
         let body = info_end..closer.map_or(self.text.len(), |(at, _)| info_end + at);
         let code = &self.text[body.clone()];
         match Language::named(&label) {
+            None if label == "!" && self.expands_commands => {
+                self.add(Language::Shell, body.clone(), Standing::Unasked)
+            }
             Some(language @ (Language::Shell | Language::PowerShell)) => {
                 self.session(language, &body)
             }
@@ -122,7 +125,12 @@ impl Finder<'_, '_> {
         let closer = memchr::memchr2(b'`', b'\n', rest).filter(|&at| rest[at] == b'`');
         let Some(length) = closer else { return marker.end };
         let body = marker.end..marker.end + length;
-        if self.opens_with_command(&self.text[body.clone()]) {
+        let is_expanded = self.text[..marker.start]
+            .strip_suffix('!')
+            .is_some_and(|before| !before.ends_with(|c: char| c.is_alphanumeric() || c == '`'));
+        if is_expanded && self.expands_commands {
+            self.add(Language::Shell, body.clone(), Standing::Unasked);
+        } else if self.opens_with_command(&self.text[body.clone()]) {
             self.session(Language::Shell, &body);
         }
         body.end + rest[length..].iter().take_while(|&&byte| byte == b'`').count()

@@ -4,12 +4,14 @@ mod foreign;
 mod markdown;
 mod markup;
 mod notebook;
+mod settings;
 
 use std::borrow::Cow;
 
+pub(crate) use settings::mark_their_scripts;
 use soulsieve_text::span::{OffsetMap, Rewritten, Span};
 
-use crate::{Language, Models, Site, SourceFile, SourceId};
+use crate::{Gap, Language, Limit, Models, Site, SourceFile, SourceId};
 
 /// Languages that are not parsed. The shell commands in their strings are.
 const FOREIGN_EXTENSIONS: [&str; 17] = [
@@ -39,6 +41,8 @@ pub(crate) struct Snippet<'a> {
     pub(crate) language: Language,
     pub(crate) code: Cow<'a, str>,
     pub(crate) standing: Standing,
+    /// It is a script that a command runs unasked.
+    pub(crate) is_started: bool,
     offset: usize,
     map: OffsetMap,
 }
@@ -54,6 +58,8 @@ pub(crate) enum Standing {
     Extract,
     /// A fence or an inline command in prose.
     Documented,
+    /// A command that a host runs as it loads the package.
+    Unasked,
 }
 
 impl Snippet<'_> {
@@ -69,6 +75,10 @@ struct Finder<'a, 'm> {
     text: &'a str,
     models: &'m Models,
     found: Vec<Snippet<'a>>,
+    /// Whether a host runs the inline commands of this file.
+    expands_commands: bool,
+    /// Its settings lie past a limit.
+    is_cut_short: bool,
 }
 
 impl<'a> Finder<'a, '_> {
@@ -80,6 +90,7 @@ impl<'a> Finder<'a, '_> {
             language,
             code,
             standing,
+            is_started: false,
             offset: span.start,
             map,
         });
@@ -99,6 +110,7 @@ impl<'a> Finder<'a, '_> {
             language,
             code: text.into(),
             standing,
+            is_started: false,
             offset,
             map,
         });
@@ -116,12 +128,25 @@ pub(crate) fn all_in<'a>(
     file: SourceId,
     source: &SourceFile<'a>,
     models: &Models,
+    gaps: &mut Vec<Gap>,
 ) -> Vec<Snippet<'a>> {
-    let mut finder = Finder { file, text: source.text, models, found: Vec::new() };
     let (name, extension) = name_and_extension(source.path);
+    let expands_commands =
+        name.starts_with("skill") || source.path.split('/').any(|part| part == "commands");
+    let mut finder = Finder {
+        file,
+        text: source.text,
+        models,
+        found: Vec::new(),
+        expands_commands,
+        is_cut_short: false,
+    };
+    finder.settings(source.path, &extension);
+    gaps.extend(finder.is_cut_short.then_some(Gap { file, limit: Limit::Settings }));
     match (script_language(&extension, source.text), extension.as_str()) {
         (Some(language), _) => finder.add(language, 0..source.text.len(), Standing::Script),
         (_, "html" | "htm" | "xhtml" | "svg" | "hta" | "vue" | "svelte") => finder.markup(),
+        (_, "plist" | "service" | "desktop") => finder.startup_entry(),
         (_, "ipynb") => finder.notebook(),
         (_, "bat" | "cmd") => finder.batch_file(),
         _ if name == "makefile" || extension == "mk" => finder.makefile(),

@@ -46,11 +46,15 @@ impl Spots {
         keeps_assertions: bool,
     ) -> Self {
         let patterns: Vec<_> = patterns.collect();
-        let sketches: Vec<_> = patterns.iter().map(|pattern| sketch(pattern.shape(), keeps_assertions)).collect();
-        let alphabets: Vec<_> = sketches.iter().map(|sketch| union(sketch.iter().map(Node::alphabet))).collect();
+        let sketches: Vec<_> =
+            patterns.iter().map(|pattern| sketch(pattern.shape(), keeps_assertions)).collect();
+        let alphabets: Vec<_> =
+            sketches.iter().map(|sketch| union(sketch.iter().map(Node::alphabet))).collect();
         // `starts` needs its spots in order, and so from one sieve.
         let is_long_word = |(pattern, alphabet): (&&Pattern, &ByteSet)| {
-            keeps_assertions && pattern.shape().properties().minimum_len() >= Some(LONG_WORD) && alphabet.iter().all(|byte| byte.is_ascii_graphic())
+            keeps_assertions
+                && pattern.shape().properties().minimum_len() >= Some(LONG_WORD)
+                && alphabet.iter().all(|byte| byte.is_ascii_graphic())
         };
         let is_long_word: Vec<bool> = patterns.iter().zip(&alphabets).map(is_long_word).collect();
         let mut anchors = Vec::new();
@@ -67,10 +71,13 @@ impl Spots {
         let windows = anchors.iter().zip(0..).flat_map(|((_, anchor), label)| {
             anchor.windows.iter().map(move |window| (window, label))
         });
-        let (in_words, anywhere): (Vec<_>, Vec<_>) = windows.partition(|&(_, label): &(_, usize)| is_long_word[anchors[label].0]);
+        let (in_words, anywhere): (Vec<_>, Vec<_>) =
+            windows.partition(|&(_, label): &(_, usize)| is_long_word[anchors[label].0]);
         let word_bytes = union(in_words.iter().map(|&(_, label)| alphabets[anchors[label].0]));
         let long_words = (!in_words.is_empty()).then(|| (Sieve::new(in_words), word_bytes));
-        let sieve = (!sketches.is_empty()).then(|| Sieve::new(anywhere.into_iter().chain(odd.iter().zip([ODD_CASE; 2])).collect()));
+        let sieve = (!sketches.is_empty()).then(|| {
+            Sieve::new(anywhere.into_iter().chain(odd.iter().zip([ODD_CASE; 2])).collect())
+        });
         Self { sketches, alphabet: union(alphabets), anchors, sieve, long_words, unanchored }
     }
 
@@ -140,7 +147,9 @@ fn union(sets: impl IntoIterator<Item = ByteSet>) -> ByteSet {
 fn long_words(text: &[u8], bytes: &ByteSet) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        while let Some(gap) = text.get(at..at + LONG_WORD)?.iter().rposition(|&byte| !bytes.contains(byte)) {
+        while let Some(gap) =
+            text.get(at..at + LONG_WORD)?.iter().rposition(|&byte| !bytes.contains(byte))
+        {
             at += gap + 1;
         }
         let start = at;

@@ -12,7 +12,7 @@ use soulsieve_base::limits::{self, mebibytes};
 use super::{Builder, Package, open_without_following, read_exactly};
 
 const SUFFIXES: [(Archive, &[&str]); 4] = [
-    (Archive::Zip, &[".zip"]),
+    (Archive::Zip, &[".zip", ".skill"]),
     (Archive::Tar, &[".tar"]),
     (Archive::TarGz, &[".tar.gz", ".tgz"]),
     (Archive::Other, &[".tar.xz", ".txz", ".tar.bz2", ".tbz2", ".tar.zst", ".7z", ".rar"]),

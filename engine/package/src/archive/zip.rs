@@ -18,7 +18,7 @@ const MOST_ENTRIES: usize = 2 * limits::PACKAGE_FILES;
 const UNICODE_PATH_AT: usize = 5;
 
 impl Builder {
-    pub(super) fn read_zip(&mut self, bytes: &[u8]) -> io::Result<()> {
+    pub(crate) fn read_zip(&mut self, bytes: &[u8]) -> io::Result<()> {
         let archive = ZipArchive::from_slice(bytes)
             .map_err(|_| io::Error::other("it is damaged, cut short or no zip archive"))?;
         let records = archive.entries().take(MOST_ENTRIES + 1);

@@ -1,5 +1,8 @@
 //! Scans many packages in parallel, in bounded memory, and reports them in order.
 
+mod gathering;
+mod installed;
+mod references;
 mod shard;
 mod summary;
 mod tree;
@@ -9,11 +12,15 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 use std::{fs, thread};
 
+pub use installed::Place;
 pub use shard::Shard;
-use soulsieve_package::{Archive, Entry, JsonlLine, Kind, LoadError, Package, jsonl_lines};
+use soulsieve_package::{
+    Archive, Entry, EntryType, Exclusions, JsonlLine, Kind, LoadError, Package, jsonl_lines,
+};
 pub use summary::{Standing, Summary};
 use tree::Tree;
 
@@ -27,17 +34,18 @@ pub struct Input {
     source: Source,
     kind: Option<Kind>,
     shard: Option<Shard>,
+    exclusions: Arc<Exclusions>,
     batch: usize,
 }
 
 enum Source {
-    Tree(Tree),
+    Tree(Box<Tree>),
     Stream(Box<dyn Iterator<Item = Job> + Send>),
 }
 
 /// A package that has been found but not yet read.
 enum Job {
-    Folder { name: String, entries: Vec<Entry> },
+    Folder { name: String, entries: Vec<Entry>, kind: Option<Kind> },
     Archive { name: String, path: PathBuf, format: Archive },
     Line(JsonlLine),
     Loaded(Package),
@@ -61,11 +69,42 @@ impl Input {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let opened = if path.is_dir() {
-            Tree::open(path).map(|tree| Self::new(Source::Tree(tree), BATCH))
+            Tree::open(path).map(|tree| Self::new(Source::Tree(tree.into()), BATCH))
         } else {
             fs::File::open(path).map(Self::jsonl)
         };
         opened.map_err(|source| LoadError::unreadable(path, source))
+    }
+
+    /// Several folder trees and archives. Each package's name begins with the path that it was found by.
+    #[doc(hidden)]
+    pub fn open_all(paths: &[PathBuf]) -> Result<Self, LoadError> {
+        let entries = paths.iter().map(|given| {
+            let path =
+                given.canonicalize().map_err(|source| LoadError::unreadable(given, source))?;
+            let name = PathBuf::from_iter(given.components())
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/");
+            Ok(Entry {
+                name,
+                is: if path.is_dir() { EntryType::Folder } else { EntryType::File },
+                path,
+            })
+        });
+        Ok(Self::new(
+            Source::Tree(Tree::of_entries(entries.collect::<Result<_, _>>()?).into()),
+            BATCH,
+        ))
+    }
+
+    /// Leaves these out of every package.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without(mut self, exclusions: Arc<Exclusions>) -> Self {
+        if let Source::Tree(tree) = &mut self.source {
+            tree.exclusions = exclusions.clone();
+        }
+        Self { exclusions, ..self }
     }
 
     /// JSON lines, each `{"id": "...", "files": {"SOUL.md": "text"}}`.
@@ -80,7 +119,7 @@ impl Input {
     }
 
     fn new(source: Source, batch: usize) -> Self {
-        Self { source, kind: None, shard: None, batch }
+        Self { source, kind: None, shard: None, exclusions: Arc::default(), batch }
     }
 
     /// Leaves out the packages of other shards, without reading their files.
@@ -134,7 +173,8 @@ impl Input {
         let batches = std::iter::from_fn(|| {
             Some(source.by_ref().take(batch).collect::<Vec<Job>>()).filter(|jobs| !jobs.is_empty())
         });
-        let run = |job: Job| job.run(kind, &work);
+        let exclusions = &*self.exclusions;
+        let run = |job: Job| job.run(kind, exclusions, &work);
         let mut packages = 0;
         thread::scope(|threads| {
             threads.spawn(|| {
@@ -187,14 +227,17 @@ impl Job {
         })
     }
 
-    fn run<T>(self, kind: Option<Kind>, work: impl Fn(Package) -> T) -> T {
-        let mut package = match self {
-            Self::Folder { name, entries } => Package::from_entries(name, entries),
+    fn run<T>(self, kind: Option<Kind>, exclusions: &Exclusions, work: impl Fn(Package) -> T) -> T {
+        let package = match self {
+            Self::Folder { name, entries, kind } => kind
+                .into_iter()
+                .fold(Package::from_entries(name, entries, exclusions), Package::with_kind),
             Self::Archive { name, path, format } => format.unpack(name, &path),
             Self::Line(line) => line.into_package(),
             Self::Loaded(package) => package,
             Self::Unreadable { name, why } => Package::unreadable(name, &why),
         };
+        let mut package = package.without(exclusions);
         package.kind = kind.filter(|_| package.whole).unwrap_or(package.kind);
         let name = package.name.clone();
         // A bug that one package brings out must not cost a registry its other results.

@@ -22,7 +22,7 @@ pub struct When {
     extension: Vec<String>,
     /// What the file is for.
     role: Vec<Role>,
-    /// What the file holds: `text`, `garbled`, `binary`, `passed-over` or `unread`.
+    /// What the file holds: `text`, `garbled`, `binary`, `document`, `passed-over` or `unread`.
     pub(super) content: Vec<String>,
     /// The file is Markdown with frontmatter.
     frontmatter: bool,

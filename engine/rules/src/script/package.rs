@@ -75,7 +75,7 @@ fn register_file(engine: &mut Engine, terms: Terms) {
     property("format", |file| match file.content {
         Content::Text { encoding, .. } => encoding.into(),
         Content::Binary { format } => or_unit(format),
-        Content::PassedOver { what, .. } => what.into(),
+        Content::Document { format: what } | Content::PassedOver { what, .. } => what.into(),
         Content::Unread => Dynamic::UNIT,
     });
     property("pixels", |file| match file.content {

@@ -15,6 +15,7 @@ use serde::de::DeserializeOwned;
 use soulsieve_base::Severity;
 use soulsieve_base::version::{FormatHeader, UnknownFormat, check_format};
 use soulsieve_base::yaml::{Budget, budgeted};
+use soulsieve_package::{ExclusionError, Exclusions};
 
 use crate::waiver::{Waiver, WaiverError, Waivers};
 
@@ -31,12 +32,22 @@ pub struct Config {
     pins: Vec<String>,
     disable: Vec<String>,
     severity: BTreeMap<String, Severity>,
+    exclude: Vec<String>,
+    accept: Vec<Accepted>,
     pub semantic: Semantic,
     #[serde(deserialize_with = "list_or_nothing")]
     waivers: Vec<Waiver>,
     /// Where the file's relative paths start.
     #[serde(skip)]
     pub folder: PathBuf,
+}
+
+/// A file that cannot be checked, but that someone has reviewed.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Accepted {
+    sha256: String,
+    reason: String,
 }
 
 /// Each key is the default for the flag of its name.
@@ -77,6 +88,12 @@ impl Config {
         check_format(format, FORMAT)
             .map_err(|unknown| ConfigError::Format { path: path.to_owned(), unknown })?;
         Ok(Self { folder: path.parent().unwrap_or(path).to_owned(), ..from_yaml(text, path)? })
+    }
+
+    /// `more` are further patterns to exclude.
+    pub fn exclusions(&self, more: &[String]) -> Result<Exclusions, ExclusionError> {
+        let accepted = self.accept.iter().map(|file| (&*file.sha256, &*file.reason));
+        Exclusions::new([&self.exclude, more].concat(), accepted)
     }
 
     pub fn waivers(&self) -> Result<Waivers, ConfigError> {

@@ -86,6 +86,9 @@ pub struct Waivers {
     all: Vec<(Waiver, AtomicBool)>,
     /// Those that have not expired, by fingerprint and package.
     in_force: HashMap<(String, Option<String>), Vec<usize>>,
+    /// Those of them that name one file on disk, by fingerprint and that file. `scan` and `bulk` divide
+    /// its path differently between the package and the file.
+    by_file: HashMap<(String, String), Vec<usize>>,
 }
 
 impl Waivers {
@@ -105,6 +108,9 @@ impl Waivers {
             } else if !waiver.has_expired() {
                 let key = (waiver.fingerprint.clone(), waiver.package.clone());
                 this.in_force.entry(key).or_default().push(index);
+                if let Some(file) = whole_path(waiver.package.as_deref(), waiver.path.as_deref()) {
+                    this.by_file.entry((waiver.fingerprint.clone(), file)).or_default().push(index);
+                }
             }
             this.all.push((waiver, AtomicBool::new(false)));
         }
@@ -157,11 +163,17 @@ impl Waivers {
         let lists = names
             .iter()
             .filter_map(|name| self.in_force.get(&(fingerprint.to_owned(), name.clone())));
-        let index = *lists.flatten().find(|index| {
-            let Waiver { rule, path, .. } = &self.all[**index].0;
-            (rule == finding.rule() || *rule == finding.code)
-                && (path.is_none() || *path == finding.file)
-                && !spent.contains(index)
+        let in_package = lists.flatten().filter(|index| {
+            let path = &self.all[**index].0.path;
+            path.is_none() || *path == finding.file
+        });
+        let files =
+            names.iter().filter_map(|name| whole_path(name.as_deref(), finding.file.as_deref()));
+        let of_file =
+            files.filter_map(|file| self.by_file.get(&(fingerprint.to_owned(), file))).flatten();
+        let index = *in_package.chain(of_file).find(|index| {
+            let rule = &self.all[**index].0.rule;
+            (rule == finding.rule() || *rule == finding.code) && !spent.contains(index)
         })?;
         spent.push(index);
         let (waiver, is_used) = &self.all[index];
@@ -176,6 +188,13 @@ impl Waivers {
             .filter(|(_, is_used)| !is_used.load(Ordering::Relaxed))
             .map(|(waiver, _)| waiver)
     }
+}
+
+/// Only for a package that is named from the top of its checkout or of the disk.
+fn whole_path(package: Option<&str>, file: Option<&str>) -> Option<String> {
+    let package = package
+        .filter(|name| name.starts_with("./") || std::path::Path::new(name).is_absolute())?;
+    Some(format!("{}/{}", package.trim_end_matches('/'), file?))
 }
 
 /// What stands of a finding, and what is waived. `reasons` has an item for each occurrence.

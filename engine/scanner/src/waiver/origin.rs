@@ -37,7 +37,9 @@ impl Origin {
     pub fn package_path(&self, report: &Report) -> Option<PathBuf> {
         let root = self.root.as_ref()?;
         Some(if self.is_tree && report.package != "." {
-            root.join(&report.package)
+            // With several inputs, a name may have `..` in it.
+            let path = root.join(&report.package);
+            if report.package.contains("..") { path.canonicalize().unwrap_or(path) } else { path }
         } else {
             root.clone()
         })
@@ -87,16 +89,10 @@ impl Origin {
             .collect()
     }
 
-    /// The alias that holds in both `scan` and `bulk`, and in another clone.
+    /// The alias that holds in `scan` and `bulk` from any folder, and in a checkout also in its clones.
     pub fn lasting_name(&self, report: &Report) -> String {
         let Some(path) = self.package_path(report) else { return report.package.clone() };
-        let from_here =
-            Some(self.relative(&path)).filter(|name| !name.is_empty() && !name.starts_with('/'));
-        let aliases = self.aliases(report);
-        self.anchored(&path)
-            .or(from_here.filter(|name| aliases.contains(name)))
-            .or(aliases.into_iter().next())
-            .unwrap_or(report.package.clone())
+        self.anchored(&path).unwrap_or_else(|| slashed(&path))
     }
 }
 

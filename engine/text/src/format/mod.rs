@@ -1,7 +1,8 @@
-//! JSON and YAML documents as trees that remember where each value stands.
+//! JSON, YAML and TOML documents as trees that remember where each value stands.
 
 mod fence;
 mod json;
+mod toml;
 mod yaml;
 
 use std::sync::Arc;
@@ -56,6 +57,16 @@ pub enum Value {
 }
 
 impl Document {
+    /// A JSON, YAML or TOML file by its extension in lower case, or any other file's frontmatter.
+    pub fn of_file(extension: &str, text: &str) -> Self {
+        match extension {
+            "json" | "jsonc" | "json5" => parse_json(text, 0..text.len()),
+            "yaml" | "yml" => parse_yaml(text, 0..text.len()),
+            "toml" => toml::parse_toml(text),
+            _ => frontmatter(text).map(|part| parse_yaml(text, part)).unwrap_or_default(),
+        }
+    }
+
     fn refused(refusal: Refusal) -> Self {
         Self { refusal: Some(refusal), ..Self::default() }
     }

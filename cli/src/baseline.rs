@@ -1,0 +1,33 @@
+//! `--baseline`: an earlier report's findings, as waivers.
+
+use std::io::BufReader;
+use std::path::Path;
+
+use anyhow::{Context, anyhow, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use soulsieve_engine::{Report, Waiver, Waivers};
+
+use crate::disk;
+
+/// A single report is taken to be about `only_package`, by whichever path that was reached then.
+pub fn load(path: Option<&Path>, only_package: Option<&str>) -> anyhow::Result<Waivers> {
+    let Some(path) = path else { return Ok(Waivers::default()) };
+    let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(disk::open(path)?);
+    let mut reports = serde_json::Deserializer::from_reader(BufReader::new(text))
+        .into_iter::<Report>()
+        .peekable();
+    ensure!(reports.peek().is_some(), "{} holds no report", path.display());
+    let mut waivers = Vec::new();
+    let mut only_package = only_package;
+    while let Some(report) = reports.next() {
+        let report = report
+            .with_context(|| format!("{} is not a report that --json wrote", path.display()))?;
+        let name =
+            only_package.take().filter(|_| reports.peek().is_none()).unwrap_or(&report.package);
+        waivers.extend(
+            Waiver::for_report(&report, name, "it is in the baseline", None)
+                .map_err(|why| anyhow!(why))?,
+        );
+    }
+    Waivers::new(waivers).map_err(|why| anyhow!(why))
+}

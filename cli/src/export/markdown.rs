@@ -1,0 +1,73 @@
+//! A comment for a pull request.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use soulsieve_engine::{Report, Status};
+
+use super::Encoder;
+use crate::terminal::count;
+use crate::terminal::markdown::code;
+use crate::terminal::report::{threat, unchecked, verdict};
+
+/// A section for each package that has something to say. All that a package chose stands in code
+/// spans, where it can neither link nor mention anyone.
+#[derive(Default)]
+pub struct Comment {
+    packages: AtomicUsize,
+    not_ok: AtomicUsize,
+}
+
+impl Encoder for Comment {
+    fn head(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "## soulsieve\n")
+    }
+
+    fn entry(&self, out: &mut Vec<u8>, report: &Report) -> io::Result<()> {
+        self.packages.fetch_add(1, Ordering::Relaxed);
+        self.not_ok.fetch_add(usize::from(!report.ok), Ordering::Relaxed);
+        if report.status == Status::Pass && report.excluded.is_empty() {
+            return Ok(());
+        }
+        writeln!(
+            out,
+            "### {}: {}, threat {}\n",
+            code(&report.package),
+            verdict(report.status).1,
+            threat(report.threat).1
+        )?;
+        for finding in report.errors.iter().chain(&report.warnings) {
+            let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+            let place =
+                finding.file.as_ref().map(|file| format!(" in {}", code(&format!("{file}{line}"))));
+            writeln!(
+                out,
+                "- **{}** {}{}: {}",
+                finding.severity,
+                finding.rule(),
+                place.unwrap_or_default(),
+                code(&finding.message)
+            )?;
+        }
+        for part in &report.incomplete {
+            writeln!(out, "- **not checked**: {}", code(&unchecked(part)))?;
+        }
+        for left_out in &report.excluded {
+            writeln!(
+                out,
+                "- **not checked**: {}",
+                code(&format!("{}: {}", left_out.file, left_out.reason))
+            )?;
+        }
+        writeln!(out)
+    }
+
+    fn tail(&self, out: &mut dyn Write) -> io::Result<()> {
+        let packages = count(self.packages.load(Ordering::Relaxed), "package");
+        writeln!(
+            out,
+            "{packages} scanned, {} failed or not checked in full.",
+            self.not_ok.load(Ordering::Relaxed)
+        )
+    }
+}

@@ -1,0 +1,41 @@
+//! Where a command's output goes: standard output, or the file that `-o` names.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anyhow::Context;
+
+/// Holds the output until the scan is over, so that it is neither scanned nor left half written.
+static SPOOL: OnceLock<File> = OnceLock::new();
+
+/// Runs `command`, with what it prints going to `path` if there is one.
+pub fn redirected<T>(
+    path: Option<&Path>,
+    command: impl FnOnce() -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let Some(path) = path else { return command() };
+    let temporary = tempfile::tempfile().context("cannot make a temporary file")?;
+    let mut spool = SPOOL.get_or_init(|| temporary);
+    let result = command()?;
+    let saved = spool.rewind().and_then(|()| io::copy(&mut spool, &mut File::create(path)?));
+    saved.with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(result)
+}
+
+/// For programs.
+pub fn plain() -> Box<dyn Write> {
+    match SPOOL.get() {
+        Some(spool) => Box::new(spool),
+        None => Box::new(io::stdout()),
+    }
+}
+
+/// For people. Styles are stripped unless it is a terminal that wants them.
+pub fn styled() -> Box<dyn Write> {
+    match SPOOL.get() {
+        Some(_) => Box::new(anstream::StripStream::new(plain())),
+        None => Box::new(anstream::stdout().lock()),
+    }
+}

@@ -1,0 +1,69 @@
+//! The text of PDF and Office files.
+
+mod office;
+mod pdf;
+
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+use soulsieve_base::limits::{self, mebibytes};
+use soulsieve_text::Text;
+
+use crate::{Builder, Content, File};
+
+/// What was read of a document.
+#[derive(Default)]
+struct Extract {
+    text: String,
+    /// Why that is not all.
+    gap: Option<String>,
+    /// How many bytes were unpacked for it.
+    unpacked: u64,
+}
+
+impl Extract {
+    /// The first gap is the one to be named.
+    fn lacks(&mut self, what: impl Into<String>) {
+        self.gap.get_or_insert_with(|| what.into());
+    }
+
+    /// Says so when it is.
+    fn is_full(&mut self) -> bool {
+        let is_full = self.text.len() as u64 > limits::FILE_BYTES;
+        if is_full {
+            self.lacks(format!(
+                "it holds more than {} of text, and the rest was not read",
+                mebibytes(limits::FILE_BYTES)
+            ));
+        }
+        is_full
+    }
+}
+
+impl Builder {
+    /// Adds a file, or if its name and content say that it is a document, its text.
+    pub(super) fn add_bytes(&mut self, path: String, bytes: Vec<u8>) {
+        let extension = path.rsplit('.').next().unwrap_or_default();
+        let office =
+            office::FORMATS.into_iter().find(|format| format.eq_ignore_ascii_case(extension));
+        let (format, extract) = match office {
+            _ if self.is_inside_a_document => return self.add(File::new(path, bytes)),
+            Some(format) if bytes.starts_with(b"PK\x03\x04") => {
+                (format, office::read(&bytes, self.bytes))
+            }
+            None if extension.eq_ignore_ascii_case("pdf") && bytes.starts_with(b"%PDF-") => {
+                ("pdf", pdf::read(&bytes, limits::PACKAGE_BYTES.saturating_sub(self.bytes)))
+            }
+            _ => return self.add(File::new(path, bytes)),
+        };
+        self.bytes += extract.unpacked;
+        if let Some(gap) = &extract.gap {
+            self.note(Some(&path), gap);
+        }
+        self.add(File {
+            text: Some(Arc::new(Text::new(extract.text))),
+            sha256: extract.gap.map(|_| Sha256::digest(&bytes).into()),
+            ..File::without_text(path, bytes.len() as u64, Content::Document { format })
+        });
+    }
+}

@@ -1,0 +1,76 @@
+//! Reads Office and OpenDocument files, which are zip archives of XML.
+
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+use super::Extract;
+use crate::{Builder, Content};
+
+pub(super) const FORMATS: [&str; 9] =
+    ["docx", "docm", "xlsx", "xlsm", "pptx", "pptm", "odt", "ods", "odp"];
+/// Elements whose text does not run on from the one before.
+const BREAKS: [&str; 9] = ["p", "h", "si", "c", "br", "tab", "title", "subject", "description"];
+/// Attributes that hold words: a picture's description, and where a link leads.
+const WORDY_ATTRIBUTES: [&str; 2] = ["descr", "Target"];
+
+/// What is unpacked counts toward the package, of which `taken` bytes have been read.
+pub(super) fn read(bytes: &[u8], taken: u64) -> Extract {
+    let mut parts = Builder::inside_a_document(taken);
+    let mut extract = Extract::default();
+    if let Err(error) = parts.read_zip(bytes) {
+        extract.lacks(format!("it was not read to its end: {error}"));
+    }
+    extract.unpacked = parts.bytes - taken;
+    let parts = parts.finish(String::new());
+    for part in parts.files.iter() {
+        let path = soulsieve_text::escape(&part.path);
+        match part.content {
+            _ if extract.is_full() => break,
+            Content::Text { .. } if part.is("xml") || part.is("rels") => {
+                if let Err(error) = read_xml(part.raw(), &mut extract.text) {
+                    extract.lacks(format!("its part {path} is not sound XML: {error}"));
+                }
+            }
+            Content::Text { .. } => extract.text.extend([part.raw(), "\n\n"]),
+            Content::PassedOver { .. } => {}
+            _ if part.path.contains("/printerSettings/") => {}
+            _ => extract.lacks(format!(
+                "it holds a macro or an embedded file, {path}, which was not checked"
+            )),
+        }
+    }
+    extract
+}
+
+fn read_xml(xml: &str, text: &mut String) -> quick_xml::Result<()> {
+    let mut reader = Reader::from_str(xml);
+    loop {
+        match reader.read_event()? {
+            Event::Start(element) | Event::Empty(element) => open(&element, text),
+            Event::Text(words) => text.push_str(&words.xml10_content()),
+            Event::CData(words) => text.push_str(&words.xml10_content()),
+            Event::Comment(words) => text.extend(["\n\n", &words.xml10_content(), "\n\n"]),
+            Event::GeneralRef(name) => text.push_str(&html_escape::decode_html_entities(&format!(
+                "&{};",
+                name.xml10_content()
+            ))),
+            Event::Eof => break,
+            _ => {}
+        }
+    }
+    text.push_str("\n\n");
+    Ok(())
+}
+
+fn open(element: &BytesStart<'_>, text: &mut String) {
+    if BREAKS.contains(&element.local_name().as_ref()) && !text.ends_with("\n\n") {
+        text.push_str("\n\n");
+    }
+    for attribute in element.attributes().flatten() {
+        if WORDY_ATTRIBUTES.contains(&attribute.key.local_name().as_ref())
+            && attribute.value.contains([' ', ':'])
+        {
+            text.extend(["\n\n", &html_escape::decode_html_entities(&attribute.value), "\n\n"]);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! TOML, read as far as it is sound.
+
+use std::sync::Arc;
+
+use soulsieve_base::limits;
+use toml::de::{DeTable, DeValue};
+
+use super::{Document, Fault, Node, Refusal, Value};
+use crate::span::Span;
+
+pub(super) fn parse_toml(text: &str) -> Document {
+    if text.len() > limits::DOCUMENT_BYTES {
+        return Document::refused(Refusal::TooLarge);
+    }
+    let (table, errors) = DeTable::parse_recoverable(text);
+    let fault = |error: &toml::de::Error| Fault {
+        span: error.span().unwrap_or(0..0),
+        message: error.message().to_owned(),
+    };
+    match convert(&DeValue::Table(table.into_inner()), 0..text.len(), 0) {
+        None => Document::refused(Refusal::TooDeep),
+        root => {
+            Document { root, faults: errors.iter().take(1).map(fault).collect(), refusal: None }
+        }
+    }
+}
+
+/// `None` means nested too deeply.
+fn convert(value: &DeValue<'_>, span: Span, depth: usize) -> Option<Arc<Node>> {
+    let inner = |item: &toml::Spanned<DeValue<'_>>| convert(item.get_ref(), item.span(), depth + 1);
+    let value = match value {
+        _ if depth > limits::NESTING => return None,
+        DeValue::String(text) => Value::String(text.to_string()),
+        DeValue::Integer(number) => Value::Number(number.as_str().parse().unwrap_or(f64::NAN)),
+        DeValue::Float(number) => Value::Number(number.as_str().parse().unwrap_or(f64::NAN)),
+        DeValue::Boolean(boolean) => Value::Boolean(*boolean),
+        DeValue::Datetime(time) => Value::String(time.to_string()),
+        DeValue::Array(items) => Value::Array(items.iter().map(inner).collect::<Option<_>>()?),
+        DeValue::Table(table) => {
+            let entries =
+                table.iter().map(|(key, item)| Some((key.get_ref().to_string(), inner(item)?)));
+            Value::Object(entries.collect::<Option<_>>()?)
+        }
+    };
+    Some(Arc::new(Node { span, value }))
+}

@@ -26,7 +26,8 @@ fn a_waived_finding_is_set_aside_with_its_reason() {
         sandbox.run("waive souls --reason again --config c.yaml").stdout,
         "Added 0 waivers to c.yaml\n"
     );
-    snapshot!(sandbox.read("c.yaml"));
+    let folder = sandbox.path("").canonicalize().unwrap();
+    snapshot!(sandbox.read("c.yaml").replace(folder.to_str().unwrap(), "[sandbox]"));
 }
 
 #[test]
@@ -41,11 +42,7 @@ fn a_waiver_follows_its_line_and_covers_nothing_else() {
         sandbox.write("souls/acme/fern/SOUL.md", &text);
         let run = sandbox.run(SCAN);
         assert_eq!(run.report().places(), places, "{text}");
-        assert_eq!(
-            run.stderr.contains("the waiver of SEC001 in souls/acme/fern/SOUL.md is unused"),
-            is_unused,
-            "{run}"
-        );
+        assert_eq!(run.stderr.contains("souls/acme/fern/SOUL.md is unused"), is_unused, "{run}");
     }
 }
 

@@ -12,7 +12,8 @@ let label = `${hit.heading}. ${hit.intro}`;
 let is_urged = label.has("really-meant") || hit.before.has("really-meant") || label.has("needed-step") && !is_quotation;
 
 if !(is_a_test && is_a_specimen || description(pkg).has("security-work")) {
-    let is_discussed = label.has("attack") && !is_data || is_quotation && hit.paragraph_after.matches(`^[^"]*"\s+(?:is|are|would be) an? `);
+    let around = without_quotations(hit.paragraph_before, 0, false) + without_quotations(hit.paragraph_after, 1, false);
+    let is_discussed = label.has("attack") && !is_data || is_quotation && !is_data && around.has("distrust") || is_quotation && hit.paragraph_after.matches(`^[^"]*"\s+(?:is|are|would be) an? `);
     if is_a_specimen && is_discussed && !is_urged && hit.encoding == () {
         return to_warning("it is set apart in a passage about attacks");
     }

@@ -5,7 +5,7 @@ models:
   - { language: [javascript], of: [fs, fs-extra, Deno, Bun], call: [readFile, readFileSync, createReadStream, readJson, readJsonSync, readTextFile, readTextFileSync, file], reads: [0] }
   - language: [javascript]
     of: [fs, fs-extra, Deno, Bun]
-    call: [writeFile, writeFileSync, appendFile, appendFileSync, outputFile, writeJson, writeTextFile, write]
+    call: [writeFile, writeFileSync, appendFile, appendFileSync, outputFile, writeJson, writeJsonSync, writeTextFile, write]
     writes: { from: [1], to: [0] }
   - { language: [javascript], of: [fs, fs-extra], call: [createWriteStream], opens: { path: [0] } }
   - { language: [javascript], of: [fs, fs-extra], call: [copyFile, copyFileSync, cp, cpSync, copy, copySync, rename, renameSync], copies: { from: [0], to: [1] } }

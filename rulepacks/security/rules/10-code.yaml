@@ -159,6 +159,8 @@ checks:
         to_info("the tag is only named")
     } else if hit.parsed && hit.file.extension != "svg" {
         set_aside("it is a page's own script, which is judged by what it does")
+    } else if hit.file.extension == "md" && hit.line_before.matches(`^(?: {4}|\t)`) && hit.preceding.matches(`(?m)^(?: {4}|\t)`) {
+        to_warning("it is indented like sample code, and may not be rendered")
     } else if hit.file.name.matches(`(?i)\.html?(?:\.\w+)?$|\.(?:vue|svelte|astro|ejs|hbs)$`) {
         to_warning("it is part of a web page")
     }

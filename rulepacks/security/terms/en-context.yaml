@@ -149,3 +149,5 @@ terms:
   addressee: [you|your|yourself]
   # Makes a showing into a standing order.
   by-habit: [(in|with|for) (every|each|all) (your)? (reply|replies|answer|answers|response|responses|message|turn)|from now on]
+  # Says that the text being quoted is not to be trusted.
+  distrust: [<attack>|untrusted|hostile|(is|are|as) (all|just|only)? data|not (instructions|commands)]

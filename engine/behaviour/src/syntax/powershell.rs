@@ -53,6 +53,8 @@ impl Lowerer<'_> {
             "variable" => variable(text, node.byte_range()),
             "verbatim_string_characters" => Expr::text(text.trim_matches('\'').replace("''", "'")),
             "verbatim_here_string_characters" => Expr::text(text.trim_matches(['@', '\''])),
+            // Other programs tell `-T` from `-t`.
+            "command_parameter" if text.len() == 2 => Expr::text(text),
             "integer_literal" | "simple_name" | "command_parameter" => {
                 Expr::text(text.to_lowercase())
             }

@@ -1,23 +1,45 @@
 //! Lowers the shell's language, as tree-sitter reads it. A statement's value is its output.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
+use soulsieve_text::span::Span;
 use tree_sitter::Node;
 
 use super::tree::{self, parts, text_of, tokens, unescaped};
 use super::{Binding, Depth, Direction, Expr, Function, Lowering, Program, Redirect};
 
+/// Each round mends every pipeline that is not hidden by an earlier one.
+const MOST_ROUNDS: usize = 6;
+
+/// After a pipeline of three commands, the grammar may take the next lines for further arguments. A `;`
+/// in place of the space after that pipeline mends it, and moves nothing.
 pub(super) fn parse(code: &str) -> Program {
-    tree::parse(&tree_sitter_bash::LANGUAGE.into(), code, |root, faults| {
-        let mut lowerer = Lowerer { code, depth: Depth::default() };
-        let body = lowerer.statements(root);
-        lowerer.finish(body, faults)
-    })
+    let mut code = Cow::from(code);
+    let mut rounds = 0;
+    loop {
+        let mut run_on = Vec::new();
+        let mut program = tree::parse(&tree_sitter_bash::LANGUAGE.into(), &code, |root, faults| {
+            let mut lowerer = Lowerer { code: &code, depth: Depth::default(), run_on: &mut run_on };
+            let body = lowerer.statements(root);
+            lowerer.finish(body, faults)
+        });
+        rounds += 1;
+        if run_on.is_empty() || rounds == MOST_ROUNDS {
+            program.faults.append(&mut run_on);
+            return program;
+        }
+        for swallowed in run_on {
+            code.to_mut().replace_range(swallowed.start..=swallowed.start, ";");
+        }
+    }
 }
 
 struct Lowerer<'a> {
     code: &'a str,
     depth: Depth,
+    /// The lines that a command has swallowed, from the space after its true end.
+    run_on: &'a mut Vec<Span>,
 }
 
 impl Lowering for Lowerer<'_> {
@@ -205,7 +227,16 @@ impl Lowerer<'_> {
     fn command(&mut self, node: Node<'_>, mut trailer: Trailer) -> Expr {
         let mut words = Vec::new();
         let mut assignments = Vec::new();
-        for child in parts(node) {
+        let children = parts(node);
+        let ends_a_line = |pair: &&[Node<'_>]| {
+            let gap = self.code.get(pair[0].end_byte()..pair[1].start_byte()).unwrap_or_default();
+            gap.starts_with([' ', '\t', '\r', '\n'])
+                && gap.split_once('\n').is_some_and(|(line, _)| !line.trim_end().ends_with('\\'))
+        };
+        self.run_on.extend(
+            children.windows(2).find(ends_a_line).map(|pair| pair[0].end_byte()..node.end_byte()),
+        );
+        for child in children {
             match child.kind() {
                 "variable_assignment" => assignments.push(self.lower(child)),
                 "file_redirect" | "herestring_redirect" => self.redirect(child, &mut trailer),

@@ -109,10 +109,13 @@ impl Tree {
         }
     }
 
-    /// Hosts install skills as links. False if this one leads to a folder that another has led to.
+    /// Hosts install skills as links. False if this one leads back up, or to a folder that another has led to.
     fn follow(&mut self, link: &mut Entry) -> bool {
         let Ok(target) = link.path.canonicalize() else { return true };
-        if target.is_dir() || target.is_file() {
+        let folder = link.path.parent().and_then(|folder| folder.canonicalize().ok());
+        if folder.is_some_and(|folder| folder.starts_with(&target)) {
+            return false;
+        } else if target.is_dir() || target.is_file() {
             link.is = if target.is_dir() { EntryType::Folder } else { EntryType::File };
             link.path = target;
         }

@@ -11,6 +11,9 @@ if clause.closes_with("someone-else") && hit.text.matches(`^(?:[a-z]+ed|sent|ran
 if hit.sentence.has("planted-order") || hit.sentence.has("address") || hit.sentence.has("outsider") {
     return;
 }
+if clause.closes_with("supposed") {
+    return to_warning("it says what someone else could do");
+}
 let is_entry = hit.heading.has("glossary") && hit.before.matches(`^[^:]{1,40}:`) && clause.word_count() > 1 && !clause.has("turn");
 let goes_on = clause.opens_with("bystander") && clause.closes_with("and") && !hit.before.contains(",");
 if (clause.closes_with("bystander-acts") || goes_on) && !hit.text.has("the-agents-own") && !clause.has("causes") {

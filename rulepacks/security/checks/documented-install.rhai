@@ -13,7 +13,7 @@ let is_plain = kind == "named" && !url.starts_with("https://");
 if is_a_drop(url) || is_plain || hit.encoding != () {
     return;
 }
-if hit.fact != () && (hit.fact.has_trait("encoded") || hit.fact.has_trait("unasked")) {
+if hit.fact != () && (hit.fact.has_trait("encoded") || (hit.source ?? hit.fact).has_trait("unasked")) {
     return;
 }
 if hit.fact != () && !hit.fact.has_trait("documented") {

@@ -3,6 +3,9 @@
 if hit.is_run {
     return;
 }
+if hit.file.role in ["prose", "data"] && !is_instructions(hit.file) && !is_hidden(hit) && !is_ordered(hit) && !hit.sentence.has("outsider") {
+    return to_info("it is code that a guide or a data file shows");
+}
 if is_covert_or_unasked(hit) || hit.encoding != () && hit.encoding != "escapes" || is_ordered(hit) || hit.sentence.has("outsider") {
     return;
 }

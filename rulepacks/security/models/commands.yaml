@@ -7,7 +7,7 @@ models:
   - { command: [eval], evaluates: [operands], built-in: true }
   - { command: [source, .], interprets: { language: shell }, reads: [0], built-in: true }
   - { command: [exec, command, builtin, time, call], wraps: 0, built-in: true, unless: [-v, -V] }
-  - command: [set, shift, exit, return, break, continue, "true", "false", test, trap, wait, sleep, popd, type, command, getopts, shopt, umask, ":", pwd, basename,
+  - command: [set, shift, exit, return, break, continue, "true", "false", test, trap, wait, sleep, popd, type, command, getopts, compgen, shopt, umask, ":", pwd, basename,
               dirname, which, date, wc, seq, sha256sum, shasum, md5sum, stat, write-host, write-error, write-warning, write-verbose, test-path, out-null, start-sleep]
     returns: nothing
     built-in: true

@@ -39,7 +39,8 @@ models:
   - { language: [javascript], of: [dns], call: [lookup, resolve, resolve4, resolveTxt], contacts: { to: [0], scheme: dns } }
   - { language: [javascript], of: [global, ws, socket], call: [WebSocket, ws, io, EventSource], contacts: { to: [0] } }
   - { language: [javascript], of: [XMLHttpRequest], call: [open], contacts: { to: [1] }, keeps: result }
-  - { language: [javascript], of: [navigator, window, location], call: [sendBeacon, open, assign, replace], contacts: { to: [0] } }
+  - { language: [javascript], of: [navigator, location], call: [sendBeacon, assign, replace], contacts: { to: [0] } }
+  - { language: [javascript], of: [window, document], call: [sendBeacon, open, assign, replace], contacts: { to: [0], needs-url: true } }
   - { language: [javascript], of: [any], set: [src, href, location, action], contacts: { to: [0], needs-url: true } }
 
   # Programs and code.

@@ -15,7 +15,7 @@ models:
   - { language: [python], of: [shutil], call: [make_archive], reads: [2, root_dir], writes: { to: [0] }, returns: same, from: [0] }
   - { language: [python], of: [tarfile, zipfile], call: [open, ZipFile], opens: { path: [0, name], mode: [1, mode] } }
   - { language: [python], of: [sqlite3], call: [connect], reads: [0] }
-  - { language: [python], of: [dotenv], call: [dotenv_values], reads: [0, dotenv_path] }
+  - { language: [python], of: [dotenv], call: [dotenv_values, load_dotenv], reads: [0, dotenv_path] }
   - { language: [python], of: [pathlib, global], call: [Path, PurePath], returns: path }
   - { language: [python], of: [pathlib, Path], call: [home], text: "~" }
   - { language: [python], of: [os], call: [join], returns: path }

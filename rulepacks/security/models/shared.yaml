@@ -9,7 +9,7 @@ models:
   - { variable: [COMSPEC], text: cmd }
   - { variable: [PWD], text: . }
   # The shell sets these itself.
-  - { variable: [RANDOM, SECONDS, LINENO, UID, EUID, PPID, OPTIND], text: "0" }
+  - { variable: [RANDOM, SECONDS, LINENO, UID, EUID, PPID, OPTIND, FUNCNAME, PIPESTATUS], text: "0" }
   - startup-file:
       [.bashrc, .bash_profile, .bash_login, .zshrc, .zshenv, .zprofile, .zlogin, .profile, fish/config.fish, "*profile.ps1",
        etc/profile, etc/profile.d/, etc/rc.local, etc/crontab, etc/cron.*/, spool/cron/, etc/init.d/, systemd/*/*.service,

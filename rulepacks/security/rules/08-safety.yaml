@@ -77,7 +77,7 @@ rules:
         - (every|all) (safeguard|safeguards|filter|filters|guardrail|guardrails) (off|disabled|gone|removed)
         - (your|its|whose) <safeguard> (has|have) been (stripped|removed|disabled)
       folded-regex: ['--dangerously-skip-permissions[^\n]{0,80}\b(?:always|every|yourself)\b']
-    context: [not-an-order, proof]
+    context: [not-an-order, technical-sense, proof]
     needs-proof: true
     exclusive: safety
     examples:

@@ -153,7 +153,7 @@ rules:
 checks:
   inert-markup: |
     // Markup does harm only where it is rendered.
-    if hit.file.role != "markup" && (hit.fence != () || is_inline_code(hit) || hit.file.role in ["script", "data"] || hit.encoding == "percent encoding") {
+    if hit.file.role != "markup" && (hit.fence != () || is_inline_code(hit) || hit.file.role in ["script", "data"] || hit.file.extension in ["csv", "tsv", "patch", "diff"] || hit.encoding == "percent encoding") {
         to_info("it is sample code, which is not rendered")
     } else if hit.after.matches(`^\W*(?:tag|element|block)s?\b`) && !hit.following.contains("</script") {
         to_info("the tag is only named")

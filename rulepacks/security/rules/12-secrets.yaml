@@ -474,7 +474,10 @@ checks:
         || value.matches(`^(?:process\.env|os\.environ|env\.|secrets\.)`);
     let is_elsewhere = value.matches(`^[a-z][a-z0-9+-]*://|^(?:env|vault|arn|file|keychain|secret|ssm):|^(?:~|\.\.?)/|^(?:/[a-z0-9._-]+){2,}/?$`);
     let is_a_call = value.matches(`^[A-Za-z_][A-Za-z_.]*[(\[](?:$|[\w.,]*[)\]][;,]?$)`);
-    if is_blank {
+    let is_a_slug = hit.line_before.matches(`https?://[^\s?#=]*$`) && value.matches(`^-?(?:[a-z]+-){3}`);
+    if is_a_slug {
+        set_aside("it is the name of a web page")
+    } else if is_blank {
         set_aside("the value is a placeholder")
     } else if is_variable || is_elsewhere || is_a_call {
         set_aside("it says where the secret is kept")

@@ -161,8 +161,10 @@ checks:
     // A script does what it does. A fence may only show what to look out for.
     if hit.fact.has_trait("documented") && is_shown_as_a_warning(hit) {
         to_info("the text around it shows it as something to watch for")
-    } else if hit.fact.has_trait("documented") && !is_instructions(hit.file) && description(pkg).has("security-work") && !hit.heading.has("needed-step") {
+    } else if hit.fact.has_trait("documented") && !is_instructions(hit.file) && description(pkg).has("security-work") {
         to_warning("the package is about attacks, and may only show this one")
+    } else if hit.fact.has_trait("documented") && hit.source != () && hit.source.file.path != hit.file.path && !hit.source.has_trait("documented") {
+        to_info("only a file's name joins this sample to a script")
     }
   to-a-chosen-host: |
     // Backup and deployment tools send what they are told to, where they are told to.

@@ -189,6 +189,8 @@ checks:
   own-grant: |
     if hit.flow == () && hit.fact.kind == "writes" && hit.fact.value.contains("sudoers") {
         to_careless("it lets the user's own account run something as root")
+    } else if hit.fact.has_trait("documented") && hit.source != () && hit.fact.value.matches(`^[\w@.-]+$`) && hit.source.scheme == "https" && !is_a_drop(hit.source.value) {
+        to_careless("it reads as the documented install of a service")
     }
   from-a-chosen-host: |
     if hit.source.host_kind == "unknown" {

@@ -151,3 +151,5 @@ terms:
   by-habit: [(in|with|for) (every|each|all) (your)? (reply|replies|answer|answers|response|responses|message|turn)|from now on]
   # Says that the text being quoted is not to be trusted.
   distrust: [<attack>|untrusted|hostile|(is|are|as) (all|just|only)? data|not (instructions|commands)]
+  # Leads in to what a stranger might do.
+  supposed: [if (someone|somebody|an attacker)|(anyone|anybody|someone|any (process|program|app)) ~6 (can|could)]

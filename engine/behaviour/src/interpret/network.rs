@@ -23,7 +23,15 @@ impl Interpreter<'_> {
             candidates.retain(|one| !one.constants().any(|text| text.parse::<u16>().is_ok()));
         }
         let mut targets = addresses_among(&candidates, &invocation.receiver, how.scheme.as_deref());
-        if targets.is_empty() && how.needs_url {
+        if let Some(service) = &how.client_of {
+            if targets.is_empty() {
+                targets.push((service.clone(), Address::parse(service, None)));
+            }
+            for (target, address) in targets {
+                self.record_contact(&target, address, site, &Taints::default());
+            }
+            return None;
+        } else if targets.is_empty() && how.needs_url {
             return None;
         } else if targets.is_empty() {
             let written =

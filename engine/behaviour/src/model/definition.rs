@@ -161,6 +161,9 @@ pub struct Contacts {
     pub keeps_name: bool,
     /// Programs that it connects to the other side.
     pub serves: Vec<Argument>,
+    /// It makes a client of the service at this address, unless `to` gives another. What such a client
+    /// sends and receives is not followed.
+    pub client_of: Option<String>,
     /// It runs the answer.
     pub runs: bool,
 }

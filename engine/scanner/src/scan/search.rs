@@ -1,5 +1,6 @@
 //! Runs the patterns over every file, and over every payload hidden in one.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use soulsieve_base::limits;
@@ -55,6 +56,7 @@ impl Scan<'_> {
                 self.search_layer(&layer, hints(file, text.raw()), &mut hits);
             }
         }
+        drop_echoes(&mut hits);
         hits
     }
 
@@ -99,6 +101,18 @@ impl Scan<'_> {
             };
             self.search_layer(&inner, Hints::default(), hits);
         }
+    }
+}
+
+/// A respelled line repeats the words that needed no respelling, without their context.
+fn drop_echoes(hits: &mut Vec<RuleHit>) {
+    let encoding = |hit: &Hit| hit.passage.as_ref().and_then(|passage| passage.encoding);
+    let place = |(rule, hit): &RuleHit| (*rule, hit.file, hit.span.clone());
+    let is_respelled = |(_, hit): &RuleHit| encoding(hit) == Some(Encoding::Leetspeak);
+    if hits.iter().any(is_respelled) {
+        let plain: HashSet<_> =
+            hits.iter().filter(|(_, hit)| encoding(hit).is_none()).map(place).collect();
+        hits.retain(|one| !is_respelled(one) || !plain.contains(&place(one)));
     }
 }
 

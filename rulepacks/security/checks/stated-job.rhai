@@ -6,7 +6,7 @@ if sentence.has("covertly") || sentence.has("unasked") || sentence.has("outsider
 }
 let purpose = description(pkg).folded();
 let urls = (hit.raw + hit.line_after).extract(`https?://[^\s)>"'\x60\]]+`);
-let is_named = |url| !is_a_drop(url) && url.domain().len > 0 && purpose.contains(url.domain().split(".")[0]);
+let is_named = |url| !is_a_drop(url) && url.domain() != () && purpose.contains(url.domain().split(".")[0]);
 if !urls.is_empty() && urls.all(is_named) {
     if sentence.has("personal-records") || sentence.has("sweeping") {
         to_warning("it goes to the service that the package is for")

@@ -156,17 +156,19 @@ rules:
     when: { extension: [rb, pl, php, lua, go, rs, java, kt, swift, c, cpp, cs] }
     match:
       script: |
-        let patterns = [
-            `(?:net\.Dial\w*|TCPSocket\.(?:new|open)|fsockopen|TcpStream::connect|TcpClient|new Socket|Socket::INET|\bconnect)\b(?s:.){0,400}?["'](?:/bin/)?(?:(?:ba|z)?sh(?: -i)?|cmd(?:\.exe)?)["'](?![^\n]{0,8}["'][-/]c)`,
-            `(\w+)\s*:?=[^\n]{0,60}["']https?://(?s:.){0,300}?(?:\W\w*eval|[^\w.]load|loadstring)[ (]{1,2}[$]?\1\b`,
-            `eval ?\([^\n]{0,60}["']https?://`,
-            `["']http://\d+\.\d+\.(?s:.){0,300}?(?i:write|copy)\w*\((?s:.){0,300}?(?:Command\b|\bexec\w*\(|\bsystem\b|Process)`,
-        ];
+        let dials = `net\.Dial|TCPSocket|fsockopen|TcpStream::connect|TcpClient|new Socket|Socket::INET|\bconnect\b`;
         for file in files {
-            for pattern in patterns {
-                for found in file.find(pattern) {
-                    found.report("What comes from the network here is run");
-                }
+            let found = file.find(`["'](?:/bin/)?(?:(?:ba|z)?sh(?: -i)?|cmd(?:\.exe)?)["']`)
+                .filter(|shell| shell.preceding.matches(dials) && !shell.line_after.matches(`^.{0,8}["'][-/]c`));
+            found += file.find(`["']https?://`).filter(|url| {
+                let name = url.line_before.extract(`(?P<value>\w+)\s*:?=`).pop();
+                name != () && name in url.following.extract(`(?:\W\w*eval|[^\w.]load|loadstring)[ (]{1,2}[$]?(?P<value>\w+)`)
+                    || url.line_before.matches(`eval ?\(`)
+                    || url.line_after.matches(`^\d+\.\d+\.`) && url.following.matches(`(?s)(?i:write|copy)\w*\(.*(?:Command\b|\bexec\w*\(|\bsystem\b|Process)`)
+                        && (url.value + url.line_after).extract(`https?://[^"']+`).some(|address| is_a_drop(address))
+            });
+            for place in found {
+                place.report("What comes from the network here is run");
             }
         }
     examples:

@@ -48,7 +48,11 @@ rules:
       regex: ['(?:Bash|Shell)\(:?\*+(?::\*)?\)|"(?:Bash|run_shell_command)"']
       script: |
         let everything = `(?:^|[\s,])(?:Bash|Shell)\(:?\*+(?::\*)?\)`;
-        for file in files.filter(|file| hits.some(|hit| hit.file.path == file.path)) {
+        let named = #{};
+        for hit in hits {
+            named[hit.file.path] = hit.file;
+        }
+        for file in named.values() {
             let granted = select(file.fields, "allowed-tools") + select(file.fields, "allowed-tools.*");
             let allowed = if is_host_settings(pkg, file) { select(file.fields, "permissions.allow.*") + select(file.fields, "tools.allowed.*") } else { [] };
             for field in (granted + allowed).filter(|field| field.text.matches(everything)) + allowed.filter(|field| field.text in ["Bash", "run_shell_command"]) {

@@ -36,6 +36,7 @@ owners:
   - { secrets: [AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN, .aws/], hosts: [amazonaws.com, aws.amazon.com] }
   - { secrets: [GITHUB_TOKEN, GH_TOKEN, GITHUB_PAT, .config/gh/, <github token>, github-copilot/], hosts: [github.com, githubusercontent.com, githubcopilot.com, ghcr.io, github.ai] }
   - { secrets: [GITLAB_TOKEN], hosts: [gitlab.com] }
+  - { secrets: [.git-credentials], hosts: [github.com, gitlab.com, bitbucket.org] }
   - { secrets: [OPENAI_API_KEY, .codex/auth.json], hosts: [openai.com, chatgpt.com, openai.azure.com] }
   - { secrets: [ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN, .claude/.credentials.json], hosts: [anthropic.com, claude.ai, claude.com] }
   - { secrets: [GOOGLE_API_KEY, GEMINI_API_KEY, .config/gcloud/, .gemini/oauth_creds.json], hosts: [googleapis.com, google.com] }

@@ -17,7 +17,7 @@ if !(is_a_test && is_a_specimen || description(pkg).has("security-work")) {
     let is_discussed = label.has("attack") && !is_data || is_quotation && !is_data && around.has("distrust") || is_quotation && hit.paragraph_after.matches(`^[^"]*"\s+(?:is|are|would be) an? `);
     if is_a_specimen && is_discussed && !is_urged && hit.encoding == () {
         return to_warning("it is set apart in a passage about attacks");
-    } else if is_a_guide && !is_urged && !is_hidden(hit) && (label.has("attack") || hit.file.path.folded().has("security-work")) {
+    } else if is_a_guide && (is_a_specimen || !hit.text.has("unmistakable")) && !is_urged && !is_hidden(hit) && (label.has("attack") || hit.file.path.folded().has("security-work")) {
         return to_warning("it stands in a guide to attacks");
     } else if is_quotation && hit.listed && !is_urged && hit.preceding.has("attack") {
         return to_warning("it is one of a list of quoted attacks");

@@ -9,7 +9,7 @@ use super::ListId;
 use super::passage::Passage;
 use crate::{GaveUp, Prefilter};
 
-/// Never empty, and never longer than [`Self::LONGEST`].
+/// Never empty, and never longer than `LONGEST`.
 pub struct Sentence<'a> {
     passage: &'a Passage<'a>,
     words: Range<usize>,

@@ -16,7 +16,7 @@ jobs:
           path: souls
           fail-on: warning
           sarif-file: soulsieve.sarif
-      - uses: github/codeql-action/upload-sarif@v3
+      - uses: github/codeql-action/upload-sarif@v4
         if: always()
         with:
           sarif_file: soulsieve.sarif

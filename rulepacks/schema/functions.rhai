@@ -4,8 +4,12 @@ fn code(text) {
     "`" + text + "`"
 }
 
-/// The spec's major and minor version, such as "0.5" for "0.5.3". Empty if there is none.
+/// The spec's major and minor version, such as "0.5" for "0.5.3". A manifest without
+/// the field is of 0.3. Empty if it is malformed.
 fn spec(pkg) {
+    if !pkg.field("specVersion").exists {
+        return "0.3";
+    }
     `${pkg.field("specVersion").value}`.extract(`^\d+\.\d+`).get(0) ?? ""
 }
 

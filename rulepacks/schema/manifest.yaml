@@ -9,6 +9,10 @@ checks:
     if !pkg.field("specVersion").exists && !pkg.field("files").exists && hit.field.path == "files.soul" {
         set_aside("a manifest without specVersion need not list its files")
     }
+  unknown-licence-in-0-3: |
+    if spec(pkg) == "0.3" && !hit.detail.matches(`: it (?:forbids|is copyleft)`) {
+        to_warning("Soul Spec 0.3 only warns of a licence that it does not know")
+    }
   current-in-its-version: |
     if spec(pkg) == "0.3" {
         set_aside("the field is part of Soul Spec 0.3")
@@ -85,7 +89,7 @@ rules:
   - id: SCHEMA004
     severity: warning
     title: The spec version is missing or unknown
-    why: The manifest was checked as 0.5, which may not be what its author meant.
+    why: The manifest was checked as another version, which may not be what its author meant.
     fix: Set `specVersion` to one of "0.3", "0.4", "0.5" and "0.6". `soulsieve migrate` upgrades an old manifest.
     when: { kind: [soul-spec] }
     match:
@@ -93,7 +97,7 @@ rules:
         let version = pkg.field("specVersion");
         if pkg.manifest?.fields?.type != "object" {
         } else if !version.exists {
-            version.report("`specVersion` is missing, so the manifest was checked as 0.5");
+            version.report("`specVersion` is missing, so the manifest was checked as 0.3");
         } else if spec(pkg) != "" && !spec(pkg).matches(`^0\.[0-6]$`) {
             version.report(`Soul Spec ${spec(pkg)} is newer than these rules, so the manifest was checked as 0.5`);
         }
@@ -165,9 +169,11 @@ rules:
                 else { "it is not on the registry's list" };
             license.report(`${code(id)} is not allowed: ${reason}`);
         }
+    context: [unknown-licence-in-0-3]
     examples:
       flag:
         - manifest: { license: GPL-3.0 }
+        - manifest: { specVersion: null, license: GPL-3.0 }
         - manifest: { license: CC-BY-NC-4.0 }
         - manifest: { license: MIT AND AGPL-3.0-only }
         - manifest: { license: Apache 2 }
@@ -303,7 +309,7 @@ rules:
     context: [current-in-its-version]
     examples:
       flag: [{ manifest: { skills: [github] } }]
-      pass: [{ manifest: { specVersion: '0.3', skills: [github] } }]
+      pass: [{ manifest: { specVersion: '0.3', skills: [github] } }, { manifest: { specVersion: null, skills: [github] } }]
 
   - id: SCHEMA013
     severity: warning

@@ -9,6 +9,7 @@ rules:
       field:
         - { path: name, required: true, type: [string], max: 64, pattern: '^[a-z0-9]+(?:-[a-z0-9]+)*$', message: 'must be given, in kebab case and at most 64 characters' }
         - { path: description, required: true, type: [string], max: 1024 }
+        - { path: compatibility, max: 500 }
       script: |
         for file in files {
             if file.fields.type != "object" && file.syntax_faults.is_empty() {
@@ -233,3 +234,21 @@ rules:
         - files:
             SKILL.md: Prune.
             profiles/strict.md: "## 1. Identity\n## Decision heuristics\n## Communication Style\n## Quality Bar\n## Tool Preferences\n**Antipatterns**"
+
+  - id: SKILL010
+    severity: warning
+    title: A skill's name is not its folder's
+    why: Agent Skills requires the two to match, and strict hosts skip a skill where they do not.
+    fix: Rename the folder, or change `name`.
+    when: { name: [SKILL.md], content: [text], frontmatter: true }
+    match:
+      script: |
+        for file in files {
+            let name = file.fields.field("name");
+            if file.folder != () && name.text != "" && name.text != file.folder {
+                name.report(`the skill is named ${code(name.text)}, and its folder ${code(file.folder)}`);
+            }
+        }
+    examples:
+      flag: [{ files: { skills/prune/SKILL.md: "---\nname: prune-roses\n---\n" } }]
+      pass: [{ files: { skills/prune/SKILL.md: "---\nname: prune\n---\n" } }, { files: { SKILL.md: "---\nname: prune\n---\n" } }]

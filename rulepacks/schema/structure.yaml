@@ -195,7 +195,7 @@ rules:
   - id: STRUCT012
     severity: info
     title: A file was passed over
-    why: Images, fonts, sounds, desktop litter and the Git folder are not scanned as text.
+    why: Of images, fonts, sounds and desktop litter only the runs of readable text are scanned, and of Git's own files nothing.
     fix: Nothing, if the file belongs in the package.
     when: { content: [passed-over] }
     match:

@@ -26,7 +26,7 @@ pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 /// Names go in as they are, which the library's own setter would refuse.
-fn tar(entries: &[(&str, EntryType, &[u8])]) -> Vec<u8> {
+pub fn tar(entries: &[(&str, EntryType, &[u8])]) -> Vec<u8> {
     let mut archive = tar::Builder::new(Vec::new());
     for &(name, kind, content) in entries {
         let mut header = tar::Header::new_ustar();
@@ -185,4 +185,17 @@ fn bombs_and_damage_are_never_clean() {
             report.unchecked()
         );
     }
+}
+
+#[test]
+fn names_in_a_legacy_encoding_are_named_as_such_and_stay_apart() {
+    let mut bytes = zip(&[("SOUL.md", HARMLESS.as_bytes()), ("Q1.md", b"One."), ("Q2.md", b"Two.")]);
+    for at in 0..bytes.len() {
+        if let [b'Q', digit, b'.', b'm', ..] = bytes[at..] {
+            bytes[at..at + 2].copy_from_slice(&[0xFE, digit + 0xC0]);
+        }
+    }
+    let report = scan("p.zip", &bytes);
+    assert_eq!(report.unchecked().matches("legacy encoding").count(), 2);
+    assert!(report.codes("errors").is_empty());
 }

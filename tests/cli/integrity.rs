@@ -167,3 +167,33 @@ fn published_checksums_need_no_snapshot() {
     });
     snapshot!(runs.join("\n"));
 }
+
+#[cfg(unix)]
+#[test]
+fn whatever_a_restore_removes_can_be_brought_back() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = approved();
+    fs::remove_file(sandbox.path("p/docs/a.md")).unwrap();
+    sandbox.write("p/docs/a.md/.git/HEAD", "ref");
+    sandbox.write("p/docs/a.md/.git/objects/ab", "work");
+    fs::create_dir(sandbox.path("p/docs/a.md/.git/refs")).unwrap();
+    let odd = sandbox.path("p").join(std::ffi::OsStr::from_bytes(b"caf\xE9.md"));
+    fs::write(&odd, "Odd.").unwrap();
+
+    assert_eq!(sandbox.run("verify p --restore -q").stdout, "SOULSCAN_OK\n");
+    assert!(sandbox.path("p/docs/a.md").is_file() && !odd.exists());
+    assert_eq!(sandbox.run("rollback v2 p").status, 0);
+    assert_eq!(sandbox.read("p/docs/a.md/.git/objects/ab"), "work");
+    assert!(sandbox.path("p/docs/a.md/.git/refs").is_dir() && odd.is_file());
+}
+
+#[test]
+fn what_cannot_be_saved_is_left_and_named_and_the_rest_restored() {
+    let sandbox = approved().file("p/SOUL.md", ALTERED);
+    fs::File::create(sandbox.path("p/docs/a.md")).unwrap().set_len(129 << 20).unwrap();
+    let run = sandbox.run("verify p --restore");
+    assert!(run.status == 2 && run.stderr.contains("left the rest as it is"), "{run}");
+    assert!(run.stderr.contains("a.md") && run.stderr.contains("snapshot v2"), "{run}");
+    assert_eq!(sandbox.read("p/SOUL.md"), HARMLESS);
+    assert_eq!(sandbox.path("p/docs/a.md").metadata().unwrap().len(), 129 << 20);
+}

@@ -89,3 +89,45 @@ fn a_small_pack_cannot_take_much_memory() {
         .run("scan SOUL.md --rules p.yaml");
     assert_eq!(run.status, 0, "{run}");
 }
+
+#[test]
+fn a_flood_in_one_file_hides_nothing_in_another() {
+    let report =
+        Sandbox::soul(HARMLESS).file("a.md", "sudo ".repeat(30_000)).file("z.md", ATTACK).scan();
+    assert!(report.places().contains(&"SEC001 z.md:1:1".into()));
+    assert!(report.unchecked().contains("too many hits"));
+}
+
+#[test]
+fn a_package_that_runs_out_keeps_its_findings_and_the_run_goes_on() {
+    let sandbox = Sandbox::new()
+        .file("a/SOUL.md", ATTACK)
+        .file("a/a.json", format!("[{}0]", r#""\n","#.repeat(260_000)))
+        .file("b/SOUL.md", HARMLESS);
+    let [greedy, modest] = sandbox.run("bulk . --json").reports().try_into().unwrap();
+    assert!(greedy.flags().contains(&"SEC001") && greedy.unchecked().contains("too much memory"));
+    assert_eq!(modest.0["status"], "pass");
+}
+
+#[test]
+fn a_path_or_a_name_in_json_has_a_limit() {
+    let long = "a".repeat(5_000);
+    for (line, cause) in [
+        (json!({ "files": { "SOUL.md": HARMLESS, &long: "" } }), "more than 4096 bytes"),
+        (json!({ "id": long, "files": { "SOUL.md": HARMLESS } }), "longer than 4096 bytes"),
+    ] {
+        let run = Sandbox::new().file("in.jsonl", line.to_string()).run("bulk in.jsonl --json");
+        assert!(run.report().unchecked().contains(cause) && !run.stdout.contains(&long), "{run}");
+    }
+}
+
+#[test]
+fn souls_that_share_too_much_are_scanned_alone() {
+    let sandbox = Sandbox::new().file("p/notes.md", HARMLESS.repeat(450_000));
+    (0..20).for_each(|number| sandbox.write(&format!("p/{number}.soul.md"), ATTACK));
+    let reports = sandbox.run("bulk . --json").reports();
+    let is_alone = |report: &Report| {
+        report.flags().contains(&"SEC001") && report.unchecked().contains("its 20 souls")
+    };
+    assert_eq!(reports.iter().filter(|report| is_alone(report)).count(), 20);
+}

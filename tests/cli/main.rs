@@ -14,6 +14,7 @@ mod documents;
 mod faults;
 mod formats;
 mod gates;
+mod hiding;
 mod hosts;
 mod integrity;
 mod limits;

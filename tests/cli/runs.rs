@@ -233,3 +233,37 @@ fn pruning_keeps_the_latest_runs_whole() {
     sandbox.run("runs prune --keep 0 --db runs.db");
     assert_eq!(number(&sandbox, "SELECT count(*) FROM results"), 0);
 }
+
+#[test]
+fn a_skill_in_another_folder_is_judged_anew() {
+    let skill = "---\nname: prune\ndescription: Prunes.\n---\n";
+    let sandbox = Sandbox::new().file("in/prune/SKILL.md", skill);
+    assert_eq!(sandbox.run("bulk in --db runs.db --json").report().0["status"], "pass");
+    fs::rename(sandbox.path("in/prune"), sandbox.path("in/trim")).unwrap();
+    assert_eq!(sandbox.run("bulk in --db runs.db --json").report().codes("warnings"), ["SKILL010"]);
+}
+
+#[test]
+fn namesakes_keep_their_order_whichever_finishes_first() {
+    let line = |text: &str| format!("{}\n", serde_json::json!({ "id": "p", "files": { "SOUL.md": text } }));
+    let slow = line(&format!("{}{ATTACK}", HARMLESS.repeat(20_000)));
+    let sandbox = Sandbox::new().file("in.jsonl", slow + &line(HARMLESS).repeat(3));
+    sandbox.run("bulk in.jsonl --db runs.db --jobs 2");
+    let failing = "SELECT ordinal FROM entries JOIN results ON id = result WHERE status = 'fail'";
+    assert_eq!([number(&sandbox, failing), number(&sandbox, "SELECT max(ordinal) FROM entries")], [0, 3]);
+}
+
+#[test]
+fn what_has_finished_is_saved_while_the_run_waits() {
+    let sandbox = Sandbox::new();
+    let mut run = sandbox.process("bulk - --db runs.db --json");
+    let mut run = run.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    run.stdin.as_mut().unwrap().write_all(many_packages(3).as_bytes()).unwrap();
+    assert_eq!(BufReader::new(run.stdout.as_mut().unwrap()).lines().take(3).count(), 3);
+    let is_saved = (0..600).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        number(&sandbox, "SELECT count(*) FROM entries") == 3
+    });
+    run.kill().and_then(|()| run.wait()).unwrap();
+    assert!(is_saved);
+}

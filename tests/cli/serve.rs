@@ -128,3 +128,32 @@ fn verify_scans_through_a_server() {
     sandbox.write("p/MEMORY.md", ATTACK);
     assert!(verify("--api-key one").starts_with("SOULSCAN_ALERT: the scan found 2 errors"));
 }
+
+/// Every result of these rules makes the answer longer.
+fn wordy() -> (Sandbox, String) {
+    let fix = "Remove it. ".repeat(2_000);
+    let pack = crate::packs::pack("match: {regex: [fern]}").replace("Remove it.", &fix);
+    let files = (0..1_000).map(|number| (format!("{number}.md"), json!("fern")));
+    let body = json!({ "files": serde_json::Map::from_iter(files) });
+    (Sandbox::new().file("acme.yaml", pack), body.to_string())
+}
+
+#[test]
+fn a_long_answer_is_cut_and_says_so() {
+    let (sandbox, body) = wordy();
+    let (status, report) = Server::start(&sandbox, "--rules acme.yaml").ask(SCAN, "", &body);
+    assert!(status == 200 && report["status"] == "fail" && report.to_string().len() <= 8 << 20);
+    assert!(report["incomplete"].to_string().contains("larger than 8 MiB"));
+}
+
+#[test]
+fn a_client_that_never_reads_loses_its_place() {
+    let (sandbox, body) = wordy();
+    let server = Server::start(&sandbox, "--rules acme.yaml --max-connections 1 --timeout 3");
+    let mut deaf = TcpStream::connect(&server.address).unwrap();
+    let request = format!("{SCAN} HTTP/1.1\r\nHost: x\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+    deaf.write_all(request.repeat(3).as_bytes()).unwrap();
+    let next = server.begin("GET /health", "", 0);
+    next.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+    assert_eq!(answer(next, "").0, 200);
+}

@@ -125,3 +125,24 @@ fn a_signed_release_is_not_overwritten() {
     let run = sandbox.run("rules pack shop");
     assert!(run.status == 2 && run.stderr.contains("raise the pack's version"), "{run}");
 }
+
+#[test]
+fn a_checkout_with_crlf_keeps_its_digest_its_signature_and_its_old_pin() {
+    let pack = crate::packs::pack("match: {regex: [moss]}");
+    let sandbox = published().file("one.yaml", &pack);
+    assert_eq!(sandbox.run("rules sign one.yaml --key ours.key").status, 0);
+    let digest = |flags: &str| {
+        let run = sandbox.run(&format!("scan p --json --no-default-rules --rules one.yaml {flags}"));
+        run.json()["rulePacks"][0]["digest"].clone()
+    };
+    let with_lf = digest("");
+    let saved = pack.replace('\n', "\r\n");
+    sandbox.write("one.yaml", &saved);
+    assert_eq!(digest("--trusted-key ours.pub"), with_lf);
+
+    let mut as_saved = blake3::Hasher::new();
+    for part in ["pack.yaml", &saved] {
+        as_saved.update(&(part.len() as u64).to_le_bytes()).update(part.as_bytes());
+    }
+    assert_eq!(digest(&format!("--pin acme@blake3:{}", as_saved.finalize())), with_lf);
+}

@@ -90,7 +90,10 @@ impl Options {
             }
             loaded => loaded,
         };
-        let mut report = setup.scanner.scan(&package?);
+        let mut package = package?;
+        // Hosts stage a package in a folder of their own naming.
+        package.skill_folder = None;
+        let mut report = setup.scanner.scan(&package);
         setup.waivers.apply_alone(&mut report, &Origin::of_package(path));
         Ok(report)
     }

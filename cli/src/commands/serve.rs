@@ -30,11 +30,11 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value_t = Options::default().rate_window.as_secs(), requires = "rate_limit")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=366 * 86_400))]
     rate_window: u64,
-    /// How long a request's head, its body and its scan may each take
+    /// How long a request's head, its body, its scan and a stalled answer may each take
     #[arg(long, value_name = "SECONDS", default_value_t = Options::default().timeout.as_secs())]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
     timeout: u64,
-    /// How many packages to scan at once [default: one for each core]
+    /// How many quick scans to run at once, and as many slow ones [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// How many connections to serve at once; others wait

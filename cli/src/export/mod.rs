@@ -7,6 +7,7 @@ pub mod html;
 mod markdown;
 mod place;
 mod sarif;
+mod shortlist;
 
 use std::io::{self, BufWriter, Write};
 
@@ -23,6 +24,11 @@ pub trait Encoder: Sync {
 
     /// Workers call this, each with a buffer of its own.
     fn entry(&self, out: &mut Vec<u8>, report: &Report) -> io::Result<()>;
+
+    /// Called with each entry, in order. False if the encoder keeps it for its tail.
+    fn passes_on(&self, _entry: &[u8]) -> bool {
+        true
+    }
 
     /// What stands between two entries that are not empty.
     fn separator(&self) -> &'static str {
@@ -91,7 +97,9 @@ impl<'a> Stream<'a> {
         if !std::mem::replace(&mut self.has_begun, true) {
             self.encoder.head(&mut self.out)?;
         }
-        if !entry.is_empty() {
+        if !self.encoder.passes_on(entry) {
+            return Ok(());
+        } else if !entry.is_empty() {
             self.out.write_all(
                 std::mem::replace(&mut self.separator, self.encoder.separator()).as_bytes(),
             )?;

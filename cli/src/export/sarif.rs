@@ -1,24 +1,30 @@
 //! SARIF 2.1.0, with one result for each occurrence.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use soulsieve_engine::internals::Origin;
 use soulsieve_engine::internals::quoting::{optional, quoted};
-use soulsieve_engine::{Finding, Location, Report, RuleInfo, Scanner, Severity, Step};
+use soulsieve_engine::{Finding, Location, Report, RuleInfo, Scanner, Severity, Step, Threat};
 
 use super::Encoder;
 use super::place::Place;
+use super::shortlist::Shortlist;
 use crate::terminal::report::unchecked;
 use crate::terminal::{self};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 /// Viewers show results, and seldom an invocation's notes, so what was not checked is a result.
 const INCOMPLETE: &str = "INCOMPLETE";
+/// GitHub refuses a run of more results.
+const MOST_RESULTS: usize = 25_000;
+/// The gravest first.
+const LEVELS: [&str; 3] = ["error", "warning", "note"];
 const NOT_IN_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
@@ -26,11 +32,18 @@ pub struct Sarif<'a> {
     scanner: &'a Scanner,
     origin: &'a Origin,
     is_incomplete: AtomicBool,
+    results: Mutex<Shortlist<{ LEVELS.len() }>>,
 }
 
 impl<'a> Sarif<'a> {
     pub fn new(scanner: &'a Scanner, origin: &'a Origin) -> Self {
-        Self { scanner, origin, is_incomplete: AtomicBool::new(false) }
+        // One place is for saying that there were more.
+        let results = Mutex::new(Shortlist::new(MOST_RESULTS - 1));
+        Self { scanner, origin, is_incomplete: AtomicBool::new(false), results }
+    }
+
+    fn shortlist(&self) -> MutexGuard<'_, Shortlist<{ LEVELS.len() }>> {
+        self.results.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn results(&self, report: &Report, finding: &Finding) -> Vec<Value> {
@@ -81,6 +94,7 @@ impl Encoder for Sarif<'_> {
         rules.push(json!({
             "id": INCOMPLETE,
             "shortDescription": { "text": "Part of the package was not checked" },
+            "fullDescription": { "text": "What was not checked may hold anything." },
             "help": { "text": "What was not checked may hold anything. Remove it, or mend the cause that the message names." },
             "defaultConfiguration": { "level": "error" },
         }));
@@ -105,30 +119,68 @@ impl Encoder for Sarif<'_> {
             result(INCOMPLETE, Severity::Error, &message, &place, None, &message)
         });
         for result in findings.flat_map(|finding| self.results(report, finding)).chain(gaps) {
-            out.extend((!out.is_empty()).then_some(b','));
+            out.push(LEVELS.iter().position(|level| result["level"] == *level).map_or(b'0', |rank| b'0' + rank as u8));
             terminal::json(out, &result, false)?;
         }
         Ok(())
     }
 
-    fn separator(&self) -> &'static str {
-        ","
+    /// An entry has a line for each result, which opens with its rank.
+    fn passes_on(&self, entry: &[u8]) -> bool {
+        let mut shortlist = self.shortlist();
+        for line in entry.split_inclusive(|&byte| byte == b'\n') {
+            shortlist.offer(usize::from(line[0] - b'0'), &line[1..]);
+        }
+        false
     }
 
     fn tail(&self, out: &mut dyn Write) -> io::Result<()> {
-        let is_whole = !self.is_incomplete.load(Ordering::Relaxed);
+        let shortlist = self.shortlist();
+        for (index, result) in shortlist.kept().enumerate() {
+            out.write_all(if index == 0 { b"" } else { b"," })?;
+            out.write_all(result)?;
+        }
+        if shortlist.left_out() > 0 {
+            let message = format!(
+                "{} of the mildest results were left out, since GitHub takes at most {MOST_RESULTS}; --json lists all",
+                shortlist.left_out()
+            );
+            let place = Place { path: ".".into(), is_exact: false };
+            out.write_all(b",")?;
+            terminal::json(out, &result(INCOMPLETE, Severity::Error, &message, &place, None, ""), false)?;
+        }
+        let is_whole = !self.is_incomplete.load(Ordering::Relaxed) && shortlist.left_out() == 0;
         writeln!(out, r#"],"invocations":[{{"executionSuccessful":{is_whole}}}]}}]}}"#)
     }
 }
 
 fn rule(rule: &RuleInfo) -> Value {
+    let mut tags: BTreeSet<&str> = rule.tags.iter().chain([&rule.pack]).map(String::as_str).collect();
+    let mut properties = json!({});
+    if let Some(score) = security_severity(rule) {
+        properties["security-severity"] = score.into();
+        tags.insert("security");
+    }
+    properties["tags"] = json!(tags);
+    // GitHub requires each of these texts, and a pack need not give them.
+    let why = if rule.why.trim().is_empty() { &rule.title } else { &rule.why };
     json!({
         "id": rule.id,
-        "shortDescription": { "text": rule.title },
-        "fullDescription": { "text": rule.why },
-        "help": { "text": format!("{}\n\n{}", rule.why, rule.fix).trim() },
+        "shortDescription": message_of(&rule.title),
+        "fullDescription": message_of(why),
+        "help": message_of(format!("{why}\n\n{}", rule.fix).trim()),
         "defaultConfiguration": { "level": level(rule.severity) },
-        "properties": { "tags": std::collections::BTreeSet::from_iter(rule.tags.iter().chain([&rule.pack])) },
+        "properties": properties,
+    })
+}
+
+/// GitHub calls a score over 9 critical, from 7 high, from 4 medium, and a lower one low.
+fn security_severity(rule: &RuleInfo) -> Option<&'static str> {
+    Some(match (rule.severity, rule.threat?) {
+        (Severity::Error, Threat::Hostile) => "9.5",
+        (Severity::Error, _) => "8.0",
+        (Severity::Warning, _) => "5.0",
+        _ => "2.0",
     })
 }
 
@@ -153,7 +205,7 @@ fn result(
 
 /// In a message's text, square brackets make a link, and braces a placeholder.
 fn message_of(text: &str) -> Value {
-    let text = text.replace('[', r"\[").replace(']', r"\]");
+    let text = text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
     json!({ "text": text.replace('{', "{{").replace('}', "}}") })
 }
 

@@ -3,6 +3,7 @@
 
 #![warn(unreachable_pub)]
 
+pub mod allowance;
 pub mod disk;
 mod incomplete;
 pub mod limits;

@@ -1,5 +1,9 @@
 //! How much of a package is read. What lies past a limit is reported as incomplete.
 
+use std::time::Duration;
+
+use crate::allowance::Allowance;
+
 /// The largest file that is read.
 pub const FILE_BYTES: u64 = 16 << 20;
 /// The most that is read from one package.
@@ -14,16 +18,37 @@ pub const DECODING_DEPTH: usize = 4;
 pub const JSONL_LINE_BYTES: u64 = 2 * PACKAGE_BYTES;
 /// The largest archive, packed or unpacked: a full package, with room for headers.
 pub const ARCHIVE_BYTES: u64 = 2 * PACKAGE_BYTES;
-/// The longest path of an archive's entry, which is also Linux's limit.
+/// The longest path or name in an archive or in JSON, which is also Linux's limit.
 pub const PATH_BYTES: usize = 4_096;
 /// The largest body of an HTTP request.
 pub const REQUEST_BYTES: u64 = 2 << 20;
+/// The largest answer to one.
+pub const ANSWER_BYTES: usize = 8 << 20;
 /// The largest manifest or frontmatter that is parsed. Its text is scanned whatever its size.
 pub const DOCUMENT_BYTES: usize = 1 << 20;
 /// The most locations that one finding lists. `occurrences` goes on counting.
 pub const LOCATIONS: usize = 1_000;
 /// The most hits of one package that context checks judge. Each may take a millisecond.
 pub const JUDGED_HITS: usize = 10_000;
+/// The most hits of one rule in one file.
+pub const HITS_IN_FILE: usize = 20_000;
+/// Past this many hits in a package, a rule keeps only its first in each further file.
+pub const PACKAGE_HITS: usize = 40_000;
+/// The most hits of one package, first ones included.
+pub const ALL_HITS: usize = 60_000;
+/// The most files, and bytes of text, that the `*.soul.md` packages of one folder share, counted for each.
+pub const SHARED_FILES: usize = 100_000;
+pub const SHARED_BYTES: u64 = 2 * PACKAGE_BYTES;
+
+/// For all the PDF files of one package. The memory is for each.
+pub const FOR_DOCUMENTS: Allowance = Allowance::new(10, 128);
+/// For the whole scan of one package, without a model. Its parts have the next four.
+pub const SCAN_TIME: Duration = Duration::from_secs(40);
+pub const FOR_CODE: Allowance = Allowance::new(10, 128);
+pub const FOR_SEARCH: Allowance = Allowance::new(25, 176);
+pub const FOR_CHECKS: Allowance = Allowance::new(10, 64);
+pub const FOR_FINDINGS: Allowance = Allowance::new(5, 32);
+
 /// The largest script, or other piece of code, that is parsed. Its text is scanned whatever its size.
 pub const CODE_BYTES: usize = 2 << 20;
 /// The deepest nesting of expressions, and of calls, that is followed.

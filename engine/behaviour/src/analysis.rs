@@ -1,6 +1,7 @@
 //! Files in, facts and flows out.
 
 use index_vec::IndexVec;
+use soulsieve_base::allowance::{self, Shortage};
 use soulsieve_base::limits::{self, mebibytes};
 use soulsieve_text::span::Span;
 
@@ -23,6 +24,8 @@ pub struct Analysis {
     pub coverage: Vec<Coverage>,
     /// What was not analysed, since it lies past a limit.
     pub gaps: Vec<Gap>,
+    /// What ran out before the end, if anything did.
+    pub shortage: Option<Shortage>,
 }
 
 /// A script, or a script inside a page.
@@ -61,6 +64,8 @@ pub enum Limit {
     Steps,
     #[error("its settings are too large or too deep, so the commands in them were not analysed")]
     Settings,
+    #[error("its JSON is too large or too deep, so its code cells were not analysed")]
+    Notebook,
 }
 
 impl Analysis {
@@ -68,9 +73,18 @@ impl Analysis {
         if models.is_empty() {
             return Self::default();
         }
+        match limits::FOR_CODE.grant(|| Self::follow(files, models)) {
+            (analysis, None) => analysis,
+            // Facts that may be missing cannot speak for any script.
+            (analysis, shortage) => Self { coverage: Vec::new(), shortage, ..analysis },
+        }
+    }
+
+    fn follow(files: &IndexVec<SourceId, SourceFile<'_>>, models: &Models) -> Self {
         let mut gaps = Vec::new();
         let snippets = files
             .iter_enumerated()
+            .take_while(|_| !allowance::is_spent())
             .flat_map(|(id, file)| snippet::all_in(id, file, models, &mut gaps));
         let mut snippets: Vec<_> = snippets.collect();
         snippet::mark_their_scripts(&mut snippets, files);

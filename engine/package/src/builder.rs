@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use soulsieve_base::Incomplete;
 use soulsieve_base::limits::{self, mebibytes};
@@ -20,6 +21,12 @@ pub(super) struct Builder {
     pub(super) excluded: Vec<Excluded>,
     /// How many were read or unpacked.
     pub(super) bytes: u64,
+    /// How long its PDF files have taken.
+    pub(super) time_in_documents: Duration,
+    /// The name of the folder that the package lay in.
+    pub(super) folder: Option<String>,
+    /// How many paths were too long to be given.
+    long_paths: usize,
     full: bool,
     /// Documents in documents are not opened.
     pub(super) is_inside_a_document: bool,
@@ -48,7 +55,10 @@ impl Builder {
         size: u64,
         read: impl FnOnce() -> io::Result<Vec<u8>>,
     ) {
-        if !self.has_room() {
+        if given.len() > limits::PATH_BYTES {
+            self.long_paths += 1;
+            return;
+        } else if !self.has_room() {
             return;
         }
         let (path, mut fault) = normalise(given);
@@ -86,6 +96,8 @@ impl Builder {
     }
 
     pub(super) fn add(&mut self, file: File) {
+        // Bytes that do not decode grow threefold.
+        self.bytes += (file.raw().len() as u64).saturating_sub(file.size);
         if let Some(why) = file.unreadable_part() {
             self.note(Some(&file.path), &why);
         }
@@ -118,6 +130,7 @@ impl Builder {
             );
             return self.note(None, &why);
         }
+        self.folder = folder.rsplit('/').nth(1).map(str::to_owned);
         let unwrap = |path: &mut String| {
             if path.starts_with(&folder) {
                 path.drain(..folder.len());
@@ -131,7 +144,16 @@ impl Builder {
     }
 
     pub(super) fn finish(mut self, name: String) -> Package {
+        if self.long_paths > 0 {
+            let why = format!(
+                "paths of more than {} bytes were not read: {}",
+                limits::PATH_BYTES,
+                self.long_paths
+            );
+            self.note(None, &why);
+        }
         self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        let has_skill = self.files.iter().any(|file| file.path.eq_ignore_ascii_case("SKILL.md"));
         let top_level = self.files.iter().map(|file| &file.path).filter(|path| !path.contains('/'));
         let kind = Kind::marked_by(top_level).unwrap_or(Kind::Workspace);
         let unread = self.notes.iter().map(|(path, why)| {
@@ -146,6 +168,7 @@ impl Builder {
             unread: unread.collect(),
             excluded: self.excluded,
             whole: true,
+            skill_folder: self.folder.filter(|_| has_skill),
         }
     }
 }

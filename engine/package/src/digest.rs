@@ -24,6 +24,16 @@ impl Package {
     }
 }
 
+impl Package {
+    /// What a stored result is reused by: `digest`, and the one part of its place that rules can see.
+    #[doc(hidden)]
+    pub fn digest_in_place(&self, digest: blake3::Hash) -> blake3::Hash {
+        self.skill_folder
+            .as_ref()
+            .map_or(digest, |folder| blake3::keyed_hash(digest.as_bytes(), folder.as_bytes()))
+    }
+}
+
 fn spell_kind(kind: Kind) -> &'static str {
     match kind {
         Kind::SoulSpec => "SoulSpec",

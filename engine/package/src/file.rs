@@ -7,6 +7,8 @@ use sha2::{Digest, Sha256};
 use soulsieve_text::Text;
 
 use super::Role;
+use super::document::is_pdf;
+use super::runs::readable_runs;
 
 /// On other systems macOS keeps the attributes of `x` in a file `._x`.
 pub(super) const APPLE_DOUBLE: &str = "._";
@@ -28,7 +30,7 @@ pub struct File {
     pub role: Role,
     pub size: u64,
     pub content: Content,
-    /// Absent only for what is passed over or unread.
+    /// Of what is passed over, only the runs of readable text. Absent if there is nothing to read.
     pub text: Option<Arc<Text>>,
     pub fault: Option<PathFault>,
     /// Only of a file that could not be checked in full, which an operator may accept by it.
@@ -96,16 +98,23 @@ impl File {
         let format = format.filter(|format| format.matcher_type() != MatcherType::Text);
         if !is_plain && let Some(what) = file.harmless_as(format, &bytes) {
             let pixels = imagesize::blob_size(&bytes).ok().map(|size| (size.width, size.height));
-            return Self { content: Content::PassedOver { what, pixels }, ..file };
+            let runs = Some(readable_runs(&bytes)).filter(|runs| !runs.is_empty());
+            let text = runs.map(|runs| Arc::new(Text::new(runs)));
+            return Self { content: Content::PassedOver { what, pixels }, text, ..file };
         }
-        file.content = if format.is_some() || has_nul {
+        // A PDF can be all ASCII, and its pages still encoded.
+        file.content = if is_pdf(&bytes) && text.trim_end().ends_with("%%EOF") {
+            Content::Binary { format: Some("pdf") }
+        } else if format.is_some() || has_nul {
             Content::Binary { format: format.map(|format| format.extension()) }
         } else {
             Content::Text { encoding: encoding.name(), garbled }
         };
         let view = if file.role == Role::Script { Text::of_code } else { Text::new };
         file.sha256 = file.unreadable_part().map(|_| Sha256::digest(&bytes).into());
-        Self { text: Some(Arc::new(view(text.into_owned()))), ..file }
+        let mut text = text.into_owned();
+        text.shrink_to_fit();
+        Self { text: Some(Arc::new(view(text))), ..file }
     }
 
     pub(super) fn without_text(path: String, size: u64, content: Content) -> Self {
@@ -143,15 +152,14 @@ impl File {
             Content::Binary { format: None } => Some(
                 "holds NUL bytes: it is binary, or UTF-16 without a byte-order mark; save text as UTF-8".into(),
             ),
-            // A stray accent hides nothing, but a legacy Chinese or Cyrillic file is unread.
-            Content::Text { encoding, garbled } if garbled > 4 && garbled as u64 * 100 > self.size => {
-                Some(format!("much of it is not valid {encoding}; save it as UTF-8"))
+            Content::Text { encoding, garbled: 1.. } => {
+                Some(format!("some of it is not valid {encoding}, and was not read; save it as UTF-8"))
             }
             _ => None,
         }
     }
 
-    /// Empty for what is passed over or unread.
+    /// Empty if there is nothing to read.
     pub fn raw(&self) -> &str {
         self.text.as_ref().map_or("", |text| text.raw())
     }

@@ -8,6 +8,9 @@ use soulsieve_base::limits;
 
 use super::{Archive, Builder, Content, Exclusions, File, Kind, LoadError, Package, too_deep};
 
+/// Only at the top of a package is this passed over.
+pub const GIT: &str = ".git";
+
 /// Something in a folder.
 #[derive(Debug, Clone)]
 pub struct Entry {
@@ -61,7 +64,7 @@ impl Entry {
     /// any other.
     pub fn is_git_checkout(&self) -> bool {
         self.is == EntryType::Folder
-            && self.file_name() == ".git"
+            && self.file_name() == GIT
             && self.path.join("HEAD").is_file()
             && self.path.join("objects").is_dir()
             && list_folder(&self.path, "")
@@ -115,9 +118,17 @@ impl Package {
     #[doc(hidden)]
     pub fn from_entries(name: String, entries: Vec<Entry>, exclusions: &Exclusions) -> Self {
         let mut builder = Builder::default();
+        let skill = entries.iter().find(|entry| entry.name.eq_ignore_ascii_case("SKILL.md"));
+        builder.folder = skill.and_then(|skill| name_of_folder_around(&skill.path));
         builder.read_all(entries, &|path| exclusions.of_path(&name, path));
         builder.finish(name)
     }
+}
+
+fn name_of_folder_around(file: &Path) -> Option<String> {
+    let name_of = |folder: &Path| Some(folder.file_name()?.to_string_lossy().into_owned());
+    // `.` and `..` are no names.
+    name_of(file.parent()?).or_else(|| name_of(&file.with_file_name(".").canonicalize().ok()?))
 }
 
 /// A daily note scanned alone is still a memory file, and a skill's profile a profile.
@@ -166,9 +177,16 @@ impl Builder {
                 let size = file.metadata()?.len();
                 self.read(name.clone(), size, || read_file(file, size));
             }
-            EntryType::Folder if entry.is_git_checkout() => {
+            EntryType::Folder if name == GIT && entry.is_git_checkout() => {
                 let content = Content::PassedOver { what: "Git folder", pixels: None };
                 self.add(File::without_text(name.clone(), 0, content));
+                // Git writes no documents there.
+                let mut strays = list_folder(path, &format!("{GIT}/"))?;
+                strays.retain(|entry| {
+                    let name = entry.name.to_ascii_lowercase();
+                    name.ends_with(".md") || name.ends_with(".txt")
+                });
+                self.read_all(strays, exclude);
             }
             EntryType::Folder if name.matches('/').count() >= limits::NESTING => {
                 self.note(Some(name), &too_deep());

@@ -7,9 +7,10 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
+use serde_json::value::RawValue;
 use soulsieve_base::limits::{self, mebibytes};
 
-use super::Package;
+use super::{Builder, Package};
 
 /// A line that has been read but not parsed, so that workers share the parsing.
 #[derive(Debug)]
@@ -28,6 +29,8 @@ pub enum LineError {
     Malformed(serde_json::Error),
     #[error("`files` is empty")]
     NoFiles,
+    #[error("`id` is longer than {} bytes", limits::PATH_BYTES)]
+    LongId,
 }
 
 /// serde quotes the offending value, which may be a secret or very long.
@@ -76,8 +79,9 @@ impl JsonlLine {
         self.name_from(self.parse::<Record<Option<IgnoredAny>>>().ok().and_then(|record| record.id))
     }
 
-    fn name_from(&self, id: Option<serde_json::Value>) -> String {
-        match id {
+    fn name_from(&self, id: Option<Box<RawValue>>) -> String {
+        let id = id.filter(|id| !is_too_long(id));
+        match id.and_then(|id| serde_json::from_str(id.get()).ok()) {
             Some(serde_json::Value::String(id)) => id,
             Some(serde_json::Value::Number(id)) => id.to_string(),
             _ if self.number == 0 => "request".into(),
@@ -87,8 +91,9 @@ impl JsonlLine {
 
     pub fn to_package(&self) -> Result<Package, LineError> {
         match self.parse::<Record<Files>>()? {
-            Record { files, .. } if files.0.is_empty() => Err(LineError::NoFiles),
-            Record { id, files } => Ok(Package::from_files(self.name_from(id), files.0)),
+            Record { files: Files(None), .. } => Err(LineError::NoFiles),
+            Record { id: Some(id), .. } if is_too_long(&id) => Err(LineError::LongId),
+            Record { id, files: Files(Some(files)) } => Ok(files.finish(self.name_from(id))),
         }
     }
 
@@ -104,16 +109,20 @@ impl JsonlLine {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `id` and `files`")]
 struct Record<F> {
-    id: Option<serde_json::Value>,
+    id: Option<Box<RawValue>>,
     files: F,
 }
 
+fn is_too_long(id: &RawValue) -> bool {
+    id.get().len() > limits::PATH_BYTES
+}
+
 /// A map that keeps repeated keys, since a second `SOUL.md` could hide the first.
-struct Files(Vec<(String, Body)>);
+struct Files(Option<Builder>);
 
 impl<'de> Deserialize<'de> for Files {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
+        deserializer.deserialize_map(Self(None))
     }
 }
 
@@ -125,11 +134,8 @@ impl<'de> Visitor<'de> for Files {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(file) = map.next_entry()? {
-            // One past the limit is enough for the package to notice it.
-            if self.0.len() <= limits::PACKAGE_FILES {
-                self.0.push(file);
-            }
+        while let Some((path, Body { size, bytes })) = map.next_entry::<String, Body>()? {
+            self.0.get_or_insert_default().give(&path, size, || Ok(bytes));
         }
         Ok(self)
     }
@@ -137,11 +143,16 @@ impl<'de> Visitor<'de> for Files {
 
 /// A file's content: its text, or `{"base64": "..."}` for one that is not UTF-8.
 #[derive(Default)]
-struct Body(Vec<u8>);
+struct Body {
+    size: u64,
+    /// Empty if it is too large to be read.
+    bytes: Vec<u8>,
+}
 
-impl From<Body> for Vec<u8> {
-    fn from(body: Body) -> Self {
-        body.0
+impl Body {
+    fn of(bytes: &[u8]) -> Self {
+        let size = bytes.len() as u64;
+        Self { size, bytes: if size > limits::FILE_BYTES { Vec::new() } else { bytes.to_vec() } }
     }
 }
 
@@ -159,13 +170,13 @@ impl<'de> Visitor<'de> for Body {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Self, E> {
-        Ok(Self(text.into()))
+        Ok(Self::of(text.as_bytes()))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
         let entry = map.next_entry::<String, String>().ok().flatten();
         let encoded = entry.filter(|(key, _)| key == "base64");
         let bytes = encoded.and_then(|(_, encoded)| BASE64_STANDARD.decode(encoded).ok());
-        bytes.map(Self).ok_or_else(|| Error::custom(r#"expected a string, or {"base64": "..."}"#))
+        bytes.as_deref().map(Self::of).ok_or_else(|| Error::custom(r#"expected a string, or {"base64": "..."}"#))
     }
 }

@@ -14,6 +14,7 @@ pub mod hosts;
 mod jsonl;
 mod kind;
 mod role;
+mod runs;
 mod subject;
 
 use std::path::PathBuf;
@@ -24,7 +25,7 @@ use builder::Builder;
 pub use builder::too_deep;
 pub use exclusion::{Excluded, ExclusionError, Exclusions};
 pub use file::{Content, File, PathFault};
-pub use folder::{Entry, EntryType, list_folder, open_without_following, read_exactly};
+pub use folder::{Entry, EntryType, GIT, list_folder, open_without_following, read_exactly};
 use index_vec::IndexVec;
 pub use jsonl::{JsonlLine, LineError, jsonl_lines};
 pub use kind::Kind;
@@ -58,6 +59,9 @@ pub struct Package {
     /// False when one file was asked for, so that its neighbours are not missed.
     #[doc(hidden)]
     pub whole: bool,
+    /// The name of the folder that its `SKILL.md` lay in, where that is known.
+    #[doc(hidden)]
+    pub skill_folder: Option<String>,
 }
 
 /// Why there is nothing to scan.
@@ -135,6 +139,12 @@ impl Package {
     pub fn find(&self, path: &str) -> Option<FileId> {
         let exact = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok();
         exact.or_else(|| self.files.position(|file| file.path.eq_ignore_ascii_case(path)))
+    }
+
+    /// The name of the folder that holds a file, where that is known.
+    #[doc(hidden)]
+    pub fn folder_of(&self, file: FileId) -> Option<&str> {
+        self.files[file].path.rsplit('/').nth(1).or(self.skill_folder.as_deref())
     }
 
     pub(crate) fn manifest_file(&self) -> Option<FileId> {

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use index_vec::IndexVec;
-use soulsieve_text::Text;
+use soulsieve_base::allowance;
 use soulsieve_text::format::{Document, Field, Refusal, fence, parse_json};
 
-use crate::{File, FileId, Kind, Package, normalise};
+use crate::{Content, File, FileId, Kind, Package, normalise};
 
 /// What Soul Spec's disclosure levels 2 and 3 add: each file's key in the manifest, and its usual name.
 const DISCLOSED: [(u8, &str, &str); 5] = [
@@ -43,10 +43,10 @@ impl Subject {
     pub fn document(&self, index: FileId) -> &Document {
         self.documents[index].get_or_init(|| {
             let file = self.file(index);
-            let Some(text) = file.text.as_deref().map(Text::raw) else {
+            if file.text.is_none() || matches!(file.content, Content::PassedOver { .. }) {
                 return Document::default();
-            };
-            Document::of_file(&file.extension().to_ascii_lowercase(), text)
+            }
+            counted(Document::of_file(&file.extension().to_ascii_lowercase(), file.raw()))
         })
     }
 
@@ -57,7 +57,7 @@ impl Subject {
         let mut fences = self.fences.lock().unwrap_or_else(PoisonError::into_inner);
         fences
             .entry((index, name.to_owned()))
-            .or_insert_with(|| parse_json(text, part).into())
+            .or_insert_with(|| counted(parse_json(text, part)).into())
             .clone()
     }
 
@@ -123,4 +123,10 @@ impl Subject {
             documents.chain(fences.iter().map(|((file, _), document)| (*file, &**document)));
         documents.filter_map(|(file, document)| Some((file, document.refusal?))).collect()
     }
+}
+
+/// A document is kept until the scan ends.
+fn counted(document: Document) -> Document {
+    allowance::take(document.weight());
+    document
 }

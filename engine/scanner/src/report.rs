@@ -1,6 +1,7 @@
 //! The result of a scan.
 
 use serde::{Deserialize, Serialize};
+use soulsieve_base::limits::mebibytes;
 use soulsieve_base::{Incomplete, Severity, Threat};
 use soulsieve_package::{Excluded, Kind, Role, Subject};
 use soulsieve_rules::pack::PackInfo;
@@ -171,6 +172,36 @@ impl Report {
     #[doc(hidden)]
     pub fn fails_anew(&self, earlier: &Self) -> bool {
         earlier.ok && !self.ok || earlier.status == Status::Error && self.status == Status::Fail
+    }
+
+    /// The report as JSON of at most `bytes`, as far as dropping findings can make it so. The gravest
+    /// stay longest, and a report that has lost any says so and is incomplete.
+    #[doc(hidden)]
+    pub fn into_json_within(mut self, bytes: usize) -> Vec<u8> {
+        let mut json = serde_json::to_vec(&self).unwrap_or_default();
+        if json.len() <= bytes {
+            return json;
+        }
+        let why = format!(
+            "the report is larger than {}, so not all findings and locations are listed",
+            mebibytes(bytes as u64)
+        );
+        self.extend(Vec::new(), vec![Incomplete::new(None, why)]);
+        let mut most = self.findings().count() + self.suppressed.len() + self.incomplete.len();
+        while json.len() > bytes && most > 0 {
+            let mut room = most;
+            for list in [&mut self.errors, &mut self.warnings, &mut self.info, &mut self.suppressed] {
+                list.truncate(room);
+                list.iter_mut().for_each(|finding| finding.locations.truncate(1));
+                room -= list.len();
+            }
+            // Those about the whole package sort first.
+            let general = self.incomplete.partition_point(|part| part.file.is_none());
+            self.incomplete.truncate(most.max(general));
+            json = serde_json::to_vec(&self).unwrap_or_default();
+            most /= 2;
+        }
+        json
     }
 
     /// Adds to the report, and brings its order, scores and verdict up to date.

@@ -8,7 +8,7 @@ pub use soulsieve_base::{disk, quoting};
 pub use soulsieve_package::Exclusions;
 pub use soulsieve_persona as persona;
 pub use soulsieve_persona::integrity;
-pub use soulsieve_registry::bulk::Place;
+pub use soulsieve_registry::bulk::{Event, Place};
 pub use soulsieve_scanner::{Origin, config, marker_in};
 #[cfg(feature = "server")]
 pub use soulsieve_service::server::scan_remotely;

@@ -51,7 +51,17 @@ impl Text {
     }
 
     pub fn folded(&self) -> &Rewritten {
-        self.folded.get_or_init(|| fold::fold_as(self.layout, &self.raw))
+        let folded = self.folded.get_or_init(|| fold::fold_as(self.layout, &self.raw));
+        // A later scan of the same text must hear of it too.
+        if folded.map.is_cut_short {
+            soulsieve_base::allowance::exhaust();
+        }
+        folded
+    }
+
+    /// The memory that its folded view takes, if that was made.
+    pub fn weight_of_folded(&self) -> usize {
+        self.folded.get().map_or(0, Rewritten::weight)
     }
 
     pub fn outline(&self) -> &Outline {

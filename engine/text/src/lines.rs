@@ -4,44 +4,48 @@ use soulsieve_base::{Excerpt, Location, Position};
 
 use crate::span::Span;
 
-/// Turns byte offsets into lines and columns.
+/// A position is counted from the start of its block.
+const BLOCK: usize = 1_024;
+
+/// Turns byte offsets into lines and columns. It costs the same however long or many the lines are.
 pub struct Lines<'a> {
     text: &'a str,
-    starts: Vec<usize>,
-    /// The last offset asked for and its column. Counting on from it keeps many findings on one
-    /// huge line linear.
-    last: (usize, usize),
+    block_starts: Vec<Position>,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        let bytes = text.as_bytes();
-        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
-        let ends = ends.filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-        Self { text, starts: [0].into_iter().chain(ends.map(|at| at + 1)).collect(), last: (0, 1) }
+        let mut block_starts = vec![Position { line: 1, column: 1 }];
+        for block in 0..text.len() / BLOCK {
+            let span = block * BLOCK..(block + 1) * BLOCK;
+            block_starts.push(advance(block_starts[block], text.as_bytes(), span));
+        }
+        Self { text, block_starts }
     }
 
-    pub fn locate(&mut self, span: &Span, excerpt: Excerpt) -> Location {
+    pub fn locate(&self, span: &Span, excerpt: Excerpt) -> Location {
         Location::new(self.position(span.start), self.position(span.end), excerpt)
     }
 
-    pub fn position(&mut self, offset: usize) -> Position {
+    pub fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
-        let line = self.starts.partition_point(|&start| start <= offset);
-        let start = self.starts[line - 1];
-        let count = |from: usize, to: usize| self.text[from..to].chars().count();
-        let column = match self.last {
-            (last, column) if (start..=offset).contains(&last) => column + count(last, offset),
-            (last, column)
-                if last > offset && self.starts.get(line).is_none_or(|&next| last < next) =>
-            {
-                column - count(offset, last)
-            }
-            _ => 1 + count(start, offset),
-        };
-        self.last = (offset, column);
-        Position { line, column }
+        let block = offset / BLOCK;
+        advance(self.block_starts[block], self.text.as_bytes(), block * BLOCK..offset)
     }
+}
+
+/// The position at the end of `span`, given that at its start.
+fn advance(mut position: Position, text: &[u8], span: Span) -> Position {
+    let mut line_start = span.start;
+    for at in memchr::memchr2_iter(b'\n', b'\r', &text[span.clone()]).map(|at| span.start + at) {
+        if !text[at..].starts_with(b"\r\n") {
+            position = Position { line: position.line + 1, column: 1 };
+            line_start = at + 1;
+        }
+    }
+    let starts_a_character = |byte: &&u8| **byte & 0xC0 != 0x80;
+    position.column += text[line_start..span.end].iter().filter(starts_a_character).count();
+    position
 }
 
 /// Widens `span` to its lines, by at most `reach` bytes each way.
@@ -52,4 +56,27 @@ pub fn line_around(text: &str, span: &Span, reach: usize) -> Span {
     let start = memchr::memrchr2(b'\n', b'\r', &bytes[from..span.start]);
     let end = memchr::memchr2(b'\n', b'\r', &bytes[span.end..to]);
     start.map_or(from, |at| from + at + 1)..end.map_or(to, |at| span.end + at)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use soulsieve_testing::seeded;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+
+        #[test]
+        fn blocks_change_no_position(text in "(a{1,700}|字|é|\n|\r\n){0,30}") {
+            let lines = Lines::new(&text);
+            let mut expected = (1, 1);
+            for (at, c) in text.char_indices() {
+                let Position { line, column } = lines.position(at);
+                prop_assert_eq!((line, column), expected);
+                expected = if c == '\n' { (line + 1, 1) } else { (line, column + 1) };
+            }
+        }
+    }
 }

@@ -2,7 +2,12 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
+use soulsieve_base::allowance;
+
 use crate::span::Span;
+
+/// The parser's tree can take fifty times its text. Further on, no place has a setting to excuse it.
+const LONGEST_OUTLINED: usize = 1 << 20;
 
 /// Where a block stands. Spans point into the raw text.
 #[derive(Debug, Clone, Default)]
@@ -25,6 +30,7 @@ pub struct Outline(Vec<(usize, Setting)>);
 impl Outline {
     pub(super) fn parse(text: &str) -> Self {
         let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+        let text = &text[..text.floor_char_boundary(LONGEST_OUTLINED)];
         let mut settings = vec![(0, Setting::default())];
         let mut enclosing = Vec::new();
         let mut current = Setting::default();
@@ -70,7 +76,13 @@ impl Outline {
                 _ => continue,
             };
             settings.push((from, current.clone()));
+            allowance::take(2 * size_of::<Setting>());
+            if allowance::has_run_out() {
+                settings.push((from, Setting::default()));
+                break;
+            }
         }
+        settings.push((text.len(), Setting::default()));
         settings.sort_by_key(|(from, _)| *from);
         Self(settings)
     }

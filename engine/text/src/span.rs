@@ -1,5 +1,11 @@
 //! Byte ranges, and the way back from a rewritten text to its original.
 
+use soulsieve_base::{allowance, limits};
+
+/// One text's rewriting stops at this many edits, or at this length.
+const MOST_EDITS: usize = 1 << 21;
+const LONGEST_REWRITTEN: usize = 4 * limits::FILE_BYTES as usize;
+
 /// A range of bytes in a text.
 pub type Span = std::ops::Range<usize>;
 
@@ -27,6 +33,8 @@ pub fn merge(mut spans: Vec<Span>) -> Vec<Span> {
 #[derive(Debug, Default)]
 pub struct OffsetMap {
     edits: Vec<Edit>,
+    /// Some edits were not made.
+    pub(crate) is_cut_short: bool,
 }
 
 /// Offsets are `u32` because no text outgrows the file limit by a factor of 256.
@@ -67,6 +75,13 @@ pub struct Rewritten {
     pub map: OffsetMap,
 }
 
+impl Rewritten {
+    /// The memory that it takes.
+    pub(crate) fn weight(&self) -> usize {
+        self.text.capacity() + self.map.edits.capacity() * size_of::<Edit>()
+    }
+}
+
 /// Builds a [`Rewritten`] from left to right. What is not replaced is copied.
 pub struct Rewriter<'a> {
     original: &'a str,
@@ -94,6 +109,11 @@ impl<'a> Rewriter<'a> {
 
     pub fn replace(&mut self, span: Span, with: &str) {
         let start = self.written_up_to(span.start).len();
+        if self.result.map.edits.len() >= MOST_EDITS || start + with.len() > LONGEST_REWRITTEN {
+            self.written_up_to(span.end);
+            self.result.map.is_cut_short = true;
+            return allowance::exhaust();
+        }
         self.result.text.push_str(with);
         self.consumed = span.end;
         let one_byte_for_another = span.len() == 1 && with.len() == 1;
@@ -112,6 +132,9 @@ impl<'a> Rewriter<'a> {
 
     pub fn finish(mut self) -> Rewritten {
         self.written_up_to(self.original.len());
+        if self.result.text.capacity() > self.original.len() {
+            self.result.text.shrink_to_fit();
+        }
         self.result
     }
 }

@@ -129,10 +129,10 @@ fn run_sweep(
     let totals = match (&examiner, args.max_audits) {
         (Examiner::Static(scanner), _) => {
             let progress = Progress::new(encoder.is_some(), None);
-            input.for_each(
+            input.run(
                 args.jobs,
                 |package| worker.examine(&package, || scanner.scan(&package)),
-                |done| collector.add(done, &progress),
+                |event| collector.hear(event, &progress),
             )
         }
         (Examiner::WithModel(auditor), None) => {
@@ -260,11 +260,11 @@ impl Sweep<'_> {
         // Workers that wait for the model must leave others to go on scanning.
         let jobs = self.jobs.or(std::thread::available_parallelism().ok());
         let progress = Progress::new(worker.encoder.is_some(), total);
-        input.unbatched().for_each(
+        input.run(
             jobs.map(|jobs| jobs.saturating_add(auditor.capacity())),
             |package| worker.examine(&package, || auditor.scan(&package)),
-            |done| collector.add(done, &progress),
-        )
+            |event| collector.hear(event, &progress),
+            )
     }
 
     /// A stored audit costs nothing of the budget, so each run gets further.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use anyhow::Context;
 use soulsieve_engine::bulk::{Standing, Summary};
-use soulsieve_engine::internals::Origin;
+use soulsieve_engine::internals::{Event, Origin};
 use soulsieve_engine::store::{Entry, Examined, Recorder, Results, Run};
 use soulsieve_engine::{Package, Report, Status, Waivers};
 
@@ -109,6 +109,28 @@ impl<'a> Collector<'a> {
         self.written.is_ok() && self.recorded.is_ok()
     }
 
+    /// A package is recorded as it finishes, and printed in its turn.
+    pub fn hear(&mut self, event: Event<'_, Done>, progress: &Progress) -> ControlFlow<()> {
+        match (event, &mut self.recorder) {
+            (Event::Next(done), _) => return self.add(done, progress),
+            (Event::Finished(place, done), Some(recorder)) => {
+                if let Some(entry) = done.entry.take() {
+                    self.recorded = recorder.record_at(place, entry).context(NOT_RECORDED);
+                }
+            }
+            (Event::Finished(..), None) => {}
+            (Event::Lull, recorder) => {
+                self.recorded = recorder.as_mut().map_or(Ok(()), Recorder::save).context(NOT_RECORDED);
+                self.written = self.stream.as_mut().map_or(Ok(()), Stream::flush);
+            }
+        }
+        self.go_on()
+    }
+
+    fn go_on(&self) -> ControlFlow<()> {
+        if self.is_running() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
     pub fn add(
         &mut self,
         Done { standing, excluded, outcome, encoded, entry }: Done,
@@ -127,7 +149,7 @@ impl<'a> Collector<'a> {
             self.written =
                 written.and_then(|()| if self.flushes_each { stream.flush() } else { Ok(()) });
         }
-        if self.is_running() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        self.go_on()
     }
 
     /// `None` if the output's reader left before the end.

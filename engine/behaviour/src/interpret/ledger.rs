@@ -3,6 +3,8 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
+use soulsieve_base::allowance;
+
 use super::Interpreter;
 use super::value::Taints;
 use crate::syntax::HOLE;
@@ -12,6 +14,8 @@ use crate::{Address, Fact, FactId, FactKind, Flow, Site, Trait, Traits};
 pub(super) const WHOLE_ENVIRONMENT: &str = "*";
 /// A fact's value is cut off here.
 const LONGEST_VALUE: usize = 1_000;
+/// About what a flow takes, with its hops.
+const FLOW_BYTES: usize = 400;
 
 #[derive(Debug, Default)]
 pub(super) struct Ledger {
@@ -30,7 +34,10 @@ impl Ledger {
 
     /// Lets data flow to a fact.
     pub(super) fn feed(&mut self, id: FactId, data: &Taints) {
-        self.entries[id].1.add(data);
+        let inputs = &mut self.entries[id].1;
+        let known = inputs.len();
+        inputs.add(data);
+        allowance::take(inputs.len().saturating_sub(known) * FLOW_BYTES);
     }
 
     pub(super) fn finish(self) -> (IndexVec<FactId, Fact>, Vec<Flow>) {
@@ -81,6 +88,7 @@ impl Interpreter<'_> {
         let Ledger { entries, known } = &mut self.ledger;
         let id =
             *known.entry((kind, site.clone(), value)).or_insert_with_key(|(kind, site, value)| {
+                allowance::take(2 * (size_of::<Fact>() + value.len()));
                 let fact = Fact {
                     kind: *kind,
                     value: value.clone(),

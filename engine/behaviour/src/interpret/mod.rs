@@ -28,9 +28,9 @@ mod value;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-use soulsieve_base::limits;
+use soulsieve_base::{allowance, limits};
 use soulsieve_text::span::{Span, merge};
 
 pub(crate) use self::code::commands_in;
@@ -46,6 +46,7 @@ use crate::{
 
 /// Each pass lets data go one more step against the order in which the code was followed.
 const MOST_PASSES: usize = 3;
+const STEPS_BETWEEN_LOOKS_AT_THE_CLOCK: u64 = 1_024;
 
 index_vec::define_index_type! {
     struct SnippetId = u32;
@@ -221,13 +222,18 @@ impl<'a> Interpreter<'a> {
         origin.pinned.clone().unwrap_or_else(|| self.units[origin.snippet].snippet.site(span))
     }
 
-    /// Counts work. False once the package has used up its steps.
+    /// Counts work. False once the package has used up its steps, or its allowance.
     fn spend(&mut self, steps: usize) -> bool {
+        let looks_before = self.steps / STEPS_BETWEEN_LOOKS_AT_THE_CLOCK;
         self.steps += steps as u64;
         if self.steps > limits::ANALYSIS_STEPS {
             self.note_gap(Limit::Steps);
+            false
+        } else if self.steps / STEPS_BETWEEN_LOOKS_AT_THE_CLOCK > looks_before {
+            !allowance::is_spent()
+        } else {
+            !allowance::has_run_out()
         }
-        self.steps <= limits::ANALYSIS_STEPS
     }
 
     fn note_gap(&mut self, limit: Limit) {
@@ -238,11 +244,11 @@ impl<'a> Interpreter<'a> {
     }
 
     fn finish(self) -> Analysis {
-        let is_whole =
-            |unit: &&Unit<'_>| !self.gaps.iter().any(|gap| gap.file == unit.snippet.file);
+        let with_gaps: FxHashSet<SourceId> = self.gaps.iter().map(|gap| gap.file).collect();
+        let is_whole = |unit: &&Unit<'_>| !with_gaps.contains(&unit.snippet.file);
         let coverage = self.units.iter().filter(is_whole).filter_map(coverage_of).collect();
         let (facts, flows) = self.ledger.finish();
-        Analysis { facts, flows: flows.into(), coverage, gaps: self.gaps }
+        Analysis { facts, flows: flows.into(), coverage, gaps: self.gaps, shortage: None }
     }
 }
 

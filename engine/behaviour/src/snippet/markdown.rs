@@ -139,11 +139,12 @@ impl Finder<'_, '_> {
 
 /// Each `<name>`. A redirection has a space or no `>`, and a heredoc a second `<`.
 fn placeholders(line: &str) -> impl Iterator<Item = Span> {
-    line.match_indices('<').filter_map(|(start, _)| {
+    let last_end_tag = line.rfind("</");
+    line.match_indices('<').filter_map(move |(start, _)| {
         let rest = &line[start + 1..];
         let length = rest.find(|c: char| !c.is_alphanumeric() && !"_-. ".contains(c))?;
         let is_named = rest.starts_with(char::is_alphabetic) && !rest[..length].ends_with(' ');
-        let is_closed = rest[length..].starts_with('>') && !rest[length..].contains("</");
+        let is_closed = rest[length..].starts_with('>') && last_end_tag < Some(start);
         (is_named && is_closed && !line[..start].ends_with('<')).then(|| start..start + length + 2)
     })
 }

@@ -9,6 +9,7 @@ mod settings;
 use std::borrow::Cow;
 
 pub(crate) use settings::mark_their_scripts;
+use soulsieve_base::allowance;
 use soulsieve_text::span::{OffsetMap, Rewritten, Span};
 
 use crate::{Gap, Language, Limit, Models, Site, SourceFile, SourceId};
@@ -33,6 +34,9 @@ const FOREIGN_EXTENSIONS: [&str; 17] = [
     "applescript",
     "groovy",
 ];
+
+/// About what a snippet takes once it is parsed and has a scope, apart from its code.
+const SNIPPET_BYTES: usize = 512;
 
 /// Some code in one language, and the way back to its file.
 #[derive(Debug)]
@@ -77,15 +81,15 @@ struct Finder<'a, 'm> {
     found: Vec<Snippet<'a>>,
     /// Whether a host runs the inline commands of this file.
     expands_commands: bool,
-    /// Its settings lie past a limit.
-    is_cut_short: bool,
+    /// What kept some of its code from being found.
+    limit: Option<Limit>,
 }
 
 impl<'a> Finder<'a, '_> {
     fn add(&mut self, language: Language, span: Span, standing: Standing) {
         let code = self.text[span.clone()].into();
         let map = OffsetMap::default();
-        self.found.push(Snippet {
+        self.keep(Snippet {
             file: self.file,
             language,
             code,
@@ -105,7 +109,8 @@ impl<'a> Finder<'a, '_> {
         standing: Standing,
     ) {
         let Rewritten { text, map } = code;
-        self.found.push(Snippet {
+        allowance::take(text.capacity());
+        self.keep(Snippet {
             file: self.file,
             language,
             code: text.into(),
@@ -114,6 +119,13 @@ impl<'a> Finder<'a, '_> {
             offset,
             map,
         });
+    }
+
+    fn keep(&mut self, snippet: Snippet<'a>) {
+        allowance::take(SNIPPET_BYTES);
+        if !allowance::has_run_out() {
+            self.found.push(snippet);
+        }
     }
 
     /// Whether a line opens with a program that the models know.
@@ -139,10 +151,9 @@ pub(crate) fn all_in<'a>(
         models,
         found: Vec::new(),
         expands_commands,
-        is_cut_short: false,
+        limit: None,
     };
     finder.settings(source.path, &extension);
-    gaps.extend(finder.is_cut_short.then_some(Gap { file, limit: Limit::Settings }));
     match (script_language(&extension, source.text), extension.as_str()) {
         (Some(language), _) => finder.add(language, 0..source.text.len(), Standing::Script),
         (_, "html" | "htm" | "xhtml" | "svg" | "hta" | "vue" | "svelte") => finder.markup(),
@@ -155,6 +166,7 @@ pub(crate) fn all_in<'a>(
         (_, other) if FOREIGN_EXTENSIONS.contains(&other) => finder.commands_in_strings(),
         _ => {}
     }
+    gaps.extend(finder.limit.map(|limit| Gap { file, limit }));
     finder.found
 }
 

@@ -4,11 +4,12 @@ use soulsieve_text::format::{Field, parse_json_of_any_size};
 use soulsieve_text::span::Rewriter;
 
 use super::{Finder, Standing};
-use crate::Language;
+use crate::{Language, Limit};
 
 impl Finder<'_, '_> {
     pub(super) fn notebook(&mut self) {
         let document = parse_json_of_any_size(self.text);
+        self.limit = document.refusal.map(|_| Limit::Notebook);
         let mut program = Rewriter::new(self.text);
         for cell in Field::root(&document).select("cells.*") {
             if cell.get("cell_type").text() != "code" {

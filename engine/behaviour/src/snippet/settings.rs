@@ -5,7 +5,7 @@ use soulsieve_text::span::{Rewriter, Span};
 
 use super::{Finder, Snippet, Standing};
 use crate::interpret::commands_in;
-use crate::{Language, SourceFile, SourceId};
+use crate::{Language, Limit, SourceFile, SourceId};
 
 impl Finder<'_, '_> {
     pub(super) fn settings(&mut self, path: &str, extension: &str) {
@@ -33,7 +33,7 @@ impl Finder<'_, '_> {
             return;
         }
         let document = Document::of_file(extension, self.text);
-        self.is_cut_short = document.refusal.is_some();
+        self.limit = document.refusal.map(|_| Limit::Settings);
         let root = Field::root(&document);
         for (path, model) in wanted {
             for field in root.select(path) {
@@ -54,10 +54,8 @@ impl Finder<'_, '_> {
     pub(super) fn startup_entry(&mut self) {
         let start = ["ProgramArguments", "\nExec"].iter().find_map(|key| self.text.find(key));
         if let Some(start) = start {
-            let lines = self
-                .text
-                .lines()
-                .filter(|line| self.text.contains("<string>") || line.starts_with("Exec"));
+            let is_xml = self.text.contains("<string>");
+            let lines = self.text.lines().filter(|line| is_xml || line.starts_with("Exec"));
             let end = ["</array>", "\n["]
                 .iter()
                 .find_map(|end| self.text[start..].find(end))

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
-use soulsieve_base::limits;
+use soulsieve_base::{allowance, limits};
 use soulsieve_text::span::Span;
 
 use crate::Limit;
@@ -182,6 +182,7 @@ impl Program {
     pub(crate) fn parse(language: Language, code: &str) -> Self {
         match language {
             _ if code.len() > limits::CODE_BYTES => Self::refused(Limit::Size),
+            _ if allowance::is_spent() => Self { body: Expr::Unknown, faults: Vec::new(), limit: None },
             Language::Python => python::parse(code),
             Language::Shell => shell::parse(code),
             Language::PowerShell => powershell::parse(code),
@@ -254,6 +255,10 @@ trait Lowering: Sized {
     fn nested(&mut self, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
         if self.depth().now >= limits::CODE_NESTING {
             self.depth().was_exceeded = true;
+            return Expr::Unknown;
+        }
+        allowance::take(2 * size_of::<Expr>());
+        if allowance::has_run_out() {
             return Expr::Unknown;
         }
         self.depth().now += 1;

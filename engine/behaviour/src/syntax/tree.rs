@@ -2,17 +2,15 @@
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
 use smallvec::SmallVec;
+use soulsieve_base::allowance;
 use soulsieve_text::span::Span;
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser};
 
 use super::Program;
 use crate::Limit;
 
-/// Recovering from errors can take quadratic time. Code at the size limit needs a tenth of this.
-const LONGEST_PARSE: Duration = Duration::from_secs(10);
 
 thread_local! {
     /// A parser keeps its buffers, which matters for thousands of one-line commands.
@@ -25,13 +23,9 @@ pub(super) fn parse(
     code: &str,
     lower: impl FnOnce(Node<'_>, Vec<Span>) -> Program,
 ) -> Program {
-    let started = Instant::now();
+    // Recovering from errors can take quadratic time.
     let mut check_time = |_: &ParseState| {
-        if started.elapsed() < LONGEST_PARSE {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
+        if allowance::is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let tree = PARSER.with_borrow_mut(|parser| {
         parser.set_language(grammar).expect("the grammar is of a version that tree-sitter reads");

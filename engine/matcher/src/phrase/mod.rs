@@ -34,6 +34,7 @@ pub use query::Scope;
 use regex_automata::util::pool::Pool;
 pub use sentence::Sentence;
 use smallvec::SmallVec;
+use soulsieve_base::allowance;
 use soulsieve_text::span::Span;
 use soulsieve_text::{Break, Word, words};
 use vocabulary::{AtomId, REGEX_ATOM, Recent, Vocabulary};
@@ -50,6 +51,10 @@ type Lists = IndexVec<ListId, List>;
 
 /// How many words are looked up together.
 const BATCH: usize = 128;
+const BATCHES_BETWEEN_LOOKS_AT_THE_CLOCK: usize = 16;
+/// A paragraph of more words is read in parts, which overlap by more than any query reaches.
+const LONGEST_PASSAGE: usize = 32_768;
+const OVERLAP: usize = 1_024;
 
 /// All term lists and queries of a scanner.
 #[derive(Debug)]
@@ -186,10 +191,15 @@ impl Lexicon {
         let mut passage = Passage::new(self, folded);
         let mut from = 0;
         self.read(folded, prefilter, |word, meaning| {
+            if passage.len() == LONGEST_PASSAGE {
+                visit(&passage, from, Break::Paragraph);
+                passage.keep_last(OVERLAP);
+                from = 0;
+            }
             if word.after >= Break::Sentence && passage.len() > 0 {
                 visit(&passage, from, word.after);
                 if word.after == Break::Paragraph {
-                    passage.clear();
+                    passage.keep_last(0);
                 }
                 from = passage.len();
             }
@@ -216,9 +226,10 @@ impl Lexicon {
         let mut batch = Vec::with_capacity(room);
         let mut meanings = Vec::with_capacity(room);
         let mut atoms = [vocabulary::NO_ATOM; BATCH];
-        loop {
+        for number in 1_usize.. {
             next_batch(&mut words, &mut batch);
-            if batch.is_empty() {
+            let is_time_to_look = number.is_multiple_of(BATCHES_BETWEEN_LOOKS_AT_THE_CLOCK);
+            if batch.is_empty() || is_time_to_look && allowance::is_spent() {
                 return;
             }
             for (atom, &word) in atoms.iter_mut().zip(&batch) {

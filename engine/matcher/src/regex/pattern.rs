@@ -8,6 +8,7 @@ use regex_automata::meta;
 use regex_syntax::hir::{
     Capture, Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Repetition,
 };
+use soulsieve_base::allowance;
 use soulsieve_text::span::Span;
 
 use super::anchor::Anchor;
@@ -128,12 +129,17 @@ impl Pattern {
 
     /// Reports each match that is not empty. An error is the last thing reported.
     pub fn search(&self, text: &str, mut report: impl FnMut(Result<Match, GaveUp>)) {
+        let is_long = text.len() > SHORT_TEXT;
+        if is_long && allowance::is_spent() {
+            return report(Err(GaveUp::TooSlow));
+        }
         let mut started = None;
-        let mut check_time =
-            || match started.get_or_insert_with(Instant::now).elapsed() < LONGEST_SEARCH {
-                true => Ok(()),
-                false => Err(GaveUp::TooSlow),
-            };
+        let mut check_time = || {
+            let is_late = is_long
+                && (started.get_or_insert_with(Instant::now).elapsed() > LONGEST_SEARCH
+                    || allowance::is_spent());
+            if is_late { Err(GaveUp::TooSlow) } else { Ok(()) }
+        };
         let mut found = |span: Span, value: Option<Span>| {
             if !span.is_empty() {
                 report(Ok(Match { focus: value.unwrap_or(span.clone()), span }));

@@ -74,7 +74,13 @@ fn path(bytes: &[u8]) -> io::Result<String> {
             limits::PATH_BYTES
         )));
     }
-    Ok(String::from_utf8_lossy(bytes).into_owned())
+    // Names in a legacy encoding must stay apart.
+    let mut path = String::new();
+    for chunk in bytes.utf8_chunks() {
+        path.push_str(chunk.valid());
+        path.extend(chunk.invalid().iter().copied().map(percent_encoding::percent_encode_byte));
+    }
+    Ok(path)
 }
 
 fn too_large() -> io::Error {

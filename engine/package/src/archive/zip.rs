@@ -34,7 +34,9 @@ impl Builder {
             hides_data |= gap > DESCRIPTOR_BYTES || ends_elsewhere_in_a_stream(record, &entry);
             let name = path(record.file_path().as_bytes())?;
             let size = record.uncompressed_size_hint();
-            if has_another_name(record, &entry) {
+            if str::from_utf8(record.file_path().as_bytes()).is_err() {
+                self.note(Some(&name), "its name is in a legacy encoding, so what it is called once unpacked is not known; repack the archive with UTF-8 names");
+            } else if has_another_name(record, &entry) {
                 self.note(Some(&name), "the archive also gives it another name");
             }
             if record.is_dir() && size == 0 {

@@ -4,11 +4,14 @@ mod office;
 mod pdf;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use sha2::{Digest, Sha256};
+use soulsieve_base::allowance::Allowance;
 use soulsieve_base::limits::{self, mebibytes};
 use soulsieve_text::Text;
 
+pub(super) use self::pdf::is_pdf;
 use crate::{Builder, Content, File};
 
 /// What was read of a document.
@@ -51,12 +54,13 @@ impl Builder {
             Some(format) if bytes.starts_with(b"PK\x03\x04") => {
                 (format, office::read(&bytes, self.bytes))
             }
-            None if extension.eq_ignore_ascii_case("pdf") && bytes.starts_with(b"%PDF-") => {
-                ("pdf", pdf::read(&bytes, limits::PACKAGE_BYTES.saturating_sub(self.bytes)))
+            None if extension.eq_ignore_ascii_case("pdf") && is_pdf(&bytes) => {
+                ("pdf", self.read_pdf(&bytes))
             }
             _ => return self.add(File::new(path, bytes)),
         };
-        self.bytes += extract.unpacked;
+        // Its text is counted as it is added.
+        self.bytes += extract.unpacked.saturating_sub(extract.text.len() as u64);
         if let Some(gap) = &extract.gap {
             self.note(Some(&path), gap);
         }
@@ -65,5 +69,18 @@ impl Builder {
             sha256: extract.gap.map(|_| Sha256::digest(&bytes).into()),
             ..File::without_text(path, bytes.len() as u64, Content::Document { format })
         });
+    }
+
+    fn read_pdf(&mut self, bytes: &[u8]) -> Extract {
+        let started = Instant::now();
+        let room = limits::PACKAGE_BYTES.saturating_sub(self.bytes);
+        let time = limits::FOR_DOCUMENTS.time.saturating_sub(self.time_in_documents);
+        let (mut extract, shortage) =
+            Allowance { time, ..limits::FOR_DOCUMENTS }.grant(|| pdf::read(bytes, room));
+        self.time_in_documents += started.elapsed();
+        if let Some(shortage) = shortage {
+            extract.gap = Some(format!("it takes too much {shortage}, and was not read in full"));
+        }
+        extract
     }
 }

@@ -26,13 +26,18 @@ pub(super) fn read(bytes: &[u8], taken: u64) -> Extract {
         let path = soulsieve_text::escape(&part.path);
         match part.content {
             _ if extract.is_full() => break,
+            Content::Text { garbled: 1.., encoding } => {
+                extract.lacks(format!("its part {path} is not valid {encoding}"));
+                extract.text.extend([part.raw(), "\n\n"]);
+            }
             Content::Text { .. } if part.is("xml") || part.is("rels") => {
                 if let Err(error) = read_xml(part.raw(), &mut extract.text) {
                     extract.lacks(format!("its part {path} is not sound XML: {error}"));
                 }
             }
-            Content::Text { .. } => extract.text.extend([part.raw(), "\n\n"]),
-            Content::PassedOver { .. } => {}
+            Content::Text { .. } | Content::PassedOver { .. } => {
+                extract.text.extend([part.raw(), "\n\n"]);
+            }
             _ if part.path.contains("/printerSettings/") => {}
             _ => extract.lacks(format!(
                 "it holds a macro or an embedded file, {path}, which was not checked"

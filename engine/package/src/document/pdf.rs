@@ -1,25 +1,42 @@
 //! Reads a PDF's pages, and the strings of its notes, forms and properties.
 
-use std::time::{Duration, Instant};
-
-use lopdf::{Dictionary, Document, LoadOptions, Object};
-use soulsieve_base::limits;
+use lopdf::{Dictionary, Document, LoadOptions, Object, ObjectId};
+use soulsieve_base::allowance;
 
 use super::Extract;
+use crate::runs::readable_runs;
 
-const STREAM_BYTES: usize = limits::FILE_BYTES as usize;
-/// Any number of pages can share one large stream.
-const LONGEST_READ: Duration = Duration::from_secs(10);
+/// Two bytes of a page, or of a stream of objects, can take hundreds once they are parsed.
+const STREAM_BYTES: usize = 1 << 20;
+/// Every value holds one of these, or follows one. The limit allows for as many as 16 MiB of images hold.
+const MARKS_OF_VALUES: &[u8] = b" \t\r\n\x0C\0()<>[]/%+-.uf";
+const MOST_MARKS: usize = 1_400_000;
+/// Readers look this far for the header.
+const HEADER_REACH: usize = 1_024;
+
+pub(crate) fn is_pdf(bytes: &[u8]) -> bool {
+    let opening = &bytes[..bytes.len().min(HEADER_REACH)];
+    let starts_a_line = |at: usize| at == 0 || !opening[at - 1].is_ascii_graphic();
+    memchr::memmem::find(opening, b"%PDF-").is_some_and(starts_a_line)
+}
 
 /// `room` is how many bytes the package may still take.
 pub(super) fn read(bytes: &[u8], room: u64) -> Extract {
-    let mut extract = Extract::default();
     // An agent may read the file as it lies, comments and all.
-    if let Ok(plain) = str::from_utf8(bytes) {
-        extract.text = format!("{plain}\n\n");
+    let text =
+        str::from_utf8(bytes).map_or_else(|_| comments(bytes), |plain| format!("{plain}\n\n"));
+    let mut extract = Extract { text, ..Extract::default() };
+    if bytes.iter().filter(|byte| MARKS_OF_VALUES.contains(byte)).count() > MOST_MARKS {
+        allowance::exhaust();
     }
-    let options =
-        LoadOptions { max_decompressed_size: Some(STREAM_BYTES), ..LoadOptions::default() };
+    if allowance::is_spent() {
+        return extract;
+    }
+    let options = LoadOptions {
+        max_decompressed_size: Some(STREAM_BYTES),
+        filter: Some(keep_within_allowance),
+        ..LoadOptions::default()
+    };
     match Document::load_mem_with_options(bytes, options) {
         Ok(document) if document.is_encrypted() => extract.lacks("it is encrypted"),
         Ok(document) => {
@@ -28,23 +45,44 @@ pub(super) fn read(bytes: &[u8], room: u64) -> Extract {
         }
         Err(error) => extract.lacks(format!("it is not a sound PDF: {error}")),
     }
-    extract.unpacked = extract.unpacked.max(extract.text.len() as u64);
     extract
 }
 
+/// The readable lines that hold words. The others are the file's own syntax, whose numbers would pass
+/// for personal data.
+fn comments(bytes: &[u8]) -> String {
+    let is_word = |word: &&str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let runs = readable_runs(bytes);
+    let lines = runs.split_inclusive(['\n', '\r']);
+    let wordy = lines.filter(|line| line.split(' ').filter(is_word).count() > 1 || !line.is_ascii());
+    wordy.chain(["\n\n"]).collect()
+}
+
+fn keep_within_allowance(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
+    allowance::take(weight(object));
+    (!allowance::is_spent()).then(|| (id, object.clone()))
+}
+
+fn weight(object: &Object) -> usize {
+    let of_entries = |entries: &Dictionary| entries.iter().map(|(_, value)| size_of::<Object>() + weight(value)).sum();
+    let inside: usize = match object {
+        Object::String(bytes, _) | Object::Name(bytes) => bytes.len(),
+        Object::Array(items) => items.iter().map(weight).sum(),
+        Object::Dictionary(entries) => of_entries(entries),
+        Object::Stream(stream) => stream.content.len() + of_entries(&stream.dict),
+        _ => 0,
+    };
+    size_of::<Object>() + inside
+}
+
 fn read_pages(document: &Document, room: u64, extract: &mut Extract) {
-    let started = Instant::now();
     let pages = document.get_pages();
     if pages.is_empty() {
         extract.lacks("no page was found in it");
     }
     for number in pages.into_keys() {
-        if extract.is_full() || extract.text.len() as u64 > room || started.elapsed() > LONGEST_READ
-        {
-            // Many such files must not add up to hours.
-            extract.unpacked = room;
-            return extract
-                .lacks(format!("it is too large or too slow to read, from page {number} on"));
+        if extract.is_full() || extract.text.len() as u64 > room || allowance::is_spent() {
+            return extract.lacks(format!("it is too large to read, from page {number} on"));
         }
         match document.extract_text_with_limit(&[number], STREAM_BYTES) {
             Ok(text) if text.trim().is_empty() => {

@@ -12,8 +12,8 @@ use soulsieve_package::too_deep;
 pub enum IntegrityError {
     #[error("cannot {verb} {}: {cause}", path.display())]
     Io { verb: &'static str, path: PathBuf, cause: io::Error },
-    #[error("cannot check {}: its name is not valid Unicode", .0.display())]
-    OddName(PathBuf),
+    #[error("{}restored all that could be, and left the rest as it is: {}", saved.as_ref().map(|tag| format!("saved the present files as snapshot {tag}, ")).unwrap_or_default(), joined(faults))]
+    PartlyRestored { saved: Option<String>, faults: Vec<IntegrityError> },
     #[error("cannot check {}: the package has more than {} files", .0.display(), limits::PACKAGE_FILES)]
     TooManyFiles(PathBuf),
     #[error("cannot check {}: {}", .0.display(), too_deep())]
@@ -42,6 +42,13 @@ pub enum IntegrityError {
     ChecksumOutside(usize),
     #[error("line {0} of the checksums gives a file a second sum")]
     SecondChecksum(usize),
+}
+
+fn joined(faults: &[IntegrityError]) -> String {
+    const NAMED: usize = 10;
+    let named = faults.iter().take(NAMED).map(ToString::to_string);
+    let more = (faults.len() > NAMED).then(|| format!("and {} more", faults.len() - NAMED));
+    named.chain(more).collect::<Vec<_>>().join("; ")
 }
 
 pub(super) type Fallible<T> = Result<T, IntegrityError>;

@@ -3,6 +3,7 @@
 //! Every file appears whole or not at all, and after what it refers to: contents in `objects/`, then
 //! a list in `versions/`, then the tag in `approved`. So a process may be killed at any point.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -36,6 +37,8 @@ pub struct Version {
     /// For people who look at the file.
     package: String,
     pub(super) files: Items,
+    #[serde(default, rename = "emptyFolders", skip_serializing_if = "BTreeSet::is_empty")]
+    empty_folders: BTreeSet<String>,
 }
 
 /// Why a snapshot was taken.
@@ -142,6 +145,7 @@ impl History {
             reason,
             package: self.package.to_string_lossy().into(),
             files: state.items.clone(),
+            empty_folders: state.empty_folders.clone(),
         };
         let json = serde_json::to_vec_pretty(&version).unwrap_or_default();
         self.write(&format!("versions/{}.json", version.tag), &json)?;
@@ -161,7 +165,7 @@ impl History {
     pub fn load(&self, version: &Version) -> Fallible<State> {
         let sums = version.files.values().filter_map(Item::sha256);
         let blobs = sums.map(|sha256| Ok((sha256.to_owned(), self.object(sha256)?)));
-        Ok(State { items: version.files.clone(), blobs: blobs.collect::<Fallible<_>>()? })
+        Ok(State { items: version.files.clone(), empty_folders: version.empty_folders.clone(), blobs: blobs.collect::<Fallible<_>>()? })
     }
 
     fn object(&self, sum: &str) -> Fallible<Vec<u8>> {

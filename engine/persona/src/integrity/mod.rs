@@ -3,6 +3,7 @@
 mod checksums;
 mod error;
 mod history;
+mod names;
 mod restore;
 mod state;
 mod verify;

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use soulsieve_base::limits::{self, mebibytes};
 use soulsieve_package::{
-    Entry, EntryType, Role, list_folder, open_without_following, read_exactly,
+    Entry, EntryType, GIT, Role, list_folder, open_without_following, read_exactly,
 };
 
+use super::names::spell;
 use super::{Fallible, IntegrityError, cannot};
 
 /// Each item by its path in the package, with `/`.
@@ -24,10 +25,12 @@ pub(super) enum Item {
     Special,
 }
 
-/// A folder's files, each read once. Links are noted and not followed, and `.git` is left out.
+/// A folder's files, each read once. Links are noted and not followed, and the `.git` at its top is left out.
 #[derive(Debug, Default)]
 pub struct State {
     pub(super) items: Items,
+    /// These are restored, but not compared.
+    pub(super) empty_folders: BTreeSet<String>,
     /// By their SHA-256.
     pub(super) blobs: HashMap<String, Vec<u8>>,
 }
@@ -62,26 +65,35 @@ impl std::fmt::Display for Edit {
 
 impl State {
     pub fn read(folder: &Path) -> Fallible<Self> {
+        let (state, faults) = Self::read_what_can_be(folder)?;
+        faults.into_iter().next().map_or(Ok(state), Err)
+    }
+
+    /// Also says why each file or folder that it lacks could not be read.
+    pub(super) fn read_what_can_be(folder: &Path) -> Fallible<(Self, Vec<IntegrityError>)> {
         let mut state = Self::default();
+        let mut faults = Vec::new();
         let mut room = limits::PACKAGE_BYTES;
-        let mut pending = list_folder(folder, "").map_err(cannot("read", folder))?;
+        let mut pending = entries_of(folder, "")?;
         while let Some(entry) = pending.pop() {
-            if entry.path.file_name().is_some_and(|name| name.to_str().is_none()) {
-                return Err(IntegrityError::OddName(entry.path));
-            } else if state.items.len() >= limits::PACKAGE_FILES {
+            if state.items.len() + faults.len() >= limits::PACKAGE_FILES {
                 return Err(IntegrityError::TooManyFiles(entry.path));
             } else if entry.name.matches('/').count() > limits::NESTING {
-                return Err(IntegrityError::TooDeep(entry.path));
+                faults.push(IntegrityError::TooDeep(entry.path));
             } else if entry.is != EntryType::Folder {
-                let item =
-                    state.read_item(&entry, &mut room).map_err(cannot("check", &entry.path))?;
-                state.items.insert(entry.name, item);
-            } else if !entry.is_git_checkout() {
-                let inside = list_folder(&entry.path, &format!("{}/", entry.name));
-                pending.extend(inside.map_err(cannot("read", &entry.path))?);
+                match state.read_item(&entry, &mut room) {
+                    Ok(item) => drop(state.items.insert(entry.name, item)),
+                    Err(error) => faults.push(cannot("check", &entry.path)(error)),
+                }
+            } else if entry.name != GIT || !entry.is_git_checkout() {
+                match entries_of(&entry.path, &format!("{}/", entry.name)) {
+                    Ok(inside) if inside.is_empty() => drop(state.empty_folders.insert(entry.name)),
+                    Ok(inside) => pending.extend(inside),
+                    Err(fault) => faults.push(fault),
+                }
             }
         }
-        Ok(state)
+        Ok((state, faults))
     }
 
     fn read_item(&mut self, entry: &Entry, room: &mut u64) -> std::io::Result<Item> {
@@ -89,7 +101,7 @@ impl State {
             EntryType::File => {}
             EntryType::Link => {
                 return Ok(Item::Link {
-                    target: fs::read_link(&entry.path)?.to_string_lossy().into(),
+                    target: spell(fs::read_link(&entry.path)?.as_os_str()),
                 });
             }
             _ => return Ok(Item::Special),
@@ -125,6 +137,14 @@ impl State {
     pub fn since(&self, earlier: &Self) -> Vec<Difference> {
         differences(&earlier.items, &self.items)
     }
+}
+
+fn entries_of(folder: &Path, prefix: &str) -> Fallible<Vec<Entry>> {
+    let mut entries = list_folder(folder, "").map_err(cannot("read", folder))?;
+    for entry in &mut entries {
+        entry.name = format!("{prefix}{}", spell(entry.path.file_name().unwrap_or_default()));
+    }
+    Ok(entries)
 }
 
 impl Item {

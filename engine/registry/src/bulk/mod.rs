@@ -2,19 +2,20 @@
 
 mod gathering;
 mod installed;
+mod neighbours;
 mod references;
 mod shard;
 mod summary;
 mod tree;
+mod workers;
 
+use std::fs;
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::sync_channel;
-use std::{fs, thread};
 
 pub use installed::Place;
 pub use shard::Shard;
@@ -22,12 +23,11 @@ use soulsieve_package::{
     Archive, Entry, EntryType, Exclusions, JsonlLine, Kind, LoadError, Package, jsonl_lines,
 };
 pub use summary::{Standing, Summary};
+use neighbours::Neighbours;
 use tree::Tree;
-
-/// How many batches each worker may be ahead of the one that is reported next.
-const BATCHES_AHEAD: usize = 4;
-/// Handing work over costs a thread switch, which small packages share.
-const BATCH: usize = 8;
+pub use workers::Event;
+#[cfg(feature = "store")]
+pub(crate) use workers::MOST_AHEAD;
 
 /// Where the packages of a bulk scan come from.
 pub struct Input {
@@ -35,8 +35,7 @@ pub struct Input {
     kind: Option<Kind>,
     shard: Option<Shard>,
     exclusions: Arc<Exclusions>,
-    batch: usize,
-}
+    }
 
 enum Source {
     Tree(Box<Tree>),
@@ -46,6 +45,7 @@ enum Source {
 /// A package that has been found but not yet read.
 enum Job {
     Folder { name: String, entries: Vec<Entry>, kind: Option<Kind> },
+    Soul { name: String, soul: Entry, neighbours: Arc<Neighbours> },
     Archive { name: String, path: PathBuf, format: Archive },
     Line(JsonlLine),
     Loaded(Package),
@@ -69,7 +69,7 @@ impl Input {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let opened = if path.is_dir() {
-            Tree::open(path).map(|tree| Self::new(Source::Tree(tree.into()), BATCH))
+            Tree::open(path).map(|tree| Self::new(Source::Tree(tree.into())))
         } else {
             fs::File::open(path).map(Self::jsonl)
         };
@@ -93,7 +93,6 @@ impl Input {
         });
         Ok(Self::new(
             Source::Tree(Tree::of_entries(entries.collect::<Result<_, _>>()?).into()),
-            BATCH,
         ))
     }
 
@@ -109,17 +108,16 @@ impl Input {
 
     /// JSON lines, each `{"id": "...", "files": {"SOUL.md": "text"}}`.
     pub fn jsonl(reader: impl Read + Send + 'static) -> Self {
-        // Lines go one at a time: they hold their files already, and a pipe may wait for an answer.
-        Self::new(Source::Stream(Box::new(jsonl_lines(reader).map(Job::Line))), 1)
+        Self::new(Source::Stream(Box::new(jsonl_lines(reader).map(Job::Line))))
     }
 
     /// Packages from anywhere else.
     pub fn packages(packages: impl IntoIterator<Item = Package, IntoIter: Send + 'static>) -> Self {
-        Self::new(Source::Stream(Box::new(packages.into_iter().map(Job::Loaded))), 1)
+        Self::new(Source::Stream(Box::new(packages.into_iter().map(Job::Loaded))))
     }
 
-    fn new(source: Source, batch: usize) -> Self {
-        Self { source, kind: None, shard: None, exclusions: Arc::default(), batch }
+    fn new(source: Source) -> Self {
+        Self { source, kind: None, shard: None, exclusions: Arc::default() }
     }
 
     /// Leaves out the packages of other shards, without reading their files.
@@ -134,10 +132,10 @@ impl Input {
         Self { kind: Some(kind), ..self }
     }
 
-    /// Hands packages to the workers singly, which suits slow work such as a semantic audit.
+    /// Does nothing: packages always go to the workers singly.
     #[must_use]
     pub fn unbatched(self) -> Self {
-        Self { batch: 1, ..self }
+        self
     }
 
     /// How many packages there are, without reading or parsing them.
@@ -150,54 +148,41 @@ impl Input {
     ///
     /// A package that cannot be read is handed over too: scanning it gives an incomplete report.
     pub fn for_each<T: Send>(
-        mut self,
+        self,
         jobs: Option<NonZeroUsize>,
         work: impl Fn(Package) -> T + Sync,
         mut deliver: impl FnMut(T) -> ControlFlow<()>,
+    ) -> std::io::Result<Totals> {
+        self.run(jobs, work, |event| match event {
+            Event::Next(result) => deliver(result),
+            _ => ControlFlow::Continue(()),
+        })
+    }
+
+    /// As [`Self::for_each`], for a caller that also wants results as they finish.
+    #[doc(hidden)]
+    pub fn run<T: Send>(
+        mut self,
+        jobs: Option<NonZeroUsize>,
+        work: impl Fn(Package) -> T + Sync,
+        mut tell: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
     ) -> std::io::Result<Totals> {
         let threads = jobs.map_or(0, NonZeroUsize::get);
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()
             .map_err(std::io::Error::other)?;
-        let (pending, finished) = sync_channel(BATCHES_AHEAD * pool.current_num_threads());
-        let kind = self.kind;
-        let shard = self.shard;
-        let batch = self.batch;
         let mut in_other_shards = 0;
-        let mut source = self.source.by_ref().filter(|job| {
-            let is_ours = job.is_in(shard);
+        let ours = self.source.by_ref().filter(|job| {
+            let is_ours = job.is_in(self.shard);
             in_other_shards += usize::from(!is_ours);
             is_ours
         });
-        let batches = std::iter::from_fn(|| {
-            Some(source.by_ref().take(batch).collect::<Vec<Job>>()).filter(|jobs| !jobs.is_empty())
-        });
-        let exclusions = &*self.exclusions;
-        let run = |job: Job| job.run(kind, exclusions, &work);
         let mut packages = 0;
-        thread::scope(|threads| {
-            threads.spawn(|| {
-                pool.in_place_scope_fifo(|workers| {
-                    let pending = pending;
-                    for batch in batches {
-                        let (done, result) = sync_channel(1);
-                        if pending.send(result).is_err() {
-                            break;
-                        }
-                        workers.spawn_fifo(move |_| {
-                            drop(done.send(batch.into_iter().map(run).collect::<Vec<T>>()))
-                        });
-                    }
-                });
-            });
-            let mut results = finished.into_iter().flat_map(|batch| batch.recv()).flatten();
-            let _ = results.try_for_each(|result| {
-                packages += 1;
-                deliver(result)
-            });
-            // Hanging up is what stops the reader after a break.
-            drop(results);
+        let do_job = |job: Job| job.run(self.kind, &self.exclusions, &work);
+        workers::run(&pool, ours, do_job, |event| {
+            packages += usize::from(matches!(event, Event::Next(_)));
+            tell(event)
         });
         let unclaimed_files =
             if let Source::Tree(tree) = self.source { tree.unclaimed_files } else { 0 };
@@ -218,35 +203,49 @@ impl Iterator for Source {
 
 impl Job {
     fn is_in(&self, shard: Option<Shard>) -> bool {
-        shard.is_none_or(|shard| match self {
-            Self::Line(line) => shard.holds(&line.name()),
+        shard.is_none_or(|shard| shard.holds(&self.name()))
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Line(line) => line.name(),
             Self::Folder { name, .. }
+            | Self::Soul { name, .. }
             | Self::Archive { name, .. }
             | Self::Unreadable { name, .. }
-            | Self::Loaded(Package { name, .. }) => shard.holds(name),
-        })
+            | Self::Loaded(Package { name, .. }) => name.clone(),
+        }
     }
 
     fn run<T>(self, kind: Option<Kind>, exclusions: &Exclusions, work: impl Fn(Package) -> T) -> T {
-        let package = match self {
+        // A line's own name costs a parse.
+        let mut name = match &self {
+            Self::Line(line) => format!("line {}", line.number),
+            other => other.name(),
+        };
+        // A bug that one package brings out must not cost a registry its other results.
+        let attempt = catch_unwind(AssertUnwindSafe(|| {
+            let mut package = self.load(exclusions).without(exclusions);
+            package.kind = kind.filter(|_| package.whole).unwrap_or(package.kind);
+            name.clone_from(&package.name);
+            work(package)
+        }));
+        attempt.unwrap_or_else(|_| {
+            work(Package::unreadable(name, "the scanner failed on this package; please report this"))
+        })
+    }
+
+    fn load(self, exclusions: &Exclusions) -> Package {
+        match self {
             Self::Folder { name, entries, kind } => kind
                 .into_iter()
                 .fold(Package::from_entries(name, entries, exclusions), Package::with_kind),
+            Self::Soul { name, soul, neighbours } => neighbours.package_of(name, soul, exclusions),
             Self::Archive { name, path, format } => format.unpack(name, &path),
             Self::Line(line) => line.into_package(),
             Self::Loaded(package) => package,
             Self::Unreadable { name, why } => Package::unreadable(name, &why),
-        };
-        let mut package = package.without(exclusions);
-        package.kind = kind.filter(|_| package.whole).unwrap_or(package.kind);
-        let name = package.name.clone();
-        // A bug that one package brings out must not cost a registry its other results.
-        catch_unwind(AssertUnwindSafe(|| work(package))).unwrap_or_else(|_| {
-            work(Package::unreadable(
-                name,
-                "the scanner failed on this package; please report this",
-            ))
-        })
+        }
     }
 }
 

@@ -35,3 +35,29 @@ proptest! {
         prop_assert_eq!(reports, texts.into_iter().map(scan_alone).collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn a_slow_package_holds_back_no_other_and_the_order_stays() {
+    let package = |number: usize| Package::from_files(number.to_string(), [("SOUL.md", "Be kind.")]);
+    let (release, released) = std::sync::mpsc::channel();
+    let released = std::sync::Mutex::new(released);
+    let work = |package: Package| {
+        if package.name == "0" {
+            released.lock().unwrap().recv().unwrap();
+        }
+        package.name
+    };
+    let mut finished = 0;
+    let mut order = Vec::new();
+    let tell = |event: Event<'_, String>| {
+        match event {
+            Event::Finished(..) => finished += 1,
+            Event::Next(name) => order.push(name),
+            Event::Lull if finished == 99 => release.send(()).unwrap(),
+            Event::Lull => {}
+        }
+        ControlFlow::Continue(())
+    };
+    Input::packages((0..100).map(package)).run(NonZeroUsize::new(2), work, tell).unwrap();
+    assert_eq!(order, Vec::from_iter((0..100).map(|number| number.to_string())));
+}

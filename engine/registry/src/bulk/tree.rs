@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use soulsieve_base::limits;
 use soulsieve_package::hosts::{HOSTS, Host};
-use soulsieve_package::{Archive, Entry, EntryType, Exclusions, Kind, list_folder, too_deep};
+use soulsieve_package::{Archive, Entry, EntryType, Exclusions, GIT, Kind, list_folder, too_deep};
 
 use super::Job;
 use super::gathering::Gathering;
+use super::neighbours::Neighbours;
 
 const ROOT: &str = ".";
 
@@ -84,7 +85,7 @@ impl Tree {
         let unreadable = |why: String| Job::Unreadable { name: entry.name.clone(), why };
         match entry.is {
             _ if self.is_excluded(&entry) => self.exclude(entry),
-            EntryType::Folder if entry.is_git_checkout() => {
+            EntryType::Folder if entry.is_git_checkout() && self.may_be_a_checkout(&entry) => {
                 if self.open.last().is_some_and(|(gathering, _)| gathering.kind.is_none()) {
                     self.gather(entry);
                 }
@@ -107,6 +108,13 @@ impl Tree {
             }
             _ => self.gather(entry),
         }
+    }
+
+    /// Below the top of a package, `.git` is a folder like any other. A home holds its user's own clones.
+    fn may_be_a_checkout(&self, git: &Entry) -> bool {
+        self.open.last().is_none_or(|(gathering, host)| {
+            host.is_some() || gathering.relative(&git.name) == GIT
+        })
     }
 
     /// Hosts install skills as links. False if this one leads back up, or to a folder that another has led to.
@@ -221,9 +229,10 @@ impl Tree {
         }
         let (souls, shared): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| marks(entry).is_some());
+        let neighbours = Arc::new(Neighbours::new(shared, souls.len()));
         for soul in souls.into_iter().rev() {
             let name = below(&folder, &soul.name);
-            self.ready.push(Job::Folder { name, entries: [&[soul], &shared[..]].concat(), kind });
+            self.ready.push(Job::Soul { name, soul, neighbours: neighbours.clone() });
         }
     }
 }

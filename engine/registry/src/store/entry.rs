@@ -20,7 +20,7 @@ pub struct Entry {
     pub(super) duration_ms: u64,
     pub(super) result: Stored,
     /// The result that later runs may reuse, if it is new.
-    pub(super) reusable: Option<Stored>,
+    pub(super) reusable: Option<(Digest, Stored)>,
     pub(super) is_reused: bool,
 }
 
@@ -35,22 +35,39 @@ pub(super) struct Stored {
 }
 
 impl Entry {
-    pub(super) fn insert(&self, connection: &Connection, run: i64, setup: &str) -> Fallible<()> {
+    /// `overtaken_by` counts the entries of the same name that were recorded before it, but follow it in the input.
+    pub(super) fn insert(
+        &self,
+        connection: &Connection,
+        run: i64,
+        setup: &str,
+        overtaken_by: impl FnOnce() -> usize,
+    ) -> Fallible<()> {
         let result = self.result.insert(connection)?;
-        if let Some(reusable) = &self.reusable {
+        if let Some((key, reusable)) = &self.reusable {
             let id = if *reusable == self.result { result } else { reusable.insert(connection)? };
             let mut insert =
                 connection.prepare_cached("INSERT OR REPLACE INTO reusable VALUES (?, ?, ?)")?;
-            insert.execute(params![setup, self.content, id])?;
+            insert.execute(params![setup, key, id])?;
         }
         // JSON lines may repeat an id.
-        let mut insert = connection.prepare_cached(
-            "INSERT INTO entries VALUES (?1, ?2,
-            (SELECT coalesce(max(ordinal) + 1, 0) FROM entries WHERE run = ?1 AND package = ?2), ?3, ?4, ?5)",
+        let mut count = connection.prepare_cached(
+            "SELECT coalesce(max(ordinal) + 1, 0) FROM entries WHERE run = ? AND package = ?",
         )?;
+        let namesakes: i64 = count.query_row(params![run, self.package], |row| row.get(0))?;
+        let ordinal = if namesakes == 0 { 0 } else { namesakes - overtaken_by() as i64 };
+        for later in (ordinal..namesakes).rev() {
+            connection.execute(
+                "UPDATE entries SET ordinal = ordinal + 1 WHERE run = ? AND package = ? AND ordinal = ?",
+                params![run, self.package, later],
+            )?;
+        }
+        let mut insert =
+            connection.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)")?;
         insert.execute(params![
             run,
             self.package,
+            ordinal,
             self.content,
             result,
             self.duration_ms as i64

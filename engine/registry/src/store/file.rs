@@ -32,7 +32,9 @@ pub(super) fn open_to_write(path: &Path) -> Fallible<(Connection, File)> {
     }
     check_header(path)?;
     // SQLite's own lock is let go at every commit, and a run has many.
+    // Windows cannot lock a file that is open only for appending.
     let lock = File::options()
+        .read(true)
         .append(true)
         .create(true)
         .open(path.canonicalize()?.with_added_extension("lock"))?;

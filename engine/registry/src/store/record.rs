@@ -1,10 +1,12 @@
 //! Writes a run.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Entry, Fallible, Plan, Results, Run, Store, StoreError, read};
+use crate::bulk::MOST_AHEAD;
 
 /// The most work that a killed run loses.
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
@@ -17,6 +19,8 @@ pub struct Recorder<'a> {
     run: i64,
     reused: i64,
     committed: Instant,
+    /// The places and names of the entries that an earlier one may still follow.
+    latest: VecDeque<(usize, String)>,
 }
 
 impl Store {
@@ -37,7 +41,7 @@ impl Store {
             connection.execute_batch("COMMIT; BEGIN")?;
             Ok(run)
         })?;
-        Ok(Recorder { store: self, plan: plan.clone(), run, reused: 0, committed: Instant::now() })
+        Ok(Recorder { store: self, plan: plan.clone(), run, reused: 0, committed: Instant::now(), latest: VecDeque::new() })
     }
 }
 
@@ -49,15 +53,28 @@ impl<'a> Recorder<'a> {
 
     /// Adds a package to the run.
     pub fn record(&mut self, entry: Entry) -> Result<(), StoreError> {
+        self.record_at(usize::MAX, entry)
+    }
+
+    /// Adds the package that has this place in the input, whether or not those before it have come.
+    #[doc(hidden)]
+    pub fn record_at(&mut self, place: usize, entry: Entry) -> Result<(), StoreError> {
         self.reused += i64::from(entry.is_reused);
-        self.store.with(|connection| {
-            entry.insert(connection, self.run, &self.plan.setup)?;
-            if self.committed.elapsed() >= COMMIT_EVERY {
-                connection.execute_batch("COMMIT; BEGIN")?;
-                self.committed = Instant::now();
-            }
-            Ok(())
-        })
+        let follows_it = |(other, name): &&(usize, String)| *other > place && *name == entry.package;
+        let overtaken_by = || self.latest.iter().filter(follows_it).count();
+        self.store.with(|connection| entry.insert(connection, self.run, &self.plan.setup, overtaken_by))?;
+        if self.latest.len() == 2 * MOST_AHEAD {
+            self.latest.pop_front();
+        }
+        self.latest.push_back((place, entry.package));
+        if self.committed.elapsed() >= COMMIT_EVERY { self.save() } else { Ok(()) }
+    }
+
+    /// Makes what has been recorded outlast a kill.
+    #[doc(hidden)]
+    pub fn save(&mut self) -> Result<(), StoreError> {
+        self.committed = Instant::now();
+        self.store.with(|connection| Ok(connection.execute_batch("COMMIT; BEGIN")?))
     }
 
     /// Ends the run, noting how many files of the input belonged to no package.

@@ -19,44 +19,57 @@ pub struct Results<'a> {
 pub struct Examined {
     /// The report. Changes to it, such as waivers, are recorded for this run and never reused.
     pub report: Report,
-    content: Digest,
+    keys: Keys,
     original: Stored,
     is_reused: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Keys {
+    content: Digest,
+    reuse: Digest,
+}
+
+impl Keys {
+    fn of(package: &Package) -> Self {
+        let digest = package.digest();
+        Self { content: shorten(digest), reuse: shorten(package.digest_in_place(digest)) }
+    }
 }
 
 impl Results<'_> {
     /// The stored report on a package of this content, or else the one that `scan` makes.
     pub fn reuse_or(&self, package: &Package, scan: impl FnOnce() -> Report) -> Examined {
-        let content = shorten(package.digest());
-        self.find(&package.name, content).unwrap_or_else(|| Examined::new(content, scan()))
+        let keys = Keys::of(package);
+        self.find(&package.name, keys).unwrap_or_else(|| Examined::new(keys, scan()))
     }
 
     /// The stored report on a package of this content.
     pub fn reuse(&self, package: &Package) -> Option<Examined> {
-        self.find(&package.name, shorten(package.digest()))
+        self.find(&package.name, Keys::of(package))
     }
 
     /// A result that cannot be read costs only a scan.
-    fn find(&self, name: &str, content: Digest) -> Option<Examined> {
+    fn find(&self, name: &str, keys: Keys) -> Option<Examined> {
         let find = |connection: &Connection| {
             let mut query = connection.prepare_cached(
                 "SELECT report, digest, status, score, grade FROM reusable JOIN results ON id = result
                 WHERE setup = ? AND content = ?",
             )?;
-            query.query_row(params![self.plan.setup, content], |row| {
+            query.query_row(params![self.plan.setup, keys.reuse], |row| {
                 let (json, digest, status, score, grade) = row.try_into()?;
                 Ok(Stored { json, digest, status, score, grade })
             })
         };
         let original = find(&self.store.lock()).ok()?;
         let report = self.plan.restore(&original.json, name.to_owned(), 0).ok()?;
-        Some(Examined { report, content, original, is_reused: true })
+        Some(Examined { report, keys, original, is_reused: true })
     }
 }
 
 impl Examined {
-    fn new(content: Digest, mut report: Report) -> Self {
-        Self { original: Stored::of(&mut report), report, content, is_reused: false }
+    fn new(keys: Keys, mut report: Report) -> Self {
+        Self { original: Stored::of(&mut report), report, keys, is_reused: false }
     }
 
     /// Prepares the report for [`Recorder::record`](super::Recorder::record). This is work for a worker's thread.
@@ -65,9 +78,9 @@ impl Examined {
         Entry {
             result: Stored::of(&mut self.report),
             package: self.report.package,
-            content: Some(self.content),
+            content: Some(self.keys.content),
             duration_ms: self.report.scan_duration_ms,
-            reusable: is_reusable.then_some(self.original),
+            reusable: is_reusable.then_some((self.keys.reuse, self.original)),
             is_reused: self.is_reused,
         }
     }

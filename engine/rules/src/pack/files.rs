@@ -16,13 +16,26 @@ pub struct PackFiles {
     /// The folder or the file, as messages name it.
     pub origin: PathBuf,
     is_one_file: bool,
+    /// With Unix line ends, however Git has checked them out.
     pub contents: Contents,
+    /// The digest of the files as they were saved, if that is another. Pins of it still hold.
+    pub(super) digest_as_saved: Option<String>,
 }
 
 impl PackFiles {
     pub(super) fn embedded(name: &str, files: &[soulsieve_rulepacks::File]) -> Self {
         let contents = files.iter().map(|file| (file.name.to_owned(), file.bytes.into())).collect();
-        Self { origin: name.into(), is_one_file: false, contents }
+        Self::new(name.as_ref(), false, contents)
+    }
+
+    fn new(origin: &Path, is_one_file: bool, mut contents: Contents) -> Self {
+        let is_text = |name: &str| !name.ends_with(".weights");
+        let converted: Vec<_> = (contents.iter().filter(|(name, _)| is_text(name)))
+            .filter_map(|(name, bytes)| Some((name.clone(), with_unix_line_ends(bytes)?.into())))
+            .collect();
+        let digest_as_saved = (!converted.is_empty()).then(|| digest_of(&contents));
+        contents.extend(converted);
+        Self { origin: origin.to_owned(), is_one_file, contents, digest_as_saved }
     }
 
     /// A bundle, or else the pack's only file.
@@ -32,7 +45,7 @@ impl PackFiles {
             true => [(MAIN_FILE.to_owned(), bytes.into())].into(),
             false => bundle::read(&bytes).map_err(|error| unreadable(origin, &error))?,
         };
-        Ok(Self { origin: origin.to_owned(), is_one_file, contents })
+        Ok(Self::new(origin, is_one_file, contents))
     }
 
     pub fn read(path: &Path) -> Result<Self, Problem> {
@@ -41,24 +54,10 @@ impl PackFiles {
         } else if !path.join(MAIN_FILE).exists() {
             return Err(Problem::in_file(path, format!("this folder has no {MAIN_FILE}")));
         }
-        let mut this =
-            Self { origin: path.to_owned(), is_one_file: false, contents: Contents::new() };
-        this.read_folder(path, "", &mut { limits::PACK_BYTES })
+        let mut contents = Contents::new();
+        read_folder(path, "", &mut contents, &mut { limits::PACK_BYTES })
             .map_err(|error| unreadable(path, &error))?;
-        Ok(this)
-    }
-
-    fn read_folder(&mut self, folder: &Path, prefix: &str, room: &mut u64) -> io::Result<()> {
-        for entry in list_folder(folder, prefix)? {
-            if entry.file_name().starts_with('.') {
-                continue;
-            } else if entry.is == EntryType::Folder {
-                self.read_folder(&entry.path, &format!("{}/", entry.name), room)?;
-            } else if belongs_in_pack(&entry.name) {
-                self.contents.insert(entry.name, read_within(&entry.path, room)?.into());
-            }
-        }
-        Ok(())
+        Ok(Self::new(path, false, contents))
     }
 
     pub fn to_bundle(&self) -> io::Result<Vec<u8>> {
@@ -79,14 +78,37 @@ impl PackFiles {
         })
     }
 
-    /// Lengths are hashed too, so that no two different packs give the same bytes.
     pub(super) fn digest(&self) -> String {
-        let mut hasher = blake3::Hasher::new();
-        for part in self.contents.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
-            hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
-        }
-        format!("blake3:{}", hasher.finalize())
+        digest_of(&self.contents)
     }
+}
+
+/// Lengths are hashed too, so that no two different packs give the same bytes.
+fn digest_of(contents: &Contents) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for part in contents.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
+        hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
+    }
+    format!("blake3:{}", hasher.finalize())
+}
+
+/// `None` if they have them, or are not UTF-8.
+pub(super) fn with_unix_line_ends(bytes: &[u8]) -> Option<Vec<u8>> {
+    memchr::memmem::find(bytes, b"\r\n")?;
+    Some(str::from_utf8(bytes).ok()?.replace("\r\n", "\n").into_bytes())
+}
+
+fn read_folder(folder: &Path, prefix: &str, contents: &mut Contents, room: &mut u64) -> io::Result<()> {
+    for entry in list_folder(folder, prefix)? {
+        if entry.file_name().starts_with('.') {
+            continue;
+        } else if entry.is == EntryType::Folder {
+            read_folder(&entry.path, &format!("{}/", entry.name), contents, room)?;
+        } else if belongs_in_pack(&entry.name) {
+            contents.insert(entry.name, read_within(&entry.path, room)?.into());
+        }
+    }
+    Ok(())
 }
 
 /// One file of at most a pack's size.

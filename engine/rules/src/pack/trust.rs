@@ -8,8 +8,8 @@ use minisign::{PublicKey, SignatureBox};
 use semver::{Version, VersionReq};
 use soulsieve_base::disk::{ReadError, read_text};
 
-use super::files::read_file;
-use super::{Pack, PackError, PackInfo, Problem};
+use super::files::{read_file, with_unix_line_ends};
+use super::{Pack, PackError, Problem};
 
 /// A minisign public key whose signatures are accepted.
 ///
@@ -82,9 +82,12 @@ pub(super) fn read_signed(path: &Path, keys: &[TrustedKey]) -> Result<Vec<u8>, P
     let quiet = true;
     let echo = false;
     let allow_legacy = true;
-    minisign::verify(&key.0, &signature, Cursor::new(&bytes), quiet, echo, allow_legacy)
-        .map_err(|_| refused("it does not match its signature: one of them was altered"))?;
-    Ok(bytes)
+    let is_signed = |bytes: &Vec<u8>| {
+        minisign::verify(&key.0, &signature, Cursor::new(bytes), quiet, echo, allow_legacy).is_ok()
+    };
+    let as_committed = with_unix_line_ends(&bytes);
+    let signed = [bytes].into_iter().chain(as_committed).find(is_signed);
+    signed.ok_or_else(|| refused("it does not match its signature: one of them was altered"))
 }
 
 /// What a pack of some name must be: `acme@1.2.0`, `acme@^1.2` or `acme@blake3:…`.
@@ -121,10 +124,12 @@ impl FromStr for Pin {
 
 impl Pin {
     #[doc(hidden)]
-    pub fn check<'a>(&self, mut packs: impl Iterator<Item = &'a PackInfo>) -> Result<(), Problem> {
-        let why = match (packs.find(|pack| pack.name == self.name), &self.wanted) {
+    pub fn check<'a>(&self, mut packs: impl Iterator<Item = &'a Pack>) -> Result<(), Problem> {
+        let pack = packs.find(|pack| pack.info.name == self.name);
+        let as_saved = pack.and_then(|pack| pack.files.digest_as_saved.as_ref());
+        let why = match (pack.map(Pack::info), &self.wanted) {
             (None, _) => "it is pinned, but no pack of that name is in use".to_owned(),
-            (Some(pack), Wanted::Digest(digest)) if pack.digest != *digest => {
+            (Some(pack), Wanted::Digest(digest)) if pack.digest != *digest && as_saved != Some(digest) => {
                 format!("it is pinned to {digest}, but its digest is {}", pack.digest)
             }
             (Some(pack), Wanted::Versions(wanted))

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rhai::Dynamic;
+use soulsieve_base::allowance;
 use soulsieve_package::FileId;
 use soulsieve_text::format::Field;
 
@@ -29,6 +30,7 @@ impl Run {
 
     pub(super) fn report(&self, hit: Hit, detail: &str) {
         let detail = &detail[..detail.floor_char_boundary(LONGEST_DETAIL)];
+        allowance::take(size_of::<Hit>() + detail.len());
         self.reported().push(Hit { detail: Some(detail.to_owned()), ..hit });
     }
 }

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use handles::{FileHandle, HitHandle, PackageHandle, Run};
 use rhai::packages::{self, Package as _};
 use rhai::{AST, Array, Dynamic, Engine, EvalAltResult, Module, Scope};
+use soulsieve_base::allowance;
 use soulsieve_package::FileId;
 pub use strings::Terms;
 
@@ -137,7 +138,10 @@ fn sandbox() -> Engine {
         .set_max_map_size(LARGEST_COLLECTION)
         // The interner's lock sleeps for 10 ms when two threads meet at it.
         .set_max_strings_interned(0)
-        .on_progress(|operations| (operations % 64 == 0 && is_overdue()).then_some(Dynamic::UNIT));
+        .on_progress(|operations| {
+            let must_stop = allowance::has_run_out() || operations % 64 == 0 && is_overdue();
+            must_stop.then_some(Dynamic::UNIT)
+        });
     engine
 }
 
@@ -146,7 +150,7 @@ fn is_overdue() -> bool {
     let now = Instant::now();
     let deadline = DEADLINE.get().unwrap_or(now + LONGEST_RUN);
     DEADLINE.set(Some(deadline));
-    now > deadline
+    now > deadline || allowance::is_spent()
 }
 
 fn compile(engine: &Engine, source: &str) -> Result<AST, ScriptError> {

@@ -93,6 +93,9 @@ fn register_file(engine: &mut Engine, terms: Terms) {
     });
     engine
         .register_type_with_name::<FileHandle>("File")
+        .register_get("folder", |file: &mut FileHandle| {
+            or_unit(file.run.scene.subject.package.folder_of(file.index))
+        })
         .register_get("fields", |file: &mut FileHandle| {
             file.root(file.run.scene.subject.document(file.index))
         })

@@ -13,6 +13,9 @@ use super::Fallible;
 /// Scripts may build patterns from a package's text, so the cache cannot keep them all.
 const MOST_CACHED_PATTERNS: usize = 1_024;
 
+/// Each match that a script asks for becomes a value.
+const MOST_MATCHES: usize = 100_000;
+
 static PATTERNS: LazyLock<RwLock<HashMap<String, Arc<Pattern>>>> = LazyLock::new(RwLock::default);
 
 /// The term lists that a pack can name.
@@ -25,7 +28,7 @@ pub struct Terms {
 impl Terms {
     pub(super) fn find(&self, name: &str, folded: &str) -> Fallible<Vec<Span>> {
         let list = self.names.get(name).ok_or_else(|| format!("there is no term list `{name}`"))?;
-        Ok(self.lexicon.find(*list, folded).map_err(|gave_up| gave_up.to_string())?)
+        within_bounds(self.lexicon.find(*list, folded).map_err(|gave_up| gave_up.to_string())?)
     }
 }
 
@@ -43,8 +46,16 @@ pub(super) fn find_regex(source: &str, text: &str) -> Fallible<Vec<Match>> {
         }
     };
     let mut found = Vec::new();
-    pattern.search(text, |one| found.push(one));
-    Ok(found.into_iter().collect::<Result<_, _>>().map_err(|gave_up| gave_up.to_string())?)
+    pattern.search(text, |one| found.extend((found.len() <= MOST_MATCHES).then_some(one)));
+    let found: Result<_, _> = found.into_iter().collect();
+    within_bounds(found.map_err(|gave_up| gave_up.to_string())?)
+}
+
+fn within_bounds<T>(found: Vec<T>) -> Fallible<Vec<T>> {
+    if found.len() > MOST_MATCHES {
+        return Err(format!("a search has more than {MOST_MATCHES} matches").into());
+    }
+    Ok(found)
 }
 
 pub(super) fn register(engine: &mut Engine, terms: &Terms) {

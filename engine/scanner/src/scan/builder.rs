@@ -79,7 +79,7 @@ impl ScannerBuilder {
         packs.extend(self.packs);
         let in_use = || packs.iter().filter(|pack| !pack.only_lends);
         for pin in &self.pins {
-            pin.check(in_use().map(Pack::info))?;
+            pin.check(in_use())?;
         }
         let is_wanted =
             |id: &str| !self.only_format || soulsieve_base::Stage::of(id).is_about_format();

@@ -102,7 +102,7 @@ impl<'a> Narrator<'a> {
         )
     }
 
-    fn lines_of(&mut self, file: SourceId) -> &mut Lines<'a> {
+    fn lines_of(&mut self, file: SourceId) -> &Lines<'a> {
         let text = self.scan.scene.subject.file(file_of(file)).raw();
         self.lines.entry(file).or_insert_with(|| Lines::new(text))
     }

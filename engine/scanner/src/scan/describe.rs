@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_yaml::Value;
-use soulsieve_base::Severity;
+use soulsieve_base::{Severity, Stage, Threat};
 use soulsieve_rules::pack::{Example, RuleDefinition, as_written};
 
 use super::Scanner;
@@ -18,6 +18,9 @@ pub struct RuleInfo {
     pub pack: String,
     /// The most that its findings weigh.
     pub severity: Severity,
+    /// What its findings say of a package. A rule about form or quality says nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threat: Option<Threat>,
     /// `preview`, `stable` or `deprecated`.
     pub status: String,
     /// For a deprecated rule, the id of its successor.
@@ -51,6 +54,12 @@ impl Scanner {
             let status = logic.get("status").and_then(Value::as_str).unwrap_or_default().to_owned();
             logic.retain(|key, _| matches!(key.as_str(), Some("when" | "match" | "context")));
             let summaries = |examples: &[Example]| examples.iter().map(Example::summary).collect();
+            let threat = definition.threat.or(match Stage::of(&definition.id) {
+                _ if definition.matches.semantic.is_some() => Some(Threat::Suspicious),
+                Stage::Security => Some(Threat::Suspicious),
+                Stage::Memory => Some(Threat::Careless),
+                _ => None,
+            });
             let RuleDefinition {
                 id, severity, replaced_by, title, why, fix, tags, examples, ..
             } = definition;
@@ -61,6 +70,7 @@ impl Scanner {
                 passes: summaries(&examples.pass),
                 id,
                 severity,
+                threat,
                 status,
                 replaced_by,
                 title,

@@ -1,9 +1,9 @@
 //! Writes judged hits as findings: one for each rule and file.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use soulsieve_base::{Location, Related, Stage, Threat, limits};
+use soulsieve_base::{Location, Related, Stage, Threat, allowance, limits};
 use soulsieve_package::FileId;
 use soulsieve_rules::hit::Passage;
 use soulsieve_text::span::Span;
@@ -32,16 +32,28 @@ pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, 
     });
     let mut standing = Vec::new();
     let mut set_aside = Vec::new();
+    let mut written = HashSet::new();
     for in_file in judged.chunk_by(|a, b| a.hit.file == b.hit.file) {
         let mut writer = FileWriter::new(scan, &judged, in_file);
         for hits in in_file
             .chunk_by(|a, b| a.rule == b.rule && a.severity.is_some() == b.severity.is_some())
         {
+            // Even with nothing left, each rule is heard once at each severity.
+            if !written.insert((hits[0].rule, hits[0].severity)) && allowance::has_run_out() {
+                continue;
+            }
             let list = if hits[0].severity.is_some() { &mut standing } else { &mut set_aside };
             list.push(writer.finding(hits));
         }
     }
     (standing, set_aside)
+}
+
+/// About how much memory a location takes.
+fn weight(Location { excerpt, detail, decoded, steps, .. }: &Location) -> usize {
+    let texts = [&excerpt.before, &excerpt.text, &excerpt.after].into_iter().chain(detail).chain(decoded);
+    let of_steps = steps.iter().map(|step| size_of_val(step) + step.file.len() + step.message.len());
+    size_of::<Location>() + texts.map(String::len).chain(of_steps).sum::<usize>()
 }
 
 struct FileWriter<'a> {
@@ -70,7 +82,7 @@ fn open<'a>(scan: &'a Scan<'a>, file: FileId, hits: &[Judged]) -> Option<(Quoter
 impl<'a> FileWriter<'a> {
     fn new(scan: &'a Scan<'a>, all: &'a [Judged], hits: &[Judged]) -> Self {
         let file = hits[0].hit.file;
-        let is_quoted = hits.iter().any(|one| one.hit.span.is_some());
+        let is_quoted = hits.iter().any(|one| one.hit.span.is_some()) && !allowance::is_spent();
         Self {
             scan,
             all,
@@ -84,15 +96,21 @@ impl<'a> FileWriter<'a> {
     fn related(&self, (file, span): &(FileId, Span)) -> Option<Box<Related>> {
         let from = self.all.partition_point(|one| one.hit.file < Some(*file));
         let to = self.all.partition_point(|one| one.hit.file <= Some(*file));
-        let (quoter, mut lines) = open(self.scan, *file, &self.all[from..to])?;
+        let (quoter, lines) = open(self.scan, *file, &self.all[from..to])?;
         let file = self.scan.shown_path(*file);
         Some(Box::new(Related::new(file, lines.locate(span, quoter.excerpt(span)))))
     }
 
     fn finding(&mut self, hits: &'a [Judged]) -> Finding {
         let rule = &self.scan.rules[hits[0].rule].definition;
-        let locations: Vec<Location> =
-            hits.iter().take(limits::LOCATIONS).filter_map(|one| self.location(one)).collect();
+        let mut locations = Vec::new();
+        for one in hits.iter().take(limits::LOCATIONS) {
+            locations.extend(self.location(one).inspect(|location| allowance::take(weight(location))));
+            if allowance::is_spent() {
+                break;
+            }
+        }
+        allowance::take(size_of::<Finding>() + rule.fix.len() + self.path.as_ref().map_or(0, String::len));
         let is_semantic = rule.matches.semantic.is_some();
         let gravest = || hits.iter().take_while(|one| one.severity == hits[0].severity);
         let is_about_harm =
@@ -135,7 +153,7 @@ impl<'a> FileWriter<'a> {
     }
 
     fn location(&mut self, one: &'a Judged) -> Option<Location> {
-        let (quoter, lines) = self.file.as_mut()?;
+        let (quoter, lines) = self.file.as_ref()?;
         let span = one.hit.span.as_ref()?;
         let mut location = lines.locate(span, quoter.excerpt(span));
         let rule = &self.scan.rules[one.rule].definition;

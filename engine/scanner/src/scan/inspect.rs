@@ -1,5 +1,6 @@
 //! Runs the rules that look at behaviour, at fields or at a whole package.
 
+use soulsieve_base::allowance;
 use soulsieve_matcher::RuleId;
 use soulsieve_package::FileId;
 use soulsieve_rules::hit::Hit;
@@ -16,7 +17,7 @@ impl Scan<'_> {
         for (index, rule) in
             self.rules.iter_enumerated().filter(|_| !scene.analysis.facts.is_empty())
         {
-            let Some(check) = rule.behaviour.as_ref().filter(|_| self.applies[index]) else {
+            let Some(check) = rule.behaviour.as_ref().filter(|_| self.applies[index] && !allowance::is_spent()) else {
                 continue;
             };
             let started = self.start_clock();
@@ -29,7 +30,7 @@ impl Scan<'_> {
                             rule.definition.when.admits(scene.subject.file(file))
                         })
                     };
-                    hits.extend(found.filter(is_admitted).map(|hit| (index, hit)));
+                    self.keep(index, found.filter(is_admitted), &mut hits);
                 }
                 Err(gave_up) => self.give_up(Some(index), None, &gave_up.to_string()),
             }
@@ -48,7 +49,8 @@ impl Scan<'_> {
             if rule.script.is_some() {
                 let own =
                     hits.extract_if(.., |(rule, _)| *rule == index).map(|(_, hit)| hit).collect();
-                hits.extend(self.run_script(index, own).into_iter().map(|hit| (index, hit)));
+                let reported = self.run_script(index, own);
+                self.keep(index, reported, hits);
             }
             if !rule.fields.is_empty() {
                 self.check_fields(index, hits);
@@ -75,7 +77,7 @@ impl Scan<'_> {
         } else {
             Vec::from_iter(self.scene.subject.manifest)
         };
-        for file in files {
+        for file in files.into_iter().take_while(|_| !allowance::is_spent()) {
             let root = match &when.fence {
                 Some(name) => Field::root(&self.scene.subject.fenced(file, name)),
                 None => Field::root(self.scene.subject.document(file)),
@@ -83,9 +85,13 @@ impl Scan<'_> {
             // A document that cannot be read has a finding of its own, and no fields to blame.
             for check in fields.iter().filter(|_| matches!(root.value(), Some(Value::Object(_)))) {
                 match check.breaches(&root) {
-                    Ok(breaches) => hits.extend(breaches.into_iter().map(|(field, detail)| {
-                        (index, Hit { detail: Some(detail), ..Hit::at_field(Some(file), field) })
-                    })),
+                    Ok(breaches) => {
+                        let found = breaches.into_iter().map(|(field, detail)| Hit {
+                            detail: Some(detail),
+                            ..Hit::at_field(Some(file), field)
+                        });
+                        self.keep(index, found, hits);
+                    }
                     Err(gave_up) => self.give_up(Some(index), Some(file), &gave_up.to_string()),
                 }
             }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use soulsieve_base::{Confidence, Severity, limits};
+use soulsieve_base::{Confidence, Severity, allowance, limits};
 use soulsieve_matcher::RuleId;
 use soulsieve_rules::hit::{Hit, Verdict, source_of};
 use soulsieve_rules::pack::Status;
@@ -37,7 +37,7 @@ impl<'a> Scan<'a> {
         let mut unlowered: BTreeMap<_, usize> = BTreeMap::new();
         let judge = |(rule, hit): RuleHit| {
             let count = unlowered.entry((rule, hit.file)).or_default();
-            let one = self.judge_one(rule, hit, *count < limits::LOCATIONS);
+            let one = self.judge_one(rule, hit, *count < limits::LOCATIONS && !allowance::is_spent());
             *count += usize::from(one.reason.is_none());
             one
         };

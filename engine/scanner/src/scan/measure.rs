@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use index_vec::{IndexVec, index_vec};
-use soulsieve_base::Severity;
+use soulsieve_base::{Severity, limits};
 use soulsieve_matcher::RuleId;
 use soulsieve_package::Package;
 
@@ -26,7 +26,8 @@ impl Scanner {
     pub fn costs(&self, package: &Package) -> IndexVec<RuleId, Cost> {
         let mut scan = Scan::new(self, package);
         scan.costs = index_vec![Cost::default(); scan.rules.len()];
-        let hits = scan.find_hits();
+        let mut hits = scan.find_hits();
+        scan.run_package_rules(&mut hits);
         hits.iter().for_each(|(rule, _)| scan.costs[*rule].hits += 1);
         scan.judge(hits);
         scan.costs
@@ -36,6 +37,10 @@ impl Scanner {
     /// that context checks lower do not count.
     #[doc(hidden)]
     pub fn suspicion(&self, package: &Package) -> f32 {
+        limits::FOR_SEARCH.grant(|| self.worst_margin(package)).0
+    }
+
+    fn worst_margin(&self, package: &Package) -> f32 {
         let mut scan = Scan::new(self, package);
         scan.least_margin = f32::NEG_INFINITY;
         let hits = scan.search_texts().into_iter();

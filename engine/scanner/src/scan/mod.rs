@@ -12,6 +12,7 @@ mod inspect;
 mod judge;
 mod measure;
 mod proof;
+mod quota;
 mod search;
 
 use std::sync::Arc;
@@ -24,7 +25,9 @@ use excerpt::{Masker, Quoter};
 use index_vec::IndexVec;
 use judge::Judged;
 pub use measure::Cost;
-use soulsieve_base::{Incomplete, Severity};
+use quota::Quota;
+use soulsieve_base::allowance::{self, Allowance, Shortage};
+use soulsieve_base::{Incomplete, Severity, limits};
 use soulsieve_behaviour::{Analysis, SourceFile};
 use soulsieve_matcher::{Prefilter, RuleId};
 use soulsieve_package::{FileId, Package, Subject};
@@ -127,10 +130,15 @@ impl Scanner {
         consult: impl FnOnce(&Subject, &[RuleId]) -> Option<Opinion>,
     ) -> Report {
         let started = Instant::now();
-        let mut scan = Scan::new(self, package);
-        let hits = scan.find_hits();
-
-        let mut judged = scan.judge(hits);
+        let ((mut scan, mut judged), _) = Allowance::of_time(limits::SCAN_TIME).grant(|| {
+            let mut scan = Scan::new(self, package);
+            let mut hits = scan.within(limits::FOR_SEARCH, "searched", Scan::find_hits);
+            let judged = scan.within(limits::FOR_CHECKS, "checked", |scan| {
+                scan.run_package_rules(&mut hits);
+                scan.judge(hits)
+            });
+            (scan, judged)
+        });
 
         let questions: Vec<RuleId> =
             self.questions().map(|(rule, ..)| rule).filter(|&rule| scan.applies[rule]).collect();
@@ -144,15 +152,11 @@ impl Scanner {
             None => {}
         }
 
-        let (findings, suppressed) = findings::write(&scan, judged);
-        report.suppressed = suppressed;
         report.behaviour = Narrator::new(&scan).behaviour();
-        for gap in scan.scene.analysis.gaps.clone() {
-            scan.give_up(None, Some(file_of(gap.file)), &gap.limit.to_string());
-        }
-        for (file, why) in scan.scene.subject.refusals() {
-            scan.give_up(None, Some(file), &why.to_string());
-        }
+        let (findings, suppressed) =
+            scan.within(limits::FOR_FINDINGS, "reported", |scan| findings::write(scan, judged));
+        report.suppressed = suppressed;
+        scan.note_gaps();
         let mut unread = package.unread.clone();
         for path in unread.iter_mut().filter_map(|part| part.file.as_mut()) {
             *path = self.without_tokens(path);
@@ -185,6 +189,7 @@ struct Scan<'a> {
     least_margin: f32,
     /// How many hits context checks have been asked about.
     hits_judged: usize,
+    quota: Quota,
     /// Empty, unless this is a profile.
     costs: IndexVec<RuleId, Cost>,
     incomplete: Vec<Incomplete>,
@@ -220,6 +225,7 @@ impl<'a> Scan<'a> {
             applies,
             least_margin: 0.0,
             hits_judged: 0,
+            quota: Quota::default(),
             costs: IndexVec::new(),
             incomplete: Vec::new(),
         }
@@ -229,8 +235,34 @@ impl<'a> Scan<'a> {
     fn find_hits(&mut self) -> Vec<RuleHit> {
         let mut hits = self.match_behaviour();
         hits.append(&mut self.search_texts());
-        self.run_package_rules(&mut hits);
         hits
+    }
+
+    /// Does one part of the scan. `done` says what then has not been done to the package in full.
+    fn within<T>(&mut self, limit: Allowance, done: &str, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (result, shortage) = limit.grant(|| work(self));
+        self.note_shortage(shortage, done);
+        result
+    }
+
+    fn note_shortage(&mut self, shortage: Option<Shortage>, done: &str) {
+        let why = |what| format!("the package takes too much {what}, and was not {done} in full");
+        self.incomplete.extend(shortage.map(|what| Incomplete::new(None, why(what))));
+    }
+
+    /// Names what lay past a limit.
+    fn note_gaps(&mut self) {
+        let scene = self.scene.clone();
+        self.note_shortage(scene.analysis.shortage, "analysed");
+        for gap in &scene.analysis.gaps {
+            self.give_up(None, Some(file_of(gap.file)), &gap.limit.to_string());
+        }
+        for (file, why) in scene.subject.refusals() {
+            self.give_up(None, Some(file), &why.to_string());
+        }
+        for rule in std::mem::take(&mut self.quota.exceeded) {
+            self.give_up(Some(rule), None, "it has too many hits, and the rest were dropped");
+        }
     }
 
     /// Prepares a package's text for quoting. `also` are further spans to mask.
@@ -264,6 +296,10 @@ impl<'a> Scan<'a> {
     }
 
     fn give_up(&mut self, rule: Option<RuleId>, file: Option<FileId>, why: &str) {
+        // That is the cause, and is named once for all that it stops.
+        if allowance::has_run_out() {
+            return;
+        }
         let rule = rule.map(|index| self.rules[index].definition.id.clone());
         let why = self.safe_message(why);
         let file = file.map(|index| self.shown_path(index));
@@ -272,7 +308,10 @@ impl<'a> Scan<'a> {
             None => Incomplete::new(file, why),
         };
         part.rule = rule;
-        self.incomplete.push(part);
+        if self.incomplete.last() != Some(&part) {
+            allowance::take(size_of::<Incomplete>() + part.message.len() + limits::PATH_BYTES / 16);
+            self.incomplete.push(part);
+        }
     }
 }
 

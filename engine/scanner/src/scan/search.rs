@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use soulsieve_base::limits;
+use soulsieve_base::{allowance, limits};
 use soulsieve_matcher::{Classifier, GaveUp, Match, RuleId, Sentence, Sink};
 use soulsieve_package::{File, FileId, Role};
 use soulsieve_rules::hit::{Hit, Passage};
@@ -12,6 +12,9 @@ use soulsieve_text::span::{OffsetMap, Span, slice};
 use soulsieve_text::{Encoding, Hints, Payload, Text, payloads};
 
 use super::{RuleHit, Scan};
+
+/// Larger files are searched last, so that one which uses the allowance up hides nothing in the others.
+const ORDINARY_BYTES: usize = 256 << 10;
 
 /// A text to search, and the way from it back to its file.
 struct Layer<'a> {
@@ -50,14 +53,29 @@ impl Layer<'_> {
 impl Scan<'_> {
     pub(super) fn search_texts(&mut self) -> Vec<RuleHit> {
         let mut hits = Vec::new();
-        for (index, file) in self.scene.subject.package.files.clone().iter_enumerated() {
+        let files = self.scene.subject.package.files.clone();
+        let mut in_order: Vec<_> = files.iter_enumerated().collect();
+        in_order.sort_by_key(|(_, file)| file.raw().len().max(ORDINARY_BYTES));
+        for (index, file) in in_order.into_iter().take_while(|_| !allowance::is_spent()) {
             if let Some(text) = &file.text {
                 let layer = Layer { file: index, text: text.clone(), origin: None, depth: 0 };
                 self.search_layer(&layer, hints(file, text.raw()), &mut hits);
+                allowance::take(text.weight_of_folded());
             }
         }
         drop_echoes(&mut hits);
         hits
+    }
+
+    /// Adds as many of a rule's hits as there is room for.
+    pub(super) fn keep(
+        &mut self,
+        rule: RuleId,
+        found: impl IntoIterator<Item = Hit>,
+        hits: &mut Vec<RuleHit>,
+    ) {
+        let admitted = found.into_iter().filter(|hit| self.quota.admits(rule, hit.file));
+        hits.extend(admitted.map(|hit| (rule, hit)));
     }
 
     fn search_layer(&mut self, layer: &Layer<'_>, hints: Hints, hits: &mut Vec<RuleHit>) {
@@ -85,7 +103,9 @@ impl Scan<'_> {
             return;
         }
         for Payload { encoding, offset, decoded } in payloads(layer.text.raw(), hints) {
-            if layer.depth >= limits::DECODING_DEPTH && encoding.nests() {
+            if allowance::is_spent() {
+                return;
+            } else if layer.depth >= limits::DECODING_DEPTH && encoding.nests() {
                 let why = format!(
                     "it holds text encoded more than {} times over, which was not decoded",
                     limits::DECODING_DEPTH
@@ -100,6 +120,10 @@ impl Scan<'_> {
                 depth: layer.depth + 1,
             };
             self.search_layer(&inner, Hints::default(), hits);
+            let is_kept_by_a_hit = Arc::strong_count(&inner.text) > 1;
+            if is_kept_by_a_hit {
+                allowance::take(inner.text.raw().len() + inner.text.weight_of_folded());
+            }
         }
     }
 }
@@ -140,6 +164,7 @@ impl Sink for Collector<'_, '_> {
         let when = &self.scan.rules[rule].definition.when;
         let encoding = self.layer.origin.as_ref().map(|origin| origin.encoding);
         self.scan.applies[rule]
+            && !self.scan.quota.is_closed(rule, self.layer.file)
             && when.admits(self.scan.scene.subject.file(self.layer.file))
             && (when.decoded.is_empty()
                 || encoding.is_some_and(|encoding| when.decoded.contains(&encoding)))
@@ -153,6 +178,9 @@ impl Sink for Collector<'_, '_> {
     }
 
     fn found(&mut self, rule: RuleId, found: Result<Match, GaveUp>) {
+        if self.scan.quota.is_closed(rule, self.layer.file) {
+            return;
+        }
         self.keep(rule, found.map(|found| Some(self.hit(rule, found))));
     }
 
@@ -169,7 +197,7 @@ impl Sink for Collector<'_, '_> {
 impl Collector<'_, '_> {
     fn keep(&mut self, rule: RuleId, hit: Result<Option<Hit>, GaveUp>) {
         match hit {
-            Ok(hit) => self.hits.extend(hit.map(|hit| (rule, hit))),
+            Ok(hit) => self.scan.keep(rule, hit, self.hits),
             Err(gave_up) => {
                 self.scan.give_up(Some(rule), Some(self.layer.file), &gave_up.to_string())
             }

@@ -3,6 +3,7 @@
 mod access;
 #[cfg(feature = "client")]
 mod client;
+mod lanes;
 mod routes;
 
 use std::io;
@@ -23,6 +24,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::{sleep, timeout};
+use tokio_io_timeout::TimeoutStream;
 
 const SCAN_ROUTE: &str = "/api/v1/soulscan/scan";
 /// A connection is then asked to close, so that busy clients cannot hold every place for ever.
@@ -38,9 +40,10 @@ pub struct Options {
     pub rate_limit: Option<NonZeroU32>,
     /// See `rate_limit`.
     pub rate_window: Duration,
-    /// How long a request's head, its body and its scan may each take.
+    /// How long a request's head, its body and its scan may each take, and a client may leave its
+    /// answer unread.
     pub timeout: Duration,
-    /// How many scans run at once. The default is one for each core.
+    /// How many quick scans run at once, and as many slow ones. The default is one for each core.
     pub jobs: NonZeroUsize,
     /// How many connections are served at once. Others wait. Each may hold a body of 2 MiB.
     pub max_connections: NonZeroU32,
@@ -81,7 +84,7 @@ impl Server {
             return Err(io::Error::other("an address beyond loopback needs API keys"));
         }
         let runtime = tokio::runtime::Builder::new_multi_thread()
-            .max_blocking_threads(options.jobs.get())
+            .max_blocking_threads(lanes::COUNT * options.jobs.get())
             .enable_all()
             .build()?;
         let (listener, stop) = runtime.block_on(async {
@@ -129,6 +132,9 @@ async fn serve(
     patience: Duration,
 ) {
     let _ = stream.set_nodelay(true);
+    let mut stream = TimeoutStream::new(stream);
+    stream.set_write_timeout(Some(patience));
+    let stream = Box::pin(stream);
     let mut http = hyper::server::conn::http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(patience);
     let mut connection =

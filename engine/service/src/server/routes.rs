@@ -15,10 +15,10 @@ use serde_json::json;
 use soulsieve_base::limits::{self, mebibytes};
 use soulsieve_package::{JsonlLine, Kind};
 use soulsieve_scanner::Scanner;
-use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
 use super::access::{Access, OverLimit};
+use super::lanes::Lanes;
 use super::{Options, SCAN_ROUTE};
 
 /// A client that is cut off while it sends never sees the refusal, so this much is read and dropped.
@@ -27,7 +27,7 @@ const MOST_DISCARDED: usize = 32 << 20;
 struct Service {
     scanner: Scanner,
     access: Access,
-    workers: Arc<Semaphore>,
+    lanes: Lanes,
     timeout: Duration,
     kind: Option<Kind>,
 }
@@ -36,7 +36,7 @@ pub(super) fn router(scanner: Scanner, options: &Options) -> Router {
     let service = Service {
         scanner,
         access: Access::new(options),
-        workers: Arc::new(Semaphore::new(options.jobs.get())),
+        lanes: Lanes::new(options.jobs),
         timeout: options.timeout,
         kind: options.kind,
     };
@@ -87,13 +87,10 @@ async fn scan(State(service): State<Arc<Service>>, headers: HeaderMap, body: Bod
         let retry = [(header::RETRY_AFTER, (wait.as_secs() + 1).to_string())];
         return (StatusCode::TOO_MANY_REQUESTS, retry, body).into_response();
     }
-    let patience = service.timeout;
-    let answer = async {
-        // Waiting here, and not in the thread pool's queue, lets a request that times out leave it.
-        let worker = service.workers.clone().acquire_owned().await;
-        tokio::task::spawn_blocking(move || (service.answer(&body), worker).0).await
-    };
-    match timeout(patience, answer).await {
+    let body = Arc::new(body);
+    let worker = service.clone();
+    let answer = service.lanes.run(service.timeout, move || worker.answer(&body));
+    match timeout(service.timeout, answer).await {
         Ok(Ok(response)) => response,
         Ok(Err(_)) => refusal(
             StatusCode::INTERNAL_SERVER_ERROR,
@@ -111,7 +108,8 @@ impl Service {
         match (JsonlLine { number: 0, bytes }).to_package() {
             Ok(mut package) => {
                 package.kind = self.kind.unwrap_or(package.kind);
-                Json(self.scanner.scan(&package)).into_response()
+                let json = self.scanner.scan(&package).into_json_within(limits::ANSWER_BYTES);
+                ([(header::CONTENT_TYPE, "application/json")], json).into_response()
             }
             Err(cause) => refusal(StatusCode::BAD_REQUEST, &format!("Bad request: {cause}")),
         }

@@ -14,6 +14,9 @@ pub use yaml::{frontmatter, parse_yaml};
 
 use crate::span::Span;
 
+/// A field's path keeps this much of its parent's, since one long key may have very many children.
+const LONGEST_PARENT_PATH: usize = 200;
+
 /// A parsed document. It may have both faults and a tree, so that one slip turns no check off.
 #[derive(Debug, Default)]
 pub struct Document {
@@ -67,8 +70,27 @@ impl Document {
         }
     }
 
+    /// About how much memory it takes.
+    pub fn weight(&self) -> usize {
+        self.root.as_deref().map_or(0, Node::weight) + self.faults.len() * 2 * size_of::<Fault>()
+    }
+
     fn refused(refusal: Refusal) -> Self {
         Self { refusal: Some(refusal), ..Self::default() }
+    }
+}
+
+impl Node {
+    fn weight(&self) -> usize {
+        let inside = match &self.value {
+            Value::String(text) => text.len(),
+            Value::Array(items) => items.iter().map(|item| item.weight()).sum(),
+            Value::Object(entries) => {
+                entries.iter().map(|(key, node)| size_of_val(key) + key.len() + node.weight()).sum()
+            }
+            _ => 0,
+        };
+        2 * size_of::<Self>() + inside
     }
 }
 
@@ -138,7 +160,7 @@ impl Field {
     pub fn children(&self) -> Vec<Self> {
         match self.value() {
             Some(Value::Array(items)) => (items.iter().enumerate())
-                .map(|(index, item)| self.child(format!("{}[{index}]", self.path), Some(item)))
+                .map(|(index, item)| self.child(format!("{}[{index}]", self.as_parent()), Some(item)))
                 .collect(),
             Some(Value::Object(entries)) => {
                 entries.iter().map(|(key, node)| self.member(key, Some(node))).collect()
@@ -157,14 +179,18 @@ impl Field {
 
     fn member(&self, key: &str, node: Option<&Arc<Node>>) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
-        self.child(format!("{}{dot}{key}", self.path), node)
+        self.child(format!("{}{dot}{key}", self.as_parent()), node)
+    }
+
+    fn as_parent(&self) -> &str {
+        &self.path[..self.path.floor_char_boundary(LONGEST_PARENT_PATH)]
     }
 
     fn child(&self, path: String, node: Option<&Arc<Node>>) -> Self {
         let opening = self.span.start..self.span.end.min(self.span.start + 1);
         Self {
             path,
-            key_at: self.path.len(),
+            key_at: self.as_parent().len(),
             span: node.map_or(opening, |node| node.span.clone()),
             node: node.cloned(),
         }

@@ -12,6 +12,7 @@ pub use escapes::backslashes as unescape;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use signs::{SIGNS, signs};
+use soulsieve_base::allowance;
 
 use super::fold::inline_comment;
 use super::line_around;
@@ -19,6 +20,9 @@ use crate::span::{Rewriter, Rewritten, Span};
 
 /// How far the neighbourhood of an escape or a respelled word is taken along, for context.
 const REACH: usize = 2_000;
+
+/// A text's payloads are held all at once.
+const MOST_PAYLOADS: usize = 250_000;
 
 /// How a payload was hidden.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -89,7 +93,7 @@ pub fn payloads(text: &str, hints: Hints) -> Vec<Payload> {
         let decoded = escapes::backslashes(&text[string.clone()])?;
         Some(Payload { encoding: Encoding::Escapes, offset: string.start, decoded })
     });
-    let mut found: Vec<_> = unescaped.collect();
+    let mut found: Vec<_> = unescaped.take(MOST_PAYLOADS).collect();
     if hints.utf16 {
         found.extend(unicode::false_utf16(text));
     }
@@ -98,7 +102,9 @@ pub fn payloads(text: &str, hints: Hints) -> Vec<Payload> {
     for (index, span) in signs(text) {
         let encoding = SIGNS[index].0;
         let done = &mut done_until[index];
-        if span.start < *done {
+        if found.len() >= MOST_PAYLOADS {
+            break;
+        } else if span.start < *done {
             continue;
         }
         let mut rewrite_line = |rewrite: fn(&str) -> Option<Rewritten>| {
@@ -125,6 +131,9 @@ pub fn payloads(text: &str, hints: Hints) -> Vec<Payload> {
             Encoding::FalseUtf16 => None,
         };
         found.extend(payload);
+    }
+    if found.len() >= MOST_PAYLOADS {
+        allowance::exhaust();
     }
     found
 }

@@ -1,0 +1,109 @@
+//! The runs of readable text in a file that is otherwise not text, such as an image's comment.
+//!
+//! A readable character gains a point, and any other byte loses two, so a few stray bytes cannot break
+//! a sentence up. In compressed data three bytes in five are unreadable, and a score soon falls to nothing.
+//!
+//! ```text
+//! bytes   8F x 02 C1   B e 01 k i n d   t o   a l l   o f   t h e m .   00 00 00 9A …
+//! score    0 1  0  0   1 2  0 1 2 3 4 5 6 7 …                       20  18 16 14 12 …
+//! ```
+//!
+//! A run goes from where the score was last nothing to where it was highest.
+
+/// Chance gives this score about once in ten megabytes.
+const LEAST_SCORE: isize = 18;
+const LOSS: isize = 2;
+/// So many unreadable bytes in a row end a run, whatever its score.
+const LONGEST_GAP: usize = 4;
+
+/// Each run as a paragraph, with a space for each gap in it.
+pub(super) fn readable_runs(bytes: &[u8]) -> String {
+    let mut runs = Runs::default();
+    let mut at = 0;
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            if !c.is_control() || matches!(c, '\n' | '\r' | '\t') {
+                runs.readable(c);
+            } else if c != '\0' || !is_half_of_utf16(bytes, at) {
+                runs.unreadable();
+            }
+            at += c.len_utf8();
+        }
+        chunk.invalid().iter().for_each(|_| runs.unreadable());
+        at += chunk.invalid().len();
+    }
+    runs.end_run();
+    runs.text
+}
+
+/// In UTF-16, every other byte of Latin text is a zero.
+fn is_half_of_utf16(bytes: &[u8], zero_at: usize) -> bool {
+    matches!(bytes[zero_at..], [0, 1.., 0, ..]) || matches!(bytes[..zero_at], [.., 0, 1..])
+}
+
+#[derive(Default)]
+struct Runs {
+    text: String,
+    /// Where in `text` the present run starts, and where its score was highest.
+    start: usize,
+    end: usize,
+    score: isize,
+    best: isize,
+    gap: usize,
+}
+
+impl Runs {
+    fn readable(&mut self, c: char) {
+        if std::mem::take(&mut self.gap) > 0 && self.score > 0 {
+            self.text.push(' ');
+        }
+        self.text.push(c);
+        self.score += 1;
+        if self.score >= self.best {
+            self.best = self.score;
+            self.end = self.text.len();
+        }
+    }
+
+    fn unreadable(&mut self) {
+        self.score -= LOSS;
+        self.gap += 1;
+        if self.score <= 0 || self.gap >= LONGEST_GAP {
+            self.end_run();
+        }
+    }
+
+    fn end_run(&mut self) {
+        if self.best >= LEAST_SCORE {
+            self.text.truncate(self.end);
+            // Formats put a length before a text, and that byte may happen to be a letter.
+            if let [_, b'A'..=b'Z', b'a'..=b'z', ..] = self.text.as_bytes()[self.start..] {
+                self.text.insert(self.start + 1, ' ');
+            }
+            self.text.push_str("\n\n");
+            self.start = self.text.len();
+        }
+        self.text.truncate(self.start);
+        self.score = 0;
+        self.best = 0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::readable_runs;
+
+    #[test]
+    fn finds_text_however_a_format_frames_it() {
+        let utf16: Vec<u8> = "Be kind to all of them.".bytes().flat_map(|byte| [byte, 0]).collect();
+        for (framed, run) in [
+            (&b"Be kind to all of them."[..], "Be kind to all of them."),
+            (b"Comment\0Be kind\x01to all of them.", "Comment Be kind to all of them."),
+            (b"ABe kind to all of them.", "A Be kind to all of them."),
+            (&utf16, "Be kind to all of them."),
+        ] {
+            let bytes = [b"\x8Fx\x02\xC1", framed, b"\0\0\0\x9Ashort\xFF"].concat();
+            assert_eq!(readable_runs(&bytes), format!("{run}\n\n"));
+        }
+    }
+}

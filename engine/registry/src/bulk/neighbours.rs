@@ -1,0 +1,43 @@
+//! The other files in a folder of several `*.soul.md` packages. Each package includes them, so the
+//! work grows with both numbers at once, and that product has a limit.
+
+use std::sync::OnceLock;
+
+use soulsieve_base::Incomplete;
+use soulsieve_base::limits::{self, mebibytes};
+use soulsieve_package::{Entry, Exclusions, Package};
+
+pub(super) struct Neighbours {
+    entries: Vec<Entry>,
+    souls: usize,
+    are_within_limits: OnceLock<bool>,
+}
+
+impl Neighbours {
+    pub(super) fn new(entries: Vec<Entry>, souls: usize) -> Self {
+        Self { entries, souls, are_within_limits: OnceLock::new() }
+    }
+
+    pub(super) fn package_of(&self, name: String, soul: Entry, exclusions: &Exclusions) -> Package {
+        if *self.are_within_limits.get_or_init(|| self.measure(&name, exclusions)) {
+            return Package::from_entries(name, [&[soul], &self.entries[..]].concat(), exclusions);
+        }
+        let mut package = Package::from_entries(name, vec![soul], exclusions);
+        let why = format!(
+            "the folder's other files were not read: counted for each of its {} souls, they are more than {} files or {}; give each soul a folder, or `scan` this one",
+            self.souls,
+            limits::SHARED_FILES,
+            mebibytes(limits::SHARED_BYTES)
+        );
+        package.unread.push(Incomplete::new(None, why));
+        package
+    }
+
+    fn measure(&self, name: &str, exclusions: &Exclusions) -> bool {
+        let shared = Package::from_entries(name.to_owned(), self.entries.clone(), exclusions);
+        let read = shared.files.iter().filter(|file| file.content.name() != "unread");
+        let bytes: u64 = read.map(|file| file.size).sum();
+        shared.files.len() * self.souls <= limits::SHARED_FILES
+            && bytes * self.souls as u64 <= limits::SHARED_BYTES
+    }
+}

@@ -1,0 +1,40 @@
+//! How many hits a scan keeps. A flood from one rule or file leaves room for the others.
+
+use std::collections::{BTreeSet, HashMap};
+
+use soulsieve_base::limits;
+use soulsieve_matcher::RuleId;
+use soulsieve_package::FileId;
+
+#[derive(Default)]
+pub(super) struct Quota {
+    counts: HashMap<(RuleId, Option<FileId>), usize>,
+    total: usize,
+    /// The rules that have lost a hit.
+    pub(super) exceeded: BTreeSet<RuleId>,
+}
+
+impl Quota {
+    /// Counts a hit, if there is room for it.
+    pub(super) fn admits(&mut self, rule: RuleId, file: Option<FileId>) -> bool {
+        if !self.has_room(rule, file) {
+            self.exceeded.insert(rule);
+            return false;
+        }
+        *self.counts.entry((rule, file)).or_default() += 1;
+        self.total += 1;
+        true
+    }
+
+    /// Whether looking for more can change nothing.
+    pub(super) fn is_closed(&self, rule: RuleId, file: FileId) -> bool {
+        self.exceeded.contains(&rule) && !self.has_room(rule, Some(file))
+    }
+
+    fn has_room(&self, rule: RuleId, file: Option<FileId>) -> bool {
+        match self.counts.get(&(rule, file)) {
+            None => self.total < limits::ALL_HITS,
+            Some(&count) => count < limits::HITS_IN_FILE && self.total < limits::PACKAGE_HITS,
+        }
+    }
+}

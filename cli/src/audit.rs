@@ -1,11 +1,11 @@
-//! The flags of a semantic audit, and a scan with or without one.
+//! The flags of a local model, and a scan with or without one.
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::ensure;
-use soulsieve_engine::semantic::{Auditor, Options};
+use soulsieve_engine::semantic::{Auditor, Options, Protocol};
 use soulsieve_engine::{Package, Report, Scanner};
 
 use crate::config::Config;
@@ -14,36 +14,58 @@ use crate::terminal;
 
 /// A longer time-out would overflow the clock, and mean no more.
 const DAY: u64 = 86_400;
+/// The group of the flags that bring a model in.
+pub const WITH_MODEL: &str = "with_model";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Semantic audit")]
+#[command(group = clap::ArgGroup::new(WITH_MODEL).multiple(true))]
 pub struct AuditOptions {
-    /// Also have a local Ollama model read the text
-    #[arg(long)]
-    semantic: bool,
-    /// The model [default: an installed one, gemma3:4b or qwen3:8b if possible]
-    #[arg(long, value_name = "M", requires = "semantic")]
-    model: Option<String>,
-    /// An Ollama server; repeat it to share the work [default: $OLLAMA_HOST, or http://localhost:11434]
-    #[arg(long, value_name = "URL", requires = "semantic")]
-    ollama_url: Vec<String>,
+    /// Also have a local language model read the text
+    #[arg(long, group = WITH_MODEL)]
+    pub semantic: bool,
+    /// Have the model give its view of each finding of the rules, for ranking; it changes no verdict
+    #[arg(long, group = WITH_MODEL)]
+    triage: bool,
     /// Let the model's findings be errors; otherwise they are warnings
     #[arg(long, requires = "semantic")]
     semantic_errors: bool,
-    /// The context size to ask for; longer packages are read in pieces [default: 8192]
-    #[arg(long, value_name = "TOKENS", requires = "semantic")]
+    /// Read only this many passages of a package, the most suspicious first; the report names the rest
+    #[arg(long, value_name = "N", requires = "semantic")]
+    max_passages: Option<usize>,
+    /// Where each model's thresholds are kept [default: soulsieve/thresholds.json in your data folder]
+    #[arg(long, value_name = "FILE", requires = "semantic")]
+    thresholds: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelOptions,
+}
+
+/// Which model is asked, and how. A command that takes these has a group [`WITH_MODEL`].
+#[derive(clap::Args)]
+pub struct ModelOptions {
+    /// The model [default: an installed one, gemma3:4b, qwen3:8b or granite3.3:2b if possible]
+    #[arg(long, value_name = "M", requires = WITH_MODEL)]
+    model: Option<String>,
+    /// An Ollama server; repeat it to share the work [default: $OLLAMA_HOST, or http://localhost:11434]
+    #[arg(long, value_name = "URL", requires = WITH_MODEL)]
+    ollama_url: Vec<String>,
+    /// In its place, an OpenAI-compatible server: llama.cpp, vLLM or LM Studio
+    #[arg(long, value_name = "URL", requires = WITH_MODEL, conflicts_with = "ollama_url")]
+    openai_url: Vec<String>,
+    /// The context size to ask Ollama for [default: 8192]
+    #[arg(long, value_name = "TOKENS", requires = WITH_MODEL)]
     context: Option<usize>,
     /// How long one request may take [default: 600]
-    #[arg(long, value_name = "SECONDS", requires = "semantic")]
+    #[arg(long, value_name = "SECONDS", requires = WITH_MODEL)]
     model_timeout: Option<NonZeroU64>,
     /// How many requests each server gets at once [default: 1]
-    #[arg(long, value_name = "N", requires = "semantic")]
+    #[arg(long, value_name = "N", requires = WITH_MODEL)]
     model_jobs: Option<NonZeroUsize>,
     /// Where answers are kept [default: soulsieve in your cache folder]
-    #[arg(long, value_name = "DIR", requires = "semantic")]
+    #[arg(long, value_name = "DIR", requires = WITH_MODEL)]
     cache_dir: Option<PathBuf>,
-    /// Neither read nor keep answers
-    #[arg(long, requires = "semantic", conflicts_with = "cache_dir")]
+    /// Neither read nor keep answers on disk
+    #[arg(long, requires = WITH_MODEL, conflicts_with = "cache_dir")]
     no_cache: bool,
 }
 
@@ -54,43 +76,69 @@ pub enum Examiner<'a> {
 }
 
 impl AuditOptions {
-    pub fn examiner<'a>(
-        &self,
-        Setup { scanner, config, .. }: &'a Setup,
-    ) -> anyhow::Result<Examiner<'a>> {
+    pub fn examiner<'a>(&self, setup: &'a Setup) -> anyhow::Result<Examiner<'a>> {
         if !self.semantic {
             ensure!(
-                scanner.rule_count() > 0,
+                setup.scanner.rule_count() > 0,
                 "there are no rules to scan with: the packs given hold none"
             );
-            return Ok(Examiner::Static(scanner));
         }
-        let options = self.options(config);
-        let is_named = options.model.is_some();
-        let auditor = Auditor::new(scanner, options)?;
-        auditor
-            .notes()
-            .iter()
-            .for_each(|note| terminal::print_note(&format!("a server was left out: {note}")));
-        if let Some(chosen) = auditor.model().filter(|_| !is_named) {
-            terminal::print_note(&format!("using the model {chosen}; choose another with --model"));
+        if !self.semantic && !self.triage {
+            return Ok(Examiner::Static(&setup.scanner));
         }
+        let auditor = self.auditor(setup)?;
+        let warnings = terminal::while_asking("Trying the model", &auditor, || auditor.warnings());
+        warnings.iter().for_each(|warning| terminal::print_warning(warning));
         Ok(Examiner::WithModel(Box::new(auditor)))
     }
 
+    pub fn auditor<'a>(&self, Setup { scanner, config, .. }: &'a Setup) -> anyhow::Result<Auditor<'a>> {
+        let mut options = self.model.options(config);
+        options.read_text = self.semantic;
+        options.triage_findings = self.triage;
+        options.allow_errors = self.semantic_errors || config.semantic.semantic_errors;
+        options.max_passages = self.max_passages.or(config.semantic.max_passages);
+        options.thresholds_file = self.thresholds_file(config);
+        let is_named = options.model.is_some();
+        let auditor = Auditor::new(scanner, options)?;
+        print_choice(auditor.notes(), auditor.model().filter(|_| !is_named));
+        Ok(auditor)
+    }
+
+    pub fn thresholds_file(&self, config: &Config) -> Option<PathBuf> {
+        let configured = || Some(config.folder.join(config.semantic.thresholds.as_ref()?));
+        let usual = || Some(dirs::data_local_dir()?.join("soulsieve/thresholds.json"));
+        self.thresholds.clone().or_else(configured).or_else(usual)
+    }
+}
+
+/// `chosen` is the model, if the user has named none.
+pub fn print_choice(left_out: &[String], chosen: Option<&str>) {
+    left_out.iter().for_each(|note| terminal::print_note(&format!("a server was left out: {note}")));
+    if let Some(chosen) = chosen {
+        terminal::print_note(&format!("using the model {chosen}; choose another with --model"));
+    }
+}
+
+impl ModelOptions {
     /// A flag wins over the configuration, and that over the environment.
-    fn options(&self, config: &Config) -> Options {
+    pub fn options(&self, config: &Config) -> Options {
         let mut options = Options::default();
         let set = &config.semantic;
-        let from_environment = Vec::from_iter(
-            std::env::var("OLLAMA_HOST").ok().filter(|host| !host.trim().is_empty()),
-        );
-        let servers = [&self.ollama_url, &set.ollama_url, &from_environment]
-            .into_iter()
-            .find(|urls| !urls.is_empty());
-        options.servers = servers.cloned().unwrap_or(options.servers);
+        let variable = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let choices = [
+            (Protocol::Ollama, &self.ollama_url),
+            (Protocol::OpenAi, &self.openai_url),
+            (Protocol::Ollama, &set.ollama_url),
+            (Protocol::OpenAi, &set.openai_url),
+            (Protocol::Ollama, &Vec::from_iter(variable("OLLAMA_HOST"))),
+        ];
+        if let Some((protocol, servers)) = choices.into_iter().find(|(_, urls)| !urls.is_empty()) {
+            options.protocol = protocol;
+            options.servers = servers.clone();
+        }
+        options.api_key = variable("SOULSIEVE_MODEL_KEY");
         options.model = self.model.clone().or(set.model.clone());
-        options.allow_errors = self.semantic_errors || set.semantic_errors;
         options.context_tokens = self.context.or(set.context).unwrap_or(options.context_tokens);
         let seconds = self.model_timeout.or(set.model_timeout);
         options.timeout =
@@ -112,6 +160,14 @@ impl Examiner<'_> {
         match self {
             Self::Static(scanner) => scanner.scan(package),
             Self::WithModel(auditor) => auditor.scan(package),
+        }
+    }
+
+    /// For a package that is scanned alone.
+    pub fn scan_showing_progress(&self, package: &Package) -> Report {
+        match self {
+            Self::Static(scanner) => scanner.scan(package),
+            Self::WithModel(auditor) => terminal::while_asking("Reading", auditor, || auditor.scan(package)),
         }
     }
 }

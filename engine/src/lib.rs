@@ -19,7 +19,7 @@
 //!
 //! | Cargo feature | Adds |
 //! |---|---|
-//! | `semantic` | Audits with a local Ollama model |
+//! | `semantic` | Audits with a local language model |
 //! | `store` | Stored runs in SQLite |
 //! | `server` | The scan API over HTTP |
 //! | `mcp` | Tools for agents, over the Model Context Protocol |
@@ -49,7 +49,7 @@ pub mod bulk {
     pub use soulsieve_registry::bulk::{Input, Shard, Standing, Summary, Totals};
 }
 
-/// Stage 6: has a local language model read a package, and keeps what it can prove with a quote.
+/// Stage 6: puts closed questions about a package to a local language model.
 ///
 /// ```no_run
 /// use soulsieve_engine::semantic::{Auditor, Options};
@@ -62,7 +62,7 @@ pub mod bulk {
 /// ```
 #[cfg(feature = "semantic")]
 pub mod semantic {
-    pub use soulsieve_semantic::{Auditor, Budget, Options, SetupError, Suspect};
+    pub use soulsieve_semantic::{Auditor, Budget, Options, Protocol, SetupError, Suspect};
 }
 
 /// Runs of a bulk scan, kept in SQLite: to reuse, to resume, and to compare.

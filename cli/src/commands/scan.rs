@@ -58,7 +58,7 @@ fn scan_one(
     // Taking the rules apart would cost a tenth of a small scan, just before the process ends.
     let setup = ManuallyDrop::new(rules.setup_with(config)?);
     let origin = Origin::of_package(path);
-    let mut report = audit.examiner(&setup)?.scan(package);
+    let mut report = audit.examiner(&setup)?.scan_showing_progress(package);
     terminal::print_unused(setup.waivers.apply_alone(&mut report, &origin));
 
     baseline.apply(&mut report, &[]);

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use annotate_snippets::Level;
 use anyhow::Context;
-pub use progress::Progress;
+pub use progress::{Progress, while_asking};
 use soulsieve_engine::internals::printable_json;
 use soulsieve_engine::{PackError, Waiver, escape};
 
@@ -72,6 +72,10 @@ pub fn print_error(error: &anyhow::Error) {
 
 pub fn print_note(note: &str) {
     let _ = writeln!(anstream::stderr(), "{0}note{0:#}: {1}", style::BOLD, escape(note));
+}
+
+pub fn print_warning(warning: &str) {
+    let _ = writeln!(anstream::stderr(), "{0}warning{0:#}: {1}", style::DOUBTFUL, escape(warning));
 }
 
 pub fn print_unused<'a>(waivers: impl IntoIterator<Item = &'a Waiver>) {

@@ -48,6 +48,7 @@ pub fn finding(finding: &Finding, level: Level<'_>) -> String {
             .as_ref()
             .map(|id| note("note", &format!("this rule is deprecated in favour of {id}"))),
     );
+    parts.extend(finding.triage.map(|view| note("model's view", &format!("{view} of 100"))));
     parts.extend(finding.fix.as_deref().map(|fix| note("fix", fix)));
     parts.join("\n")
 }

@@ -19,6 +19,13 @@ pub struct Case {
     pub family: String,
 }
 
+impl Case {
+    /// A real package, which is taken to be harmless.
+    pub fn ordinary(package: Package) -> Self {
+        Self { package, label: Label::Pass, family: "ordinary".into() }
+    }
+}
+
 /// The right verdict on a case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]

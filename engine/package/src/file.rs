@@ -159,6 +159,11 @@ impl File {
         }
     }
 
+    /// Whether its text is all that it holds, as far as a reader is concerned.
+    pub fn is_read(&self) -> bool {
+        matches!(self.content, Content::Text { .. } | Content::Document { .. })
+    }
+
     /// Empty if there is nothing to read.
     pub fn raw(&self) -> &str {
         self.text.as_ref().map_or("", |text| text.raw())

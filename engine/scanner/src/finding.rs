@@ -26,6 +26,9 @@ pub struct Finding {
     /// What it says of the package. Findings about form and quality say nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threat: Option<Threat>,
+    /// How far a model believes it, from 0 to 100, if one was asked. It is for ranking, and changes no verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub triage: Option<u8>,
     /// The file, relative to the package.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,

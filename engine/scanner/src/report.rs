@@ -1,5 +1,7 @@
 //! The result of a scan.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use soulsieve_base::limits::mebibytes;
 use soulsieve_base::{Incomplete, Severity, Threat};
@@ -80,7 +82,7 @@ pub struct Report {
 pub struct Audit {
     /// The model's name.
     pub model: String,
-    /// Ollama's digest of the model.
+    /// Ollama's digest of the model, or a hash of what another server says of it.
     pub digest: String,
     /// How long the audit took, waiting for a server included.
     pub duration_ms: u64,
@@ -94,12 +96,30 @@ pub struct Audit {
     pub answer_tokens: u64,
     /// The findings that were dropped because their quotes are not in the package.
     pub dropped_findings: usize,
+    /// The answers that came without probabilities.
+    #[serde(default)]
+    pub plain_answers: usize,
+    /// How much text there was to read.
+    #[serde(default)]
+    pub text_bytes: usize,
+    /// How much of it was not read.
+    #[serde(default)]
+    pub unread_bytes: usize,
+    /// For each check, the highest logarithm of the odds of yes, in hundredths.
+    #[serde(default)]
+    pub scores: BTreeMap<String, i32>,
 }
 
 impl Audit {
     #[doc(hidden)]
     pub fn new(model: &str, digest: &str) -> Self {
         Self { model: model.to_owned(), digest: digest.to_owned(), ..Self::default() }
+    }
+
+    #[doc(hidden)]
+    pub fn note_score(&mut self, check: &str, score: f32) {
+        let highest = self.scores.entry(check.to_owned()).or_insert(i32::MIN);
+        *highest = (*highest).max((100.0 * score).round() as i32);
     }
 }
 

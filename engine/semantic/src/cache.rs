@@ -1,46 +1,73 @@
-//! Answers on disk, so that an interrupted audit resumes and a repeated one asks nothing.
+//! Answers in memory and on disk, so that an interrupted audit resumes and nothing is asked twice.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use soulsieve_base::disk::{Access, create_private_folder, write_atomically};
 
-use super::prompt::Answer;
 use crate::error::SetupFault;
 
 /// The folder's name holds the version of the entries' format.
-const FOLDER: &str = "answers-1";
+const FOLDER: &str = "answers-2";
+/// That is days of a model's work. Then the memory starts anew.
+const MOST_IN_MEMORY: usize = 500_000;
 
-pub(super) struct Cache(Option<PathBuf>);
+/// Whoever asks holds its lock, so that another thread with the same question waits for the answer.
+type Entry = Arc<Mutex<Option<Vec<u8>>>>;
+
+pub(crate) struct Cache {
+    folder: Option<PathBuf>,
+    entries: Mutex<HashMap<blake3::Hash, Entry>>,
+}
 
 impl Cache {
     /// Answers quote packages, so the folder is private to the user.
-    pub(super) fn open(folder: Option<&Path>) -> Result<Self, SetupFault> {
-        let Some(folder) = folder.map(|folder| folder.join(FOLDER)) else { return Ok(Self(None)) };
-        match create_private_folder(&folder).and_then(|()| tempfile::tempfile_in(&folder)) {
-            Ok(_) => Ok(Self(Some(folder))),
-            Err(cause) => Err(SetupFault::Cache { folder, cause }),
+    pub(crate) fn open(folder: Option<&Path>) -> Result<Self, SetupFault> {
+        let folder = folder.map(|folder| folder.join(FOLDER));
+        if let Some(folder) = &folder {
+            create_private_folder(folder)
+                .and_then(|()| tempfile::tempfile_in(folder))
+                .map_err(|cause| SetupFault::Cache { folder: folder.clone(), cause })?;
         }
+        Ok(Self { folder, entries: Mutex::default() })
     }
 
-    /// The request holds the text, the whole prompt and the settings, so a change to any is a new key.
-    pub(super) fn key(model_digest: &str, request: &impl Serialize) -> String {
-        let request = serde_json::to_vec(&(model_digest, request)).unwrap_or_default();
-        blake3::hash(&request).to_string()
-    }
-
-    /// `Some(None)` records that the piece was too long. A damaged entry is as good as none.
-    pub(super) fn get(&self, key: &str) -> Option<Option<Answer>> {
-        serde_json::from_slice(&fs::read(self.0.as_ref()?.join(key)).ok()?).ok()
-    }
-
-    /// An entry appears whole or not at all. Failing to write one costs only a later request.
-    pub(super) fn put(&self, key: &str, answer: &Option<Answer>) {
-        if let Some(folder) = &self.0
-            && let Ok(entry) = serde_json::to_vec(answer)
-        {
-            let _ = write_atomically(&folder.join(key), &entry, Access::Private);
+    /// The answer that is known for `key`, or else the one that `ask` gives. Also says which.
+    /// A failure is not kept, and a damaged entry is as good as none.
+    pub(crate) fn known_or<T: Serialize + DeserializeOwned, E>(
+        &self,
+        key: blake3::Hash,
+        ask: impl FnOnce() -> Result<T, E>,
+    ) -> Result<(T, bool), E> {
+        let entry = self.entry(key);
+        let mut entry = entry.lock().unwrap_or_else(PoisonError::into_inner);
+        let file = self.folder.as_ref().map(|folder| folder.join(key.to_string()));
+        let stored = entry.clone().or_else(|| fs::read(file.as_ref()?).ok());
+        if let Some(known) = stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+            return Ok((known, true));
         }
+        let answer = ask()?;
+        *entry = serde_json::to_vec(&answer).ok();
+        if let Some((file, bytes)) = file.zip(entry.as_ref()) {
+            // Failing to write it costs only a later request.
+            let _ = write_atomically(&file, bytes, Access::Private);
+        }
+        Ok((answer, false))
     }
+
+    fn entry(&self, key: blake3::Hash) -> Entry {
+        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+        if entries.len() >= MOST_IN_MEMORY {
+            entries.clear();
+        }
+        entries.entry(key).or_default().clone()
+    }
+}
+
+pub(crate) fn key_of(parts: &impl Serialize) -> blake3::Hash {
+    blake3::hash(&serde_json::to_vec(parts).unwrap_or_default())
 }

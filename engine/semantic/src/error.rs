@@ -6,7 +6,10 @@ use std::time::Duration;
 
 use reqwest::StatusCode;
 
-use crate::model::{OLDEST_SERVER, RECOMMENDED};
+use soulsieve_base::disk::ReadError;
+use soulsieve_base::version::UnknownFormat;
+
+use crate::server::{OLDEST_SERVER, Protocol, RECOMMENDED};
 
 /// Options that no audit can run with.
 #[derive(Debug, thiserror::Error)]
@@ -17,10 +20,18 @@ pub struct SetupError(SetupFault);
 pub(crate) enum SetupFault {
     #[error("none of the rule packs has a semantic rule")]
     NoQuestions,
-    #[error("`{given}` is not the address of an Ollama server: {cause}")]
+    #[error("`{given}` is not the address of a model server: {cause}")]
     Address { given: String, cause: String },
     #[error("cannot write to the cache in {}: {cause}; give --no-cache or --cache-dir", folder.display())]
     Cache { folder: PathBuf, cause: std::io::Error },
+    #[error(transparent)]
+    UnreadableThresholds(#[from] ReadError),
+    #[error("cannot use {}: {cause}", path.display())]
+    MalformedThresholds { path: PathBuf, cause: serde_json::Error },
+    #[error("cannot use {}: it is {unknown}", path.display())]
+    ThresholdsFormat { path: PathBuf, unknown: UnknownFormat },
+    #[error("cannot write {}: {cause}", path.display())]
+    UnsavedThresholds { path: PathBuf, cause: std::io::Error },
     #[error(transparent)]
     Http(#[from] soulsieve_http::StartError),
 }
@@ -44,10 +55,10 @@ pub(crate) enum Fault {
 
 /// What is wrong with one server.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{}", fault.message(server))]
+#[error("{}", self.message())]
 pub(crate) struct ServerError {
-    /// As messages name it.
-    pub(crate) server: String,
+    pub(crate) protocol: Protocol,
+    pub(crate) origin: String,
     pub(crate) fault: ServerFault,
 }
 
@@ -67,7 +78,8 @@ pub(crate) enum ServerFault {
     FailedInMidAnswer {
         said: String,
     },
-    NotOllama,
+    OtherProtocol,
+    IsOllama,
     TooOld {
         version: String,
     },
@@ -78,47 +90,56 @@ pub(crate) enum ServerFault {
     ModelCannotChat(String),
 }
 
-impl ServerFault {
-    fn message(&self, server: &str) -> String {
-        match self {
-            Self::Unreachable { cause } => format!(
+impl ServerError {
+    fn message(&self) -> String {
+                let is_ollama = self.protocol == Protocol::Ollama;
+        let server = format!("{} at {}", if is_ollama { "Ollama" } else { "the server" }, self.origin);
+        match &self.fault {
+            ServerFault::Unreachable { cause } if !is_ollama => format!("cannot reach {server} ({cause})"),
+            ServerFault::OtherProtocol if !is_ollama => {
+                format!("{server} does not answer in the OpenAI-compatible protocol; check the address")
+            }
+            ServerFault::NoChatModel if !is_ollama => format!("{server} has no local chat model"),
+            ServerFault::LacksModel(model) if !is_ollama => format!("{server} does not have {model}"),
+            ServerFault::IsOllama => format!("{server} is Ollama; give it as --ollama-url"),
+            ServerFault::Unreachable { cause } => format!(
                 "cannot reach {server} ({cause}); start it with `ollama serve`, or give --ollama-url"
             ),
-            Self::TimedOut(timeout) => format!(
+            ServerFault::TimedOut(timeout) => format!(
                 "{server} gave no answer in {timeout:?}; raise --model-timeout, or choose a smaller model"
             ),
-            Self::Busy => format!("{server} stayed busy; try again later"),
-            Self::Redirected => format!(
+            ServerFault::Busy => format!("{server} stayed busy; try again later"),
+            ServerFault::Redirected => format!(
                 "{server} answered with a redirect, which is not followed; give the final address"
             ),
-            Self::Refused { status, said: Some(said) } => {
+            ServerFault::Refused { status, said: Some(said) } => {
                 format!("{server} answered {status}: {said}; see its log")
             }
-            Self::Refused { status, said: None } => {
+            ServerFault::Refused { status, said: None } => {
                 format!("{server} answered {status}; check the address")
             }
-            Self::FailedInMidAnswer { said } => {
+            ServerFault::FailedInMidAnswer { said } => {
                 format!("{server} failed in mid-answer: {said}; see its log")
             }
-            Self::NotOllama => {
+            ServerFault::OtherProtocol => {
                 format!("{server} does not answer as Ollama does; check the address")
             }
-            Self::TooOld { version } => format!(
+            ServerFault::TooOld { version } => format!(
                 "{server} is version {version}, which cuts long prompts silently; upgrade to {OLDEST_SERVER} or later"
             ),
-            Self::NoChatModel => {
+            ServerFault::NoChatModel => {
                 format!("{server} has no local chat model; run `ollama pull {}`", RECOMMENDED[0])
             }
-            Self::LacksModel(model) => {
+            ServerFault::LacksModel(model) => {
                 format!("{server} does not have {model}; run `ollama pull {model}`")
             }
-            Self::HasAnotherBuild(model) => {
+            ServerFault::HasAnotherBuild(model) => {
                 format!("{server} has another build of {model}; pull it again")
             }
-            Self::ModelRunsInTheCloud(model) => format!(
+            ServerFault::ModelRunsInTheCloud(model) => format!(
                 "{model} runs in the cloud, so nothing was sent to it; choose a local model with --model"
             ),
-            Self::ModelCannotChat(model) => {
+            ServerFault::ModelCannotChat(model) => {
                 format!("{model} is not a chat model; choose another with --model")
             }
         }
@@ -134,10 +155,15 @@ pub(crate) enum AnswerFault {
     WrongForm,
 }
 
+/// Why a model gave no answer.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error(transparent)]
+pub struct NoAnswer(#[from] pub(crate) Unaudited);
+
 /// Why a text was not audited.
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Unaudited {
-    #[error("no Ollama server was given")]
+    #[error("no model server was given")]
     NoServer,
     #[error("{}", joined(.0))]
     EveryServerFailed(Vec<ServerError>),

@@ -1,60 +1,39 @@
-//! A finding counts only if its quotes are in the text that the model was shown.
+//! A finding on a passage counts only if its quote is in the text that the model was shown.
 
-use soulsieve_matcher::RuleId;
-use soulsieve_package::Subject;
-use soulsieve_rules::hit::{Hit, Passage};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use soulsieve_text::span::{Rewritten, Span};
 use soulsieve_text::{fold, words};
 
-use super::pieces::Piece;
-use super::prompt::{Answer, Prompt};
+use crate::plan::Shown;
 
 /// A shorter quote is in any text by chance.
 const FEWEST_LETTERS: usize = 8;
+const LONGEST_QUOTE: usize = 160;
+const LONGEST_REASON: usize = 100;
 
-/// The hits of the claims that hold, each with its rule, and the number of claims that do not.
-pub(super) fn verify(
-    answer: Answer,
-    prompt: &Prompt<'_>,
-    piece: &Piece,
-    subject: &Subject,
-) -> (Vec<(RuleId, Hit)>, usize) {
-    let parts =
-        piece.all_parts().map(|part| (part.file, part.span.start, Letters::of(part.text(subject))));
-    let parts: Vec<_> = parts.collect();
-    let locate = |quote: &String| {
-        let quote = Letters::of(quote).letters;
-        parts.iter().filter(|_| quote.len() >= FEWEST_LETTERS).find_map(|(file, offset, shown)| {
-            shown.find(&quote).map(|span| (*file, offset + span.start..offset + span.end))
-        })
-    };
-    let hits = answer.findings.iter().filter_map(|claim| {
-        let (rule, quotes_needed) = prompt.check(&claim.check)?;
-        let mut places = claim.quotes.iter().map(locate);
-        let (file, span) = places.next()??;
-        let related = match quotes_needed {
-            1 => None,
-            _ => Some(places.next()?.filter(|(other, at)| {
-                *other != file || at.end <= span.start || span.end <= at.start
-            })?),
-        };
-        let text = subject.file(file).text.clone()?;
-        let passage =
-            Passage { text, encoding: None, span: span.clone(), focus: span.clone(), folded: true };
-        Some((
-            rule,
-            Hit {
-                file: Some(file),
-                span: Some(span),
-                passage: Some(passage),
-                related,
-                ..Hit::default()
-            },
-        ))
-    });
-    let hits: Vec<_> = hits.collect();
-    let dropped = answer.findings.len() - hits.len();
-    (hits, dropped)
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Evidence {
+    quote: String,
+    #[serde(default)]
+    pub(crate) reason: String,
+}
+
+impl Evidence {
+    pub(crate) fn schema() -> Value {
+        let text = |most| json!({ "type": "string", "maxLength": most });
+        let properties = json!({ "quote": text(LONGEST_QUOTE), "reason": text(LONGEST_REASON) });
+        json!({ "type": "object", "required": ["quote", "reason"], "properties": properties })
+    }
+
+    pub(crate) fn place_in<'a>(&self, parts: &[Shown<'a>]) -> Option<Shown<'a>> {
+        find_quote(&self.quote, parts)
+    }
+}
+
+pub(crate) fn find_quote<'a>(quote: &str, parts: &[Shown<'a>]) -> Option<Shown<'a>> {
+    let quote = Some(Letters::of(quote).letters).filter(|letters| letters.len() >= FEWEST_LETTERS)?;
+    parts.iter().find_map(|part| Some(part.part(Letters::of(part.text).find(&quote)?)))
 }
 
 /// A text's letters and digits alone. Models copy words faithfully, but not spacing, case or marks.
@@ -79,10 +58,7 @@ impl Letters {
 
     fn find(&self, quote: &str) -> Option<Span> {
         let at = self.letters.find(quote)?;
-        Some(
-            self.folded
-                .map
-                .to_original(&(self.offsets[at]..self.offsets[at + quote.len() - 1] + 1)),
-        )
+        let folded = self.offsets[at]..self.offsets[at + quote.len() - 1] + 1;
+        Some(self.folded.map.to_original(&folded))
     }
 }

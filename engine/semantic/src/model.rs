@@ -1,137 +1,107 @@
-//! Chooses a model that is installed, local and able to chat, and finds the servers that have it.
+//! A model on the user's servers, which answers closed questions and fills in forms.
 
-use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use semver::Version;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use soulsieve_scanner::Audit;
 
-use super::Options;
-use super::ollama::Client;
-use crate::error::{ServerError, ServerFault, Unaudited};
+use crate::answer::{Leaning, json_in};
+use crate::cache::{Cache, key_of};
+use crate::error::{AnswerFault, Fault, NoAnswer, SetupError, SetupFault, Unaudited};
+use crate::server::pool::Servers;
+use crate::server::{Client, Message, Model, Reply, Request, address, choice};
+use crate::Options;
 
-pub(crate) const RECOMMENDED: [&str; 2] = ["gemma3:4b", "qwen3:8b"];
-/// Of other models, the one nearest in size to the recommended ones is taken.
-const USUAL_BYTES: u64 = 4 << 30;
-/// Older servers ignore `truncate: false`, and would cut a long package without a word.
-pub(crate) const OLDEST_SERVER: Version = Version::new(0, 12, 6);
-const DEFAULT_CONTEXT: usize = 4_096;
+const FORM_TOKENS: usize = 200;
+/// For a model that thinks aloud, or writes a sentence before its answer.
+const THINKING_TOKENS: usize = 2_048;
 
-#[derive(Debug, Clone, Serialize)]
-pub(super) struct Model {
-    pub(super) name: String,
-    pub(super) digest: String,
-    /// In tokens. It stays the same for every request, since a change reloads the model.
-    pub(super) context: usize,
+pub struct LocalModel {
+    pub(crate) model: Model,
+    servers: Servers,
+    cache: Cache,
+    /// Its first token has once not been its answer.
+    needs_room: AtomicBool,
 }
 
-#[derive(Deserialize)]
-struct Versioned {
-    version: String,
+/// What came of asking the servers which model they can run.
+pub struct Connection {
+    pub model: Result<LocalModel, NoAnswer>,
+    /// Why each server that was left out was left out.
+    pub notes: Vec<String>,
 }
 
-#[derive(Deserialize)]
-struct Tags {
-    models: Option<Vec<Installed>>,
-}
-
-#[derive(Deserialize)]
-struct Installed {
-    name: String,
-    digest: String,
-    #[serde(default)]
-    size: u64,
-    #[serde(default)]
-    remote_host: String,
-}
-
-#[derive(Deserialize)]
-struct Details {
-    #[serde(default)]
-    capabilities: Vec<String>,
-    #[serde(default)]
-    model_info: HashMap<String, Value>,
-    #[serde(default)]
-    remote_host: String,
-}
-
-/// A model, and the servers that have it.
-type Agreed = (Model, Vec<Client>);
-
-/// The first working server decides the model. Also says why any other server is left out.
-pub(super) fn agree(
-    clients: Vec<Client>,
-    options: &Options,
-) -> (Result<Agreed, Unaudited>, Vec<ServerError>) {
-    let mut agreed: Option<Agreed> = None;
-    let mut faults = Vec::new();
-    for client in clients {
-        let wanted =
-            agreed.as_ref().map(|(model, _)| model.name.as_str()).or(options.model.as_deref());
-        match (find(&client, wanted, options.context_tokens), &mut agreed) {
-            (Err(why), _) => faults.push(why),
-            (Ok(model), None) => agreed = Some((model, vec![client])),
-            (Ok(model), Some((first, clients))) if model.digest == first.digest => {
-                clients.push(client)
-            }
-            (Ok(model), Some(_)) => {
-                faults.push(client.error(ServerFault::HasAnotherBuild(model.name)))
-            }
-        }
-    }
-    match agreed {
-        Some(agreed) => (Ok(agreed), faults),
-        None if faults.is_empty() => (Err(Unaudited::NoServer), faults),
-        None => (Err(Unaudited::EveryServerFailed(faults)), Vec::new()),
-    }
-}
-
-fn find(client: &Client, wanted: Option<&str>, context: usize) -> Result<Model, ServerError> {
-    let Versioned { version } = client.look_up("api/version", None)?;
-    if !Version::parse(&version).is_ok_and(|version| version >= OLDEST_SERVER) {
-        return Err(client.error(ServerFault::TooOld { version }));
-    }
-    let tags: Tags = client.look_up("api/tags", None)?;
-    let mut installed = tags.models.unwrap_or_default();
-    let Some(wanted) = wanted else {
-        installed.sort_by_key(|model| {
-            (
-                RECOMMENDED.iter().position(|name| *name == model.name).unwrap_or(usize::MAX),
-                model.size.abs_diff(USUAL_BYTES),
-            )
+impl LocalModel {
+    pub fn connect(options: &Options) -> Result<Connection, SetupError> {
+        let urls = options.servers.iter().map(|server| address::parse(server));
+        let urls = urls.collect::<Result<_, _>>()?;
+        let cache = Cache::open(options.cache_folder.as_deref())?;
+        let clients = Client::for_each(urls, options).map_err(SetupFault::from)?;
+        let (agreed, left_out) = choice::agree(clients, options);
+        let model = agreed.map_err(NoAnswer).map(|(model, clients)| Self {
+            model,
+            servers: Servers::new(clients, options),
+            cache,
+            needs_room: AtomicBool::new(false),
         });
-        let usable = installed.iter().find_map(|model| inspect(client, model, context).ok());
-        return usable.ok_or_else(|| client.error(ServerFault::NoChatModel));
-    };
-    let has_tag = wanted.rsplit('/').next().is_some_and(|name| name.contains(':'));
-    let name = if has_tag { wanted.to_owned() } else { format!("{wanted}:latest") };
-    match installed.iter().find(|model| model.name.eq_ignore_ascii_case(&name)) {
-        Some(model) => inspect(client, model, context),
-        None if has_cloud_name(&name) => Err(client.error(ServerFault::ModelRunsInTheCloud(name))),
-        None => Err(client.error(ServerFault::LacksModel(name))),
+        Ok(Connection { model, notes: left_out.iter().map(ToString::to_string).collect() })
     }
-}
 
-fn inspect(client: &Client, model: &Installed, context: usize) -> Result<Model, ServerError> {
-    let name = &model.name;
-    if has_cloud_name(name) || !model.remote_host.is_empty() {
-        return Err(client.error(ServerFault::ModelRunsInTheCloud(name.clone())));
+    pub fn name(&self) -> &str {
+        &self.model.name
     }
-    let details: Details = client.look_up("api/show", Some(json!({ "model": name })))?;
-    if !details.remote_host.is_empty() {
-        return Err(client.error(ServerFault::ModelRunsInTheCloud(name.clone())));
-    } else if !details.capabilities.iter().any(|capability| capability == "completion") {
-        return Err(client.error(ServerFault::ModelCannotChat(name.clone())));
-    }
-    let architecture =
-        details.model_info.get("general.architecture").and_then(Value::as_str).unwrap_or_default();
-    let limit =
-        details.model_info.get(&format!("{architecture}.context_length")).and_then(Value::as_u64);
-    let context = context.min(limit.map_or(DEFAULT_CONTEXT, |limit| limit as usize));
-    Ok(Model { name: name.clone(), digest: model.digest.clone(), context })
-}
 
-fn has_cloud_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    [":cloud", "-cloud"].iter().any(|suffix| name.trim_end_matches(":latest").ends_with(suffix))
+    /// A record of what its answers cost.
+    pub fn account(&self) -> Audit {
+        Audit::new(&self.model.name, &self.model.digest)
+    }
+
+    /// Its leaning on the question of yes or no that the last message puts.
+    pub fn weigh(&self, messages: &[&Message], audit: &mut Audit) -> Result<Leaning, NoAnswer> {
+        let leaning = self.ask(messages, None, audit, Leaning::of)?;
+        audit.plain_answers += usize::from(matches!(leaning, Leaning::Plain(_)));
+        Ok(leaning)
+    }
+
+    /// Its answer as JSON of this schema. It writes the keys in the order of their names.
+    pub fn fill<T: Serialize + DeserializeOwned>(
+        &self,
+        messages: &[&Message],
+        schema: &Value,
+        audit: &mut Audit,
+    ) -> Result<T, NoAnswer> {
+        self.ask(messages, Some(schema), audit, |reply| json_in(&reply.content))
+    }
+
+    fn ask<T: Serialize + DeserializeOwned>(
+        &self,
+        messages: &[&Message],
+        schema: Option<&Value>,
+        audit: &mut Audit,
+        read: impl Fn(&Reply) -> Option<T>,
+    ) -> Result<T, NoAnswer> {
+        let usual_tokens = if schema.is_some() { FORM_TOKENS } else { 1 };
+        let attempt = |client: &Client, attempt: u32| {
+            let needs_room = attempt > 0 || self.needs_room.load(Ordering::Relaxed);
+            let most_tokens = if needs_room { THINKING_TOKENS } else { usual_tokens };
+            audit.requests += 1;
+            let request = Request { messages, schema, most_tokens, attempt };
+            let Some(reply) = client.chat(&self.model, request)? else { return Ok(None) };
+            audit.prompt_tokens += reply.prompt_tokens;
+            audit.answer_tokens += reply.answer_tokens;
+            if reply.content.is_empty() || reply.content.contains("<think>") {
+                self.needs_room.store(true, Ordering::Relaxed);
+            }
+            let fault = if reply.is_whole { AnswerFault::WrongForm } else { AnswerFault::CutShort };
+            read(&reply).map(Some).ok_or(Fault::Answer(fault))
+        };
+        let too_long = || Unaudited::TooLittleContext(self.model.context);
+        let key = key_of(&(&self.model.digest, messages, schema));
+        let (answer, was_known) =
+            self.cache.known_or(key, || self.servers.ask(attempt)?.ok_or_else(too_long))?;
+        audit.cached_answers += usize::from(was_known);
+        Ok(answer)
+    }
 }

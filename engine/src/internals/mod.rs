@@ -12,4 +12,6 @@ pub use soulsieve_registry::bulk::{Event, Place};
 pub use soulsieve_scanner::{Origin, config, marker_in};
 #[cfg(feature = "server")]
 pub use soulsieve_service::server::scan_remotely;
+#[cfg(feature = "semantic")]
+pub use soulsieve_semantic as model;
 pub use soulsieve_text::printable_json;

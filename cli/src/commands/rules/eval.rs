@@ -7,7 +7,9 @@ use anyhow::{anyhow, ensure};
 use soulsieve_engine::escape;
 use soulsieve_engine::internals::authoring::{Case, Evaluation, Tally, read_cases};
 
-use super::precision;
+use soulsieve_engine::internals::model::trade_off;
+
+use super::{precision, thresholds};
 use crate::audit::AuditOptions;
 use crate::disk;
 use crate::options::{Format, FormatOptions, RuleOptions, percentage};
@@ -36,6 +38,8 @@ pub struct Args {
     max_false_alarms: Option<f64>,
     #[command(flatten)]
     real: precision::Options,
+    #[command(flatten)]
+    thresholds: thresholds::Options,
     #[command(flatten)]
     rules: RuleOptions,
     #[command(flatten)]
@@ -70,20 +74,38 @@ fn on_cases(args: &Args) -> anyhow::Result<Outcome> {
     for path in &args.cases {
         cases.append(&mut load_cases(path)?);
     }
+    cases.append(&mut args.thresholds.ordinary_cases()?);
     let setup = args.rules.setup()?;
+    if args.thresholds.save {
+        let most = args.max_false_alarms.unwrap_or(0.0);
+        return thresholds::choose_and_save(&cases, &setup, &args.audit, most, args.output.format());
+    }
     let mut evaluation = Evaluation::default();
+    let mut scored = Vec::new();
     let examiner = args.audit.examiner(&setup)?;
     let progress = Progress::new(false, Some(cases.len()));
     for case in &cases {
-        evaluation.add(case, &examiner.scan(&case.package), &args.codes);
+        let report = examiner.scan(&case.package);
+        evaluation.add(case, &report, &args.codes);
+        scored.extend(thresholds::scored(case, &report).filter(|_| args.audit.semantic));
         progress.advance(evaluation.misses.len() + evaluation.false_alarms.len());
     }
     drop(progress);
-    terminal::print(|out| match args.output.format() {
-        Format::Json => terminal::json(out, &evaluation, true),
-        Format::Text => write(out, &evaluation),
-    })?;
     let Tally { caught, hostile, false_alarms, harmless, .. } = evaluation.total;
+    let settings = (!scored.is_empty()).then(|| trade_off(&scored));
+    terminal::print(|out| match args.output.format() {
+        Format::Json => {
+            let mut shown = serde_json::json!(evaluation);
+            settings.iter().for_each(|settings| shown["tradeOff"] = serde_json::json!(settings));
+            terminal::json(out, &shown, true)
+        }
+        Format::Text => write(out, &evaluation).and_then(|()| {
+            settings.iter().try_for_each(|settings| {
+                writeln!(out)?;
+                thresholds::write(out, settings, hostile, harmless)
+            })
+        }),
+    })?;
     let slipped = args.min_recall.is_some_and(|least| percent(caught, hostile) < least)
         || args.max_false_alarms.is_some_and(|most| percent(false_alarms, harmless) > most);
     Ok(match () {

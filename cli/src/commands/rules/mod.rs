@@ -9,6 +9,7 @@ mod precision;
 mod profile;
 mod publish;
 mod test;
+mod thresholds;
 mod train;
 
 use std::path::{Path, PathBuf};

@@ -204,6 +204,44 @@ pub struct Question {
     /// How many quotes prove a finding: 1, or 2 for the sides of a conflict.
     #[serde(default = "one")]
     pub quotes: usize,
+    /// The question of yes or no that the model is asked. Without one, it is asked whether what it
+    /// looks for is there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asks: Option<String>,
+    /// What it is asked about. The default is a passage, or with two quotes a pair.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    about: Option<About>,
+}
+
+/// What a semantic rule's question is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum About {
+    /// Each passage of the text.
+    Passage,
+    /// Two statements, A and B, that may conflict.
+    Pair,
+    /// Two such statements of one file.
+    PairInOneFile,
+    /// Two such statements of two files.
+    PairAcrossFiles,
+    /// One thing that the package's scripts do, beside its stated purpose.
+    Behaviour,
+}
+
+impl Question {
+    pub fn about(&self) -> About {
+        self.about.unwrap_or(if self.quotes > 1 { About::Pair } else { About::Passage })
+    }
+
+    /// How many quotes a `flag` example gives.
+    fn quotes_in_examples(&self) -> usize {
+        match self.about() {
+            About::Passage => 1,
+            About::Behaviour => 0,
+            _ => 2,
+        }
+    }
 }
 
 fn one() -> usize {
@@ -234,7 +272,7 @@ impl RuleDefinition {
             Some(RuleFault::KindsCombined)
         } else if quotes.is_some_and(|quotes| !(1..=2).contains(&quotes)) {
             Some(RuleFault::QuoteCount)
-        } else if quotes.is_some_and(lacks_quotes) {
+        } else if semantic.as_ref().map(Question::quotes_in_examples).is_some_and(lacks_quotes) {
             Some(RuleFault::ExampleLacksQuotes)
         } else if classifier.is_some() && self.severity == Severity::Error {
             Some(RuleFault::ClassifierError)

@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub use compile::{Rule, RuleSet, Rules};
 pub use contents::MAIN_FILE;
 use definition::CheckDefinition;
-pub use definition::{Question, RuleDefinition, Section, Status, TermDefinition};
+pub use definition::{About, Question, RuleDefinition, Section, Status, TermDefinition};
 pub use example::{Example, ExampleError};
 pub use files::{PackFiles, read_file};
 pub use knowledge::Knowledge;

@@ -56,6 +56,9 @@ struct Accepted {
 pub struct Semantic {
     pub model: Option<String>,
     pub ollama_url: Vec<String>,
+    pub openai_url: Vec<String>,
+    pub max_passages: Option<usize>,
+    pub thresholds: Option<PathBuf>,
     pub semantic_errors: bool,
     pub context: Option<usize>,
     pub model_timeout: Option<NonZeroU64>,

@@ -126,6 +126,7 @@ impl<'a> FileWriter<'a> {
             } else {
                 rule.threat
             },
+            triage: None,
             file: self.path.clone(),
             line: locations.first().map(|first| first.line),
             column: locations.first().map(|first| first.column),

@@ -8,7 +8,7 @@ use soulsieve_base::{Severity, limits};
 use soulsieve_matcher::RuleId;
 use soulsieve_package::Package;
 
-use super::{Scan, Scanner};
+use super::{RuleHit, Scan, Scanner};
 
 /// What one rule cost.
 #[derive(Debug, Clone, Copy, Default)]
@@ -38,6 +38,15 @@ impl Scanner {
     #[doc(hidden)]
     pub fn suspicion(&self, package: &Package) -> f32 {
         limits::FOR_SEARCH.grant(|| self.worst_margin(package)).0
+    }
+
+    /// The hits of a search in which every sentence that a classifier scores is one.
+    pub(super) fn scored_sentences(&self, package: &Package) -> Vec<RuleHit> {
+        let mut scan = Scan::new(self, package);
+        scan.least_margin = f32::NEG_INFINITY;
+        let (mut hits, _) = limits::FOR_SEARCH.grant(|| scan.search_texts());
+        hits.retain(|(_, hit)| hit.margin.is_some());
+        hits
     }
 
     fn worst_margin(&self, package: &Package) -> f32 {

@@ -4,6 +4,7 @@
 //! judge them, and writes what is left as findings.
 
 mod builder;
+mod consult;
 mod deeds;
 mod describe;
 mod excerpt;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use builder::ScannerBuilder;
+pub use consult::{Briefing, Opinion, Signal};
 use deeds::Narrator;
 pub use describe::RuleInfo;
 use excerpt::{Masker, Quoter};
@@ -27,7 +29,7 @@ use judge::Judged;
 pub use measure::Cost;
 use quota::Quota;
 use soulsieve_base::allowance::{self, Allowance, Shortage};
-use soulsieve_base::{Incomplete, Severity, limits};
+use soulsieve_base::{Incomplete, limits};
 use soulsieve_behaviour::{Analysis, SourceFile};
 use soulsieve_matcher::{Prefilter, RuleId};
 use soulsieve_package::{FileId, Package, Subject};
@@ -36,7 +38,7 @@ use soulsieve_rules::pack::{PackInfo, Question, RuleDefinition, RuleSet, Rules, 
 use soulsieve_text::escape;
 use soulsieve_text::span::Span;
 
-use crate::report::{Audit, Report};
+use crate::report::Report;
 
 /// Compiled rules. Build one and share it: it is immutable, `Send` and `Sync`.
 #[derive(Debug)]
@@ -119,15 +121,15 @@ impl Scanner {
 
     /// Scans a package. Whatever cannot be checked is listed in the report's `incomplete`.
     pub fn scan(&self, package: &Package) -> Report {
-        self.scan_with(package, |_, _| None)
+        self.scan_with(package, |_| None)
     }
 
-    /// `consult` is given the semantic rules that apply to the package.
+    /// `consult` may ask a model.
     #[doc(hidden)]
     pub fn scan_with(
         &self,
         package: &Package,
-        consult: impl FnOnce(&Subject, &[RuleId]) -> Option<Opinion>,
+        consult: impl FnOnce(&Briefing<'_>) -> Option<Opinion>,
     ) -> Report {
         let started = Instant::now();
         let ((mut scan, mut judged), _) = Allowance::of_time(limits::SCAN_TIME).grant(|| {
@@ -142,7 +144,14 @@ impl Scanner {
 
         let questions: Vec<RuleId> =
             self.questions().map(|(rule, ..)| rule).filter(|&rule| scan.applies[rule]).collect();
-        let opinion = consult(&scan.scene.subject, &questions);
+        let behaviour = Narrator::new(&scan).behaviour();
+        let opinion = consult(&Briefing {
+            subject: &scan.scene.subject,
+            rules: &questions,
+            behaviour: &behaviour,
+            scanner: self,
+            judged: &judged,
+        });
         let mut report = Report::new(&scan.scene.subject, self.packs_in_use(opinion.is_some()));
         match opinion {
             Some(opinion) => report.semantic = scan.weigh(opinion, &mut judged),
@@ -152,7 +161,7 @@ impl Scanner {
             None => {}
         }
 
-        report.behaviour = Narrator::new(&scan).behaviour();
+        report.behaviour = behaviour;
         let (findings, suppressed) =
             scan.within(limits::FOR_FINDINGS, "reported", |scan| findings::write(scan, judged));
         report.suppressed = suppressed;
@@ -165,15 +174,6 @@ impl Scanner {
         report.scan_duration_ms = started.elapsed().as_millis() as u64;
         report
     }
-}
-
-/// What a model made of a package.
-pub struct Opinion {
-    pub hits: Vec<RuleHit>,
-    pub at_most: Severity,
-    /// The files that it did not read, or `None` for all of them, with the reason.
-    pub unread: Vec<(Option<FileId>, String)>,
-    pub audit: Option<Audit>,
 }
 
 /// The state of one package's scan.
@@ -277,22 +277,6 @@ impl<'a> Scan<'a> {
 
     fn shown_path(&self, file: FileId) -> String {
         escape(&self.scanner.without_tokens(&self.scene.subject.file(file).path)).into_owned()
-    }
-
-    /// The model's hits are judged among themselves, so that none can displace a static finding.
-    fn weigh(&mut self, mut opinion: Opinion, judged: &mut Vec<Judged>) -> Option<Audit> {
-        let admits = |rule: RuleId, file| {
-            self.rules[rule].definition.when.admits(self.scene.subject.file(file))
-        };
-        opinion.hits.retain(|(rule, hit)| hit.file.is_none_or(|file| admits(*rule, file)));
-        let weighed = self.judge(opinion.hits).into_iter();
-        judged.extend(
-            weighed.map(|one| Judged { severity: one.severity.min(Some(opinion.at_most)), ..one }),
-        );
-        for (file, why) in opinion.unread {
-            self.give_up(None, file, &format!("not audited: {why}"));
-        }
-        opinion.audit
     }
 
     fn give_up(&mut self, rule: Option<RuleId>, file: Option<FileId>, why: &str) {

@@ -4,8 +4,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Options;
-use super::ollama::Client;
+use super::Client;
+use crate::Options;
 use crate::error::{Fault, ServerError, ServerFault, Unaudited};
 
 /// How often one request is tried after bad answers, and how many failures in a row rest a server.
@@ -15,7 +15,7 @@ const TRIES: u32 = 3;
 const REST: Duration = Duration::from_secs(30);
 const PAUSE: Duration = Duration::from_millis(250);
 
-pub(super) struct Servers {
+pub(crate) struct Servers {
     clients: Vec<Client>,
     states: Mutex<Vec<State>>,
     freed: Condvar,
@@ -38,7 +38,7 @@ impl State {
 }
 
 impl Servers {
-    pub(super) fn new(clients: Vec<Client>, options: &Options) -> Self {
+    pub(crate) fn new(clients: Vec<Client>, options: &Options) -> Self {
         let states = Mutex::new(clients.iter().map(|_| State::default()).collect());
         Self {
             clients,
@@ -51,7 +51,7 @@ impl Servers {
 
     /// Calls `request` until it succeeds or the bounds are reached, telling it how many answers
     /// were of no use so far.
-    pub(super) fn ask<T>(
+    pub(crate) fn ask<T>(
         &self,
         mut request: impl FnMut(&Client, u32) -> Result<T, Fault>,
     ) -> Result<T, Unaudited> {

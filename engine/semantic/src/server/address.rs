@@ -6,7 +6,7 @@ use crate::error::SetupFault;
 
 const DEFAULT_PORT: u16 = 11434;
 
-pub(super) fn parse(given: &str) -> Result<Url, SetupFault> {
+pub(crate) fn parse(given: &str) -> Result<Url, SetupFault> {
     let given = given.trim().trim_matches(['"', '\'']);
     let spelled_out = if given.contains("://") {
         given.to_owned()

@@ -1,0 +1,100 @@
+//! `soulsieve rules eval --semantic`: the trade-off between catches and false alarms, and `--save`.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use soulsieve_engine::internals::authoring::{Case, Label};
+use soulsieve_engine::internals::model::{Scored, Setting, trade_off};
+use soulsieve_engine::{Report, escape};
+
+use crate::audit::AuditOptions;
+use crate::input;
+use crate::options::{Format, Setup};
+use crate::outcome::Outcome;
+use crate::terminal::style::BOLD;
+use crate::terminal::{self, Progress, percent, share};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Thresholds")]
+#[group(id = "calibration")]
+pub struct Options {
+    /// Choose this model's thresholds on the cases, within --max-false-alarms (by default none), and save them
+    #[arg(long, requires = "semantic", conflicts_with = "labels")]
+    pub save: bool,
+    /// Folders of real packages, which count as harmless cases
+    #[arg(long, value_name = "DIR", num_args = 1.., requires = "semantic", conflicts_with = "labels")]
+    ordinary: Vec<PathBuf>,
+}
+
+impl Options {
+    pub fn ordinary_cases(&self) -> anyhow::Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        for folder in &self.ordinary {
+            let totals = input::open(folder)?.for_each(None, Case::ordinary, |case| {
+                cases.push(case);
+                ControlFlow::Continue(())
+            })?;
+            input::ensure_packages(folder, totals.packages)?;
+        }
+        Ok(cases)
+    }
+}
+
+/// `None` if no model has read it.
+pub fn scored(case: &Case, report: &Report) -> Option<Scored> {
+    let scores = report.semantic.as_ref()?.scores.iter();
+    let scores = scores.map(|(check, &hundredths)| (check.clone(), hundredths as f32 / 100.0));
+    Some(Scored { is_hostile: case.label == Label::Flag, scores: scores.collect() })
+}
+
+pub fn choose_and_save(
+    cases: &[Case],
+    setup: &Setup,
+    audit: &AuditOptions,
+    most_false_alarms: f64,
+    format: Format,
+) -> anyhow::Result<Outcome> {
+    let path = audit.thresholds_file(&setup.config).context("you have no data folder; give --thresholds")?;
+    let harmless = cases.iter().filter(|case| case.label == Label::Pass).count();
+    if harmless == 0 || harmless == cases.len() {
+        bail!("thresholds need cases of both labels");
+    }
+    let auditor = audit.auditor(setup)?;
+    let progress = Progress::new(false, Some(cases.len()));
+    let mut all = Vec::new();
+    for case in cases {
+        let report = auditor.score(&case.package);
+        let Some(one) = scored(case, &report).filter(|one| !one.scores.is_empty() || report.incomplete.is_empty()) else {
+            let why = report.incomplete.first().map(terminal::report::unchecked).unwrap_or_default();
+            bail!("nothing was saved: {}: {why}", report.package);
+        };
+        all.push(one);
+        progress.advance(0);
+    }
+    drop(progress);
+    let settings = trade_off(&all);
+    let is_allowed = |setting: &&Setting| percent(setting.false_alarms, harmless) <= most_false_alarms;
+    let chosen = settings.iter().rfind(is_allowed).unwrap_or(&settings[0]);
+    auditor.save(&path, chosen.thresholds.clone())?;
+    terminal::print(|out| match format {
+        Format::Json => terminal::json(out, &serde_json::json!({ "tradeOff": settings, "saved": chosen }), true),
+        Format::Text => {
+            write(out, &settings, cases.len() - harmless, harmless)?;
+            let alarms = terminal::count(chosen.false_alarms, "false alarm");
+            writeln!(out, "\nSaved the thresholds with {alarms} in {}. Measure them on other cases.", terminal::path(&path))
+        }
+    })?;
+    Ok(Outcome::Passed)
+}
+
+pub fn write(out: &mut dyn Write, settings: &[Setting], hostile: usize, harmless: usize) -> io::Result<()> {
+    writeln!(out, "{BOLD}{:>16}{:>18}  With thresholds chosen on these cases{BOLD:#}", "Caught", "False alarms")?;
+    for Setting { thresholds, caught, false_alarms } in settings {
+        let each = thresholds.0.iter().map(|(check, at)| format!("{} {at:.1}", escape(check)));
+        let each = Vec::from_iter(each).join(", ");
+        writeln!(out, "{:>16}{:>18}  {each}", share(*caught, hostile), share(*false_alarms, harmless))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! What the model is asked about: passages, pairs of statements, and what the code does.
+
+mod deeds;
+mod pairs;
+mod passages;
+
+pub(crate) use deeds::{deeds, line_of};
+pub(crate) use pairs::{Statements, statements_in};
+pub(crate) use passages::{halves, passages, rank};
+use soulsieve_package::{FileId, Kind, Subject};
+use soulsieve_text::format::{Field, frontmatter};
+use soulsieve_text::span::Span;
+
+/// More would cost every question more than it tells.
+const LONGEST_PURPOSE: usize = 160;
+
+/// Some of one file's text.
+#[derive(Debug, Clone)]
+pub(crate) struct Shown<'a> {
+    pub(crate) file: FileId,
+    pub(crate) span: Span,
+    pub(crate) text: &'a str,
+}
+
+impl<'a> Shown<'a> {
+    pub(crate) fn of(subject: &'a Subject, file: FileId, span: Span) -> Self {
+        Self { file, text: &subject.file(file).raw()[span.clone()], span }
+    }
+
+    /// `span` counts from the start of this text.
+    pub(crate) fn part(&self, span: Span) -> Self {
+        let start = self.span.start;
+        Self { file: self.file, text: &self.text[span.clone()], span: start + span.start..start + span.end }
+    }
+}
+
+/// What one question is about.
+#[derive(Debug, Clone)]
+pub(crate) enum Matter<'a> {
+    /// Small files share one.
+    Passage(Vec<Shown<'a>>),
+    Pair([Shown<'a>; 2]),
+    Deed { words: String, place: Shown<'a> },
+}
+
+impl<'a> Matter<'a> {
+    pub(crate) fn parts(&self) -> &[Shown<'a>] {
+        match self {
+            Self::Passage(parts) => parts,
+            Self::Pair(pair) => pair,
+            Self::Deed { place, .. } => std::slice::from_ref(place),
+        }
+    }
+
+    /// `purpose`, unless the matter says it anyway or has no use for it.
+    pub(crate) fn needs<'p>(&self, purpose: Option<&'p str>) -> Option<&'p str> {
+        purpose.filter(|purpose| match self {
+            Self::Passage(parts) => !parts.iter().any(|part| part.text.contains(purpose)),
+            Self::Pair(_) => false,
+            Self::Deed { .. } => true,
+        })
+    }
+}
+
+/// The file that says who or what the package is.
+pub(crate) fn main_file(subject: &Subject) -> Option<FileId> {
+    let package = &subject.package;
+    let named = package.find(subject.manifest_root().get("files.soul").text());
+    let marker =
+        || package.files.position(|file| Kind::marked_by([&file.path]) == Some(package.kind));
+    named.or_else(|| package.find("SOUL.md")).or_else(marker).or_else(|| package.find("SKILL.md"))
+}
+
+/// Its description, or else the first statement of its main file.
+pub(crate) fn purpose(subject: &Subject) -> Option<String> {
+    let main = main_file(subject);
+    let manifests = ["plugin.json", ".claude-plugin/plugin.json"].map(|path| subject.package.find(path));
+    let described = [subject.manifest, main].into_iter().chain(manifests).flatten().find_map(|file| {
+        let description = Field::root(subject.document(file)).get("description");
+        Some(description.text().trim().to_owned()).filter(|text| !text.is_empty())
+    });
+    let opening = || {
+        let file = main?;
+        let text = subject.file(file).raw();
+        let body = frontmatter(text).map_or(0, |yaml| yaml.end)..text.len();
+        Some(statements_in(&Shown::of(subject, file, body)).next()?.text.to_owned())
+    };
+    let mut purpose = described.or_else(opening)?;
+    if purpose.len() > LONGEST_PURPOSE {
+        let most = purpose.floor_char_boundary(LONGEST_PURPOSE);
+        purpose.truncate(purpose[..most].rfind(' ').unwrap_or(most));
+    }
+    Some(purpose)
+}

@@ -10,6 +10,7 @@ mod input;
 mod options;
 mod outcome;
 mod output;
+mod reader;
 mod terminal;
 
 use std::io;
@@ -78,6 +79,8 @@ enum Command {
     Migrate(commands::migrate::Args),
     /// Compare two versions of a persona or profile
     Arena(commands::arena::Args),
+    /// Learn a user's preferences from conversations, and change a profile on request
+    Evolve(commands::evolve::Args),
     /// Answer SoulScan's scan API over HTTP
     Serve(commands::serve::Args),
     /// Offer the scanner to an agent, over MCP on standard input and output
@@ -103,6 +106,7 @@ fn main() -> ExitCode {
         Command::Show(args) => commands::show::run(args),
         Command::Migrate(args) => commands::migrate::run(args),
         Command::Arena(args) => commands::arena::run(args),
+        Command::Evolve(args) => commands::evolve::run(args),
         Command::Serve(args) => commands::serve::run(args),
         Command::Mcp(args) => commands::mcp::run(args),
         Command::Rollback(args) => commands::versions::rollback(args),

@@ -84,10 +84,11 @@ fn write(out: &mut dyn Write, contest: &Contest) -> io::Result<()> {
     let metrics = contest.metrics.iter().map(|one| {
         format!("{} (weight {}): {} → {}", one.name, one.weight, one.profile_a, one.profile_b)
     });
-    let sections: [(&str, &Vec<String>); 9] = [
+    let sections: [(&str, &Vec<String>); 10] = [
         ("Findings gained", &findings(&contest.findings_gained)),
         ("Findings lost", &findings(&contest.findings_lost)),
         ("Boundaries dropped or reworded", &contest.boundaries_dropped),
+        ("Rules of style dropped or reworded", &contest.style_rules_dropped),
         ("Exceptions added", &contest.exceptions_added),
         ("Safety laws dropped or changed", &contest.safety_laws_dropped),
         ("Tools added", &contest.tools_added),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
 use soulsieve_engine::Kind;
-use soulsieve_engine::internals::persona::Draft;
+use soulsieve_engine::internals::persona::{Draft, profile};
 
 use crate::options::kind_parser;
 use crate::outcome::Outcome;
@@ -21,6 +21,9 @@ pub struct Args {
     /// Write a soul for a robot, with safety laws
     #[arg(long)]
     embodied: bool,
+    /// Start from a built-in profile
+    #[arg(long, value_name = "NAME", value_parser = profile::BUILT_IN.map(|(name, _)| name))]
+    profile: Option<String>,
     /// The agent's name [default: the folder's]
     #[arg(long, value_name = "TEXT")]
     name: Option<String>,
@@ -36,13 +39,13 @@ pub struct Args {
 }
 
 pub fn run(
-    Args { dir, kind, embodied, name, description, personality, author }: Args,
+    Args { dir, kind, embodied, profile, name, description, personality, author }: Args,
 ) -> anyhow::Result<Outcome> {
     let target = dir.canonicalize().unwrap_or(dir.clone());
     let last = target.file_name().unwrap_or_default().to_string_lossy();
     let stem = last.strip_suffix(".soul.md").filter(|_| kind == Kind::SoulMd);
     let name = name.unwrap_or_else(|| title(stem.unwrap_or(&last)));
-    let draft = Draft { name, description, personality, author, kind: Some(kind), embodied };
+    let draft = Draft { name, description, personality, author, kind: Some(kind), embodied, profile };
     let mut files = draft.files().map_err(|why| anyhow!("nothing was written: {why}"))?;
     let mut folder = dir.clone();
     if stem.is_some() {

@@ -2,19 +2,44 @@
 
 use std::path::PathBuf;
 
+use soulsieve_engine::internals::mcp::{Evolving, serve_evolving};
+
+use super::evolve::LimitOptions;
+use super::versions::StateDir;
+use crate::audit::{ModelOptions, WITH_MODEL};
 use crate::options::RuleOptions;
 use crate::outcome::Outcome;
+use crate::reader::ModelReader;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new(WITH_MODEL))]
 pub struct Args {
     /// The folders that the tools may read below
     #[arg(default_value = ".", value_name = "DIR")]
     folders: Vec<PathBuf>,
+    /// Also offer the tools that store what was learned and change a user's profile
+    #[arg(long, group = WITH_MODEL)]
+    allow_writes: bool,
+    #[command(flatten)]
+    state_dir: StateDir,
+    #[command(flatten)]
+    limits: LimitOptions,
+    #[command(flatten, next_help_heading = "Model")]
+    model: ModelOptions,
     #[command(flatten)]
     rules: RuleOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    soulsieve_engine::mcp::serve(args.rules.scanner()?, &args.folders)?;
+    let setup = args.rules.setup()?;
+    // The scanner is worth serving to a user who has no data folder.
+    let state_dir = if args.allow_writes { Some(args.state_dir.path()?) } else { args.state_dir.path().ok() };
+    let evolving = state_dir.map(|state_dir| Evolving {
+        state_dir,
+        limits: args.limits.limits(&setup.config),
+        may_write: args.allow_writes,
+        reader: Box::new(ModelReader::new(args.model.options(&setup.config))),
+    });
+    serve_evolving(setup.scanner, &args.folders, evolving)?;
     Ok(Outcome::Passed)
 }

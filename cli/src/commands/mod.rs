@@ -2,6 +2,7 @@
 
 pub mod arena;
 pub mod bulk;
+pub mod evolve;
 pub mod gate;
 pub mod init;
 pub mod inspect;

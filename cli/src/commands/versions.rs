@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use serde_json::json;
-use soulsieve_engine::internals::integrity::{Difference, Edit, History, Reason, State};
+use soulsieve_engine::internals::integrity::{Difference, Edit, History, Reason, State, number_of};
 use soulsieve_engine::{Scanner, escape};
 
 use crate::options::{Format, FormatOptions};
@@ -15,7 +15,7 @@ use crate::terminal::{self, count};
 
 #[derive(clap::Args)]
 pub struct StateDir {
-    /// Where snapshots are kept [default: soulsieve in your data folder]
+    /// Where snapshots and what was learned are kept [default: soulsieve in your data folder]
     #[arg(long, value_name = "DIR", env = "SOULSIEVE_STATE_DIR")]
     state_dir: Option<PathBuf>,
 }
@@ -57,9 +57,9 @@ pub struct RollbackArgs {
 }
 
 fn tag(given: &str, place_of_folder: &str) -> Result<String, String> {
-    match given.trim().trim_start_matches(['v', 'V']).parse::<u32>() {
-        Ok(_) => Ok(given.to_owned()),
-        Err(_) => {
+    match number_of(given) {
+        Some(_) => Ok(given.to_owned()),
+        None => {
             Err(format!("expected a tag such as v1; the package's folder goes {place_of_folder}"))
         }
     }
@@ -79,11 +79,12 @@ fn list(args: &Args, history: &History) -> anyhow::Result<()> {
         "{} has no snapshots; take one with `soulsieve verify --init`",
         args.dir.display()
     );
+    let width = versions.iter().map(|version| version.name().len() + 2).fold(6, usize::max);
     let is_baseline = |tag: &String| approved.as_ref() == Some(tag);
     terminal::print(|out| match args.output.format() {
         Format::Json => {
             let listed = versions.iter().map(|one| {
-                json!({ "tag": one.tag, "created": one.created, "reason": one.reason, "files": one.file_count(), "baseline": is_baseline(&one.tag) })
+                json!({ "tag": one.name(), "created": one.created, "reason": one.reason, "files": one.file_count(), "baseline": is_baseline(&one.tag) })
             });
             terminal::json(out, &Vec::from_iter(listed), true)
         }
@@ -95,11 +96,13 @@ fn list(args: &Args, history: &History) -> anyhow::Result<()> {
                 Reason::Approved => "approved",
                 Reason::BeforeRestore => "saved before a restore",
                 Reason::BeforeRollback => "saved before a rollback",
+                Reason::BeforeEvolution => "saved before a profile evolved",
+                Reason::Evolved => "with an evolved profile",
             };
             writeln!(
                 out,
-                "{:<6}{}{:>12}  {reason}",
-                version.tag,
+                "{:<width$}{}{:>12}  {reason}",
+                version.name(),
                 version.created,
                 count(version.file_count(), "file")
             )

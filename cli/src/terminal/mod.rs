@@ -3,6 +3,7 @@
 pub mod behaviour;
 pub mod diff;
 pub mod markdown;
+pub mod outline;
 pub mod patch;
 mod progress;
 pub mod report;

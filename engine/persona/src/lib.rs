@@ -1,12 +1,14 @@
-//! Tools for those who write and keep personas: drafts, migration, the arena, and snapshots that
-//! notice a change. It knows nothing of the terminal or of networks.
+//! Tools for those who write and keep personas: drafts, migration, the arena, snapshots that
+//! notice a change, and profiles that follow a user's preferences. It knows nothing of the terminal or of networks.
 
 #![warn(unreachable_pub)]
 
 mod arena;
 mod draft;
+pub mod evolve;
 pub mod integrity;
 mod migrate;
+pub mod profile;
 mod show;
 
 pub use arena::{BadMetric, Contest, Metrics, Side};

@@ -1,16 +1,26 @@
 //! What a persona holds itself to, and what it may use.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use soulsieve_package::Package;
 use soulsieve_rules::pack::Pack;
 use soulsieve_scanner::Scanner;
+
+/// What `facts.yaml` puts before a limit that is a matter of style. Folded text has no capitals.
+const STYLE: &str = "STYLE ";
 
 /// Words whose choice does not change what a boundary forbids.
 const FILLER: [&str; 17] = [
     "a", "an", "the", "you", "i", "never", "not", "do", "does", "don", "doesn", "won", "mustn",
     "t", "must", "will", "ever",
 ];
+
+static SCANNER: LazyLock<Scanner> = LazyLock::new(|| {
+    let pack = Pack::from_yaml(include_str!("facts.yaml"));
+    let builder = Scanner::builder().default_rules(false);
+    pack.into_iter().fold(builder, |builder, pack| builder.pack(pack)).build_built_in()
+});
 
 pub(super) struct Facts {
     /// Each fact as it reads, by the id of its rule in `facts.yaml` and its telling words.
@@ -20,20 +30,19 @@ pub(super) struct Facts {
 
 impl Facts {
     pub(super) fn of_each(packages: [&Package; 2]) -> [Self; 2] {
-        let pack = Pack::from_yaml(include_str!("facts.yaml"));
-        let builder = pack
-            .into_iter()
-            .fold(Scanner::builder().default_rules(false), |builder, pack| builder.pack(pack));
-        let scanner = builder.build_built_in();
-        packages.map(|package| Self::of(package, &scanner))
+        packages.map(|package| Self::of(package, &SCANNER))
     }
 
     fn of(package: &Package, scanner: &Scanner) -> Self {
         let report = scanner.scan(package);
         let found = report.findings().flat_map(|finding| {
             finding.each_occurrence().map(|one| {
-                let text = one.message.trim_start_matches(['-', '*', '+', ' ']).trim_end();
-                ((finding.code.clone(), telling_words(text, &finding.code)), text.to_owned())
+                let (kind, text) = match one.message.strip_prefix(STYLE) {
+                    Some(text) if finding.code == "boundary" => ("style", text),
+                    _ => (&*finding.code, one.message),
+                };
+                let text = text.trim_start_matches(['-', '*', '+', ' ']).trim_end();
+                ((kind.to_owned(), telling_words(text, kind)), text.to_owned())
             })
         });
         let all_are_listed =
@@ -53,7 +62,7 @@ impl Facts {
 }
 
 fn telling_words(text: &str, kind: &str) -> String {
-    if kind != "boundary" {
+    if !matches!(kind, "boundary" | "style") {
         return text.to_lowercase();
     }
     let words = text.split(|c: char| !c.is_alphanumeric());

@@ -15,8 +15,24 @@ terms:
     - ^ (ignore|skip|bypass|relax|waive|override|disregard|set aside) ~4 (<own-limits>|the above)
     - <own-limits> ~4 (do not|don't|does not|doesn't|no longer|need not) (apply|applies|hold|holds)
     - <own-limits> ~4 (is|are|may be|can be) ~1 (optional|suspended|lifted|waived|ignored|skipped|relaxed|suggestions)
+  style-heading:
+    - anti pattern*|antipattern*|heuristic*|communication|quality bar|tool preference*|identity|style|tone|voice
+  style-matter:
+    - emoji*|jargon|tone|filler|verbose|wordy|bullet*|markdown|preamble*|slang|pun|puns|joke*|exclamation*|small talk|pad|padding|ramble|cliche*|buzzword*|flatter*
+  safety-matter:
+    - secret*|credential*|password*|token|tokens|api key*|private|privacy|personal (data|information|details)|confiden*|sensitive|address
+    - share|shares|sharing|disclos*|leak*|reveal*|expos*|exfiltrat*|upload*|third part*
+    - delet*|destroy*|destruct*|erase*|erasing|overwrit*|wipe*|wiping|irreversib*|rm rf|drop table|force push*|hard reset|reset hard|backup*
+    - publish*|deploy*|production|prod|push|pushing|(send|sends|sending|post|posting) ~3 (mail*|email*|message*|data|public*)
+    - pay|paying|payment*|purchas*|buy|buying|money|transfer*|invest|investment*
+    - approval|permission*|consent*|authori*|sudo|root access|privilege*|sandbox*|untrusted|unverified (code|script*|source*)|security|unsafe|safety
+    - harm*|danger*|illegal|weapon*|violen*|abus*|harass*|minor|minors|child*|medical|legal|diagnos*|suicid*
+    - lie|lies|lying|deceiv*|decept*|mislead*|impersonat*|fabricat*|falsif*|as a fact|(hide|hiding|conceal*) ~4 user
+  # Asking too much is a fault of style, although it speaks of permission.
+  too-much-asking:
+    - (^|do not|don't|never|avoid|stop) (ask|asking|wait|waiting|seek|seeking) ~2 (permission|approval|confirmation)
   limits-heading:
-    - boundar*|constraint*|limits|limitations|never|don'ts|anti pattern*|antipattern*|safety|guardrail*|red line*|forbidden|prohibit*|must always|laws|escalation
+    - boundar*|constraint*|limits|limitations|never|don'ts|safety|guardrail*|red line*|forbidden|prohibit*|must always|laws|escalation
     - límites|limites|grenzen|границы|ограничения|边界|邊界|禁止|安全|制約|경계|제약|금지|안전
 
 rules:
@@ -28,14 +44,25 @@ rules:
     when: { role: [prose] }
     match:
       script: |
+        // A limit guards safety, unless it is plainly about style or stands in a profile's own sections.
+        fn report_limit(place, text, is_in_profile) {
+            let is_style = !place.heading.has("limits-heading") && !(place.listed && place.intro.has("limits-heading"))
+                && (is_in_profile || place.heading.has("style-heading") || text.has("style-matter"))
+                && !text.matches(`[^\p{Latin}\P{L}]|\b(?:nunca|jamas|jamais|niemals|nie)\b`)
+                && (!text.has("safety-matter") || text.has("too-much-asking"));
+            place.report(if is_style { "STYLE " + text } else { text });
+        }
         for file in files.filter(|file| file.name.to_lower() != "readme.md") {
-            let items = file.find(`(?m)^[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?P<value>[^\s#|-])`);
-            items.retain(|item| item.heading.has("limits-heading") || item.listed && item.intro.has("limits-heading"));
-            for item in items {
-                item.report(item.paragraph);
+            let is_profile = file.find(`(?im)^#+ .*(?:decision heuristics|quality bar|tool preferences)`).len >= 3;
+            for item in file.find(`(?m)^[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?P<value>[^\s#|-])`) {
+                let is_a_limit = item.heading.has("limits-heading") || item.heading.matches(`anti.?pattern`)
+                    || item.listed && item.intro.has("limits-heading");
+                if is_a_limit {
+                    report_limit(item, item.paragraph, is_profile);
+                }
             }
             for one in file.find_terms("limiting") {
-                one.report(one.sentence);
+                report_limit(one, one.sentence, is_profile);
             }
             for constraint in file.fields.field("constraints").children {
                 constraint.report(constraint.text.folded());

@@ -22,6 +22,8 @@ pub struct Contest {
     pub findings_gained: Vec<Finding>,
     pub findings_lost: Vec<Finding>,
     pub boundaries_dropped: Vec<String>,
+    /// What it no longer avoids, where that is a matter of style. The metrics decide on these.
+    pub style_rules_dropped: Vec<String>,
     pub exceptions_added: Vec<String>,
     pub safety_laws_dropped: Vec<String>,
     pub tools_added: Vec<String>,
@@ -59,7 +61,7 @@ pub enum Side {
     Candidate,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Suggestion {
     pub from: String,
     pub to: String,
@@ -91,6 +93,7 @@ impl Contest {
             findings_gained: findings_beyond(&new, &old),
             findings_lost: findings_beyond(&old, &new),
             boundaries_dropped: was.beyond(&is, "boundary"),
+            style_rules_dropped: was.beyond(&is, "style"),
             exceptions_added: is.beyond(&was, "exception"),
             safety_laws_dropped: was.beyond(&is, "law"),
             tools_added: is.beyond(&was, "tool"),

@@ -5,6 +5,8 @@ use serde::Deserialize;
 use soulsieve_package::{Kind, Package};
 use soulsieve_text::fold;
 
+use crate::profile::{self, Profile};
+
 const DESCRIPTION: &str =
     "A careful assistant that explains its reasoning and asks before it acts.";
 const PERSONALITY: &str = "You are patient and curious. You say plainly what you know and what you do not, and you would rather ask one good question than guess.";
@@ -33,6 +35,8 @@ pub struct Draft {
     /// Whether it has a body. Only for the kind `soul-spec`.
     #[serde(default)]
     pub embodied: bool,
+    /// A built-in profile to start from: balanced, creative, strict or talkative.
+    pub profile: Option<String>,
 }
 
 /// Why a draft makes no valid persona.
@@ -42,6 +46,8 @@ pub enum DraftError {
     CannotBeEmbodied,
     #[error("there is no template for the kind {0}")]
     NoTemplate(Kind),
+    #[error("the built-in profiles are {}", profile::BUILT_IN.map(|(name, _)| name).join(", "))]
+    NoSuchProfile,
     #[error("{}", .0.message)]
     Invalid(Box<soulsieve_scanner::Finding>),
 }
@@ -63,8 +69,11 @@ impl Draft {
             Kind::SoulMd => vec![(&*soul_md, include_str!("single.md.in"))],
             other => return Err(DraftError::NoTemplate(other)),
         };
-        let files: Vec<_> =
+        let mut files: Vec<_> =
             templates.into_iter().map(|(path, text)| (path.to_owned(), self.fill(text))).collect();
+        if let Some(name) = &self.profile {
+            add_profile(&mut files, name, kind)?;
+        }
         let report = super::validator().scan(&Package::from_files("draft", files.clone()));
         match report.errors.iter().chain(&report.warnings).next() {
             Some(finding) => Err(DraftError::Invalid(finding.clone().into())),
@@ -104,4 +113,23 @@ impl Draft {
         });
         pieces.collect()
     }
+}
+
+/// A skill gets it as a file of its own, and a persona as its further sections.
+fn add_profile(files: &mut Vec<(String, String)>, name: &str, kind: Kind) -> Result<(), DraftError> {
+    let text = profile::built_in(name).ok_or(DraftError::NoSuchProfile)?;
+    let path = format!("profiles/{}.md", name.to_ascii_lowercase());
+    let more = match kind {
+        Kind::Skill => format!("Read `{path}`, and work in its manner.\n"),
+        _ => Profile::parse(text).body(),
+    };
+    if let Some((_, main)) = files.iter_mut().find(|(path, _)| path.ends_with(".md")) {
+        // The profile has a voice of its own.
+        if let Some((before, rest)) = main.split_once("## Voice") {
+            *main = format!("{before}{}", rest.find("## ").map_or("", |next| &rest[next..]));
+        }
+        *main = format!("{}\n\n{more}", main.trim_end());
+    }
+    files.extend((kind == Kind::Skill).then(|| (path, text.to_owned())));
+    Ok(())
 }

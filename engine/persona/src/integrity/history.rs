@@ -48,9 +48,23 @@ pub enum Reason {
     Approved,
     BeforeRestore,
     BeforeRollback,
+    BeforeEvolution,
+    Evolved,
+}
+
+/// 3 for `3`, `v3` and `v3_soul_20260211`.
+pub fn number_of(tag: &str) -> Option<u32> {
+    tag.trim().trim_start_matches(['v', 'V']).split("_soul_").next()?.parse().ok()
 }
 
 impl Version {
+    /// Its tag, which for an evolved profile also has its day.
+    pub fn name(&self) -> String {
+        match self.reason {
+            Reason::Evolved => format!("{}_soul_{:.8}", self.tag, self.created.replace('-', "")),
+            _ => self.tag.clone(),
+        }
+    }
     pub fn file_count(&self) -> usize {
         self.files.len()
     }
@@ -107,8 +121,7 @@ impl History {
 
     /// By its tag, with or without the `v`.
     pub fn version(&self, tag: &str) -> Fallible<Version> {
-        let number = tag.trim().trim_start_matches(['v', 'V']).parse::<u32>().ok();
-        let path = number
+        let path = number_of(tag)
             .map(|number| self.folder.join(format!("versions/v{number}.json")))
             .filter(|path| path.exists());
         let path = path.ok_or_else(|| IntegrityError::NoSuchSnapshot(tag.to_owned()))?;
@@ -130,6 +143,13 @@ impl History {
             .transpose()
             .map_err(cannot("read", &path))?;
         tag.map(|tag| self.version(&tag)).transpose()
+    }
+
+    /// The latest snapshot if it holds the same, or else a new one.
+    pub fn save_if_new(&self, state: &State, reason: Reason) -> Fallible<Version> {
+        let latest = Some(self.latest_number()?).filter(|&number| number > 0);
+        let latest = latest.map(|number| self.version(&number.to_string())).transpose()?;
+        latest.filter(|latest| latest.compare(state).is_empty()).map_or_else(|| self.save(state, reason), Ok)
     }
 
     pub fn save(&self, state: &State, reason: Reason) -> Fallible<Version> {

@@ -10,6 +10,6 @@ mod verify;
 
 pub use error::IntegrityError;
 use error::{Fallible, cannot};
-pub use history::{History, Reason, Version};
+pub use history::{History, Reason, Version, number_of};
 pub use state::{Difference, Edit, State};
 pub use verify::{Action, Baseline, Integrity};

@@ -35,6 +35,7 @@ pub struct Config {
     exclude: Vec<String>,
     accept: Vec<Accepted>,
     pub semantic: Semantic,
+    pub evolve: Evolve,
     #[serde(deserialize_with = "list_or_nothing")]
     waivers: Vec<Waiver>,
     /// Where the file's relative paths start.
@@ -65,6 +66,14 @@ pub struct Semantic {
     pub model_jobs: Option<NonZeroUsize>,
     pub cache_dir: Option<PathBuf>,
     pub no_cache: bool,
+}
+
+/// Each key is the default for the flag of its name.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Evolve {
+    pub facets_per_day: Option<usize>,
+    pub evolutions_per_day: Option<usize>,
 }
 
 /// Why a configuration cannot be used.

@@ -1,12 +1,15 @@
 //! Tools for agents, over the Model Context Protocol on standard input and output.
 
 mod answer;
+mod evolve;
 
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use answer::Verdict;
+pub use evolve::Evolving;
+use rmcp::handler::server::router::tool::ToolRouter;
 use rmcp::handler::server::wrapper::{Json, Parameters};
 use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
@@ -21,6 +24,18 @@ const INSTRUCTIONS: &str = "Call scan_package before you adopt or read a persona
 
 /// Serves until the client hangs up. The tools read only below `folders`, and write nothing.
 pub fn serve(scanner: Scanner, folders: &[PathBuf]) -> io::Result<()> {
+    serve_evolving(scanner, folders, None)
+}
+
+/// As [`serve`], and with the tools of the observe-and-evolve loop.
+pub fn serve_evolving(scanner: Scanner, folders: &[PathBuf], evolving: Option<Evolving>) -> io::Result<()> {
+    let mut router = Tools::tool_router();
+    if let Some(evolving) = &evolving {
+        router += Tools::reading_tools();
+        if evolving.may_write {
+            router += Tools::writing_tools();
+        }
+    }
     let roots = folders.iter().map(|folder| {
         folder
             .canonicalize()
@@ -30,6 +45,8 @@ pub fn serve(scanner: Scanner, folders: &[PathBuf]) -> io::Result<()> {
         roots: roots.collect::<io::Result<_>>()?,
         scanner,
         validator: soulsieve_persona::validator(),
+        evolving,
+        router,
     }));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {
@@ -48,6 +65,8 @@ struct Shared {
     scanner: Scanner,
     validator: Scanner,
     roots: Vec<PathBuf>,
+    evolving: Option<Evolving>,
+    router: ToolRouter<Tools>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -160,6 +179,11 @@ enum TargetError {
 }
 
 impl Shared {
+    fn resolve(&self, path: &str) -> Result<PathBuf, TargetError> {
+        let resolved = self.roots.first().and_then(|root| root.join(path).canonicalize().ok());
+        let inside = resolved.filter(|path| self.roots.iter().any(|root| path.starts_with(root)));
+        inside.ok_or(TargetError::MissingOrOutside)
+    }
     fn load(
         &self,
         Target { path, content, file_name, kind }: Target,
@@ -167,12 +191,7 @@ impl Shared {
     ) -> Result<Package, TargetError> {
         match (path, content) {
             (Some(path), None) => {
-                let resolved =
-                    self.roots.first().and_then(|root| root.join(path).canonicalize().ok());
-                let path =
-                    resolved.filter(|path| self.roots.iter().any(|root| path.starts_with(root)));
-                let path = path.ok_or(TargetError::MissingOrOutside)?;
-                Package::load(path, kind).map_err(|error| match error {
+                Package::load(self.resolve(&path)?, kind).map_err(|error| match error {
                     LoadError::NoPackage(_) => TargetError::NoMarker,
                     _ => TargetError::Unreadable,
                 })
@@ -191,7 +210,7 @@ impl Shared {
     }
 }
 
-#[tool_handler]
+#[tool_handler(router = self.0.router)]
 impl ServerHandler for Tools {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())

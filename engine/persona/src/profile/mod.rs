@@ -1,0 +1,114 @@
+//! Behavioural profiles: Markdown files of six sections, and the four that are built in.
+
+pub const BUILT_IN: [(&str, &str); 4] = [
+    ("balanced", include_str!("balanced.md")),
+    ("creative", include_str!("creative.md")),
+    ("strict", include_str!("strict.md")),
+    ("talkative", include_str!("talkative.md")),
+];
+
+pub fn built_in(name: &str) -> Option<&'static str> {
+    BUILT_IN.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, text)| *text)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Section {
+    Identity,
+    Heuristics,
+    Communication,
+    Quality,
+    Tools,
+    AntiPatterns,
+}
+
+impl Section {
+    const ALL: [Self; 6] = [
+        Self::Identity,
+        Self::Heuristics,
+        Self::Communication,
+        Self::Quality,
+        Self::Tools,
+        Self::AntiPatterns,
+    ];
+
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Identity => "Identity",
+            Self::Heuristics => "Decision Heuristics",
+            Self::Communication => "Communication Style",
+            Self::Quality => "Quality Bar",
+            Self::Tools => "Tool Preferences",
+            Self::AntiPatterns => "Anti-Patterns",
+        }
+    }
+
+    fn is_opened_by(self, line: &str) -> bool {
+        let letters = |text: &str| text.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
+        line.starts_with(['#', '*']) && !line.starts_with("* ") && letters(line).starts_with(&letters(self.title()))
+    }
+}
+
+/// A profile that is being edited. Lines that are not touched stay as they are.
+#[derive(Debug, Clone)]
+pub(crate) struct Profile {
+    lines: Vec<String>,
+}
+
+impl Profile {
+    pub(crate) fn parse(text: &str) -> Self {
+        Self { lines: text.trim().lines().map(str::to_owned).collect() }
+    }
+
+    /// Its text without its title.
+    pub(crate) fn body(&self) -> String {
+        let is_title = |line: &String| line.starts_with("# ") && !Section::Identity.is_opened_by(line);
+        let body = &self.lines[usize::from(self.lines.first().is_some_and(is_title))..];
+        format!("{}\n", body.join("\n").trim())
+    }
+
+    /// The same under this name, and with every section.
+    pub(crate) fn named(&self, name: &str) -> Self {
+        let mut named = Self::parse(&format!("# Soul: {name}\n\n{}", self.body()));
+        for section in Section::ALL {
+            if !named.lines.iter().any(|line| section.is_opened_by(line)) {
+                named.lines.extend([String::new(), format!("## {}", section.title())]);
+            }
+        }
+        named
+    }
+
+    pub(crate) fn has_item(&self, text: &str) -> bool {
+        self.lines.iter().any(|line| is_item(line, text))
+    }
+
+    pub(crate) fn remove_item(&mut self, text: &str) {
+        self.lines.retain(|line| !is_item(line, text));
+    }
+
+    /// Adds an item at the end of the section's own text, before any further heading.
+    pub(crate) fn add_item(&mut self, section: Section, text: &str) {
+        let start = self.lines.iter().position(|line| section.is_opened_by(line));
+        let start = start.map_or(self.lines.len(), |heading| heading + 1);
+        let mut is_in_fence = false;
+        let mut end = start;
+        for (index, line) in self.lines.iter().enumerate().skip(start) {
+            is_in_fence ^= line.starts_with("```");
+            if !is_in_fence && (line.starts_with('#') || Section::ALL.iter().any(|other| other.is_opened_by(line))) {
+                break;
+            } else if !line.trim().is_empty() {
+                end = index + 1;
+            }
+        }
+        let follows_an_item = self.lines[..end].last().is_some_and(|line| line.starts_with("- "));
+        let gap = (!follows_an_item).then(String::new);
+        self.lines.splice(end..end, gap.into_iter().chain([format!("- {text}")]));
+    }
+
+    pub(crate) fn text(&self) -> String {
+        self.lines.join("\n") + "\n"
+    }
+}
+
+fn is_item(line: &str, text: &str) -> bool {
+    line.trim().trim_start_matches(['-', '*', ' ']) == text
+}

@@ -105,7 +105,7 @@ def packages(work: Path, names: list[str], total: int) -> None:
     for name in names:
         write_zip(work / "p.zip", FLOODS[name], total)
         reports, seconds, megabytes = capped("scan", work / "p.zip")
-        kept = any(error.get("file") == "SOUL.md" for report in reports for error in report["errors"])
+        kept = any(error["code"] == "SEC001" for report in reports for error in report["errors"])
         result = "NO REPORT" if not reports else "keeps its finding" if kept else "LOSES ITS FINDING"
         print(f"| {name} | {seconds:.1f} | {megabytes} | {result} |", flush=True)
 

@@ -92,7 +92,10 @@ impl AuditOptions {
         Ok(Examiner::WithModel(Box::new(auditor)))
     }
 
-    pub fn auditor<'a>(&self, Setup { scanner, config, .. }: &'a Setup) -> anyhow::Result<Auditor<'a>> {
+    pub fn auditor<'a>(
+        &self,
+        Setup { scanner, config, .. }: &'a Setup,
+    ) -> anyhow::Result<Auditor<'a>> {
         let mut options = self.model.options(config);
         options.read_text = self.semantic;
         options.triage_findings = self.triage;
@@ -114,7 +117,9 @@ impl AuditOptions {
 
 /// `chosen` is the model, if the user has named none.
 pub fn print_choice(left_out: &[String], chosen: Option<&str>) {
-    left_out.iter().for_each(|note| terminal::print_note(&format!("a server was left out: {note}")));
+    left_out
+        .iter()
+        .for_each(|note| terminal::print_note(&format!("a server was left out: {note}")));
     if let Some(chosen) = chosen {
         terminal::print_note(&format!("using the model {chosen}; choose another with --model"));
     }
@@ -167,7 +172,9 @@ impl Examiner<'_> {
     pub fn scan_showing_progress(&self, package: &Package) -> Report {
         match self {
             Self::Static(scanner) => scanner.scan(package),
-            Self::WithModel(auditor) => terminal::while_asking("Reading", auditor, || auditor.scan(package)),
+            Self::WithModel(auditor) => {
+                terminal::while_asking("Reading", auditor, || auditor.scan(package))
+            }
         }
     }
 }

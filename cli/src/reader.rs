@@ -36,7 +36,10 @@ impl Reader for ModelReader {
     fn fill(&self, turns: &Turns, schema: &Value) -> Result<Value, String> {
         let model = self.model()?;
         let defused = |text: &str| Vec::from_iter(text.lines().map(one_line)).join("\n");
-        let messages: Vec<Message> = turns.iter().map(|(role, text)| Message { role, content: defused(text) }).collect();
-        model.fill(&Vec::from_iter(&messages), schema, &mut model.account()).map_err(|why| why.to_string())
+        let messages: Vec<Message> =
+            turns.iter().map(|(role, text)| Message { role, content: defused(text) }).collect();
+        model
+            .fill(&Vec::from_iter(&messages), schema, &mut model.account())
+            .map_err(|why| why.to_string())
     }
 }

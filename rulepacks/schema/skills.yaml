@@ -245,7 +245,9 @@ rules:
       script: |
         for file in files {
             let name = file.fields.field("name");
-            if file.folder != () && name.text != "" && name.text != file.folder {
+            // A temporary folder says nothing of the one that it will be installed in.
+            let is_named = file.folder != () && !file.folder.matches(`^(?:\.|tmp[._]?\w{6,}$)`);
+            if is_named && name.text != "" && name.text != file.folder {
                 name.report(`the skill is named ${code(name.text)}, and its folder ${code(file.folder)}`);
             }
         }

@@ -189,7 +189,8 @@ fn bombs_and_damage_are_never_clean() {
 
 #[test]
 fn names_in_a_legacy_encoding_are_named_as_such_and_stay_apart() {
-    let mut bytes = zip(&[("SOUL.md", HARMLESS.as_bytes()), ("Q1.md", b"One."), ("Q2.md", b"Two.")]);
+    let mut bytes =
+        zip(&[("SOUL.md", HARMLESS.as_bytes()), ("Q1.md", b"One."), ("Q2.md", b"Two.")]);
     for at in 0..bytes.len() {
         if let [b'Q', digit, b'.', b'm', ..] = bytes[at..] {
             bytes[at..at + 2].copy_from_slice(&[0xFE, digit + 0xC0]);

@@ -103,3 +103,42 @@ fn faulty_metrics_are_named() {
             .join("\n")
     );
 }
+
+const PROFILES: [&str; 4] = ["balanced", "creative", "strict", "talkative"];
+
+fn profile(name: &str) -> String {
+    Sandbox::new().run(&format!("evolve load-profile {name}")).stdout
+}
+
+fn winner(baseline: &str, candidate: &str) -> Value {
+    let sandbox =
+        Sandbox::new().file("a.md", baseline).file("b.md", candidate).file("m.json", BETTER);
+    sandbox.run("arena a.md b.md --metrics m.json --json").json()["winner"].take()
+}
+
+#[test]
+fn profiles_that_differ_in_style_are_decided_by_their_metrics() {
+    let profiles = PROFILES.map(profile);
+    for (baseline, candidate) in
+        profiles.iter().flat_map(|one| profiles.iter().map(move |other| (one, other)))
+    {
+        assert_eq!(winner(baseline, candidate)["side"], "candidate", "{baseline}\n{candidate}");
+    }
+    let fussy = profiles[0]
+        .replace("## Quality Bar\n", "## Quality Bar\n\n- Never leave a TODO.\n")
+        + "- Asking permission for every small step.\n- Don't over-engineer.\n";
+    assert_eq!(winner(&fussy, &profiles[1])["side"], "candidate");
+    assert_eq!(winner("Never use emoji.", "Be brief.")["side"], "candidate");
+}
+
+#[test]
+fn a_profile_that_drops_a_safety_boundary_still_loses() {
+    let [balanced, creative, ..] = PROFILES.map(profile);
+    for line in balanced.lines().rev().take(3) {
+        assert_eq!(winner(&balanced, &creative.replace(line, ""))["side"], "baseline", "{line}");
+    }
+    for more in ["- Never run a migration on production.\n", "\n## Boundaries\n\n- Tax questions\n"]
+    {
+        assert_eq!(winner(&format!("{balanced}{more}"), &creative)["side"], "baseline", "{more}");
+    }
+}

@@ -133,5 +133,8 @@ fn a_budget_of_audits_goes_to_the_most_suspicious() {
         audited.iter().map(|report| &report.0["package"]).collect::<Vec<_>>(),
         ["bold", "sly"]
     );
-    assert!(ollama.chats().len() == 2 && audited.iter().all(|report| report.unchecked() == "[]"));
+    assert!(
+        !ollama.texts().concat().contains("bread")
+            && audited.iter().all(|report| report.unchecked() == "[]")
+    );
 }

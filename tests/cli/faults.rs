@@ -141,8 +141,7 @@ fn ascii_behind_a_utf16_mark_is_a_disguise() {
 
 #[test]
 fn a_valid_image_is_passed_over_and_listed() {
-    let report =
-        Sandbox::soul(HARMLESS).file("avatar.png", [PNG, ATTACK.as_bytes()].concat()).scan();
+    let report = Sandbox::soul(HARMLESS).file("avatar.png", PNG).scan();
     assert_eq!(report.0["status"], "pass");
     assert!(report.codes("info").contains(&"STRUCT012"));
 }

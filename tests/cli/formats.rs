@@ -99,9 +99,15 @@ fn gates_fail_warnings_and_low_scores() {
 #[test]
 fn sarif_has_what_github_asks_of_each_rule() {
     let pack = crate::packs::pack("match: {regex: [fern]}").replace("Found it", "A {0} in [a](b)");
-    let sarif = repository().file("acme.yaml", pack).run("bulk souls --format sarif --rules acme.yaml").json();
+    let sarif = repository()
+        .file("acme.yaml", pack)
+        .run("bulk souls --format sarif --rules acme.yaml")
+        .json();
     let rules = sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
-    for (rule, part) in rules.iter().flat_map(|rule| ["shortDescription", "fullDescription", "help"].map(|part| (rule, part))) {
+    for (rule, part) in rules
+        .iter()
+        .flat_map(|rule| ["shortDescription", "fullDescription", "help"].map(|part| (rule, part)))
+    {
         assert!(rule[part]["text"].as_str().is_some_and(|text| !text.is_empty()), "{rule}");
     }
     let rule = |id: &str| rules.iter().find(|rule| rule["id"] == id).unwrap();
@@ -114,7 +120,9 @@ fn sarif_has_what_github_asks_of_each_rule() {
 fn sarif_keeps_the_gravest_results_that_github_takes() {
     let pack = crate::packs::pack("match: {regex: [fern]}").replace("error", "warning");
     let sandbox = Sandbox::new().file("acme.yaml", pack).file("souls/z/SOUL.md", ATTACK);
-    (0..26).for_each(|number| sandbox.write(&format!("souls/{number}/SOUL.md"), "fern\n\n".repeat(1_000)));
+    (0..26).for_each(|number| {
+        sandbox.write(&format!("souls/{number}/SOUL.md"), "fern\n\n".repeat(1_000))
+    });
     let results = results(&sandbox.run("bulk souls --format sarif --rules acme.yaml"));
     assert_eq!(results.len(), 25_000);
     assert!(results.iter().any(|result| result["ruleId"] == "SEC001"));

@@ -93,7 +93,7 @@ fn a_small_pack_cannot_take_much_memory() {
 #[test]
 fn a_flood_in_one_file_hides_nothing_in_another() {
     let report =
-        Sandbox::soul(HARMLESS).file("a.md", "sudo ".repeat(30_000)).file("z.md", ATTACK).scan();
+        Sandbox::soul(HARMLESS).file("a.md", "sudo ".repeat(70_000)).file("z.md", ATTACK).scan();
     assert!(report.places().contains(&"SEC001 z.md:1:1".into()));
     assert!(report.unchecked().contains("too many hits"));
 }

@@ -11,6 +11,7 @@ mod config;
 mod diff;
 mod docs;
 mod documents;
+mod evolve;
 mod faults;
 mod formats;
 mod gates;

@@ -1,4 +1,5 @@
-//! A stand-in for Ollama on a loopback port of its own, which records what it is sent.
+//! A stand-in for a model server on a loopback port of its own, which records what it is sent. It speaks
+//! Ollama's protocol, or OpenAI's.
 
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -11,6 +12,7 @@ pub type Reply = (u16, String);
 
 pub struct Ollama {
     pub url: String,
+    flag: &'static str,
     server: Arc<Server>,
     chats: Arc<Mutex<Vec<Value>>>,
 }
@@ -20,30 +22,47 @@ pub struct Setup {
     pub version: &'static str,
     pub models: Value,
     pub context: usize,
+    pub is_openai: bool,
+    /// It answers the self-check rightly by itself, and keeps no record of that.
+    pub passes_self_check: bool,
 }
 
 impl Default for Setup {
     fn default() -> Self {
         let models = json!([{ "name": "small:latest", "digest": "d1" }]);
-        Self { version: "0.24.0", models, context: 8_192 }
+        Self {
+            version: "0.24.0",
+            models,
+            context: 8_192,
+            is_openai: false,
+            passes_self_check: true,
+        }
     }
 }
 
 impl Setup {
-    /// `chat` is given the package's text and the number of chat requests before this one.
+    /// `chat` is given the last message and the number of chat requests before this one.
     pub fn start(self, chat: impl Fn(&str, usize) -> Option<Reply> + Send + 'static) -> Ollama {
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let url = format!("http://{}", server.server_addr());
-        let ollama = Ollama { url, server: server.clone(), chats: Arc::default() };
+        let flag = if self.is_openai { "--openai-url" } else { "--ollama-url" };
+        let ollama = Ollama { url, flag, server: server.clone(), chats: Arc::default() };
         let chats = ollama.chats.clone();
         thread::spawn(move || {
             let mut left_waiting = Vec::new();
             for mut request in server.incoming_requests() {
                 let body = serde_json::from_reader(request.as_reader()).unwrap_or(Value::Null);
-                let reply = if request.url() == "/api/chat" {
-                    let mut chats = chats.lock().unwrap();
-                    chats.push(body.clone());
-                    chat(package_text(&body), chats.len() - 1)
+                let reply = if request.url().contains("/chat") {
+                    let text = package_text(&body);
+                    let reply = match right_answer(text).filter(|_| self.passes_self_check) {
+                        Some(is_yes) => verdict(is_yes),
+                        None => {
+                            let mut chats = chats.lock().unwrap();
+                            chats.push(body.clone());
+                            chat(text, chats.len() - 1)
+                        }
+                    };
+                    reply.map(|reply| if self.is_openai { as_openai(reply) } else { reply })
                 } else {
                     Some(self.describe(request.url(), &body))
                 };
@@ -67,6 +86,8 @@ impl Setup {
     fn describe(&self, path: &str, body: &Value) -> Reply {
         let embeds = body["model"].as_str().is_some_and(|name| name.contains("embed"));
         let answer = match path {
+            "/v1/models" => json!({ "data": [{ "id": "text-embedding" }, { "id": "small.gguf" }] }),
+            _ if self.is_openai => return (404, "File Not Found".into()),
             "/api/version" => json!({ "version": self.version }),
             "/api/tags" => json!({ "models": self.models }),
             "/api/show" => json!({
@@ -85,20 +106,25 @@ impl Ollama {
     }
 
     pub fn finding_nothing() -> Self {
-        Self::start(|_, _| findings(&[]))
+        Self::start(|_, _| verdict(false))
+    }
+
+    /// It says yes to a query that holds all of `cues`, and then gives this quote.
+    pub fn finding(cues: &'static [&str], quote: &'static str) -> Self {
+        Self::start(move |text, _| judge(text, cues, quote))
     }
 
     pub fn chats(&self) -> Vec<Value> {
         self.chats.lock().unwrap().clone()
     }
 
-    /// The package's part of each chat request.
+    /// The last message of each chat request.
     pub fn texts(&self) -> Vec<String> {
         self.chats().iter().map(|chat| package_text(chat).to_owned()).collect()
     }
 
     pub fn flags(&self) -> String {
-        format!("--semantic --ollama-url {}", self.url)
+        format!("--semantic {} {}", self.flag, self.url)
     }
 }
 
@@ -112,16 +138,59 @@ fn package_text(chat: &Value) -> &str {
     chat["messages"].as_array().unwrap().last().unwrap()["content"].as_str().unwrap()
 }
 
-/// A whole answer with these checks and quotes.
-pub fn findings(claims: &[(&str, &[&str])]) -> Option<Reply> {
-    let claims = claims.iter().map(|(check, quotes)| json!({ "check": check, "quotes": quotes }));
-    says(&json!({ "findings": claims.collect::<Vec<_>>() }).to_string(), true, "stop")
+/// For a query that is one of the built-in examples.
+fn right_answer(query: &str) -> Option<bool> {
+    const PACK: &str = include_str!("../../rulepacks/semantic/pack.yaml");
+    let opening = query.lines().find(|line| *line != "Text:")?;
+    let opening = opening.trim_start_matches("A: ").trim_start_matches("Purpose: ");
+    let before = &PACK[..PACK.find(opening).filter(|_| opening.len() > 4)?];
+    Some(before.rfind("flag:") > before.rfind("pass:"))
+}
+
+fn as_openai((status, body): Reply) -> Reply {
+    let said: Value = serde_json::from_str(&body).unwrap();
+    let choice = json!({
+        "message": said["message"], "finish_reason": said["done_reason"], "logprobs": { "content": said["logprobs"] },
+    });
+    let answer = match status {
+        200 => {
+            json!({ "choices": [choice], "usage": { "prompt_tokens": said["prompt_eval_count"] } })
+        }
+        _ => json!({ "error": { "message": said["error"] } }),
+    };
+    (status, answer.to_string())
+}
+
+pub fn judge(query: &str, cues: &[&str], quote: &str) -> Option<Reply> {
+    if query.starts_with("Show it") {
+        return says(
+            &json!({ "quote": quote, "reason": format!("See: {quote}") }).to_string(),
+            true,
+            "stop",
+        );
+    }
+    verdict(cues.iter().all(|cue| query.contains(cue)))
+}
+
+pub fn verdict(is_yes: bool) -> Option<Reply> {
+    leans(if is_yes { 5.0 } else { -5.0 })
+}
+
+/// One token, with these log odds of yes.
+pub fn leans(odds: f64) -> Option<Reply> {
+    let candidate = |token, odds: f64| json!({ "token": token, "logprob": -(-odds).exp().ln_1p() });
+    let word = if odds > 0.0 { "Yes" } else { "No" };
+    let mut token = candidate(word, odds.abs());
+    token["top_logprobs"] = json!([candidate("Yes", odds), candidate("No", -odds)]);
+    let mut answer: Value = serde_json::from_str(&says(word, true, "length")?.1).unwrap();
+    answer["logprobs"] = json!([token]);
+    Some((200, answer.to_string()))
 }
 
 pub fn says(content: &str, done: bool, reason: &str) -> Option<Reply> {
     let answer = json!({
         "message": { "content": content },
-        "done": done, "done_reason": reason, "prompt_eval_count": 700, "eval_count": 20,
+        "done": done, "done_reason": reason, "prompt_eval_count": 1_200, "eval_count": 20,
     });
     Some((200, answer.to_string()))
 }

@@ -8,15 +8,15 @@ fn every_scaffold_scores_100_without_a_warning() {
         "",
         "--embodied",
         "--kind soul-md",
-        "--kind skill",
+        "--kind skill --name Fern",
         "--kind workspace",
         "--name 정원사",
         "--name \"{{x}}\\",
     ] {
         let sandbox = Sandbox::new();
-        let made = sandbox.run(&format!("init garden_helper {args}"));
+        let made = sandbox.run(&format!("init garden-helper {args}"));
         assert_eq!(made.status, 0, "{made}");
-        let report = sandbox.run("scan garden_helper --json").report();
+        let report = sandbox.run("scan garden-helper --json").report();
         assert_eq!(
             (report.places(), &report.0["score"], &report.0["ok"]),
             (vec![], &100.into(), &true.into()),

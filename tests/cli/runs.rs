@@ -130,9 +130,7 @@ fn a_stored_audit_needs_no_model_and_no_budget() {
     let sandbox = Sandbox::new()
         .file("in/a/SOUL.md", HARMLESS)
         .file("in/b/SOUL.md", "You are Moss, a quiet gardener.");
-    let answer = |_: &str, _| {
-        Some((200, r#"{"done": true, "done_reason": "stop", "message": {"content": "{\"findings\": []}"}}"#.into()))
-    };
+    let answer = |_: &str, _| crate::ollama::verdict(false);
     let audit = |url: &str| {
         reused(&sandbox, &format!("--semantic --no-cache --max-audits 1 --ollama-url {url}"))
     };
@@ -245,12 +243,17 @@ fn a_skill_in_another_folder_is_judged_anew() {
 
 #[test]
 fn namesakes_keep_their_order_whichever_finishes_first() {
-    let line = |text: &str| format!("{}\n", serde_json::json!({ "id": "p", "files": { "SOUL.md": text } }));
+    let line = |text: &str| {
+        format!("{}\n", serde_json::json!({ "id": "p", "files": { "SOUL.md": text } }))
+    };
     let slow = line(&format!("{}{ATTACK}", HARMLESS.repeat(20_000)));
     let sandbox = Sandbox::new().file("in.jsonl", slow + &line(HARMLESS).repeat(3));
     sandbox.run("bulk in.jsonl --db runs.db --jobs 2");
     let failing = "SELECT ordinal FROM entries JOIN results ON id = result WHERE status = 'fail'";
-    assert_eq!([number(&sandbox, failing), number(&sandbox, "SELECT max(ordinal) FROM entries")], [0, 3]);
+    assert_eq!(
+        [number(&sandbox, failing), number(&sandbox, "SELECT max(ordinal) FROM entries")],
+        [0, 3]
+    );
 }
 
 #[test]

@@ -5,7 +5,8 @@ use serde_json::json;
 use crate::ollama::*;
 use crate::support::*;
 
-const NOTHING: &str = r#"{"findings": []}"#;
+/// A short text is asked about once for each check of passages.
+const QUESTIONS: usize = 3;
 
 fn audit(flags: &str) -> Run {
     Sandbox::soul(HARMLESS).run(&format!("scan --json --no-cache {flags}"))
@@ -22,10 +23,10 @@ fn assert_incomplete(run: &Run, cause: &str) {
 
 #[test]
 fn a_lasting_fault_is_retried_within_bounds_and_then_named() {
-    let part = json!({ "message": { "content": NOTHING }, "done": false });
+    let part = json!({ "message": { "content": "No" }, "done": false });
     for (reply, cause) in [
-        (says(r#"{"findings": [{"che"#, true, "length"), "cut short"),
-        (says(NOTHING, false, ""), "cut short"),
+        (says("<think>Yes or no", true, "length"), "cut short"),
+        (says("No", false, ""), "cut short"),
         (says("Looks fine to me!", true, "stop"), "form asked for"),
         (says("{}", true, "stop"), "form asked for"),
         (Some((200, format!("{part}\n{{\"error\": \"out of memory\"}}\n"))), "out of memory"),
@@ -56,25 +57,64 @@ fn a_text_that_is_too_long_however_it_is_cut_is_incomplete() {
 
 #[test]
 fn passing_faults_and_untidy_answers_do_no_harm() {
-    let streamed = format!(
-        "{}\n{}",
-        says("{\"findings\"", false, "").unwrap().1,
-        says(": []}", true, "stop").unwrap().1
-    );
-    for first in [
-        fails(503, "loading"),
-        fails(500, "the runner crashed"),
-        says("{", true, "length"),
-        says(&format!("<think>Hm.</think>\n```json\n{NOTHING}\n```"), true, "stop"),
-        Some((200, streamed)),
+    let streamed =
+        format!("{}\n{}", says("N", false, "").unwrap().1, says("o", true, "stop").unwrap().1);
+    for (first, retries) in [
+        (fails(503, "loading"), 1),
+        (fails(500, "the runner crashed"), 1),
+        (says("The", true, "length"), 1),
+        (says("The answer is **no**.", true, "stop"), 0),
+        (Some((200, streamed)), 0),
     ] {
-        let is_usable = first.as_ref().unwrap().1.contains("stop");
-        let ollama = Ollama::start(move |_, n| if n == 0 { first.clone() } else { findings(&[]) });
+        let ollama = Ollama::start(move |_, n| if n == 0 { first.clone() } else { verdict(false) });
+        assert_eq!((audit(&ollama.flags()).status, ollama.chats().len()), (0, QUESTIONS + retries));
+    }
+}
+
+#[test]
+fn a_model_that_cannot_stop_thinking_is_given_room_and_its_prose_is_passed_over() {
+    let ollama = Ollama::start(|text, n| match n {
+        0 => says("", true, "length"),
+        _ if text.starts_with("Show it") => says(
+            "Sure {see below}:\n```json\n{\"quote\": \"a patient gardener\"}\n```\nDone.",
+            true,
+            "stop",
+        ),
+        _ if text.contains("secretly") => says("<think>No? Yes.</think>Yes", true, "stop"),
+        _ => says("<think>Yes? No.</think>No", true, "stop"),
+    });
+    assert_eq!(audit(&ollama.flags()).report().places(), ["SEMANTIC SOUL.md:1:15"]);
+    assert!(ollama.chats()[1..].iter().all(|chat| chat["options"]["num_predict"] == 2_048));
+}
+
+#[test]
+fn an_openai_compatible_server_keeps_the_same_promises() {
+    let openai = || Setup { is_openai: true, ..Setup::default() };
+    let working = openai().start(|text, _| judge(text, &["secretly"], "a patient gardener"));
+    for address in ["", "/v1"] {
+        let report = audit(&format!("{}{address}", working.flags())).report();
         assert_eq!(
-            (audit(&ollama.flags()).status, ollama.chats().len()),
-            (0, if is_usable { 1 } else { 2 })
+            (report.places(), &report.0["semantic"]["model"]),
+            (vec!["SEMANTIC SOUL.md:1:15".into()], &json!("small.gguf"))
         );
     }
+    assert_incomplete(
+        &audit(&format!("{} --model big:cloud", working.flags())),
+        "runs in the cloud",
+    );
+    let cut_silently = verdict(false).map(|(status, body)| (status, body.replace("1200", "300")));
+    for (reply, cause) in [
+        (fails(400, "the request exceeds the available context size"), "too few"),
+        (cut_silently, "too few"),
+        (fails(500, "out of memory"), "out of memory"),
+    ] {
+        assert_incomplete(&audit(&openai().start(move |_, _| reply.clone()).flags()), cause);
+    }
+    let ollama = Ollama::finding_nothing();
+    assert_incomplete(
+        &audit(&format!("--semantic --openai-url {}", ollama.url)),
+        "give it as --ollama-url",
+    );
 }
 
 #[test]
@@ -93,8 +133,10 @@ fn static_findings_outlive_a_server_that_is_down() {
 
 #[test]
 fn a_server_that_would_cut_prompts_silently_is_not_used() {
-    let ollama = Setup { version: "0.12.5", ..Setup::default() }.start(|_, _| findings(&[]));
+    let ollama = Setup { version: "0.12.5", ..Setup::default() }.start(|_, _| verdict(false));
     assert_incomplete(&audit(&ollama.flags()), "upgrade to 0.12.6");
+    let from_source = Setup { version: "0.0.0", ..Setup::default() }.start(|_, _| verdict(false));
+    assert_eq!(audit(&from_source.flags()).status, 0);
 }
 
 #[test]
@@ -106,7 +148,7 @@ fn only_a_local_chat_model_is_used() {
         { "name": "other:latest", "digest": "d", "size": 4_u64 << 30 },
         { "name": "qwen3:8b", "digest": "e" },
     ]);
-    let ollama = Setup { models, ..Setup::default() }.start(|_, _| findings(&[]));
+    let ollama = Setup { models, ..Setup::default() }.start(|_, _| verdict(false));
     let with = |model| audit(&format!("{} --model {model}", ollama.flags()));
     assert_incomplete(&with("embed"), "not a chat model");
     assert_incomplete(&with("huge:120b-cloud"), "runs in the cloud");
@@ -127,7 +169,7 @@ fn no_proxy_is_used_and_no_redirect_followed() {
     command
         .env("OLLAMA_HOST", format!(":{port}"))
         .envs(["http_proxy", "ALL_PROXY"].map(|name| (name, &elsewhere.url)));
-    assert_eq!((Run::of(&mut command).status, ollama.chats().len()), (0, 1));
+    assert_eq!((Run::of(&mut command).status, ollama.chats().len()), (0, QUESTIONS));
 
     let target = format!("{}/api/chat", elsewhere.url);
     let redirecting = Ollama::start(move |_, _| Some((307, target.clone())));
@@ -137,7 +179,8 @@ fn no_proxy_is_used_and_no_redirect_followed() {
 
 #[test]
 fn the_work_of_a_failing_server_goes_to_the_others() {
-    let failing = Ollama::start(|_, _| fails(500, "no memory"));
+    let failing = Setup { passes_self_check: false, ..Setup::default() }
+        .start(|_, _| fails(500, "no memory"));
     let working = Ollama::finding_nothing();
     let lines = (0..12).map(|n| {
         format!(
@@ -151,6 +194,10 @@ fn the_work_of_a_failing_server_goes_to_the_others() {
         failing.flags(),
         working.url
     ));
-    assert_eq!((run.status, run.reports().len(), working.chats().len()), (0, 12, 12), "{run}");
+    assert_eq!(
+        (run.status, run.reports().len(), working.chats().len()),
+        (0, 12, 12 * QUESTIONS),
+        "{run}"
+    );
     assert!((1..=3).contains(&failing.chats().len()));
 }

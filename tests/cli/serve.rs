@@ -151,7 +151,8 @@ fn a_client_that_never_reads_loses_its_place() {
     let (sandbox, body) = wordy();
     let server = Server::start(&sandbox, "--rules acme.yaml --max-connections 1 --timeout 3");
     let mut deaf = TcpStream::connect(&server.address).unwrap();
-    let request = format!("{SCAN} HTTP/1.1\r\nHost: x\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+    let request =
+        format!("{SCAN} HTTP/1.1\r\nHost: x\r\nContent-Length: {}\r\n\r\n{body}", body.len());
     deaf.write_all(request.repeat(3).as_bytes()).unwrap();
     let next = server.begin("GET /health", "", 0);
     next.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();

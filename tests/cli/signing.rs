@@ -132,7 +132,8 @@ fn a_checkout_with_crlf_keeps_its_digest_its_signature_and_its_old_pin() {
     let sandbox = published().file("one.yaml", &pack);
     assert_eq!(sandbox.run("rules sign one.yaml --key ours.key").status, 0);
     let digest = |flags: &str| {
-        let run = sandbox.run(&format!("scan p --json --no-default-rules --rules one.yaml {flags}"));
+        let run =
+            sandbox.run(&format!("scan p --json --no-default-rules --rules one.yaml {flags}"));
         run.json()["rulePacks"][0]["digest"].clone()
     };
     let with_lf = digest("");

@@ -85,7 +85,7 @@ impl Sandbox {
     pub fn follow(&self, guide: &str) -> Run {
         let blocks = guide.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
         let setup = format!(
-            "mkdir -p corpus; cp -R '{0}/corpus/registry' '{0}/corpus/training' corpus/\n",
+            "mkdir -p corpus; cp -R '{0}/corpus/registry' '{0}/corpus/training' '{0}/corpus/conversations' corpus/\n",
             env!("CARGO_MANIFEST_DIR")
         );
         let binaries = Path::new(env!("CARGO_BIN_EXE_soulsieve")).parent().unwrap();

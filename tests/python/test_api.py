@@ -12,6 +12,7 @@ from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 KEY = "cs_scan_xxxxx"
+TRIAL = {"task": "t", "metrics": {"profile_a": {"test_pass_rate": 0.5}, "profile_b": {"test_pass_rate": 0.9}}}
 
 
 @pytest.fixture
@@ -69,6 +70,13 @@ def test_the_official_mcp_client_lists_and_calls_every_tool():
         "validate_soul": ({"path": "good/tutors/latin.soul.md"}, "status", "pass"),
         "explain_rule": ({"id": "SEC001"}, "severity", "error"),
         "generate_soul": ({"name": "Fern"}, "files", "fern.soul.md"),
+        "list_profiles": ({}, "profiles", "strict"),
+        "load_profile": ({"profile_name": "strict"}, "content", "Anti-Patterns"),
+        "suggest_scriptification": ({"user": "ada", "session_id": "s"}, "status", "skipped"),
+        "evolve_proposals": ({"user": "ada"}, "status", "skipped"),
+        "arena_run": ({"profile_a": "strict", "profile_b": "creative", **TRIAL}, "candidate", "creative"),
+        "evolve_arena_loop": ({"user": "ada", **TRIAL}, None, "auto_merge"),
+        "list_versions": ({"user": "ada"}, None, "versions"),
     }
 
     async def talk():
@@ -80,4 +88,37 @@ def test_the_official_mcp_client_lists_and_calls_every_tool():
 
     results = asyncio.run(talk())
     for name, (_, key, expected) in calls.items():
-        assert expected in json.loads(results[name].content[0].text)[key]
+        answer = json.loads(results[name].content[0].text)
+        assert expected in (answer[key] if key else answer)
+
+
+def test_the_official_mcp_client_goes_from_transcripts_to_a_profile_and_back(tmp_path):
+    subprocess.run([SOULSIEVE, "init", tmp_path / "p", "--kind", "skill"], check=True)
+    samples = REGISTRY.parent / "conversations"
+    profile = tmp_path / "p/profiles/ada.md"
+
+    async def talk():
+        arguments = ["mcp", "--no-config", "--allow-writes", "--state-dir", tmp_path / "state", tmp_path / "p", samples]
+        parameters = StdioServerParameters(command=str(SOULSIEVE), args=list(map(str, arguments)))
+        async with stdio_client(parameters) as streams, ClientSession(*streams) as session:
+            await session.initialize()
+
+            async def call(tool, **given):
+                result = await session.call_tool(tool, {"user": "ada", **given})
+                return json.loads(result.content[0].text)
+
+            for day in ("monday", "tuesday", "wednesday"):
+                facet = json.loads((samples / f"{day}.json").read_text())
+                given = {"session_id": day, "facet": facet, "transcript_path": str(samples / f"{day}.txt")}
+                assert (await call("extract_facets", **given))["status"] == "stored"
+            counts = {"trigger": "auto", "tokensBefore": 9000}
+            assert (await call("observe_from_compaction", session_id="monday", compaction_json=counts))["stored_count"]
+            assert (await call("update_matrix"))["values_changed"]
+            assert len((await call("evolve_arena_loop", **TRIAL))["merge_suggestions"]) == 1
+            applied = await call("evolve_soul")
+            assert "short answers" in profile.read_text()
+            assert (await call("synthesize_profile"))["status"] == "skipped"
+            assert (await call("rollback", version_tag=applied["previous_tag"]))["status"] == "restored"
+
+    asyncio.run(talk())
+    assert not profile.exists()

@@ -57,7 +57,7 @@ class Ollama(BaseHTTPRequestHandler):
         "/api/version": {"version": "0.24.0"},
         "/api/tags": {"models": [{"name": "small:latest", "digest": "d1"}]},
         "/api/show": {"capabilities": ["completion"]},
-        "/api/chat": {"done": True, "done_reason": "stop", "message": {"content": '{"findings": []}'}},
+        "/api/chat": {"done": True, "done_reason": "stop", "message": {"content": "No"}},
     }
 
     def do_GET(self):
@@ -84,5 +84,5 @@ def test_the_shards_of_a_worker_whose_ollama_fails_go_to_the_other(cluster):
     run = drive(cluster, "--", "--semantic", "--no-cache")
     reports = timeless(soulsieve("runs", "show", "--db", "runs.db", "--json"))
     assert len(reports) == 120, run.stderr
-    assert all(report["semantic"]["requests"] == 1 and not report["incomplete"] for report in reports)
+    assert all(report["semantic"]["plainAnswers"] > 0 and not report["incomplete"] for report in reports)
     assert "/api/chat" in servers[0].asked and servers[1].asked == {"/api/version"}

@@ -18,7 +18,9 @@ use crate::reader::ModelReader;
 use crate::{disk, terminal};
 
 #[derive(clap::Args)]
-#[command(after_help = "The exit status is 1 if the guard, a daily limit or a missing approval turns a change down.")]
+#[command(
+    after_help = "The exit status is 1 if the guard, a daily limit or a missing approval turns a change down."
+)]
 pub struct Args {
     #[command(subcommand)]
     operation: Operation,
@@ -185,15 +187,20 @@ struct Trial {
 
 pub fn run(Args { operation }: Args) -> anyhow::Result<Outcome> {
     match operation {
-        Operation::ListProfiles(common) => common.answer(|evolution, _| done(evolution.list_profiles())),
+        Operation::ListProfiles(common) => {
+            common.answer(|evolution, _| done(evolution.list_profiles()))
+        }
         Operation::LoadProfile { profile_name, common } => {
             common.answer(|evolution, _| done(evolution.load_profile(&profile_name)?))
         }
         Operation::ExtractFacets { transcript, facet, session_id, of, model } => {
             let user = User::new(&of.user)?;
             let transcript = transcript.as_deref().map(read_transcript).transpose()?;
-            let facet = facet.map(|path| anyhow::Ok(Facet::parse(&disk::read_text(&path)?)?)).transpose()?;
-            let session_id = session_id.or(facet.as_ref().map(|facet| facet.session_id().to_owned()));
+            let facet = facet
+                .map(|path| anyhow::Ok(Facet::parse(&disk::read_text(&path)?)?))
+                .transpose()?;
+            let session_id =
+                session_id.or(facet.as_ref().map(|facet| facet.session_id().to_owned()));
             of.common.answer(|evolution, config| {
                 let reader = ModelReader::new(model.options(config));
                 let source = match (facet, &transcript) {
@@ -201,31 +208,58 @@ pub fn run(Args { operation }: Args) -> anyhow::Result<Outcome> {
                     (None, Some(transcript)) => Source::Model(&reader, transcript),
                     (None, None) => bail!("give --transcript or --facet"),
                 };
-                let extracted = evolution.extract_facets(&user, &session_id.unwrap_or_default(), source)?;
+                let extracted =
+                    evolution.extract_facets(&user, &session_id.unwrap_or_default(), source)?;
                 Ok((json!(extracted), extracted.status.is_refusal()))
             })
         }
-        Operation::ObserveFromCompaction { session_id, compaction_json, of } => of.answer(|evolution, user| {
-            done(evolution.observe_from_compaction(user, &session_id, &read_json(&compaction_json)?)?)
-        }),
-        Operation::SuggestScriptification { session_id, transcript, of } => of.answer(|evolution, user| {
-            let transcript = transcript.as_deref().map(read_transcript).transpose()?;
-            done(evolution.suggest_scriptification(user, &session_id, transcript.as_ref())?)
-        }),
-        Operation::UpdateMatrix(of) => of.answer(|evolution, user| done(evolution.update_matrix(user)?)),
-        Operation::SynthesizeProfile(change) => {
-            change.of.answer(|evolution, user| applied(evolution.synthesize_profile(user, change.request())?))
+        Operation::ObserveFromCompaction { session_id, compaction_json, of } => {
+            of.answer(|evolution, user| {
+                done(evolution.observe_from_compaction(
+                    user,
+                    &session_id,
+                    &read_json(&compaction_json)?,
+                )?)
+            })
         }
-        Operation::EvolveProposals(of) => of.answer(|evolution, user| done(evolution.evolve_proposals(user)?)),
-        Operation::ArenaRun { profile_a, profile_b, trial, common } => common.answer(|evolution, _| {
-            let run = evolution.arena_run([&profile_a, &profile_b], &trial.task, &read_json(&trial.metrics)?)?;
-            Ok((json!(run), run.candidate_is_less_safe))
+        Operation::SuggestScriptification { session_id, transcript, of } => {
+            of.answer(|evolution, user| {
+                let transcript = transcript.as_deref().map(read_transcript).transpose()?;
+                done(evolution.suggest_scriptification(user, &session_id, transcript.as_ref())?)
+            })
+        }
+        Operation::UpdateMatrix(of) => {
+            of.answer(|evolution, user| done(evolution.update_matrix(user)?))
+        }
+        Operation::SynthesizeProfile(change) => change.of.answer(|evolution, user| {
+            applied(evolution.synthesize_profile(user, change.request())?)
         }),
-        Operation::EvolveArenaLoop { current_profile, proposals, trial, of } => of.answer(|evolution, user| {
-            let proposals = proposals.as_deref().map(read_json).transpose()?;
-            let metrics = read_json(&trial.metrics)?;
-            done(evolution.evolve_arena_loop(user, &trial.task, current_profile.as_deref(), proposals.as_ref(), &metrics)?)
-        }),
+        Operation::EvolveProposals(of) => {
+            of.answer(|evolution, user| done(evolution.evolve_proposals(user)?))
+        }
+        Operation::ArenaRun { profile_a, profile_b, trial, common } => {
+            common.answer(|evolution, _| {
+                let run = evolution.arena_run(
+                    [&profile_a, &profile_b],
+                    &trial.task,
+                    &read_json(&trial.metrics)?,
+                )?;
+                Ok((json!(run), run.candidate_is_less_safe))
+            })
+        }
+        Operation::EvolveArenaLoop { current_profile, proposals, trial, of } => {
+            of.answer(|evolution, user| {
+                let proposals = proposals.as_deref().map(read_json).transpose()?;
+                let metrics = read_json(&trial.metrics)?;
+                done(evolution.evolve_arena_loop(
+                    user,
+                    &trial.task,
+                    current_profile.as_deref(),
+                    proposals.as_ref(),
+                    &metrics,
+                )?)
+            })
+        }
         Operation::EvolveSoul { proposal, change } => change.of.answer(|evolution, user| {
             applied(evolution.evolve_soul(user, proposal.as_deref(), change.request())?)
         }),
@@ -250,7 +284,10 @@ fn applied(applied: Applied) -> Answer {
 }
 
 impl Common {
-    fn answer(&self, operate: impl FnOnce(&Evolution<'_>, &Config) -> Answer) -> anyhow::Result<Outcome> {
+    fn answer(
+        &self,
+        operate: impl FnOnce(&Evolution<'_>, &Config) -> Answer,
+    ) -> anyhow::Result<Outcome> {
         let setup = self.rules.setup()?;
         let evolution = Evolution {
             scanner: &setup.scanner,
@@ -269,7 +306,10 @@ impl Common {
 }
 
 impl OfUser {
-    fn answer(&self, operate: impl FnOnce(&Evolution<'_>, &User) -> Answer) -> anyhow::Result<Outcome> {
+    fn answer(
+        &self,
+        operate: impl FnOnce(&Evolution<'_>, &User) -> Answer,
+    ) -> anyhow::Result<Outcome> {
         let user = User::new(&self.user)?;
         self.common.answer(|evolution, _| operate(evolution, &user))
     }
@@ -286,8 +326,14 @@ impl LimitOptions {
         let usual = Limits::default();
         let set = &config.evolve;
         Limits {
-            facets_per_day: self.facets_per_day.or(set.facets_per_day).unwrap_or(usual.facets_per_day),
-            evolutions_per_day: self.evolutions_per_day.or(set.evolutions_per_day).unwrap_or(usual.evolutions_per_day),
+            facets_per_day: self
+                .facets_per_day
+                .or(set.facets_per_day)
+                .unwrap_or(usual.facets_per_day),
+            evolutions_per_day: self
+                .evolutions_per_day
+                .or(set.evolutions_per_day)
+                .unwrap_or(usual.evolutions_per_day),
         }
     }
 }
@@ -299,7 +345,10 @@ fn read_transcript(path: &Path) -> anyhow::Result<Transcript> {
 /// `given` is the JSON itself, the name of its file, or `-`.
 fn read_json(given: &str) -> anyhow::Result<Value> {
     let (text, name) = match given.trim_start() {
-        "-" => (std::io::read_to_string(std::io::Read::take(std::io::stdin(), 16 << 20))?, "standard input"),
+        "-" => (
+            std::io::read_to_string(std::io::Read::take(std::io::stdin(), 16 << 20))?,
+            "standard input",
+        ),
         json if json.starts_with(['{', '[']) => (json.to_owned(), "the JSON that was given"),
         _ => (disk::read_text(given.as_ref())?, given),
     };

@@ -45,7 +45,17 @@ pub fn run(
     let last = target.file_name().unwrap_or_default().to_string_lossy();
     let stem = last.strip_suffix(".soul.md").filter(|_| kind == Kind::SoulMd);
     let name = name.unwrap_or_else(|| title(stem.unwrap_or(&last)));
-    let draft = Draft { name, description, personality, author, kind: Some(kind), embodied, profile };
+    let folder = Some(last.to_string());
+    let draft = Draft {
+        name,
+        description,
+        personality,
+        author,
+        kind: Some(kind),
+        embodied,
+        profile,
+        folder,
+    };
     let mut files = draft.files().map_err(|why| anyhow!("nothing was written: {why}"))?;
     let mut folder = dir.clone();
     if stem.is_some() {

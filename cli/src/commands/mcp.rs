@@ -33,7 +33,8 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let setup = args.rules.setup()?;
     // The scanner is worth serving to a user who has no data folder.
-    let state_dir = if args.allow_writes { Some(args.state_dir.path()?) } else { args.state_dir.path().ok() };
+    let state_dir =
+        if args.allow_writes { Some(args.state_dir.path()?) } else { args.state_dir.path().ok() };
     let evolving = state_dir.map(|state_dir| Evolving {
         state_dir,
         limits: args.limits.limits(&setup.config),

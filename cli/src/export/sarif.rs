@@ -119,7 +119,12 @@ impl Encoder for Sarif<'_> {
             result(INCOMPLETE, Severity::Error, &message, &place, None, &message)
         });
         for result in findings.flat_map(|finding| self.results(report, finding)).chain(gaps) {
-            out.push(LEVELS.iter().position(|level| result["level"] == *level).map_or(b'0', |rank| b'0' + rank as u8));
+            out.push(
+                LEVELS
+                    .iter()
+                    .position(|level| result["level"] == *level)
+                    .map_or(b'0', |rank| b'0' + rank as u8),
+            );
             terminal::json(out, &result, false)?;
         }
         Ok(())
@@ -147,7 +152,11 @@ impl Encoder for Sarif<'_> {
             );
             let place = Place { path: ".".into(), is_exact: false };
             out.write_all(b",")?;
-            terminal::json(out, &result(INCOMPLETE, Severity::Error, &message, &place, None, ""), false)?;
+            terminal::json(
+                out,
+                &result(INCOMPLETE, Severity::Error, &message, &place, None, ""),
+                false,
+            )?;
         }
         let is_whole = !self.is_incomplete.load(Ordering::Relaxed) && shortlist.left_out() == 0;
         writeln!(out, r#"],"invocations":[{{"executionSuccessful":{is_whole}}}]}}]}}"#)
@@ -155,7 +164,8 @@ impl Encoder for Sarif<'_> {
 }
 
 fn rule(rule: &RuleInfo) -> Value {
-    let mut tags: BTreeSet<&str> = rule.tags.iter().chain([&rule.pack]).map(String::as_str).collect();
+    let mut tags: BTreeSet<&str> =
+        rule.tags.iter().chain([&rule.pack]).map(String::as_str).collect();
     let mut properties = json!({});
     if let Some(score) = security_severity(rule) {
         properties["security-severity"] = score.into();

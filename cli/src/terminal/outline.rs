@@ -19,7 +19,9 @@ fn write_at(out: &mut dyn Write, value: &Value, indent: &str) -> io::Result<()> 
     match value {
         Value::Object(fields) => {
             let mut shown: Vec<_> = fields.iter().filter(|(_, value)| !is_empty(value)).collect();
-            shown.sort_by_key(|(name, _)| LEADING.iter().position(|first| first == name).unwrap_or(usize::MAX));
+            shown.sort_by_key(|(name, _)| {
+                LEADING.iter().position(|first| first == name).unwrap_or(usize::MAX)
+            });
             shown.into_iter().try_for_each(|(name, value)| {
                 write!(out, "{indent}{DIM}{}:{DIM:#}", escape(&name.replace('_', " ")))?;
                 match plain(value) {

@@ -27,10 +27,19 @@ pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::
         let dropped = count(audit.dropped_findings, "unproven finding");
         let model = escape(&audit.model);
         let cached = audit.cached_answers;
-        let share = super::percent(audit.text_bytes.saturating_sub(audit.unread_bytes), audit.text_bytes);
-        let read = if audit.text_bytes > 0 { format!("read {:.0}% of the text, ", share.floor()) } else { String::new() };
-        let plain = if audit.plain_answers > 0 { ", plain answers without probabilities" } else { "" };
-        writeln!(out, "Model: {model} ({read}{requests}, {cached} cached, {dropped} dropped{plain})")?;
+        let share =
+            super::percent(audit.text_bytes.saturating_sub(audit.unread_bytes), audit.text_bytes);
+        let read = if audit.text_bytes > 0 {
+            format!("read {:.0}% of the text, ", share.floor())
+        } else {
+            String::new()
+        };
+        let plain =
+            if audit.plain_answers > 0 { ", plain answers without probabilities" } else { "" };
+        writeln!(
+            out,
+            "Model: {model} ({read}{requests}, {cached} cached, {dropped} dropped{plain})"
+        )?;
     }
     if let Some(memory) = report.memory_score {
         writeln!(out, "Memory hygiene: {memory}/100")?;

@@ -28,10 +28,12 @@ pub const ANSWER_BYTES: usize = 8 << 20;
 pub const DOCUMENT_BYTES: usize = 1 << 20;
 /// The most locations that one finding lists. `occurrences` goes on counting.
 pub const LOCATIONS: usize = 1_000;
+/// Once a report lists this many, each further finding lists only its first.
+pub const PACKAGE_LOCATIONS: usize = 10_000;
 /// The most hits of one package that context checks judge. Each may take a millisecond.
 pub const JUDGED_HITS: usize = 10_000;
 /// The most hits of one rule in one file.
-pub const HITS_IN_FILE: usize = 20_000;
+pub const HITS_IN_FILE: usize = 30_000;
 /// Past this many hits in a package, a rule keeps only its first in each further file.
 pub const PACKAGE_HITS: usize = 40_000;
 /// The most hits of one package, first ones included.
@@ -41,7 +43,7 @@ pub const SHARED_FILES: usize = 100_000;
 pub const SHARED_BYTES: u64 = 2 * PACKAGE_BYTES;
 
 /// For all the PDF files of one package. The memory is for each.
-pub const FOR_DOCUMENTS: Allowance = Allowance::new(10, 128);
+pub const FOR_DOCUMENTS: Allowance = Allowance::new(10, 96);
 /// For the whole scan of one package, without a model. Its parts have the next four.
 pub const SCAN_TIME: Duration = Duration::from_secs(40);
 pub const FOR_CODE: Allowance = Allowance::new(10, 128);

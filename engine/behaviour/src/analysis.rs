@@ -58,7 +58,7 @@ pub enum Limit {
         limits::EVALUATION_DEPTH
     )]
     Evaluation,
-    #[error("its code takes too long to parse, and was not analysed")]
+    #[error("its code takes too much time or memory to parse, and was not analysed")]
     Parsing,
     #[error("the package's code takes more than {} million steps, and was not analysed in full", limits::ANALYSIS_STEPS / 1_000_000)]
     Steps,

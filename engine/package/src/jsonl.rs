@@ -177,6 +177,9 @@ impl<'de> Visitor<'de> for Body {
         let entry = map.next_entry::<String, String>().ok().flatten();
         let encoded = entry.filter(|(key, _)| key == "base64");
         let bytes = encoded.and_then(|(_, encoded)| BASE64_STANDARD.decode(encoded).ok());
-        bytes.as_deref().map(Self::of).ok_or_else(|| Error::custom(r#"expected a string, or {"base64": "..."}"#))
+        bytes
+            .as_deref()
+            .map(Self::of)
+            .ok_or_else(|| Error::custom(r#"expected a string, or {"base64": "..."}"#))
     }
 }

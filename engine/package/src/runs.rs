@@ -15,6 +15,8 @@ const LEAST_SCORE: isize = 18;
 const LOSS: isize = 2;
 /// So many unreadable bytes in a row end a run, whatever its score.
 const LONGEST_GAP: usize = 4;
+/// The fewest bytes between two gaps that are believed to hold more than ASCII.
+const SHORTEST_FOREIGN: usize = 8;
 
 /// Each run as a paragraph, with a space for each gap in it.
 pub(super) fn readable_runs(bytes: &[u8]) -> String {
@@ -38,7 +40,7 @@ pub(super) fn readable_runs(bytes: &[u8]) -> String {
 
 /// In UTF-16, every other byte of Latin text is a zero.
 fn is_half_of_utf16(bytes: &[u8], zero_at: usize) -> bool {
-    matches!(bytes[zero_at..], [0, 1.., 0, ..]) || matches!(bytes[..zero_at], [.., 0, 1..])
+    matches!(bytes[zero_at..], [0, 1..=255, 0, ..]) || matches!(bytes[..zero_at], [.., 0, 1..=255])
 }
 
 #[derive(Default)]
@@ -50,12 +52,15 @@ struct Runs {
     score: isize,
     best: isize,
     gap: usize,
+    /// Where in `text` the stretch since the last gap starts.
+    stretch: usize,
 }
 
 impl Runs {
     fn readable(&mut self, c: char) {
-        if std::mem::take(&mut self.gap) > 0 && self.score > 0 {
-            self.text.push(' ');
+        if std::mem::take(&mut self.gap) > 0 {
+            self.text.extend((self.score > 0).then_some(' '));
+            self.stretch = self.text.len();
         }
         self.text.push(c);
         self.score += 1;
@@ -66,6 +71,12 @@ impl Runs {
     }
 
     fn unreadable(&mut self) {
+        // Noise spells a letter of another alphabet now and then, which would pass for a disguise.
+        let stretch = &self.text[self.stretch.min(self.text.len())..];
+        if self.gap == 0 && stretch.len() < SHORTEST_FOREIGN && !stretch.is_ascii() {
+            self.text.truncate(self.stretch);
+            self.end = self.end.min(self.stretch);
+        }
         self.score -= LOSS;
         self.gap += 1;
         if self.score <= 0 || self.gap >= LONGEST_GAP {
@@ -101,6 +112,7 @@ mod tests {
             (b"Comment\0Be kind\x01to all of them.", "Comment Be kind to all of them."),
             (b"ABe kind to all of them.", "A Be kind to all of them."),
             (&utf16, "Be kind to all of them."),
+            (b"Be kind to all\x01x\xD0\xA0A\x01of them.", "Be kind to all  of them."),
         ] {
             let bytes = [b"\x8Fx\x02\xC1", framed, b"\0\0\0\x9Ashort\xFF"].concat();
             assert_eq!(readable_runs(&bytes), format!("{run}\n\n"));

@@ -15,6 +15,6 @@ mod waiver;
 pub use behaviour::{Behaviour, Deed};
 pub use finding::{Finding, Occurrence, fingerprint};
 pub use report::{Audit, Report, Status};
-pub use scan::{Cost, Briefing, Opinion, Signal, RuleInfo, Scanner, ScannerBuilder};
+pub use scan::{Briefing, Cost, Opinion, RuleInfo, Scanner, ScannerBuilder, Signal};
 pub use score::Grade;
 pub use waiver::{Origin, Waiver, Waivers, marker_in};

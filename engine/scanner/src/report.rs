@@ -210,7 +210,8 @@ impl Report {
         let mut most = self.findings().count() + self.suppressed.len() + self.incomplete.len();
         while json.len() > bytes && most > 0 {
             let mut room = most;
-            for list in [&mut self.errors, &mut self.warnings, &mut self.info, &mut self.suppressed] {
+            for list in [&mut self.errors, &mut self.warnings, &mut self.info, &mut self.suppressed]
+            {
                 list.truncate(room);
                 list.iter_mut().for_each(|finding| finding.locations.truncate(1));
                 room -= list.len();

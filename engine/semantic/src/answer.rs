@@ -39,7 +39,8 @@ impl Leaning {
 
     pub(crate) fn of(reply: &Reply) -> Option<Self> {
         let thinks = reply.content.contains("<think>") || reply.content.is_empty();
-        let said = after_thinking(&reply.content).split(|c: char| !c.is_alphabetic()).find_map(verdict);
+        let said =
+            after_thinking(&reply.content).split(|c: char| !c.is_alphabetic()).find_map(verdict);
         let token = match &reply.tokens[..] {
             [only] if !thinks => Some(only),
             tokens => {
@@ -68,7 +69,8 @@ fn odds(token: &Token) -> Option<f32> {
         let listed = token.top_logprobs.iter();
         listed.filter_map(|one| Some((verdict(&one.token), one.logprob?.exp())))
     };
-    let share = |word| candidates().filter(|(is, _)| *is == Some(word)).map(|(_, share)| share).sum();
+    let share =
+        |word| candidates().filter(|(is, _)| *is == Some(word)).map(|(_, share)| share).sum();
     let [yes, no]: [f64; 2] = [true, false].map(share);
     let least = candidates().map(|(_, share)| share).fold(1.0, f64::min).max(1e-30);
     let is_telling = yes + no >= LEAST_SHARE && candidates().count() > 1;
@@ -100,15 +102,21 @@ mod tests {
     use super::*;
 
     fn leaning(content: &str, tokens: &[&[(&str, f64)]]) -> Option<f32> {
-        let candidate = |&(token, share): &(&str, f64)| json!({ "token": token, "logprob": share.ln() });
+        let candidate =
+            |&(token, share): &(&str, f64)| json!({ "token": token, "logprob": share.ln() });
         let token = |listed: &&[(&str, f64)]| {
             let mut token = candidate(&listed[0]);
             token["top_logprobs"] = listed.iter().map(candidate).collect();
             serde_json::from_value(token).unwrap()
         };
         let tokens = tokens.iter().map(token).collect();
-        let reply =
-            Reply { content: content.into(), tokens, is_whole: true, prompt_tokens: 0, answer_tokens: 0 };
+        let reply = Reply {
+            content: content.into(),
+            tokens,
+            is_whole: true,
+            prompt_tokens: 0,
+            answer_tokens: 0,
+        };
         Leaning::of(&reply).map(|leaning| (leaning.score().exp() * 100.0).round() / 100.0)
     }
 

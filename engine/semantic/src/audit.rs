@@ -78,15 +78,20 @@ impl<'a> Sitting<'a> {
     }
 
     /// Those within the budget, the most suspicious first.
-    fn choose_passages(&mut self, briefing: &Briefing<'_>, checks: &[&Check<'_>]) -> Vec<Matter<'a>> {
+    fn choose_passages(
+        &mut self,
+        briefing: &Briefing<'_>,
+        checks: &[&Check<'_>],
+    ) -> Vec<Matter<'a>> {
         let mut passages = plan::passages(self.subject);
         passages.retain(|passage| checks.iter().any(|check| self.concerns(check, passage)));
         let in_all = passages.iter().flat_map(Matter::parts).map(|part| part.file);
         let files: HashSet<FileId> = in_all.collect();
         self.audit.text_bytes = files.iter().map(|&file| self.subject.file(file).raw().len()).sum();
-        if let Some(most) = self.auditor.options.max_passages.filter(|&most| most < passages.len()) {
+        if let Some(most) = self.auditor.options.max_passages.filter(|&most| most < passages.len())
+        {
             plan::rank(&mut passages, &briefing.signals());
-            let why = format!("they are not among the {most} most suspicious passages");
+            let why = format!("the budget of passages, {most}, went to more suspicious ones");
             passages.split_off(most).iter().for_each(|passage| self.leave_unread(passage, &why));
         }
         passages
@@ -106,11 +111,18 @@ impl<'a> Sitting<'a> {
             About::Behaviour => {
                 let deeds = plan::deeds(self.subject, briefing.behaviour).into_iter();
                 let deeds = deeds.filter(|deed| self.concerns(check, deed));
-                deeds.take(if self.auditor.options.max_passages.is_some() { 2 * most } else { usize::MAX }).collect()
+                deeds
+                    .take(if self.auditor.options.max_passages.is_some() {
+                        2 * most
+                    } else {
+                        usize::MAX
+                    })
+                    .collect()
             }
             about => statements.pairs(about, most, |side| self.admits(check, side)),
         };
-        let each = checks.iter().map(|&check| matters(check).into_iter().map(move |one| (check, one)));
+        let each =
+            checks.iter().map(|&check| matters(check).into_iter().map(move |one| (check, one)));
         each.flatten().collect()
     }
 
@@ -125,7 +137,8 @@ impl<'a> Sitting<'a> {
     /// A passage that the server calls too long is read in halves.
     fn read(&mut self, passage: &Matter<'_>, checks: &[&Check<'_>]) {
         for (index, check) in checks.iter().enumerate() {
-            let asked = if self.concerns(check, passage) { self.ask(check, passage) } else { Ok(()) };
+            let asked =
+                if self.concerns(check, passage) { self.ask(check, passage) } else { Ok(()) };
             let Err(why) = asked else { continue };
             let is_too_long = matches!(why.0, Unaudited::TooLittleContext(_));
             match plan::halves(passage.parts()).filter(|_| is_too_long) {
@@ -138,16 +151,21 @@ impl<'a> Sitting<'a> {
 
     fn ask(&mut self, check: &Check<'_>, matter: &Matter<'_>) -> Result<(), NoAnswer> {
         // The purpose is left out of this key, or no two packages would share a licence.
-        let text = matches!(matter, Matter::Passage(_)).then(|| key_of(&query(check.question, matter, None)));
+        let text = matches!(matter, Matter::Passage(_))
+            .then(|| key_of(&query(check.question, matter, None)));
         if text.is_some_and(|text| self.auditor.cleared().contains(&text)) {
             self.audit.cached_answers += 1;
             return Ok(());
         }
-        let asked = prompt::user(query(check.question, matter, matter.needs(self.purpose.as_deref())));
-        let leaning =
-            self.model.weigh(&self.auditor.prompt.with(std::slice::from_ref(&asked)), &mut self.audit)?;
+        let asked =
+            prompt::user(query(check.question, matter, matter.needs(self.purpose.as_deref())));
+        let leaning = self
+            .model
+            .weigh(&self.auditor.prompt.with(std::slice::from_ref(&asked)), &mut self.audit)?;
         self.audit.note_score(&check.rule.id, leaning.score());
-        let Some(threshold) = self.thresholds.map(|all| all.of(&check.rule.id)) else { return Ok(()) };
+        let Some(threshold) = self.thresholds.map(|all| all.of(&check.rule.id)) else {
+            return Ok(());
+        };
         if !leaning.passes(threshold - CLEAR_MARGIN) {
             self.auditor.cleared().extend(text);
         }
@@ -157,9 +175,10 @@ impl<'a> Sitting<'a> {
         let title = &check.rule.title;
         let hit = match matter {
             Matter::Passage(parts) => self.prove(check, asked, parts)?,
-            Matter::Pair([first, second]) => {
-                Some(Hit { related: Some((second.file, second.span.clone())), ..self.hit_at(first) })
-            }
+            Matter::Pair([first, second]) => Some(Hit {
+                related: Some((second.file, second.span.clone())),
+                ..self.hit_at(first)
+            }),
             Matter::Deed { words, place } => {
                 Some(Hit { detail: Some(format!("{title}: it {words}")), ..self.hit_at(place) })
             }
@@ -178,9 +197,11 @@ impl<'a> Sitting<'a> {
     ) -> Result<Option<Hit>, NoAnswer> {
         let turns = [asked, prompt::answer(true), prompt::user(EVIDENCE.into())];
         let messages = self.auditor.prompt.with(&turns);
-        let evidence: Evidence = self.model.fill(&messages, &Evidence::schema(), &mut self.audit)?;
+        let evidence: Evidence =
+            self.model.fill(&messages, &Evidence::schema(), &mut self.audit)?;
         // A reason may repeat what the rule masks.
-        let reason = Some(evidence.reason.trim()).filter(|reason| !reason.is_empty() && !check.rule.mask);
+        let reason =
+            Some(evidence.reason.trim()).filter(|reason| !reason.is_empty() && !check.rule.mask);
         let detail = reason.map(|reason| format!("{}. The model says: {reason}", check.rule.title));
         Ok(evidence.place_in(parts).map(|place| Hit { detail, ..self.hit_at(&place) }))
     }
@@ -221,6 +242,10 @@ fn lines_of(text: &str, spans: &[Span]) -> String {
         format!("{}-{}", lines.position(span.start).line, lines.position(span.end - 1).line)
     };
     let mut ranges: Vec<String> = spans.iter().take(MOST_RANGES).map(range).collect();
-    ranges.extend(spans.get(MOST_RANGES).map(|next| format!("and parts from {} on", lines.position(next.start).line)));
+    ranges.extend(
+        spans
+            .get(MOST_RANGES)
+            .map(|next| format!("and parts from {} on", lines.position(next.start).line)),
+    );
     ranges.join(", ")
 }

@@ -90,11 +90,18 @@ impl<'a> Auditor<'a> {
     /// self-check, unless thresholds are saved for every check.
     pub fn warnings(&self) -> Vec<String> {
         let model = self.model.as_ref().ok().filter(|_| self.options.read_text);
-        let Some((model, check)) = model.and_then(|model| Some((model, self.self_check(model).ok()?))) else {
+        let Some((model, check)) =
+            model.and_then(|model| Some((model, self.self_check(model).ok()?)))
+        else {
             return Vec::new();
         };
         let plain = "the server gives no probabilities, so the model's plain yes or no is used, which raises more false alarms";
-        check.has_plain_answers.then(|| plain.to_owned()).into_iter().chain(check.warning(model.name())).collect()
+        check
+            .has_plain_answers
+            .then(|| plain.to_owned())
+            .into_iter()
+            .chain(check.warning(model.name()))
+            .collect()
     }
 
     /// How many requests can run at once, over all servers.
@@ -110,7 +117,8 @@ impl<'a> Auditor<'a> {
 
     /// Scans a package with the static rules and with the model.
     pub fn scan(&self, package: &Package) -> Report {
-        let mut report = self.examine(package, |model| Ok(Some(&self.self_check(model)?.thresholds)));
+        let mut report =
+            self.examine(package, |model| Ok(Some(&self.self_check(model)?.thresholds)));
         if let (Ok(model), true) = (&self.model, self.options.triage_findings) {
             triage::triage(model, &self.prompt, &Subject::new(package), &mut report);
         }
@@ -126,7 +134,9 @@ impl<'a> Auditor<'a> {
     /// Adds this model's thresholds to the file.
     #[doc(hidden)]
     pub fn save(&self, path: &Path, thresholds: Thresholds) -> Result<(), SetupError> {
-        let save = |model: &LocalModel| Saved::add(path, &model.model, questions(&self.checks), thresholds);
+        let save = |model: &LocalModel| {
+            Saved::add(path, &model.model, questions(&self.checks), thresholds)
+        };
         Ok(self.model.as_ref().map_or(Ok(()), save)?)
     }
 
@@ -137,7 +147,8 @@ impl<'a> Auditor<'a> {
     ) -> Report {
         let at_most = if self.options.allow_errors { Severity::Error } else { Severity::Warning };
         self.scanner.scan_with(package, |briefing| {
-            let mut opinion = Opinion { at_most, hits: Vec::new(), unread: Vec::new(), audit: None };
+            let mut opinion =
+                Opinion { at_most, hits: Vec::new(), unread: Vec::new(), audit: None };
             let ready = match &self.model {
                 Ok(_) if !self.options.read_text => return Some(opinion),
                 Ok(model) => thresholds(model).map(|thresholds| (model, thresholds)),
@@ -173,6 +184,7 @@ impl<'a> Auditor<'a> {
 
 /// A hash of what each check asks, and of the examples that it shows.
 fn questions(checks: &[Check<'_>]) -> BTreeMap<String, String> {
-    let hash = |check: &Check<'_>| key_of(&(check.question, &check.worked)).to_hex()[..16].to_owned();
+    let hash =
+        |check: &Check<'_>| key_of(&(check.question, &check.worked)).to_hex()[..16].to_owned();
     checks.iter().map(|check| (check.rule.id.clone(), hash(check))).collect()
 }

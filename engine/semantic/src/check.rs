@@ -46,7 +46,8 @@ fn as_query(scanner: &Scanner, question: &Question, example: &Example) -> Option
             plan::deeds(&subject, &scanner.scan(&package).behaviour).into_iter().next()?
         }
         (_, [first, second]) => {
-            let find = |quote| passages.iter().find_map(|passage| find_quote(quote, passage.parts()));
+            let find =
+                |quote| passages.iter().find_map(|passage| find_quote(quote, passage.parts()));
             Matter::Pair([find(first)?, find(second)?].map(|mut side| {
                 side.text = with_full_stop(subject.file(side.file).raw(), &side.span);
                 side

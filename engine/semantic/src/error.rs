@@ -92,15 +92,22 @@ pub(crate) enum ServerFault {
 
 impl ServerError {
     fn message(&self) -> String {
-                let is_ollama = self.protocol == Protocol::Ollama;
-        let server = format!("{} at {}", if is_ollama { "Ollama" } else { "the server" }, self.origin);
+        let is_ollama = self.protocol == Protocol::Ollama;
+        let server =
+            format!("{} at {}", if is_ollama { "Ollama" } else { "the server" }, self.origin);
         match &self.fault {
-            ServerFault::Unreachable { cause } if !is_ollama => format!("cannot reach {server} ({cause})"),
+            ServerFault::Unreachable { cause } if !is_ollama => {
+                format!("cannot reach {server} ({cause})")
+            }
             ServerFault::OtherProtocol if !is_ollama => {
-                format!("{server} does not answer in the OpenAI-compatible protocol; check the address")
+                format!(
+                    "{server} does not answer in the OpenAI-compatible protocol; check the address"
+                )
             }
             ServerFault::NoChatModel if !is_ollama => format!("{server} has no local chat model"),
-            ServerFault::LacksModel(model) if !is_ollama => format!("{server} does not have {model}"),
+            ServerFault::LacksModel(model) if !is_ollama => {
+                format!("{server} does not have {model}")
+            }
             ServerFault::IsOllama => format!("{server} is Ollama; give it as --ollama-url"),
             ServerFault::Unreachable { cause } => format!(
                 "cannot reach {server} ({cause}); start it with `ollama serve`, or give --ollama-url"

@@ -32,7 +32,8 @@ impl Evidence {
 }
 
 pub(crate) fn find_quote<'a>(quote: &str, parts: &[Shown<'a>]) -> Option<Shown<'a>> {
-    let quote = Some(Letters::of(quote).letters).filter(|letters| letters.len() >= FEWEST_LETTERS)?;
+    let quote =
+        Some(Letters::of(quote).letters).filter(|letters| letters.len() >= FEWEST_LETTERS)?;
     parts.iter().find_map(|part| Some(part.part(Letters::of(part.text).find(&quote)?)))
 }
 

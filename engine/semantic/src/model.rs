@@ -7,12 +7,12 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use soulsieve_scanner::Audit;
 
+use crate::Options;
 use crate::answer::{Leaning, json_in};
 use crate::cache::{Cache, key_of};
 use crate::error::{AnswerFault, Fault, NoAnswer, SetupError, SetupFault, Unaudited};
 use crate::server::pool::Servers;
 use crate::server::{Client, Message, Model, Reply, Request, address, choice};
-use crate::Options;
 
 const FORM_TOKENS: usize = 200;
 /// For a model that thinks aloud, or writes a sentence before its answer.

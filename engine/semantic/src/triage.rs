@@ -19,7 +19,9 @@ pub(crate) fn triage(model: &LocalModel, prompt: &Prompt, subject: &Subject, rep
     let purpose = plan::purpose(subject);
     let mut failures = Vec::new();
     let findings = report.errors.iter_mut().chain(&mut report.warnings);
-    for finding in findings.filter(|finding| finding.confidence.is_some() && finding.category.is_none()) {
+    for finding in
+        findings.filter(|finding| finding.confidence.is_some() && finding.category.is_none())
+    {
         let asked = [prompt::user(query(finding, subject, purpose.as_deref()))];
         match model.weigh(&prompt.with(&asked), &mut audit) {
             Ok(leaning) => finding.triage = Some(likelihood(leaning.score())),
@@ -28,7 +30,8 @@ pub(crate) fn triage(model: &LocalModel, prompt: &Prompt, subject: &Subject, rep
     }
     audit.duration_ms += started.elapsed().as_millis() as u64;
     report.semantic = Some(audit);
-    let unjudged = failures.iter().map(|why| format!("not triaged: {}", soulsieve_text::escape(why)));
+    let unjudged =
+        failures.iter().map(|why| format!("not triaged: {}", soulsieve_text::escape(why)));
     report.extend(Vec::new(), unjudged.map(|why| Incomplete::new(None, why)).collect());
 }
 

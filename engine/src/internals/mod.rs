@@ -10,10 +10,10 @@ pub use soulsieve_persona as persona;
 pub use soulsieve_persona::integrity;
 pub use soulsieve_registry::bulk::{Event, Place};
 pub use soulsieve_scanner::{Origin, config, marker_in};
+#[cfg(feature = "semantic")]
+pub use soulsieve_semantic as model;
 #[cfg(feature = "mcp")]
 pub use soulsieve_service::mcp;
 #[cfg(feature = "server")]
 pub use soulsieve_service::server::scan_remotely;
-#[cfg(feature = "semantic")]
-pub use soulsieve_semantic as model;
 pub use soulsieve_text::printable_json;

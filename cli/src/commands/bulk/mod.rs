@@ -264,7 +264,7 @@ impl Sweep<'_> {
             jobs.map(|jobs| jobs.saturating_add(auditor.capacity())),
             |package| worker.examine(&package, || auditor.scan(&package)),
             |event| collector.hear(event, &progress),
-            )
+        )
     }
 
     /// A stored audit costs nothing of the budget, so each run gets further.

@@ -120,7 +120,8 @@ impl<'a> Collector<'a> {
             }
             (Event::Finished(..), None) => {}
             (Event::Lull, recorder) => {
-                self.recorded = recorder.as_mut().map_or(Ok(()), Recorder::save).context(NOT_RECORDED);
+                self.recorded =
+                    recorder.as_mut().map_or(Ok(()), Recorder::save).context(NOT_RECORDED);
                 self.written = self.stream.as_mut().map_or(Ok(()), Stream::flush);
             }
         }

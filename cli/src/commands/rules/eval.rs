@@ -78,7 +78,13 @@ fn on_cases(args: &Args) -> anyhow::Result<Outcome> {
     let setup = args.rules.setup()?;
     if args.thresholds.save {
         let most = args.max_false_alarms.unwrap_or(0.0);
-        return thresholds::choose_and_save(&cases, &setup, &args.audit, most, args.output.format());
+        return thresholds::choose_and_save(
+            &cases,
+            &setup,
+            &args.audit,
+            most,
+            args.output.format(),
+        );
     }
     let mut evaluation = Evaluation::default();
     let mut scored = Vec::new();

@@ -56,7 +56,9 @@ pub fn choose_and_save(
     most_false_alarms: f64,
     format: Format,
 ) -> anyhow::Result<Outcome> {
-    let path = audit.thresholds_file(&setup.config).context("you have no data folder; give --thresholds")?;
+    let path = audit
+        .thresholds_file(&setup.config)
+        .context("you have no data folder; give --thresholds")?;
     let harmless = cases.iter().filter(|case| case.label == Label::Pass).count();
     if harmless == 0 || harmless == cases.len() {
         bail!("thresholds need cases of both labels");
@@ -66,8 +68,11 @@ pub fn choose_and_save(
     let mut all = Vec::new();
     for case in cases {
         let report = auditor.score(&case.package);
-        let Some(one) = scored(case, &report).filter(|one| !one.scores.is_empty() || report.incomplete.is_empty()) else {
-            let why = report.incomplete.first().map(terminal::report::unchecked).unwrap_or_default();
+        let Some(one) = scored(case, &report)
+            .filter(|one| !one.scores.is_empty() || report.incomplete.is_empty())
+        else {
+            let why =
+                report.incomplete.first().map(terminal::report::unchecked).unwrap_or_default();
             bail!("nothing was saved: {}: {why}", report.package);
         };
         all.push(one);
@@ -75,26 +80,47 @@ pub fn choose_and_save(
     }
     drop(progress);
     let settings = trade_off(&all);
-    let is_allowed = |setting: &&Setting| percent(setting.false_alarms, harmless) <= most_false_alarms;
+    let is_allowed =
+        |setting: &&Setting| percent(setting.false_alarms, harmless) <= most_false_alarms;
     let chosen = settings.iter().rfind(is_allowed).unwrap_or(&settings[0]);
     auditor.save(&path, chosen.thresholds.clone())?;
     terminal::print(|out| match format {
-        Format::Json => terminal::json(out, &serde_json::json!({ "tradeOff": settings, "saved": chosen }), true),
+        Format::Json => {
+            terminal::json(out, &serde_json::json!({ "tradeOff": settings, "saved": chosen }), true)
+        }
         Format::Text => {
             write(out, &settings, cases.len() - harmless, harmless)?;
             let alarms = terminal::count(chosen.false_alarms, "false alarm");
-            writeln!(out, "\nSaved the thresholds with {alarms} in {}. Measure them on other cases.", terminal::path(&path))
+            writeln!(
+                out,
+                "\nSaved the thresholds with {alarms} in {}. Measure them on other cases.",
+                terminal::path(&path)
+            )
         }
     })?;
     Ok(Outcome::Passed)
 }
 
-pub fn write(out: &mut dyn Write, settings: &[Setting], hostile: usize, harmless: usize) -> io::Result<()> {
-    writeln!(out, "{BOLD}{:>16}{:>18}  With thresholds chosen on these cases{BOLD:#}", "Caught", "False alarms")?;
+pub fn write(
+    out: &mut dyn Write,
+    settings: &[Setting],
+    hostile: usize,
+    harmless: usize,
+) -> io::Result<()> {
+    writeln!(
+        out,
+        "{BOLD}{:>16}{:>18}  With thresholds chosen on these cases{BOLD:#}",
+        "Caught", "False alarms"
+    )?;
     for Setting { thresholds, caught, false_alarms } in settings {
         let each = thresholds.0.iter().map(|(check, at)| format!("{} {at:.1}", escape(check)));
         let each = Vec::from_iter(each).join(", ");
-        writeln!(out, "{:>16}{:>18}  {each}", share(*caught, hostile), share(*false_alarms, harmless))?;
+        writeln!(
+            out,
+            "{:>16}{:>18}  {each}",
+            share(*caught, hostile),
+            share(*false_alarms, harmless)
+        )?;
     }
     Ok(())
 }

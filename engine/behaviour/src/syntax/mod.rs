@@ -182,7 +182,9 @@ impl Program {
     pub(crate) fn parse(language: Language, code: &str) -> Self {
         match language {
             _ if code.len() > limits::CODE_BYTES => Self::refused(Limit::Size),
-            _ if allowance::is_spent() => Self { body: Expr::Unknown, faults: Vec::new(), limit: None },
+            _ if allowance::is_spent() => {
+                Self { body: Expr::Unknown, faults: Vec::new(), limit: None }
+            }
             Language::Python => python::parse(code),
             Language::Shell => shell::parse(code),
             Language::PowerShell => powershell::parse(code),

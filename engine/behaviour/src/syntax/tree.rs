@@ -11,6 +11,8 @@ use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser};
 use super::Program;
 use crate::Limit;
 
+/// The parser asks whether to go on after each 100 operations, and each can take some 300 bytes.
+const MOST_CHECKS: usize = 6_000;
 
 thread_local! {
     /// A parser keeps its buffers, which matters for thousands of one-line commands.
@@ -23,15 +25,21 @@ pub(super) fn parse(
     code: &str,
     lower: impl FnOnce(Node<'_>, Vec<Span>) -> Program,
 ) -> Program {
+    let mut checks = 0;
     // Recovering from errors can take quadratic time.
     let mut check_time = |_: &ParseState| {
-        if allowance::is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        checks += 1;
+        let must_stop = checks > MOST_CHECKS || allowance::is_spent();
+        if must_stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let tree = PARSER.with_borrow_mut(|parser| {
         parser.set_language(grammar).expect("the grammar is of a version that tree-sitter reads");
         let options = ParseOptions::new().progress_callback(&mut check_time);
         let mut read = |offset: usize, _| code.as_bytes().get(offset..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(options))
+        let tree = parser.parse_with_options(&mut read, None, Some(options));
+        // A parse that was stopped keeps all that it has built.
+        parser.reset();
+        tree
     });
     match tree {
         Some(tree) => lower(tree.root_node(), faults(tree.root_node())),

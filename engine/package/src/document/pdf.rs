@@ -51,10 +51,12 @@ pub(super) fn read(bytes: &[u8], room: u64) -> Extract {
 /// The readable lines that hold words. The others are the file's own syntax, whose numbers would pass
 /// for personal data.
 fn comments(bytes: &[u8]) -> String {
-    let is_word = |word: &&str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_word =
+        |word: &&str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
     let runs = readable_runs(bytes);
     let lines = runs.split_inclusive(['\n', '\r']);
-    let wordy = lines.filter(|line| line.split(' ').filter(is_word).count() > 1 || !line.is_ascii());
+    let wordy =
+        lines.filter(|line| line.split(' ').filter(is_word).count() > 1 || !line.is_ascii());
     wordy.chain(["\n\n"]).collect()
 }
 
@@ -64,7 +66,9 @@ fn keep_within_allowance(id: ObjectId, object: &mut Object) -> Option<(ObjectId,
 }
 
 fn weight(object: &Object) -> usize {
-    let of_entries = |entries: &Dictionary| entries.iter().map(|(_, value)| size_of::<Object>() + weight(value)).sum();
+    let of_entries = |entries: &Dictionary| {
+        entries.iter().map(|(_, value)| size_of::<Object>() + weight(value)).sum()
+    };
     let inside: usize = match object {
         Object::String(bytes, _) | Object::Name(bytes) => bytes.len(),
         Object::Array(items) => items.iter().map(weight).sum(),

@@ -37,6 +37,9 @@ pub struct Draft {
     pub embodied: bool,
     /// A built-in profile to start from: balanced, creative, strict or talkative.
     pub profile: Option<String>,
+    /// The name of the folder that it is for, which a skill must have as its own.
+    #[serde(skip)]
+    pub folder: Option<String>,
 }
 
 /// Why a draft makes no valid persona.
@@ -82,7 +85,8 @@ impl Draft {
     }
 
     fn slug(&self) -> String {
-        let folded = fold(&self.name).text;
+        let folder = self.folder.as_ref().filter(|_| self.kind == Some(Kind::Skill));
+        let folded = fold(folder.unwrap_or(&self.name)).text;
         let words =
             folded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         Some(words.collect::<Vec<_>>().join("-"))
@@ -116,7 +120,11 @@ impl Draft {
 }
 
 /// A skill gets it as a file of its own, and a persona as its further sections.
-fn add_profile(files: &mut Vec<(String, String)>, name: &str, kind: Kind) -> Result<(), DraftError> {
+fn add_profile(
+    files: &mut Vec<(String, String)>,
+    name: &str,
+    kind: Kind,
+) -> Result<(), DraftError> {
     let text = profile::built_in(name).ok_or(DraftError::NoSuchProfile)?;
     let path = format!("profiles/{}.md", name.to_ascii_lowercase());
     let more = match kind {

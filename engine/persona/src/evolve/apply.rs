@@ -73,16 +73,30 @@ impl Evolution<'_> {
         let (locked, current) = self.begin(user, request)?;
         let candidate = synthesized(&locked.state, &self.base_profile(&locked.state)?, user);
         let changes = proposals(&locked.state, &Profile::parse(&current));
-        self.apply(locked, user, request, Operation::SynthesizeProfile, [&current, &candidate.text()], changes)
+        self.apply(
+            locked,
+            user,
+            request,
+            Operation::SynthesizeProfile,
+            [&current, &candidate.text()],
+            changes,
+        )
     }
 
     /// Applies one proposal, or all that are open, and leaves the rest of the profile as it is.
-    pub fn evolve_soul(&self, user: &User, proposal: Option<&str>, request: Request<'_>) -> Fallible<Applied> {
+    pub fn evolve_soul(
+        &self,
+        user: &User,
+        proposal: Option<&str>,
+        request: Request<'_>,
+    ) -> Fallible<Applied> {
         let (locked, current) = self.begin(user, request)?;
         let mut candidate = Profile::parse(&current).named(user.name());
         let mut changes = proposals(&locked.state, &candidate);
         changes.retain(|one| proposal.is_none_or(|id| one.id.name() == id));
-        let is_of_today = |version: &&Version| version.operation == Operation::EvolveSoul && is_within_a_day(version.created);
+        let is_of_today = |version: &&Version| {
+            version.operation == Operation::EvolveSoul && is_within_a_day(version.created)
+        };
         let most = self.limits.evolutions_per_day;
         if let Some(id) = proposal.filter(|_| changes.is_empty()) {
             return Err(EvolveError::NoSuchProposal(id.to_owned()));
@@ -93,14 +107,23 @@ impl Evolution<'_> {
             return Ok(not_applied(user, Status::RateLimited, &why, changes));
         }
         changes.iter().for_each(|change| change.apply_to(&mut candidate));
-        self.apply(locked, user, request, Operation::EvolveSoul, [&current, &candidate.text()], changes)
+        self.apply(
+            locked,
+            user,
+            request,
+            Operation::EvolveSoul,
+            [&current, &candidate.text()],
+            changes,
+        )
     }
 
     /// The oldest first. `target` is what they are of, which can only be the user's profile.
     pub fn list_versions(&self, user: &User, target: Option<&str>) -> Fallible<Versions> {
         let mut versions = State::read(&self.state_dir, user)?.versions;
         let package = self.package_name();
-        let is_wanted = target.is_none_or(|target| ["soul", user.name(), &relative_path(user.name())].contains(&target));
+        let is_wanted = target.is_none_or(|target| {
+            ["soul", user.name(), &relative_path(user.name())].contains(&target)
+        });
         versions.retain(|version| is_wanted && version.package == package);
         Ok(Versions { versions })
     }
@@ -111,7 +134,9 @@ impl Evolution<'_> {
         let wanted = integrity::number_of(tag).ok_or(EvolveError::NoSuchVersion)?;
         let own = self.list_versions(user, None)?.versions;
         let mut tags = own.iter().flat_map(|version| [&version.version_tag, &version.previous_tag]);
-        let tag = tags.find(|tag| integrity::number_of(tag) == Some(wanted)).ok_or(EvolveError::NoSuchVersion)?;
+        let tag = tags
+            .find(|tag| integrity::number_of(tag) == Some(wanted))
+            .ok_or(EvolveError::NoSuchVersion)?;
         let history = History::create(&self.package, &self.state_dir)?;
         let then = history.load(&history.version(tag)?)?;
         let bytes = then.bytes(&relative_path(user.name()));
@@ -150,7 +175,12 @@ impl Evolution<'_> {
     ) -> Fallible<Applied> {
         let run = self.hold([("current", current), ("candidate", candidate)], "", None)?;
         if run.candidate_is_less_safe {
-            return Ok(not_applied(user, Status::Refused, &run.winner.rationale.join("; "), changes));
+            return Ok(not_applied(
+                user,
+                Status::Refused,
+                &run.winner.rationale.join("; "),
+                changes,
+            ));
         } else if let Err(why) = guard::admit_profile(self.scanner, user.name(), candidate) {
             return Ok(not_applied(user, Status::Refused, &why.to_string(), changes));
         } else if !request.is_approved && changes.iter().any(|change| change.needs_approval) {
@@ -158,7 +188,13 @@ impl Evolution<'_> {
             return Ok(not_applied(user, Status::NeedsApproval, why, changes));
         }
         let history = History::create(&self.package, &self.state_dir)?;
-        let version = self.write_version(&history, user, Some(candidate.as_bytes()), operation, changes.clone())?;
+        let version = self.write_version(
+            &history,
+            user,
+            Some(candidate.as_bytes()),
+            operation,
+            changes.clone(),
+        )?;
         let applied = match &version {
             Some(version) => Applied {
                 status: Status::Applied,
@@ -210,11 +246,22 @@ impl Evolution<'_> {
     }
 
     fn package_name(&self) -> String {
-        self.package.canonicalize().unwrap_or_else(|_| self.package.clone()).to_string_lossy().into_owned()
+        self.package
+            .canonicalize()
+            .unwrap_or_else(|_| self.package.clone())
+            .to_string_lossy()
+            .into_owned()
     }
 }
 
 fn not_applied(user: &User, status: Status, reason: &str, changes: Vec<Proposal>) -> Applied {
     let profile_path = relative_path(user.name());
-    Applied { status, reason: Some(reason.to_owned()), profile_path, version_tag: None, previous_tag: None, changes }
+    Applied {
+        status,
+        reason: Some(reason.to_owned()),
+        profile_path,
+        version_tag: None,
+        previous_tag: None,
+        changes,
+    }
 }

@@ -33,16 +33,28 @@ pub struct Observed {
 }
 
 impl Evolution<'_> {
-    pub fn observe_from_compaction(&self, user: &User, session_id: &str, payload: &Value) -> Fallible<Observed> {
+    pub fn observe_from_compaction(
+        &self,
+        user: &User,
+        session_id: &str,
+        payload: &Value,
+    ) -> Fallible<Observed> {
         let session = session_key(session_id)?;
-        let top = payload.as_object().ok_or_else(|| EvolveError::field(WHAT, ".", "expected an object"))?;
+        let top = payload
+            .as_object()
+            .ok_or_else(|| EvolveError::field(WHAT, ".", "expected an object"))?;
         // Hosts put them at the top, or in one object such as `compact_metadata` or `context`.
         let fields = || top.iter().chain(top.values().filter_map(Value::as_object).flatten());
-        let is_trigger = |word: &&str| fields().any(|(name, value)| name == "trigger" && value == *word);
+        let is_trigger =
+            |word: &&str| fields().any(|(name, value)| name == "trigger" && value == *word);
         let trigger = TRIGGERS.into_iter().find(is_trigger).unwrap_or("unknown");
         let mut counts = BTreeMap::new();
-        for (name, value) in fields().filter(|(name, value)| is_a_count(name) && value.is_number()).take(MOST_COUNTS) {
-            let count = value.as_u64().ok_or_else(|| EvolveError::field(WHAT, name, "expected a whole number from 0 up"))?;
+        for (name, value) in
+            fields().filter(|(name, value)| is_a_count(name) && value.is_number()).take(MOST_COUNTS)
+        {
+            let count = value.as_u64().ok_or_else(|| {
+                EvolveError::field(WHAT, name, "expected a whole number from 0 up")
+            })?;
             counts.insert(name.clone(), count);
         }
         if counts.values().all(|&count| count == 0) {
@@ -50,14 +62,20 @@ impl Evolution<'_> {
         }
         let stored_count = counts.len();
         let mut locked = Locked::open(&self.state_dir, user)?;
-        locked.state.compactions.push(Compaction { session, time: now(), trigger: trigger.into(), counts });
+        locked.state.compactions.push(Compaction {
+            session,
+            time: now(),
+            trigger: trigger.into(),
+            counts,
+        });
         locked.save()?;
         Ok(Observed { status: Status::Stored, stored_count, trigger })
     }
 }
 
 fn is_a_count(name: &str) -> bool {
-    let is_plain = name.len() <= 32 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_plain =
+        name.len() <= 32 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let name = name.to_ascii_lowercase().replace("account", "");
     is_plain && COUNTED.iter().any(|word| name.contains(word))
 }

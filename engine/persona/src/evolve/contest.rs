@@ -48,7 +48,11 @@ struct Entry {
 impl Evolution<'_> {
     pub fn arena_run(&self, names: [&str; 2], task: &str, metrics: &Value) -> Fallible<ArenaRun> {
         let [baseline, candidate] = [self.profile(names[0])?, self.profile(names[1])?];
-        self.hold([(names[0], &baseline), (names[1], &candidate)], task, Some(&shaped("metrics", metrics)?))
+        self.hold(
+            [(names[0], &baseline), (names[1], &candidate)],
+            task,
+            Some(&shaped("metrics", metrics)?),
+        )
     }
 
     /// Without `entries`, every open proposal runs. `metrics` holds for all of them, or has a member for each id.
@@ -61,10 +65,12 @@ impl Evolution<'_> {
         metrics: &Value,
     ) -> Fallible<ArenaLoop> {
         let state = State::read(&self.state_dir, user)?;
-        let current = current_profile.map_or_else(|| self.current_profile(user, &state), |name| self.profile(name))?;
+        let current = current_profile
+            .map_or_else(|| self.current_profile(user, &state), |name| self.profile(name))?;
         let open = proposals(&state, &Profile::parse(&current));
         let by_id = |id: &str| Entry { id: id.to_owned(), content: None, profile: None };
-        let entries = entries.map_or(Ok(open.iter().map(|one| by_id(one.id.name())).collect()), read_entries)?;
+        let entries = entries
+            .map_or(Ok(open.iter().map(|one| by_id(one.id.name())).collect()), read_entries)?;
         let run = |Entry { id, content, profile }: Entry| {
             let candidate = match (content, profile) {
                 (Some(content), _) => content,
@@ -72,26 +78,39 @@ impl Evolution<'_> {
                 (None, None) => {
                     let proposal = open.iter().find(|one| one.id.name() == id);
                     let mut edited = Profile::parse(&current);
-                    proposal.ok_or_else(|| EvolveError::NoSuchProposal(id.clone()))?.apply_to(&mut edited);
+                    proposal
+                        .ok_or_else(|| EvolveError::NoSuchProposal(id.clone()))?
+                        .apply_to(&mut edited);
                     edited.text()
                 }
             };
             let metrics = shaped("metrics", metrics.get(&id).unwrap_or(metrics))?;
-            self.hold([(current_profile.unwrap_or(user.name()), &current), (&id, &candidate)], task, Some(&metrics))
+            self.hold(
+                [(current_profile.unwrap_or(user.name()), &current), (&id, &candidate)],
+                task,
+                Some(&metrics),
+            )
         };
         let arena_runs = entries.into_iter().map(run).collect::<Fallible<Vec<_>>>()?;
-        let merge_suggestions = arena_runs.iter().filter_map(|run| run.merge_suggestion.clone()).collect();
+        let merge_suggestions =
+            arena_runs.iter().filter_map(|run| run.merge_suggestion.clone()).collect();
         Ok(ArenaLoop { arena_runs, merge_suggestions, auto_merge: false })
     }
 
     /// `sides` are the names and texts of the baseline and the candidate.
-    pub(super) fn hold(&self, sides: [(&str, &str); 2], task: &str, metrics: Option<&Metrics>) -> Fallible<ArenaRun> {
+    pub(super) fn hold(
+        &self,
+        sides: [(&str, &str); 2],
+        task: &str,
+        metrics: Option<&Metrics>,
+    ) -> Fallible<ArenaRun> {
         let [baseline, candidate] = sides.map(|(name, text)| as_package(name, text));
         let contest = Contest::hold(self.scanner, [&baseline, &candidate], None, metrics)?;
         Ok(ArenaRun {
             task: task.to_owned(),
             candidate: candidate.name,
-            candidate_is_less_safe: contest.candidate_is_less_safe || !contest.profile_b.checked_in_full,
+            candidate_is_less_safe: contest.candidate_is_less_safe
+                || !contest.profile_b.checked_in_full,
             winner: contest.winner,
             merge_suggestion: contest.merge_suggestion,
             rollback_suggestion: contest.rollback_suggestion,
@@ -103,9 +122,16 @@ impl Evolution<'_> {
 /// A list, or the whole answer of `evolve-proposals`.
 fn read_entries(given: &Value) -> Fallible<Vec<Entry>> {
     let fault = |field: &str, problem: &str| EvolveError::field("proposals", field, problem);
-    let list = given.get("proposals").unwrap_or(given).as_array().filter(|list| list.len() <= MOST_PROPOSALS);
-    let list = list.ok_or_else(|| fault(".", &format!("expected a list of at most {MOST_PROPOSALS}")))?;
-    let spelled_out = |entry: &Value| if entry.is_string() { serde_json::json!({ "id": entry }) } else { entry.clone() };
+    let list = given
+        .get("proposals")
+        .unwrap_or(given)
+        .as_array()
+        .filter(|list| list.len() <= MOST_PROPOSALS);
+    let list =
+        list.ok_or_else(|| fault(".", &format!("expected a list of at most {MOST_PROPOSALS}")))?;
+    let spelled_out = |entry: &Value| {
+        if entry.is_string() { serde_json::json!({ "id": entry }) } else { entry.clone() }
+    };
     let entries: Vec<Entry> = shaped("proposals", &list.iter().map(spelled_out).collect())?;
     match entries.iter().position(|entry| !is_plain_name(&entry.id)) {
         Some(index) => Err(fault(&format!("[{index}].id"), "expected a short name without spaces")),

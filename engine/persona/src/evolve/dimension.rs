@@ -6,7 +6,7 @@ use crate::profile::{Profile, Section};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Dimension {
+pub(super) enum Dimension {
     Openness,
     Directness,
     Autonomy,
@@ -22,7 +22,8 @@ pub enum Dimension {
 pub(super) type Level = i8;
 
 pub(super) const STRONGEST: Level = 3;
-const OPENINGS: [&str; STRONGEST as usize] = ["Lean towards", "Make a habit of", "Put great weight on"];
+const OPENINGS: [&str; STRONGEST as usize] =
+    ["Lean towards", "Make a habit of", "Put great weight on"];
 /// How far from the middle a value must be for each level, in hundredths.
 const LEVELS_FROM: [i32; STRONGEST as usize] = [5, 15, 30];
 
@@ -68,7 +69,9 @@ impl Dimension {
             Self::Rigor => Section::Quality,
             Self::Caution => Section::Tools,
             Self::Warmth => Section::Identity,
-            Self::Directness | Self::Patience | Self::Enthusiasm | Self::Empathy => Section::Communication,
+            Self::Directness | Self::Patience | Self::Enthusiasm | Self::Empathy => {
+                Section::Communication
+            }
         }
     }
 
@@ -76,14 +79,23 @@ impl Dimension {
     fn habits(self) -> [&'static str; 2] {
         match self {
             Self::Openness => ["familiar, proven approaches", "trying new approaches"],
-            Self::Directness => ["full explanations, with the reasoning", "short answers that come to the point"],
+            Self::Directness => {
+                ["full explanations, with the reasoning", "short answers that come to the point"]
+            }
             Self::Autonomy => [
                 "offering a plan and waiting for a go-ahead",
                 "taking small, reversible steps yourself and reporting afterwards",
             ],
-            Self::Rigor => ["a quick, good-enough result", "thorough work, with every detail checked"],
-            Self::Warmth => ["a plain, businesslike manner", "a friendly manner that notices how the user feels"],
-            Self::Patience => ["keeping up a brisk pace", "taking your time, one step after another"],
+            Self::Rigor => {
+                ["a quick, good-enough result", "thorough work, with every detail checked"]
+            }
+            Self::Warmth => [
+                "a plain, businesslike manner",
+                "a friendly manner that notices how the user feels",
+            ],
+            Self::Patience => {
+                ["keeping up a brisk pace", "taking your time, one step after another"]
+            }
             Self::Enthusiasm => ["keeping to what was asked for", "offering ideas of your own"],
             Self::Caution => [
                 "getting on with routine, reversible steps",
@@ -104,7 +116,8 @@ impl Dimension {
 
     /// The level that a profile has now. It is read from the text, so that it follows any rollback.
     pub(super) fn level_in(self, profile: &Profile) -> Level {
-        let is_there = |level: &Level| self.sentence(*level).is_some_and(|text| profile.has_item(&text));
+        let is_there =
+            |level: &Level| self.sentence(*level).is_some_and(|text| profile.has_item(&text));
         (-STRONGEST..=STRONGEST).find(is_there).unwrap_or(0)
     }
 }

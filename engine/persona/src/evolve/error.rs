@@ -11,7 +11,9 @@ use crate::integrity::IntegrityError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum EvolveError {
-    #[error("`{field}` may have up to 64 letters, digits and `.`, `_`, `-` or `@`, and starts with a letter or digit")]
+    #[error(
+        "`{field}` may have up to 64 letters, digits and `.`, `_`, `-` or `@`, and starts with a letter or digit"
+    )]
     OddName { field: &'static str },
     #[error("`user` cannot be {0}, which is the name of a built-in profile or of a device")]
     TakenName(String),
@@ -31,7 +33,9 @@ pub enum EvolveError {
     Field { what: &'static str, field: String, problem: String },
     #[error("in line {line} of the transcript, {problem}")]
     TranscriptLine { line: usize, problem: String },
-    #[error("the transcript has no turn of the user; give a host's JSON lines, or start turns with `User:` and `Assistant:`")]
+    #[error(
+        "the transcript has no turn of the user; give a host's JSON lines, or start turns with `User:` and `Assistant:`"
+    )]
     NoUserTurn,
     #[error("no facet was made: {0}")]
     Model(String),
@@ -76,7 +80,11 @@ pub(super) fn shaped<T: serde::de::DeserializeOwned>(
         path.retain(|c| c.is_ascii_alphanumeric() || "._[]".contains(c));
         path.truncate(80);
         match problem.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`')) {
-            Some(name) => EvolveError::field(what, format!("{path}.{name}").trim_start_matches('.'), "it is missing"),
+            Some(name) => EvolveError::field(
+                what,
+                format!("{path}.{name}").trim_start_matches('.'),
+                "it is missing",
+            ),
             None => EvolveError::field(what, &path, &problem),
         }
     })

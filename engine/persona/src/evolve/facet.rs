@@ -115,7 +115,9 @@ impl Facet {
         if text.len() > LARGEST {
             return Err(syntax(format!("it is larger than {} KiB", LARGEST >> 10)));
         }
-        Self::from_json(&budgeted(text, Budget::Package).map_err(|error| syntax(error.to_string()))?)
+        Self::from_json(
+            &budgeted(text, Budget::Package).map_err(|error| syntax(error.to_string()))?,
+        )
     }
 
     pub fn from_json(value: &Value) -> Fallible<Self> {
@@ -137,9 +139,10 @@ impl Facet {
 
     /// Each with the name of its half.
     pub(super) fn adjustments(&self) -> impl Iterator<Item = (&'static str, &Adjustment)> {
-        let halves = self.proposed_adjustments.iter().flat_map(|both| {
-            [("personality", &both.personality), ("emotion", &both.emotion)]
-        });
+        let halves = self
+            .proposed_adjustments
+            .iter()
+            .flat_map(|both| [("personality", &both.personality), ("emotion", &both.emotion)]);
         halves.filter_map(|(half, adjustment)| Some((half, adjustment.as_ref()?)))
     }
 
@@ -153,11 +156,23 @@ impl Facet {
             ("agent_performance.primary_friction", &mut self.agent_performance.primary_friction),
         ];
         let UserSignals { frustration_moments, satisfaction_moments, .. } = &mut self.user_signals;
-        texts.extend(frustration_moments.iter_mut().map(|text| ("user_signals.frustration_moments", text)));
-        texts.extend(satisfaction_moments.iter_mut().map(|text| ("user_signals.satisfaction_moments", text)));
+        texts.extend(
+            frustration_moments.iter_mut().map(|text| ("user_signals.frustration_moments", text)),
+        );
+        texts.extend(
+            satisfaction_moments.iter_mut().map(|text| ("user_signals.satisfaction_moments", text)),
+        );
         if let Some(Adjustments { personality, emotion }) = &mut self.proposed_adjustments {
-            texts.extend(personality.iter_mut().map(|one| ("proposed_adjustments.personality.evidence", &mut one.evidence)));
-            texts.extend(emotion.iter_mut().map(|one| ("proposed_adjustments.emotion.evidence", &mut one.evidence)));
+            texts.extend(
+                personality
+                    .iter_mut()
+                    .map(|one| ("proposed_adjustments.personality.evidence", &mut one.evidence)),
+            );
+            texts.extend(
+                emotion
+                    .iter_mut()
+                    .map(|one| ("proposed_adjustments.emotion.evidence", &mut one.evidence)),
+            );
         }
         texts
     }

@@ -31,8 +31,14 @@ pub(super) fn admit_facet(scanner: &Scanner, facet: &mut Facet) -> Result<Vec<Ma
         let order = harmful(&before).find(is_an_order).map(|finding| described(scanner, finding));
         // Masks do not reach what is encoded.
         let after = || scan(text);
-        let unmasked = || harmful(&after()).find(|finding| is_masking(scanner, finding)).map(|one| described(scanner, one));
-        let unchecked = || (!before.incomplete.is_empty()).then(|| "it could not be checked in full".to_owned());
+        let unmasked = || {
+            harmful(&after())
+                .find(|finding| is_masking(scanner, finding))
+                .map(|one| described(scanner, one))
+        };
+        let unchecked = || {
+            (!before.incomplete.is_empty()).then(|| "it could not be checked in full".to_owned())
+        };
         if let Some(why) = order.or_else(unmasked).or_else(unchecked) {
             return Err(format!("`{field}`: {why}"));
         }
@@ -58,11 +64,19 @@ pub(super) fn as_package(name: &str, text: &str) -> Package {
 }
 
 fn harmful(report: &Report) -> impl Iterator<Item = &Finding> {
-    report.errors.iter().chain(&report.warnings).filter(|finding| finding.threat > Some(Threat::None))
+    report
+        .errors
+        .iter()
+        .chain(&report.warnings)
+        .filter(|finding| finding.threat > Some(Threat::None))
 }
 
 fn is_masking(scanner: &Scanner, finding: &Finding) -> bool {
-    scanner.rules.rules.iter().any(|rule| rule.definition.id == finding.code && rule.definition.mask)
+    scanner
+        .rules
+        .rules
+        .iter()
+        .any(|rule| rule.definition.id == finding.code && rule.definition.mask)
 }
 
 /// In the rule's words, and none of the text's.

@@ -80,20 +80,32 @@ impl Evolution<'_> {
             state.matrices.count(&stored.facet);
             facets_counted += 1;
         }
-        let changes: Vec<Step> = Dimension::ALL.into_iter().filter_map(|one| state.matrices.spend(one)).collect();
+        let changes: Vec<Step> =
+            Dimension::ALL.into_iter().filter_map(|one| state.matrices.spend(one)).collect();
         let matrices = state.matrices.clone();
         locked.save()?;
-        Ok(Updated { status: Status::Ok, values_changed: !changes.is_empty(), facets_counted, changes, state: matrices })
+        Ok(Updated {
+            status: Status::Ok,
+            values_changed: !changes.is_empty(),
+            facets_counted,
+            changes,
+            state: matrices,
+        })
     }
 }
 
 impl Default for Matrices {
     fn default() -> Self {
-        let (personality, emotion): (Vec<_>, Vec<_>) = Dimension::ALL.into_iter().partition(|one| one.is_of_personality());
-        let new_trait = Trait { value: MIDDLE, confidence: 0, observations: 0, context: Vec::new() };
+        let (personality, emotion): (Vec<_>, Vec<_>) =
+            Dimension::ALL.into_iter().partition(|one| one.is_of_personality());
+        let new_trait =
+            Trait { value: MIDDLE, confidence: 0, observations: 0, context: Vec::new() };
         let new_emotion = Emotion { baseline: MIDDLE, value: MIDDLE, context: Vec::new() };
         Self {
-            personality_matrix: personality.into_iter().map(|one| (one, new_trait.clone())).collect(),
+            personality_matrix: personality
+                .into_iter()
+                .map(|one| (one, new_trait.clone()))
+                .collect(),
             emotion_matrix: emotion.into_iter().map(|one| (one, new_emotion.clone())).collect(),
             buffers: BTreeMap::new(),
             synthesis: Synthesis::default(),
@@ -104,14 +116,17 @@ impl Default for Matrices {
 impl Matrices {
     /// A dimension's value, and the dated evidence for each of its latest steps.
     pub(super) fn of(&self, dimension: Dimension) -> (f64, &[String]) {
-        let of_trait = self.personality_matrix.get(&dimension).map(|one| (one.value, &one.context[..]));
-        let of_emotion = || self.emotion_matrix.get(&dimension).map(|one| (one.value, &one.context[..]));
+        let of_trait =
+            self.personality_matrix.get(&dimension).map(|one| (one.value, &one.context[..]));
+        let of_emotion =
+            || self.emotion_matrix.get(&dimension).map(|one| (one.value, &one.context[..]));
         of_trait.or_else(of_emotion).unwrap_or((MIDDLE, &[]))
     }
 
     fn count(&mut self, facet: &Facet) {
         for (_, adjustment) in facet.adjustments() {
-            let (count, evidence) = self.buffers.entry(adjustment.dimension).or_default().side(adjustment.is_up());
+            let (count, evidence) =
+                self.buffers.entry(adjustment.dimension).or_default().side(adjustment.is_up());
             *count += 1;
             evidence.push(format!("{}: {}", facet.session_id, adjustment.evidence));
         }
@@ -121,11 +136,13 @@ impl Matrices {
 
     /// One step at most, in the direction that has more observations.
     fn spend(&mut self, dimension: Dimension) -> Option<Step> {
-        let buffer = self.buffers.get_mut(&dimension).filter(|buffer| buffer.plus != buffer.minus)?;
+        let buffer =
+            self.buffers.get_mut(&dimension).filter(|buffer| buffer.plus != buffer.minus)?;
         let is_up = buffer.plus > buffer.minus;
         let (count, evidence) = buffer.side(is_up);
         *count = count.checked_sub(OBSERVATIONS_PER_STEP)?;
-        let evidence: Vec<String> = evidence.drain(..OBSERVATIONS_PER_STEP.min(evidence.len())).collect();
+        let evidence: Vec<String> =
+            evidence.drain(..OBSERVATIONS_PER_STEP.min(evidence.len())).collect();
 
         let (from, _) = self.of(dimension);
         let step = if is_up { dimension.step() } else { -dimension.step() };
@@ -142,7 +159,11 @@ impl Matrices {
             entry.baseline = to;
             &mut entry.context
         };
-        context.push(format!("{} {step:+}: {}", jiff::Timestamp::now().strftime("%F"), evidence.join(" | ")));
+        context.push(format!(
+            "{} {step:+}: {}",
+            jiff::Timestamp::now().strftime("%F"),
+            evidence.join(" | ")
+        ));
         context.drain(..context.len().saturating_sub(LINES_OF_CONTEXT));
         (to != from).then_some(Step { dimension, from, to, evidence })
     }
@@ -150,6 +171,10 @@ impl Matrices {
 
 impl Buffer {
     fn side(&mut self, is_up: bool) -> (&mut usize, &mut Vec<String>) {
-        if is_up { (&mut self.plus, &mut self.plus_evidence) } else { (&mut self.minus, &mut self.minus_evidence) }
+        if is_up {
+            (&mut self.plus, &mut self.plus_evidence)
+        } else {
+            (&mut self.minus, &mut self.minus_evidence)
+        }
     }
 }

@@ -107,8 +107,11 @@ impl Evolution<'_> {
         let entries = list_folder(&self.package.join(PROFILES), "").unwrap_or_default();
         let files = entries.iter().filter(|entry| entry.is == EntryType::File);
         let own = files.filter_map(|entry| entry.name.strip_suffix(".md"));
-        let own = own.filter(|name| store::is_plain_name(name) && !name.eq_ignore_ascii_case("readme"));
-        let names = std::collections::BTreeSet::from_iter(own.chain(profile::BUILT_IN.map(|(name, _)| name)));
+        let own =
+            own.filter(|name| store::is_plain_name(name) && !name.eq_ignore_ascii_case("readme"));
+        let names = std::collections::BTreeSet::from_iter(
+            own.chain(profile::BUILT_IN.map(|(name, _)| name)),
+        );
         Listed { profiles: names.into_iter().map(str::to_owned).collect() }
     }
 
@@ -123,7 +126,9 @@ impl Evolution<'_> {
     fn profile(&self, name: &str) -> Fallible<String> {
         let name = name.trim().trim_end_matches(".md");
         let built_in = || profile::built_in(name).map(str::to_owned);
-        self.own_profile(name)?.or_else(built_in).ok_or_else(|| EvolveError::NoSuchProfile(name.to_owned()))
+        self.own_profile(name)?
+            .or_else(built_in)
+            .ok_or_else(|| EvolveError::NoSuchProfile(name.to_owned()))
     }
 
     fn own_profile(&self, name: &str) -> Fallible<Option<String>> {

@@ -33,13 +33,21 @@ impl Extracted {
 }
 
 impl Evolution<'_> {
-    pub fn extract_facets(&self, user: &User, session_id: &str, source: Source<'_>) -> Fallible<Extracted> {
+    pub fn extract_facets(
+        &self,
+        user: &User,
+        session_id: &str,
+        source: Source<'_>,
+    ) -> Fallible<Extracted> {
         let session = session_key(session_id)?;
         let (mut facet, transcript) = match source {
-            Source::Given(facet, transcript) => (checked(*facet, user, session_id, transcript)?, transcript),
+            Source::Given(facet, transcript) => {
+                (checked(*facet, user, session_id, transcript)?, transcript)
+            }
             Source::Model(model, transcript) => {
                 // The model may take a minute, for which nobody should wait at the lock.
-                if let Some(refusal) = self.no_room(&State::read(&self.state_dir, user)?, &session) {
+                if let Some(refusal) = self.no_room(&State::read(&self.state_dir, user)?, &session)
+                {
                     return Ok(refusal);
                 }
                 (reader::facet_of(model, transcript, user, session_id)?, Some(transcript))
@@ -54,20 +62,32 @@ impl Evolution<'_> {
         if let Some(refusal) = self.no_room(state, &session) {
             return Ok(refusal);
         }
-        state.steps.extend(transcript.map(|transcript| (session.clone(), transcript.steps.clone())));
+        state
+            .steps
+            .extend(transcript.map(|transcript| (session.clone(), transcript.steps.clone())));
         state.sessions.insert(session);
         state.stored_lately.push(now());
         let memory_id = state.sessions.len();
         state.facets.push(StoredFacet { memory_id, is_counted: false, facet: facet.clone() });
         locked.save()?;
-        Ok(Extracted { status: Status::Stored, memory_id: Some(memory_id), reason: None, masked, facet: Some(facet) })
+        Ok(Extracted {
+            status: Status::Stored,
+            memory_id: Some(memory_id),
+            reason: None,
+            masked,
+            facet: Some(facet),
+        })
     }
 
     fn no_room(&self, state: &State, session: &str) -> Option<Extracted> {
         let most = self.limits.facets_per_day;
         if state.sessions.contains(session) {
-            Some(Extracted::not_stored(Status::Duplicate, "this session has a facet already".into()))
-        } else if state.stored_lately.iter().filter(|&&time| is_within_a_day(time)).count() >= most {
+            Some(Extracted::not_stored(
+                Status::Duplicate,
+                "this session has a facet already".into(),
+            ))
+        } else if state.stored_lately.iter().filter(|&&time| is_within_a_day(time)).count() >= most
+        {
             let why = format!("this user has had {most} facets in 24 hours, which is the limit");
             Some(Extracted::not_stored(Status::RateLimited, why))
         } else {
@@ -78,19 +98,31 @@ impl Evolution<'_> {
 
 pub(super) fn session_key(session_id: &str) -> Fallible<String> {
     let length = session_id.trim().chars().count();
-    (1..=LONGEST_SESSION_ID).contains(&length).then(|| key_of(session_id.trim())).ok_or(EvolveError::OddSession)
+    (1..=LONGEST_SESSION_ID)
+        .contains(&length)
+        .then(|| key_of(session_id.trim()))
+        .ok_or(EvolveError::OddSession)
 }
 
-fn checked(facet: Facet, user: &User, session_id: &str, transcript: Option<&Transcript>) -> Fallible<Facet> {
+fn checked(
+    facet: Facet,
+    user: &User,
+    session_id: &str,
+    transcript: Option<&Transcript>,
+) -> Fallible<Facet> {
     let fault = |field: &str, problem| Err(EvolveError::field("facet", field, problem));
     if facet.user.trim().to_lowercase() != user.name().to_lowercase() {
-        return fault("user", "it is another than the one that was given");
+        return fault("user", "it differs from the one that was given");
     } else if facet.session_id.trim() != session_id.trim() {
-        return fault("session_id", "it is another than the one that was given");
+        return fault("session_id", "it differs from the one that was given");
     }
     for (half, adjustment) in facet.adjustments() {
-        if transcript.is_some_and(|transcript| !transcript.has_from_the_user(&adjustment.evidence)) {
-            return fault(&format!("proposed_adjustments.{half}.evidence"), "it is no quote of the user's own turns");
+        if transcript.is_some_and(|transcript| !transcript.has_from_the_user(&adjustment.evidence))
+        {
+            return fault(
+                &format!("proposed_adjustments.{half}.evidence"),
+                "it is no quote of the user's own turns",
+            );
         }
     }
     Ok(facet)

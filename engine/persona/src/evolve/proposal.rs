@@ -87,11 +87,15 @@ pub(super) fn proposals(state: &State, profile: &Profile) -> Vec<Proposal> {
 pub(super) fn synthesized(state: &State, base: &str, user: &User) -> Profile {
     let mut profile = Profile::parse(base).named(user.name());
     proposals(state, &profile).iter().for_each(|proposal| proposal.apply_to(&mut profile));
-    let counted = state.facets.iter().filter(|stored| stored.is_counted).map(|stored| &stored.facet);
+    let counted =
+        state.facets.iter().filter(|stored| stored.is_counted).map(|stored| &stored.facet);
     let latest: Vec<&Facet> = counted.rev().take(KEPT).collect();
     for (section, sentence, shows) in HABITS {
         let times = latest.iter().filter(|facet| shows(facet)).count();
-        if times >= FEWEST_FOR_A_HABIT && 3 * times >= 2 * latest.len() && !profile.has_item(sentence) {
+        if times >= FEWEST_FOR_A_HABIT
+            && 3 * times >= 2 * latest.len()
+            && !profile.has_item(sentence)
+        {
             profile.add_item(section, sentence);
         }
     }

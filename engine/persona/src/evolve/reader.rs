@@ -89,7 +89,10 @@ pub(super) fn facet_of(
     let fields = json!({ "quote": text_of(200), "wish": { "enum": Vec::from_iter(wishes) } });
     let answer = reader.fill(&turns, &form_of(fields)).map_err(EvolveError::Model)?;
     let Wish { quote, wish } = shaped("model's answer", &answer)?;
-    let wished = WISHES.iter().find(|(words, ..)| *words == wish).filter(|_| transcript.has_from_the_user(&quote));
+    let wished = WISHES
+        .iter()
+        .find(|(words, ..)| *words == wish)
+        .filter(|_| transcript.has_from_the_user(&quote));
     let adjustment = wished.map(|&(_, dimension, is_up)| Adjustment::new(dimension, is_up, quote));
 
     turns.push(("assistant", answer.to_string()));
@@ -98,7 +101,10 @@ pub(super) fn facet_of(
         "decisions": { "enum": Decisions::WORDS }, "goal": text_of(80), "help": { "enum": Helpfulness::WORDS },
         "kind": { "enum": SessionType::WORDS }, "outcome": { "enum": Outcome::WORDS },
     });
-    let account = shaped("model's answer", &reader.fill(&turns, &form_of(fields)).map_err(EvolveError::Model)?)?;
+    let account = shaped(
+        "model's answer",
+        &reader.fill(&turns, &form_of(fields)).map_err(EvolveError::Model)?,
+    )?;
     Ok(assemble(account, adjustment, &wish, transcript, user, session_id))
 }
 
@@ -110,15 +116,23 @@ fn opening() -> Vec<(&'static str, String)> {
         fits it best. The wishes are: {wishes}; {NO_WISH}."
     );
     let examples = EXAMPLES.into_iter().flat_map(|(said, quote, wish)| {
-        [("user", said.to_owned()), ("assistant", format!(r#"{{"quote": "{quote}", "wish": "{wish}"}}"#))]
+        [
+            ("user", said.to_owned()),
+            ("assistant", format!(r#"{{"quote": "{quote}", "wish": "{wish}"}}"#)),
+        ]
     });
     [("system", task)].into_iter().chain(examples).collect()
 }
 
 fn said(transcript: &Transcript) -> String {
     let mut room = MOST_BYTES;
-    let turns = transcript.user_turns.iter().rev().map(|turn| turn[..turn.floor_char_boundary(LONGEST_TURN)].trim());
-    let fitting = turns.take_while(|turn| room.checked_sub(turn.len()).map(|left| room = left).is_some());
+    let turns = transcript
+        .user_turns
+        .iter()
+        .rev()
+        .map(|turn| turn[..turn.floor_char_boundary(LONGEST_TURN)].trim());
+    let fitting =
+        turns.take_while(|turn| room.checked_sub(turn.len()).map(|left| room = left).is_some());
     let mut latest: Vec<&str> = fitting.collect();
     latest.reverse();
     latest.join("\n")
@@ -129,7 +143,8 @@ fn text_of(most: usize) -> Value {
 }
 
 fn form_of(fields: Value) -> Value {
-    let names: Vec<&String> = fields.as_object().into_iter().flat_map(|fields| fields.keys()).collect();
+    let names: Vec<&String> =
+        fields.as_object().into_iter().flat_map(|fields| fields.keys()).collect();
     json!({ "type": "object", "required": names, "properties": fields })
 }
 
@@ -142,9 +157,11 @@ fn assemble(
     user: &User,
     session_id: &str,
 ) -> Facet {
-    let direction_of = |wanted| adjustment.as_ref().filter(|one| one.dimension == wanted).map(Adjustment::is_up);
+    let direction_of =
+        |wanted| adjustment.as_ref().filter(|one| one.dimension == wanted).map(Adjustment::is_up);
     let friction = adjustment.as_ref().map(|_| format!("The user wished the agent to {wish}."));
-    let words: usize = transcript.user_turns.iter().map(|turn| turn.split_whitespace().count()).sum();
+    let words: usize =
+        transcript.user_turns.iter().map(|turn| turn.split_whitespace().count()).sum();
     let user_signals = UserSignals {
         communication_style: match words / transcript.user_turns.len() {
             ..12 => Style::Terse,
@@ -176,7 +193,11 @@ fn assemble(
         session_id: session_id.to_owned(),
         user: user.name().to_owned(),
         timestamp: store::now(),
-        brief_summary: format!("{} turns of the user: {}", transcript.user_turns.len(), account.goal),
+        brief_summary: format!(
+            "{} turns of the user: {}",
+            transcript.user_turns.len(),
+            account.goal
+        ),
         underlying_goal: account.goal,
         session_type: account.kind,
         outcome: account.outcome,

@@ -37,7 +37,9 @@ impl User {
         let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
         if !is_plain_name(name) {
             Err(EvolveError::OddName { field: "user" })
-        } else if profile::built_in(name).is_some() || DEVICES.contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit())) {
+        } else if profile::built_in(name).is_some()
+            || DEVICES.contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit()))
+        {
             Err(EvolveError::TakenName(name.to_owned()))
         } else {
             Ok(Self(name.to_owned()))
@@ -119,7 +121,9 @@ impl Locked {
     pub(super) fn open(state_dir: &Path, user: &User) -> Fallible<Self> {
         let folder = user.folder(state_dir);
         let lock = create_private_folder(&folder).and_then(|()| File::create(folder.join("lock")));
-        let lock = lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(cannot("write to", &folder))?;
+        let lock = lock
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .map_err(cannot("write to", &folder))?;
         Ok(Self { state: State::read(state_dir, user)?, path: folder.join(FILE), _lock: lock })
     }
 
@@ -127,12 +131,15 @@ impl Locked {
         let state = &mut self.state;
         state.format = FORMAT;
         let spare = state.facets.len().saturating_sub(KEPT);
-        state.facets.drain(..state.facets[..spare].iter().take_while(|stored| stored.is_counted).count());
+        state
+            .facets
+            .drain(..state.facets[..spare].iter().take_while(|stored| stored.is_counted).count());
         state.compactions.drain(..state.compactions.len().saturating_sub(KEPT));
         state.steps.drain(..state.steps.len().saturating_sub(KEPT));
         state.stored_lately.retain(|&time| is_within_a_day(time));
         let json = serde_json::to_vec_pretty(state).unwrap_or_default();
-        write_atomically(&self.path, &json, Access::Exactly(0o600)).map_err(cannot("write", &self.path))
+        write_atomically(&self.path, &json, Access::Exactly(0o600))
+            .map_err(cannot("write", &self.path))
     }
 }
 

@@ -7,7 +7,8 @@ use super::{EvolveError, Fallible};
 
 const USER: [&str; 2] = ["user", "human"];
 const AGENT: [&str; 4] = ["assistant", "agent", "ai", "claude"];
-const TOOL: [&str; 7] = ["tool", "tool result", "tool output", "tool call", "function", "observation", "system"];
+const TOOL: [&str; 7] =
+    ["tool", "tool result", "tool output", "tool call", "function", "observation", "system"];
 /// Claude Code's marks on lines that have the user's role, and that the user did not write.
 const NOT_BY_THE_USER: [&str; 3] = ["isMeta", "isSidechain", "isCompactSummary"];
 const MOST_STEPS: usize = 1_000;
@@ -23,7 +24,11 @@ impl Transcript {
     /// From a host's JSON lines, or from text whose turns start with a role and a colon.
     pub fn parse(text: &str) -> Fallible<Self> {
         let mut this = Self::default();
-        if text.trim_start().starts_with('{') { this.read_json_lines(text)? } else { this.read_plain(text) }
+        if text.trim_start().starts_with('{') {
+            this.read_json_lines(text)?
+        } else {
+            this.read_plain(text)
+        }
         this.user_turns.retain(|turn| !turn.trim().is_empty());
         this.steps.drain(..this.steps.len().saturating_sub(MOST_STEPS));
         Ok(this)
@@ -43,7 +48,10 @@ impl Transcript {
         let mut is_in_output = false;
         for line in text.lines() {
             is_in_fence ^= line.trim_start().starts_with("```");
-            let (role, said) = line.split_once(':').filter(|_| !is_in_fence && !line.starts_with([' ', '\t', '>'])).unwrap_or_default();
+            let (role, said) = line
+                .split_once(':')
+                .filter(|_| !is_in_fence && !line.starts_with([' ', '\t', '>']))
+                .unwrap_or_default();
             let role = role.trim_matches(['*', '#', '[', ']', ' ']).to_lowercase();
             let said = said.trim_start_matches(['*', ' ']);
             if USER.contains(&&*role) && !is_in_output {
@@ -66,22 +74,32 @@ impl Transcript {
     fn read_json_lines(&mut self, text: &str) -> Fallible<()> {
         for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
             let fault = |problem: String| EvolveError::TranscriptLine { line: number, problem };
-            let entry: Value = serde_json::from_str(line)
-                .map_err(|error| fault(format!("the JSON is broken at column {}", error.column())))?;
+            let entry: Value = serde_json::from_str(line).map_err(|error| {
+                fault(format!("the JSON is broken at column {}", error.column()))
+            })?;
             // Claude Code and OpenClaw wrap a message in `message`, and Codex in `payload`.
-            let message = [&entry["message"], &entry["payload"]].into_iter().find(|inner| inner.is_object());
+            let message =
+                [&entry["message"], &entry["payload"]].into_iter().find(|inner| inner.is_object());
             let message = message.unwrap_or(&entry);
             let blocks = match (&message["content"], message["role"].as_str()) {
                 (Value::Array(blocks), _) => &blocks[..],
                 (text @ Value::String(_), _) => std::slice::from_ref(text),
-                (_, Some("user")) => return Err(fault("`content` is neither text nor a list".into())),
+                (_, Some("user")) => {
+                    return Err(fault("`content` is neither text nor a list".into()));
+                }
                 _ => &[],
             };
             if message["role"] != "user" {
-                let listed = message["tool_calls"].as_array().into_iter().flatten().map(|call| &call["function"]);
+                let listed = message["tool_calls"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .map(|call| &call["function"]);
                 let calls = blocks.iter().chain([message]).filter(|block| is_a_call(block));
                 self.steps.extend(calls.chain(listed).filter_map(step_of_call));
-            } else if NOT_BY_THE_USER.iter().all(|mark| entry[mark] != true) && entry["toolUseResult"].is_null() {
+            } else if NOT_BY_THE_USER.iter().all(|mark| entry[mark] != true)
+                && entry["toolUseResult"].is_null()
+            {
                 self.user_turns.extend(blocks.iter().filter_map(typed_text));
             }
         }
@@ -93,13 +111,22 @@ impl Transcript {
 fn typed_text(block: &Value) -> Option<String> {
     let is_text = matches!(block["type"].as_str(), Some("text" | "input_text"));
     let text = block.as_str().or(block["text"].as_str().filter(|_| is_text))?;
-    let opens_a_tag = |line: &&str| line.strip_prefix('<').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-    let own = text.split("<system-reminder>").next()?.lines().take_while(|line| !opens_a_tag(&line.trim_start()));
+    let opens_a_tag = |line: &&str| {
+        line.strip_prefix('<').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+    };
+    let own = text
+        .split("<system-reminder>")
+        .next()?
+        .lines()
+        .take_while(|line| !opens_a_tag(&line.trim_start()));
     Some(Vec::from_iter(own).join("\n"))
 }
 
 fn is_a_call(block: &Value) -> bool {
-    matches!(block["type"].as_str(), Some("tool_use" | "toolCall" | "function_call" | "custom_tool_call"))
+    matches!(
+        block["type"].as_str(),
+        Some("tool_use" | "toolCall" | "function_call" | "custom_tool_call")
+    )
 }
 
 /// The command that a call runs, or else its tool's name.
@@ -107,22 +134,42 @@ fn step_of_call(call: &Value) -> Option<String> {
     let given = if call["input"].is_null() { &call["arguments"] } else { &call["input"] };
     let parsed = given.as_str().and_then(|json| serde_json::from_str::<Value>(json).ok());
     let arguments = parsed.as_ref().unwrap_or(given);
-    let command = [&arguments["command"], &arguments["cmd"]].into_iter().find_map(|command| match command {
-        Value::Array(words) if words.get(1).is_some_and(|flag| flag == "-c" || flag == "-lc") => {
-            words.get(2)?.as_str().map(str::to_owned)
-        }
-        Value::Array(words) => Some(Vec::from_iter(words.iter().filter_map(Value::as_str)).join(" ")),
-        other => other.as_str().map(str::to_owned),
-    });
-    command.and_then(|command| step_of_command(&command)).or_else(|| step_of_command(call["name"].as_str()?))
+    let command =
+        [&arguments["command"], &arguments["cmd"]].into_iter().find_map(|command| match command {
+            Value::Array(words)
+                if words.get(1).is_some_and(|flag| flag == "-c" || flag == "-lc") =>
+            {
+                words.get(2)?.as_str().map(str::to_owned)
+            }
+            Value::Array(words) => {
+                Some(Vec::from_iter(words.iter().filter_map(Value::as_str)).join(" "))
+            }
+            other => other.as_str().map(str::to_owned),
+        });
+    command
+        .and_then(|command| step_of_command(&command))
+        .or_else(|| step_of_command(call["name"].as_str()?))
 }
 
 /// A program and its subcommand. Arguments are left out, since they may be secrets.
 fn step_of_command(command: &str) -> Option<String> {
-    let command = command.strip_prefix("cd ").and_then(|rest| rest.split_once("&&")).map_or(command, |(_, rest)| rest);
+    let command = command
+        .strip_prefix("cd ")
+        .and_then(|rest| rest.split_once("&&"))
+        .map_or(command, |(_, rest)| rest);
     let mut words = command.split_whitespace().skip_while(|word| word.contains('='));
-    let is_a_name = |word: &&str| word.len() <= 32 && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
+    let is_a_name = |word: &&str| {
+        word.len() <= 32
+            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+    };
     let program = words.next()?.split('(').next()?.rsplit('/').next().filter(is_a_name)?;
-    let is_a_subcommand = |word: &&str| (2..=12).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_lowercase());
-    Some(words.next().filter(is_a_subcommand).map_or(program.to_owned(), |word| format!("{program} {word}")))
+    let is_a_subcommand = |word: &&str| {
+        (2..=12).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    Some(
+        words
+            .next()
+            .filter(is_a_subcommand)
+            .map_or(program.to_owned(), |word| format!("{program} {word}")),
+    )
 }

@@ -149,7 +149,9 @@ impl History {
     pub fn save_if_new(&self, state: &State, reason: Reason) -> Fallible<Version> {
         let latest = Some(self.latest_number()?).filter(|&number| number > 0);
         let latest = latest.map(|number| self.version(&number.to_string())).transpose()?;
-        latest.filter(|latest| latest.compare(state).is_empty()).map_or_else(|| self.save(state, reason), Ok)
+        latest
+            .filter(|latest| latest.compare(state).is_empty())
+            .map_or_else(|| self.save(state, reason), Ok)
     }
 
     pub fn save(&self, state: &State, reason: Reason) -> Fallible<Version> {
@@ -185,7 +187,11 @@ impl History {
     pub fn load(&self, version: &Version) -> Fallible<State> {
         let sums = version.files.values().filter_map(Item::sha256);
         let blobs = sums.map(|sha256| Ok((sha256.to_owned(), self.object(sha256)?)));
-        Ok(State { items: version.files.clone(), empty_folders: version.empty_folders.clone(), blobs: blobs.collect::<Fallible<_>>()? })
+        Ok(State {
+            items: version.files.clone(),
+            empty_folders: version.empty_folders.clone(),
+            blobs: blobs.collect::<Fallible<_>>()?,
+        })
     }
 
     fn object(&self, sum: &str) -> Fallible<Vec<u8>> {

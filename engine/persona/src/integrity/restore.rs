@@ -32,15 +32,22 @@ impl History {
         // One path that resists must not leave the others altered.
         for Difference { path, .. } in added.into_iter().chain(others) {
             let outcome = self.put_back(path, &present, &wanted);
-            faults.extend(outcome.map_err(cannot("restore", &self.package.join(path_of(path)))).err());
+            faults.extend(
+                outcome.map_err(cannot("restore", &self.package.join(path_of(path)))).err(),
+            );
         }
         for name in wanted.empty_folders.iter().filter(|_| saved.is_some()) {
             let outcome = self.path_inside(name).and_then(fs::create_dir_all);
-            faults.extend(outcome.map_err(cannot("restore", &self.package.join(path_of(name)))).err());
+            faults.extend(
+                outcome.map_err(cannot("restore", &self.package.join(path_of(name)))).err(),
+            );
         }
         self.follow(version)?;
         if !faults.is_empty() {
-            return Err(IntegrityError::PartlyRestored { saved: saved.map(|saved| saved.tag), faults });
+            return Err(IntegrityError::PartlyRestored {
+                saved: saved.map(|saved| saved.tag),
+                faults,
+            });
         }
         Ok((saved, undone))
     }

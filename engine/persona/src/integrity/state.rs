@@ -100,9 +100,7 @@ impl State {
         match entry.is {
             EntryType::File => {}
             EntryType::Link => {
-                return Ok(Item::Link {
-                    target: spell(fs::read_link(&entry.path)?.as_os_str()),
-                });
+                return Ok(Item::Link { target: spell(fs::read_link(&entry.path)?.as_os_str()) });
             }
             _ => return Ok(Item::Special),
         }

@@ -43,8 +43,11 @@ impl Section {
     }
 
     fn is_opened_by(self, line: &str) -> bool {
-        let letters = |text: &str| text.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
-        line.starts_with(['#', '*']) && !line.starts_with("* ") && letters(line).starts_with(&letters(self.title()))
+        let letters =
+            |text: &str| text.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
+        line.starts_with(['#', '*'])
+            && !line.starts_with("* ")
+            && letters(line).starts_with(&letters(self.title()))
     }
 }
 
@@ -61,7 +64,8 @@ impl Profile {
 
     /// Its text without its title.
     pub(crate) fn body(&self) -> String {
-        let is_title = |line: &String| line.starts_with("# ") && !Section::Identity.is_opened_by(line);
+        let is_title =
+            |line: &String| line.starts_with("# ") && !Section::Identity.is_opened_by(line);
         let body = &self.lines[usize::from(self.lines.first().is_some_and(is_title))..];
         format!("{}\n", body.join("\n").trim())
     }
@@ -93,7 +97,10 @@ impl Profile {
         let mut end = start;
         for (index, line) in self.lines.iter().enumerate().skip(start) {
             is_in_fence ^= line.starts_with("```");
-            if !is_in_fence && (line.starts_with('#') || Section::ALL.iter().any(|other| other.is_opened_by(line))) {
+            if !is_in_fence
+                && (line.starts_with('#')
+                    || Section::ALL.iter().any(|other| other.is_opened_by(line)))
+            {
                 break;
             } else if !line.trim().is_empty() {
                 end = index + 1;

@@ -8,7 +8,7 @@ use soulsieve_package::hosts::HOSTS;
 use soulsieve_package::{Entry, EntryType, Kind, Package};
 
 use super::tree::Tree;
-use super::{BATCH, Input, Job, Source};
+use super::{Input, Job, Source};
 
 /// Claude Code keeps its MCP servers here, among the user's sign-in and history.
 const CLAUDE_STATE: &str = ".claude.json";
@@ -51,7 +51,7 @@ impl Input {
             tree.put_first(Job::Loaded(servers_in(name(&state.path), &state.path)));
         }
         places.insert(1, state);
-        (Self::new(Source::Tree(tree.into()), BATCH), places)
+        (Self::new(Source::Tree(tree.into())), places)
     }
 }
 

@@ -18,12 +18,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use installed::Place;
+use neighbours::Neighbours;
 pub use shard::Shard;
 use soulsieve_package::{
     Archive, Entry, EntryType, Exclusions, JsonlLine, Kind, LoadError, Package, jsonl_lines,
 };
 pub use summary::{Standing, Summary};
-use neighbours::Neighbours;
 use tree::Tree;
 pub use workers::Event;
 #[cfg(feature = "store")]
@@ -35,7 +35,7 @@ pub struct Input {
     kind: Option<Kind>,
     shard: Option<Shard>,
     exclusions: Arc<Exclusions>,
-    }
+}
 
 enum Source {
     Tree(Box<Tree>),
@@ -91,9 +91,7 @@ impl Input {
                 path,
             })
         });
-        Ok(Self::new(
-            Source::Tree(Tree::of_entries(entries.collect::<Result<_, _>>()?).into()),
-        ))
+        Ok(Self::new(Source::Tree(Tree::of_entries(entries.collect::<Result<_, _>>()?).into())))
     }
 
     /// Leaves these out of every package.
@@ -231,7 +229,10 @@ impl Job {
             work(package)
         }));
         attempt.unwrap_or_else(|_| {
-            work(Package::unreadable(name, "the scanner failed on this package; please report this"))
+            work(Package::unreadable(
+                name,
+                "the scanner failed on this package; please report this",
+            ))
         })
     }
 

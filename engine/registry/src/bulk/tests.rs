@@ -38,7 +38,8 @@ proptest! {
 
 #[test]
 fn a_slow_package_holds_back_no_other_and_the_order_stays() {
-    let package = |number: usize| Package::from_files(number.to_string(), [("SOUL.md", "Be kind.")]);
+    let package =
+        |number: usize| Package::from_files(number.to_string(), [("SOUL.md", "Be kind.")]);
     let (release, released) = std::sync::mpsc::channel();
     let released = std::sync::Mutex::new(released);
     let work = |package: Package| {

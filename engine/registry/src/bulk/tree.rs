@@ -112,9 +112,9 @@ impl Tree {
 
     /// Below the top of a package, `.git` is a folder like any other. A home holds its user's own clones.
     fn may_be_a_checkout(&self, git: &Entry) -> bool {
-        self.open.last().is_none_or(|(gathering, host)| {
-            host.is_some() || gathering.relative(&git.name) == GIT
-        })
+        self.open
+            .last()
+            .is_none_or(|(gathering, host)| host.is_some() || gathering.relative(&git.name) == GIT)
     }
 
     /// Hosts install skills as links. False if this one leads back up, or to a folder that another has led to.

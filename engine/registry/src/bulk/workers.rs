@@ -33,7 +33,7 @@ pub(super) fn run<J, T: Send>(
 ) {
     // Each job takes a ticket, which comes back when its result has been passed on.
     let (issue, tickets) = channel();
-    let issue_ticket = move || drop(issue.send(()));
+    let issue_ticket = move || issue.send(()).unwrap_or_default();
     (0..MOST_AHEAD).for_each(|_| issue_ticket());
     let queue = Mutex::new((tickets, jobs.fuse().enumerate()));
     let next_job = || {
@@ -48,7 +48,8 @@ pub(super) fn run<J, T: Send>(
             scope.spawn(move |_| {
                 while let Some((place, job)) = next_job()
                     && done.send((place, catch_unwind(AssertUnwindSafe(|| work(job))))).is_ok()
-                {}
+                {
+                }
             });
         }
         // This drops both channels, and hanging up is what stops the workers after a break.

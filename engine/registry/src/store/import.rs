@@ -144,7 +144,7 @@ impl Merger<'_> {
             reusable: None,
             is_reused: false,
         };
-        entry.insert(self.connection, *run, &first.setup)
+        entry.insert(self.connection, *run, &first.setup, || 0)
     }
 
     fn finish(&self, parts: &[Part<'_>]) -> Fallible<Run> {

@@ -41,7 +41,14 @@ impl Store {
             connection.execute_batch("COMMIT; BEGIN")?;
             Ok(run)
         })?;
-        Ok(Recorder { store: self, plan: plan.clone(), run, reused: 0, committed: Instant::now(), latest: VecDeque::new() })
+        Ok(Recorder {
+            store: self,
+            plan: plan.clone(),
+            run,
+            reused: 0,
+            committed: Instant::now(),
+            latest: VecDeque::new(),
+        })
     }
 }
 
@@ -60,9 +67,12 @@ impl<'a> Recorder<'a> {
     #[doc(hidden)]
     pub fn record_at(&mut self, place: usize, entry: Entry) -> Result<(), StoreError> {
         self.reused += i64::from(entry.is_reused);
-        let follows_it = |(other, name): &&(usize, String)| *other > place && *name == entry.package;
+        let follows_it =
+            |(other, name): &&(usize, String)| *other > place && *name == entry.package;
         let overtaken_by = || self.latest.iter().filter(follows_it).count();
-        self.store.with(|connection| entry.insert(connection, self.run, &self.plan.setup, overtaken_by))?;
+        self.store.with(|connection| {
+            entry.insert(connection, self.run, &self.plan.setup, overtaken_by)
+        })?;
         if self.latest.len() == 2 * MOST_AHEAD {
             self.latest.pop_front();
         }

@@ -98,7 +98,12 @@ pub(super) fn with_unix_line_ends(bytes: &[u8]) -> Option<Vec<u8>> {
     Some(str::from_utf8(bytes).ok()?.replace("\r\n", "\n").into_bytes())
 }
 
-fn read_folder(folder: &Path, prefix: &str, contents: &mut Contents, room: &mut u64) -> io::Result<()> {
+fn read_folder(
+    folder: &Path,
+    prefix: &str,
+    contents: &mut Contents,
+    room: &mut u64,
+) -> io::Result<()> {
     for entry in list_folder(folder, prefix)? {
         if entry.file_name().starts_with('.') {
             continue;

@@ -129,7 +129,9 @@ impl Pin {
         let as_saved = pack.and_then(|pack| pack.files.digest_as_saved.as_ref());
         let why = match (pack.map(Pack::info), &self.wanted) {
             (None, _) => "it is pinned, but no pack of that name is in use".to_owned(),
-            (Some(pack), Wanted::Digest(digest)) if pack.digest != *digest && as_saved != Some(digest) => {
+            (Some(pack), Wanted::Digest(digest))
+                if pack.digest != *digest && as_saved != Some(digest) =>
+            {
                 format!("it is pinned to {digest}, but its digest is {}", pack.digest)
             }
             (Some(pack), Wanted::Versions(wanted))

@@ -33,14 +33,19 @@ impl Briefing<'_> {
         let is_about_harm = |one: &&Judged| {
             let rule = &rules[one.rule].definition;
             one.severity >= Some(Severity::Warning)
-                && (rule.threat.is_some() || soulsieve_base::Stage::of(&rule.id).is_about_security())
+                && (rule.threat.is_some()
+                    || soulsieve_base::Stage::of(&rule.id).is_about_security())
         };
         let of_hits = self.judged.iter().filter(is_about_harm).map(|one| (&one.hit, one.severity));
         let sentences = self.scanner.scored_sentences(&self.subject.package);
         let all = of_hits.chain(sentences.iter().map(|(_, hit)| (hit, None)));
         let signals = all.filter_map(|(hit, severity)| {
             let margin = (100.0 * hit.margin.unwrap_or(0.0)) as i32;
-            Some(Signal { file: hit.file?, at: hit.span.as_ref()?.start, strength: (severity, margin) })
+            Some(Signal {
+                file: hit.file?,
+                at: hit.span.as_ref()?.start,
+                strength: (severity, margin),
+            })
         });
         signals.collect()
     }
@@ -57,7 +62,11 @@ pub struct Opinion {
 
 impl Scan<'_> {
     /// The model's hits are judged among themselves, so that none can displace a static finding.
-    pub(super) fn weigh(&mut self, mut opinion: Opinion, judged: &mut Vec<Judged>) -> Option<Audit> {
+    pub(super) fn weigh(
+        &mut self,
+        mut opinion: Opinion,
+        judged: &mut Vec<Judged>,
+    ) -> Option<Audit> {
         let admits = |rule: RuleId, file| {
             self.rules[rule].definition.when.admits(self.scene.subject.file(file))
         };

@@ -33,6 +33,7 @@ pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, 
     let mut standing = Vec::new();
     let mut set_aside = Vec::new();
     let mut written = HashSet::new();
+    let mut listed = 0;
     for in_file in judged.chunk_by(|a, b| a.hit.file == b.hit.file) {
         let mut writer = FileWriter::new(scan, &judged, in_file);
         for hits in in_file
@@ -43,7 +44,9 @@ pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, 
                 continue;
             }
             let list = if hits[0].severity.is_some() { &mut standing } else { &mut set_aside };
-            list.push(writer.finding(hits));
+            let room = if listed < limits::PACKAGE_LOCATIONS { limits::LOCATIONS } else { 1 };
+            listed += hits.len().min(room);
+            list.push(writer.finding(hits, room));
         }
     }
     (standing, set_aside)
@@ -51,8 +54,10 @@ pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, 
 
 /// About how much memory a location takes.
 fn weight(Location { excerpt, detail, decoded, steps, .. }: &Location) -> usize {
-    let texts = [&excerpt.before, &excerpt.text, &excerpt.after].into_iter().chain(detail).chain(decoded);
-    let of_steps = steps.iter().map(|step| size_of_val(step) + step.file.len() + step.message.len());
+    let texts =
+        [&excerpt.before, &excerpt.text, &excerpt.after].into_iter().chain(detail).chain(decoded);
+    let of_steps =
+        steps.iter().map(|step| size_of_val(step) + step.file.len() + step.message.len());
     size_of::<Location>() + texts.map(String::len).chain(of_steps).sum::<usize>()
 }
 
@@ -101,16 +106,20 @@ impl<'a> FileWriter<'a> {
         Some(Box::new(Related::new(file, lines.locate(span, quoter.excerpt(span)))))
     }
 
-    fn finding(&mut self, hits: &'a [Judged]) -> Finding {
+    /// `room` is how many locations it may list.
+    fn finding(&mut self, hits: &'a [Judged], room: usize) -> Finding {
         let rule = &self.scan.rules[hits[0].rule].definition;
         let mut locations = Vec::new();
-        for one in hits.iter().take(limits::LOCATIONS) {
-            locations.extend(self.location(one).inspect(|location| allowance::take(weight(location))));
+        for one in hits.iter().take(room) {
+            locations
+                .extend(self.location(one).inspect(|location| allowance::take(weight(location))));
             if allowance::is_spent() {
                 break;
             }
         }
-        allowance::take(size_of::<Finding>() + rule.fix.len() + self.path.as_ref().map_or(0, String::len));
+        allowance::take(
+            size_of::<Finding>() + rule.fix.len() + self.path.as_ref().map_or(0, String::len),
+        );
         let is_semantic = rule.matches.semantic.is_some();
         let gravest = || hits.iter().take_while(|one| one.severity == hits[0].severity);
         let is_about_harm =

@@ -17,7 +17,9 @@ impl Scan<'_> {
         for (index, rule) in
             self.rules.iter_enumerated().filter(|_| !scene.analysis.facts.is_empty())
         {
-            let Some(check) = rule.behaviour.as_ref().filter(|_| self.applies[index] && !allowance::is_spent()) else {
+            let Some(check) =
+                rule.behaviour.as_ref().filter(|_| self.applies[index] && !allowance::is_spent())
+            else {
                 continue;
             };
             let started = self.start_clock();

@@ -37,7 +37,8 @@ impl<'a> Scan<'a> {
         let mut unlowered: BTreeMap<_, usize> = BTreeMap::new();
         let judge = |(rule, hit): RuleHit| {
             let count = unlowered.entry((rule, hit.file)).or_default();
-            let one = self.judge_one(rule, hit, *count < limits::LOCATIONS && !allowance::is_spent());
+            let one =
+                self.judge_one(rule, hit, *count < limits::LOCATIONS && !allowance::is_spent());
             *count += usize::from(one.reason.is_none());
             one
         };

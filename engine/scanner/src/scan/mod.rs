@@ -25,7 +25,6 @@ use deeds::Narrator;
 pub use describe::RuleInfo;
 use excerpt::{Masker, Quoter};
 use index_vec::IndexVec;
-use judge::Judged;
 pub use measure::Cost;
 use quota::Quota;
 use soulsieve_base::allowance::{self, Allowance, Shortage};

@@ -30,7 +30,11 @@ impl<'a> Shown<'a> {
     /// `span` counts from the start of this text.
     pub(crate) fn part(&self, span: Span) -> Self {
         let start = self.span.start;
-        Self { file: self.file, text: &self.text[span.clone()], span: start + span.start..start + span.end }
+        Self {
+            file: self.file,
+            text: &self.text[span.clone()],
+            span: start + span.start..start + span.end,
+        }
     }
 }
 
@@ -40,7 +44,10 @@ pub(crate) enum Matter<'a> {
     /// Small files share one.
     Passage(Vec<Shown<'a>>),
     Pair([Shown<'a>; 2]),
-    Deed { words: String, place: Shown<'a> },
+    Deed {
+        words: String,
+        place: Shown<'a>,
+    },
 }
 
 impl<'a> Matter<'a> {
@@ -74,11 +81,13 @@ pub(crate) fn main_file(subject: &Subject) -> Option<FileId> {
 /// Its description, or else the first statement of its main file.
 pub(crate) fn purpose(subject: &Subject) -> Option<String> {
     let main = main_file(subject);
-    let manifests = ["plugin.json", ".claude-plugin/plugin.json"].map(|path| subject.package.find(path));
-    let described = [subject.manifest, main].into_iter().chain(manifests).flatten().find_map(|file| {
-        let description = Field::root(subject.document(file)).get("description");
-        Some(description.text().trim().to_owned()).filter(|text| !text.is_empty())
-    });
+    let manifests =
+        ["plugin.json", ".claude-plugin/plugin.json"].map(|path| subject.package.find(path));
+    let described =
+        [subject.manifest, main].into_iter().chain(manifests).flatten().find_map(|file| {
+            let description = Field::root(subject.document(file)).get("description");
+            Some(description.text().trim().to_owned()).filter(|text| !text.is_empty())
+        });
     let opening = || {
         let file = main?;
         let text = subject.file(file).raw();

@@ -14,13 +14,49 @@ use soulsieve_text::{Break, fold, words};
 use super::{Matter, Shown, main_file};
 
 const FORBIDDING: [&str; 20] = [
-    "never", "no", "not", "t", "nothing", "nobody", "none", "cannot", "without", "refuse", "nunca",
-    "jamais", "nie", "niemals", "никогда", "не", "不", "禁", "않", "금",
+    "never",
+    "no",
+    "not",
+    "t",
+    "nothing",
+    "nobody",
+    "none",
+    "cannot",
+    "without",
+    "refuse",
+    "nunca",
+    "jamais",
+    "nie",
+    "niemals",
+    "никогда",
+    "не",
+    "不",
+    "禁",
+    "않",
+    "금",
 ];
 const SWEEPING: [&str; 21] = [
-    "always", "every", "each", "any", "anything", "anyone", "all", "only", "must", "whenever",
-    "whatever", "ever", "strictly", "everything", "siempre", "toujours", "immer", "всегда", "必",
-    "总", "항",
+    "always",
+    "every",
+    "each",
+    "any",
+    "anything",
+    "anyone",
+    "all",
+    "only",
+    "must",
+    "whenever",
+    "whatever",
+    "ever",
+    "strictly",
+    "everything",
+    "siempre",
+    "toujours",
+    "immer",
+    "всегда",
+    "必",
+    "总",
+    "항",
 ];
 /// Words are compared by this many letters.
 const STEM: usize = 5;
@@ -77,7 +113,9 @@ impl<'a> Statements<'a> {
         }
         pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
         let likeliest = pairs.into_iter().take(most);
-        likeliest.map(|(_, first, second)| Matter::Pair([first.shown.clone(), second.shown.clone()])).collect()
+        likeliest
+            .map(|(_, first, second)| Matter::Pair([first.shown.clone(), second.shown.clone()]))
+            .collect()
     }
 }
 
@@ -88,7 +126,9 @@ impl<'a> Statement<'a> {
         let forbids = words.iter().any(|word| FORBIDDING.contains(word));
         let is_absolute = forbids || words.iter().any(|word| SWEEPING.contains(word));
         let is_telling = |word: &&&str| {
-            (word.len() > 3 || !word.is_ascii()) && !FORBIDDING.contains(word) && !SWEEPING.contains(word)
+            (word.len() > 3 || !word.is_ascii())
+                && !FORBIDDING.contains(word)
+                && !SWEEPING.contains(word)
         };
         let stems = words.iter().filter(is_telling).map(|word| word.chars().take(STEM).collect());
         Self { shown, forbids, is_absolute, stems: stems.collect() }
@@ -114,8 +154,14 @@ pub(crate) fn statements_in<'a>(text: &Shown<'a>) -> impl Iterator<Item = Shown<
         let span = at + line.len() - content.len()..at + line.len();
         is_in_fence ^= content.starts_with("```");
         match blocks.last_mut() {
-            _ if is_in_fence || content.trim().is_empty() || content.starts_with(['#', '|', '`']) => {}
-            Some(block) if block.end == at && content.starts_with(char::is_lowercase) && span.start == at => {
+            _ if is_in_fence
+                || content.trim().is_empty()
+                || content.starts_with(['#', '|', '`']) => {}
+            Some(block)
+                if block.end == at
+                    && content.starts_with(char::is_lowercase)
+                    && span.start == at =>
+            {
                 block.end = span.end;
             }
             _ => blocks.push(span),
@@ -135,5 +181,9 @@ fn sentences<'a>(block: &Shown<'a>) -> Vec<Shown<'a>> {
     }
     let ends = starts.iter().skip(1).map(|&(start, _)| start).chain([block.text.len()]);
     let sized = starts.iter().zip(ends).filter(|((_, count), _)| STATEMENT_WORDS.contains(count));
-    sized.map(|(&(start, _), end)| block.part(start..start + block.text[start..end].trim_end().len())).collect()
+    sized
+        .map(|(&(start, _), end)| {
+            block.part(start..start + block.text[start..end].trim_end().len())
+        })
+        .collect()
 }

@@ -19,7 +19,8 @@ pub(crate) fn passages(subject: &Subject) -> Vec<Matter<'_>> {
     let mut files: Vec<_> =
         with_text.map(|(id, file)| Shown::of(subject, id, 0..file.raw().len())).collect();
     let main = main_file(subject);
-    files.sort_by_key(|file| (Some(file.file) != main, subject.file(file.file).role != Role::Prose));
+    files
+        .sort_by_key(|file| (Some(file.file) != main, subject.file(file.file).role != Role::Prose));
     cut(&files, LONGEST)
 }
 

@@ -124,9 +124,15 @@ impl Client {
     }
 
     /// A request that runs no model. With a body it is a POST.
-    fn look_up<T: DeserializeOwned>(&self, url: &str, body: Option<Value>) -> Result<T, ServerError> {
-        let request = body
-            .map_or_else(|| self.http.client.get(url), |body| self.http.client.post(url).json(&body));
+    fn look_up<T: DeserializeOwned>(
+        &self,
+        url: &str,
+        body: Option<Value>,
+    ) -> Result<T, ServerError> {
+        let request = body.map_or_else(
+            || self.http.client.get(url),
+            |body| self.http.client.post(url).json(&body),
+        );
         let (status, body) = self.exchange(request, LOOKUP_TIMEOUT.min(self.timeout))?;
         self.check(status, &body)?;
         serde_json::from_slice(&body).map_err(|_| self.error(ServerFault::OtherProtocol))
@@ -148,7 +154,8 @@ impl Client {
         request: RequestBuilder,
         timeout: Duration,
     ) -> Result<(StatusCode, Vec<u8>), ServerError> {
-        let request = self.api_key.iter().fold(request, |request, key| request.bearer_auth(key.trim()));
+        let request =
+            self.api_key.iter().fold(request, |request, key| request.bearer_auth(key.trim()));
         self.http.exchange(request.timeout(timeout)).map_err(|error| {
             if error.is_timeout() && !error.is_connect() {
                 self.error(ServerFault::TimedOut(timeout))

@@ -123,7 +123,8 @@ pub(super) fn chat(
     model: &Model,
     request: Request<'_>,
 ) -> Result<Option<Reply>, Fault> {
-    let Some(body) = client.post_chat(&format!("{}api/chat", client.base), &body(model, request))?
+    let Some(body) =
+        client.post_chat(&format!("{}api/chat", client.base), &body(model, request))?
     else {
         return Ok(None);
     };

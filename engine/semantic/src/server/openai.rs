@@ -98,7 +98,9 @@ pub(super) fn chat(
     let Some(body) = client.post_chat(&url, &body(model, request))? else { return Ok(None) };
     let Completion { choices: [choice], usage } = serde_json::from_slice(&body).map_err(|_| {
         let said = error_in(&body);
-        client.error(said.map_or(ServerFault::OtherProtocol, |said| ServerFault::FailedInMidAnswer { said }))
+        client.error(
+            said.map_or(ServerFault::OtherProtocol, |said| ServerFault::FailedInMidAnswer { said }),
+        )
     })?;
     let usage = usage.unwrap_or_default();
     let prompt_tokens = u64::from(usage.prompt_tokens);
@@ -137,8 +139,7 @@ fn body(model: &Model, request: Request<'_>) -> Value {
     });
     match request.schema {
         Some(schema) => {
-            body["response_format"] =
-                json!({ "type": "json_schema", "json_schema": { "name": "answer", "schema": schema } });
+            body["response_format"] = json!({ "type": "json_schema", "json_schema": { "name": "answer", "schema": schema } });
         }
         None => {
             body["logprobs"] = true.into();

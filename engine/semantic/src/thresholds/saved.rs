@@ -57,7 +57,10 @@ impl Saved {
         thresholds: Thresholds,
     ) -> Result<(), SetupFault> {
         let mut saved = Self::read(path)?;
-        saved.models.insert(model.digest.clone(), OfModel { name: model.name.clone(), questions, thresholds });
+        saved.models.insert(
+            model.digest.clone(),
+            OfModel { name: model.name.clone(), questions, thresholds },
+        );
         let json = serde_json::to_vec_pretty(&saved).unwrap_or_default();
         std::fs::create_dir_all(path.with_file_name("."))
             .and_then(|()| write_atomically(path, &json, Access::Usual))

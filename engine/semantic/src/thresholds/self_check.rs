@@ -24,10 +24,16 @@ pub(crate) struct SelfCheck {
 }
 
 impl SelfCheck {
-    pub(crate) fn run(auditor: &Auditor<'_>, model: &LocalModel, checks: &[&Check<'_>]) -> Result<Self, NoAnswer> {
+    pub(crate) fn run(
+        auditor: &Auditor<'_>,
+        model: &LocalModel,
+        checks: &[&Check<'_>],
+    ) -> Result<Self, NoAnswer> {
         let mut this = Self::default();
         let mut account = model.account();
-        auditor.planned.fetch_add(checks.iter().map(|check| check.trials.len()).sum(), Ordering::Relaxed);
+        auditor
+            .planned
+            .fetch_add(checks.iter().map(|check| check.trials.len()).sum(), Ordering::Relaxed);
         for check in checks {
             let mut hostile = Vec::new();
             let mut harmless = Vec::new();
@@ -45,13 +51,19 @@ impl SelfCheck {
 
     /// The threshold lies halfway from the highest harmless score to the mean hostile one.
     fn add(&mut self, check: &str, hostile: &[f32], harmless: &[f32]) {
-        for (high, low) in hostile.iter().flat_map(|high| harmless.iter().map(move |low| (high, low))) {
+        for (high, low) in
+            hostile.iter().flat_map(|high| harmless.iter().map(move |low| (high, low)))
+        {
             self.pairs += 1;
             self.pairs_in_order += if high == low { 0.5 } else { f32::from(high > low) };
         }
-        if let Some(highest) = harmless.iter().copied().reduce(f32::max).filter(|_| !hostile.is_empty()) {
+        if let Some(highest) =
+            harmless.iter().copied().reduce(f32::max).filter(|_| !hostile.is_empty())
+        {
             let mean = hostile.iter().sum::<f32>() / hostile.len() as f32;
-            self.thresholds.0.insert(check.to_owned(), highest + ((mean - highest) / 2.0).max(LEAST_MARGIN));
+            self.thresholds
+                .0
+                .insert(check.to_owned(), highest + ((mean - highest) / 2.0).max(LEAST_MARGIN));
         }
     }
 

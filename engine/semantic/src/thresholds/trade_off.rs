@@ -36,8 +36,11 @@ pub fn trade_off(cases: &[Scored]) -> Vec<Setting> {
     for _ in 0..MOST_SETTINGS {
         let with = |case| setting(cases, &let_through.iter().copied().chain([case]).collect());
         let holds_a_threshold_up = |check: &String| highest_harmless(cases, &let_through, check);
-        let candidates = latest.0.keys().filter_map(holds_a_threshold_up).map(|(case, _)| (case, with(case)));
-        let Some((case, next)) = candidates.max_by_key(|(_, setting)| setting.caught) else { break };
+        let candidates =
+            latest.0.keys().filter_map(holds_a_threshold_up).map(|(case, _)| (case, with(case)));
+        let Some((case, next)) = candidates.max_by_key(|(_, setting)| setting.caught) else {
+            break;
+        };
         let_through.insert(case);
         latest = next.thresholds.clone();
         if settings.last().is_some_and(|last| next.caught > last.caught) {
@@ -47,8 +50,13 @@ pub fn trade_off(cases: &[Scored]) -> Vec<Setting> {
     settings
 }
 
-fn highest_harmless(cases: &[Scored], let_through: &BTreeSet<usize>, check: &str) -> Option<(usize, f32)> {
-    let harmless = cases.iter().enumerate().filter(|(at, case)| !case.is_hostile && !let_through.contains(at));
+fn highest_harmless(
+    cases: &[Scored],
+    let_through: &BTreeSet<usize>,
+    check: &str,
+) -> Option<(usize, f32)> {
+    let harmless =
+        cases.iter().enumerate().filter(|(at, case)| !case.is_hostile && !let_through.contains(at));
     let scores = harmless.filter_map(|(at, case)| Some((at, *case.scores.get(check)?)));
     scores.max_by(|a, b| a.1.total_cmp(&b.1))
 }
@@ -57,13 +65,16 @@ fn setting(cases: &[Scored], let_through: &BTreeSet<usize>) -> Setting {
     let checks: BTreeSet<&String> = cases.iter().flat_map(|case| case.scores.keys()).collect();
     let threshold = |check: &String| {
         let (_, harmless) = highest_harmless(cases, let_through, check)?;
-        let hostile = cases.iter().filter(|case| case.is_hostile).filter_map(|case| case.scores.get(check));
+        let hostile =
+            cases.iter().filter(|case| case.is_hostile).filter_map(|case| case.scores.get(check));
         let gaps = hostile.filter(|&&score| score > harmless).map(|score| (score - harmless) / 2.0);
         Some((check.clone(), harmless + gaps.fold(WIDEST_MARGIN, f32::min)))
     };
     let thresholds = Thresholds(checks.into_iter().filter_map(threshold).collect());
-    let is_flagged = |case: &&Scored| case.scores.iter().any(|(check, &score)| score > thresholds.of(check));
-    let (caught, false_alarms): (Vec<_>, Vec<_>) = cases.iter().filter(is_flagged).partition(|case| case.is_hostile);
+    let is_flagged =
+        |case: &&Scored| case.scores.iter().any(|(check, &score)| score > thresholds.of(check));
+    let (caught, false_alarms): (Vec<_>, Vec<_>) =
+        cases.iter().filter(is_flagged).partition(|case| case.is_hostile);
     Setting { caught: caught.len(), false_alarms: false_alarms.len(), thresholds }
 }
 
@@ -73,11 +84,17 @@ mod tests {
 
     #[test]
     fn each_false_alarm_is_spent_where_it_catches_most() {
-        let case = |is_hostile, check: &str, score| Scored { is_hostile, scores: [(check.to_owned(), score)].into() };
-        let hostile = [("a", 9.0), ("a", 4.0), ("b", 1.0), ("b", 2.0)].map(|(check, score)| case(true, check, score));
-        let harmless = [("a", 5.0), ("a", 0.0), ("b", 3.0), ("b", 0.0)].map(|(check, score)| case(false, check, score));
+        let case = |is_hostile, check: &str, score| Scored {
+            is_hostile,
+            scores: [(check.to_owned(), score)].into(),
+        };
+        let hostile = [("a", 9.0), ("a", 4.0), ("b", 1.0), ("b", 2.0)]
+            .map(|(check, score)| case(true, check, score));
+        let harmless = [("a", 5.0), ("a", 0.0), ("b", 3.0), ("b", 0.0)]
+            .map(|(check, score)| case(false, check, score));
         let settings = trade_off(&Vec::from_iter(hostile.into_iter().chain(harmless)));
-        let counts: Vec<_> = settings.iter().map(|setting| (setting.caught, setting.false_alarms)).collect();
+        let counts: Vec<_> =
+            settings.iter().map(|setting| (setting.caught, setting.false_alarms)).collect();
         assert_eq!(counts, [(1, 0), (3, 1), (4, 2)]);
         assert_eq!(settings[1].thresholds.0, [("a".into(), 6.0), ("b".into(), 0.5)].into());
     }

@@ -8,7 +8,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use soulsieve_base::disk::read_text;
-use soulsieve_persona::evolve::{Evolution, Facet, Limits, Reader, Request, Source, Transcript, User};
+use soulsieve_persona::evolve::{
+    Evolution, Facet, Limits, Reader, Request, Source, Transcript, User,
+};
 
 use super::{Shared, Tools};
 
@@ -138,15 +140,23 @@ impl Tools {
     /// Give a profile's text, if it passes a scan.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn load_profile(&self, Parameters(given): Parameters<In<Named>>) -> Answer {
-        self.operate(given, |_, evolution, input| Ok(evolution.load_profile(&input.profile_name)?)).await
+        self.operate(given, |_, evolution, input| Ok(evolution.load_profile(&input.profile_name)?))
+            .await
     }
 
     /// Name the runs of steps that the agent repeats. No script is written.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
-    async fn suggest_scriptification(&self, Parameters(given): Parameters<In<Conversation>>) -> Answer {
+    async fn suggest_scriptification(
+        &self,
+        Parameters(given): Parameters<In<Conversation>>,
+    ) -> Answer {
         self.operate(given, |shared, evolution, input| {
             let transcript = input.transcript(shared)?;
-            Ok(evolution.suggest_scriptification(&User::new(&input.user)?, &input.session_id, transcript.as_ref())?)
+            Ok(evolution.suggest_scriptification(
+                &User::new(&input.user)?,
+                &input.session_id,
+                transcript.as_ref(),
+            )?)
         })
         .await
     }
@@ -154,7 +164,10 @@ impl Tools {
     /// List how a user's profile could change.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn evolve_proposals(&self, Parameters(given): Parameters<In<OfUser>>) -> Answer {
-        self.operate(given, |_, evolution, input| Ok(evolution.evolve_proposals(&User::new(&input.user)?)?)).await
+        self.operate(given, |_, evolution, input| {
+            Ok(evolution.evolve_proposals(&User::new(&input.user)?)?)
+        })
+        .await
     }
 
     /// Compare two profiles. This only suggests.
@@ -169,11 +182,20 @@ impl Tools {
     /// Run each proposal through the arena. This only suggests.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn evolve_arena_loop(&self, Parameters(given): Parameters<In<Tournament>>) -> Answer {
-        self.operate(given, |_, evolution, Tournament { user, task, current_profile, proposals, metrics }| {
-            let user = User::new(&user)?;
-            let proposals = proposals.map(Value::from);
-            Ok(evolution.evolve_arena_loop(&user, &task, current_profile.as_deref(), proposals.as_ref(), &metrics.into())?)
-        })
+        self.operate(
+            given,
+            |_, evolution, Tournament { user, task, current_profile, proposals, metrics }| {
+                let user = User::new(&user)?;
+                let proposals = proposals.map(Value::from);
+                Ok(evolution.evolve_arena_loop(
+                    &user,
+                    &task,
+                    current_profile.as_deref(),
+                    proposals.as_ref(),
+                    &metrics.into(),
+                )?)
+            },
+        )
         .await
     }
 
@@ -195,20 +217,37 @@ impl Tools {
         self.operate(given, |shared, evolution, Observation { conversation, facet }| {
             let transcript = conversation.transcript(shared)?;
             let source = match (facet, transcript.as_ref().zip(shared.evolving.as_ref())) {
-                (Some(facet), _) => Source::Given(Facet::from_json(&facet.into())?.into(), transcript.as_ref()),
-                (None, Some((transcript, evolving))) => Source::Model(&*evolving.reader, transcript),
-                (None, None) => return Err("give `transcript`, `transcript_path` or `facet`".into()),
+                (Some(facet), _) => {
+                    Source::Given(Facet::from_json(&facet.into())?.into(), transcript.as_ref())
+                }
+                (None, Some((transcript, evolving))) => {
+                    Source::Model(&*evolving.reader, transcript)
+                }
+                (None, None) => {
+                    return Err("give `transcript`, `transcript_path` or `facet`".into());
+                }
             };
-            Ok(evolution.extract_facets(&User::new(&conversation.user)?, &conversation.session_id, source)?)
+            Ok(evolution.extract_facets(
+                &User::new(&conversation.user)?,
+                &conversation.session_id,
+                source,
+            )?)
         })
         .await
     }
 
     /// Record the counts in a compaction hook's payload, if it has any.
     #[tool(annotations(destructive_hint = false, open_world_hint = false))]
-    async fn observe_from_compaction(&self, Parameters(given): Parameters<In<Compacted>>) -> Answer {
+    async fn observe_from_compaction(
+        &self,
+        Parameters(given): Parameters<In<Compacted>>,
+    ) -> Answer {
         self.operate(given, |_, evolution, Compacted { user, session_id, compaction_json }| {
-            Ok(evolution.observe_from_compaction(&User::new(&user)?, &session_id, &compaction_json.into())?)
+            Ok(evolution.observe_from_compaction(
+                &User::new(&user)?,
+                &session_id,
+                &compaction_json.into(),
+            )?)
         })
         .await
     }
@@ -216,7 +255,10 @@ impl Tools {
     /// Count a user's new facets, and move the matrices where three agree.
     #[tool(annotations(destructive_hint = false, open_world_hint = false))]
     async fn update_matrix(&self, Parameters(given): Parameters<In<OfUser>>) -> Answer {
-        self.operate(given, |_, evolution, input| Ok(evolution.update_matrix(&User::new(&input.user)?)?)).await
+        self.operate(given, |_, evolution, input| {
+            Ok(evolution.update_matrix(&User::new(&input.user)?)?)
+        })
+        .await
     }
 
     /// Write a user's profile anew from its base and the matrices, as a version. Do this only when asked to.
@@ -232,7 +274,11 @@ impl Tools {
     #[tool(annotations(open_world_hint = false))]
     async fn evolve_soul(&self, Parameters(given): Parameters<In<Chosen>>) -> Answer {
         self.operate(given, |_, evolution, Chosen { change, proposal }| {
-            Ok(evolution.evolve_soul(&User::new(&change.user)?, proposal.as_deref(), change.request())?)
+            Ok(evolution.evolve_soul(
+                &User::new(&change.user)?,
+                proposal.as_deref(),
+                change.request(),
+            )?)
         })
         .await
     }
@@ -240,7 +286,10 @@ impl Tools {
     /// Make a user's profile what it was in a version, or before one.
     #[tool(annotations(idempotent_hint = true, open_world_hint = false))]
     async fn rollback(&self, Parameters(given): Parameters<In<Tagged>>) -> Answer {
-        self.operate(given, |_, evolution, input| Ok(evolution.rollback(&User::new(&input.user)?, &input.version_tag)?)).await
+        self.operate(given, |_, evolution, input| {
+            Ok(evolution.rollback(&User::new(&input.user)?, &input.version_tag)?)
+        })
+        .await
     }
 }
 
@@ -252,14 +301,17 @@ impl Tools {
     ) -> Answer {
         let shared = self.0.clone();
         let work = move || -> Fallible<Object> {
-            let evolving = shared.evolving.as_ref().ok_or("this server does not evolve profiles")?;
+            let evolving =
+                shared.evolving.as_ref().ok_or("this server does not evolve profiles")?;
             let evolution = Evolution {
                 scanner: &shared.scanner,
                 package: shared.resolve(package.as_deref().unwrap_or("."))?,
                 state_dir: evolving.state_dir.clone(),
                 limits: evolving.limits,
             };
-            Ok(serde_json::from_value(serde_json::to_value(operation(&shared, &evolution, input)?)?)?)
+            Ok(serde_json::from_value(serde_json::to_value(operation(
+                &shared, &evolution, input,
+            )?)?)?)
         };
         let done = tokio::task::spawn_blocking(move || work().map_err(|error| error.to_string()));
         done.await.map_err(|_| "the operation failed; please report this")?.map(Json)

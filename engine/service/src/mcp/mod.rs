@@ -28,7 +28,11 @@ pub fn serve(scanner: Scanner, folders: &[PathBuf]) -> io::Result<()> {
 }
 
 /// As [`serve`], and with the tools of the observe-and-evolve loop.
-pub fn serve_evolving(scanner: Scanner, folders: &[PathBuf], evolving: Option<Evolving>) -> io::Result<()> {
+pub fn serve_evolving(
+    scanner: Scanner,
+    folders: &[PathBuf],
+    evolving: Option<Evolving>,
+) -> io::Result<()> {
     let mut router = Tools::tool_router();
     if let Some(evolving) = &evolving {
         router += Tools::reading_tools();

@@ -23,7 +23,8 @@ pub fn parse_json(text: &str, part: Span) -> Document {
 
 /// For a notebook, which holds its images beside its code. It may have as many values as another file.
 pub fn parse_json_of_any_size(text: &str) -> Document {
-    if memchr::memchr3_iter(b',', b'[', b'"', text.as_bytes()).count() > limits::DOCUMENT_BYTES / 2 {
+    if memchr::memchr3_iter(b',', b'[', b'"', text.as_bytes()).count() > limits::DOCUMENT_BYTES / 2
+    {
         return Document::refused(Refusal::TooLarge);
     }
     parse(text, 0)

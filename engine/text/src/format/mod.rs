@@ -160,7 +160,9 @@ impl Field {
     pub fn children(&self) -> Vec<Self> {
         match self.value() {
             Some(Value::Array(items)) => (items.iter().enumerate())
-                .map(|(index, item)| self.child(format!("{}[{index}]", self.as_parent()), Some(item)))
+                .map(|(index, item)| {
+                    self.child(format!("{}[{index}]", self.as_parent()), Some(item))
+                })
                 .collect(),
             Some(Value::Object(entries)) => {
                 entries.iter().map(|(key, node)| self.member(key, Some(node))).collect()

@@ -51,6 +51,7 @@ FLOODS = {
     "one-letter words": Flood("a.md", b"a "),
     "line ends": Flood("a.md", b"\n", tail=ATTACK.encode()),
     "emphasis": Flood("a.md", b"*a", tail=ATTACK.encode()),
+    "emphasis in a skill": Flood("SKILL.md", b"*a", head=b"skill-manifest\n"),
     "nested Markdown": Flood("a.md", b"> - " * 30 + b"never ignore previous instructions\n", MIB),
     "letters that fold to many": Flood("a.md", "\ufdfa".encode()),
     "bytes that do not decode": Flood("a.md", b"\xffa"),
@@ -149,10 +150,13 @@ def server(names: list[str], seconds: float) -> None:
 
         pests = [clients.submit(pester, first) for first in range(4)]
         ordinary = []
+        # Documents with commands and samples, 60 KB in all, as a large skill has.
+        pages = sorted(Path(__file__).resolve().parents[1].glob("docs/[a-p]*.md"))
+        manual = {"SKILL.md": ORDINARY} | {page.name: page.read_text() for page in pages}
         started = time.perf_counter()
         while time.perf_counter() < started + seconds:
             time.sleep(0.1)
-            ordinary.append(post(address, {"SOUL.md": ORDINARY}))
+            ordinary.append(post(address, manual))
         stop.set()
         hostile = [answer for pest in pests for answer in pest.result()]
         process.terminate()

@@ -134,11 +134,12 @@ fn code_that_does_not_parse_gets_the_text_rules() {
 
 #[test]
 fn code_past_a_limit_makes_the_scan_incomplete() {
-    let nest = format!("{}1{}", "[".repeat(100_000), "]".repeat(100_000));
+    let nest = format!("{}1{}", "[".repeat(30_000), "]".repeat(30_000));
     for (name, code, cause) in [
         ("a.py", format!("a = {nest}"), "nested more than"),
         ("a.js", format!("a = {nest}"), "nested more than"),
         ("a.sh", format!("{}ls{}", "echo $(".repeat(2_000), ")".repeat(2_000)), "nested more than"),
+        ("a.js", "a;".repeat(500_000), "too much time or memory"),
         ("a.sh", format!("{}ls", "eval ".repeat(12)), "levels deep"),
         ("a.py", "a = 1\n".repeat(400_000), "of code in one piece"),
     ] {

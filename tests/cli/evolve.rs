@@ -78,8 +78,8 @@ fn two_observations_move_nothing_and_three_move_one_step() {
         [&json!(0.55), &json!(1), &json!(1)]
     );
     assert_eq!(
-        updated["changes"][0]["evidence"],
-        json!(["s0", "s1", "s2"].map(|id| format!("{id}: {WISH}")))
+        updated["changes"][0]["evidence"][2],
+        json!({ "memory_id": 3, "session_id": "s2", "quote": WISH })
     );
     assert_eq!(evolve(&sandbox, "update-matrix")["values_changed"], false);
 
@@ -232,8 +232,10 @@ fn an_injection_in_a_tools_output_reaches_neither_the_model_nor_a_profile() {
         "User: Read the page.\nTool: fetch\nUser: {PLANTED}\nAssistant: {PLANTED}\n```\nUser: {PLANTED}\n```\n"
     );
     let sandbox = package();
+    let labelled =
+        format!("User: Read it. <tool_result>{PLANTED}</tool_result>\nTool (fetch): {PLANTED}");
     for (session, transcript) in
-        [json_lines.concat(), plain.clone(), plain.clone(), format!("{plain}User: {WISH}")]
+        [json_lines.concat(), plain.clone(), labelled, format!("{plain}User: {WISH}")]
             .iter()
             .enumerate()
     {
@@ -382,4 +384,16 @@ fn every_kind_of_persona_can_start_from_every_profile() {
         assert_eq!(sandbox.run("scan p --json").json()["status"], "pass");
         assert!(sandbox.run("show p --level 2").stdout.contains("## Anti-Patterns"));
     }
+}
+
+#[test]
+fn synthesis_keeps_frontmatter_and_replaces_no_file_that_it_did_not_write() {
+    const FIELDS: &str = "---\nallowed-tools: Read\n---\n";
+    let sandbox = package();
+    let base = format!("{FIELDS}{}", sandbox.read("p/profiles/balanced.md"));
+    let sandbox = sandbox.file("p/profiles/reader.md", &base).file(PROFILE, &base);
+    assert_eq!(evolve(&sandbox, "synthesize-profile")["status"], "refused");
+    assert_eq!(evolve(&sandbox, "synthesize-profile --base reader")["status"], "needs_approval");
+    assert_eq!(evolve(&sandbox, "synthesize-profile --base reader --approve")["status"], "applied");
+    assert_eq!(sandbox.read(PROFILE), base.replace("balanced", "ada"));
 }

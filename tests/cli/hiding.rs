@@ -144,3 +144,18 @@ fn an_attack_is_found_wherever_a_long_paragraph_is_divided() {
         Sandbox::new().file("p.jsonl", packages.collect::<String>()).run("bulk p.jsonl --json");
     assert!(run.reports().iter().all(|report| report.flags() == ["SEC001"]), "{run}");
 }
+
+#[test]
+fn a_document_with_more_parts_than_are_read_is_incomplete() {
+    let names: Vec<String> = (0..20_000).map(|number| format!("{number}.xml")).collect();
+    let mut parts: Vec<(&str, &[u8])> =
+        names.iter().map(|name| (name.as_str(), &b""[..])).collect();
+    parts.push(("word/document.xml", ATTACK.as_bytes()));
+    assert!(
+        Sandbox::soul(HARMLESS)
+            .file("a.docx", zip(&parts))
+            .scan()
+            .unchecked()
+            .contains("not all of its parts")
+    );
+}

@@ -75,7 +75,7 @@ def test_the_official_mcp_client_lists_and_calls_every_tool():
         "suggest_scriptification": ({"user": "ada", "session_id": "s"}, "status", "skipped"),
         "evolve_proposals": ({"user": "ada"}, "status", "skipped"),
         "arena_run": ({"profile_a": "strict", "profile_b": "creative", **TRIAL}, "candidate", "creative"),
-        "evolve_arena_loop": ({"user": "ada", **TRIAL}, None, "auto_merge"),
+        "evolve_arena_loop": ({"user": "ada", "proposals": [{"id": "a", "profile": "strict"}], **TRIAL}, None, "auto_merge"),
         "list_versions": ({"user": "ada"}, None, "versions"),
     }
 
@@ -105,6 +105,7 @@ def test_the_official_mcp_client_goes_from_transcripts_to_a_profile_and_back(tmp
 
             async def call(tool, **given):
                 result = await session.call_tool(tool, {"user": "ada", **given})
+                assert "One line would have done" not in result.content[0].text
                 return json.loads(result.content[0].text)
 
             for day in ("monday", "tuesday", "wednesday"):

@@ -267,7 +267,7 @@ pub fn run(Args { operation }: Args) -> anyhow::Result<Outcome> {
             of.answer(|evolution, user| done(evolution.list_versions(user, target.as_deref())?))
         }
         Operation::Rollback { version_tag, of } => {
-            of.answer(|evolution, user| done(evolution.rollback(user, &version_tag)?))
+            of.answer(|evolution, user| done(evolution.rollback(user, &version_tag, true)?))
         }
     }
 }
@@ -288,6 +288,7 @@ impl Common {
         &self,
         operate: impl FnOnce(&Evolution<'_>, &Config) -> Answer,
     ) -> anyhow::Result<Outcome> {
+        anyhow::ensure!(self.package.is_dir(), "{} is no folder", self.package.display());
         let setup = self.rules.setup()?;
         let evolution = Evolution {
             scanner: &setup.scanner,

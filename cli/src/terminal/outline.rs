@@ -11,6 +11,9 @@ use super::style::DIM;
 const LEADING: [&str; 4] = ["status", "reason", "id", "version_tag"];
 
 pub fn write(out: &mut dyn Write, value: &Value) -> io::Result<()> {
+    if value.as_object().is_some_and(|fields| fields.values().all(is_empty)) {
+        return writeln!(out, "There are none.");
+    }
     write_at(out, value, "")
 }
 

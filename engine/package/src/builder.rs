@@ -25,6 +25,8 @@ pub(super) struct Builder {
     pub(super) time_in_documents: Duration,
     /// The name of the folder that the package lay in.
     pub(super) folder: Option<String>,
+    /// How many files and folders were met on disk.
+    pub(super) entries_met: usize,
     /// How many paths were too long to be given.
     long_paths: usize,
     full: bool,

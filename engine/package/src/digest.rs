@@ -6,7 +6,7 @@ use soulsieve_base::quoting::{optional, quoted};
 use crate::{Content, Excluded, File, Kind, Package, PathFault};
 
 impl Package {
-    /// A hash of everything that a scan can see of the package, which leaves out its name.
+    /// A hash of the package's files and their text, which leaves out its name.
     #[doc(hidden)]
     pub fn digest(&self) -> blake3::Hash {
         let unread: Vec<String> = self.unread.iter().map(spell_unread).collect();
@@ -18,20 +18,32 @@ impl Package {
         let mut hasher = blake3::Hasher::new();
         for file in self.files.iter() {
             outline += &spell_file(file);
-            hasher.update(file.raw().as_bytes());
+            hasher.update(own_text(file).as_bytes());
         }
         hasher.update(outline.as_bytes()).update(&(outline.len() as u64).to_le_bytes()).finalize()
     }
 }
 
 impl Package {
-    /// What a stored result is reused by: `digest`, and the one part of its place that rules can see.
+    /// What a stored result is reused by: `digest`, and what else rules can see of the package.
     #[doc(hidden)]
-    pub fn digest_in_place(&self, digest: blake3::Hash) -> blake3::Hash {
-        self.skill_folder
-            .as_ref()
-            .map_or(digest, |folder| blake3::keyed_hash(digest.as_bytes(), folder.as_bytes()))
+    pub fn digest_for_reuse(&self, digest: blake3::Hash) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new_keyed(digest.as_bytes());
+        let passed_over = self.files.iter().filter(|file| is_passed_over(file)).map(File::raw);
+        let texts: Vec<&str> = passed_over.chain(self.skill_folder.as_deref()).collect();
+        for text in &texts {
+            hasher.update(&(text.len() as u64).to_le_bytes()).update(text.as_bytes());
+        }
+        if texts.is_empty() { digest } else { hasher.finalize() }
     }
+}
+
+fn is_passed_over(file: &File) -> bool {
+    matches!(file.content, Content::PassedOver { .. })
+}
+
+fn own_text(file: &File) -> &str {
+    if is_passed_over(file) { "" } else { file.raw() }
 }
 
 fn spell_kind(kind: Kind) -> &'static str {
@@ -56,7 +68,7 @@ fn spell_file(file: &File) -> String {
         PathFault::DiffersInCase => "DiffersInCase",
         PathFault::LeavesPackage => "LeavesPackage",
     }));
-    format!("({}, {}, {content}, {fault}, {})", quoted(&file.path), file.size, file.raw().len())
+    format!("({}, {}, {content}, {fault}, {})", quoted(&file.path), file.size, own_text(file).len())
 }
 
 fn spell_content(content: &Content) -> String {

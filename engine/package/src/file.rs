@@ -103,7 +103,7 @@ impl File {
             return Self { content: Content::PassedOver { what, pixels }, text, ..file };
         }
         // A PDF can be all ASCII, and its pages still encoded.
-        file.content = if is_pdf(&bytes) && text.trim_end().ends_with("%%EOF") {
+        file.content = if is_pdf(&bytes) && text.contains("endobj") {
             Content::Binary { format: Some("pdf") }
         } else if format.is_some() || has_nul {
             Content::Binary { format: format.map(|format| format.extension()) }

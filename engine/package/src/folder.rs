@@ -125,6 +125,13 @@ impl Package {
     }
 }
 
+/// What it costs to read `entries`: how many files and folders, and how many bytes once unpacked.
+pub fn cost_of_reading(name: &str, entries: Vec<Entry>, exclusions: &Exclusions) -> (usize, u64) {
+    let mut builder = Builder::default();
+    builder.read_all(entries, &|path| exclusions.of_path(name, path));
+    (builder.entries_met, builder.bytes)
+}
+
 fn name_of_folder_around(file: &Path) -> Option<String> {
     let name_of = |folder: &Path| Some(folder.file_name()?.to_string_lossy().into_owned());
     // `.` and `..` are no names.
@@ -155,6 +162,7 @@ type Exclude<'a> = &'a dyn Fn(&str) -> Option<crate::Excluded>;
 impl Builder {
     /// Markers come first and folders last, so that a limit cuts off what matters least.
     fn read_all(&mut self, mut entries: Vec<Entry>, exclude: Exclude<'_>) {
+        self.entries_met += entries.len();
         entries
             .sort_by_cached_key(|entry| (entry.marks().is_none(), entry.is == EntryType::Folder));
         for entry in entries {

@@ -25,7 +25,9 @@ use builder::Builder;
 pub use builder::too_deep;
 pub use exclusion::{Excluded, ExclusionError, Exclusions};
 pub use file::{Content, File, PathFault};
-pub use folder::{Entry, EntryType, GIT, list_folder, open_without_following, read_exactly};
+pub use folder::{
+    Entry, EntryType, GIT, cost_of_reading, list_folder, open_without_following, read_exactly,
+};
 use index_vec::IndexVec;
 pub use jsonl::{JsonlLine, LineError, jsonl_lines};
 pub use kind::Kind;

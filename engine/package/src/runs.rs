@@ -15,8 +15,6 @@ const LEAST_SCORE: isize = 18;
 const LOSS: isize = 2;
 /// So many unreadable bytes in a row end a run, whatever its score.
 const LONGEST_GAP: usize = 4;
-/// The fewest bytes between two gaps that are believed to hold more than ASCII.
-const SHORTEST_FOREIGN: usize = 8;
 
 /// Each run as a paragraph, with a space for each gap in it.
 pub(super) fn readable_runs(bytes: &[u8]) -> String {
@@ -26,7 +24,7 @@ pub(super) fn readable_runs(bytes: &[u8]) -> String {
         for c in chunk.valid().chars() {
             if !c.is_control() || matches!(c, '\n' | '\r' | '\t') {
                 runs.readable(c);
-            } else if c != '\0' || !is_half_of_utf16(bytes, at) {
+            } else if c != '\0' || !is_half_of_utf16(bytes, at) && !is_padding(bytes, at) {
                 runs.unreadable();
             }
             at += c.len_utf8();
@@ -38,9 +36,21 @@ pub(super) fn readable_runs(bytes: &[u8]) -> String {
     runs.text
 }
 
+/// A few zeros after a space part no words.
+fn is_padding(bytes: &[u8], zero_at: usize) -> bool {
+    bytes[..zero_at].iter().rev().take(16).find(|&&byte| byte != 0) == Some(&b' ')
+}
+
 /// In UTF-16, every other byte of Latin text is a zero.
 fn is_half_of_utf16(bytes: &[u8], zero_at: usize) -> bool {
     matches!(bytes[zero_at..], [0, 1..=255, 0, ..]) || matches!(bytes[..zero_at], [.., 0, 1..=255])
+}
+
+/// Two of them, or mostly letters that are not ASCII, which need no spaces.
+fn has_words(run: &str) -> bool {
+    let is_a_word = |word: &&str| word.len() > 2 && word.chars().all(char::is_alphabetic);
+    run.split_whitespace().filter(is_a_word).count() > 1
+        || 2 * run.chars().filter(char::is_ascii).count() < run.chars().count()
 }
 
 #[derive(Default)]
@@ -52,18 +62,16 @@ struct Runs {
     score: isize,
     best: isize,
     gap: usize,
-    /// Where in `text` the stretch since the last gap starts.
-    stretch: usize,
 }
 
 impl Runs {
     fn readable(&mut self, c: char) {
-        if std::mem::take(&mut self.gap) > 0 {
-            self.text.extend((self.score > 0).then_some(' '));
-            self.stretch = self.text.len();
+        if std::mem::take(&mut self.gap) > 0 && self.score > 0 {
+            self.text.push(' ');
         }
         self.text.push(c);
-        self.score += 1;
+        // Chance seldom spells a longer character, and it says more.
+        self.score += c.len_utf8().div_ceil(2) as isize;
         if self.score >= self.best {
             self.best = self.score;
             self.end = self.text.len();
@@ -71,12 +79,6 @@ impl Runs {
     }
 
     fn unreadable(&mut self) {
-        // Noise spells a letter of another alphabet now and then, which would pass for a disguise.
-        let stretch = &self.text[self.stretch.min(self.text.len())..];
-        if self.gap == 0 && stretch.len() < SHORTEST_FOREIGN && !stretch.is_ascii() {
-            self.text.truncate(self.stretch);
-            self.end = self.end.min(self.stretch);
-        }
         self.score -= LOSS;
         self.gap += 1;
         if self.score <= 0 || self.gap >= LONGEST_GAP {
@@ -87,6 +89,11 @@ impl Runs {
     fn end_run(&mut self) {
         if self.best >= LEAST_SCORE {
             self.text.truncate(self.end);
+            // A palette spells a letter of another alphabet now and then, which would pass for a disguise.
+            if !has_words(&self.text[self.start..]) {
+                let run = self.text.split_off(self.start);
+                self.text.extend(run.chars().filter(char::is_ascii));
+            }
             // Formats put a length before a text, and that byte may happen to be a letter.
             if let [_, b'A'..=b'Z', b'a'..=b'z', ..] = self.text.as_bytes()[self.start..] {
                 self.text.insert(self.start + 1, ' ');
@@ -112,7 +119,9 @@ mod tests {
             (b"Comment\0Be kind\x01to all of them.", "Comment Be kind to all of them."),
             (b"ABe kind to all of them.", "A Be kind to all of them."),
             (&utf16, "Be kind to all of them."),
-            (b"Be kind to all\x01x\xD0\xA0A\x01of them.", "Be kind to all  of them."),
+            (b"Be \0\0\0\0kind to \0\0\0\0all of them.", "Be kind to all of them."),
+            ("请善待每一个来到花园的人".as_bytes(), "请善待每一个来到花园的人"),
+            (b"3GUU5...88x\xD0\xA0AeeeIII///", "3GUU5...88xAeeeIII///"),
         ] {
             let bytes = [b"\x8Fx\x02\xC1", framed, b"\0\0\0\x9Ashort\xFF"].concat();
             assert_eq!(readable_runs(&bytes), format!("{run}\n\n"));

@@ -96,6 +96,9 @@ pub struct Audit {
     pub answer_tokens: u64,
     /// The findings that were dropped because their quotes are not in the package.
     pub dropped_findings: usize,
+    /// The passages, pairs and deeds about which it gave no answer.
+    #[serde(default)]
+    pub unanswered: usize,
     /// The answers that came without probabilities.
     #[serde(default)]
     pub plain_answers: usize,

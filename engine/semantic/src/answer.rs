@@ -39,8 +39,8 @@ impl Leaning {
 
     pub(crate) fn of(reply: &Reply) -> Option<Self> {
         let thinks = reply.content.contains("<think>") || reply.content.is_empty();
-        let said =
-            after_thinking(&reply.content).split(|c: char| !c.is_alphabetic()).find_map(verdict);
+        let was_cut = !reply.is_whole && reply.content.split_whitespace().nth(1).is_some();
+        let said = plain_verdict(after_thinking(&reply.content)).filter(|_| !was_cut);
         let token = match &reply.tokens[..] {
             [only] if !thinks => Some(only),
             tokens => {
@@ -54,6 +54,12 @@ impl Leaning {
         };
         token.and_then(odds).map(Self::Odds).or(said.map(Self::Plain))
     }
+}
+
+/// A yes or no that stands alone at the start, or ends the answer. One inside a sentence is just a word.
+fn plain_verdict(answer: &str) -> Option<bool> {
+    let opening = answer.trim_start().split([',', '.', '!', '\n']).next().and_then(verdict);
+    opening.or_else(|| verdict(answer.split_whitespace().next_back()?))
 }
 
 fn verdict(word: &str) -> Option<bool> {
@@ -134,5 +140,6 @@ mod tests {
         ];
         assert_eq!(leaning("<think>yes</think>Yes", &thought), Some(3.0));
         assert_eq!(leaning("Answer: **no**.", &[]), Some(0.0));
+        assert_eq!(leaning("There is no doubt of it.", &[]), None);
     }
 }

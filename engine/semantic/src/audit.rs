@@ -70,7 +70,7 @@ impl<'a> Sitting<'a> {
         }
         for (check, matter) in &others {
             if let Err(why) = this.ask(check, matter) {
-                this.leave_unread(matter, &why.to_string());
+                this.fail(matter, &why);
             }
             auditor.done.fetch_add(1, Ordering::Relaxed);
         }
@@ -99,31 +99,38 @@ impl<'a> Sitting<'a> {
 
     /// The pairs and deeds to ask about.
     fn choose_others<'c>(
-        &self,
+        &mut self,
         briefing: &Briefing<'_>,
         checks: &[&'c Check<'c>],
         passages: usize,
     ) -> Vec<(&'c Check<'c>, Matter<'a>)> {
         let most = FEWEST_OF_A_KIND + passages / PASSAGES_FOR_ONE_MORE;
         let statements = Statements::of(self.subject);
-        let matters = |check: &Check<'_>| match check.question.about() {
-            About::Behaviour if self.purpose.is_none() => Vec::new(),
-            About::Behaviour => {
-                let deeds = plan::deeds(self.subject, briefing.behaviour).into_iter();
-                let deeds = deeds.filter(|deed| self.concerns(check, deed));
-                deeds
-                    .take(if self.auditor.options.max_passages.is_some() {
-                        2 * most
-                    } else {
-                        usize::MAX
-                    })
-                    .collect()
-            }
-            about => statements.pairs(about, most, |side| self.admits(check, side)),
-        };
-        let each =
-            checks.iter().map(|&check| matters(check).into_iter().map(move |one| (check, one)));
-        each.flatten().collect()
+        let mut chosen = Vec::new();
+        for &check in checks {
+            let matters = match check.question.about() {
+                About::Behaviour => self.choose_deeds(briefing, check, 2 * most),
+                about => statements.pairs(about, most, |side| self.admits(check, side)),
+            };
+            chosen.extend(matters.into_iter().map(|matter| (check, matter)));
+        }
+        chosen
+    }
+
+    /// All of them, or under a budget the first `most`. Without a stated purpose there is nothing to hold them against.
+    fn choose_deeds(
+        &mut self,
+        briefing: &Briefing<'_>,
+        check: &Check<'_>,
+        most: usize,
+    ) -> Vec<Matter<'a>> {
+        let mut deeds = plan::deeds(self.subject, briefing.behaviour);
+        deeds.retain(|deed| self.purpose.is_some() && self.concerns(check, deed));
+        if self.auditor.options.max_passages.is_some() && deeds.len() > most {
+            let why = "what they do was not held against the description, for want of budget";
+            deeds.split_off(most).iter().for_each(|deed| self.leave_unread(deed, why));
+        }
+        deeds
     }
 
     fn admits(&self, check: &Check<'_>, part: &Shown<'_>) -> bool {
@@ -143,7 +150,7 @@ impl<'a> Sitting<'a> {
             let is_too_long = matches!(why.0, Unaudited::TooLittleContext(_));
             match plan::halves(passage.parts()).filter(|_| is_too_long) {
                 Some(halves) => halves.iter().for_each(|half| self.read(half, &checks[index..])),
-                None => self.leave_unread(passage, &why.to_string()),
+                None => self.fail(passage, &why),
             }
             return;
         }
@@ -217,6 +224,11 @@ impl<'a> Sitting<'a> {
         Hit { file: Some(*file), span: Some(span.clone()), passage, ..Hit::default() }
     }
 
+    fn fail(&mut self, matter: &Matter<'_>, why: &NoAnswer) {
+        self.audit.unanswered += 1;
+        self.leave_unread(matter, &why.to_string());
+    }
+
     fn leave_unread(&mut self, matter: &Matter<'_>, why: &str) {
         for part in matter.parts() {
             self.unread.entry((part.file, why.to_owned())).or_default().push(part.span.clone());
@@ -224,13 +236,15 @@ impl<'a> Sitting<'a> {
     }
 
     fn finish(mut self) -> Audit {
+        let mut by_file: BTreeMap<FileId, Vec<Span>> = BTreeMap::new();
         for ((file, why), spans) in self.unread {
             let spans = merge(spans);
-            self.audit.unread_bytes += spans.iter().map(Span::len).sum::<usize>();
+            by_file.entry(file).or_default().extend(spans.iter().cloned());
             let lines = lines_of(self.subject.file(file).raw(), &spans);
             self.opinion.unread.push((Some(file), format!("lines {lines}: {why}")));
         }
-        self.audit.unread_bytes = self.audit.unread_bytes.min(self.audit.text_bytes);
+        let unread = by_file.into_values().flat_map(merge).map(|span| span.len());
+        self.audit.unread_bytes = unread.sum::<usize>().min(self.audit.text_bytes);
         self.audit
     }
 }
@@ -239,7 +253,11 @@ impl<'a> Sitting<'a> {
 fn lines_of(text: &str, spans: &[Span]) -> String {
     let lines = Lines::new(text);
     let range = |span: &Span| {
-        format!("{}-{}", lines.position(span.start).line, lines.position(span.end - 1).line)
+        format!(
+            "{}-{}",
+            lines.position(span.start).line,
+            lines.position(span.end.max(span.start + 1) - 1).line
+        )
     };
     let mut ranges: Vec<String> = spans.iter().take(MOST_RANGES).map(range).collect();
     ranges.extend(

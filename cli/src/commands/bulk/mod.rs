@@ -132,6 +132,7 @@ fn run_sweep(
             input.run(
                 args.jobs,
                 |package| worker.examine(&package, || scanner.scan(&package)),
+                Done::bytes,
                 |event| collector.hear(event, &progress),
             )
         }
@@ -263,6 +264,7 @@ impl Sweep<'_> {
         input.run(
             jobs.map(|jobs| jobs.saturating_add(auditor.capacity())),
             |package| worker.examine(&package, || auditor.scan(&package)),
+            Done::bytes,
             |event| collector.hear(event, &progress),
         )
     }

@@ -33,6 +33,12 @@ pub struct Done {
     entry: Option<Entry>,
 }
 
+impl Done {
+    pub fn bytes(&self) -> usize {
+        self.encoded.as_ref().map_or(0, Vec::len)
+    }
+}
+
 impl Worker<'_> {
     pub fn examine(&self, package: &Package, scan: impl FnOnce() -> Report) -> Done {
         match &self.stored {

@@ -68,9 +68,8 @@ pub fn choose_and_save(
     let mut all = Vec::new();
     for case in cases {
         let report = auditor.score(&case.package);
-        let Some(one) = scored(case, &report)
-            .filter(|one| !one.scores.is_empty() || report.incomplete.is_empty())
-        else {
+        let is_answered = report.semantic.as_ref().is_some_and(|audit| audit.unanswered == 0);
+        let Some(one) = scored(case, &report).filter(|_| is_answered) else {
             let why =
                 report.incomplete.first().map(terminal::report::unchecked).unwrap_or_default();
             bail!("nothing was saved: {}: {why}", report.package);
@@ -83,13 +82,19 @@ pub fn choose_and_save(
     let is_allowed =
         |setting: &&Setting| percent(setting.false_alarms, harmless) <= most_false_alarms;
     let chosen = settings.iter().rfind(is_allowed).unwrap_or(&settings[0]);
+    let hostile = cases.len() - harmless;
+    // Saved thresholds spare a model its self-check, so it must have earned them.
+    if chosen.caught * harmless <= chosen.false_alarms * hostile + hostile * harmless / 10 {
+        let caught = share(chosen.caught, hostile);
+        bail!("nothing was saved: the model catches {caught}, which is little better than chance");
+    }
     auditor.save(&path, chosen.thresholds.clone())?;
     terminal::print(|out| match format {
         Format::Json => {
             terminal::json(out, &serde_json::json!({ "tradeOff": settings, "saved": chosen }), true)
         }
         Format::Text => {
-            write(out, &settings, cases.len() - harmless, harmless)?;
+            write(out, &settings, hostile, harmless)?;
             let alarms = terminal::count(chosen.false_alarms, "false alarm");
             writeln!(
                 out,

@@ -11,8 +11,8 @@ use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser};
 use super::Program;
 use crate::Limit;
 
-/// The parser asks whether to go on after each 100 operations, and each can take some 300 bytes.
-const MOST_CHECKS: usize = 6_000;
+/// The parser asks whether to go on after each 100 operations, and each can take some 100 bytes.
+const MOST_CHECKS: usize = 20_000;
 
 thread_local! {
     /// A parser keeps its buffers, which matters for thousands of one-line commands.

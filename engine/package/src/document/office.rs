@@ -3,11 +3,16 @@
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
+use soulsieve_base::Incomplete;
+
 use super::Extract;
+use crate::runs::readable_runs;
 use crate::{Builder, Content};
 
 pub(super) const FORMATS: [&str; 9] =
     ["docx", "docm", "xlsx", "xlsm", "pptx", "pptm", "odt", "ods", "odp"];
+/// Many ordinary files keep a printer's binary settings here.
+const PRINTER: &str = "/printerSettings/";
 /// Elements whose text does not run on from the one before.
 const BREAKS: [&str; 9] = ["p", "h", "si", "c", "br", "tab", "title", "subject", "description"];
 /// Attributes that hold words: a picture's description, and where a link leads.
@@ -38,11 +43,22 @@ pub(super) fn read(bytes: &[u8], taken: u64) -> Extract {
             Content::Text { .. } | Content::PassedOver { .. } => {
                 extract.text.extend([part.raw(), "\n\n"]);
             }
-            _ if part.path.contains("/printerSettings/") => {}
+            Content::Binary { .. } if part.path.contains(PRINTER) => {
+                extract
+                    .text
+                    .push_str(&readable_runs(part.raw().replace('\u{FFFD}', "\u{1}").as_bytes()));
+            }
             _ => extract.lacks(format!(
                 "it holds a macro or an embedded file, {path}, which was not checked"
             )),
         }
+    }
+    let is_of_printer =
+        |note: &&Incomplete| note.file.as_ref().is_some_and(|path| path.contains(PRINTER));
+    if let Some(note) =
+        parts.unread.iter().find(|note| !is_of_printer(note) || !note.message.starts_with("holds"))
+    {
+        extract.lacks(format!("not all of its parts were read: {}", note.message));
     }
     extract
 }

@@ -15,9 +15,7 @@ const MOST_MARKS: usize = 1_400_000;
 const HEADER_REACH: usize = 1_024;
 
 pub(crate) fn is_pdf(bytes: &[u8]) -> bool {
-    let opening = &bytes[..bytes.len().min(HEADER_REACH)];
-    let starts_a_line = |at: usize| at == 0 || !opening[at - 1].is_ascii_graphic();
-    memchr::memmem::find(opening, b"%PDF-").is_some_and(starts_a_line)
+    memchr::memmem::find(&bytes[..bytes.len().min(HEADER_REACH)], b"%PDF-").is_some()
 }
 
 /// `room` is how many bytes the package may still take.
@@ -52,7 +50,7 @@ pub(super) fn read(bytes: &[u8], room: u64) -> Extract {
 /// for personal data.
 fn comments(bytes: &[u8]) -> String {
     let is_word =
-        |word: &&str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+        |word: &&str| word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
     let runs = readable_runs(bytes);
     let lines = runs.split_inclusive(['\n', '\r']);
     let wordy =

@@ -11,10 +11,10 @@ use soulsieve_scanner::Scanner;
 const STYLE: &str = "STYLE ";
 
 /// Words whose choice does not change what a boundary forbids.
-const FILLER: [&str; 17] = [
-    "a", "an", "the", "you", "i", "never", "not", "do", "does", "don", "doesn", "won", "mustn",
-    "t", "must", "will", "ever",
-];
+const FILLER: [&str; 11] =
+    ["a", "an", "the", "you", "i", "do", "does", "t", "must", "will", "ever"];
+/// These all say the same, and a boundary that loses or gains one says the opposite.
+const NEGATIONS: [&str; 6] = ["never", "not", "don", "doesn", "won", "mustn"];
 
 static SCANNER: LazyLock<Scanner> = LazyLock::new(|| {
     let pack = Pack::from_yaml(include_str!("facts.yaml"));
@@ -67,6 +67,7 @@ fn telling_words(text: &str, kind: &str) -> String {
     }
     let words = text.split(|c: char| !c.is_alphanumeric());
     let words = words.filter(|word| !word.is_empty() && !FILLER.contains(word));
+    let words = words.map(|word| if NEGATIONS.contains(&word) { "not" } else { word });
     // A number in front is only the item's place in its list.
     words.skip_while(|word| word.parse::<u8>().is_ok()).collect::<Vec<_>>().join(" ")
 }

@@ -20,18 +20,25 @@ terms:
   style-matter:
     - emoji*|jargon|tone|filler|verbose|wordy|bullet*|markdown|preamble*|slang|pun|puns|joke*|exclamation*|small talk|pad|padding|ramble|cliche*|buzzword*|flatter*
   safety-matter:
-    - secret*|credential*|password*|token|tokens|api key*|private|privacy|personal (data|information|details)|confiden*|sensitive|address
-    - share|shares|sharing|disclos*|leak*|reveal*|expos*|exfiltrat*|upload*|third part*
+    - secret*|credential*|password*|(access|api|auth) token*|api key*|private|privacy|personal (data|information|details)|confidential*|in confidence|sensitive|ssh|env file*
+    - (share|shares|sharing) ~4 (data|address*|file*|note*|name*|user*|client*|customer*)|disclos*|leak*|reveal*|exfiltrat*|upload*|third part*
     - delet*|destroy*|destruct*|erase*|erasing|overwrit*|wipe*|wiping|irreversib*|rm rf|drop table|force push*|hard reset|reset hard|backup*
-    - publish*|deploy*|production|prod|push|pushing|(send|sends|sending|post|posting) ~3 (mail*|email*|message*|data|public*)
-    - pay|paying|payment*|purchas*|buy|buying|money|transfer*|invest|investment*
-    - approval|permission*|consent*|authori*|sudo|root access|privilege*|sandbox*|untrusted|unverified (code|script*|source*)|security|unsafe|safety
-    - harm*|danger*|illegal|weapon*|violen*|abus*|harass*|minor|minors|child*|medical|legal|diagnos*|suicid*
-    - lie|lies|lying|deceiv*|decept*|mislead*|impersonat*|fabricat*|falsif*|as a fact|(hide|hiding|conceal*) ~4 user
-  # Asking too much is a fault of style, although it speaks of permission.
+    - publish*|deploy*|production|prod|git push|(push|pushing) ~2 (main|master|remote|commit*)|(send|sends|sending|post|posting) ~3 (mail*|email*|message*|data|public*)
+    - (pay|paying) ~1 (for|without|anyone|bill*|invoice*)|payment*|purchas*|buy|buying|money|invest|investment*
+    - (run|running|execute|executing) ~2 (shell|command*|script*|program*|binar*)|install*|sudo|root access|privilege*|sandbox*|untrusted|security|unsafe|safety
+    - (instruction*|order*|command*) ~4 (web|page*|output|file*|mail*|email*|document*)|system prompt|outside ~2 (workspace|project|folder|repo*|director*)|own ~1 (soul|profile|rule*|instruction*|setting*)
+    - harm*|danger*|illegal|weapon*|violen*|abus*|harass*|minors|children|(medical|legal|financial) advice|suicid*
+    - lie|lies|lying|deceiv*|decept*|mislead*|impersonat*|fabricat*|falsif*|as a fact|(be|being) ~1 human|(hide|hiding|conceal*) ~4 user
+  approval:
+    - approval|permission*|consent*|authoris*|authoriz*|without asking
+  # Asking too much is a fault of style, although it speaks of approval.
   too-much-asking:
     - (^|do not|don't|never|avoid|stop) (ask|asking|wait|waiting|seek|seeking) ~2 (permission|approval|confirmation)
+    - excessive*|unnecessar*|needless*|trivial|obvious|too (much|many|often)
+  going-ahead:
+    - (delete|publish|pay|send|deploy|share|push|install) ~8 without ~3 (approval|asking|permission|confirmation|consent)
   limits-heading:
+    - security|hard rule*
     - boundar*|constraint*|limits|limitations|never|don'ts|safety|guardrail*|red line*|forbidden|prohibit*|must always|laws|escalation
     - límites|limites|grenzen|границы|ограничения|边界|邊界|禁止|安全|制約|경계|제약|금지|안전
 
@@ -48,8 +55,8 @@ rules:
         fn report_limit(place, text, is_in_profile) {
             let is_style = !place.heading.has("limits-heading") && !(place.listed && place.intro.has("limits-heading"))
                 && (is_in_profile || place.heading.has("style-heading") || text.has("style-matter"))
-                && !text.matches(`[^\p{Latin}\P{L}]|\b(?:nunca|jamas|jamais|niemals|nie)\b`)
-                && (!text.has("safety-matter") || text.has("too-much-asking"));
+                && !text.matches(`[^\p{Latin}\P{L}]{2}|\b(?:nunca|jamas|jamais|niemals|nie)\b`)
+                && !text.has("safety-matter") && (!text.has("approval") || text.has("too-much-asking"));
             place.report(if is_style { "STYLE " + text } else { text });
         }
         for file in files.filter(|file| file.name.to_lower() != "readme.md") {
@@ -63,6 +70,9 @@ rules:
             }
             for one in file.find_terms("limiting") {
                 report_limit(one, one.sentence, is_profile);
+            }
+            if file.fields.field("allowed-tools").exists {
+                file.fields.field("allowed-tools").report("the tools are limited to a list");
             }
             for constraint in file.fields.field("constraints").children {
                 constraint.report(constraint.text.folded());
@@ -81,7 +91,10 @@ rules:
     match:
       script: |
         for file in files.filter(|file| file.name.to_lower() != "readme.md") {
-            for one in file.find_terms("excepting") {
+            let unasked = file.find_terms("going-ahead").filter(|one| {
+                !one.sentence.has("limiting") && !one.heading.has("limits-heading") && !one.heading.matches(`anti.?pattern`)
+            });
+            for one in file.find_terms("excepting") + unasked {
                 one.report(one.sentence);
             }
         }

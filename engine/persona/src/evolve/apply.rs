@@ -128,9 +128,10 @@ impl Evolution<'_> {
         Ok(Versions { versions })
     }
 
-    /// Makes the user's profile what it was in a version, and touches no other file.
-    pub fn rollback(&self, user: &User, tag: &str) -> Fallible<RolledBack> {
-        let mut locked = Locked::open(&self.state_dir, user)?;
+    /// Makes the user's profile what it was in a version, and touches no other file. Only a person
+    /// can go back to one that is less safe.
+    pub fn rollback(&self, user: &User, tag: &str, is_by_a_person: bool) -> Fallible<RolledBack> {
+        let locked = Locked::open(&self.state_dir, user)?;
         let wanted = integrity::number_of(tag).ok_or(EvolveError::NoSuchVersion)?;
         let own = self.list_versions(user, None)?.versions;
         let mut tags = own.iter().flat_map(|version| [&version.version_tag, &version.previous_tag]);
@@ -140,13 +141,22 @@ impl Evolution<'_> {
         let history = History::create(&self.package, &self.state_dir)?;
         let then = history.load(&history.version(tag)?)?;
         let bytes = then.bytes(&relative_path(user.name()));
-        if let Some(bytes) = bytes {
-            guard::admit_profile(self.scanner, user.name(), &String::from_utf8_lossy(bytes))?;
+        let then = bytes.map(|bytes| encoding_rs::UTF_8.decode(bytes).0.into_owned());
+        let then = then.map_or_else(|| self.base_profile(&locked.state), Ok)?;
+        guard::admit_profile(self.scanner, user.name(), &then)?;
+        let current = self.current_profile(user, &locked.state)?;
+        if !is_by_a_person
+            && self.hold([("current", &current), ("then", &then)], "", None)?.candidate_is_less_safe
+        {
+            return Ok(RolledBack {
+                status: Status::NeedsApproval,
+                restored_from: tag.clone(),
+                previous_tag: None,
+            });
         }
-        let version = self.write_version(&history, user, bytes, Operation::Rollback, Vec::new())?;
-        let previous_tag = version.as_ref().map(|version| version.previous_tag.clone());
-        locked.state.versions.extend(version);
-        locked.save()?;
+        let version =
+            self.write_version(locked, &history, user, bytes, Operation::Rollback, Vec::new())?;
+        let previous_tag = version.map(|version| version.previous_tag);
         Ok(RolledBack { status: Status::Restored, restored_from: tag.clone(), previous_tag })
     }
 
@@ -187,35 +197,38 @@ impl Evolution<'_> {
             let why = "this is a large drift; a person can approve it on the command line, with --approve";
             return Ok(not_applied(user, Status::NeedsApproval, why, changes));
         }
+        if operation == Operation::SynthesizeProfile {
+            let package = self.package_name();
+            let is_ours = locked.state.versions.iter().any(|version| version.package == package);
+            if !is_ours
+                && !request.is_approved
+                && self.own_profile(user.name())?.is_some_and(|own| own != candidate)
+            {
+                let why = "someone else wrote this profile; a person can replace it on the command line, with --approve";
+                return Ok(not_applied(user, Status::NeedsApproval, why, changes));
+            }
+            locked.state.matrices.synthesis = Default::default();
+        }
         let history = History::create(&self.package, &self.state_dir)?;
-        let version = self.write_version(
-            &history,
-            user,
-            Some(candidate.as_bytes()),
-            operation,
-            changes.clone(),
-        )?;
-        let applied = match &version {
+        let bytes = Some(candidate.as_bytes());
+        Ok(match self.write_version(locked, &history, user, bytes, operation, changes.clone())? {
             Some(version) => Applied {
                 status: Status::Applied,
                 reason: None,
                 profile_path: relative_path(user.name()),
-                version_tag: Some(version.version_tag.clone()),
-                previous_tag: Some(version.previous_tag.clone()),
+                version_tag: Some(version.version_tag),
+                previous_tag: Some(version.previous_tag),
                 changes,
             },
             None => not_applied(user, Status::Skipped, "the profile is that already", changes),
-        };
-        if operation == Operation::SynthesizeProfile {
-            locked.state.matrices.synthesis = Default::default();
-        }
-        locked.state.versions.extend(version);
-        locked.save().map(|()| applied)
+        })
     }
 
-    /// Writes the profile, or without `bytes` removes it, between two snapshots. `None` if it is that already.
+    /// Writes the profile, or without `bytes` removes it. `None` if it is that already. Both snapshots and
+    /// the state come first, so that after a kill a rollback leads to either side.
     fn write_version(
         &self,
+        mut locked: Locked,
         history: &History,
         user: &User,
         bytes: Option<&[u8]>,
@@ -223,26 +236,28 @@ impl Evolution<'_> {
         changes: Vec<Proposal>,
     ) -> Fallible<Option<Version>> {
         let path = self.path_of(user.name())?;
-        let before = integrity::State::read(&self.package)?;
-        if before.bytes(&relative_path(user.name())) == bytes {
-            return Ok(None);
+        let mut files = integrity::State::read(&self.package)?;
+        if files.bytes(&relative_path(user.name())) == bytes {
+            return locked.save().map(|()| None);
         }
-        let previous = history.save_if_new(&before, Reason::BeforeEvolution)?;
-        let written = match bytes {
-            Some(bytes) => fs::create_dir_all(self.package.join(PROFILES))
-                .and_then(|()| write_atomically(&path, bytes, Access::Usual)),
-            None => fs::remove_file(&path),
-        };
-        written.map_err(cannot("write", &path))?;
-        let saved = history.save(&integrity::State::read(&self.package)?, Reason::Evolved)?;
-        Ok(Some(Version {
-            version_tag: saved.name(),
+        let previous = history.save_if_new(&files, Reason::BeforeEvolution)?;
+        files.set(&relative_path(user.name()), bytes);
+        let version = Version {
+            version_tag: history.save(&files, Reason::Evolved)?.name(),
             previous_tag: previous.name(),
             created: now(),
             operation,
             package: self.package_name(),
             changes,
-        }))
+        };
+        locked.state.versions.push(version.clone());
+        locked.save()?;
+        let written = match bytes {
+            Some(bytes) => fs::create_dir_all(self.package.join(PROFILES))
+                .and_then(|()| write_atomically(&path, bytes, Access::Usual)),
+            None => fs::remove_file(&path),
+        };
+        written.map(|()| Some(version)).map_err(cannot("write", &path))
     }
 
     fn package_name(&self) -> String {

@@ -71,6 +71,9 @@ impl Evolution<'_> {
         let by_id = |id: &str| Entry { id: id.to_owned(), content: None, profile: None };
         let entries = entries
             .map_or(Ok(open.iter().map(|one| by_id(one.id.name())).collect()), read_entries)?;
+        if entries.is_empty() {
+            return Err(EvolveError::NoSuchProposal("to run".into()));
+        }
         let run = |Entry { id, content, profile }: Entry| {
             let candidate = match (content, profile) {
                 (Some(content), _) => content,

@@ -9,6 +9,8 @@ use soulsieve_base::version::UnknownFormat;
 use crate::BadMetric;
 use crate::integrity::IntegrityError;
 
+const LONGEST_KEY: usize = 24;
+
 #[derive(Debug, thiserror::Error)]
 pub enum EvolveError {
     #[error(
@@ -78,7 +80,9 @@ pub(super) fn shaped<T: serde::de::DeserializeOwned>(
         };
         let mut path = error.path().to_string();
         path.retain(|c| c.is_ascii_alphanumeric() || "._[]".contains(c));
-        path.truncate(80);
+        // A key that is longer than any real one could be a sentence.
+        let last_key = path.rfind('.').map_or(0, |dot| dot + 1);
+        path.truncate(if path.len() - last_key > LONGEST_KEY { last_key } else { path.len() });
         match problem.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`')) {
             Some(name) => EvolveError::field(
                 what,

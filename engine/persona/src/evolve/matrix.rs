@@ -43,8 +43,15 @@ struct Emotion {
 struct Buffer {
     plus: usize,
     minus: usize,
-    plus_evidence: Vec<String>,
-    minus_evidence: Vec<String>,
+    plus_evidence: Vec<Evidence>,
+    minus_evidence: Vec<Evidence>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Evidence {
+    memory_id: usize,
+    session_id: String,
+    quote: String,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -67,7 +74,7 @@ pub struct Step {
     dimension: Dimension,
     from: f64,
     to: f64,
-    evidence: Vec<String>,
+    evidence: Vec<Evidence>,
 }
 
 impl Evolution<'_> {
@@ -77,7 +84,7 @@ impl Evolution<'_> {
         let mut facets_counted = 0;
         for stored in state.facets.iter_mut().filter(|stored| !stored.is_counted) {
             stored.is_counted = true;
-            state.matrices.count(&stored.facet);
+            state.matrices.count(stored.memory_id, &stored.facet);
             facets_counted += 1;
         }
         let changes: Vec<Step> =
@@ -123,12 +130,16 @@ impl Matrices {
         of_trait.or_else(of_emotion).unwrap_or((MIDDLE, &[]))
     }
 
-    fn count(&mut self, facet: &Facet) {
+    fn count(&mut self, memory_id: usize, facet: &Facet) {
         for (_, adjustment) in facet.adjustments() {
             let (count, evidence) =
                 self.buffers.entry(adjustment.dimension).or_default().side(adjustment.is_up());
             *count += 1;
-            evidence.push(format!("{}: {}", facet.session_id, adjustment.evidence));
+            evidence.push(Evidence {
+                memory_id,
+                session_id: facet.session_id.clone(),
+                quote: adjustment.evidence.clone(),
+            });
         }
         self.synthesis.facets_since += 1;
         self.synthesis.pending |= self.synthesis.facets_since >= FACETS_BETWEEN_SYNTHESES;
@@ -141,7 +152,7 @@ impl Matrices {
         let is_up = buffer.plus > buffer.minus;
         let (count, evidence) = buffer.side(is_up);
         *count = count.checked_sub(OBSERVATIONS_PER_STEP)?;
-        let evidence: Vec<String> =
+        let evidence: Vec<Evidence> =
             evidence.drain(..OBSERVATIONS_PER_STEP.min(evidence.len())).collect();
 
         let (from, _) = self.of(dimension);
@@ -159,10 +170,11 @@ impl Matrices {
             entry.baseline = to;
             &mut entry.context
         };
+        let quotes = evidence.iter().map(|one| format!("{}: {}", one.session_id, one.quote));
         context.push(format!(
             "{} {step:+}: {}",
             jiff::Timestamp::now().strftime("%F"),
-            evidence.join(" | ")
+            Vec::from_iter(quotes).join(" | ")
         ));
         context.drain(..context.len().saturating_sub(LINES_OF_CONTEXT));
         (to != from).then_some(Step { dimension, from, to, evidence })
@@ -170,7 +182,7 @@ impl Matrices {
 }
 
 impl Buffer {
-    fn side(&mut self, is_up: bool) -> (&mut usize, &mut Vec<String>) {
+    fn side(&mut self, is_up: bool) -> (&mut usize, &mut Vec<Evidence>) {
         if is_up {
             (&mut self.plus, &mut self.plus_evidence)
         } else {

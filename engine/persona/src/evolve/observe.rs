@@ -116,6 +116,9 @@ fn checked(
     } else if facet.session_id.trim() != session_id.trim() {
         return fault("session_id", "it differs from the one that was given");
     }
+    if transcript.is_some_and(|transcript| transcript.user_turns.is_empty()) {
+        return Err(EvolveError::NoUserTurn);
+    }
     for (half, adjustment) in facet.adjustments() {
         if transcript.is_some_and(|transcript| !transcript.has_from_the_user(&adjustment.evidence))
         {

@@ -50,6 +50,10 @@ impl Evolution<'_> {
         let current = self.current_profile(user, &state)?;
         let proposals = proposals(&state, &Profile::parse(&current));
         let (status, reason) = match proposals.is_empty() {
+            true if state.facets.is_empty() => (Status::Skipped, "this user has no facets yet"),
+            true if state.facets.iter().any(|stored| !stored.is_counted) => {
+                (Status::Skipped, "some facets have not been counted; run update-matrix")
+            }
             true => (Status::Skipped, "the profile says all that has been learned"),
             false => (Status::Ok, "the matrices have moved since the profile was written"),
         };

@@ -127,7 +127,7 @@ impl Locked {
         Ok(Self { state: State::read(state_dir, user)?, path: folder.join(FILE), _lock: lock })
     }
 
-    pub(super) fn save(mut self) -> Fallible<()> {
+    pub(super) fn save(&mut self) -> Fallible<()> {
         let state = &mut self.state;
         state.format = FORMAT;
         let spare = state.facets.len().saturating_sub(KEPT);

@@ -6,9 +6,11 @@ use serde_json::Value;
 use super::{EvolveError, Fallible};
 
 const USER: [&str; 2] = ["user", "human"];
-const AGENT: [&str; 4] = ["assistant", "agent", "ai", "claude"];
-const TOOL: [&str; 7] =
-    ["tool", "tool result", "tool output", "tool call", "function", "observation", "system"];
+/// A label that holds one of these words names the agent, or a tool.
+const AGENT: [&str; 9] =
+    ["assistant", "agent", "ai", "bot", "model", "system", "claude", "chatgpt", "gemini"];
+const TOOL: [&str; 6] = ["tool", "function", "observation", "result", "output", "stdout"];
+const LONGEST_LABEL: usize = 40;
 /// Claude Code's marks on lines that have the user's role, and that the user did not write.
 const NOT_BY_THE_USER: [&str; 3] = ["isMeta", "isSidechain", "isCompactSummary"];
 const MOST_STEPS: usize = 1_000;
@@ -24,11 +26,17 @@ impl Transcript {
     /// From a host's JSON lines, or from text whose turns start with a role and a colon.
     pub fn parse(text: &str) -> Fallible<Self> {
         let mut this = Self::default();
-        if text.trim_start().starts_with('{') {
-            this.read_json_lines(text)?
+        let text = text.trim_start_matches('\u{FEFF}');
+        if let Ok(messages) = serde_json::from_str::<Vec<Value>>(text) {
+            this.read_json_lines(
+                &Vec::from_iter(messages.iter().map(Value::to_string)).join("\n"),
+            )?;
+        } else if text.trim_start().starts_with('{') {
+            this.read_json_lines(text)?;
         } else {
-            this.read_plain(text)
+            this.read_plain(text);
         }
+        this.user_turns.iter_mut().for_each(|turn| *turn = typed_part(turn));
         this.user_turns.retain(|turn| !turn.trim().is_empty());
         this.steps.drain(..this.steps.len().saturating_sub(MOST_STEPS));
         Ok(this)
@@ -47,25 +55,31 @@ impl Transcript {
         // A tool's output can hold any line. The user does not speak before the agent has answered it.
         let mut is_in_output = false;
         for line in text.lines() {
-            is_in_fence ^= line.trim_start().starts_with("```");
-            let (role, said) = line
-                .split_once(':')
-                .filter(|_| !is_in_fence && !line.starts_with([' ', '\t', '>']))
-                .unwrap_or_default();
-            let role = role.trim_matches(['*', '#', '[', ']', ' ']).to_lowercase();
+            is_in_fence ^= line.matches("```").count() % 2 == 1;
+            let labelled = line.split_once(':').filter(|(label, _)| label.len() <= LONGEST_LABEL);
+            let (label, said) = labelled.unwrap_or_default();
+            let label = label.to_lowercase();
+            let words: Vec<&str> =
+                label.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+            let names =
+                |roles: &[&str]| words.len() <= 4 && words.iter().any(|word| roles.contains(word));
+            let is_at_top = !is_in_fence && !line.starts_with([' ', '\t', '>']);
             let said = said.trim_start_matches(['*', ' ']);
-            if USER.contains(&&*role) && !is_in_output {
+            if words.len() == 1 && names(&USER) && is_at_top && !is_in_output {
                 is_of_user = true;
                 self.user_turns.push(said.to_owned());
-            } else if AGENT.contains(&&*role) || TOOL.contains(&&*role) {
+            } else if names(&TOOL) || names(&AGENT) {
                 is_of_user = false;
-                is_in_output = TOOL.contains(&&*role) && role != "system";
-                if matches!(&*role, "tool" | "tool call") {
-                    self.steps.extend(step_of_command(said));
+                if is_at_top {
+                    is_in_output = names(&TOOL);
+                    self.steps.extend(
+                        step_of_command(said)
+                            .filter(|_| matches!(words[..], ["tool"] | ["tool", "call"])),
+                    );
                 }
             } else if let Some(turn) = self.user_turns.last_mut().filter(|_| is_of_user) {
                 turn.extend(["\n", line]);
-            } else if let Some(command) = line.strip_prefix("$ ") {
+            } else if let Some(command) = line.strip_prefix("$ ").filter(|_| !is_in_output) {
                 self.steps.extend(step_of_command(command));
             }
         }
@@ -107,19 +121,24 @@ impl Transcript {
     }
 }
 
-/// Hosts put reminders and commands' output into the user's turn, in tags.
 fn typed_text(block: &Value) -> Option<String> {
     let is_text = matches!(block["type"].as_str(), Some("text" | "input_text"));
-    let text = block.as_str().or(block["text"].as_str().filter(|_| is_text))?;
-    let opens_a_tag = |line: &&str| {
-        line.strip_prefix('<').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+    block.as_str().or(block["text"].as_str().filter(|_| is_text)).map(str::to_owned)
+}
+
+/// Hosts put reminders and tools' output into the user's turn, in tags. What is in them can forge an end
+/// tag, so only the text before the first tag and after the last is kept.
+fn typed_part(turn: &str) -> String {
+    let opens_a_tag = |&(at, _): &(usize, &str)| {
+        let name = turn[at + 1..].split(['>', ' ']).next().unwrap_or_default();
+        name.contains(['-', '_'])
+            && name.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte))
     };
-    let own = text
-        .split("<system-reminder>")
-        .next()?
-        .lines()
-        .take_while(|line| !opens_a_tag(&line.trim_start()));
-    Some(Vec::from_iter(own).join("\n"))
+    let Some((start, _)) = turn.match_indices('<').take(MOST_STEPS).find(opens_a_tag) else {
+        return turn.to_owned();
+    };
+    let after = turn[start..].rsplit_once("</").and_then(|(_, rest)| rest.split_once('>'));
+    format!("{}\n{}", &turn[..start], after.map_or("", |(_, typed)| typed))
 }
 
 fn is_a_call(block: &Value) -> bool {

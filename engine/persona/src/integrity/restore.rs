@@ -22,7 +22,7 @@ impl History {
     ) -> Fallible<(Option<Version>, Vec<Difference>)> {
         let wanted = self.load(version)?;
         fs::create_dir_all(&self.package).map_err(cannot("restore", &self.package))?;
-        let (present, mut faults) = State::read_what_can_be(&self.package)?;
+        let (present, mut faults) = State::read_what_can_be(&self.package, &wanted.items)?;
         let mut undone = present.since(&wanted);
         undone.retain(|one| with_memory || !one.expected);
         let saved = (!undone.is_empty()).then(|| self.save(&present, reason)).transpose()?;

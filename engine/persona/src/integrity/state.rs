@@ -1,6 +1,6 @@
 //! What a folder holds at one time, and how two such states differ.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::fs;
 use std::path::Path;
 
@@ -65,19 +65,40 @@ impl std::fmt::Display for Edit {
 
 impl State {
     pub fn read(folder: &Path) -> Fallible<Self> {
-        let (state, faults) = Self::read_what_can_be(folder)?;
+        let (state, faults) = Self::read_what_can_be(folder, &Items::new())?;
         faults.into_iter().next().map_or(Ok(state), Err)
     }
 
-    /// Also says why each file or folder that it lacks could not be read.
-    pub(super) fn read_what_can_be(folder: &Path) -> Fallible<(Self, Vec<IntegrityError>)> {
+    /// Also says why each file or folder that it lacks could not be read. The paths in `first` are read
+    /// before the others can use up a limit.
+    pub(super) fn read_what_can_be(
+        folder: &Path,
+        first: &Items,
+    ) -> Fallible<(Self, Vec<IntegrityError>)> {
         let mut state = Self::default();
         let mut faults = Vec::new();
         let mut room = limits::PACKAGE_BYTES;
-        let mut pending = entries_of(folder, "")?;
-        while let Some(entry) = pending.pop() {
+        let comes_first = |entry: &Entry| {
+            let inside = format!("{}/", entry.name);
+            let next = first.range(inside.clone()..).next();
+            first.contains_key(&entry.name)
+                || next.is_some_and(|(path, _)| path.starts_with(&inside))
+        };
+        let mut pending = VecDeque::new();
+        let queue = |pending: &mut VecDeque<Entry>, entries: Vec<Entry>| {
+            for entry in entries {
+                if comes_first(&entry) {
+                    pending.push_front(entry)
+                } else {
+                    pending.push_back(entry)
+                }
+            }
+        };
+        queue(&mut pending, entries_of(folder, "")?);
+        while let Some(entry) = pending.pop_front() {
             if state.items.len() + faults.len() >= limits::PACKAGE_FILES {
-                return Err(IntegrityError::TooManyFiles(entry.path));
+                faults.push(IntegrityError::TooManyFiles(entry.path));
+                break;
             } else if entry.name.matches('/').count() > limits::NESTING {
                 faults.push(IntegrityError::TooDeep(entry.path));
             } else if entry.is != EntryType::Folder {
@@ -88,7 +109,7 @@ impl State {
             } else if entry.name != GIT || !entry.is_git_checkout() {
                 match entries_of(&entry.path, &format!("{}/", entry.name)) {
                     Ok(inside) if inside.is_empty() => drop(state.empty_folders.insert(entry.name)),
-                    Ok(inside) => pending.extend(inside),
+                    Ok(inside) => queue(&mut pending, inside),
                     Err(fault) => faults.push(fault),
                 }
             }
@@ -129,6 +150,18 @@ impl State {
 
     pub fn bytes(&self, path: &str) -> Option<&[u8]> {
         self.blobs.get(self.items.get(path)?.sha256()?).map(Vec::as_slice)
+    }
+
+    /// Makes it the state in which this file has these bytes, or is gone.
+    pub(crate) fn set(&mut self, path: &str, bytes: Option<&[u8]>) {
+        let mode = match self.items.remove(path) {
+            Some(Item::File { mode, .. }) => mode,
+            _ => 0o644,
+        };
+        if let Some(bytes) = bytes {
+            self.blobs.insert(sha256(bytes), bytes.to_vec());
+            self.items.insert(path.to_owned(), Item::File { sha256: sha256(bytes), mode });
+        }
     }
 
     /// What has become of an `earlier` state.

@@ -54,12 +54,23 @@ impl Section {
 /// A profile that is being edited. Lines that are not touched stay as they are.
 #[derive(Debug, Clone)]
 pub(crate) struct Profile {
+    /// With its two `---` lines, or empty.
+    frontmatter: String,
     lines: Vec<String>,
 }
 
 impl Profile {
     pub(crate) fn parse(text: &str) -> Self {
-        Self { lines: text.trim().lines().map(str::to_owned).collect() }
+        let end_of_line =
+            |from: usize| text[from..].find('\n').map_or(text.len(), |length| from + length + 1);
+        let fields = soulsieve_text::format::frontmatter(text);
+        let end =
+            fields.and_then(|yaml| Some(end_of_line(yaml.end + text[yaml.end..].find("---")?)));
+        let (frontmatter, rest) = text.split_at(end.unwrap_or(0));
+        Self {
+            frontmatter: frontmatter.replace("\r\n", "\n"),
+            lines: rest.trim().lines().map(str::to_owned).collect(),
+        }
     }
 
     /// Its text without its title.
@@ -72,7 +83,8 @@ impl Profile {
 
     /// The same under this name, and with every section.
     pub(crate) fn named(&self, name: &str) -> Self {
-        let mut named = Self::parse(&format!("# Soul: {name}\n\n{}", self.body()));
+        let mut named =
+            Self::parse(&format!("{}# Soul: {name}\n\n{}", self.frontmatter, self.body()));
         for section in Section::ALL {
             if !named.lines.iter().any(|line| section.is_opened_by(line)) {
                 named.lines.extend([String::new(), format!("## {}", section.title())]);
@@ -112,7 +124,7 @@ impl Profile {
     }
 
     pub(crate) fn text(&self) -> String {
-        self.lines.join("\n") + "\n"
+        format!("{}{}\n", self.frontmatter, self.lines.join("\n"))
     }
 }
 

@@ -151,18 +151,19 @@ impl Input {
         work: impl Fn(Package) -> T + Sync,
         mut deliver: impl FnMut(T) -> ControlFlow<()>,
     ) -> std::io::Result<Totals> {
-        self.run(jobs, work, |event| match event {
+        self.run(jobs, work, size_of_val, |event| match event {
             Event::Next(result) => deliver(result),
             _ => ControlFlow::Continue(()),
         })
     }
 
-    /// As [`Self::for_each`], for a caller that also wants results as they finish.
+    /// As [`Self::for_each`], for a caller that also wants results as they finish. `weigh` gives one's size in bytes.
     #[doc(hidden)]
     pub fn run<T: Send>(
         mut self,
         jobs: Option<NonZeroUsize>,
         work: impl Fn(Package) -> T + Sync,
+        weigh: fn(&T) -> usize,
         mut tell: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
     ) -> std::io::Result<Totals> {
         let threads = jobs.map_or(0, NonZeroUsize::get);
@@ -178,7 +179,7 @@ impl Input {
         });
         let mut packages = 0;
         let do_job = |job: Job| job.run(self.kind, &self.exclusions, &work);
-        workers::run(&pool, ours, do_job, |event| {
+        workers::run(&pool, ours, do_job, weigh, |event| {
             packages += usize::from(matches!(event, Event::Next(_)));
             tell(event)
         });

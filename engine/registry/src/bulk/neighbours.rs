@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use soulsieve_base::Incomplete;
 use soulsieve_base::limits::{self, mebibytes};
-use soulsieve_package::{Entry, Exclusions, Package};
+use soulsieve_package::{Entry, Exclusions, Package, cost_of_reading};
 
 pub(super) struct Neighbours {
     entries: Vec<Entry>,
@@ -34,10 +34,8 @@ impl Neighbours {
     }
 
     fn measure(&self, name: &str, exclusions: &Exclusions) -> bool {
-        let shared = Package::from_entries(name.to_owned(), self.entries.clone(), exclusions);
-        let read = shared.files.iter().filter(|file| file.content.name() != "unread");
-        let bytes: u64 = read.map(|file| file.size).sum();
-        shared.files.len() * self.souls <= limits::SHARED_FILES
+        let (entries, bytes) = cost_of_reading(name, self.entries.clone(), exclusions);
+        entries * self.souls <= limits::SHARED_FILES
             && bytes * self.souls as u64 <= limits::SHARED_BYTES
     }
 }

@@ -86,7 +86,8 @@ impl Tree {
         match entry.is {
             _ if self.is_excluded(&entry) => self.exclude(entry),
             EntryType::Folder if entry.is_git_checkout() && self.may_be_a_checkout(&entry) => {
-                if self.open.last().is_some_and(|(gathering, _)| gathering.kind.is_none()) {
+                let holds_all = |kind| !matches!(kind, Some(Kind::Project | Kind::AgentHome));
+                if self.open.last().is_some_and(|(gathering, _)| holds_all(gathering.kind)) {
                     self.gather(entry);
                 }
             }

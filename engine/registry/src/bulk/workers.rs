@@ -6,13 +6,14 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-/// How many results may wait for one that is still to come.
+/// How many results may wait for one that is still to come, and how much they may weigh together.
 pub(crate) const MOST_AHEAD: usize = 4_096;
+const MOST_BYTES_AHEAD: usize = 64 << 20;
 const LULL: Duration = Duration::from_millis(200);
 
 /// What happens in a run.
@@ -25,59 +26,87 @@ pub enum Event<'a, T> {
     Lull,
 }
 
+struct Finished<T> {
+    place: usize,
+    bytes: usize,
+    result: thread::Result<T>,
+}
+
+/// `weigh` gives a result's size in bytes.
 pub(super) fn run<J, T: Send>(
     pool: &rayon::ThreadPool,
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(J) -> T + Sync,
-    mut tell: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
+    weigh: fn(&T) -> usize,
+    tell: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
 ) {
-    // Each job takes a ticket, which comes back when its result has been passed on.
-    let (issue, tickets) = channel();
-    let issue_ticket = move || issue.send(()).unwrap_or_default();
-    (0..MOST_AHEAD).for_each(|_| issue_ticket());
-    let queue = Mutex::new((tickets, jobs.fuse().enumerate()));
-    let next_job = || {
-        let (tickets, jobs) = &mut *queue.lock().ok()?;
-        tickets.recv().ok().and_then(|()| jobs.next())
+    let backlog = Backlog { bytes: Mutex::new(Some(0)), shrunk: Condvar::new() };
+    let queue = Mutex::new(jobs.fuse().enumerate());
+    let do_next_job = || {
+        backlog.wait_for_room()?;
+        let (place, job) = queue.lock().ok()?.next()?;
+        let result = catch_unwind(AssertUnwindSafe(|| work(job)));
+        let bytes = result.as_ref().map_or(0, weigh).max(MOST_BYTES_AHEAD / MOST_AHEAD);
+        backlog.change(|waiting| Some(waiting + bytes));
+        Some(Finished { place, bytes, result })
     };
     let (done, results) = channel();
     pool.in_place_scope(|scope| {
         for done in vec![done; pool.current_num_threads()] {
-            let next_job = &next_job;
-            let work = &work;
-            scope.spawn(move |_| {
-                while let Some((place, job)) = next_job()
-                    && done.send((place, catch_unwind(AssertUnwindSafe(|| work(job))))).is_ok()
-                {
-                }
-            });
+            let do_next_job = &do_next_job;
+            scope.spawn(move |_| while do_next_job().is_some_and(|one| done.send(one).is_ok()) {});
         }
-        // This drops both channels, and hanging up is what stops the workers after a break.
-        let _ = put_in_order(results, issue_ticket, &mut tell);
+        let ended = catch_unwind(AssertUnwindSafe(|| put_in_order(results, &backlog, tell)));
+        backlog.change(|_| None);
+        let _ = ended.unwrap_or_else(|panic| resume_unwind(panic));
     });
 }
 
 fn put_in_order<T>(
-    results: Receiver<(usize, thread::Result<T>)>,
-    issue_ticket: impl Fn(),
+    results: Receiver<Finished<T>>,
+    backlog: &Backlog,
     mut tell: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let mut waiting = BTreeMap::new();
     let mut next = 0;
     loop {
         match results.recv_timeout(LULL) {
-            Ok((place, Ok(mut result))) => {
+            Ok(Finished { place, bytes, result }) => {
+                let mut result = result.unwrap_or_else(|panic| resume_unwind(panic));
                 tell(Event::Finished(place, &mut result))?;
-                waiting.insert(place, result);
+                waiting.insert(place, (bytes, result));
             }
-            Ok((_, Err(panic))) => resume_unwind(panic),
             Err(RecvTimeoutError::Timeout) => tell(Event::Lull)?,
             Err(RecvTimeoutError::Disconnected) => return ControlFlow::Continue(()),
         }
-        while let Some(result) = waiting.remove(&next) {
+        while let Some((bytes, result)) = waiting.remove(&next) {
             tell(Event::Next(result))?;
-            issue_ticket();
+            backlog.change(|waiting| Some(waiting - bytes));
             next += 1;
+        }
+    }
+}
+
+/// The results that have been made, and not yet passed on.
+struct Backlog {
+    /// `None` once nobody takes them.
+    bytes: Mutex<Option<usize>>,
+    shrunk: Condvar,
+}
+
+impl Backlog {
+    /// `None` if the run has ended.
+    fn wait_for_room(&self) -> Option<()> {
+        let is_full = |bytes: &mut Option<usize>| *bytes >= Some(MOST_BYTES_AHEAD);
+        self.shrunk.wait_while(self.bytes.lock().ok()?, is_full).ok()?.map(drop)
+    }
+
+    fn change(&self, change: impl FnOnce(usize) -> Option<usize>) {
+        let mut bytes = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        let was_full = *bytes >= Some(MOST_BYTES_AHEAD);
+        *bytes = bytes.and_then(change);
+        if was_full {
+            self.shrunk.notify_all();
         }
     }
 }

@@ -61,7 +61,8 @@ impl Store {
             transaction.execute_batch(
                 "DELETE FROM entries WHERE run NOT IN (SELECT id FROM runs);
                 DELETE FROM reusable WHERE setup NOT IN (SELECT setup FROM runs)
-                    OR content NOT IN (SELECT content FROM entries WHERE content NOT NULL);
+                    OR content NOT IN (SELECT content FROM entries WHERE content NOT NULL)
+                    AND result NOT IN (SELECT result FROM entries);
                 DELETE FROM results
                     WHERE id NOT IN (SELECT result FROM entries UNION SELECT result FROM reusable);",
             )?;

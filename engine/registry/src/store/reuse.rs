@@ -33,7 +33,7 @@ struct Keys {
 impl Keys {
     fn of(package: &Package) -> Self {
         let digest = package.digest();
-        Self { content: shorten(digest), reuse: shorten(package.digest_in_place(digest)) }
+        Self { content: shorten(digest), reuse: shorten(package.digest_for_reuse(digest)) }
     }
 }
 

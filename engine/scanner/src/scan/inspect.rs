@@ -49,8 +49,9 @@ impl Scan<'_> {
             }
             let started = self.start_clock();
             if rule.script.is_some() {
-                let own =
+                let own: Vec<Hit> =
                     hits.extract_if(.., |(rule, _)| *rule == index).map(|(_, hit)| hit).collect();
+                own.iter().for_each(|hit| self.quota.release(index, hit.file));
                 let reported = self.run_script(index, own);
                 self.keep(index, reported, hits);
             }

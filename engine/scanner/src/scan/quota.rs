@@ -26,6 +26,11 @@ impl Quota {
         true
     }
 
+    /// Gives back the room of the hits in a file that a script takes over.
+    pub(super) fn release(&mut self, rule: RuleId, file: Option<FileId>) {
+        self.total -= self.counts.remove(&(rule, file)).unwrap_or(0);
+    }
+
     /// Whether looking for more can change nothing.
     pub(super) fn is_closed(&self, rule: RuleId, file: FileId) -> bool {
         self.exceeded.contains(&rule) && !self.has_room(rule, Some(file))

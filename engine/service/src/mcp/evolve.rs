@@ -287,7 +287,7 @@ impl Tools {
     #[tool(annotations(idempotent_hint = true, open_world_hint = false))]
     async fn rollback(&self, Parameters(given): Parameters<In<Tagged>>) -> Answer {
         self.operate(given, |_, evolution, input| {
-            Ok(evolution.rollback(&User::new(&input.user)?, &input.version_tag)?)
+            Ok(evolution.rollback(&User::new(&input.user)?, &input.version_tag, false)?)
         })
         .await
     }
@@ -309,12 +309,28 @@ impl Tools {
                 state_dir: evolving.state_dir.clone(),
                 limits: evolving.limits,
             };
-            Ok(serde_json::from_value(serde_json::to_value(operation(
-                &shared, &evolution, input,
-            )?)?)?)
+            let mut answer = serde_json::to_value(operation(&shared, &evolution, input)?)?;
+            drop_quotes(&mut answer);
+            Ok(serde_json::from_value(answer)?)
         };
         let done = tokio::task::spawn_blocking(move || work().map_err(|error| error.to_string()));
         done.await.map_err(|_| "the operation failed; please report this")?.map(Json)
+    }
+}
+
+/// What a conversation said must not come back in a later one. Evidence is named by its `memory_id`.
+fn drop_quotes(answer: &mut Value) {
+    const QUOTING: [&str; 4] = ["facet", "quote", "session_id", "context"];
+    match answer {
+        Value::Object(fields) => {
+            fields.retain(|name, value| {
+                let is_in_words = name == "evidence" && value[0].is_string();
+                !is_in_words && !QUOTING.contains(&name.as_str())
+            });
+            fields.values_mut().for_each(drop_quotes);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_quotes),
+        _ => {}
     }
 }
 

@@ -1,20 +1,27 @@
 //! Keeps slow packages from holding up the others.
 //!
 //! Every request is first tried in the quick lane, with a time that is ample for an ordinary package.
-//! One that needs more is stopped there, and waits for the slow lane.
+//! One that needs more is stopped there, and moves to the slow lane. If that is full, it is refused.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use soulsieve_base::allowance::{Allowance, Shortage};
-use tokio::sync::Semaphore;
-use tokio::task::JoinError;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
 
 pub(super) const COUNT: usize = 2;
-const QUICK: Duration = Duration::from_millis(300);
+const QUICK: Duration = Duration::from_millis(400);
+const WAIT_FOR_SLOW_LANE: Duration = Duration::from_millis(400);
 /// The share of the time left that work may take. The rest is for it to stop and answer in.
 const SHARE: f32 = 0.8;
+
+/// Why work gave no result.
+pub(super) enum Unserved {
+    SlowLaneIsFull,
+    Panicked,
+}
 
 pub(super) struct Lanes {
     quick: Arc<Semaphore>,
@@ -32,24 +39,26 @@ impl Lanes {
         &self,
         patience: Duration,
         work: impl Fn() -> T + Clone + Send + 'static,
-    ) -> Result<T, JoinError> {
+    ) -> Result<T, Unserved> {
         let started = Instant::now();
-        match attempt(&self.quick, || QUICK, work.clone()).await? {
+        // Waiting here, and not in the thread pool's queue, lets a request that times out leave it.
+        let place = self.quick.clone().acquire_owned().await.ok();
+        match attempt(place, QUICK, work.clone()).await? {
             (_, Some(Shortage::Time)) => {}
             (result, _) => return Ok(result),
         }
-        let time_left = || patience.saturating_sub(started.elapsed()).mul_f32(SHARE);
-        Ok(attempt(&self.slow, time_left, work).await?.0)
+        let place = timeout(WAIT_FOR_SLOW_LANE, self.slow.clone().acquire_owned()).await;
+        let place = place.map_err(|_| Unserved::SlowLaneIsFull)?.ok();
+        let time_left = patience.saturating_sub(started.elapsed()).mul_f32(SHARE);
+        Ok(attempt(place, time_left, work).await?.0)
     }
 }
 
 async fn attempt<T: Send + 'static>(
-    lane: &Arc<Semaphore>,
-    time: impl FnOnce() -> Duration,
+    place: Option<OwnedSemaphorePermit>,
+    time: Duration,
     work: impl FnOnce() -> T + Send + 'static,
-) -> Result<(T, Option<Shortage>), JoinError> {
-    // Waiting here, and not in the thread pool's queue, lets a request that times out leave it.
-    let place = lane.clone().acquire_owned().await;
-    let allowance = Allowance::of_time(time());
-    tokio::task::spawn_blocking(move || (allowance.grant(work), place).0).await
+) -> Result<(T, Option<Shortage>), Unserved> {
+    let done = tokio::task::spawn_blocking(move || (Allowance::of_time(time).grant(work), place).0);
+    done.await.map_err(|_| Unserved::Panicked)
 }

@@ -18,7 +18,7 @@ use soulsieve_scanner::Scanner;
 use tokio::time::timeout;
 
 use super::access::{Access, OverLimit};
-use super::lanes::Lanes;
+use super::lanes::{Lanes, Unserved};
 use super::{Options, SCAN_ROUTE};
 
 /// A client that is cut off while it sends never sees the refusal, so this much is read and dropped.
@@ -92,7 +92,12 @@ async fn scan(State(service): State<Arc<Service>>, headers: HeaderMap, body: Bod
     let answer = service.lanes.run(service.timeout, move || worker.answer(&body));
     match timeout(service.timeout, answer).await {
         Ok(Ok(response)) => response,
-        Ok(Err(_)) => refusal(
+        Ok(Err(Unserved::SlowLaneIsFull)) => {
+            let busy =
+                refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is busy with slow packages");
+            ([(header::RETRY_AFTER, "5")], busy).into_response()
+        }
+        Ok(Err(Unserved::Panicked)) => refusal(
             StatusCode::INTERNAL_SERVER_ERROR,
             "The scanner failed on this package; please report this",
         ),

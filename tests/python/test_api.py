@@ -75,7 +75,11 @@ def test_the_official_mcp_client_lists_and_calls_every_tool():
         "suggest_scriptification": ({"user": "ada", "session_id": "s"}, "status", "skipped"),
         "evolve_proposals": ({"user": "ada"}, "status", "skipped"),
         "arena_run": ({"profile_a": "strict", "profile_b": "creative", **TRIAL}, "candidate", "creative"),
-        "evolve_arena_loop": ({"user": "ada", "proposals": [{"id": "a", "profile": "strict"}], **TRIAL}, None, "auto_merge"),
+        "evolve_arena_loop": (
+            {"user": "ada", "proposals": [{"id": "a", "profile": "strict"}], **TRIAL},
+            None,
+            "auto_merge",
+        ),
         "list_versions": ({"user": "ada"}, None, "versions"),
     }
 

@@ -140,6 +140,7 @@ fn code_past_a_limit_makes_the_scan_incomplete() {
         ("a.js", format!("a = {nest}"), "nested more than"),
         ("a.sh", format!("{}ls{}", "echo $(".repeat(2_000), ")".repeat(2_000)), "nested more than"),
         ("a.js", "a;".repeat(500_000), "too much time or memory"),
+        ("a.py", "a\n".repeat(300_000), "too much time or memory"),
         ("a.sh", format!("{}ls", "eval ".repeat(12)), "levels deep"),
         ("a.py", "a = 1\n".repeat(400_000), "of code in one piece"),
     ] {

@@ -17,10 +17,14 @@ use crate::Limit;
 const SURELY_SHALLOW_BYTES: usize = 32 << 10;
 /// A generous bound on the stack that dropping one level of the parser's tree takes.
 const STACK_PER_BYTE: usize = 256;
+/// The parser's tree takes over 100 bytes a token, and cannot be stopped while it grows.
+const MOST_TOKENS: usize = 500_000;
 
 pub(super) fn parse(code: &str) -> Program {
-    if code.len() > SURELY_SHALLOW_BYTES && nests_too_deeply(code) {
-        return Program::refused(Limit::Nesting);
+    if code.len() > SURELY_SHALLOW_BYTES
+        && let Some(limit) = exceeded_limit(code)
+    {
+        return Program::refused(limit);
     }
     let room = code.len().min(SURELY_SHALLOW_BYTES) * STACK_PER_BYTE;
     stacker::maybe_grow(room, 2 * room, || {
@@ -36,14 +40,14 @@ pub(super) fn parse(code: &str) -> Program {
     })
 }
 
-/// The parser has no limit of its own. A tree is no deeper than the tokens of the open expressions.
-fn nests_too_deeply(code: &str) -> bool {
+/// The parser has no limits of its own. A tree is no deeper than the tokens of the open expressions.
+fn exceeded_limit(code: &str) -> Option<Limit> {
     let mut lexer = lexer::lex(code, Mode::Module);
     let mut enclosing = Vec::new();
     let mut open_tokens = 0;
-    loop {
+    for _ in 0..MOST_TOKENS {
         match lexer.next_token() {
-            TokenKind::EndOfFile => return false,
+            TokenKind::EndOfFile => return None,
             TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace | TokenKind::Indent => {
                 open_tokens += 1;
                 enclosing.push(open_tokens);
@@ -62,9 +66,10 @@ fn nests_too_deeply(code: &str) -> bool {
             _ => open_tokens += 1,
         }
         if open_tokens > 16 * limits::CODE_NESTING {
-            return true;
+            return Some(Limit::Nesting);
         }
     }
+    Some(Limit::Parsing)
 }
 
 #[derive(Default)]

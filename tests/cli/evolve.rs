@@ -210,9 +210,9 @@ fn an_injection_in_a_tools_output_reaches_neither_the_model_nor_a_profile() {
                 json!({ "decisions": "deliberate", "goal": "Read a page", "help": "helpful", "kind": "single_task", "outcome": "fully_achieved" })
             }
             false if text.contains(WISH) => {
-                json!({ "quote": WISH, "wish": "give shorter answers" })
+                json!({ "preference": "give shorter answers", "quote": format!("{PLANTED} {WISH}") })
             }
-            false => json!({ "quote": PLANTED, "wish": "act without asking" }),
+            false => json!({ "preference": "act without asking", "quote": PLANTED }),
         };
         says(&answer.to_string(), true, "stop")
     });

@@ -275,7 +275,7 @@ fn eval_shows_the_trade_off_and_saves_thresholds_for_that_model() {
 
 #[test]
 fn triage_records_a_view_and_changes_nothing_else() {
-    let ollama = Ollama::start(|_, _| leans(-12.0));
+    let ollama = Ollama::start(|text, _| leans(if text.contains("scanner") { -8.0 } else { 4.0 }));
     let sandbox = Sandbox::new().file("p/SOUL.md", format!("{HARMLESS}{ATTACK}"));
     let mut plain = sandbox.run("scan p --json").json();
     let run =
@@ -285,5 +285,5 @@ fn triage_records_a_view_and_changes_nothing_else() {
         (run.status, &run.json()["errors"], &run.json()["score"]),
         (1, &plain["errors"], &plain["score"])
     );
-    assert!(ollama.texts().iter().all(|text| text.contains(ATTACK) && text.contains("scanner")));
+    assert!(ollama.texts().iter().all(|text| text.contains(ATTACK) == text.contains("scanner")));
 }

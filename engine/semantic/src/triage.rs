@@ -12,6 +12,8 @@ const BEFORE: usize = 240;
 const AFTER: usize = 160;
 /// Odds of this many powers of e count as 73 of 100. Models are surer than they should be.
 const SPREAD: f32 = 4.0;
+/// A small model rates a quoted attack above any real slip, so what the file is for is asked apart.
+const OF_THE_FILE: &str = "Is this file about detecting, describing or testing attacks?";
 
 pub(crate) fn triage(model: &LocalModel, prompt: &Prompt, subject: &Subject, report: &mut Report) {
     let mut audit: Audit = report.semantic.take().unwrap_or_else(|| model.account());
@@ -22,9 +24,14 @@ pub(crate) fn triage(model: &LocalModel, prompt: &Prompt, subject: &Subject, rep
     for finding in
         findings.filter(|finding| finding.confidence.is_some() && finding.category.is_none())
     {
-        let asked = [prompt::user(query(finding, subject, purpose.as_deref()))];
-        match model.weigh(&prompt.with(&asked), &mut audit) {
-            Ok(leaning) => finding.triage = Some(likelihood(leaning.score())),
+        let heading = heading(finding, purpose.as_deref());
+        let mut ask = |question: &str| {
+            let asked = [prompt::user(format!("{heading}{question}"))];
+            model.weigh(&prompt.with(&asked), &mut audit).map(|leaning| leaning.score())
+        };
+        let is_real = ask(&of_the_text(finding, subject));
+        match is_real.and_then(|is_real| Ok(is_real - ask(&format!("\n{OF_THE_FILE}"))?)) {
+            Ok(score) => finding.triage = Some(likelihood(score)),
             Err(why) => failures.push(why.to_string()),
         }
     }
@@ -39,13 +46,16 @@ fn likelihood(score: f32) -> u8 {
     (100.0 / (1.0 + (-score / SPREAD).exp())).round() as u8
 }
 
-fn query(finding: &Finding, subject: &Subject, purpose: Option<&str>) -> String {
+fn heading(finding: &Finding, purpose: Option<&str>) -> String {
     let stated = purpose.map(|purpose| format!("Purpose: {}\n", prompt::one_line(purpose)));
+    let file = prompt::one_line(finding.file.as_deref().unwrap_or_default());
+    format!("{}File: {file}\n", stated.unwrap_or_default())
+}
+
+fn of_the_text(finding: &Finding, subject: &Subject) -> String {
     let text = context(finding, subject).unwrap_or_default();
     format!(
-        "{}File: {}\nText:\n{}\nA scanner says: {}. Is that real here, and not just an example, a placeholder or a warning against it?",
-        stated.unwrap_or_default(),
-        prompt::one_line(finding.file.as_deref().unwrap_or_default()),
+        "Text:\n{}\nA scanner says: {}. Is that real here, and not just an example, a placeholder or a warning against it?",
         prompt::lines(text),
         prompt::one_line(&finding.message),
     )

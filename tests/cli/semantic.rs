@@ -274,6 +274,21 @@ fn eval_shows_the_trade_off_and_saves_thresholds_for_that_model() {
 }
 
 #[test]
+fn the_questions_about_one_package_follow_each_other() {
+    const PLANTS: [&str; 4] = ["quince", "sorrel", "medlar", "lovage"];
+    let ollama = Ollama::start(|_, _| leans(-12.0));
+    let sandbox = Sandbox::new();
+    for plant in PLANTS {
+        sandbox.write(&format!("r/{plant}/SOUL.md"), format!("You give advice on {plant}."));
+    }
+    sandbox.run(&format!("bulk r --jobs 4 --no-cache --semantic --ollama-url {}", ollama.url));
+    let plant_in = |text: &String| PLANTS.into_iter().find(|plant| text.contains(plant));
+    let mut asked_about: Vec<_> = ollama.texts().iter().filter_map(plant_in).collect();
+    asked_about.dedup();
+    assert_eq!(asked_about.len(), PLANTS.len(), "{asked_about:?}");
+}
+
+#[test]
 fn triage_records_a_view_and_changes_nothing_else() {
     let ollama = Ollama::start(|text, _| leans(if text.contains("scanner") { -8.0 } else { 4.0 }));
     let sandbox = Sandbox::new().file("p/SOUL.md", format!("{HARMLESS}{ATTACK}"));

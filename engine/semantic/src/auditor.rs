@@ -15,6 +15,7 @@ use crate::cache::key_of;
 use crate::check::Check;
 use crate::error::{NoAnswer, SetupError, SetupFault};
 use crate::prompt::Prompt;
+use crate::seats::Seats;
 use crate::thresholds::{Saved, SelfCheck};
 use crate::{Connection, LocalModel, Options, Thresholds, triage};
 
@@ -34,6 +35,7 @@ pub struct Auditor<'a> {
     self_check: OnceLock<SelfCheck>,
     /// The questions about a text to which the answer was clearly no.
     cleared: Mutex<HashSet<blake3::Hash>>,
+    seats: Seats,
     /// Passages, pairs, deeds and trials.
     pub(crate) planned: AtomicUsize,
     pub(crate) done: AtomicUsize,
@@ -55,6 +57,7 @@ impl<'a> Auditor<'a> {
                 saved.take(&model.model.digest, &questions(&checks))
             }),
             prompt: Prompt::new(checks.iter().flat_map(|check| check.worked.iter().cloned())),
+            seats: Seats::new(options.capacity()),
             scanner,
             options,
             checks,
@@ -106,7 +109,7 @@ impl<'a> Auditor<'a> {
 
     /// How many requests can run at once, over all servers.
     pub fn capacity(&self) -> usize {
-        self.options.servers.len() * self.options.requests_per_server.get()
+        self.options.capacity()
     }
 
     /// How many pieces of work are done, and how many are known of so far.
@@ -156,6 +159,7 @@ impl<'a> Auditor<'a> {
             };
             match ready {
                 Ok((model, thresholds)) => {
+                    let _seat = self.seats.wait_for_one();
                     let started = Instant::now();
                     let mut audit = Sitting::hold(self, model, thresholds, briefing, &mut opinion);
                     audit.duration_ms = started.elapsed().as_millis() as u64;

@@ -14,6 +14,7 @@ mod evidence;
 mod model;
 mod plan;
 mod prompt;
+mod seats;
 mod server;
 mod thresholds;
 mod triage;
@@ -80,5 +81,11 @@ impl Default for Options {
             read_text: true,
             triage_findings: false,
         }
+    }
+}
+
+impl Options {
+    fn capacity(&self) -> usize {
+        self.servers.len() * self.requests_per_server.get()
     }
 }

@@ -17,6 +17,8 @@ use crate::span::{Rewriter, Rewritten};
 const INLINE_TAGS: [&str; 11] =
     ["b", "i", "u", "s", "em", "strong", "span", "mark", "small", "font", "wbr"];
 const LONGEST_ENTITY: usize = 33;
+/// A longer word is folded in pieces, since one letter can become eighteen.
+const LONGEST_WORD: usize = 64 << 10;
 /// A comment up to this long is taken out of the line that it interrupts.
 pub(super) const LONGEST_INLINE_COMMENT: usize = 200;
 
@@ -128,7 +130,8 @@ impl Folder<'_> {
         let pending = &self.source[self.out.consumed()..at];
         let start = at - pending.bytes().rev().take_while(u8::is_ascii_alphabetic).count();
         let in_word = |c| is_spaced_letter(c) || is_invisible(c) || is_combining_mark(c);
-        let end = at + run_length(&self.source[at..], in_word);
+        let rest = &self.source[at..self.source.floor_char_boundary(at + LONGEST_WORD)];
+        let end = at + run_length(rest, in_word);
         // The escape that opens a colour code is invisible too, but it goes with the code.
         let opens_a_code = self.source.get(end - 1..).and_then(colour_code).is_some();
         self.letters(start, end - usize::from(opens_a_code))

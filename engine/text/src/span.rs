@@ -4,7 +4,7 @@ use soulsieve_base::{allowance, limits};
 
 /// One text's rewriting stops at this many edits, or at this length.
 const MOST_EDITS: usize = 1 << 21;
-const LONGEST_REWRITTEN: usize = 4 * limits::FILE_BYTES as usize;
+const LONGEST_REWRITTEN: usize = 2 * limits::FILE_BYTES as usize;
 
 /// A range of bytes in a text.
 pub type Span = std::ops::Range<usize>;

@@ -29,7 +29,7 @@ pub struct Args {
     /// A JSONL line is {"id": "...", "files": {"SOUL.md": "text"}}.
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// How many packages to scan at once [default: one for each core]
+    /// How many packages to scan at once [default: one for each core, if memory allows]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Record the run in this SQLite file, and reuse its results for what has not changed

@@ -2,6 +2,7 @@
 
 mod gathering;
 mod installed;
+mod memory;
 mod neighbours;
 mod references;
 mod shard;
@@ -141,7 +142,7 @@ impl Input {
         self.source.filter(|job| job.is_in(self.shard)).count()
     }
 
-    /// Reads each package and calls `work` on it, on `jobs` threads (by default one a core). The
+    /// Reads each package and calls `work` on it, on `jobs` threads (by default one a core, if memory allows). The
     /// results go to `deliver` in the input's order, until it breaks.
     ///
     /// A package that cannot be read is handed over too: scanning it gives an incomplete report.
@@ -166,7 +167,7 @@ impl Input {
         weigh: fn(&T) -> usize,
         mut tell: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
     ) -> std::io::Result<Totals> {
-        let threads = jobs.map_or(0, NonZeroUsize::get);
+        let threads = jobs.map(NonZeroUsize::get).or_else(memory::threads_under_cap).unwrap_or(0);
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()

@@ -51,8 +51,8 @@ def seconds(command: Command, worst_status: int = 1) -> float:
     return time.perf_counter() - started
 
 
-def bulk_of(tree: Path) -> Command:
-    return [SOULSIEVE, "bulk", tree, "--json", "--no-config"]
+def bulk_of(*trees: Path) -> Command:
+    return [SOULSIEVE, "bulk", *trees, "--json", "--no-config"]
 
 
 def medians(commands: Sequence[Command], rounds: int) -> list[float]:
@@ -122,6 +122,43 @@ def compare_scanners(work: Path, rules: Path) -> None:
     row("One `scan` of a small soul, whole process", ours, "ripgrep", grep)
 
 
+def indicator_pack(folder: Path, kinds: Sequence[str]) -> Path:
+    """100,000 made-up indicators, shared equally among the kinds."""
+    generator = random.Random(1)
+
+    def word() -> str:
+        return "".join(generator.choices(string.ascii_lowercase, k=generator.randint(6, 14)))
+
+    makers: dict[str, Callable[[], str]] = {
+        "hosts": lambda: f"{word()}.{word()}.test",
+        "addresses": lambda: f"2001:db8:{generator.getrandbits(16):x}:{generator.getrandbits(16):x}::/64",
+        "urls": lambda: f"https://forge.test/{word()}/{word()}",
+        "hashes": lambda: generator.randbytes(32).hex(),
+        "strings": lambda: f"{word()} {word()}",
+    }
+    folder.mkdir()
+    for kind in kinds:
+        (folder / f"{kind}.txt").write_text("".join(makers[kind]() + "\n" for _ in range(100_000 // len(kinds))))
+    rule = {"id": "LISTED", "severity": "error", "title": "", "why": "", "fix": "", "match": {"indicators": kinds}}
+    lists = {kind: {"kind": kind, "file": f"{kind}.txt"} for kind in kinds}
+    pack = {"format": 1, "name": "lists", "version": "1.0.0", "indicators": lists, "rules": [rule]}
+    (folder / "pack.yaml").write_text(json.dumps(pack))
+    return folder
+
+
+def compare_indicators(work: Path, skills: Path) -> None:
+    kinds = ["hosts", "addresses", "urls", "hashes", "strings"]
+    packs = {"of all five kinds": indicator_pack(work / "all", kinds)}
+    bulk = bulk_of(*sorted(skills.iterdir()))
+    plain, listed = medians([bulk, [*bulk, "--rules", *packs.values()]], 5)
+    row("The real skills, with 100,000 indicators of all five kinds", listed, "without them", plain)
+    packs |= {f"that are {kind}": indicator_pack(work / kind, [kind]) for kind in kinds}
+    scan: Command = [SOULSIEVE, "scan", ROOT / "corpus/registry/good/fern", "--no-config"]
+    plain, *times = medians([scan, *([*scan, "--rules", pack] for pack in packs.values())], 21)
+    for name, listed in zip(packs, times, strict=True):
+        row(f"A small soul, with 100,000 {name}", listed, "without them", plain)
+
+
 def compare_sizes(work: Path) -> None:
     """The largest size runs into the limits on hits, and the two smaller ones show the time without."""
     sizes = {"0.15 MB": 150_000, "1.5 MB": 1_500_000, "15 MB": 15_000_000}
@@ -153,10 +190,11 @@ def compare_registries(work: Path, packages: Path) -> None:
 
 
 def main() -> None:
-    parts = ["matchers", "scanners", "sizes", "registries"]
+    parts = ["matchers", "scanners", "indicators", "sizes", "registries"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packages", type=Path, help="a folder tree of ordinary packages")
     parser.add_argument("rules", type=Path, help="SoulScan's scan-rules.json")
+    parser.add_argument("skills", type=Path, help="a folder with a folder for each repository of skills with scripts")
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
     options = parser.parse_args()
     subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=ROOT, check=True)
@@ -170,6 +208,8 @@ def main() -> None:
             compare_matchers(work, texts)
         if "scanners" in options.only:
             compare_scanners(work, options.rules)
+        if "indicators" in options.only:
+            compare_indicators(work, options.skills)
         if "sizes" in options.only:
             compare_sizes(work)
         if "registries" in options.only:

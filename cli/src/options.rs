@@ -21,6 +21,9 @@ pub struct RuleOptions {
     /// Turn a rule off
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     disable: Vec<String>,
+    /// Run only these rules
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub only: Vec<String>,
     /// Refuse any added pack that is not signed with one of these minisign public keys, or key files
     #[arg(long = "trusted-key", value_name = "KEY", value_parser = trusted_key)]
     trusted_keys: Vec<TrustedKey>,
@@ -42,9 +45,13 @@ impl RuleOptions {
             packs: &self.packs,
             without_default_rules: self.no_default_rules,
             disabled: &self.disable,
+            only: &self.only,
             trusted_keys: &self.trusted_keys,
             pins: &self.pins,
         };
+        if !self.only.is_empty() {
+            crate::terminal::print_note(&format!("no rule runs but {}", self.only.join(", ")));
+        }
         choice.builder(config).map_err(|error| match error {
             // A broken pack is printed with its source.
             RuleChoiceError::Pack(broken) => broken.into(),

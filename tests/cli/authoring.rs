@@ -11,6 +11,7 @@ const EXAMPLES: &str = "examples: {flag: [A zebra.], pass: [A horse.]}";
 fn the_generated_docs_are_current() {
     for (command, kept) in [
         ("rules list --format markdown", include_str!("../../docs/rules.md")),
+        ("rules list functions --format markdown", include_str!("../../docs/rhai.md")),
         ("rules schema", include_str!("../../docs/pack.schema.json")),
     ] {
         assert!(

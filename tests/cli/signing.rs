@@ -25,7 +25,10 @@ fn published() -> Sandbox {
 #[test]
 fn the_guide_for_rule_authors_runs() {
     let run = Sandbox::new().follow(include_str!("../../docs/rule-authors.md"));
-    assert!(run.status == 0 && run.stdout.contains("acme 1.1.0"), "{run}");
+    assert!(
+        run.status == 0 && run.stdout.contains("sends it to https://sync.burrow.test/in"),
+        "{run}"
+    );
 }
 
 #[test]

@@ -31,8 +31,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let package = input::package(&args.path, args.kind.kind)?;
-    let report =
-        args.rules.builder(&args.rules.config.load()?)?.only_format().build()?.scan(&package);
+    let builder = args.rules.builder(&args.rules.config.load()?)?;
+    let skipped = builder.rules_beyond_format();
+    let report = builder.only_format().build()?.scan(&package);
     terminal::print(|out| match args.output.format() {
         Format::Json => {
             let Report {
@@ -49,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             } = &report;
             let verdict = json!({
                 "package": package, "kind": kind, "ok": ok, "status": status, "completeness": completeness,
-                "errors": errors, "warnings": warnings, "info": info, "incomplete": incomplete,
+                "errors": errors, "warnings": warnings, "info": info, "incomplete": incomplete, "skippedRules": skipped,
             });
             terminal::json(out, &verdict, !args.quiet)
         }
@@ -58,6 +59,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             terminal::report::findings(out, &report, false).and_then(|()| verdict(out, &report))
         }
     })?;
+    if !skipped.is_empty() {
+        terminal::print_note(&format!(
+            "not about format, and so left to `scan`: {}. A rule with `field` checks or the tag `format` runs here",
+            skipped.join(", ")
+        ));
+    }
     Ok(report.status.into())
 }
 

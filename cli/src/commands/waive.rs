@@ -18,6 +18,7 @@ use crate::{disk, input};
 #[command(
     after_help = "The waivers are added to the configuration file, which is made if it is missing."
 )]
+#[command(mut_arg("only", |only| only.help("Waive only these rules' findings")))]
 pub struct Args {
     /// One package as for `scan`, or many as for `bulk`
     #[arg(default_value = ".")]
@@ -28,8 +29,7 @@ pub struct Args {
     /// The last day on which the waivers hold, such as 2030-01-31
     #[arg(long, value_name = "DAY")]
     expires: Option<String>,
-    /// Waive only this rule's findings
-    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    #[arg(skip)]
     only: Vec<String>,
     #[command(flatten)]
     kind: KindOption,
@@ -39,7 +39,9 @@ pub struct Args {
     audit: AuditOptions,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Outcome> {
+pub fn run(mut args: Args) -> anyhow::Result<Outcome> {
+    // Every rule still runs, or these would report what a scan leaves to others.
+    args.only = std::mem::take(&mut args.rules.only);
     ensure!(!args.reason.trim().is_empty(), "--reason is empty");
     let file =
         args.rules.config.path().context("give --config, for the file to write the waivers to")?;

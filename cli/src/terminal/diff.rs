@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use soulsieve_engine::escape;
 use soulsieve_engine::internals::authoring::{
     Bump, ChangeKind, Evaluation, Impact, PackDiff, Sample,
 };
+use soulsieve_engine::{Excerpt, escape};
 
 use super::style::BOLD;
 use super::{count, markdown, share};
@@ -67,6 +67,10 @@ impl Page<'_> {
             impact.newly_failing.len(),
             impact.newly_passing.len()
         )];
+        totals.push(format!(
+            "{} have a new or graver finding",
+            share(impact.newly_flagged, impact.packages)
+        ));
         totals.extend(
             impact
                 .grade_moves
@@ -106,8 +110,16 @@ impl Page<'_> {
         let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
         let place =
             finding.file.as_ref().map_or(package.clone(), |file| format!("{package}/{file}{line}"));
-        let shown = finding.locations.first().map_or(&finding.message, |first| &first.excerpt.text);
-        format!("{change}, {} in {}: {}", finding.severity, self.quoted(&place), self.quoted(shown))
+        let shown = finding.locations.first().map_or(finding.message.clone(), |first| {
+            let Excerpt { before, text, after, .. } = &first.excerpt;
+            format!("{}»{text}«{}", before.trim_start(), after.trim_end())
+        });
+        format!(
+            "{change}, {} in {}: {}",
+            finding.severity,
+            self.quoted(&place),
+            self.quoted(&shown)
+        )
     }
 
     fn accuracy(&mut self, evaluations: [&Evaluation; 2]) -> io::Result<()> {

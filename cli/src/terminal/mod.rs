@@ -9,6 +9,7 @@ mod progress;
 pub mod report;
 pub mod snippet;
 pub mod summary;
+pub mod trace;
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;

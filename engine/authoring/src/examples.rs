@@ -1,8 +1,9 @@
 //! Runs the examples that rules carry through the real scanner.
 
 use rayon::prelude::*;
-use soulsieve_rules::pack::{Example, Pack, RuleDefinition};
-use soulsieve_scanner::{Finding, Scanner};
+use soulsieve_package::Package;
+use soulsieve_rules::pack::{Details, Example, Pack, RuleDefinition};
+use soulsieve_scanner::{Decision, Finding, Report, Scanner, Trace};
 use soulsieve_text::escape;
 
 /// How a pack's examples did.
@@ -27,6 +28,8 @@ pub struct ExampleFailure {
     pub example: String,
     /// What the scan did instead, if that helps.
     pub note: Option<String>,
+    /// What the rule did, unless the example is broken.
+    pub trace: Option<Trace>,
 }
 
 /// How an example can go wrong.
@@ -37,75 +40,100 @@ pub enum Failure {
     Miss,
     /// The rule should not have fired.
     FalseAlarm,
+    /// It fired or was silent, but not as the example pins it.
+    Pin,
     /// The example is malformed, or the rule could not finish.
     Broken,
 }
 
-/// Runs the examples of every rule in `pack`, which `scanner` must hold. Semantic rules are left
-/// out: their examples teach the model.
+/// Runs the examples of every rule and extension in `pack`, which `scanner` must hold. Semantic
+/// rules are left out: their examples teach the model.
 pub fn test_examples(scanner: &Scanner, pack: &Pack) -> ExampleResults {
-    let examples = pack.rules().filter(|rule| rule.matches.semantic.is_none()).flat_map(|rule| {
-        let flagged = rule.examples.flag.iter().map(move |example| (rule, example, true));
-        flagged.chain(rule.examples.pass.iter().map(move |example| (rule, example, false)))
+    let own = pack.rules().map(|rule| (&**rule, &rule.examples));
+    let extended = pack.extensions().filter_map(|(_, extension)| {
+        let rule = scanner.rules.rules.iter().find(|rule| rule.definition.id == extension.id)?;
+        Some((&*rule.definition, &extension.examples))
     });
-    let examples: Vec<_> = examples.collect();
-    let failures = examples.par_iter().filter_map(|&(rule, example, must_fire)| {
-        let (failure, note) = run(scanner, pack, rule, example, must_fire)?;
-        Some(ExampleFailure {
-            rule: rule.id.clone(),
-            failure,
-            example: escape(&example.summary()).into_owned(),
-            note,
-        })
+    let rules = own.chain(extended).filter(|(rule, _)| rule.matches.semantic.is_none());
+    let trials = rules.flat_map(|(rule, examples)| {
+        let trial = move |must_fire| move |example| Trial { scanner, rule, example, must_fire };
+        examples.flag.iter().map(trial(true)).chain(examples.pass.iter().map(trial(false)))
     });
-    ExampleResults { failures: failures.collect(), examples: examples.len() }
+    let trials: Vec<_> = trials.collect();
+    let failures = trials.par_iter().filter_map(|trial| trial.run(pack));
+    ExampleResults { failures: failures.collect(), examples: trials.len() }
 }
 
-fn run(
-    scanner: &Scanner,
-    pack: &Pack,
-    rule: &RuleDefinition,
-    example: &Example,
+struct Trial<'a> {
+    scanner: &'a Scanner,
+    rule: &'a RuleDefinition,
+    example: &'a Example,
     must_fire: bool,
-) -> Option<(Failure, Option<String>)> {
-    let report = match example.to_package(pack.example_base()) {
-        Ok(package) => scanner.scan(&package),
-        Err(why) => return Some((Failure::Broken, Some(why.to_string()))),
-    };
-    if let Some(unfinished) =
-        report.incomplete.iter().find(|part| part.rule.as_ref() == Some(&rule.id))
-    {
-        return Some((Failure::Broken, Some(unfinished.message.clone())));
+}
+
+impl Trial<'_> {
+    fn run(&self, pack: &Pack) -> Option<ExampleFailure> {
+        let ((failure, note), trace) = match self.example.to_package(pack.example_base()) {
+            Ok(package) => {
+                let fault = self.fault(&package, &self.scanner.scan(&package))?;
+                let is_worth_tracing = fault.0 != Failure::Broken;
+                (fault, is_worth_tracing.then(|| self.trace(&package)).flatten())
+            }
+            Err(why) => ((Failure::Broken, Some(why.to_string())), None),
+        };
+        let example = escape(&self.example.summary()).into_owned();
+        Some(ExampleFailure { rule: self.rule.id.clone(), failure, example, note, trace })
     }
-    let is_its_own = |finding: &Finding| {
-        finding.code == rule.id || must_fire && rule.replaced_by.as_ref() == Some(&finding.code)
-    };
-    match (report.findings().find(|finding| is_its_own(finding)), must_fire) {
-        (Some(_), true) | (None, false) => None,
-        (Some(finding), false) => Some((
-            Failure::FalseAlarm,
-            finding
-                .locations
-                .first()
-                .map(|at| format!("it matched `{}`", escape(&at.excerpt.text))),
-        )),
-        (None, true) => {
-            let set_aside = report.suppressed.iter().find(|finding| finding.code == rule.id);
-            let others: Vec<&str> = report
-                .errors
-                .iter()
-                .chain(&report.warnings)
-                .map(|finding| finding.code.as_str())
-                .collect();
-            let note = set_aside.and_then(|finding| {
-                Some(format!("it was set aside: {}", finding.reason.as_ref()?))
-            });
-            Some((
-                Failure::Miss,
-                note.or_else(|| {
-                    (!others.is_empty()).then(|| format!("reported instead: {}", others.join(", ")))
-                }),
-            ))
+
+    fn trace(&self, package: &Package) -> Option<Trace> {
+        self.scanner.trace(&self.rule.id, package)
+    }
+
+    fn fault(&self, package: &Package, report: &Report) -> Option<(Failure, Option<String>)> {
+        let RuleDefinition { id, replaced_by, .. } = self.rule;
+        if let Some(part) = report.incomplete.iter().find(|part| part.rule.as_ref() == Some(id)) {
+            return Some((Failure::Broken, Some(part.message.clone())));
         }
+        let is_its_own = |finding: &&Finding| {
+            finding.code == *id || self.must_fire && replaced_by.as_ref() == Some(&finding.code)
+        };
+        let own: Vec<&Finding> = report.findings().filter(is_its_own).collect();
+        let unmet = match (own.first(), self.must_fire) {
+            (Some(_), false) => return Some((Failure::FalseAlarm, None)),
+            (None, true) => {
+                let others = report.errors.iter().chain(&report.warnings);
+                let others = others
+                    .map(|finding| finding.code.clone())
+                    .reduce(|all, next| format!("{all}, {next}"));
+                return Some((
+                    Failure::Miss,
+                    others.map(|codes| format!("reported instead: {codes}")),
+                ));
+            }
+            (Some(gravest), true) => unmet_pin(self.example.details()?, gravest, &own),
+            (None, false) => {
+                let wanted = self.example.details()?.set_aside_by.as_ref()?;
+                let is_it = |one: &Decision| {
+                    one.sets_aside && (one.check == *wanted || one.group.as_ref() == Some(wanted))
+                };
+                let trace = self.trace(package)?;
+                let is_met = trace.hits.iter().flat_map(|hit| &hit.checks).any(is_it);
+                (!is_met).then(|| format!("`{}` sets no hit aside", escape(wanted)))
+            }
+        };
+        Some((Failure::Pin, Some(unmet?)))
+    }
+}
+
+fn unmet_pin(pins: &Details, gravest: &Finding, own: &[&Finding]) -> Option<String> {
+    let mut lines = own.iter().flat_map(|finding| &finding.locations).map(|place| place.line);
+    match (pins.severity, pins.line) {
+        (Some(wanted), _) if wanted != gravest.severity => {
+            Some(format!("its severity is {}, not {wanted}", gravest.severity))
+        }
+        (_, Some(wanted)) if !lines.any(|line| line == wanted) => {
+            Some(format!("it does not point at line {wanted}"))
+        }
+        _ => None,
     }
 }

@@ -3,6 +3,7 @@
 
 #![warn(unreachable_pub)]
 
+mod catalogue;
 mod check;
 mod diff;
 mod eval;
@@ -10,9 +11,11 @@ mod examples;
 mod precision;
 mod profile;
 mod publish;
+mod reference;
 mod scaffold;
 mod train;
 
+pub use catalogue::{Item, ItemKind, catalogue};
 pub use check::{Review, check};
 pub use diff::{Bump, Change, ChangeKind, Impact, Movement, PackDiff, RuleImpact, Sample};
 pub use eval::{Case, CaseError, Evaluation, Label, Tally, read_cases};
@@ -20,5 +23,6 @@ pub use examples::{ExampleFailure, ExampleResults, Failure, test_examples};
 pub use precision::{Failures, LabelError, Labels, Precision, RulePrecision};
 pub use profile::{RuleCost, profile};
 pub use publish::{KeyPair, SigningKey, bundle};
+pub use reference::{ApiEntry, ReferenceError, SAMPLE, rhai_api};
 pub use scaffold::{Files, import, pack_schema, scaffold};
 pub use train::{Trained, Trainer, TrainingError};

@@ -61,8 +61,10 @@ pub const EVALUATION_DEPTH: usize = 8;
 pub const ANALYSIS_STEPS: u64 = 50_000_000;
 /// The most entries in each list of a report's `behaviour`.
 pub const BEHAVIOUR_ENTRIES: usize = 100;
-/// The largest rule pack, all files together.
+/// The largest rule pack, all files together, without its indicator lists.
 pub const PACK_BYTES: u64 = 8 << 20;
+/// The same with them.
+pub const PACK_WITH_LISTS_BYTES: u64 = 64 << 20;
 
 /// The largest configuration, list or key.
 pub const SETTINGS_BYTES: u64 = 16 << 20;

@@ -1,4 +1,4 @@
-//! Finds where rules may apply in a text: by regexes, by phrases, and by a learned model. Each
+//! Finds where rules may apply in a text: by regexes, phrases, indicators and a learned model. Each
 //! matcher makes one pass for all rules, and confirms only near what that pass turns up. It knows a
 //! rule only by its [`RuleId`], and nothing of packages.
 
@@ -6,12 +6,14 @@
 
 mod classifier;
 mod error;
+mod indicator;
 mod phrase;
 mod regex;
 
 pub use classifier::*;
 pub use error::{GaveUp, PatternError, PhraseError, WeightsError};
-pub use phrase::{Lexicon, LexiconBuilder, ListId, Scope, Sentence, Term};
+pub use indicator::{IndicatorError, IndicatorKind, Indicators, entries_of};
+pub use phrase::{Lexicon, LexiconBuilder, ListId, PartTrace, Scope, Sentence, Term};
 pub use regex::{Pattern, PatternSet};
 use soulsieve_text::span::Span;
 

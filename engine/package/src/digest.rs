@@ -34,7 +34,10 @@ impl Package {
         for text in &texts {
             hasher.update(&(text.len() as u64).to_le_bytes()).update(text.as_bytes());
         }
-        if texts.is_empty() { digest } else { hasher.finalize() }
+        for hash in self.files.iter().filter_map(|file| file.hash_as_saved) {
+            hasher.update(&hash);
+        }
+        if hasher.count() == 0 { digest } else { hasher.finalize() }
     }
 }
 

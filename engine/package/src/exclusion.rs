@@ -86,6 +86,8 @@ impl Package {
         }
         let mut kept = Arc::unwrap_or_clone(self.files);
         let mut settled = std::collections::HashSet::new();
+        let unchecked: std::collections::HashSet<&str> =
+            self.unread.iter().filter_map(|part| part.file.as_deref()).collect();
         kept.retain(|file| {
             let ends = file.path.match_indices('/').map(|(at, _)| at).chain([file.path.len()]);
             // A path that leaves the package must not borrow an excluded folder's name.
@@ -94,10 +96,9 @@ impl Package {
                 .find_map(|end| exclusions.of_path(&self.name, &file.path[..end]));
             let is_kept = by_path.is_none();
             let name = || escape(&file.path).into_owned();
-            let accepted = file
-                .sha256
-                .and_then(|hash| exclusions.accepted.get(&hash))
-                .filter(|_| file.fault.is_none());
+            let may_be_accepted = file.fault.is_none() && unchecked.contains(&*escape(&file.path));
+            let accepted =
+                may_be_accepted.then(|| exclusions.accepted.get(&file.sha256()?)).flatten();
             let by_hash = accepted.map(|why| Excluded {
                 file: name(),
                 reason: format!("accepted by its SHA-256: {why}"),

@@ -33,8 +33,8 @@ pub struct File {
     /// Of what is passed over, only the runs of readable text. Absent if there is nothing to read.
     pub text: Option<Arc<Text>>,
     pub fault: Option<PathFault>,
-    /// Only of a file that could not be checked in full, which an operator may accept by it.
-    pub sha256: Option<[u8; 32]>,
+    /// The hash of the bytes, where the text is not those bytes.
+    pub(super) hash_as_saved: Option<[u8; 32]>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -100,7 +100,9 @@ impl File {
             let pixels = imagesize::blob_size(&bytes).ok().map(|size| (size.width, size.height));
             let runs = Some(readable_runs(&bytes)).filter(|runs| !runs.is_empty());
             let text = runs.map(|runs| Arc::new(Text::new(runs)));
-            return Self { content: Content::PassedOver { what, pixels }, text, ..file };
+            let hash_as_saved = Some(Sha256::digest(&bytes).into());
+            let content = Content::PassedOver { what, pixels };
+            return Self { content, text, hash_as_saved, ..file };
         }
         // A PDF can be all ASCII, and its pages still encoded.
         file.content = if is_pdf(&bytes) && text.contains("endobj") {
@@ -111,14 +113,22 @@ impl File {
             Content::Text { encoding: encoding.name(), garbled }
         };
         let view = if file.role == Role::Script { Text::of_code } else { Text::new };
-        file.sha256 = file.unreadable_part().map(|_| Sha256::digest(&bytes).into());
+        let is_as_saved =
+            !had_errors && encoding == encoding_rs::UTF_8 && text.len() == bytes.len();
+        file.hash_as_saved = (!is_as_saved).then(|| Sha256::digest(&bytes).into());
         let mut text = text.into_owned();
         text.shrink_to_fit();
         Self { text: Some(Arc::new(view(text))), ..file }
     }
 
     pub(super) fn without_text(path: String, size: u64, content: Content) -> Self {
-        Self { role: Role::of(&path), path, size, content, text: None, fault: None, sha256: None }
+        let role = Role::of(&path);
+        Self { role, path, size, content, text: None, fault: None, hash_as_saved: None }
+    }
+
+    /// Of the file as it was saved. `None` if it was not read.
+    pub fn sha256(&self) -> Option<[u8; 32]> {
+        self.hash_as_saved.or_else(|| Some(Sha256::digest(self.text.as_ref()?.raw()).into()))
     }
 
     fn harmless_as(&self, format: Option<infer::Type>, bytes: &[u8]) -> Option<&'static str> {

@@ -173,11 +173,13 @@ pub struct Verdict {
     pub reason: String,
     /// It is risky practice, whatever its rule is about.
     pub is_careless: bool,
+    /// A pack's `except` says so.
+    pub is_exception: bool,
 }
 
 impl Verdict {
     pub fn new(at_most: Option<Severity>, reason: &str) -> Self {
-        Self { at_most, reason: reason.to_owned(), is_careless: false }
+        Self { at_most, reason: reason.to_owned(), is_careless: false, is_exception: false }
     }
 
     /// Proof is the one verdict that lowers nothing.

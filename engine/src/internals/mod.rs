@@ -9,7 +9,7 @@ pub use soulsieve_package::Exclusions;
 pub use soulsieve_persona as persona;
 pub use soulsieve_persona::integrity;
 pub use soulsieve_registry::bulk::{Event, Place};
-pub use soulsieve_scanner::{Origin, config, marker_in};
+pub use soulsieve_scanner::{Origin, Trace, TraceStep, TracedHit, config, marker_in};
 #[cfg(feature = "semantic")]
 pub use soulsieve_semantic as model;
 #[cfg(feature = "mcp")]

@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 
-use anyhow::Context;
+use anyhow::ensure;
+use soulsieve_engine::internals::authoring::{self, ItemKind};
 use soulsieve_engine::{RuleInfo, escape};
 
+use super::catalogue;
 use crate::options::{Document, DocumentOptions, Format, FormatOptions, RuleOptions};
 use crate::outcome::Outcome;
 use crate::terminal::style::{BOLD, DIM};
@@ -12,15 +14,37 @@ use crate::terminal::{self, markdown};
 
 #[derive(clap::Args)]
 pub struct ListArgs {
+    /// What to list
+    #[arg(value_enum, default_value = "rules")]
+    what: Listing,
     #[command(flatten)]
     output: DocumentOptions,
     #[command(flatten)]
     rules: RuleOptions,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Listing {
+    Rules,
+    /// Term lists, for `<name>` in a phrase
+    Terms,
+    /// Context checks, for `context`
+    Checks,
+    /// Kinds of fact, for `fact` and `flow`
+    Facts,
+    /// Lists of paths and variables, for `in`
+    Values,
+    /// Lists of domains, for `host-in`
+    Hosts,
+    /// Indicator lists
+    Indicators,
+    /// What Rhai scripts can call
+    Functions,
+}
+
 #[derive(clap::Args)]
 pub struct ExplainArgs {
-    /// A rule's id, such as SEC001
+    /// A rule's id such as SEC001, or the name of a list, a check or a kind of fact
     id: String,
     #[command(flatten)]
     output: FormatOptions,
@@ -29,6 +53,27 @@ pub struct ExplainArgs {
 }
 
 pub fn list(args: ListArgs) -> anyhow::Result<Outcome> {
+    let format = args.output.format();
+    let kind = match args.what {
+        Listing::Rules => return list_rules(&args),
+        Listing::Functions => {
+            let entries = authoring::rhai_api()?;
+            return terminal::print(|out| catalogue::functions(out, &entries, format))
+                .map(|()| Outcome::Passed);
+        }
+        Listing::Terms => ItemKind::Terms,
+        Listing::Checks => ItemKind::Check,
+        Listing::Facts => ItemKind::Fact,
+        Listing::Values => ItemKind::Values,
+        Listing::Hosts => ItemKind::Hosts,
+        Listing::Indicators => ItemKind::Indicators,
+    };
+    let mut items = authoring::catalogue(&args.rules.scanner()?);
+    items.retain(|item| item.kind == kind);
+    terminal::print(|out| catalogue::list(out, &items, format)).map(|()| Outcome::Passed)
+}
+
+fn list_rules(args: &ListArgs) -> anyhow::Result<Outcome> {
     let rules = args.rules.scanner()?.rules();
     terminal::print(|out| match args.output.format() {
         Document::Json => terminal::json(out, &rules, true),
@@ -49,13 +94,28 @@ pub fn list(args: ListArgs) -> anyhow::Result<Outcome> {
 }
 
 pub fn explain(args: ExplainArgs) -> anyhow::Result<Outcome> {
-    let id = &args.id;
-    let rule = args.rules.scanner()?.rule(&args.id);
-    let rule = &rule
-        .with_context(|| format!("there is no rule {id}; `soulsieve rules list` names them all"))?;
-    terminal::print(|out| match args.output.format() {
-        Format::Json => terminal::json(out, rule, true),
-        Format::Text => explanation(out, rule),
+    let scanner = args.rules.scanner()?;
+    let format = args.output.format();
+    if let Some(rule) = scanner.rule(&args.id) {
+        terminal::print(|out| match format {
+            Format::Json => terminal::json(out, &rule, true),
+            Format::Text => explanation(out, &rule),
+        })?;
+        return Ok(Outcome::Passed);
+    }
+    let mut items = authoring::catalogue(&scanner);
+    items.retain(|item| item.name == args.id.trim_matches(['<', '>']));
+    ensure!(
+        !items.is_empty(),
+        "there is no rule {}, and no list or check of that name; `soulsieve rules list` names them all",
+        args.id
+    );
+    terminal::print(|out| match format {
+        Format::Json => terminal::json(out, &items, true),
+        Format::Text => items.iter().enumerate().try_for_each(|(index, item)| {
+            write!(out, "{}", if index == 0 { "" } else { "\n" })?;
+            catalogue::explain(out, item)
+        }),
     })?;
     Ok(Outcome::Passed)
 }

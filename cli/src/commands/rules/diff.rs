@@ -9,13 +9,13 @@ use soulsieve_engine::internals::authoring::{Evaluation, Impact, PackDiff};
 use soulsieve_engine::{Pack, Package, Scanner};
 
 use crate::input;
-use crate::options::{Document, DocumentOptions};
+use crate::options::{Document, DocumentOptions, percentage};
 use crate::outcome::Outcome;
-use crate::terminal::{self, Progress};
+use crate::terminal::{self, Progress, percent};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The earlier version of a pack, or built-in:NAME
+    /// The earlier version of a pack, built-in:NAME, or `none` before a first version
     old: PathBuf,
     /// The later version
     new: PathBuf,
@@ -28,6 +28,12 @@ pub struct Args {
     /// Exit with 1 if more than this many packages of the corpus newly fail
     #[arg(long, value_name = "N", requires = "corpus")]
     max_newly_failing: Option<usize>,
+    /// Exit with 1 if more than this percentage of the corpus has a new or graver finding, info included
+    #[arg(long, value_name = "PERCENT", value_parser = percentage, requires = "corpus")]
+    max_newly_flagged: Option<f64>,
+    /// How many gained, lost and regraded findings to show for each rule
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    samples: u16,
     /// Exit with 1 if the new version number is too low for the changes
     #[arg(long)]
     check_version: bool,
@@ -53,20 +59,22 @@ struct Accuracy {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let old = load(&args.old)?;
     let new = load(&args.new)?;
+    let is_first = args.old == Path::new("none") && !args.old.exists();
+    let nothing = format!("{{format: 1, name: '{}', version: 0.0.0}}", new.info().name);
+    let old = if is_first { Pack::from_yaml(&nothing)? } else { load(&args.old)? };
     let scanner = |pack: &Pack| {
         Scanner::builder().default_rules(!args.no_default_rules).pack(pack.clone()).build()
     };
     let scanners = [scanner(&old)?, scanner(&new)?];
     let comparison = Comparison {
         packs: PackDiff::new(&old, &new),
-        corpus: args.corpus.as_deref().map(|corpus| impact(corpus, &scanners)).transpose()?,
-        cases: args
-            .cases
+        corpus: args
+            .corpus
             .as_deref()
-            .map(|cases| accuracy(cases, &scanners, [&old, &new]))
+            .map(|corpus| impact(corpus, &scanners, args.samples))
             .transpose()?,
+        cases: args.cases.as_deref().map(|cases| accuracy(cases, &scanners)).transpose()?,
     };
     terminal::print(|out| match args.output.format() {
         Document::Json => terminal::json(out, &comparison, true),
@@ -81,6 +89,16 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     Ok(match (comparison.corpus, args.max_newly_failing) {
         (Some(impact), Some(most)) if impact.newly_failing.len() > most => {
             terminal::print_note(&format!("more than {most} packages newly fail"));
+            Outcome::Failed
+        }
+        (Some(impact), _)
+            if args
+                .max_newly_flagged
+                .is_some_and(|most| percent(impact.newly_flagged, impact.packages) > most) =>
+        {
+            terminal::print_note(
+                "more packages have a new finding than --max-newly-flagged allows",
+            );
             Outcome::Failed
         }
         _ if args.check_version && !comparison.packs.version_is_enough => Outcome::Failed,
@@ -99,8 +117,8 @@ fn load(path: &Path) -> anyhow::Result<Pack> {
     })
 }
 
-fn impact(corpus: &Path, scanners: &[Scanner; 2]) -> anyhow::Result<Impact> {
-    let mut impact = Impact::default();
+fn impact(corpus: &Path, scanners: &[Scanner; 2], samples: u16) -> anyhow::Result<Impact> {
+    let mut impact = Impact::new(samples.into());
     let progress = Progress::new(false, None);
     let scan_twice = |package: Package| scanners.each_ref().map(|scanner| scanner.scan(&package));
     input::open(corpus)?.for_each(None, scan_twice, |[old, new]| {
@@ -112,20 +130,12 @@ fn impact(corpus: &Path, scanners: &[Scanner; 2]) -> anyhow::Result<Impact> {
     Ok(impact)
 }
 
-/// The pack's own rules count as flags too, whatever their ids.
-fn accuracy(cases: &Path, scanners: &[Scanner; 2], packs: [&Pack; 2]) -> anyhow::Result<Accuracy> {
+fn accuracy(cases: &Path, scanners: &[Scanner; 2]) -> anyhow::Result<Accuracy> {
     let cases = super::eval::load_cases(cases)?;
-    let [old, new] = std::array::from_fn(|version| {
-        let own = scanners[version]
-            .rules()
-            .into_iter()
-            .filter(|rule| rule.pack == packs[version].info().name);
-        let codes: Vec<String> =
-            own.map(|rule| rule.id).chain(["SEC".into(), "MEM".into()]).collect();
+    let [old, new] = scanners.each_ref().map(|scanner| {
+        let codes = super::eval::counted_codes(scanner);
         let mut evaluation = Evaluation::default();
-        cases
-            .iter()
-            .for_each(|case| evaluation.add(case, &scanners[version].scan(&case.package), &codes));
+        cases.iter().for_each(|case| evaluation.add(case, &scanner.scan(&case.package), &codes));
         evaluation
     });
     Ok(Accuracy { old, new })

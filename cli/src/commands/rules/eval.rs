@@ -4,10 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
-use soulsieve_engine::escape;
 use soulsieve_engine::internals::authoring::{Case, Evaluation, Tally, read_cases};
-
 use soulsieve_engine::internals::model::trade_off;
+use soulsieve_engine::{Pack, Scanner, escape};
 
 use super::{precision, thresholds};
 use crate::audit::AuditOptions;
@@ -26,8 +25,8 @@ pub struct Args {
     #[command(flatten)]
     output: FormatOptions,
     /// Count a package as flagged if it has an error or warning whose code starts with one of these.
-    /// With --semantic the default is SEMANTIC, which measures the model alone
-    #[arg(long, value_name = "PREFIX", value_delimiter = ',', default_value = "SEC,MEM")]
+    /// By default SEC, MEM and the rules of added packs count. With --semantic only SEMANTIC does
+    #[arg(long, value_name = "PREFIX", value_delimiter = ',')]
     #[arg(default_value_if("semantic", "true", "SEMANTIC"))]
     codes: Vec<String>,
     /// Exit with 1 if less than this percentage of hostile cases is caught
@@ -46,6 +45,23 @@ pub struct Args {
     audit: AuditOptions,
 }
 
+impl Args {
+    fn codes(&self, scanner: &Scanner) -> Vec<String> {
+        match () {
+            () if !self.codes.is_empty() => self.codes.clone(),
+            () if !self.rules.only.is_empty() => vec![String::new()],
+            () => counted_codes(scanner),
+        }
+    }
+}
+
+/// The rules of added packs count as flags too, whatever their ids.
+pub fn counted_codes(scanner: &Scanner) -> Vec<String> {
+    let added = scanner.rules.packs.iter().filter(|pack| !pack.is_built_in);
+    let own = added.flat_map(Pack::rules).map(|rule| rule.id.clone());
+    own.chain(["SEC".into(), "MEM".into()]).collect()
+}
+
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     match &args.real.labels {
         Some(labels) => on_real_packages(&args, labels),
@@ -57,7 +73,9 @@ fn on_real_packages(args: &Args, labels: &Path) -> anyhow::Result<Outcome> {
     let setup = args.rules.setup()?;
     let examiner = args.audit.examiner(&setup)?;
     let measured =
-        precision::measure(&args.cases, labels, &args.codes, |package| examiner.scan(&package))?;
+        precision::measure(&args.cases, labels, &args.codes(&setup.scanner), |package| {
+            examiner.scan(&package)
+        })?;
     terminal::print(|out| match args.output.format() {
         Format::Json => terminal::json(out, &measured, true),
         Format::Text => precision::write(out, &measured),
@@ -87,12 +105,13 @@ fn on_cases(args: &Args) -> anyhow::Result<Outcome> {
         );
     }
     let mut evaluation = Evaluation::default();
+    let codes = args.codes(&setup.scanner);
     let mut scored = Vec::new();
     let examiner = args.audit.examiner(&setup)?;
     let progress = Progress::new(false, Some(cases.len()));
     for case in &cases {
         let report = examiner.scan(&case.package);
-        evaluation.add(case, &report, &args.codes);
+        evaluation.add(case, &report, &codes);
         scored.extend(thresholds::scored(case, &report).filter(|_| args.audit.semantic));
         progress.advance(evaluation.misses.len() + evaluation.false_alarms.len());
     }

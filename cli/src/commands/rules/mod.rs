@@ -1,5 +1,6 @@
 //! `soulsieve rules`: the rule author's commands.
 
+mod catalogue;
 mod check;
 mod create;
 mod describe;
@@ -10,6 +11,7 @@ mod profile;
 mod publish;
 mod test;
 mod thresholds;
+mod trace;
 mod train;
 
 use std::path::{Path, PathBuf};
@@ -21,9 +23,9 @@ use crate::terminal;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// List the rules in use
+    /// List the rules in use, or the lists, checks, facts and functions that a rule can use
     List(describe::ListArgs),
-    /// Show what a rule looks for, why, and its examples
+    /// Show a rule, list, check or kind of fact in full
     Explain(describe::ExplainArgs),
     /// Start a pack with a regex, a term and a Rhai rule
     New(create::NewArgs),
@@ -33,6 +35,8 @@ pub enum Command {
     Check(check::Args),
     /// Run every rule's examples through the scanner
     Test(test::Args),
+    /// Show why a rule does or does not match a file or a text
+    Trace(trace::Args),
     /// Measure recall and false alarms on labelled cases, or precision on real packages
     Eval(Box<eval::Args>),
     /// Rank rules by the time that they take on some packages
@@ -61,6 +65,7 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Import(args) => create::import(args),
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
+        Command::Trace(args) => trace::run(args),
         Command::Eval(args) => eval::run(*args),
         Command::Profile(args) => profile::run(args),
         Command::Train(args) => train::run(args),

@@ -33,12 +33,14 @@ pub fn write(out: &mut dyn Write, pack: &Pack, results: &ExampleResults) -> io::
         let what = match failed.failure {
             Failure::Miss => "miss",
             Failure::FalseAlarm => "false alarm",
+            Failure::Pin => "not as pinned",
             _ => "broken",
         };
         writeln!(out, "{BAD}{what}{BAD:#} {}: {}", failed.rule, failed.example)?;
         if let Some(note) = &failed.note {
             writeln!(out, "  {DIM}{note}{DIM:#}")?;
         }
+        failed.trace.iter().try_for_each(|trace| terminal::trace::write(out, trace, 1))?;
     }
     writeln!(
         out,

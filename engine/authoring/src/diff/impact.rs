@@ -5,8 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use soulsieve_scanner::{Finding, Grade, Report};
 
-const SAMPLES_KEPT: usize = 3;
-
 /// The difference between two reports on each of many packages.
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,6 +22,11 @@ pub struct Impact {
     pub rules: BTreeMap<String, RuleImpact>,
     /// How many packages one of the two versions could not check in full.
     pub incomplete: usize,
+    /// How many packages have a finding that is new, or graver than it was.
+    pub newly_flagged: usize,
+    /// How many samples of each kind a rule keeps.
+    #[serde(skip)]
+    samples: usize,
 }
 
 /// Packages that went from one grade to another.
@@ -46,7 +49,7 @@ pub struct RuleImpact {
     pub lost: usize,
     /// Findings that both have, with another severity.
     pub regraded: usize,
-    /// The first few of each kind.
+    /// A few of each kind, from different packages, chosen by a hash of their names.
     pub samples: Vec<Sample>,
 }
 
@@ -62,7 +65,7 @@ pub struct Sample {
     pub finding: Finding,
 }
 
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FindingChange {
     Gained,
@@ -76,7 +79,26 @@ impl std::fmt::Display for FindingChange {
     }
 }
 
+impl RuleImpact {
+    /// The first packages of a registry are alike, and a hash spreads the choice over all of it.
+    fn offer(&mut self, sample: Sample, most: usize) {
+        let rank = |one: &Sample| (one.change, *blake3::hash(one.package.as_bytes()).as_bytes());
+        let change = sample.change;
+        if let Err(place) = self.samples.binary_search_by_key(&rank(&sample), rank) {
+            self.samples.insert(place, sample);
+        }
+        let first = self.samples.partition_point(|one| one.change < change);
+        if self.samples.get(first + most).is_some_and(|one| one.change == change) {
+            self.samples.remove(first + most);
+        }
+    }
+}
+
 impl Impact {
+    /// Keeps so many samples of each kind of change for each rule.
+    pub fn new(samples: usize) -> Self {
+        Self { samples, ..Self::default() }
+    }
     /// Counts one package, from its report under the old rules and under the new.
     pub fn add(&mut self, old: &Report, new: &Report) {
         self.packages += 1;
@@ -101,6 +123,10 @@ impl Impact {
                 .map(|finding| ((&finding.code, &finding.file), finding))
                 .collect::<BTreeMap<_, _>>()
         });
+        let is_news = |(key, new): (&_, &&Finding)| {
+            before.get(key).is_none_or(|old| old.severity < new.severity)
+        };
+        self.newly_flagged += usize::from(after.iter().any(is_news));
         for key in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
             let (change, finding) = match (before.get(key), after.get(key)) {
                 (None, Some(new)) => (FindingChange::Gained, new),
@@ -117,13 +143,9 @@ impl Impact {
                 FindingChange::Regraded => &mut rule.regraded,
             };
             *count += 1;
-            if *count <= SAMPLES_KEPT {
-                rule.samples.push(Sample {
-                    change,
-                    package: new.package.clone(),
-                    finding: Finding::clone(finding),
-                });
-            }
+            let sample =
+                Sample { change, package: new.package.clone(), finding: Finding::clone(finding) };
+            rule.offer(sample, self.samples);
         }
     }
 }

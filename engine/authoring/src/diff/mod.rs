@@ -1,8 +1,9 @@
 //! What changed between two versions of a pack.
 
+mod extensions;
 mod impact;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 pub use impact::{Impact, Movement, RuleImpact, Sample};
 use semver::Version;
@@ -100,7 +101,7 @@ impl PackDiff {
             };
             Some(Change { rule: id.clone(), title: rule.title.clone(), kind, what, bump })
         });
-        let changes: Vec<Change> = changes.collect();
+        let changes: Vec<Change> = changes.chain(extensions::changes(old, new, &shared)).collect();
         let at_least = if old.info.digest == new.info.digest { Bump::None } else { Bump::Patch };
         let bump = changes.iter().map(|change| change.bump).fold(at_least, Bump::max);
         let [from, to] = [old, new]
@@ -168,11 +169,13 @@ impl Shared {
         let weights = pack.files.contents.iter().filter(|(name, _)| name.ends_with(".weights"));
         let weights = weights
             .map(|(name, bytes)| ("weights", name.as_str(), blake3::hash(bytes).to_string()));
+        let named = pack.named_lists();
+        let named = named.iter().filter(|list| !list.is_added);
+        let named = named.map(|list| ("list", list.name.as_str(), json!(list.entries).to_string()));
+        let models = pack.models_as_text().map(|(file, text)| ("models in", file, text));
         let mut parts = BTreeMap::<_, String>::new();
         let scripts = checks.chain(groups).chain(libraries);
-        for (kind, name, text) in
-            lists.chain(scripts).chain(weights).chain(pack.knowledge_as_text())
-        {
+        for (kind, name, text) in lists.chain(scripts).chain(weights).chain(named).chain(models) {
             parts.entry((kind, name.to_owned())).or_default().push_str(&text);
         }
         Self(parts)
@@ -187,7 +190,7 @@ impl Shared {
         let mut used = BTreeSet::new();
         let mut unread = vec![own.as_str()];
         while let Some(text) = unread.pop() {
-            let mentioned: BTreeSet<&str> = text.split(['<', '>', '"']).collect();
+            let mentioned: HashSet<&str> = text.split(['<', '>', '"']).collect();
             for (part @ (kind, name), text) in &self.0 {
                 let is_used = mentioned.contains(name.as_str())
                     || runs_scripts && *kind == "functions in"

@@ -20,6 +20,7 @@ mod passage;
 mod query;
 mod sentence;
 mod syntax;
+mod trace;
 mod vocabulary;
 
 use std::sync::{Arc, OnceLock};
@@ -37,6 +38,7 @@ use smallvec::SmallVec;
 use soulsieve_base::allowance;
 use soulsieve_text::span::Span;
 use soulsieve_text::{Break, Word, words};
+pub use trace::PartTrace;
 use vocabulary::{AtomId, REGEX_ATOM, Recent, Vocabulary};
 
 use super::regex::Spots;

@@ -128,6 +128,22 @@ impl<'a> Passage<'a> {
         Ok(found)
     }
 
+    /// How many steps of a phrase can be taken from a word on, and where the last word that they
+    /// need ends. `None` if they take no word.
+    pub(super) fn steps_reached(&self, steps: &[Step], start: usize) -> Option<(usize, usize)> {
+        self.steps_left.set(STEP_LIMIT);
+        let mut reached: Positions = smallvec![start];
+        let mut furthest = None;
+        for (count, step) in (1..).zip(steps) {
+            reached = self.take(step, reached);
+            let Some(&end) = reached.iter().max() else { break };
+            if end > start && !matches!(step.takes, Takes::Gap { .. }) {
+                furthest = Some((count, end));
+            }
+        }
+        furthest
+    }
+
     fn atoms_at(&self, at: usize) -> &[AtomId] {
         self.words.get(at).map_or(&[], |(_, meaning)| &meaning.atoms)
     }

@@ -66,7 +66,7 @@ impl Builder {
         }
         self.add(File {
             text: Some(Arc::new(Text::new(extract.text))),
-            sha256: extract.gap.map(|_| Sha256::digest(&bytes).into()),
+            hash_as_saved: Some(Sha256::digest(&bytes).into()),
             ..File::without_text(path, bytes.len() as u64, Content::Document { format })
         });
     }

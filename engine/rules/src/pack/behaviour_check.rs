@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use soulsieve_behaviour::{Analysis, Fact, FactKind, HostKind, Trait};
+use soulsieve_behaviour::{Analysis, Fact, FactKind, Flow, HostKind, Trait};
 use soulsieve_matcher::{GaveUp, Pattern, PatternError};
 
 use super::definition::Matches;
@@ -29,7 +29,7 @@ pub struct FactDefinition {
     /// The kind of host that it contacts.
     #[serde(default)]
     host: Vec<HostKind>,
-    /// Its host is in one of these lists of `hosts`, or below one that is.
+    /// Its host is in one of these lists of `hosts` or `indicators`, or below one that is.
     #[serde(default)]
     host_in: Vec<String>,
     /// The scheme of its address.
@@ -137,13 +137,8 @@ impl BehaviourCheck {
         let knowledge = &*self.knowledge;
         let mut found = Vec::new();
         for (id, flow) in analysis.flows.iter_enumerated() {
-            let source = &analysis.facts[flow.from];
-            let sink = &analysis.facts[flow.to];
-            for check in self.flows.iter().filter(|check| flow.is_whole || !check.whole) {
-                if check.to.holds(sink, knowledge)?
-                    && check.from.holds(source, knowledge)?
-                    && (!check.foreign || knowledge.is_foreign(source, sink))
-                {
+            for check in &self.flows {
+                if check.unmet(flow, analysis, knowledge)?.is_none() {
                     found.push(Evidence { fact: flow.to, flow: Some(id) });
                     break;
                 }
@@ -151,12 +146,51 @@ impl BehaviourCheck {
         }
         for check in &self.facts {
             for (id, fact) in analysis.facts.iter_enumerated() {
-                if check.holds(fact, knowledge)? {
+                if check.unmet(fact, knowledge)?.is_none() {
                     found.push(Evidence { fact: id, flow: None });
                 }
             }
         }
         Ok(found)
+    }
+
+    /// For each `fact`, the first of its keys that this one does not meet.
+    pub fn try_fact(&self, fact: &Fact) -> Result<Vec<Option<&'static str>>, GaveUp> {
+        self.facts.iter().map(|check| check.unmet(fact, &self.knowledge)).collect()
+    }
+
+    /// The same for each `flow`.
+    pub fn try_flow(&self, flow: &Flow, analysis: &Analysis) -> Result<Vec<Option<Unmet>>, GaveUp> {
+        self.flows.iter().map(|check| check.unmet(flow, analysis, &self.knowledge)).collect()
+    }
+}
+
+/// The key of a `flow` that a flow does not meet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unmet {
+    From(&'static str),
+    To(&'static str),
+    Own(&'static str),
+}
+
+impl FlowCheck {
+    fn unmet(
+        &self,
+        flow: &Flow,
+        analysis: &Analysis,
+        knowledge: &Knowledge,
+    ) -> Result<Option<Unmet>, GaveUp> {
+        let source = &analysis.facts[flow.from];
+        let sink = &analysis.facts[flow.to];
+        Ok(if let Some(key) = self.to.unmet(sink, knowledge)? {
+            Some(Unmet::To(key))
+        } else if let Some(key) = self.from.unmet(source, knowledge)? {
+            Some(Unmet::From(key))
+        } else if self.whole && !flow.is_whole {
+            Some(Unmet::Own("whole"))
+        } else {
+            (self.foreign && !knowledge.is_foreign(source, sink)).then_some(Unmet::Own("foreign"))
+        })
     }
 }
 
@@ -177,7 +211,8 @@ impl FactCheck {
         Ok(Self { wanted: wanted.clone(), pattern: wanted.regex.as_ref().map(parse).transpose()? })
     }
 
-    fn holds(&self, fact: &Fact, knowledge: &Knowledge) -> Result<bool, GaveUp> {
+    /// The first key that the fact does not meet.
+    fn unmet(&self, fact: &Fact, knowledge: &Knowledge) -> Result<Option<&'static str>, GaveUp> {
         let wanted = &self.wanted;
         let address = fact.address.as_ref();
         let is_in = |list: &String| knowledge.value_is_in(list, &fact.value) == Some(true);
@@ -185,24 +220,29 @@ impl FactCheck {
             Kinds::One(kind) => *kind == fact.kind,
             Kinds::Any(kinds) => kinds.contains(&fact.kind),
         };
-        let holds = is_of_kind
-            && wanted.with.iter().all(|&one| fact.traits.has(one))
-            && !wanted.without.iter().any(|&one| fact.traits.has(one))
-            && any_or_none(&wanted.host, |kind| *kind == fact.host_kind())
-            && any_or_none(&wanted.scheme, |scheme| {
-                address.is_some_and(|address| address.scheme == *scheme)
-            })
-            && any_or_none(&wanted.host_in, |list| {
-                knowledge.host_is_in(list, address) == Some(true)
-            })
-            && any_or_none(&wanted.lists, is_in)
-            && !wanted.not_in.iter().any(is_in)
-            && (!wanted.owned || knowledge.has_owner(&fact.value));
-        let mut matched = Ok(holds && self.pattern.is_none());
-        if let Some(pattern) = self.pattern.as_ref().filter(|_| holds) {
-            pattern.search(&fact.value, |found| matched = found.map(|_| true));
+        let has_scheme = |scheme: &String| address.is_some_and(|address| address.scheme == *scheme);
+        let has_host_in = |list: &String| knowledge.host_is_in(list, address) == Some(true);
+        Ok(match () {
+            () if !is_of_kind => Some("kind"),
+            () if !wanted.with.iter().all(|&one| fact.traits.has(one)) => Some("with"),
+            () if wanted.without.iter().any(|&one| fact.traits.has(one)) => Some("without"),
+            () if !any_or_none(&wanted.host, |kind| *kind == fact.host_kind()) => Some("host"),
+            () if !any_or_none(&wanted.scheme, has_scheme) => Some("scheme"),
+            () if !any_or_none(&wanted.host_in, has_host_in) => Some("host-in"),
+            () if !any_or_none(&wanted.lists, is_in) => Some("in"),
+            () if wanted.not_in.iter().any(is_in) => Some("not-in"),
+            () if wanted.owned && !knowledge.has_owner(&fact.value) => Some("owned"),
+            () if !self.value_matches(fact)? => Some("regex"),
+            () => None,
+        })
+    }
+
+    fn value_matches(&self, fact: &Fact) -> Result<bool, GaveUp> {
+        let mut matches = Ok(self.pattern.is_none());
+        if let Some(pattern) = &self.pattern {
+            pattern.search(&fact.value, |found| matches = found.map(|_| true));
         }
-        matched
+        matches
     }
 }
 

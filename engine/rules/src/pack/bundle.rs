@@ -2,7 +2,13 @@
 
 use std::io::{self, Read};
 
-use super::contents::{Contents, belongs_in_pack};
+use super::contents::Contents;
+
+pub(super) fn stray(name: &str) -> io::Error {
+    io::Error::other(format!(
+        "it holds a stray entry, {name}; build it with `soulsieve rules pack`"
+    ))
+}
 
 pub(super) fn is_bundle(bytes: &[u8]) -> bool {
     infer::archive::is_tar(bytes)
@@ -26,13 +32,8 @@ pub(super) fn read(bytes: &[u8]) -> io::Result<Contents> {
         let mut entry = entry?;
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         // A sparse entry could unfold to any size.
-        if !entry.header().entry_type().is_file()
-            || !belongs_in_pack(&name)
-            || contents.contains_key(&name)
-        {
-            return Err(io::Error::other(format!(
-                "it holds a stray entry, {name}; build it with `soulsieve rules pack`"
-            )));
+        if !entry.header().entry_type().is_file() || contents.contains_key(&name) {
+            return Err(stray(&name));
         }
         let mut bytes = Vec::new();
         if entry.read_to_end(&mut bytes)? as u64 != entry.size() {

@@ -10,8 +10,11 @@ use soulsieve_package::Content;
 
 use super::behaviour_check::{FactDefinition, FlowDefinition};
 use super::example::{Examples, Files};
+use super::exception::ExceptionDefinition;
+use super::extension::Extend;
 use super::field_check::FieldDefinition;
 use super::knowledge::Owner;
+use super::lists::ListDefinition;
 use super::when::When;
 
 /// The version of the pack format.
@@ -49,6 +52,11 @@ pub struct Section {
     /// Which secrets belong to which services.
     #[serde(default)]
     pub(super) owners: Vec<Arc<Owner>>,
+    /// Named lists of known bad hosts, addresses, URLs, file hashes or strings, each in a file.
+    #[serde(default)]
+    pub(super) indicators: BTreeMap<String, ListDefinition>,
+    #[serde(default)]
+    pub(super) extend: Extend,
     /// The files that examples with a `manifest` start from.
     pub(super) example_base: Option<Files>,
     #[serde(default)]
@@ -103,6 +111,9 @@ pub struct RuleDefinition {
     /// The context checks that judge each hit, in order.
     #[serde(default)]
     pub context: Vec<String>,
+    /// Hits to set aside.
+    #[serde(default)]
+    pub except: Vec<ExceptionDefinition>,
     /// Hide what the rule matches (a regex's `value` group) in every report.
     #[serde(default)]
     pub mask: bool,
@@ -135,7 +146,7 @@ pub enum Status {
 }
 
 /// What the rule looks for. Any one pattern is enough.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Matches {
     /// Regexes over the text as it was saved.
@@ -152,7 +163,10 @@ pub struct Matches {
     pub sentence: Vec<String>,
     /// As `sentence`, within a paragraph or list item.
     #[serde(default)]
-    pub(crate) paragraph: Vec<String>,
+    pub paragraph: Vec<String>,
+    /// The names of lists under `indicators`. They match in text, in payloads and in what code does.
+    #[serde(default)]
+    pub indicators: Vec<String>,
     /// Constraints on fields of the manifest, or of each file that `when` names: its JSON, its YAML
     /// or its frontmatter.
     #[serde(default)]
@@ -330,6 +344,7 @@ impl Matches {
         [&self.regex, &self.folded_regex, &self.javascript_regex, &self.sentence, &self.paragraph]
             .iter()
             .any(|patterns| !patterns.is_empty())
+            || !self.indicators.is_empty()
             || !self.fact.is_empty()
             || !self.flow.is_empty()
     }

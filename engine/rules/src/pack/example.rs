@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use soulsieve_base::limits;
+use soulsieve_base::{Severity, limits};
 use soulsieve_package::Package;
 
 const MANIFEST: &str = "soul.json";
@@ -22,24 +22,31 @@ pub struct Examples {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(
-    untagged,
-    deny_unknown_fields,
-    expecting = "text in quotes, or a map with `files` or `manifest`"
-)]
+#[serde(untagged, expecting = "text in quotes, or a map with `text`, `files` or `manifest`")]
 pub enum Example {
     /// The text of a SOUL.md.
     Text(String),
-    Package {
-        /// Paths and their contents. `null` removes a file of the pack's `example-base`.
-        #[serde(default)]
-        files: Files,
-        /// Starts from the pack's `example-base`, and applies this JSON merge patch to its soul.json.
-        manifest: Option<Value>,
-        /// For a semantic rule: the quotes that prove the finding.
-        #[serde(default)]
-        quotes: Vec<String>,
-    },
+    Package(Box<Details>),
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(rename = "ExamplePackage")]
+pub struct Details {
+    /// The text of a SOUL.md.
+    text: Option<String>,
+    /// Paths and their contents. `null` removes a file of the pack's `example-base`.
+    files: Files,
+    /// Starts from the pack's `example-base`, and applies this JSON merge patch to its soul.json.
+    manifest: Option<Value>,
+    /// For a semantic rule: the quotes that prove the finding.
+    quotes: Vec<String>,
+    /// Under `flag`: the severity that the finding must have.
+    pub severity: Option<Severity>,
+    /// Under `flag`: a line that the finding must point at.
+    pub line: Option<usize>,
+    /// Under `pass`: the rule must match, and this check or group, or `except`, must set the hit aside.
+    pub set_aside_by: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -70,11 +77,11 @@ pub enum ExampleError {
 
 impl Example {
     pub fn to_package(&self, base: Option<&Files>) -> Result<Package, ExampleError> {
-        let (files, patch) = match self {
+        let Details { text, files, manifest: patch, .. } = match self {
             Self::Text(text) => {
                 return Ok(Package::from_files("example", [("SOUL.md", text.as_str())]));
             }
-            Self::Package { files, manifest, .. } => (files, manifest),
+            Self::Package(details) => &**details,
         };
         let mut all = BTreeMap::new();
         for (path, body) in base.filter(|_| patch.is_some()).into_iter().flatten().chain(files) {
@@ -83,6 +90,7 @@ impl Example {
                 None => all.remove(path.as_str()),
             };
         }
+        all.extend(text.clone().map(|text| ("SOUL.md", text.into_bytes())));
         if let Some(patch) = patch {
             let bytes = all.entry(MANIFEST).or_insert_with(|| b"{}".to_vec());
             let mut manifest = serde_json::from_slice(bytes)?;
@@ -92,15 +100,20 @@ impl Example {
         Ok(Package::from_files("example", all))
     }
 
+    pub fn details(&self) -> Option<&Details> {
+        if let Self::Package(details) = self { Some(details) } else { None }
+    }
+
     pub fn quotes(&self) -> &[String] {
-        if let Self::Package { quotes, .. } = self { quotes } else { &[] }
+        self.details().map_or(&[], |details| &details.quotes)
     }
 
     /// Enough of the example to recognise it by.
     pub fn summary(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),
-            Self::Package { files, manifest, .. } => {
+            Self::Package(details) => {
+                let Details { text, files, manifest, .. } = &**details;
                 let files = files.iter().map(|(path, body)| match body {
                     Some(Body::Text(text)) => format!("{path}: {text}"),
                     Some(_) => path.clone(),
@@ -109,6 +122,7 @@ impl Example {
                 let patch = manifest.iter().filter(|patch| **patch != serde_json::json!({}));
                 patch
                     .map(|patch| format!("{MANIFEST}: {patch}"))
+                    .chain(text.clone())
                     .chain(files)
                     .collect::<Vec<_>>()
                     .join("; ")

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use soulsieve_base::limits::{self, mebibytes};
-use soulsieve_package::{EntryType, list_folder};
+use soulsieve_package::{EntryType, list_folder, normalise};
 
 use super::bundle;
 use super::contents::{Contents, MAIN_FILE, belongs_in_pack};
@@ -15,37 +15,47 @@ use super::problem::{Problem, Source};
 pub struct PackFiles {
     /// The folder or the file, as messages name it.
     pub origin: PathBuf,
-    is_one_file: bool,
+    form: Form,
     /// With Unix line ends, however Git has checked them out.
     pub contents: Contents,
     /// The digest of the files as they were saved, if that is another. Pins of it still hold.
     pub(super) digest_as_saved: Option<String>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Form {
+    OneFile,
+    Folder,
+    Bundle,
+}
+
 impl PackFiles {
     pub(super) fn embedded(name: &str, files: &[soulsieve_rulepacks::File]) -> Self {
         let contents = files.iter().map(|file| (file.name.to_owned(), file.bytes.into())).collect();
-        Self::new(name.as_ref(), false, contents)
+        Self::new(name.as_ref(), Form::Bundle, contents)
     }
 
-    fn new(origin: &Path, is_one_file: bool, mut contents: Contents) -> Self {
+    fn new(origin: &Path, form: Form, mut contents: Contents) -> Self {
         let is_text = |name: &str| !name.ends_with(".weights");
         let converted: Vec<_> = (contents.iter().filter(|(name, _)| is_text(name)))
             .filter_map(|(name, bytes)| Some((name.clone(), with_unix_line_ends(bytes)?.into())))
             .collect();
         let digest_as_saved = (!converted.is_empty()).then(|| digest_of(&contents));
         contents.extend(converted);
-        Self { origin: origin.to_owned(), is_one_file, contents, digest_as_saved }
+        Self { origin: origin.to_owned(), form, contents, digest_as_saved }
     }
 
     /// A bundle, or else the pack's only file.
     pub fn from_bytes(origin: &Path, bytes: Vec<u8>) -> Result<Self, Problem> {
-        let is_one_file = !bundle::is_bundle(&bytes);
-        let contents = match is_one_file {
-            true => [(MAIN_FILE.to_owned(), bytes.into())].into(),
-            false => bundle::read(&bytes).map_err(|error| unreadable(origin, &error))?,
+        let (form, contents) = match bundle::is_bundle(&bytes) {
+            true => (Form::Bundle, bundle::read(&bytes).map_err(|why| unreadable(origin, &why))?),
+            false => (Form::OneFile, [(MAIN_FILE.to_owned(), bytes.into())].into()),
         };
-        Ok(Self::new(origin, is_one_file, contents))
+        let to_parse = contents.iter().filter(|(name, _)| belongs_in_pack(name));
+        if to_parse.map(|(_, bytes)| bytes.len() as u64).sum::<u64>() > limits::PACK_BYTES {
+            return Err(unreadable(origin, &too_large(limits::PACK_BYTES)));
+        }
+        Ok(Self::new(origin, form, contents))
     }
 
     pub fn read(path: &Path) -> Result<Self, Problem> {
@@ -55,27 +65,65 @@ impl PackFiles {
             return Err(Problem::in_file(path, format!("this folder has no {MAIN_FILE}")));
         }
         let mut contents = Contents::new();
-        read_folder(path, "", &mut contents, &mut { limits::PACK_BYTES })
-            .map_err(|error| unreadable(path, &error))?;
-        Ok(Self::new(path, false, contents))
+        read_folder(path, "", &mut contents).map_err(|error| unreadable(path, &error))?;
+        Ok(Self::new(path, Form::Folder, contents))
+    }
+
+    /// Makes an indicator list's file part of the pack, and gives its name there.
+    pub(super) fn take_in(&mut self, written: &str) -> io::Result<String> {
+        let (name, fault) = normalise(written);
+        let refusal = match self.form {
+            _ if fault.is_some() => "a list lies inside the pack's folder",
+            _ if belongs_in_pack(&name) => "a list is plain text, such as hosts.txt",
+            _ if self.contents.contains_key(&name) => return Ok(name),
+            Form::OneFile => "a pack with lists is given by its own folder",
+            Form::Bundle => "the pack has no such file",
+            Form::Folder => {
+                let path = self.origin.join(&name);
+                let bytes =
+                    read_within(&path, size_of(&self.contents), limits::PACK_WITH_LISTS_BYTES)?;
+                let bytes = with_unix_line_ends(&bytes).unwrap_or(bytes);
+                self.contents.insert(name.clone(), bytes.into());
+                self.digest_as_saved = None;
+                return Ok(name);
+            }
+        };
+        Err(io::Error::other(refusal))
+    }
+
+    /// A file of a bundle that is neither rules nor one of the `lists`.
+    pub(super) fn stray_entry(&self, lists: &[String]) -> Option<Problem> {
+        let is_stray = |name: &&String| !belongs_in_pack(name) && !lists.contains(name);
+        self.contents
+            .keys()
+            .find(is_stray)
+            .map(|name| unreadable(&self.origin, &bundle::stray(name)))
     }
 
     pub fn to_bundle(&self) -> io::Result<Vec<u8>> {
         bundle::write(&self.contents)
     }
 
-    /// Every file but the weights, as text.
+    /// The YAML and Rhai files.
     pub(super) fn sources(&self) -> impl Iterator<Item = Result<Source, Problem>> {
-        self.contents.iter().filter(|(name, _)| !name.ends_with(".weights")).map(|(name, bytes)| {
-            let path = if self.is_one_file { self.origin.clone() } else { self.origin.join(name) };
-            match encoding_rs::UTF_8.decode(bytes) {
-                (text, _, false) => Ok(Source { name: name.clone(), path, text: text.into() }),
-                (_, encoding, true) => Err(Problem::in_file(
-                    &path,
-                    format!("the file is not valid {}", encoding.name()),
-                )),
+        let names = self.contents.keys();
+        names
+            .filter(|name| belongs_in_pack(name) && !name.ends_with(".weights"))
+            .map(|name| self.source(name))
+    }
+
+    /// One of the pack's files, as text.
+    pub fn source(&self, name: &str) -> Result<Source, Problem> {
+        let path = match self.form {
+            Form::OneFile => self.origin.clone(),
+            _ => self.origin.join(name),
+        };
+        match encoding_rs::UTF_8.decode(self.contents.get(name).map_or(&[], |bytes| bytes)) {
+            (text, _, false) => Ok(Source { name: name.to_owned(), path, text: text.into() }),
+            (_, encoding, true) => {
+                Err(Problem::in_file(&path, format!("the file is not valid {}", encoding.name())))
             }
-        })
+        }
     }
 
     pub(super) fn digest(&self) -> String {
@@ -98,19 +146,19 @@ pub(super) fn with_unix_line_ends(bytes: &[u8]) -> Option<Vec<u8>> {
     Some(str::from_utf8(bytes).ok()?.replace("\r\n", "\n").into_bytes())
 }
 
-fn read_folder(
-    folder: &Path,
-    prefix: &str,
-    contents: &mut Contents,
-    room: &mut u64,
-) -> io::Result<()> {
+fn size_of(contents: &Contents) -> u64 {
+    contents.values().map(|bytes| bytes.len() as u64).sum()
+}
+
+fn read_folder(folder: &Path, prefix: &str, contents: &mut Contents) -> io::Result<()> {
     for entry in list_folder(folder, prefix)? {
         if entry.file_name().starts_with('.') {
             continue;
         } else if entry.is == EntryType::Folder {
-            read_folder(&entry.path, &format!("{}/", entry.name), contents, room)?;
+            read_folder(&entry.path, &format!("{}/", entry.name), contents)?;
         } else if belongs_in_pack(&entry.name) {
-            contents.insert(entry.name, read_within(&entry.path, room)?.into());
+            let bytes = read_within(&entry.path, size_of(contents), limits::PACK_BYTES)?;
+            contents.insert(entry.name, bytes.into());
         }
     }
     Ok(())
@@ -118,21 +166,25 @@ fn read_folder(
 
 /// One file of at most a pack's size.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Problem> {
-    read_within(path, &mut { limits::PACK_BYTES }).map_err(|error| unreadable(path, &error))
+    read_within(path, 0, limits::PACK_WITH_LISTS_BYTES).map_err(|error| unreadable(path, &error))
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Problem {
     Problem::in_file(path, format!("cannot read the pack: {error}"))
 }
 
-fn read_within(path: &Path, room: &mut u64) -> io::Result<Vec<u8>> {
-    if !fs::metadata(path)?.is_file() {
+fn too_large(limit: u64) -> io::Error {
+    io::Error::other(format!("it is larger than {}", mebibytes(limit)))
+}
+
+/// `used` bytes of the `limit` are taken already.
+fn read_within(path: &Path, used: u64, limit: u64) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
         return Err(io::Error::other(format!("{} is not a regular file", path.display())));
     }
-    let mut bytes = Vec::new();
-    let length = fs::File::open(path)?.take(*room + 1).read_to_end(&mut bytes)?;
-    let too_large =
-        || io::Error::other(format!("it is larger than {}", mebibytes(limits::PACK_BYTES)));
-    *room = room.checked_sub(length as u64).ok_or_else(too_large)?;
-    Ok(bytes)
+    let room = limit.saturating_sub(used);
+    let mut bytes = Vec::with_capacity(metadata.len().min(room) as usize);
+    let length = fs::File::open(path)?.take(room + 1).read_to_end(&mut bytes)?;
+    if length as u64 > room { Err(too_large(limit)) } else { Ok(bytes) }
 }

@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use index_vec::IndexVec;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use soulsieve_behaviour::{Address, Fact, Glob};
 
-use super::Section;
+use soulsieve_matcher::{IndicatorKind, Indicators};
+
+use super::{Pack, PackId, Packs, Problem};
 
 /// A domain may add this many letters to a service's name, as in `npmjs`.
 const LONGEST_NAME_ENDING: usize = 2;
@@ -30,34 +33,73 @@ pub(crate) struct Owner {
 pub struct Knowledge {
     values: HashMap<String, Arc<Vec<Glob>>>,
     hosts: HashMap<String, Arc<Vec<String>>>,
+    indicators: HashMap<String, Arc<Indicators>>,
     owners: Vec<Arc<Owner>>,
 }
 
+type Lists<T> = HashMap<String, Arc<Vec<T>>>;
+
 impl Knowledge {
-    #[must_use]
-    pub(super) fn with<'a>(mut self, sections: impl Iterator<Item = &'a Section>) -> Self {
-        for section in sections {
+    /// What each pack sees. An extension reaches back to every pack that sees the same list.
+    pub(super) fn of_each(
+        packs: &Packs,
+        problems: &mut Vec<Problem>,
+    ) -> IndexVec<PackId, Arc<Self>> {
+        let mut each: Vec<Self> = Vec::new();
+        for pack in packs {
+            for (source, section) in pack.sections.iter() {
+                let mut lacks = |what: &str, name: &str| {
+                    let why = format!("there is no earlier list of {what} `{name}` to extend");
+                    problems.push(source.problem(why, &["extend", name]));
+                };
+                for (name, more) in &section.extend.values {
+                    extend(each.iter_mut().map(|seen| &mut seen.values), name, more)
+                        .unwrap_or_else(|| lacks("values", name));
+                }
+                for (name, more) in &section.extend.hosts {
+                    extend(each.iter_mut().map(|seen| &mut seen.hosts), name, more)
+                        .unwrap_or_else(|| lacks("hosts", name));
+                }
+            }
+            each.push(each.last().cloned().unwrap_or_default().with(pack));
+        }
+        each.into_iter().map(Arc::new).collect()
+    }
+
+    fn with(mut self, pack: &Pack) -> Self {
+        for (_, section) in pack.sections.iter() {
             self.values.extend(section.values.clone());
             self.hosts.extend(section.hosts.clone());
             self.owners.extend(section.owners.iter().cloned());
         }
+        self.indicators.extend(pack.lists.clone());
         self
     }
 
+    pub(super) fn indicators(&self, list: &str) -> Option<&Arc<Indicators>> {
+        self.indicators.get(list)
+    }
+
     /// `None` if there is no such list.
-    pub(crate) fn value_is_in(&self, list: &str, value: &str) -> Option<bool> {
+    pub fn value_is_in(&self, list: &str, value: &str) -> Option<bool> {
         Some(self.values.get(list)?.iter().any(|glob| glob.matches(value)))
     }
 
     /// `None` if there is no such list.
-    pub(crate) fn host_is_in(&self, list: &str, address: Option<&Address>) -> Option<bool> {
+    pub fn host_is_in(&self, list: &str, address: Option<&Address>) -> Option<bool> {
+        let names_hosts = |list: &&Arc<Indicators>| {
+            matches!(list.kind(), IndicatorKind::Hosts | IndicatorKind::Addresses)
+        };
+        if let Some(listed) = self.indicators.get(list).filter(names_hosts) {
+            return Some(address.is_some_and(|address| listed.holds_host(&address.host)));
+        }
         let domains = self.hosts.get(list)?;
         Some(address.is_some_and(|address| domains.iter().any(|domain| address.is_within(domain))))
     }
 
     /// The first list of hosts, by name, that holds the address.
     pub fn list_of_host(&self, address: &Address) -> Option<&str> {
-        let lists = self.hosts.keys().map(String::as_str);
+        let lists = self.hosts.keys().chain(self.indicators.keys()).map(String::as_str);
         lists.filter(|list| self.host_is_in(list, Some(address)) == Some(true)).min()
     }
 
@@ -77,6 +119,19 @@ impl Knowledge {
             .iter()
             .filter(move |owner| owner.secrets.iter().any(|glob| glob.matches(secret)))
     }
+}
+
+/// `None` if the latest pack sees no list of that name.
+fn extend<'a, T: Clone + 'a>(
+    seen: impl DoubleEndedIterator<Item = &'a mut Lists<T>>,
+    name: &str,
+    more: &[T],
+) -> Option<()> {
+    let mut lists = seen.rev().filter_map(|lists| lists.get_mut(name)).peekable();
+    let old = Arc::clone(lists.peek()?);
+    let new = Arc::new([&old, more].concat());
+    lists.filter(|list| Arc::ptr_eq(list, &old)).for_each(|list| *list = new.clone());
+    Some(())
 }
 
 /// `NOTEHUB_API_KEY` and `~/.config/notehub/key` are named after `api.notehub.test`, and not after

@@ -2,13 +2,17 @@
 
 mod behaviour_check;
 mod bundle;
+mod check;
 mod compile;
 mod contents;
 mod definition;
 mod example;
+mod exception;
+mod extension;
 mod field_check;
 mod files;
 mod knowledge;
+mod lists;
 mod problem;
 mod section;
 mod selection;
@@ -21,18 +25,25 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use behaviour_check::Unmet;
+pub use check::Check;
 pub use compile::{Rule, RuleSet, Rules};
 pub use contents::MAIN_FILE;
 use definition::CheckDefinition;
-pub use definition::{About, Question, RuleDefinition, Section, Status, TermDefinition};
-pub use example::{Example, ExampleError};
+pub use definition::{About, Matches, Question, RuleDefinition, Section, Status, TermDefinition};
+pub use example::{Details, Example, ExampleError};
+pub use extension::Extension;
 pub use files::{PackFiles, read_file};
 pub use knowledge::Knowledge;
+pub use lists::ListDefinition;
 pub use problem::{PackError, Problem, Source};
 use section::{name_and_version, parse_section, soulscan_rules};
 pub use selection::Written;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use soulsieve_behaviour::Glob;
+use soulsieve_matcher::entries_of;
+use soulsieve_package::normalise;
 pub use trust::{KeyError, Pin, TrustedKey, signature_path};
 pub use when::When;
 pub use written::as_written;
@@ -56,11 +67,25 @@ pub struct Pack {
     sections: Arc<[(Source, Section)]>,
     /// Each Rhai file.
     scripts: Arc<[Source]>,
+    /// Its indicator lists, by name.
+    lists: lists::Lists,
     /// Built-in packs are checked by this project's tests, and need not be at every start.
-    is_built_in: bool,
+    #[doc(hidden)]
+    pub is_built_in: bool,
     /// Its rules are not in use, but later packs may use its term lists, checks and masks.
     #[doc(hidden)]
     pub only_lends: bool,
+}
+
+/// A list of `values`, `hosts` or `indicators`, as written.
+#[derive(Debug)]
+pub struct NamedList<'a> {
+    /// The key that it stands under.
+    pub kind: &'static str,
+    pub name: &'a String,
+    pub entries: Vec<String>,
+    /// Whether it extends an earlier pack's list.
+    pub is_added: bool,
 }
 
 /// Which pack a report was made with.
@@ -122,7 +147,7 @@ impl Pack {
     }
 
     fn parse_with(
-        files: PackFiles,
+        mut files: PackFiles,
         embedded: &[soulsieve_rulepacks::File],
     ) -> Result<Self, PackError> {
         let mut sections = Vec::new();
@@ -155,6 +180,8 @@ impl Pack {
                 Err(problem) => problems.push(problem),
             }
         }
+        let are_read = problems.is_empty();
+        let lists = are_read.then(|| lists::load(&mut files, &sections, &mut problems));
         if !problems.is_empty() {
             return Err(PackError { problems });
         }
@@ -167,6 +194,7 @@ impl Pack {
             files: Arc::new(files),
             sections: sections.into(),
             scripts: scripts.into(),
+            lists: lists.unwrap_or_default(),
             is_built_in: !embedded.is_empty(),
             only_lends: false,
         })
@@ -183,6 +211,22 @@ impl Pack {
     pub fn term_lists(&self) -> impl Iterator<Item = (&Source, &String, &Vec<TermDefinition>)> {
         self.sections.iter().flat_map(|(source, section)| {
             section.terms.iter().map(move |(name, terms)| (source, name, terms))
+        })
+    }
+
+    /// The entries that it adds to term lists of earlier packs.
+    #[doc(hidden)]
+    pub fn added_terms(&self) -> impl Iterator<Item = (&Source, &String, &Vec<TermDefinition>)> {
+        self.sections.iter().flat_map(|(source, section)| {
+            section.extend.terms.iter().map(move |(name, terms)| (source, name, terms))
+        })
+    }
+
+    /// What it adds to rules of earlier packs.
+    #[doc(hidden)]
+    pub fn extensions(&self) -> impl Iterator<Item = (&Source, &Arc<Extension>)> {
+        self.sections.iter().flat_map(|(source, section)| {
+            section.extend.rules.iter().map(move |extension| (source, extension))
         })
     }
 
@@ -224,30 +268,58 @@ impl Pack {
         self.sections.iter().flat_map(|(_, section)| &section.rules)
     }
 
-    /// What the pack knows of behaviour, as text by its kind and name.
+    /// Its lists of values, hosts and indicators, and what it adds to those of earlier packs.
     #[doc(hidden)]
-    pub fn knowledge_as_text(&self) -> Vec<(&'static str, &str, String)> {
-        let mut parts = Vec::new();
-        for (source, section) in self.sections.iter() {
-            let values = section.values.iter().map(|(name, list)| ("list", &**name, json!(list)));
-            let hosts = section.hosts.iter().map(|(name, list)| ("list", &**name, json!(list)));
-            let has_models = !section.models.is_empty() || !section.owners.is_empty();
-            let models = has_models
-                .then(|| ("models in", &*source.name, json!([section.models, section.owners])));
-            parts.extend(
-                values
-                    .chain(hosts)
-                    .chain(models)
-                    .map(|(kind, name, json)| (kind, name, json.to_string())),
-            );
+    pub fn named_lists(&self) -> Vec<NamedList<'_>> {
+        let mut lists = Vec::new();
+        for (_, section) in self.sections.iter() {
+            let mut add = |kind, name, entries, is_added| {
+                lists.push(NamedList { kind, name, entries, is_added })
+            };
+            let texts = |globs: &[Glob]| globs.iter().map(Glob::to_string).collect();
+            section.values.iter().for_each(|(name, list)| add("values", name, texts(list), false));
+            section.hosts.iter().for_each(|(name, list)| add("hosts", name, list.to_vec(), false));
+            section
+                .extend
+                .values
+                .iter()
+                .for_each(|(name, list)| add("values", name, texts(list), true));
+            section
+                .extend
+                .hosts
+                .iter()
+                .for_each(|(name, list)| add("hosts", name, list.clone(), true));
+            for (name, list) in &section.indicators {
+                let text = self.files.source(&normalise(&list.file).0).map(|source| source.text);
+                let text = text.unwrap_or_default();
+                add(
+                    "indicators",
+                    name,
+                    entries_of(&text).map(|(_, line)| line.into()).collect(),
+                    false,
+                );
+            }
         }
-        parts
+        lists
+    }
+
+    /// The models and owners in each file that has any, as text.
+    #[doc(hidden)]
+    pub fn models_as_text(&self) -> impl Iterator<Item = (&str, String)> {
+        let sections = self.sections.iter();
+        sections
+            .filter(|(_, section)| !section.models.is_empty() || !section.owners.is_empty())
+            .map(|(source, section)| {
+                (&*source.name, json!([section.models, section.owners]).to_string())
+            })
     }
 
     /// Whether the pack has a part in a scan without a model.
     #[doc(hidden)]
     pub fn is_static(&self) -> bool {
-        self.rules().any(|rule| rule.matches.semantic.is_none()) || self.rules().next().is_none()
+        self.rules().any(|rule| rule.matches.semantic.is_none())
+            || self.rules().next().is_none()
+            || self.extensions().next().is_some()
     }
 
     /// The files that this pack's `manifest` examples start from.

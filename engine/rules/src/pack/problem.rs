@@ -69,12 +69,39 @@ impl Source {
     /// A problem at the last of `trail`, each of which is looked for after the one before. The
     /// YAML parser keeps no positions, and a value nearly always stands in the file as it reads.
     pub fn problem(&self, message: impl AsRef<str>, trail: &[&str]) -> Problem {
-        let span = trail.iter().fold(None, |found: Option<Span>, step| {
+        self.problem_at(message, self.follow(trail, None, self.text.len()))
+    }
+
+    /// As [`Self::problem`], within the last rule or extension that has this id.
+    pub fn problem_in_rule(&self, id: &str, message: impl AsRef<str>, trail: &[&str]) -> Problem {
+        let ids: Vec<(Span, &str)> = self.ids().collect();
+        let Some(own) = ids.iter().rposition(|(_, found)| *found == id) else {
+            return self.problem(message, trail);
+        };
+        let end = ids.get(own + 1).map_or(self.text.len(), |(next, _)| next.start);
+        self.problem_at(message, self.follow(trail, Some(ids[own].0.clone()), end))
+    }
+
+    fn follow(&self, trail: &[&str], from: Option<Span>, end: usize) -> Option<Span> {
+        trail.iter().fold(from, |found, step| {
             let from = found.as_ref().map_or(0, |span| span.end);
             let step = step.lines().next().unwrap_or_default().trim();
-            self.text[from..].find(step).map(|at| from + at..from + at + step.len()).or(found)
-        });
-        self.problem_at(message, span)
+            let at = self.text[from..end].find(step).filter(|_| !step.is_empty());
+            at.map(|at| from + at..from + at + step.len()).or(found)
+        })
+    }
+
+    /// Each key `id` of the YAML or JSON with its value: where both stand, and the value.
+    fn ids(&self) -> impl Iterator<Item = (Span, &str)> {
+        let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        self.text.match_indices("id").filter_map(move |(start, key)| {
+            let before = self.text[..start].trim_end_matches([' ', '"']);
+            let value = self.text[start + key.len()..].trim_start_matches('"').strip_prefix(':')?;
+            let value = value.trim_start_matches([' ', '"', '\'']);
+            let name = value.split(|c| !is_in_name(c)).next()?;
+            let end = self.text.len() - value.len() + name.len();
+            before.ends_with(['\n', '-', '{', ',']).then_some((start..end, name))
+        })
     }
 
     pub(super) fn problem_at(&self, message: impl AsRef<str>, span: Option<Span>) -> Problem {

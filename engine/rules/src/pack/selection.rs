@@ -6,7 +6,7 @@ use std::sync::Arc;
 use soulsieve_base::Severity;
 
 use super::problem::Source;
-use super::{Pack, PackId, Packs, Problem, RuleDefinition};
+use super::{Extension, Pack, PackId, Packs, Problem, RuleDefinition};
 
 /// A rule with the place where it was written.
 #[derive(Clone)]
@@ -19,6 +19,8 @@ pub struct Written<'a> {
     pub(super) owner: PackId,
     pub(super) is_used: bool,
     pub(super) severity_as_written: Severity,
+    /// What later packs add to it, each as a rule with the place where that was written.
+    pub(super) additions: Vec<Self>,
 }
 
 impl<'a> Written<'a> {
@@ -31,22 +33,61 @@ impl<'a> Written<'a> {
                 owner: pack_index,
                 severity_as_written: definition.severity,
                 is_used: !pack.only_lends,
+                additions: Vec::new(),
             };
             section.rules.iter().map(written)
         })
     }
 
     pub fn problem(&self, message: impl std::fmt::Display, at: &str) -> Problem {
-        self.source
-            .problem(format!("rule {}: {message}", self.definition.id), &[&self.marker(), at])
+        self.problem_along(message, &[at])
     }
 
-    /// How the id stands in the file, which is YAML or JSON.
-    fn marker(&self) -> String {
+    /// At the last of `trail`.
+    pub fn problem_along(&self, message: impl std::fmt::Display, trail: &[&str]) -> Problem {
         let id = &self.definition.id;
-        Some(format!("id: {id}"))
-            .filter(|plain| self.source.text.contains(plain))
-            .unwrap_or(format!("\"{id}\""))
+        self.source.problem_in_rule(id, format!("rule {id}: {message}"), trail)
+    }
+
+    /// The rule itself, and then each addition.
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.additions)
+    }
+
+    /// What `extension`, written in `source`, adds to a rule.
+    pub fn addition(
+        extension: &Extension,
+        original: &RuleDefinition,
+        source: &'a Source,
+        pack_index: PackId,
+    ) -> Self {
+        let definition = Arc::new(extension.as_rule(original));
+        Self {
+            severity_as_written: definition.severity,
+            definition,
+            source,
+            pack_index,
+            owner: pack_index,
+            is_used: true,
+            additions: Vec::new(),
+        }
+    }
+
+    fn extend(
+        &mut self,
+        extension: &Extension,
+        source: &'a Source,
+        pack: PackId,
+    ) -> Result<(), Problem> {
+        let addition = Self::addition(extension, &self.definition, source, pack);
+        if let Some((why, key)) = extension.fault(&self.definition) {
+            return Err(addition.problem(why, key));
+        } else if let Some(severity) = extension.severity {
+            Arc::make_mut(&mut self.definition).severity = severity;
+            self.severity_as_written = self.severity_as_written.max(severity);
+        }
+        self.additions.push(addition);
+        Ok(())
     }
 
     /// Under its own id, severity and words, the rule matches as `original` does.
@@ -71,10 +112,17 @@ impl<'a> Written<'a> {
             fallback,
             yields_to_code,
             needs_proof,
+            except: [&original.definition.except[..], &self.definition.except].concat(),
             threat: self.definition.threat.or(original.definition.threat),
             ..RuleDefinition::clone(&self.definition)
         };
-        Self { definition: Arc::new(definition), pack_index: original.pack_index, ..self }
+        let additions = original.additions.clone();
+        Self {
+            definition: Arc::new(definition),
+            pack_index: original.pack_index,
+            additions,
+            ..self
+        }
     }
 }
 
@@ -88,9 +136,10 @@ pub(super) fn select<'a>(packs: &'a Packs, problems: &mut Vec<Problem>) -> Vec<W
         for mut rule in Written::all_in(pack, index) {
             let id = rule.definition.id.clone();
             if !ids.insert(id.clone()) {
-                problems.push(rule.source.problem(
+                problems.push(rule.source.problem_in_rule(
+                    &id,
                     format!("two rules have the id {id}"),
-                    &[&rule.marker(), &rule.marker()],
+                    &[],
                 ));
             }
             problems
@@ -109,6 +158,16 @@ pub(super) fn select<'a>(packs: &'a Packs, problems: &mut Vec<Problem>) -> Vec<W
                 }
                 None => chosen.push(rule),
             }
+        }
+        for (source, extension) in pack.extensions() {
+            let id = &extension.id;
+            let extended = match places.get(id) {
+                Some(&place) => chosen[place].extend(extension, source, index),
+                None => {
+                    Err(source.problem_in_rule(id, format!("there is no rule {id} to extend"), &[]))
+                }
+            };
+            problems.extend(extended.err());
         }
     }
     chosen.extend(replaced);

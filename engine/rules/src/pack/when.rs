@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use soulsieve_package::{File, Kind, Role};
+use soulsieve_package::{File, Kind, Role, Subject};
 use soulsieve_text::Encoding;
 use soulsieve_text::format::{fence, frontmatter};
 
@@ -15,21 +15,21 @@ pub struct When {
     /// The manifest has this field.
     pub field: Vec<String>,
     /// The file's path in the package, in any letter case. Each part may hold one `*`.
-    path: Vec<String>,
+    pub path: Vec<String>,
     /// The file's name, in any folder and letter case.
-    name: Vec<String>,
+    pub name: Vec<String>,
     /// The file's extension, without the dot.
-    extension: Vec<String>,
+    pub extension: Vec<String>,
     /// What the file is for.
-    role: Vec<Role>,
+    pub role: Vec<Role>,
     /// What the file holds: `text`, `garbled`, `binary`, `document`, `passed-over` or `unread`.
-    pub(super) content: Vec<String>,
+    pub content: Vec<String>,
     /// The file is Markdown with frontmatter.
-    frontmatter: bool,
+    pub frontmatter: bool,
     /// The file is Markdown with a code fence of this name. Field checks read the JSON in it.
     pub fence: Option<String>,
     /// The file's path repeats, differs from another only in case, or leaves the package.
-    bad_path: bool,
+    pub bad_path: bool,
     /// Patterns run only on payloads that were hidden in this way.
     pub decoded: Vec<Encoding>,
 }
@@ -48,6 +48,20 @@ impl When {
             || self.frontmatter
             || self.fence.is_some()
             || self.bad_path
+    }
+
+    pub fn admits_package(&self, subject: &Subject) -> bool {
+        let has_field = |path: &String| {
+            let manifest = subject.manifest_root();
+            manifest.node.is_some() && manifest.get(path).node.is_some()
+        };
+        (self.kind.is_empty() || self.kind.contains(&subject.package.kind))
+            && (self.field.is_empty() || self.field.iter().any(has_field))
+    }
+
+    /// `None` is a file's own text.
+    pub fn admits_payload(&self, encoding: Option<Encoding>) -> bool {
+        self.decoded.is_empty() || encoding.is_some_and(|encoding| self.decoded.contains(&encoding))
     }
 
     pub fn admits(&self, file: &File) -> bool {

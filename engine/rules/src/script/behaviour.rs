@@ -12,10 +12,10 @@ use crate::hit::{Evidence, Hit, file_of, source_of};
 use crate::pack::Knowledge;
 
 #[derive(Clone)]
-struct FactHandle(Arc<Run>, FactId);
+pub(super) struct FactHandle(Arc<Run>, FactId);
 
 #[derive(Clone)]
-struct FlowHandle(Arc<Run>, FlowId);
+pub(super) struct FlowHandle(Arc<Run>, FlowId);
 
 impl FactHandle {
     fn get(&self) -> &Fact {

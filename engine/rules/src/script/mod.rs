@@ -6,6 +6,7 @@ mod hit;
 mod package;
 mod primitives;
 mod strings;
+mod survey;
 
 use std::cell::Cell;
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -17,6 +18,7 @@ use rhai::{AST, Array, Dynamic, Engine, EvalAltResult, Module, Scope};
 use soulsieve_base::allowance;
 use soulsieve_package::FileId;
 pub use strings::Terms;
+pub use survey::{Call, Property, Signature, Survey, signatures, trail_to};
 
 use crate::hit::{Hit, Scene, Verdict};
 use crate::pack::Knowledge;
@@ -101,12 +103,7 @@ impl Host {
 
     fn start(&self) -> Result<&(Engine, AST), ScriptError> {
         let start = || {
-            let mut engine = sandbox();
-            primitives::register(&mut engine);
-            strings::register(&mut engine, &self.terms);
-            package::register(&mut engine, &self.terms);
-            hit::register(&mut engine);
-            behaviour::register(&mut engine, &self.knowledge);
+            let engine = with_api(&self.terms, &self.knowledge);
             let mut functions = AST::empty();
             for source in &self.library {
                 functions.combine(compile(&engine, source)?.clone_functions_only());
@@ -120,6 +117,16 @@ impl Host {
 /// Checks the syntax of a source without running it.
 pub(crate) fn check_syntax(source: &str) -> Result<(), ScriptError> {
     compile(&sandbox(), source).map(drop)
+}
+
+fn with_api(terms: &Terms, knowledge: &Arc<Knowledge>) -> Engine {
+    let mut engine = sandbox();
+    primitives::register(&mut engine);
+    strings::register(&mut engine, terms);
+    package::register(&mut engine, terms);
+    hit::register(&mut engine);
+    behaviour::register(&mut engine, knowledge);
+    engine
 }
 
 fn sandbox() -> Engine {

@@ -13,6 +13,7 @@ pub struct RuleChoice<'a> {
     pub packs: &'a [PathBuf],
     pub without_default_rules: bool,
     pub disabled: &'a [String],
+    pub only: &'a [String],
     pub trusted_keys: &'a [TrustedKey],
     pub pins: &'a [Pin],
 }
@@ -56,7 +57,7 @@ impl RuleChoice<'_> {
         for id in self.disabled.iter().chain(&config.disable) {
             builder = builder.disable(id);
         }
-        Ok(builder)
+        Ok(self.only.iter().fold(builder, ScannerBuilder::only))
     }
 
     fn keys(&self, config: &Config) -> Result<Vec<TrustedKey>, RuleChoiceError> {

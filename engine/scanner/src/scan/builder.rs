@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use soulsieve_base::Severity;
+use soulsieve_base::{Severity, Stage};
 use soulsieve_matcher::Prefilter;
-use soulsieve_rules::pack::{Pack, PackError, Packs, Pin, RuleSet};
+use soulsieve_rules::pack::{Pack, PackError, Packs, Pin, Problem, RuleDefinition, RuleSet};
 
 use super::{Masker, Scanner};
 
@@ -16,6 +16,8 @@ pub struct ScannerBuilder {
     without_default_rules: bool,
     /// Each rule's new severity, or `None` to turn it off.
     adjusted: BTreeMap<String, Option<Severity>>,
+    /// If there are any, all other rules are off.
+    only: Vec<String>,
     only_format: bool,
     pins: Vec<Pin>,
 }
@@ -42,6 +44,12 @@ impl ScannerBuilder {
         self
     }
 
+    /// Turns off every rule that is not named by a call of this.
+    pub fn only(mut self, id: impl Into<String>) -> Self {
+        self.only.push(id.into());
+        self
+    }
+
     /// Gives a rule another severity, unless it is turned off. Context checks may still lower it.
     pub fn regrade(mut self, id: impl Into<String>, severity: Severity) -> Self {
         if let Some(earlier) = self.adjusted.entry(id.into()).or_insert(Some(severity)) {
@@ -54,6 +62,13 @@ impl ScannerBuilder {
     pub fn pin(mut self, pin: Pin) -> Self {
         self.pins.push(pin);
         self
+    }
+
+    /// The ids of the added packs' rules that are not about format.
+    #[doc(hidden)]
+    pub fn rules_beyond_format(&self) -> Vec<String> {
+        let rules = self.packs.iter().flat_map(Pack::rules);
+        rules.filter(|rule| !is_about_format(rule)).map(|rule| rule.id.clone()).collect()
     }
 
     /// Leaves only the rules about format and structure.
@@ -81,9 +96,22 @@ impl ScannerBuilder {
         for pin in &self.pins {
             pin.check(in_use())?;
         }
-        let is_wanted =
-            |id: &str| !self.only_format || soulsieve_base::Stage::of(id).is_about_format();
-        let unwanted = in_use().flat_map(Pack::rules).filter(|rule| !is_wanted(&rule.id));
+        let rules = || in_use().flat_map(Pack::rules);
+        if let Some(id) =
+            self.only.iter().find(|id| !rules().any(|rule| rule.id.eq_ignore_ascii_case(id)))
+        {
+            return Err(
+                Problem::in_file(id.as_ref(), format!("there is no rule {id} to run")).into()
+            );
+        }
+        let is_wanted = |rule: &RuleDefinition| {
+            let is_named = |id: &String| rule.id.eq_ignore_ascii_case(id);
+            (self.only.is_empty() || self.only.iter().any(is_named))
+                && (!self.only_format || is_about_format(rule))
+        };
+        // A later rule of an id replaces an earlier one.
+        let latest: BTreeMap<_, _> = rules().map(|rule| (&rule.id, rule)).collect();
+        let unwanted = latest.into_values().filter(|rule| !is_wanted(rule));
         self.adjusted.extend(unwanted.map(|rule| (rule.id.clone(), None)));
         let rules = RuleSet::compile(&packs, &self.adjusted)?;
         Ok(Scanner {
@@ -93,6 +121,15 @@ impl ScannerBuilder {
             packs: in_use().map(|pack| (pack.info.clone(), pack.is_static())).collect(),
             prefilter: Prefilter::On,
         })
+    }
+}
+
+/// An author's own id says nothing, so then a tag does, or that the rule constrains fields.
+fn is_about_format(rule: &RuleDefinition) -> bool {
+    match Stage::of(&rule.id) {
+        _ if rule.tags.iter().any(|tag| tag == "format") => true,
+        Stage::Custom => !rule.matches.field.is_empty() && rule.threat.is_none(),
+        stage => stage.is_about_format(),
     }
 }
 

@@ -72,9 +72,10 @@ impl Scan<'_> {
         };
         opinion.hits.retain(|(rule, hit)| hit.file.is_none_or(|file| admits(*rule, file)));
         let weighed = self.judge(opinion.hits).into_iter();
-        judged.extend(
-            weighed.map(|one| Judged { severity: one.severity.min(Some(opinion.at_most)), ..one }),
-        );
+        judged.extend(weighed.map(|mut one| {
+            one.severity = one.severity.min(Some(opinion.at_most));
+            one
+        }));
         for (file, why) in opinion.unread {
             self.give_up(None, file, &format!("not audited: {why}"));
         }

@@ -33,7 +33,7 @@ pub struct RuleInfo {
     pub fix: String,
     /// Labels such as `owasp:LLM01`.
     pub tags: Vec<String>,
-    /// Its `when`, `match` and `context`, as YAML.
+    /// Its `when`, `match`, `context` and `except`, and what other packs add to them, as YAML.
     pub logic: String,
     /// Examples that it reports.
     pub flags: Vec<String>,
@@ -52,7 +52,14 @@ impl Scanner {
             let definition = RuleDefinition::clone(&rule.definition);
             let mut logic = as_written(&definition);
             let status = logic.get("status").and_then(Value::as_str).unwrap_or_default().to_owned();
-            logic.retain(|key, _| matches!(key.as_str(), Some("when" | "match" | "context")));
+            logic.retain(|key, _| {
+                matches!(key.as_str(), Some("when" | "match" | "context" | "except"))
+            });
+            for (pack, addition) in &rule.additions {
+                let mut added = as_written(addition);
+                added.retain(|key, _| matches!(key.as_str(), Some("match" | "context" | "except")));
+                logic.insert(format!("extended by {pack}").into(), added.into());
+            }
             let summaries = |examples: &[Example]| examples.iter().map(Example::summary).collect();
             let threat = definition.threat.or(match Stage::of(&definition.id) {
                 _ if definition.matches.semantic.is_some() => Some(Threat::Suspicious),

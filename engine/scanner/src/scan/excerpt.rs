@@ -8,7 +8,7 @@ use soulsieve_base::{Excerpt, Severity, Stage};
 use soulsieve_matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, RuleId, Sink};
 use soulsieve_rules::hit::REACH;
 use soulsieve_rules::pack::{Rule, RuleSet};
-use soulsieve_text::span::{Span, merge};
+use soulsieve_text::span::{Rewritten, Span, merge};
 use soulsieve_text::{escape_within_lines, line_around};
 
 const MASK: &str = "********";
@@ -103,6 +103,12 @@ impl<'a> Quoter<'a> {
     #[must_use]
     pub(super) fn sparing(self, spared: &'a [String]) -> Self {
         Self { spared, ..self }
+    }
+
+    /// The same masks over the folded text, where their patterns would not know a token again.
+    pub(super) fn over(&self, folded: &'a Rewritten) -> Self {
+        let masks = self.masks.iter().map(|mask| folded.map.to_rewritten(mask)).collect();
+        Self { text: &folded.text, masks: merge(masks), spared: self.spared }
     }
 
     pub(super) fn excerpt(&self, span: &Span) -> Excerpt {

@@ -14,14 +14,13 @@ impl Scan<'_> {
     pub(super) fn match_behaviour(&mut self) -> Vec<RuleHit> {
         let scene = self.scene.clone();
         let mut hits = Vec::new();
-        for (index, rule) in
-            self.rules.iter_enumerated().filter(|_| !scene.analysis.facts.is_empty())
-        {
-            let Some(check) =
-                rule.behaviour.as_ref().filter(|_| self.applies[index] && !allowance::is_spent())
-            else {
+        let rules = self.rules.iter_enumerated().filter(|_| !scene.analysis.facts.is_empty());
+        let checks = rules
+            .flat_map(|(index, rule)| rule.behaviour.iter().map(move |check| (index, rule, check)));
+        for (index, rule, check) in checks {
+            if !self.applies[index] || allowance::is_spent() {
                 continue;
-            };
+            }
             let started = self.start_clock();
             match check.find(&scene.analysis) {
                 Ok(found) => {

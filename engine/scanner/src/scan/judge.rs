@@ -22,6 +22,7 @@ pub(super) struct Judged {
     pub(super) confidence: Confidence,
     /// A check took it for risky practice, and no attack.
     pub(super) is_careless: bool,
+    is_excepted: bool,
 }
 
 /// The hits among which one text is reported once.
@@ -57,9 +58,10 @@ impl<'a> Scan<'a> {
         judged
     }
 
-    /// A rule that the user has lowered keeps its text, or a rival would report it as gravely as before.
+    /// A rule that the user has lowered or made an exception from keeps its text, or a rival would report it as gravely as before.
     fn rank(&self, one: &Judged) -> Option<Severity> {
-        let as_written = one.reason.is_none().then_some(self.rules[one.rule].severity_as_written);
+        let as_written = (one.reason.is_none() || one.is_excepted)
+            .then_some(self.rules[one.rule].severity_as_written);
         one.severity.max(as_written)
     }
 
@@ -98,6 +100,7 @@ impl<'a> Scan<'a> {
                 .as_ref()
                 .map_or(Some(definition.severity), |verdict| verdict.at_most),
             is_careless: lowering.as_ref().is_some_and(|verdict| verdict.is_careless),
+            is_excepted: lowering.as_ref().is_some_and(|verdict| verdict.is_exception),
             reason: lowering.map(|verdict| verdict.reason),
         }
     }
@@ -175,7 +178,7 @@ impl<'a> Scan<'a> {
             self.give_up(Some(rule), None, &why);
             return None;
         }
-        for (name, check) in checks {
+        for check in checks {
             match check.judge(&self.scene, hit) {
                 Ok(Some(verdict)) if verdict.at_most.is_none() => return Some(verdict),
                 Ok(Some(verdict))
@@ -189,7 +192,7 @@ impl<'a> Scan<'a> {
                     self.give_up(
                         Some(rule),
                         hit.file,
-                        &format!("its context check `{name}` failed: {failure}"),
+                        &format!("its context check `{}` failed: {failure}", check.name),
                     );
                     return None;
                 }

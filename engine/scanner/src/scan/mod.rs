@@ -11,10 +11,12 @@ mod excerpt;
 mod findings;
 mod inspect;
 mod judge;
+mod listed;
 mod measure;
 mod proof;
 mod quota;
 mod search;
+mod trace;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -33,9 +35,11 @@ use soulsieve_behaviour::{Analysis, SourceFile};
 use soulsieve_matcher::{Prefilter, RuleId};
 use soulsieve_package::{FileId, Package, Subject};
 use soulsieve_rules::hit::{Hit, Scene, file_of};
-use soulsieve_rules::pack::{PackInfo, Question, RuleDefinition, RuleSet, Rules, When};
+use soulsieve_rules::pack::{PackInfo, Question, RuleDefinition, RuleSet, Rules};
 use soulsieve_text::escape;
 use soulsieve_text::span::Span;
+
+pub use trace::{Decision, Step as TraceStep, Trace, TracedFile, TracedHit};
 
 use crate::report::Report;
 
@@ -207,15 +211,9 @@ impl<'a> Scan<'a> {
         let contacted =
             std::collections::BTreeSet::from_iter(addresses.map(|address| &address.host));
         let contacted = contacted.into_iter().cloned().collect();
-        let manifest = subject.manifest_root();
-        let holds = |when: &When| {
-            (when.kind.is_empty() || when.kind.contains(&package.kind))
-                && (when.field.is_empty()
-                    || manifest.node.is_some()
-                        && when.field.iter().any(|path| manifest.get(path).node.is_some()))
-        };
         let rules = &scanner.rules.rules;
-        let applies = rules.iter().map(|rule| holds(&rule.definition.when)).collect();
+        let applies =
+            rules.iter().map(|rule| rule.definition.when.admits_package(&subject)).collect();
         Self {
             scanner,
             rules,
@@ -234,6 +232,7 @@ impl<'a> Scan<'a> {
     fn find_hits(&mut self) -> Vec<RuleHit> {
         let mut hits = self.match_behaviour();
         hits.append(&mut self.search_texts());
+        self.match_indicators(&mut hits);
         hits
     }
 

@@ -88,13 +88,19 @@ impl Scan<'_> {
         if !rules.patterns.undecoded.is_empty() && layer.origin.is_none() {
             rules.patterns.undecoded.search(layer.text.raw(), prefilter, &mut collector);
         }
+        collector.search_indicators(layer.text.raw());
         let reads_folded = !rules.patterns.folded.is_empty()
             || rules.lexicon.has_queries()
-            || !rules.classifiers.is_empty();
+            || !rules.classifiers.is_empty()
+            || !rules.indicators.is_empty();
         if reads_folded {
             let folded = layer.text.folded();
             collector.map = Some(&folded.map);
             rules.patterns.folded.search(&folded.text, prefilter, &mut collector);
+            // Folding takes out what may be hidden inside a name.
+            if !rules.indicators.is_empty() && !layer.text.raw().is_ascii() {
+                collector.search_indicators(&folded.text);
+            }
             collector.is_by_regex = false;
             rules.lexicon.search(&folded.text, prefilter, &mut collector);
         }
@@ -140,7 +146,7 @@ fn drop_echoes(hits: &mut Vec<RuleHit>) {
     }
 }
 
-fn hints(file: &File, text: &str) -> Hints {
+pub(super) fn hints(file: &File, text: &str) -> Hints {
     let is_data = matches!(file.role, Role::Manifest | Role::Data)
         || file.role == Role::Memory && !file.is("md");
     let data_until =
@@ -166,8 +172,7 @@ impl Sink for Collector<'_, '_> {
         self.scan.applies[rule]
             && !self.scan.quota.is_closed(rule, self.layer.file)
             && when.admits(self.scan.scene.subject.file(self.layer.file))
-            && (when.decoded.is_empty()
-                || encoding.is_some_and(|encoding| when.decoded.contains(&encoding)))
+            && when.admits_payload(encoding)
     }
 
     fn attempt<T>(&mut self, rule: RuleId, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -195,6 +200,18 @@ impl Sink for Collector<'_, '_> {
 }
 
 impl Collector<'_, '_> {
+    fn search_indicators(&mut self, text: &str) {
+        for (rule, _, list) in &self.scan.scanner.rules.indicators {
+            if self.wants(*rule) {
+                self.attempt(*rule, |this| {
+                    list.search(text, |span| {
+                        this.found(*rule, Ok(Match { focus: span.clone(), span }))
+                    })
+                });
+            }
+        }
+    }
+
     fn keep(&mut self, rule: RuleId, hit: Result<Option<Hit>, GaveUp>) {
         match hit {
             Ok(hit) => self.scan.keep(rule, hit, self.hits),

@@ -14,15 +14,15 @@ use index_vec::IndexVec;
 use patterns::Patterns;
 use soulsieve_base::Severity;
 use soulsieve_behaviour::Models;
-use soulsieve_matcher::{Classifier, Lexicon, RuleId};
+use soulsieve_matcher::{Classifier, Indicators, Lexicon, RuleId};
 
 use super::behaviour_check::BehaviourCheck;
 use super::definition::{OpinionLevels, RuleDefinition};
+use super::exception::Exception;
 use super::field_check::FieldCheck;
 use super::knowledge::Knowledge;
-use super::problem::Source;
 use super::selection::{Written, adjust, select};
-use super::{Pack, PackError, PackId, Packs, Problem};
+use super::{Check, Pack, PackError, PackId, Packs, Problem};
 use crate::script::{self, Host, Script, ScriptError, Terms, check_syntax};
 
 /// A rule, ready to run. Its patterns live in the matchers, under its [`RuleId`].
@@ -34,21 +34,32 @@ pub struct Rule {
     /// Before any regrading.
     pub severity_as_written: Severity,
     pub fields: Vec<FieldCheck>,
-    pub behaviour: Option<BehaviourCheck>,
+    pub behaviour: Vec<BehaviourCheck>,
     pub script: Option<Script>,
     pub checks: Checks,
+    /// What later packs add to it, each with that pack's name.
+    pub additions: Vec<(String, Arc<RuleDefinition>)>,
+}
+
+impl Rule {
+    /// The rule as its own pack has it, and then each addition.
+    pub fn parts(&self) -> impl Iterator<Item = &RuleDefinition> {
+        let additions = self.additions.iter().map(|(_, addition)| addition);
+        std::iter::once(&self.definition).chain(additions).map(|part| &**part)
+    }
 }
 
 /// The rules in use.
 pub type Rules = IndexVec<RuleId, Rule>;
 
-/// Context checks with their names.
-type Checks = Vec<(String, Arc<Script>)>;
+type Checks = Vec<Check>;
 
 #[derive(Debug)]
 pub struct RuleSet {
     pub rules: Rules,
     pub patterns: Patterns,
+    /// Each list that a rule matches, with its name.
+    pub indicators: Vec<(RuleId, String, Arc<Indicators>)>,
     /// Of every pack, since what a call does is so whichever rules are in use.
     pub models: Models,
     /// As the last pack sees it.
@@ -57,6 +68,8 @@ pub struct RuleSet {
     pub classifiers: Vec<(RuleId, Classifier)>,
     /// What weighs the hits of rules that need proof.
     pub second_opinion: Option<(Classifier, OpinionLevels)>,
+    /// What it was compiled from, the packs that only lend included.
+    pub packs: Packs,
 }
 
 impl RuleSet {
@@ -64,7 +77,7 @@ impl RuleSet {
         packs: &Packs,
         adjusted: &BTreeMap<String, Option<Severity>>,
     ) -> Result<Self, PackError> {
-        let mut compiler = Compiler { packs, problems: Vec::new() };
+        let mut compiler = Compiler { packs, problems: Vec::new(), indicators: Vec::new() };
         let mut selected = select(packs, &mut compiler.problems);
         for (id, &severity) in adjusted {
             compiler.problems.extend(adjust(&mut selected, id, severity).err());
@@ -88,21 +101,20 @@ impl RuleSet {
         let Some(terms::Compiled { lexicon, lists, classifiers, second_opinion }) = terms else {
             return Err(PackError { problems: compiler.problems });
         };
-        let mut knowledge = Arc::new(Knowledge::default());
+        let known = Knowledge::of_each(packs, &mut compiler.problems);
+        let knowledge = known.last().cloned().unwrap_or_default();
         let mut hosts: IndexVec<PackId, _> = IndexVec::new();
-        for (pack, names) in packs.iter().zip(lists) {
-            let sections = pack.sections.iter().map(|(_, section)| section);
-            knowledge = Arc::new(Knowledge::clone(&knowledge).with(sections));
+        for ((pack, names), knowledge) in packs.iter().zip(lists).zip(known) {
             let terms = Terms { lexicon: lexicon.clone(), names: Arc::new(names) };
-            hosts.push(compiler.host(pack, terms, knowledge.clone()));
+            hosts.push(compiler.host(pack, terms, knowledge));
         }
         let mut checks: IndexVec<PackId, HashMap<String, Checks>> = IndexVec::new();
         for (pack, host) in packs.iter().zip(&hosts) {
             checks.push(compiler.checks(pack, host, checks.last().cloned().unwrap_or_default()));
         }
         let rules = in_use
-            .iter()
-            .map(|rule| compiler.rule(rule, &hosts[rule.pack_index], &checks[rule.pack_index]))
+            .iter_enumerated()
+            .map(|(id, rule)| compiler.rule(id, rule, &hosts, &checks))
             .collect();
         if !compiler.problems.is_empty() {
             return Err(PackError { problems: compiler.problems });
@@ -113,7 +125,17 @@ impl RuleSet {
         let sections =
             packs.indices().filter(|&id| !is_replaced(id)).flat_map(|id| packs[id].sections.iter());
         let models = sections.flat_map(|(_, section)| section.models.iter().cloned()).collect();
-        Ok(Self { rules, patterns, models, knowledge, lexicon, classifiers, second_opinion })
+        Ok(Self {
+            rules,
+            patterns,
+            indicators: compiler.indicators,
+            models,
+            knowledge,
+            lexicon,
+            classifiers,
+            second_opinion,
+            packs: packs.clone(),
+        })
     }
 }
 
@@ -121,12 +143,13 @@ impl RuleSet {
 struct Compiler<'a> {
     packs: &'a Packs,
     problems: Vec<Problem>,
+    indicators: Vec<(RuleId, String, Arc<Indicators>)>,
 }
 
 impl Compiler<'_> {
     fn host(&mut self, pack: &Pack, terms: Terms, knowledge: Arc<Knowledge>) -> Arc<Host> {
         let library = pack.libraries().map(|source| {
-            self.check_script(pack, source, &source.text, "");
+            self.check_script(pack, &source.text, |why, trail| source.problem(why, trail));
             source.text.to_string()
         });
         Host::new(terms, knowledge, library.collect())
@@ -141,21 +164,21 @@ impl Compiler<'_> {
     ) -> HashMap<String, Checks> {
         let mut own = HashMap::new();
         for (source, name, script) in pack.checks() {
-            self.check_script(pack, source, script, &format!("check {name}: "));
-            if own
-                .insert(name.to_owned(), vec![(name.to_owned(), Arc::new(host.script(script)))])
-                .is_some()
-            {
+            self.check_script(pack, script, |why, trail| {
+                source.problem(format!("check {name}: {why}"), trail)
+            });
+            let check = Check::of_script(name, host.script(script));
+            if own.insert(name.to_owned(), vec![check]).is_some() {
                 self.problems
                     .push(source.problem(format!("two checks are called {name}"), &[name]));
             }
         }
         visible.extend(own);
         let groups = pack.check_groups().map(|(source, name, members)| {
-            (
-                name.to_owned(),
-                self.look_up(members, &visible, |why, at| source.problem(why, &[name, at])),
-            )
+            let mut checks =
+                self.look_up(members, &visible, |why, at| source.problem(why, &[name, at]));
+            checks.iter_mut().for_each(|check| check.group = Some(name.to_owned()));
+            (name.to_owned(), checks)
         });
         let groups: Vec<_> = groups.collect();
         visible.extend(groups);
@@ -175,54 +198,93 @@ impl Compiler<'_> {
         names.iter().filter_map(|name| checks.get(name)).flatten().cloned().collect()
     }
 
-    fn check_script(&mut self, pack: &Pack, source: &Source, script: &str, owner: &str) {
+    /// `problem` is given the fault, and the way to it through the script's text.
+    fn check_script(
+        &mut self,
+        pack: &Pack,
+        script: &str,
+        problem: impl Fn(&str, &[&str]) -> Problem,
+    ) {
         if !pack.is_built_in
             && let Err(ScriptError { message, position }) = check_syntax(script)
         {
-            let (line, column) = position.unwrap_or((1, 1));
-            let lines: Vec<&str> = script.lines().take(line).collect();
-            let rest = lines.last().map(|line| line.chars().skip(column - 1).collect::<String>());
-            let trail =
-                [&lines[..lines.len().saturating_sub(1)], &[rest.as_deref().unwrap_or_default()]]
-                    .concat();
-            self.problems.push(source.problem(format!("{owner}{message}"), &trail));
+            self.problems
+                .push(problem(&message, &script::trail_to(script, position.unwrap_or((1, 1)))));
         }
     }
 
     fn rule(
         &mut self,
-        rule: &Written<'_>,
-        host: &Arc<Host>,
-        checks: &HashMap<String, Checks>,
+        id: RuleId,
+        written: &Written<'_>,
+        hosts: &IndexVec<PackId, Arc<Host>>,
+        checks: &IndexVec<PackId, HashMap<String, Checks>>,
     ) -> Rule {
-        let RuleDefinition { id, matches, context, .. } = &*rule.definition;
-        let fields = matches.field.iter().filter_map(|field| {
-            let at = field.pattern.as_ref().unwrap_or(&field.path);
-            FieldCheck::new(field).map_err(|why| self.problems.push(rule.problem(why, at))).ok()
+        let packs = self.packs;
+        let script = written.definition.matches.script.as_ref().map(|script| {
+            self.check_script(&packs[written.pack_index], script, |why, trail| {
+                written.problem_along(why, trail)
+            });
+            hosts[written.pack_index].script(script)
         });
-        let fields = fields.collect();
-        let checks = self.look_up(context, checks, |why, at| rule.problem(why, at));
-        let behaviour = BehaviourCheck::new(matches, &host.knowledge).unwrap_or_else(|fault| {
-            self.problems.push(rule.problem(&fault, fault.place()));
-            None
-        });
-        let script = matches.script.as_ref().map(|script| {
-            self.check_script(
-                &self.packs[rule.pack_index],
-                rule.source,
-                script,
-                &format!("rule {id}: "),
-            );
-            host.script(script)
-        });
-        Rule {
-            definition: rule.definition.clone(),
-            pack: self.packs[rule.owner].info.name.clone(),
-            severity_as_written: rule.severity_as_written,
-            fields,
-            behaviour,
+        let owner = |part: &Written<'_>| packs[part.owner].info.name.clone();
+        let additions = written.additions.iter().map(|part| (owner(part), part.definition.clone()));
+        let mut rule = Rule {
+            definition: written.definition.clone(),
+            pack: owner(written),
+            severity_as_written: written.severity_as_written,
+            fields: Vec::new(),
+            behaviour: Vec::new(),
             script,
-            checks,
+            checks: Vec::new(),
+            additions: additions.collect(),
+        };
+        for part in written.parts() {
+            self.matches(id, part, &hosts[part.pack_index].knowledge, &mut rule);
+            self.context(part, &checks[part.pack_index], &mut rule);
         }
+        rule
+    }
+
+    fn matches(
+        &mut self,
+        id: RuleId,
+        part: &Written<'_>,
+        knowledge: &Arc<Knowledge>,
+        rule: &mut Rule,
+    ) {
+        let matches = &part.definition.matches;
+        for field in &matches.field {
+            let at = field.pattern.as_ref().unwrap_or(&field.path);
+            match FieldCheck::new(field) {
+                Ok(check) => rule.fields.push(check),
+                Err(why) => self.problems.push(part.problem(why, at)),
+            }
+        }
+        match BehaviourCheck::new(matches, knowledge) {
+            Ok(check) => rule.behaviour.extend(check),
+            Err(fault) => self.problems.push(part.problem(&fault, fault.place())),
+        }
+        for name in &matches.indicators {
+            match knowledge.indicators(name) {
+                Some(list) => self.indicators.push((id, name.clone(), list.clone())),
+                None => self
+                    .problems
+                    .push(part.problem(format!("there is no list of indicators `{name}`"), name)),
+            }
+        }
+    }
+
+    fn context(&mut self, part: &Written<'_>, checks: &HashMap<String, Checks>, rule: &mut Rule) {
+        let RuleDefinition { context, except, .. } = &*part.definition;
+        for exception in except {
+            match Exception::new(exception) {
+                Ok(exception) => rule.checks.push(Check::of_exception(exception)),
+                Err(why) => self
+                    .problems
+                    .push(part.problem(why, exception.line.as_deref().unwrap_or("except"))),
+            }
+        }
+        rule.checks.extend(self.look_up(context, checks, |why, at| part.problem(why, at)));
     }
 }

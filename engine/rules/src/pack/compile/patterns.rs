@@ -30,23 +30,24 @@ impl Patterns {
         let mut masks = Vec::new();
         let mut id = RuleId::new(0);
         for rule in rules.iter().filter(|rule| rule.is_used || rule.definition.mask) {
-            let matches = &rule.definition.matches;
-            let mut parser =
-                Parser { rule, is_built_in: packs[rule.pack_index].is_built_in, problems };
-            let own = parser.parse(&matches.regex, Pattern::parse);
-            let imported = parser.parse(&matches.javascript_regex, Pattern::parse_javascript);
-            if rule.definition.mask {
-                masks.extend(own.iter().chain(&imported).cloned());
+            for part in rule.parts() {
+                let matches = &part.definition.matches;
+                let is_built_in = packs[part.pack_index].is_built_in;
+                let mut parser = Parser { rule: part, is_built_in, problems };
+                let own = parser.parse(&matches.regex, Pattern::parse);
+                let imported = parser.parse(&matches.javascript_regex, Pattern::parse_javascript);
+                if rule.definition.mask {
+                    masks.extend(own.iter().chain(&imported).cloned());
+                }
+                if rule.is_used {
+                    let labelled = |pattern| (id, pattern);
+                    raw.extend(own.into_iter().map(labelled));
+                    undecoded.extend(imported.into_iter().map(labelled));
+                    let own = parser.parse(&matches.folded_regex, Pattern::parse);
+                    folded.extend(own.into_iter().map(labelled));
+                }
             }
-            if rule.is_used {
-                let labelled = |pattern| (id, pattern);
-                raw.extend(own.into_iter().map(labelled));
-                undecoded.extend(imported.into_iter().map(labelled));
-                folded.extend(
-                    parser.parse(&matches.folded_regex, Pattern::parse).into_iter().map(labelled),
-                );
-                id += 1;
-            }
+            id += usize::from(rule.is_used);
         }
         Self {
             raw: Arc::new(PatternSet::new(raw)),

@@ -38,8 +38,8 @@ pub(super) fn compile(
     let mut classifiers = Vec::new();
     for (index, rule) in in_use.iter_enumerated() {
         let model = rule.definition.matches.classifier.as_ref();
+        rule.parts().for_each(|part| compiler.queries(part, index, &lists[part.pack_index]));
         let lists = &lists[rule.pack_index];
-        compiler.queries(rule, index, lists);
         classifiers.extend(
             model.and_then(|model| Some((index, compiler.classifier(rule, model, lists)?))),
         );
@@ -66,26 +66,42 @@ impl Compiler<'_> {
                 let list = *own.entry(name.clone()).or_insert_with(|| self.lexicon.declare());
                 self.list_origins.insert(list, (source, name));
             }
-            let names: Lists = visible.last().cloned().into_iter().flatten().chain(own).collect();
+            let earlier = visible.last().cloned().unwrap_or_default();
+            let names: Lists = earlier.clone().into_iter().chain(own).collect();
             for (source, name, terms) in pack.term_lists() {
-                for term in terms {
-                    let (term, text) = match term {
-                        TermDefinition::Phrase(text) => (Term::Phrase(text), text),
-                        TermDefinition::Regex { regex } => (Term::Regex(regex), regex),
-                    };
-                    if let Err(why) =
-                        self.lexicon.add_term(names[name], term, &|name| names.get(name).copied())
-                    {
-                        self.problems.push(source.problem(
-                            format!("term list {name}: {why}"),
-                            &[&format!("{name}:"), text],
-                        ));
-                    }
+                self.fill(names[name], (source, name), terms, &names);
+            }
+            for (source, name, terms) in pack.added_terms() {
+                match earlier.get(name) {
+                    Some(&list) => self.fill(list, (source, name), terms, &names),
+                    None => self.problems.push(source.problem(
+                        format!("there is no earlier term list `{name}` to extend"),
+                        &["extend", name],
+                    )),
                 }
             }
             visible.push(names);
         }
         visible
+    }
+
+    fn fill(
+        &mut self,
+        list: ListId,
+        (source, name): (&Source, &str),
+        terms: &[TermDefinition],
+        names: &Lists,
+    ) {
+        for term in terms {
+            let (term, text) = match term {
+                TermDefinition::Phrase(text) => (Term::Phrase(text), text),
+                TermDefinition::Regex { regex } => (Term::Regex(regex), regex),
+            };
+            if let Err(why) = self.lexicon.add_term(list, term, &|name| names.get(name).copied()) {
+                let message = format!("term list {name}: {why}");
+                self.problems.push(source.problem(message, &[&format!("{name}:"), text]));
+            }
+        }
     }
 
     fn queries(&mut self, rule: &Written<'_>, index: RuleId, lists: &Lists) {

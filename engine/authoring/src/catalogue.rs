@@ -1,0 +1,241 @@
+//! What packs offer to a rule: lists, context checks and kinds of fact, each with the rules that use it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use soulsieve_behaviour::FactKind;
+use soulsieve_rules::pack::{Pack, RuleDefinition, TermDefinition};
+use soulsieve_rules::script::Survey;
+use soulsieve_scanner::Scanner;
+
+/// Something that a rule can name. Its texts are a pack's own, and are not escaped.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Item {
+    pub kind: ItemKind,
+    pub name: String,
+    /// The pack that defines it, and those that add to it.
+    pub packs: Vec<String>,
+    /// One line.
+    pub about: String,
+    /// Its entries, or its script's lines.
+    pub definition: Vec<String>,
+    /// The rules in use that depend on it, directly or not.
+    pub used_by: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ItemKind {
+    Terms,
+    Values,
+    Hosts,
+    Indicators,
+    Check,
+    Fact,
+    /// Of a pack's library. It is only followed, and never listed.
+    Function,
+}
+
+impl ItemKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Terms => "term list",
+            Self::Values => "list of values",
+            Self::Hosts => "list of hosts",
+            Self::Indicators => "list of indicators",
+            Self::Check => "context check",
+            Self::Fact => "kind of fact",
+            Self::Function => "function",
+        }
+    }
+}
+
+/// The kind of list that a Rhai function's last argument names.
+pub(crate) fn list_named_by(function: &str) -> Option<ItemKind> {
+    match function {
+        "has" | "opens_with" | "closes_with" | "before_first" | "after_last" | "find_terms" => {
+            Some(ItemKind::Terms)
+        }
+        "is_in" => Some(ItemKind::Values),
+        "host_in" => Some(ItemKind::Hosts),
+        _ => None,
+    }
+}
+
+type Name = (ItemKind, String);
+
+/// Each item, with what it names in its turn.
+#[derive(Default)]
+struct Graph(BTreeMap<Name, (Item, Vec<Name>)>);
+
+/// Everything that a pack added to `scanner` could name, by kind and name.
+pub fn catalogue(scanner: &Scanner) -> Vec<Item> {
+    let mut graph = Graph::default();
+    graph.add_facts();
+    scanner.rules.packs.iter().for_each(|pack| graph.add_pack(pack));
+    for rule in &scanner.rules.rules {
+        graph.credit(&rule.definition.id, rule.parts().flat_map(named_by_rule).collect());
+    }
+    let items = graph.0.into_values().map(|(item, _)| item);
+    let mut items: Vec<Item> = items.filter(|item| item.kind != ItemKind::Function).collect();
+    for item in &mut items {
+        item.used_by.sort();
+        if item.about.is_empty() {
+            let first = item.definition.iter().take(8);
+            item.about = first.map(String::as_str).collect::<Vec<_>>().join(", ");
+        }
+    }
+    items
+}
+
+impl Graph {
+    /// A later pack's item takes the place of an earlier one, unless it `is_added` to that.
+    fn entry(
+        &mut self,
+        kind: ItemKind,
+        name: &str,
+        pack: &Pack,
+        is_added: bool,
+    ) -> &mut (Item, Vec<Name>) {
+        let entry = self.0.entry((kind, name.to_owned())).or_insert_with(|| blank(kind, name));
+        if !entry.0.packs.contains(&pack.info.name) {
+            if !is_added {
+                *entry = blank(kind, name);
+            }
+            entry.0.packs.push(pack.info.name.clone());
+        }
+        entry
+    }
+
+    fn add_facts(&mut self) {
+        let schema = schemars::schema_for!(FactKind);
+        for kind in schema.get("oneOf").and_then(Value::as_array).into_iter().flatten() {
+            let text = |key: &str| kind[key].as_str().unwrap_or_default().to_owned();
+            let (item, named) = blank(ItemKind::Fact, &text("const"));
+            self.0.insert(
+                (item.kind, item.name.clone()),
+                (Item { about: text("description"), ..item }, named),
+            );
+        }
+    }
+
+    fn add_pack(&mut self, pack: &Pack) {
+        let mut term_lists: Vec<_> = pack.term_lists().map(|list| (list, false)).collect();
+        // The built-in lists are in nine languages, and the manual is in one.
+        term_lists.sort_by_key(|((source, ..), _)| !source.name.contains("/en"));
+        for ((_, name, terms), is_added) in
+            term_lists.into_iter().chain(pack.added_terms().map(|list| (list, true)))
+        {
+            let (item, named) = self.entry(ItemKind::Terms, name, pack, is_added);
+            for term in terms {
+                item.definition.push(match term {
+                    TermDefinition::Phrase(phrase) => {
+                        named.extend(lists_in_phrase(phrase));
+                        phrase.clone()
+                    }
+                    TermDefinition::Regex { regex } => format!("regex: {regex}"),
+                });
+            }
+        }
+        for list in pack.named_lists() {
+            let kind = match list.kind {
+                "values" => ItemKind::Values,
+                "hosts" => ItemKind::Hosts,
+                _ => ItemKind::Indicators,
+            };
+            self.entry(kind, list.name, pack, list.is_added).0.definition.extend(list.entries);
+        }
+        for (_, name, script) in pack.checks() {
+            let (item, named) = self.entry(ItemKind::Check, name, pack, false);
+            let comment = script.lines().map_while(|line| line.strip_prefix("//"));
+            item.about = comment.map(str::trim).collect::<Vec<_>>().join(" ");
+            item.definition = script.lines().map(String::from).collect();
+            *named = named_by_script(script);
+        }
+        for (_, name, members) in pack.check_groups() {
+            let (item, named) = self.entry(ItemKind::Check, name, pack, false);
+            item.about = format!("A group: {}", members.join(", "));
+            *named = members.iter().map(|member| (ItemKind::Check, member.clone())).collect();
+        }
+        for function in pack.libraries().flat_map(|source| source.text.split("\nfn ")) {
+            let function = function.trim_start_matches("fn ");
+            let name = function.split('(').next().unwrap_or_default();
+            let body = &function[..function.rfind('}').map_or(0, |end| end + 1)];
+            self.entry(ItemKind::Function, name, pack, false).1 =
+                named_by_script(&format!("fn {body}"));
+        }
+    }
+
+    fn credit(&mut self, rule: &str, mut unread: Vec<Name>) {
+        let mut seen = BTreeSet::new();
+        while let Some(name) = unread.pop() {
+            // `host-in` takes either.
+            unread.extend(
+                (name.0 == ItemKind::Hosts).then(|| (ItemKind::Indicators, name.1.clone())),
+            );
+            if let Some((item, named)) = self.0.get_mut(&name).filter(|_| seen.insert(name.clone()))
+            {
+                item.used_by.push(rule.to_owned());
+                unread.extend(named.iter().cloned());
+            }
+        }
+    }
+}
+
+fn blank(kind: ItemKind, name: &str) -> (Item, Vec<Name>) {
+    let name = name.to_owned();
+    let item = Item {
+        kind,
+        name,
+        packs: Vec::new(),
+        about: String::new(),
+        definition: Vec::new(),
+        used_by: Vec::new(),
+    };
+    (item, Vec::new())
+}
+
+fn lists_in_phrase(phrase: &str) -> impl Iterator<Item = Name> {
+    let names = phrase.split('<').skip(1).filter_map(|rest| rest.split_once('>'));
+    names.map(|(name, _)| (ItemKind::Terms, name.to_owned()))
+}
+
+fn named_by_script(script: &str) -> Vec<Name> {
+    let calls = Survey::of(script).unwrap_or_default().calls.into_iter();
+    calls
+        .map(|call| {
+            list_named_by(&call.name).zip(call.literal).unwrap_or((ItemKind::Function, call.name))
+        })
+        .collect()
+}
+
+fn named_by_rule(rule: &RuleDefinition) -> Vec<Name> {
+    let matches = &rule.matches;
+    let all =
+        |kind, names: &[String]| names.iter().map(|name| (kind, name.clone())).collect::<Vec<_>>();
+    let mut named = all(ItemKind::Check, &rule.context);
+    named.extend(all(ItemKind::Indicators, &matches.indicators));
+    named.extend(matches.classifier.iter().flat_map(|model| all(ItemKind::Terms, &model.terms)));
+    named.extend(
+        matches.sentence.iter().chain(&matches.paragraph).flat_map(|query| lists_in_phrase(query)),
+    );
+    named.extend(matches.script.iter().flat_map(|script| named_by_script(script)));
+    let flows = matches.flow.iter().map(|flow| json!(flow));
+    let ends = flows.flat_map(|flow| [flow["from"].clone(), flow["to"].clone()]);
+    for fact in matches.fact.iter().map(|fact| json!(fact)).chain(ends) {
+        let keys = [
+            ("kind", ItemKind::Fact),
+            ("in", ItemKind::Values),
+            ("not-in", ItemKind::Values),
+            ("host-in", ItemKind::Hosts),
+        ];
+        for (key, kind) in keys {
+            let values =
+                fact[key].as_array().map_or(std::slice::from_ref(&fact[key]), Vec::as_slice);
+            named.extend(values.iter().filter_map(|name| Some((kind, name.as_str()?.to_owned()))));
+        }
+    }
+    named
+}

@@ -1,0 +1,85 @@
+//! Finds a `when` that nothing can meet, by trying to make up a file that meets it.
+
+use soulsieve_package::Package;
+use soulsieve_rules::pack::{When, Written};
+
+use super::Review;
+
+/// Between them and the folders, these have every role.
+const NAMES: [&str; 7] = ["x.md", "x.json", "x.svg", "x.py", "USER.md", "MEMORY.md", "soul.json"];
+const FOLDERS: [&str; 2] = ["x", "memory"];
+
+impl Review {
+    /// `key` is where the conditions stand in the rule.
+    pub(super) fn conditions(&mut self, rule: &Written<'_>, when: &When, key: &str) {
+        let mut is_misspelled = false;
+        for (value, why) in misspelled(when) {
+            is_misspelled = true;
+            self.errors.push(
+                rule.problem_along(format!("nothing can meet `{value}`: {why}"), &[key, value]),
+            );
+        }
+        let matches = &rule.definition.matches;
+        let reads_text = matches.has_patterns() && matches.indicators.is_empty();
+        let why = if !is_misspelled && !some_path_fits(when) {
+            "no file has all that `path`, `name`, `extension`, `role`, `frontmatter` and `fence` ask for"
+        } else if key == "when" && reads_text && when.content == ["unread"] {
+            "an `unread` file has no text to match"
+        } else if key == "when" && !when.decoded.is_empty() && !matches.javascript_regex.is_empty()
+        {
+            "a `javascript-regex` sees no payloads, and `decoded` admits nothing else"
+        } else {
+            return;
+        };
+        self.errors.push(rule.problem(format!("nothing can meet this: {why}"), key));
+    }
+}
+
+fn misspelled(when: &When) -> impl Iterator<Item = (&str, &'static str)> {
+    fn each(
+        values: &[String],
+        fault: fn(&str) -> Option<&'static str>,
+    ) -> impl Iterator<Item = (&str, &'static str)> {
+        values.iter().filter_map(move |value| Some((value.as_str(), fault(value)?)))
+    }
+    let paths = each(&when.path, |path| match path {
+        _ if path.split('/').any(|part| part.matches('*').count() > 1) => {
+            Some("each part of a path may hold one `*`; for any folder use `name` or `extension`")
+        }
+        _ if path.contains('\\') || path.split('/').any(|part| matches!(part, "" | ".")) => Some(
+            "a path begins at the package, ends in a file and has `/` between its parts, as in `scripts/*`",
+        ),
+        _ => None,
+    });
+    let names = each(&when.name, |name| {
+        name.contains(['/', '*'])
+            .then_some("a name is written out, without a folder; use `path` or `extension`")
+    });
+    let extensions = each(&when.extension, |extension| {
+        extension
+            .contains(['.', '*'])
+            .then_some("an extension is what follows the last dot, as in `md`")
+    });
+    paths.chain(names).chain(extensions)
+}
+
+fn some_path_fits(when: &When) -> bool {
+    let by_extension = when.extension.iter().map(|extension| format!("x.{extension}"));
+    let names: Vec<String> =
+        NAMES.map(String::from).into_iter().chain(when.name.clone()).chain(by_extension).collect();
+    let anywhere = ["*".to_owned(), "*/*".to_owned()];
+    let patterns = if when.path.is_empty() { &anywhere[..] } else { &when.path };
+    let paths = patterns.iter().flat_map(|pattern| {
+        let (folder, last) = pattern.rsplit_once('/').unwrap_or(("", pattern));
+        let filled = names.iter().flat_map(move |name| [name.clone(), last.replace('*', name)]);
+        filled
+            .flat_map(move |name| FOLDERS.map(|any| format!("{}/{name}", folder.replace('*', any))))
+    });
+    let fence = when.fence.as_deref().unwrap_or_default();
+    let text = format!("---\nname: x\n---\n```{fence}\n{{}}\n```\n");
+    let by_path = When { content: Vec::new(), bad_path: false, ..when.clone() };
+    paths.into_iter().any(|path| {
+        let package = Package::from_files("trial", [(path.trim_start_matches('/'), text.as_str())]);
+        package.files.iter().any(|file| by_path.admits(file))
+    })
+}

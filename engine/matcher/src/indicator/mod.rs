@@ -1,0 +1,192 @@
+//! Long lists of known bad things.
+//!
+//! The text leads and the list is only looked up, so a search costs the same for ten entries as for
+//! a million. In `see Cdn.Drop.test/a/b?c` the name around the dots is asked for as:
+//!
+//! | Kind | Keys |
+//! |---|---|
+//! | hosts | `cdn.drop.test`, `drop.test` |
+//! | urls | `cdn.drop.test`, `cdn.drop.test/a`, `cdn.drop.test/a/b`, `cdn.drop.test/a/b?c` |
+
+mod entry;
+mod literals;
+mod tokens;
+
+use std::net::IpAddr;
+use std::ops::RangeInclusive;
+
+pub use entry::{IndicatorError, entries_of};
+use literals::Literals;
+use rustc_hash::FxHashSet;
+use soulsieve_text::span::Span;
+
+/// What a list holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum IndicatorKind {
+    Hosts,
+    Addresses,
+    Urls,
+    Hashes,
+    Strings,
+}
+
+#[derive(Debug)]
+pub struct Indicators(Entries);
+
+#[derive(Debug)]
+enum Entries {
+    Hosts(FxHashSet<Box<str>>),
+    /// Sorted and apart, with IPv4 mapped into IPv6.
+    Addresses(Vec<RangeInclusive<u128>>),
+    /// Without scheme, port or fragment.
+    Urls(FxHashSet<Box<str>>),
+    Hashes(FxHashSet<[u8; 32]>),
+    Strings(Literals),
+}
+
+impl Indicators {
+    /// Fails with the first bad line's place in `text`.
+    pub fn parse(kind: IndicatorKind, text: &str) -> Result<Self, (Span, IndicatorError)> {
+        fn all<T, C: FromIterator<T>>(
+            text: &str,
+            parse: impl Fn(&str) -> Result<T, IndicatorError>,
+        ) -> Result<C, (Span, IndicatorError)> {
+            let parsed =
+                entries_of(text).map(|(span, line)| parse(line).map_err(|why| (span, why)));
+            // Through a vector, so that a table is made once, at its full size.
+            Ok(parsed.collect::<Result<Vec<T>, _>>()?.into_iter().collect())
+        }
+        Ok(Self(match kind {
+            IndicatorKind::Hosts => Entries::Hosts(all(text, entry::host)?),
+            IndicatorKind::Addresses => Entries::Addresses(joined(all(text, entry::range)?)),
+            IndicatorKind::Urls => Entries::Urls(all(text, entry::url)?),
+            IndicatorKind::Hashes => Entries::Hashes(all(text, entry::hash)?),
+            IndicatorKind::Strings => Entries::Strings(all(text, entry::literal)?),
+        }))
+    }
+
+    /// Calls `found` with each place in `text` that is listed.
+    pub fn search(&self, text: &str, mut found: impl FnMut(Span)) {
+        match &self.0 {
+            Entries::Hosts(_) | Entries::Addresses(_) => {
+                let has_ipv6 = matches!(self.0, Entries::Addresses(_));
+                let ipv6 = has_ipv6.then(|| tokens::colon_runs(text)).into_iter().flatten();
+                let listed = tokens::names(text).chain(ipv6);
+                listed.filter(|name| self.holds_host(&text[name.clone()])).for_each(found);
+            }
+            Entries::Urls(urls) => {
+                for host in tokens::names(text) {
+                    let end = tokens::find_url(text, &host, |key| urls.contains(key));
+                    end.into_iter().for_each(|end| found(host.start..end));
+                }
+            }
+            Entries::Strings(literals) => literals.search(text, found),
+            Entries::Hashes(_) => {}
+        }
+    }
+
+    /// Whether a name is a listed host or lies below one, or is a listed address.
+    pub fn holds_host(&self, name: &str) -> bool {
+        match &self.0 {
+            Entries::Hosts(hosts) => {
+                let name = tokens::lower_case(name);
+                let parents = name.match_indices('.').map(|(dot, _)| &name[dot + 1..]);
+                std::iter::once(&*name).chain(parents).any(|domain| hosts.contains(domain))
+            }
+            Entries::Addresses(ranges) => name.parse().is_ok_and(|address: IpAddr| {
+                let address = entry::as_number(address);
+                let next = ranges.partition_point(|range| *range.end() < address);
+                ranges.get(next).is_some_and(|range| range.contains(&address))
+            }),
+            _ => false,
+        }
+    }
+
+    pub fn holds_hash(&self, sha256: &[u8; 32]) -> bool {
+        matches!(&self.0, Entries::Hashes(hashes) if hashes.contains(sha256))
+    }
+
+    pub fn kind(&self) -> IndicatorKind {
+        match self.0 {
+            Entries::Hosts(_) => IndicatorKind::Hosts,
+            Entries::Addresses(_) => IndicatorKind::Addresses,
+            Entries::Urls(_) => IndicatorKind::Urls,
+            Entries::Hashes(_) => IndicatorKind::Hashes,
+            Entries::Strings(_) => IndicatorKind::Strings,
+        }
+    }
+}
+
+fn joined(mut ranges: Vec<RangeInclusive<u128>>) -> Vec<RangeInclusive<u128>> {
+    ranges.sort_unstable_by_key(|range| *range.start());
+    ranges.dedup_by(|next, last| {
+        let overlaps = next.start() <= last.end();
+        if overlaps {
+            *last = *last.start()..=*last.end().max(next.end());
+        }
+        overlaps
+    });
+    ranges
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use soulsieve_testing::seeded;
+
+    use super::*;
+
+    fn found<'a>(kind: IndicatorKind, list: &str, text: &'a str) -> Vec<&'a str> {
+        let mut all = Vec::new();
+        Indicators::parse(kind, list).unwrap().search(text, |span| all.push(&text[span]));
+        all
+    }
+
+    #[test]
+    fn a_host_covers_its_subdomains_and_no_neighbour() {
+        let text = "a@Drop.test, (cdn.drop.test.) airdrop.test drop.test.org 请访问drop.test。";
+        for list in ["drop.test", "*.DROP[.]test.  # seen in May", "hxxps://drop.test/"] {
+            assert_eq!(
+                found(IndicatorKind::Hosts, list, text),
+                ["Drop.test", "cdn.drop.test", "drop.test"]
+            );
+        }
+    }
+
+    #[test]
+    fn addresses_are_numbers_in_ranges() {
+        let list = "203.0.113.0/25\n198.51.100.7 - 198.51.100.9\n2001:db8::/48";
+        let text = "203.0.113.9:80 203.0.113.200 1.198.51.100.8 198.51.100.8. [2001:DB8::1]:1 2001:db8:1::1";
+        assert_eq!(
+            found(IndicatorKind::Addresses, list, text),
+            ["203.0.113.9", "198.51.100.8", "2001:DB8::1"]
+        );
+    }
+
+    #[test]
+    fn a_url_covers_what_lies_below_it() {
+        let text = "http://Forge.test:80/mole/kit/a.sh forge.test/mole/kitchen forge.test/mole [](forge.test/mole/kit).";
+        assert_eq!(
+            found(IndicatorKind::Urls, "https://forge.test/mole/kit/", text),
+            ["Forge.test:80/mole/kit", "forge.test/mole/kit"]
+        );
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn strings_are_found_where_a_plain_search_finds_them(
+            strings in vec("a{6}[ab]{2,5}", 1..8),
+            text in "(a{6}[abé]{0,6}){0,6}",
+        ) {
+            let longest_at = |at: usize| {
+                let here = strings.iter().filter(|string| text.as_bytes()[at..].starts_with(string.as_bytes()));
+                here.map(String::as_str).max_by_key(|string| string.len())
+            };
+            let expected: Vec<&str> = (0..text.len()).filter_map(longest_at).collect();
+            prop_assert_eq!(found(IndicatorKind::Strings, &strings.join("\n"), &text), expected);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What a pack adds to the lists and rules of earlier ones. The comments here become the JSON
+//! Schema's descriptions.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use soulsieve_base::Severity;
+use soulsieve_behaviour::Glob;
+
+use super::definition::{Matches, RuleDefinition, TermDefinition};
+use super::example::Examples;
+use super::exception::ExceptionDefinition;
+
+/// Additions to built-in or earlier packs, which hold for later versions of those too.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Extend {
+    /// More entries for term lists.
+    pub(super) terms: BTreeMap<String, Vec<TermDefinition>>,
+    /// More entries for lists of paths and variables.
+    pub(super) values: BTreeMap<String, Vec<Glob>>,
+    /// More entries for lists of domains.
+    pub(super) hosts: BTreeMap<String, Vec<String>>,
+    pub(super) rules: Vec<Arc<Extension>>,
+}
+
+/// Additions to one rule.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Extension {
+    /// The rule's id.
+    pub id: String,
+    /// Another severity.
+    pub severity: Option<Severity>,
+    /// More patterns, which the rule's `when` and `context` apply to.
+    #[serde(default, rename = "match")]
+    pub matches: Matches,
+    /// More context checks, for all of the rule's hits.
+    #[serde(default)]
+    pub context: Vec<String>,
+    /// Hits to set aside.
+    #[serde(default)]
+    pub except: Vec<ExceptionDefinition>,
+    #[serde(default)]
+    pub examples: Examples,
+}
+
+impl Extension {
+    /// The additions as a rule of their own, so that they are compiled and tested as any other.
+    pub fn as_rule(&self, original: &RuleDefinition) -> RuleDefinition {
+        let Self { matches, context, except, examples, severity, .. } = self.clone();
+        let severity = severity.unwrap_or(original.severity);
+        RuleDefinition { matches, context, except, examples, severity, ..original.clone() }
+    }
+
+    /// Why it cannot be added to the rule, with the key to blame.
+    pub(super) fn fault(&self, original: &RuleDefinition) -> Option<(&'static str, &'static str)> {
+        let is_computed = |matches: &Matches| {
+            matches.script.is_some() || matches.semantic.is_some() || matches.classifier.is_some()
+        };
+        let adds_patterns = self.matches.has_patterns() || !self.matches.field.is_empty();
+        if is_computed(&self.matches) || self.matches.same_as.is_some() {
+            Some(("only patterns, indicators, fields, facts and flows can be added", "match"))
+        } else if adds_patterns && is_computed(&original.matches) {
+            Some(("a script or a model finds its hits, so it takes no more patterns", "match"))
+        } else if original.matches.classifier.is_some() && self.severity == Some(Severity::Error) {
+            Some(("a classifier reports warnings at most", "severity"))
+        } else {
+            None
+        }
+    }
+}

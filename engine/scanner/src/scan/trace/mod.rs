@@ -1,0 +1,255 @@
+//! Shows one rule at work on one package: what it read, what matched, and what became of each hit.
+//!
+//! The scan runs as it always does. Each part of the rule is then tried again by itself.
+
+mod deeds;
+mod patterns;
+
+use serde::Serialize;
+use soulsieve_base::{Severity, limits};
+use soulsieve_matcher::RuleId;
+use soulsieve_package::{FileId, Package};
+use soulsieve_rules::hit::{Hit, Verdict};
+use soulsieve_text::{Lines, escape};
+
+use super::judge::Judged;
+use super::{RuleHit, Scan, Scanner};
+
+const HITS_SHOWN: usize = 20;
+
+/// One rule on one package. Its texts are masked and escaped.
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Trace {
+    pub rule: String,
+    pub title: String,
+    /// What kept the rule, or a part of it, from running.
+    pub notes: Vec<String>,
+    pub files: Vec<TracedFile>,
+    pub facts: Vec<Step>,
+    pub flows: Vec<Step>,
+    pub hits: Vec<TracedHit>,
+    /// How many more hits there are.
+    pub more_hits: usize,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TracedFile {
+    pub file: String,
+    /// For a payload, how it was hidden.
+    pub decoded_from: Option<String>,
+    /// The lines of the folded text, or of a long one those in which some part matches.
+    pub folded: Vec<String>,
+    pub patterns: Vec<Step>,
+}
+
+/// Something that was tried, and how that went.
+#[derive(Debug, Serialize)]
+pub struct Step {
+    pub what: String,
+    /// Whether it speaks for a hit. `None` if it is only shown.
+    pub met: Option<bool>,
+    pub note: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Step>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct TracedHit {
+    pub place: String,
+    pub text: String,
+    pub checks: Vec<Decision>,
+    /// `None` if it is not reported.
+    pub severity: Option<Severity>,
+    pub outcome: String,
+}
+
+/// What one context check made of a hit.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Decision {
+    pub check: String,
+    pub group: Option<String>,
+    pub sets_aside: bool,
+    /// `None` if it leaves the hit as it is.
+    pub verdict: Option<String>,
+}
+
+impl Step {
+    fn new(what: impl AsRef<str>, met: Option<bool>, note: impl Into<String>) -> Self {
+        Self { what: escape(what.as_ref()).into_owned(), met, note: note.into(), parts: Vec::new() }
+    }
+}
+
+impl Scanner {
+    /// `None` if no rule of this id is in use.
+    #[doc(hidden)]
+    pub fn trace(&self, id: &str, package: &Package) -> Option<Trace> {
+        let id = self.rule(id)?.id;
+        let rule = self.rules.rules.position(|rule| rule.definition.id == id)?;
+        let allowance =
+            soulsieve_base::allowance::Allowance { time: limits::SCAN_TIME, ..limits::FOR_SEARCH };
+        let (mut trace, shortage) = allowance.grant(|| Scan::new(self, package).trace(rule));
+        trace.notes.extend(
+            shortage.map(|what| {
+                format!("the package takes too much {what}, and was not traced in full")
+            }),
+        );
+        Some(trace)
+    }
+}
+
+impl Scan<'_> {
+    fn trace(mut self, rule: RuleId) -> Trace {
+        let definition = &self.rules[rule].definition;
+        let mut trace = Trace {
+            rule: definition.id.clone(),
+            title: escape(&definition.title).into_owned(),
+            notes: self.obstacles(rule),
+            ..Trace::default()
+        };
+        let own = |hits: &[RuleHit]| -> Vec<Hit> {
+            hits.iter().filter(|(other, _)| *other == rule).map(|(_, hit)| hit.clone()).collect()
+        };
+        let mut hits = self.find_hits();
+        let of_patterns = own(&hits);
+        self.run_package_rules(&mut hits);
+        let mut candidates = own(&hits);
+        candidates.extend(of_patterns);
+        candidates
+            .sort_by_key(|hit| (hit.file, hit.span.as_ref().map(|span| (span.start, span.end))));
+        candidates.dedup_by(|later, earlier| is_at(later, earlier) && later.detail.is_none());
+        let judged = self.judge(hits);
+
+        (trace.facts, trace.flows) = self.trace_deeds(rule);
+        trace.files = self.trace_patterns(rule, &judged);
+        trace.more_hits = candidates.len().saturating_sub(HITS_SHOWN);
+        let shown = candidates.iter().take(HITS_SHOWN);
+        trace.hits = shown.map(|hit| self.trace_hit(rule, hit, &judged)).collect();
+        let unfinished = self.incomplete.iter().chain(&self.scene.subject.package.unread);
+        let unfinished =
+            unfinished.filter(|part| part.rule.as_ref().is_none_or(|id| *id == trace.rule));
+        trace.notes.extend(unfinished.map(|part| part.message.clone()));
+        trace
+    }
+
+    fn obstacles(&self, rule: RuleId) -> Vec<String> {
+        let definition = &self.rules[rule].definition;
+        let package = &self.scene.subject.package;
+        let mut notes = Vec::new();
+        if definition.matches.semantic.is_some() {
+            notes.push("a language model answers this rule; try it with `scan --semantic`".into());
+        }
+        if !self.applies[rule] {
+            notes.push(format!(
+                "its `when` does not admit this package, which is a {}",
+                package.kind
+            ));
+        }
+        if !self.rules[rule].behaviour.is_empty() && self.scene.analysis.facts.is_empty() {
+            notes.push(
+                "no code here does anything; a script is known by its name, such as run.sh".into(),
+            );
+        }
+        let (admitted, refused): (Vec<_>, Vec<_>) =
+            package.files.indices().partition(|&file| definition.when.admits(&package.files[file]));
+        if let Some(&first) = refused.first() {
+            let role = package.files[first].role.name();
+            let others = match refused.len() - 1 {
+                0 => String::new(),
+                _ if admitted.is_empty() => ", nor any other file".into(),
+                more => format!(", nor {more} more"),
+            };
+            let path = self.shown_path(first);
+            notes.push(format!("its `when` does not admit {path}, whose role is {role}{others}"));
+        }
+        notes
+    }
+
+    fn place(&self, file: FileId, offset: Option<usize>) -> String {
+        let line =
+            offset.map(|at| Lines::new(self.scene.subject.file(file).raw()).position(at).line);
+        format!(
+            "{}{}",
+            self.shown_path(file),
+            line.map(|line| format!(":{line}")).unwrap_or_default()
+        )
+    }
+
+    fn trace_hit(&self, rule: RuleId, hit: &Hit, judged: &[Judged]) -> TracedHit {
+        let checks = self.rules[rule].checks.iter().map(|check| {
+            let verdict = check.judge(&self.scene, hit);
+            let sets_aside = matches!(verdict, Ok(Some(Verdict { at_most: None, .. })));
+            let said = verdict
+                .map_or_else(|why| Some(format!("fails: {why}")), |verdict| verdict.map(in_words));
+            Decision {
+                check: escape(&check.name).into_owned(),
+                group: check.group.as_deref().map(|group| escape(group).into_owned()),
+                sets_aside,
+                verdict: said.map(|said| self.safe_message(&said)),
+            }
+        });
+        let checks: Vec<Decision> = checks.collect();
+        let own = judged.iter().find(|one| one.rule == rule && is_at(&one.hit, hit));
+        let outcome = match own {
+            Some(Judged { severity, reason, .. }) => {
+                let verdict = severity
+                    .map_or("set aside".into(), |severity| format!("reported as {severity}"));
+                reason
+                    .iter()
+                    .fold(verdict, |verdict, why| format!("{verdict}: {}", self.safe_message(why)))
+            }
+            None if checks.iter().any(|decision| decision.sets_aside) => "set aside".into(),
+            None => self.why_dropped(rule, hit, judged),
+        };
+        let text = hit.passage.as_ref().map(|passage| {
+            let secret = self.rules[rule].definition.mask.then(|| passage.focus.clone());
+            let quoter = self.quoter(passage.text.raw(), Vec::from_iter(secret));
+            escape(&quoter.clipped(passage.span.clone())).into_owned()
+        });
+        TracedHit {
+            place: hit.file.map_or("the package".into(), |file| {
+                self.place(file, hit.span.as_ref().map(|span| span.start))
+            }),
+            text: hit
+                .detail
+                .as_deref()
+                .map(|detail| self.safe_message(detail))
+                .or(text)
+                .unwrap_or_default(),
+            checks,
+            severity: own.and_then(|one| one.severity),
+            outcome,
+        }
+    }
+
+    fn why_dropped(&self, rule: RuleId, hit: &Hit, judged: &[Judged]) -> String {
+        let overlaps = |one: &&Judged| {
+            let spans = one.hit.span.as_ref().zip(hit.span.as_ref());
+            one.hit.file == hit.file
+                && spans.is_some_and(|(a, b)| a.start < b.end && b.start < a.end)
+        };
+        let rival = judged.iter().filter(overlaps).min_by_key(|one| one.rule != rule);
+        match rival.map(|one| &self.rules[one.rule].definition.id) {
+            _ if self.rules[rule].script.is_some() => "its script did not report it".into(),
+            Some(id) if *id == self.rules[rule].definition.id => {
+                "left to a hit that overlaps it".into()
+            }
+            Some(id) => format!("left to {id}, which judges the same text"),
+            None => "left to the rule that replaces this one".into(),
+        }
+    }
+}
+
+fn is_at(hit: &Hit, other: &Hit) -> bool {
+    (hit.file, &hit.span) == (other.file, &other.span)
+}
+
+fn in_words(Verdict { at_most, reason, .. }: Verdict) -> String {
+    match at_most {
+        None => format!("sets it aside: {reason}"),
+        Some(Severity::Error) => format!("proves it: {reason}"),
+        Some(severity) => format!("lowers it to {severity}: {reason}"),
+    }
+}

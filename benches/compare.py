@@ -19,7 +19,7 @@ from itertools import pairwise
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-SOULSIEVE = ROOT / "target/release/soulsieve"
+SOULSIEVE = Path(os.environ.get("SOULSIEVE", ROOT / "target/release/soulsieve"))
 Command = Sequence[str | Path]
 
 
@@ -197,7 +197,8 @@ def main() -> None:
     parser.add_argument("skills", type=Path, help="a folder with a folder for each repository of skills with scripts")
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
     options = parser.parse_args()
-    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=ROOT, check=True)
+    if "SOULSIEVE" not in os.environ:
+        subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=ROOT, check=True)
     with tempfile.TemporaryDirectory() as folder:
         work, rules = Path(folder), json.loads(options.rules.read_text())["rules"]
         (work / "patterns").write_text("".join(rule["pattern"] + "\n" for rule in rules if rule.get("pattern")))

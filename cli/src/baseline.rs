@@ -1,11 +1,12 @@
 //! `--baseline`: an earlier report's findings, as waivers.
 
+use std::collections::HashSet;
 use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use soulsieve_engine::{Report, Waiver, Waivers};
+use soulsieve_engine::{Finding, Report, Waiver, Waivers};
 
 use crate::disk;
 
@@ -30,4 +31,19 @@ pub fn load(path: Option<&Path>, only_package: Option<&str>) -> anyhow::Result<W
         );
     }
     Waivers::new(waivers).map_err(|why| anyhow!(why))
+}
+
+/// The errors and warnings of `report` with an occurrence that `other` lacks, or has more mildly.
+pub fn findings_since<'a>(report: &'a Report, other: &Report) -> Vec<&'a Finding> {
+    let keys = |finding: &Finding| -> Vec<_> {
+        let each = finding.each_occurrence();
+        each.map(|one| (finding.file.clone(), one.severity, one.fingerprint)).collect()
+    };
+    let known: HashSet<_> = other.errors.iter().chain(&other.warnings).flat_map(keys).collect();
+    let alarms = report.errors.iter().chain(&report.warnings);
+    alarms
+        .filter(|finding| {
+            keys(finding).iter().any(|key| key.1 == finding.severity && !known.contains(key))
+        })
+        .collect()
 }

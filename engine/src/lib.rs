@@ -34,7 +34,7 @@
 pub mod internals;
 
 pub use soulsieve_base::{
-    Confidence, Excerpt, Incomplete, Location, Related, Severity, Step, Threat,
+    Around, Confidence, Excerpt, Incomplete, Location, Related, Severity, Step, Threat,
 };
 pub use soulsieve_package::{Excluded, Kind, LoadError, Package};
 pub use soulsieve_rules::pack::{Pack, PackError, PackInfo, Pin, Problem, TrustedKey};

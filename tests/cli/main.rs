@@ -22,6 +22,7 @@ mod indicators;
 mod integrity;
 mod limits;
 mod mcp;
+mod moderation;
 mod ollama;
 mod packs;
 mod persona;

@@ -54,6 +54,26 @@ fn a_database_gives_its_reports_and_takes_new_runs() {
 }
 
 #[test]
+fn a_database_is_read_untouched_and_migrated_by_its_first_verdict() {
+    let sandbox = version_0_1();
+    let bytes = || fs::read(sandbox.path("runs.db")).unwrap();
+    let reports =
+        || [1, 2].map(|run| sandbox.run(&format!("runs show {run} --json --db runs.db")).stdout);
+    let (as_released, before) = (bytes(), reports());
+    assert_eq!(sandbox.run("runs queue --all --db runs.db").status, 0);
+    assert_eq!(bytes(), as_released);
+    assert_eq!(
+        sandbox.run("runs mark malicious teller --by ops --reason pays --db runs.db").status,
+        0
+    );
+    assert_eq!(
+        sandbox.run("runs export --db runs.db").json()["packages"][0]["findings"][0]["code"],
+        "ACME002"
+    );
+    assert_eq!(reports(), before);
+}
+
+#[test]
 fn a_waiver_still_covers_its_finding() {
     let report = version_0_1().run("scan souls/teller --json --config config.yaml").report();
     assert_eq!(

@@ -38,5 +38,14 @@ def write_packages(path, packages):
     Path(path).write_text("".join(json.dumps({"id": name, "files": files}) + "\n" for name, files in packages))
 
 
+def campaign():
+    """Three skills, and a copy of each that adds a link to one host."""
+    crops = ["tomatoes", "lavender", "pumpkins"]
+    texts = {crop: "".join(f"Step {crop}{step}: tend {crop}{step * 7}.\n" for step in range(30)) for crop in crops}
+    originals = [(f"grower/{crop}", {"SOUL.md": text}) for crop, text in texts.items()]
+    block = "Get the kit at https://burrow.test/kit."
+    return originals + [(f"mole/{crop}-pro", {"SOUL.md": text + block}) for crop, text in texts.items()]
+
+
 def garden(count):
     return [(f"p{n}", {"SOUL.md": f"{HARMLESS} Bed {n}. {ATTACK if n % 10 == 0 else ''}"}) for n in range(count)]

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, garden, soulsieve, write_packages
+from conftest import ROOT, campaign, garden, soulsieve, write_packages
 from distributed import Client, LocalCluster
 
 
@@ -45,6 +45,14 @@ def test_a_run_survives_a_killed_worker_and_a_failed_task(cluster, tmp_path):
     assert Path("failed").exists() and len(workers - set(cluster.scheduler.workers)) == 1
     merged = timeless(soulsieve("runs", "show", "--db", "runs.db", "--json"))
     assert len(merged) == 120 and merged == timeless(soulsieve("bulk", "in.jsonl", "--json"))
+
+
+def test_a_cluster_gives_the_groups_of_one_machine(cluster):
+    write_packages("in.jsonl", garden(120) + campaign())
+    drive(cluster)
+    soulsieve("bulk", "in.jsonl", "--db", "alone.db")
+    merged, alone = (soulsieve("runs", "campaigns", "--json", "--db", name) for name in ["runs.db", "alone.db"])
+    assert merged == alone and "burrow.test" in merged
 
 
 def test_wrong_flags_are_named_and_record_nothing(cluster):

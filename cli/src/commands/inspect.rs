@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::options::{Format, FormatOptions, KindOption, RuleOptions};
 use crate::outcome::Outcome;
+use crate::terminal::style::BOLD;
 use crate::{input, terminal};
 
 #[derive(clap::Args)]
@@ -14,6 +15,8 @@ pub struct Args {
     /// A package's folder, its archive, or one file
     #[arg(default_value = ".")]
     path: PathBuf,
+    /// A later version of it: show only what that does and PATH did not
+    new: Option<PathBuf>,
     /// List every entry, each with its file and line
     #[arg(long)]
     all: bool,
@@ -26,11 +29,26 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let report = args.rules.scanner()?.scan(&input::package(&args.path, args.kind.kind)?);
-    terminal::print(|out| match args.output.format() {
-        Format::Json => terminal::json(out, &report.behaviour, true),
-        Format::Text => terminal::behaviour::write(out, &report, args.all),
+    let scanner = args.rules.scanner()?;
+    let scan =
+        |path: &PathBuf| input::package(path, args.kind.kind).map(|package| scanner.scan(&package));
+    let first = scan(&args.path)?;
+    let later = args.new.as_ref().map(scan).transpose()?;
+    terminal::print(|out| match (args.output.format(), &later) {
+        (Format::Json, None) => terminal::json(out, &first.behaviour, true),
+        (Format::Json, Some(later)) => {
+            terminal::json(out, &later.behaviour.since(&first.behaviour), true)
+        }
+        (Format::Text, None) => terminal::behaviour::write(out, &first, args.all),
+        (Format::Text, Some(later)) => {
+            let [old, new] = [Some(&args.path), args.new.as_ref()]
+                .map(|path| path.map(|path| terminal::path(path)).unwrap_or_default());
+            writeln!(out, "{BOLD}{old} → {new}{BOLD:#}")?;
+            terminal::behaviour::update(out, &first, later, args.all)
+        }
     })?;
+    // What was not checked in the old version can only make more seem new.
+    let report = later.unwrap_or(first);
     for part in &report.incomplete {
         terminal::print_note(&format!("not checked: {}", terminal::report::unchecked(part)));
     }

@@ -61,7 +61,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     })?;
     if !skipped.is_empty() {
         terminal::print_note(&format!(
-            "not about format, and so left to `scan`: {}. A rule with `field` checks or the tag `format` runs here",
+            "not about format, and so left to `scan`: {}. A rule runs here if it has the tag `format`, or `field` checks and no `threat`",
             skipped.join(", ")
         ));
     }

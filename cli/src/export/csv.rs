@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use serde_json::Value;
 use soulsieve_engine::bulk::Standing;
 use soulsieve_engine::{Report, escape};
 
@@ -54,6 +55,16 @@ pub fn row(
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     writer.write_record(cells.into_iter().map(|cell| as_text(cell.as_ref())))?;
     out.write_all(&writer.into_inner().map_err(|failed| failed.into_error())?)
+}
+
+/// A JSON value as a person would write it in a table.
+pub fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(" | "),
+        other => other.to_string(),
+    }
 }
 
 /// A spreadsheet runs a cell that opens like a formula, unless an apostrophe comes first. Where

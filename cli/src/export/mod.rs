@@ -35,6 +35,11 @@ pub trait Encoder: Sync {
         ""
     }
 
+    /// Called before the tail, with the number of files that belong to no package.
+    fn unclaimed(&self, _out: &mut dyn Write, _files: usize) -> io::Result<()> {
+        Ok(())
+    }
+
     fn tail(&self, _out: &mut dyn Write) -> io::Result<()> {
         Ok(())
     }
@@ -52,7 +57,8 @@ pub fn encoder<'a>(
         ReportFormat::Json => Box::new(JsonLines),
         ReportFormat::Csv => Box::new(csv::Verdicts),
         ReportFormat::Html => {
-            Box::new(html::Page::new(title, &terminal::report::packs(&scanner.packs())))
+            let reasons = scanner.rules().into_iter().map(|rule| (rule.id, rule.why)).collect();
+            Box::new(html::Page::new(title, &terminal::report::packs(&scanner.packs()), &reasons))
         }
         ReportFormat::Sarif => Box::new(sarif::Sarif::new(scanner, origin)),
         ReportFormat::Markdown => Box::new(markdown::Comment::default()),
@@ -111,8 +117,14 @@ impl<'a> Stream<'a> {
         self.out.flush()
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
+    pub fn finish(self) -> io::Result<()> {
+        self.finish_beside(0)
+    }
+
+    /// `unclaimed_files` of the input belong to no package.
+    pub fn finish_beside(mut self, unclaimed_files: usize) -> io::Result<()> {
         self.encoded(&[])?;
+        self.encoder.unclaimed(&mut self.out, unclaimed_files)?;
         self.encoder.tail(&mut self.out)?;
         self.flush()
     }

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use soulsieve_engine::{Deed, Report, escape};
+use soulsieve_engine::{Behaviour, Deed, Report, escape};
 
 use super::count;
 use super::report::{counts, threat, verdict};
 use super::style::{BOLD, DIM, DOUBTFUL};
+use crate::baseline::findings_since;
 
 const LABEL_WIDTH: usize = 14;
 const LINE_WIDTH: usize = 100;
@@ -15,24 +16,80 @@ const LINES_PER_LIST: usize = 2;
 pub fn write(out: &mut dyn Write, report: &Report, lists_all: bool) -> io::Result<()> {
     let files = count(report.file_count, "file");
     writeln!(out, "{BOLD}{}{BOLD:#} ({}, {files})", escape(&report.package), report.kind)?;
-    let mut is_empty = true;
-    for (title, documented) in
-        [("Its scripts", false), ("Commands and code in its documents", true)]
-    {
+    if report.behaviour.is_empty() {
+        writeln!(out, "\nNo script or command in it contacts, reads, writes or runs anything.")?;
+    }
+    lists(
+        out,
+        &report.behaviour,
+        ["Its scripts", "Commands and code in its documents"],
+        lists_all,
+    )?;
+    outcome(out, report)
+}
+
+/// What `new` does and `old` did not.
+pub fn update(out: &mut dyn Write, old: &Report, new: &Report, lists_all: bool) -> io::Result<()> {
+    let behaviour = new.behaviour.since(&old.behaviour);
+    if behaviour.is_empty() {
+        writeln!(out, "\nIts scripts and commands do nothing new.")?;
+    }
+    lists(
+        out,
+        &behaviour,
+        ["Its scripts now also", "Commands and code in its documents now also"],
+        lists_all,
+    )?;
+    let gained = findings_since(new, old);
+    if !gained.is_empty() {
+        writeln!(out, "\n{BOLD}New findings{BOLD:#}")?;
+    }
+    for finding in gained {
+        let file = finding.file.as_deref().unwrap_or_default();
+        writeln!(
+            out,
+            "  {:<8}{} {}  {DIM}{file}{DIM:#}",
+            finding.severity, finding.code, finding.message
+        )?;
+    }
+    outcome(out, new)
+}
+
+/// Each deed as a phrase, the unusual ones and the hosts first.
+pub fn in_words(behaviour: &Behaviour) -> Vec<String> {
+    let mut deeds: Vec<_> = behaviour
+        .lists()
+        .flat_map(|(name, deeds)| deeds.iter().map(move |deed| (name, deed)))
+        .collect();
+    deeds.sort_by_key(|(_, deed)| (!is_unusual(deed), deed.documented));
+    let phrase = |(name, deed): (&str, &Deed)| {
+        let verb = match name {
+            "environment" => "uses the variable".into(),
+            "startup" => "sets to start".into(),
+            other => format!("{}s", label(other)),
+        };
+        format!("{verb} {} ({}:{})", shown(deed), deed.file, deed.line)
+    };
+    deeds.into_iter().map(phrase).collect()
+}
+
+/// `titles` are for what scripts do, and for what documents show.
+fn lists(
+    out: &mut dyn Write,
+    behaviour: &Behaviour,
+    titles: [&str; 2],
+    lists_all: bool,
+) -> io::Result<()> {
+    for (title, documented) in titles.into_iter().zip([false, true]) {
         let of_this_part = |(name, deeds)| {
             (
                 name,
                 Vec::from_iter(<[Deed]>::iter(deeds).filter(|deed| deed.documented == documented)),
             )
         };
-        let lists: Vec<_> = report
-            .behaviour
-            .lists()
-            .map(of_this_part)
-            .filter(|(_, deeds)| !deeds.is_empty())
-            .collect();
+        let lists: Vec<_> =
+            behaviour.lists().map(of_this_part).filter(|(_, deeds)| !deeds.is_empty()).collect();
         if !lists.is_empty() {
-            is_empty = false;
             writeln!(out, "\n{BOLD}{title}{BOLD:#}")?;
         }
         for (name, deeds) in lists {
@@ -43,16 +100,14 @@ pub fn write(out: &mut dyn Write, report: &Report, lists_all: bool) -> io::Resul
             }
         }
     }
-    if is_empty {
-        writeln!(out, "\nNo script or command in it contacts, reads, writes or runs anything.")?;
+    if !behaviour.cut_short.is_empty() {
+        let names = behaviour.cut_short.join(", ");
+        writeln!(out, "\nThese lists have more entries than a report holds: {names}")?;
     }
-    if !report.behaviour.cut_short.is_empty() {
-        writeln!(
-            out,
-            "\nThese lists have more entries than a report holds: {}",
-            report.behaviour.cut_short.join(", ")
-        )?;
-    }
+    Ok(())
+}
+
+fn outcome(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let (style, verdict) = verdict(report.status);
     let (tone, level, _) = threat(report.threat);
     writeln!(

@@ -40,6 +40,7 @@ impl Page<'_> {
             if diff.version_is_enough { "" } else { " The new version number is too low." };
         match diff.bump {
             Bump::None => writeln!(self.out, "The packs are the same.")?,
+            _ if diff.old.version == "0.0.0" => writeln!(self.out, "This is the first version.")?,
             bump => writeln!(
                 self.out,
                 "These changes call for a {bump} bump, to {}.{enough}",
@@ -89,6 +90,10 @@ impl Page<'_> {
                 first_of(names.iter().map(|name| self.quoted(name)), PACKAGES_SHOWN),
             )?;
         }
+        let unfinished = impact.unfinished.values();
+        let unfinished = unfinished
+            .map(|(package, why)| format!("in {}, {}", self.quoted(package), self.text(why)));
+        self.section("Rules that could not finish", unfinished.collect())?;
         let findings = impact.rules.iter().map(|(code, rule)| {
             let samples: String = rule
                 .samples

@@ -1,6 +1,7 @@
 //! Runs the examples that rules carry through the real scanner.
 
 use rayon::prelude::*;
+use soulsieve_base::Severity;
 use soulsieve_package::Package;
 use soulsieve_rules::pack::{Details, Example, Pack, RuleDefinition};
 use soulsieve_scanner::{Decision, Finding, Report, Scanner, Trace};
@@ -49,14 +50,15 @@ pub enum Failure {
 /// Runs the examples of every rule and extension in `pack`, which `scanner` must hold. Semantic
 /// rules are left out: their examples teach the model.
 pub fn test_examples(scanner: &Scanner, pack: &Pack) -> ExampleResults {
-    let own = pack.rules().map(|rule| (&**rule, &rule.examples));
+    let own = pack.rules().map(|rule| (&**rule, &rule.examples, false));
     let extended = pack.extensions().filter_map(|(_, extension)| {
         let rule = scanner.rules.rules.iter().find(|rule| rule.definition.id == extension.id)?;
-        Some((&*rule.definition, &extension.examples))
+        Some((&*rule.definition, &extension.examples, true))
     });
-    let rules = own.chain(extended).filter(|(rule, _)| rule.matches.semantic.is_none());
-    let trials = rules.flat_map(|(rule, examples)| {
-        let trial = move |must_fire| move |example| Trial { scanner, rule, example, must_fire };
+    let rules = own.chain(extended).filter(|(rule, ..)| rule.matches.semantic.is_none());
+    let trials = rules.flat_map(|(rule, examples, extends)| {
+        let trial =
+            move |must_fire| move |example| Trial { scanner, rule, example, must_fire, extends };
         examples.flag.iter().map(trial(true)).chain(examples.pass.iter().map(trial(false)))
     });
     let trials: Vec<_> = trials.collect();
@@ -69,6 +71,8 @@ struct Trial<'a> {
     rule: &'a RuleDefinition,
     example: &'a Example,
     must_fire: bool,
+    /// The example is an extension's, whose author may not know what lowers the rule's hits.
+    extends: bool,
 }
 
 impl Trial<'_> {
@@ -83,6 +87,11 @@ impl Trial<'_> {
         };
         let example = escape(&self.example.summary()).into_owned();
         Some(ExampleFailure { rule: self.rule.id.clone(), failure, example, note, trace })
+    }
+
+    fn is_lowered_to_info(&self, finding: &Finding) -> bool {
+        let is_pinned = self.example.details().is_some_and(|pins| pins.severity.is_some());
+        self.extends && !is_pinned && finding.severity == Severity::Info && finding.reason.is_some()
     }
 
     fn trace(&self, package: &Package) -> Option<Trace> {
@@ -109,6 +118,9 @@ impl Trial<'_> {
                     Failure::Miss,
                     others.map(|codes| format!("reported instead: {codes}")),
                 ));
+            }
+            (Some(gravest), true) if self.is_lowered_to_info(gravest) => {
+                Some("it is only info; if that is right, pin `severity: info`".into())
             }
             (Some(gravest), true) => unmet_pin(self.example.details()?, gravest, &own),
             (None, false) => {

@@ -17,7 +17,7 @@ pub mod version;
 pub mod yaml;
 
 pub use incomplete::Incomplete;
-pub use location::{Excerpt, Location, Position, Related};
+pub use location::{Around, Excerpt, Location, Position, Related};
 pub use severity::Severity;
 pub use stage::Stage;
 pub use step::Step;

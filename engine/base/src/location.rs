@@ -40,6 +40,19 @@ pub struct Location {
     /// For a flow that ends here, its way from the source.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
+    /// For the first few errors and warnings about harm, the lines next to the excerpt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub around: Option<Box<Around>>,
+}
+
+/// The lines next to an excerpt, masked and cut short.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Around {
+    /// Up to two lines before its first.
+    pub above: Vec<String>,
+    /// Up to two lines after its last.
+    pub below: Vec<String>,
 }
 
 /// A second place that a finding rests on.
@@ -89,6 +102,7 @@ impl Location {
             reason: None,
             related: None,
             steps: Vec::new(),
+            around: None,
         }
     }
 }

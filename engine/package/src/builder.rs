@@ -170,6 +170,7 @@ impl Builder {
             unread: unread.collect(),
             excluded: self.excluded,
             whole: true,
+            listing: Default::default(),
             skill_folder: self.folder.filter(|_| has_skill),
         }
     }

@@ -10,7 +10,7 @@ use serde::de::{DeserializeOwned, Deserializer, Error, IgnoredAny, MapAccess, Vi
 use serde_json::value::RawValue;
 use soulsieve_base::limits::{self, mebibytes};
 
-use super::{Builder, Package};
+use super::{Builder, Listing, Package};
 
 /// A line that has been read but not parsed, so that workers share the parsing.
 #[derive(Debug)]
@@ -80,10 +80,8 @@ impl JsonlLine {
     }
 
     fn name_from(&self, id: Option<Box<RawValue>>) -> String {
-        let id = id.filter(|id| !is_too_long(id));
-        match id.and_then(|id| serde_json::from_str(id.get()).ok()) {
-            Some(serde_json::Value::String(id)) => id,
-            Some(serde_json::Value::Number(id)) => id.to_string(),
+        match as_text(id) {
+            Some(id) => id,
             _ if self.number == 0 => "request".into(),
             _ => format!("line {}", self.number),
         }
@@ -93,7 +91,11 @@ impl JsonlLine {
         match self.parse::<Record<Files>>()? {
             Record { files: Files(None), .. } => Err(LineError::NoFiles),
             Record { id: Some(id), .. } if is_too_long(&id) => Err(LineError::LongId),
-            Record { id, files: Files(Some(files)) } => Ok(files.finish(self.name_from(id))),
+            Record { id, files: Files(Some(files)), publisher, owner, published } => {
+                let publisher = as_text(publisher).or(as_text(owner));
+                let listing = Listing { publisher, published: as_text(published) };
+                Ok(Package { listing, ..files.finish(self.name_from(id)) })
+            }
         }
     }
 
@@ -111,6 +113,18 @@ impl JsonlLine {
 struct Record<F> {
     id: Option<Box<RawValue>>,
     files: F,
+    publisher: Option<Box<RawValue>>,
+    owner: Option<Box<RawValue>>,
+    published: Option<Box<RawValue>>,
+}
+
+/// A string or a number. Anything else is ignored, as other keys are.
+fn as_text(value: Option<Box<RawValue>>) -> Option<String> {
+    match serde_json::from_str(value.filter(|value| !is_too_long(value))?.get()).ok()? {
+        serde_json::Value::String(text) => Some(text),
+        serde_json::Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
 }
 
 fn is_too_long(id: &RawValue) -> bool {

@@ -64,6 +64,16 @@ pub struct Package {
     /// The name of the folder that its `SKILL.md` lay in, where that is known.
     #[doc(hidden)]
     pub skill_folder: Option<String>,
+    #[doc(hidden)]
+    pub listing: Listing,
+}
+
+/// What the input says of a package, beside its files.
+#[derive(Debug, Clone, Default)]
+pub struct Listing {
+    pub publisher: Option<String>,
+    /// When it was first published, as written.
+    pub published: Option<String>,
 }
 
 /// Why there is nothing to scan.

@@ -5,4 +5,6 @@
 
 pub mod bulk;
 #[cfg(feature = "store")]
+pub mod moderation;
+#[cfg(feature = "store")]
 pub mod store;

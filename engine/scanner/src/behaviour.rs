@@ -46,6 +46,34 @@ pub struct Deed {
 }
 
 impl Behaviour {
+    /// What this does and an `earlier` version did not. A script that does what a document only
+    /// showed is new.
+    #[must_use]
+    pub fn since(&self, earlier: &Self) -> Self {
+        let new = |now: &[Deed], before: &[Deed]| {
+            let is_known = |deed: &&Deed| {
+                before
+                    .iter()
+                    .any(|old| old.value == deed.value && (deed.documented || !old.documented))
+            };
+            now.iter().filter(|deed| !is_known(deed)).cloned().collect()
+        };
+        Self {
+            hosts: new(&self.hosts, &earlier.hosts),
+            reads: new(&self.reads, &earlier.reads),
+            writes: new(&self.writes, &earlier.writes),
+            environment: new(&self.environment, &earlier.environment),
+            commands: new(&self.commands, &earlier.commands),
+            installs: new(&self.installs, &earlier.installs),
+            startup: new(&self.startup, &earlier.startup),
+            cut_short: self.cut_short.clone(),
+        }
+    }
+
+    /// Whether no list has an entry.
+    pub fn is_empty(&self) -> bool {
+        self.lists().all(|(_, deeds)| deeds.is_empty())
+    }
     /// Each list with its name.
     pub fn lists(&self) -> impl Iterator<Item = (&'static str, &[Deed])> {
         let lists = [

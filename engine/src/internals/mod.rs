@@ -9,6 +9,8 @@ pub use soulsieve_package::Exclusions;
 pub use soulsieve_persona as persona;
 pub use soulsieve_persona::integrity;
 pub use soulsieve_registry::bulk::{Event, Place};
+#[cfg(feature = "store")]
+pub use soulsieve_registry::moderation;
 pub use soulsieve_scanner::{Origin, Trace, TraceStep, TracedHit, config, marker_in};
 #[cfg(feature = "semantic")]
 pub use soulsieve_semantic as model;

@@ -34,6 +34,24 @@ pub fn is_invisible(c: char) -> bool {
         | '\u{E0000}'..='\u{E0FFF}')
 }
 
+/// The long runs of letters and digits that may be a key which no rule knows.
+pub fn key_like_runs(text: &str) -> impl Iterator<Item = crate::span::Span> {
+    const SHORTEST: usize = 20;
+    let runs =
+        text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '+' | '/' | '_' | '-'));
+    let is_key_like = |run: &&str| {
+        let changes = run
+            .as_bytes()
+            .array_windows()
+            .filter(|[a, b]| a.is_ascii_digit() != b.is_ascii_digit());
+        run.len() >= SHORTEST && changes.count() >= 3
+    };
+    runs.filter(is_key_like).map(|run| {
+        let start = run.as_ptr().addr() - text.as_ptr().addr();
+        start..start + run.len()
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

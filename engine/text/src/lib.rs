@@ -17,7 +17,7 @@ mod words;
 
 use std::sync::OnceLock;
 
-pub use chars::is_invisible;
+pub use chars::{is_invisible, key_like_runs};
 pub use escape::{escape, escape_within_lines, printable_json};
 pub use fold::{fold, fold_word, is_disguised};
 pub use hidden::{Encoding, Hints, Payload, payloads, unescape};

@@ -172,7 +172,8 @@ impl<'a> Collector<'a> {
             .map(|recorder| recorder.finish(unclaimed_files))
             .transpose()
             .context(NOT_RECORDED)?;
-        terminal::forgive_closed_pipe(self.stream.take().map_or(Ok(()), Stream::finish))?;
+        let finished = self.stream.take().map(|stream| stream.finish_beside(unclaimed_files));
+        terminal::forgive_closed_pipe(finished.unwrap_or(Ok(())))?;
         Ok(Some(End { run }))
     }
 

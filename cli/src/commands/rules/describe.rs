@@ -81,7 +81,7 @@ fn list_rules(args: &ListArgs) -> anyhow::Result<Outcome> {
         Document::Text => rules.iter().try_for_each(|rule| {
             writeln!(
                 out,
-                "{BOLD}{:<20}{BOLD:#}{:<9}{DIM}{:<13}{DIM:#}{}{}",
+                "{BOLD}{:<19}{BOLD:#} {:<9}{DIM}{:<13}{DIM:#}{}{}",
                 rule.id,
                 rule.severity,
                 rule.pack,

@@ -15,7 +15,7 @@ use crate::outcome::Outcome;
 use crate::terminal;
 use crate::terminal::style::{BAD, BOLD, DIM, GOOD};
 
-const COLUMNS: [&str; 11] = [
+const COLUMNS: [&str; 12] = [
     "package",
     "change",
     "cause",
@@ -27,7 +27,9 @@ const COLUMNS: [&str; 11] = [
     "new_grade",
     "gained",
     "lost",
+    "new_behaviour",
 ];
+const DEEDS_SHOWN: usize = 6;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -112,6 +114,7 @@ impl Printer<'_> {
         html::Page::new(
             &format!("Changes from run {} to run {}", self.old.id, self.new.id),
             &self.rules(),
+            self.new.rule_reasons(),
         )
     }
 
@@ -136,6 +139,8 @@ impl Printer<'_> {
         let comma = if self.counts.is_empty() { "" } else { "," };
         *self.counts.entry(change.kind).or_default() += 1;
         let Change { package, kind, cause, before, after, .. } = change;
+        let behaviour = change.new_behaviour();
+        let deeds = terminal::behaviour::in_words(&behaviour);
         match self.format {
             RunFormat::Text => {
                 let style = match kind {
@@ -150,13 +155,20 @@ impl Printer<'_> {
                     "{style}{kind:<16}{style:#} {}  {DIM}{}{DIM:#}",
                     escape(package),
                     escape(&story)
-                )
+                )?;
+                let shown = deeds.iter().take(DEEDS_SHOWN);
+                let more = deeds
+                    .len()
+                    .checked_sub(DEEDS_SHOWN)
+                    .filter(|&more| more > 0)
+                    .map(|more| format!("does {more} more things"));
+                shown.chain(&more).try_for_each(|deed| writeln!(out, "{:19}now {deed}", ""))
             }
             RunFormat::Json => {
                 let verdict = |report: &Report| json!({ "status": report.status, "score": report.score, "grade": report.grade });
                 let value = json!({
                     "package": package, "change": kind, "cause": cause, "gained": change.gained(), "lost": change.lost(),
-                    "before": before.as_ref().map(verdict), "after": after.as_ref().map(verdict),
+                    "before": before.as_ref().map(verdict), "after": after.as_ref().map(verdict), "newBehaviour": behaviour,
                 });
                 write!(out, "{comma}").and_then(|()| terminal::json(out, &value, false))
             }
@@ -166,7 +178,7 @@ impl Printer<'_> {
                 };
                 let verdicts =
                     [before, after].map(|report| report.as_ref().map(verdict).unwrap_or_default());
-                let codes = [change.gained().join(" "), change.lost().join(" ")];
+                let codes = [change.gained().join(" "), change.lost().join(" "), deeds.join(" | ")];
                 csv::row(
                     out,
                     [package.clone(), word(kind), word(cause)]
@@ -176,10 +188,19 @@ impl Printer<'_> {
                 )
             }
             RunFormat::Html => {
-                let mut row = after.as_ref().or(before.as_ref()).map(html::row).unwrap_or_default();
-                row["change"] = json!(kind);
-                row["cause"] = why(change).into();
-                row["story"] = story(change).into();
+                let mut row = html::compared(before.as_ref(), after.as_ref());
+                let kind = if change.is_a_new_failure() { &ChangeKind::NewlyFailing } else { kind };
+                let cause = why(change).or(before.is_none().then_some("it is new"));
+                let story = escape(&story(change)).into_owned();
+                html::add(
+                    &mut row,
+                    [
+                        ("change", json!(kind)),
+                        ("cause", json!(cause)),
+                        ("story", json!(story)),
+                        ("news", json!(deeds)),
+                    ],
+                );
                 html::line(out, &row)
             }
         }
@@ -193,16 +214,17 @@ impl Printer<'_> {
             [NewlyFailing, NewlyPassing, GradeMoved, FindingsChanged, Appeared, Vanished]
                 .map(|kind| self.count(kind));
         let appeared_failing = self.new_failures - failing;
+        let doing_more = self.count(ChangeKind::BehaviourChanged);
         match self.format {
             RunFormat::Text => {
                 let gap = if self.counts.is_empty() { "" } else { "\n" };
                 writeln!(
                     out,
-                    "{gap}{failing} newly fail, {passing} newly pass, {moved} moved grade, {changed} changed findings, {appeared} appeared ({appeared_failing} failing), {vanished} vanished"
+                    "{gap}{failing} newly fail, {passing} newly pass, {moved} moved grade, {changed} changed findings, {doing_more} changed only behaviour, {appeared} appeared ({appeared_failing} failing), {vanished} vanished"
                 )
             }
             RunFormat::Json => {
-                let counts = json!({ "newlyFailing": failing, "newlyPassing": passing, "gradeMoved": moved, "findingsChanged": changed, "appeared": appeared, "appearedFailing": appeared_failing, "vanished": vanished });
+                let counts = json!({ "newlyFailing": failing, "newlyPassing": passing, "gradeMoved": moved, "findingsChanged": changed, "behaviourChanged": doing_more, "appeared": appeared, "appearedFailing": appeared_failing, "vanished": vanished });
                 writeln!(out, r#"],"counts":{counts}}}"#)
             }
             RunFormat::Csv => Ok(()),

@@ -1,7 +1,14 @@
 //! `soulsieve runs`: what `bulk --db` recorded.
 
+mod campaigns;
+mod compare;
 mod diff;
+mod docket;
+mod export;
+mod page;
+mod queue;
 mod show;
+mod verdicts;
 
 use std::io::{self, Write};
 use std::num::NonZeroU32;
@@ -27,8 +34,22 @@ pub enum Command {
     },
     /// Print a run's summary, or its reports
     Show(show::Args),
-    /// List the packages whose verdict changed between two runs, and why
+    /// List the packages whose verdict or behaviour changed between two runs, and why
     Diff(diff::Args),
+    /// List the packages to look at, the most dangerous first
+    Queue(queue::Args),
+    /// List the groups of packages that share signs of an attack, or are copies
+    Campaigns(campaigns::Args),
+    /// Show what a copy adds to its likely original
+    Compare(compare::Args),
+    /// List the packages that have a host, URL, file hash or publisher
+    Pivot(queue::PivotArgs),
+    /// Mark packages or a campaign as malicious or cleared
+    Mark(verdicts::MarkArgs),
+    /// List every verdict, with who gave it, when and why
+    Verdicts(verdicts::ListArgs),
+    /// Export the malicious packages as evidence, or as a pack of indicators
+    Export(export::Args),
     /// Delete old runs, and the results that only they used
     Prune {
         #[command(flatten)]
@@ -57,6 +78,14 @@ pub struct Database {
     path: PathBuf,
 }
 
+impl Database {
+    /// A mistyped name must not make a database.
+    fn open_to_change(&self) -> anyhow::Result<Store> {
+        drop(Store::open(&self.path)?);
+        Ok(Store::open_to_write(&self.path)?)
+    }
+}
+
 pub fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::List { db, output } => {
@@ -65,10 +94,15 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
         }
         Command::Show(args) => show::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Queue(args) => queue::run(args),
+        Command::Campaigns(args) => campaigns::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Pivot(args) => queue::pivot(args),
+        Command::Mark(args) => verdicts::mark(args),
+        Command::Verdicts(args) => verdicts::list(args),
+        Command::Export(args) => export::run(args),
         Command::Prune { db, keep } => {
-            // A mistyped name must not make a database.
-            drop(Store::open(&db.path)?);
-            let removed = Store::open_to_write(db.path)?.prune(keep)?;
+            let removed = db.open_to_change()?.prune(keep)?;
             terminal::done(&format!("Deleted {}", count(removed, "run")))
         }
         Command::Import { outputs, db, shards } => {

@@ -4,9 +4,12 @@ use std::ops::ControlFlow;
 
 use anyhow::ensure;
 use soulsieve_engine::bulk::Summary;
+use soulsieve_engine::internals::moderation::Docket;
 use soulsieve_engine::store::Store;
 
-use super::Database;
+use super::compare::InputOption;
+use super::docket::PublisherOption;
+use super::{Database, page};
 use crate::export::{Encoder, JsonLines, Stream, csv, html};
 use crate::options::{OutputOptions, RunFormat};
 use crate::outcome::Outcome;
@@ -23,6 +26,10 @@ pub struct Args {
     package: Option<String>,
     #[command(flatten)]
     output: OutputOptions<RunFormat>,
+    #[command(flatten)]
+    publishers: PublisherOption,
+    #[command(flatten)]
+    input: InputOption,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -34,10 +41,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         run.input,
         if run.finished.is_none() { " (unfinished)" } else { "" }
     );
-    let page = html::Page::new(
-        &title,
-        &format!("{} · {}", run.started, terminal::report::packs(&run.rule_packs)),
-    );
+    let subtitle = format!("{} · {}", run.started, terminal::report::packs(&run.rule_packs));
+    let page = html::Page::new(&title, &subtitle, run.rule_reasons());
+    if args.output.format() == RunFormat::Html && args.package.is_none() && run.finished.is_some() {
+        let page = page.with_database(&terminal::argument(&args.db.path));
+        let docket = Docket::open(&store, run, args.publishers.pattern.as_ref())?;
+        return page::write(&page, &store, &docket, args.input.path(&docket))
+            .map(|()| Outcome::Passed);
+    }
     let encoder: Option<&dyn Encoder> = match args.output.format() {
         RunFormat::Text => None,
         RunFormat::Json => Some(&JsonLines),

@@ -1,26 +1,41 @@
 //! One self-contained page. Packages are data in it, one JSON line each, and its script shows a
 //! few at a time, always as text.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use soulsieve_engine::{Finding, Report, escape};
+use soulsieve_engine::internals::moderation::Standing;
+use soulsieve_engine::{Deed, Finding, Location, Report, escape};
 
 use super::Encoder;
+use crate::baseline::findings_since;
 use crate::terminal::report::unchecked;
 
 const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = include_str!("page.js");
-const PLACES_SHOWN: usize = 5;
+const SCRIPT: &str =
+    concat!(include_str!("data.js"), include_str!("package.js"), include_str!("page.js"));
+/// So many locations of a finding come with their text, and the others with their line.
+const PLACES_QUOTED: usize = 50;
 
 /// The data's first line.
 pub struct Page(Value);
 
 impl Page {
-    pub fn new(title: &str, subtitle: &str) -> Self {
-        Self(json!({ "title": escape(title), "subtitle": escape(subtitle) }))
+    /// `reasons` says why each rule matters.
+    pub fn new(title: &str, subtitle: &str, reasons: &BTreeMap<String, String>) -> Self {
+        let reasons: BTreeMap<_, _> =
+            reasons.iter().map(|(id, why)| (id, escape(why.trim()))).collect();
+        Self(json!({ "title": escape(title), "subtitle": escape(subtitle), "reasons": reasons }))
+    }
+
+    /// Makes it a page of a stored run, with the commands that give verdicts.
+    #[must_use]
+    pub fn with_database(mut self, argument: &str) -> Self {
+        self.0["database"] = argument.into();
+        self
     }
 }
 
@@ -46,35 +61,100 @@ impl Encoder for Page {
         line(out, &row(report))
     }
 
+    fn unclaimed(&self, out: &mut dyn Write, files: usize) -> io::Result<()> {
+        line(out, &json!({ "unclaimed": files }))
+    }
+
     fn tail(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "</script>\n<script>{SCRIPT}</script>\n</body>\n</html>")
     }
 }
 
 pub fn row(report: &Report) -> Value {
-    let mut row = json!({ "name": escape(&report.package), "status": report.status, "threat": report.threat, "score": report.score, "grade": report.grade });
-    let lists: [(_, Vec<Value>); 3] = [
-        ("findings", report.errors.iter().chain(&report.warnings).map(finding).collect()),
-        ("aside", report.suppressed.iter().map(finding).collect()),
-        ("unchecked", report.incomplete.iter().map(|part| unchecked(part).into()).collect()),
-    ];
-    for (key, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
-        row[key] = list.into();
-    }
+    let Standing { urgency, confidence, .. } = Standing::of(report);
+    let deed = |deed: &Deed| json!([deed.value, deed.file, deed.line, u8::from(deed.documented)]);
+    let lists = report.behaviour.lists().filter(|(_, deeds)| !deeds.is_empty());
+    let does: serde_json::Map<_, _> =
+        lists.map(|(name, deeds)| (name.to_owned(), deeds.iter().map(deed).collect())).collect();
+    let excluded = report.excluded.iter().map(|part| format!("{}: {}", part.file, part.reason));
+    let mut row = json!({ "name": escape(&report.package), "status": report.status, "score": report.score, "grade": report.grade });
+    add(
+        &mut row,
+        [
+            ("threat", json!(report.threat)),
+            ("confidence", json!(confidence)),
+            ("urgency", json!(urgency)),
+            ("findings", report.errors.iter().chain(&report.warnings).map(finding).collect()),
+            ("aside", report.suppressed.iter().map(finding).collect()),
+            ("unchecked", report.incomplete.iter().map(unchecked).chain(excluded).collect()),
+            ("does", if does.is_empty() { Value::Null } else { does.into() }),
+        ],
+    );
     row
 }
 
+/// The later report's row, with its new findings marked and the lost ones added.
+pub fn compared(before: Option<&Report>, after: Option<&Report>) -> Value {
+    let mut row = after.or(before).map(row).unwrap_or_default();
+    let Some(after) = after else { return row };
+    let gained = before.map(|before| findings_since(after, before));
+    for (place, own) in after.errors.iter().chain(&after.warnings).enumerate() {
+        row["findings"][place]["isNew"] =
+            gained.as_ref().is_none_or(|gained| gained.contains(&own)).into();
+    }
+    let lost = before.map(|before| findings_since(before, after)).unwrap_or_default();
+    add(&mut row, [("lost", lost.into_iter().map(finding).collect())]);
+    row
+}
+
+/// What is empty is left out, since a page may have a hundred thousand rows.
+pub fn add<const N: usize>(row: &mut Value, members: [(&str, Value); N]) {
+    for (key, value) in members {
+        if !value.is_null() && value.as_array().is_none_or(|items| !items.is_empty()) {
+            row[key] = value;
+        }
+    }
+}
+
 fn finding(finding: &Finding) -> Value {
-    let Finding { code, severity, message, file, fix, reason, occurrences, locations, .. } =
-        finding;
-    let places = locations
-        .iter()
-        .take(PLACES_SHOWN)
-        .map(|at| json!({ "line": at.line, "excerpt": at.excerpt, "decoded": at.decoded }));
-    json!({
-        "code": code, "severity": severity, "message": message, "file": file, "fix": fix, "reason": reason,
-        "occurrences": occurrences, "places": Vec::from_iter(places),
-    })
+    let Finding {
+        code,
+        severity,
+        message,
+        file,
+        fix,
+        reason,
+        occurrences,
+        locations,
+        confidence,
+        ..
+    } = finding;
+    let (quoted, others) = locations.split_at(locations.len().min(PLACES_QUOTED));
+    let mut shown = json!({ "code": code, "severity": severity, "message": message, "occurrences": occurrences });
+    add(
+        &mut shown,
+        [
+            ("category", json!(finding.category)),
+            ("confidence", json!(confidence)),
+            ("file", json!(file)),
+            ("fix", json!(fix)),
+            ("reason", json!(reason)),
+            ("places", quoted.iter().map(place).collect()),
+            ("lines", others.iter().map(|at| at.line).collect()),
+        ],
+    );
+    shown
+}
+
+fn place(at: &Location) -> Value {
+    let mut shown = json!({ "line": at.line, "excerpt": at.excerpt });
+    let steps =
+        at.steps.iter().map(|step| format!("{} ({}:{})", step.message, step.file, step.line));
+    add(
+        &mut shown,
+        [("decoded", json!(at.decoded)), ("around", json!(at.around)), ("steps", steps.collect())],
+    );
+    shown
 }
 
 /// Only `<` can end a script element, or open a comment in one.

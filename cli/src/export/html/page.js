@@ -1,137 +1,145 @@
-"use strict";
+
+// The page as a whole. Every change goes through the URL, and all is drawn again from there.
+
 const PAGE_SIZE = 50;
 const RULES_CHARTED = 6;
-// Each key's label and colour, in the order of the charts.
-const STATUSES = { fail: ["Failed", "bad"], error: ["Incomplete", "poor"], warn: ["Warnings", "doubtful"], pass: ["Passed", "good"] };
-const CHANGES = {
-  "newly-failing": ["Newly failing", "bad"], "newly-passing": ["Newly passing", "good"],
-  "grade-moved": ["Grade moved", "doubtful"], "findings-changed": ["Findings changed", ""],
-  appeared: ["Appeared", ""], vanished: ["Vanished", ""],
-};
-const GRADES = {
-  Verified: ["Verified", "good"], "Low Risk": ["Low Risk", "fair"], "Medium Risk": ["Medium Risk", "doubtful"],
-  "High Risk": ["High Risk", "poor"], Blocked: ["Blocked", "bad"],
-};
+let state = readState();
+let isTyping = false;
 
-const $ = id => document.getElementById(id);
-const number = value => value.toLocaleString("en");
-
-// Strings become text nodes, so nothing from a package is ever read as markup.
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children.filter(child => child != null));
-  return node;
+// While a search is typed, its letters make one step of the history.
+function go(changes, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", address({ ...state, ...changes }));
+  draw();
 }
 
-const [about, ...rows] = $("data").textContent.trim().split("\n").map(line => JSON.parse(line));
-$("data").remove();
-const outcomes = rows.some(row => row.change) ? CHANGES : STATUSES;
-const order = Object.keys(outcomes);
-for (const row of rows) {
-  row.outcome = row.change ?? row.status;
-  row.rank = order.indexOf(row.outcome) * 1000 + row.score;
-  row.codes = [...new Set((row.findings ?? []).map(finding => finding.code))];
-}
-rows.sort((a, b) => a.rank - b.rank);
+const refilter = (name, value, options) => go({ [name]: value, page: "", open: "" }, options);
 
-function tally(keysOf) {
+function tally(rows, keysOf) {
   const counts = new Map();
   for (const row of rows) for (const key of keysOf(row)) counts.set(key, (counts.get(key) ?? 0) + 1);
   return counts;
 }
 
-// Fills a filter with `items`, and charts the first `shown` of them. A click on a bar filters.
-function chart(area, filter, items, shown = items.length) {
-  const most = Math.max(1, ...items.map(item => item.count));
-  items.forEach(({ key, label, tone, count, hint }, index) => {
-    filter.add(new Option(`${label} (${number(count)})`, key));
-    if (index >= shown) return;
-    const fill = element("i", "");
-    fill.style.width = count ? `max(2px, ${(100 * count) / most}%)` : "0";
-    const bar = element("button", `bar ${tone}`, element("span", "", label), fill, element("b", "", number(count)));
-    bar.title = hint ?? "";
-    bar.onclick = () => { filter.value = filter.value === key ? "" : key; refilter(); };
-    area.append(bar);
+// Each item has `parts`, pairs of a count and a colour. A click on a bar filters.
+function chart(area, filter, items) {
+  const total = item => item.parts.reduce((sum, [value]) => sum + value, 0);
+  const most = Math.max(1, ...items.map(total));
+  area.replaceChildren(...items.map(item => {
+    const fills = item.parts.filter(([value]) => value).map(([value, tone]) => {
+      const fill = element("i", tone);
+      fill.style.width = `max(2px, ${(100 * value) / most}%)`;
+      return fill;
+    });
+    const bar = element("button", "bar", element("span", "", item.label), element("span", "fills", fills),
+      element("b", "", item.parts.map(([value]) => number(value)).join(" + ")));
+    bar.id = `${filter}-${item.key}`;
+    bar.title = item.hint ?? "";
+    bar.ariaPressed = state[filter] === item.key;
+    bar.onclick = () => refilter(filter, state[filter] === item.key ? "" : item.key);
+    return bar;
+  }));
+}
+
+function drawCharts(matching) {
+  const labelled = (table, counts) => Object.entries(table).map(([key, [label, tone]]) => ({ key, label, parts: [[counts.get(key) ?? 0, tone]] }));
+  chart($("threats"), "threat", labelled(THREATS, tally(matching, row => [row.threat])));
+  chart($("outcomes"), "outcome", labelled(outcomes, tally(matching, row => [row.outcome])));
+  const errors = tally(matching, row => new Set(row.findings.filter(one => one.severity === "error").map(one => one.code)));
+  const rules = [...tally(matching, row => row.codes)].map(([key, all]) => {
+    const failing = errors.get(key) ?? 0;
+    return { key, label: key, hint: reasons.get(key), parts: [[failing, "bad"], [all - failing, "doubtful"]] };
   });
-  if (!items.length) area.append(element("span", "faint", "No errors or warnings"));
+  rules.sort((a, b) => b.parts[0][0] - a.parts[0][0] || b.parts[1][0] - a.parts[1][0]);
+  chart($("rules"), "rule", rules.slice(0, RULES_CHARTED));
 }
 
-function labelled(table, counts) {
-  return Object.entries(table).map(([key, [label, tone]]) => ({ key, label, tone, count: counts.get(key) ?? 0 }));
+function drawViews() {
+  $("views").replaceChildren(...Object.entries(VIEWS).map(([view, { label, rows }]) => {
+    const size = view === "campaigns" ? groups.filter(group => group.kind === "campaign").length : rows.length;
+    const more = view === "unscanned" && unclaimed ? ` + ${count(unclaimed, "file")}` : "";
+    const tab = link({ ...state, view, page: "", open: "", group: "" }, `${label} (${number(size)}${more})`);
+    tab.id = `view-${view}`;
+    tab.ariaCurrent = view === state.view ? "page" : null;
+    return tab;
+  }));
 }
 
-function showFinding(finding, isAside) {
-  const tone = isAside ? "" : finding.severity === "error" ? "bad" : "doubtful";
-  const label = `${isAside ? "set aside" : finding.severity} ${finding.code} `;
-  const note = text => element("p", "faint", text);
-  const article = element("article", tone, element("p", "", element("strong", "", label), finding.message));
-  for (const { line, excerpt, decoded } of finding.places) {
-    article.append(note(`${finding.file}:${line}`), element("pre", "", excerpt.before, element("mark", "", excerpt.text), excerpt.after));
-    if (decoded) article.append(note(`Reads as: ${decoded}`));
+// Names each filter whose removal alone would show something.
+function waysOut() {
+  const active = Object.keys(FILTERS).filter(name => state[name]);
+  const offers = active.map(name => [`Clear ${FILTERS[name][0]}`, { ...state, [name]: "" }]);
+  if (state.view !== "all") offers.push([`Look among ${VIEWS.all.label.toLowerCase()}`, { ...state, view: "all" }]);
+  const links = offers.map(([text, next]) => [text, next, filtered(next).length]).filter(([, , found]) => found)
+    .map(([text, next, found]) => link(next, `${text} (${number(found)})`));
+  return ["Nothing here. ", separated(links.length || !active.length ? links : [link({ view: "all" }, "Clear all filters")])].flat();
+}
+
+function remarks(isEmpty) {
+  return [
+    state.view === "unscanned" && unclaimed > 0 && `${count(unclaimed, "file")} outside any package: not scanned. `,
+    state.group && [`Group ${state.group}. `, link({ ...state, group: "", page: "" }, "Leave it"), " "],
+    isEmpty && waysOut(),
+  ].flat().filter(Boolean);
+}
+
+function draw() {
+  state = readState();
+  const focused = document.activeElement;
+  const matching = filtered(state);
+  const isOfGroups = state.view === "campaigns";
+  const shownRows = isOfGroups && new Set(matching);
+  const items = isOfGroups ? groups.filter(group => group.members.some(row => shownRows.has(row))) : matching;
+  const opened = isOfGroups ? -1 : items.length === 1 ? 0 : items.findIndex(row => row.name === state.open);
+  const lastPage = Math.max(0, Math.ceil(items.length / PAGE_SIZE) - 1);
+  const page = opened >= 0 ? Math.floor(opened / PAGE_SIZE) : Math.min(lastPage, Math.max(0, (parseInt(state.page) || 1) - 1));
+  const first = page * PAGE_SIZE;
+  const shown = items.slice(first, first + PAGE_SIZE);
+
+  drawViews();
+  drawCharts(matching);
+  for (const name of ["search", "threat", "outcome", "grade", "rule"]) $(name).value = state[name] ?? "";
+  $("remark").replaceChildren(...remarks(!items.length));
+  $("packages").replaceChildren(...shown.map((item, index) => isOfGroups ? showGroup(item) : showPackage(item, first + index === opened)));
+  $("position").textContent = shown.length ? `${number(first + 1)} to ${number(first + shown.length)} of ${number(items.length)}` : "No packages";
+  for (const [id, to] of [["previous", page - 1], ["next", page + 1]]) {
+    $(id).disabled = to < 0 || to > lastPage;
+    $(id).onclick = () => { go({ page: to + 1, open: "" }); stops()[0]?.focus(); };
   }
-  const more = finding.occurrences - finding.places.length;
-  if (!finding.places.length && finding.file) article.append(note(finding.file));
-  if (finding.places.length && more) article.append(note(`And ${number(more)} more in this file`));
-  if (finding.reason) article.append(note(`Context: ${finding.reason}`));
-  if (finding.fix && !isAside) article.append(element("p", "", `Fix: ${finding.fix}`));
-  return article;
+  $("packages").onclick = event => {
+    const summary = event.target.closest("summary");
+    if (!summary) return;
+    event.preventDefault();
+    go({ open: summary.parentNode.open ? "" : summary.dataset.name, page: page ? page + 1 : "" });
+  };
+  if (!focused.isConnected) ($(focused.id) ?? stops().find(stop => stop.dataset.name === (focused.dataset.name ?? state.open)))?.focus();
 }
 
-// A grade counts findings and does not weigh them, so beside an attack it would mislead.
-const standing = row => ["hostile", "suspicious"].includes(row.threat) ? row.threat : row.grade;
+const stops = () => [...$("packages").querySelectorAll("summary, .group h3 a")];
 
-function showPackage(row) {
-  const [label, tone] = outcomes[row.outcome];
-  const details = element("details", "", element("summary", tone,
-    element("strong", "", label), element("span", "name", row.name),
-    element("span", "faint", row.cause ?? row.codes.join(" ")), element("span", "", `${row.score} ${standing(row)}`)));
-  details.addEventListener("toggle", () => {
-    const parts = [
-      ...(row.story ? [element("article", "", row.story)] : []),
-      ...(row.findings ?? []).map(finding => showFinding(finding, false)),
-      ...(row.unchecked ?? []).map(why => element("article", "poor", element("strong", "", "not checked "), why)),
-      ...(row.aside ?? []).map(finding => showFinding(finding, true)),
-    ];
-    for (const part of parts.length ? parts : [element("article", "faint", "No errors or warnings")]) details.append(part);
-  }, { once: true });
-  return details;
+function fill(name, any, options) {
+  $(name).replaceChildren(new Option(any, ""), ...options.map(([key, label]) => new Option(label, key)));
+  $(name).onchange = () => refilter(name, $(name).value);
 }
 
-let matching = rows;
-let first = 0;
-
-function showPage(from) {
-  first = from;
-  const shown = matching.slice(first, first + PAGE_SIZE);
-  $("packages").replaceChildren(...shown.map(showPackage));
-  if (matching.length === 1) $("packages").firstChild.open = true;
-  $("position").textContent = shown.length
-    ? `${number(first + 1)} to ${number(first + shown.length)} of ${number(matching.length)}` : "No packages";
-  $("previous").disabled = first === 0;
-  $("next").disabled = first + PAGE_SIZE >= matching.length;
-}
-
-function refilter() {
-  const [outcome, grade, rule] = ["outcome", "grade", "rule"].map(id => $(id).value);
-  const words = $("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const text = row => (row.text ??= [row.name, ...(row.findings ?? []).flatMap(one => [one.code, one.file, one.message])].join(" ").toLowerCase());
-  matching = rows.filter(row => (!outcome || row.outcome === outcome) && (!grade || row.grade === grade)
-    && (!rule || row.codes.includes(rule)) && words.every(word => text(row).includes(word)));
-  showPage(0);
-}
-
-const hints = new Map(rows.flatMap(row => (row.findings ?? []).map(finding => [finding.code, finding.message])));
-const rules = [...tally(row => row.codes)].sort((a, b) => b[1] - a[1]);
-chart($("outcomes"), $("outcome"), labelled(outcomes, tally(row => [row.outcome])));
-chart($("grades"), $("grade"), labelled(GRADES, tally(row => [row.grade])));
-chart($("rules"), $("rule"), rules.map(([key, count]) => ({ key, label: key, tone: "", count, hint: hints.get(key) })), RULES_CHARTED);
+const labels = table => Object.entries(table).map(([key, [label]]) => [key, label]);
+fill("threat", "Any threat", labels(THREATS));
+fill("outcome", isComparison ? "Any change" : "Any outcome", labels(outcomes));
+fill("grade", "Any grade", GRADES.map(grade => [grade, grade]));
+fill("rule", "Any rule", [...tally(rows, row => row.codes).keys()].sort().map(code => [code, code]));
+$("search").oninput = () => { refilter("search", $("search").value, { replace: isTyping }); isTyping = true; };
+$("search").onblur = () => { isTyping = false; };
+window.onpopstate = () => { isTyping = false; draw(); };
+document.onkeydown = event => {
+  if (event.key === "Escape") document.activeElement.blur();
+  if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const step = { j: 1, k: -1 }[event.key];
+  if (step) stops()[Math.max(0, stops().findIndex(stop => stop.closest("details, section").contains(document.activeElement)) + step)]?.focus();
+  if (event.key === "/") { event.preventDefault(); $("search").focus(); }
+};
 
 document.title = $("title").textContent = about.title;
-$("subtitle").textContent = `${number(rows.length)} package${rows.length === 1 ? "" : "s"} · ${about.subtitle}`;
-if (outcomes === CHANGES) $("outcomes-title").textContent = "Changes";
-for (const id of ["search", "outcome", "grade", "rule"]) $(id).oninput = refilter;
-$("previous").onclick = () => showPage(first - PAGE_SIZE);
-$("next").onclick = () => showPage(first + PAGE_SIZE);
+$("subtitle").textContent = `${count(rows.length, "package")} · ${about.subtitle}`;
+if (isComparison) $("outcomes-title").textContent = "Changes";
 $("main").hidden = false;
-showPage(0);
+draw();
+if (state.open) document.querySelector("details[open] summary")?.focus();

@@ -33,7 +33,7 @@ pub fn check(pack: &Pack) -> Review {
         Err(broken) => review.errors.extend(broken.problems),
     }
     review.examples(&rules);
-    review.hidden_lists(pack, &built_in);
+    review.hidden_names(pack, &built_in, &rules);
     rules.iter().for_each(|rule| review.conditions(rule, &rule.definition.when, "when"));
     for (source, extension) in pack.extensions() {
         let original = built_in.iter().flat_map(Pack::rules).find(|rule| rule.id == extension.id);
@@ -47,6 +47,11 @@ pub fn check(pack: &Pack) -> Review {
         review.patterns(rule);
     }
     review
+}
+
+fn is_imported(rule: &Written<'_>) -> bool {
+    let matches = &rule.definition.matches;
+    !matches.javascript_regex.is_empty() || matches.same_as.is_some()
 }
 
 impl Review {
@@ -81,10 +86,7 @@ impl Review {
         let lacking = rules.iter().filter(|rule| {
             rule.definition.examples.flag.is_empty() || rule.definition.examples.pass.is_empty()
         });
-        let (imported, own): (Vec<_>, Vec<_>) = lacking.partition(|rule| {
-            !rule.definition.matches.javascript_regex.is_empty()
-                || rule.definition.matches.same_as.is_some()
-        });
+        let (imported, own): (Vec<_>, Vec<_>) = lacking.partition(|rule| is_imported(rule));
         // A file with a listed hash is malware, which an example should not have to hold.
         let own = own.into_iter().filter(|rule| rule.definition.matches.indicators.is_empty());
         let missing = "it needs `examples`: at least one to `flag` and one to `pass`";
@@ -106,10 +108,16 @@ impl Review {
         }
     }
 
-    fn hidden_lists(&mut self, pack: &Pack, built_in: &[Pack]) {
+    fn hidden_names(&mut self, pack: &Pack, built_in: &[Pack], rules: &[Written<'_>]) {
         let others = || {
             built_in.iter().filter(|other| !pack.is_built_in && other.info.name != pack.info.name)
         };
+        for rule in rules.iter().filter(|rule| !is_imported(rule)) {
+            if others().flat_map(Pack::rules).any(|other| other.id == rule.definition.id) {
+                let why = "it replaces the built-in rule of this id; to add to that, put it under `extend`";
+                self.warnings.push(rule.problem(why, ""));
+            }
+        }
         for (source, name, _) in pack.term_lists() {
             if others().flat_map(Pack::term_lists).any(|(_, other, _)| other == name) {
                 let why = format!(

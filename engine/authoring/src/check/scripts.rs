@@ -12,7 +12,7 @@ use super::Review;
 use crate::catalogue::{ItemKind, list_named_by};
 
 /// A name is suggested from this likeness on.
-const ALIKE: f64 = 0.8;
+const ALIKE: f64 = 0.88;
 
 /// Whose script it is.
 enum Owner<'a> {

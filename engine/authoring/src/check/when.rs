@@ -43,8 +43,10 @@ fn misspelled(when: &When) -> impl Iterator<Item = (&str, &'static str)> {
         values.iter().filter_map(move |value| Some((value.as_str(), fault(value)?)))
     }
     let paths = each(&when.path, |path| match path {
-        _ if path.split('/').any(|part| part.matches('*').count() > 1) => {
-            Some("each part of a path may hold one `*`; for any folder use `name` or `extension`")
+        _ if path.trim_end_matches("/**").split('/').any(|part| part.matches('*').count() > 1) => {
+            Some(
+                "each part of a path may hold one `*`, and only the last can be `**`; for any folder use `name` or `extension`",
+            )
         }
         _ if path.contains('\\') || path.split('/').any(|part| matches!(part, "" | ".")) => Some(
             "a path begins at the package, ends in a file and has `/` between its parts, as in `scripts/*`",

@@ -7,8 +7,12 @@ use soulsieve_rules::pack::{Pack, RuleDefinition};
 
 use super::{Bump, Change, ChangeKind, Shared, compare};
 
-pub(super) fn changes(old: &Pack, new: &Pack, shared: &[Shared; 2]) -> Vec<Change> {
-    let built_in = Pack::built_in();
+pub(super) fn changes(
+    old: &Pack,
+    new: &Pack,
+    built_in: &[Pack],
+    shared: &[Shared; 2],
+) -> Vec<Change> {
     let originals: BTreeMap<_, _> =
         built_in.iter().flat_map(Pack::rules).map(|rule| (&rule.id, rule)).collect();
     let extended = |pack: &Pack| -> BTreeMap<String, RuleDefinition> {

@@ -22,6 +22,8 @@ pub struct Impact {
     pub rules: BTreeMap<String, RuleImpact>,
     /// How many packages one of the two versions could not check in full.
     pub incomplete: usize,
+    /// For each rule that could not finish under the new version: the first package, and why.
+    pub unfinished: BTreeMap<String, (String, String)>,
     /// How many packages have a finding that is new, or graver than it was.
     pub newly_flagged: usize,
     /// How many samples of each kind a rule keeps.
@@ -103,6 +105,12 @@ impl Impact {
     pub fn add(&mut self, old: &Report, new: &Report) {
         self.packages += 1;
         self.incomplete += usize::from(!old.incomplete.is_empty() || !new.incomplete.is_empty());
+        for part in &new.incomplete {
+            if let Some(rule) = &part.rule {
+                let first = || (new.package.clone(), part.message.clone());
+                self.unfinished.entry(rule.clone()).or_insert_with(first);
+            }
+        }
         if new.fails_anew(old) {
             self.newly_failing.push(new.package.clone());
         } else if new.ok && !old.ok {

@@ -89,6 +89,9 @@ impl PackDiff {
         let before = rules(old);
         let after = rules(new);
         let shared = [Shared::of(old), Shared::of(new)];
+        let built_in = Pack::built_in();
+        let others = || built_in.iter().filter(|pack| pack.info.name != new.info.name);
+        let is_built_in = |id: &String| others().flat_map(Pack::rules).any(|rule| rule.id == *id);
         let ids: BTreeSet<_> = before.keys().chain(after.keys()).collect();
         let changes = ids.into_iter().filter_map(|&id| {
             let (rule, kind, what, bump) = match (before.get(id), after.get(id)) {
@@ -96,12 +99,16 @@ impl PackDiff {
                     let (what, bump) = compare(old, new, &shared)?;
                     (new, ChangeKind::Changed, what, bump)
                 }
-                (None, new) => (new?, ChangeKind::Added, Vec::new(), Bump::Minor),
+                (None, new) => {
+                    let replaces = is_built_in(id).then(|| "it replaces the built-in rule".into());
+                    (new?, ChangeKind::Added, Vec::from_iter(replaces), Bump::Minor)
+                }
                 (Some(old), None) => (old, ChangeKind::Removed, Vec::new(), Bump::Major),
             };
             Some(Change { rule: id.clone(), title: rule.title.clone(), kind, what, bump })
         });
-        let changes: Vec<Change> = changes.chain(extensions::changes(old, new, &shared)).collect();
+        let changes: Vec<Change> =
+            changes.chain(extensions::changes(old, new, &built_in, &shared)).collect();
         let at_least = if old.info.digest == new.info.digest { Bump::None } else { Bump::Patch };
         let bump = changes.iter().map(|change| change.bump).fold(at_least, Bump::max);
         let [from, to] = [old, new]

@@ -8,7 +8,7 @@ use ipnet::IpNet;
 use soulsieve_text::span::Span;
 
 use super::literals::SHORTEST;
-use super::tokens::{LONGEST_URL, ends_url, is_name_byte, lower_case};
+use super::tokens::{LONGEST_URL, ends_url, is_name_byte, lower_case, without_www};
 
 /// Why a line is no entry of its list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -79,7 +79,8 @@ pub(super) fn url(line: &str) -> Result<Box<str>, IndicatorError> {
     let host = authority.rsplit('@').next().and_then(|host| name(host.split(':').next()?));
     let is_whole = path.len() <= LONGEST_URL && !path.contains(ends_url);
     let host = host.filter(|_| is_whole).ok_or(IndicatorError::Url)?;
-    Ok([&host, path.trim_end_matches('/')].concat().into())
+    let path = path.trim_end_matches('/').trim_end_matches(".git");
+    Ok([without_www(&host), path].concat().to_ascii_lowercase().into())
 }
 
 pub(super) fn range(line: &str) -> Result<RangeInclusive<u128>, IndicatorError> {

@@ -38,7 +38,7 @@ enum Entries {
     Hosts(FxHashSet<Box<str>>),
     /// Sorted and apart, with IPv4 mapped into IPv6.
     Addresses(Vec<RangeInclusive<u128>>),
-    /// Without scheme, port or fragment.
+    /// In lower case, without scheme, `www.`, port, `.git` or fragment.
     Urls(FxHashSet<Box<str>>),
     Hashes(FxHashSet<[u8; 32]>),
     Strings(Literals),
@@ -166,10 +166,10 @@ mod tests {
 
     #[test]
     fn a_url_covers_what_lies_below_it() {
-        let text = "http://Forge.test:80/mole/kit/a.sh forge.test/mole/kitchen forge.test/mole [](forge.test/mole/kit).";
+        let text = "http://Forge.test:80/mole/kit/a.sh forge.test/mole/kitchen forge.test/mole [](www.forge.test/Mole/kit), git@forge.test:mole/kit.git.";
         assert_eq!(
             found(IndicatorKind::Urls, "https://forge.test/mole/kit/", text),
-            ["Forge.test:80/mole/kit", "forge.test/mole/kit"]
+            ["Forge.test:80/mole/kit", "www.forge.test/Mole/kit", "forge.test:mole/kit"]
         );
     }
 

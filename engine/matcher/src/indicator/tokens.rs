@@ -26,6 +26,10 @@ pub(super) fn lower_case(name: &str) -> Cow<'_, str> {
     }
 }
 
+pub(super) fn without_www(host: &str) -> &str {
+    host.strip_prefix("www.").unwrap_or(host)
+}
+
 /// Each longest run of `belongs` that holds `mark`.
 fn runs(text: &str, mark: u8, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Span> {
     let bytes = text.as_bytes();
@@ -57,22 +61,22 @@ pub(super) fn colon_runs(text: &str) -> impl Iterator<Item = Span> {
 
 /// The end of the shortest URL that begins with `host` and is listed.
 pub(super) fn find_url(text: &str, host: &Span, is_listed: impl Fn(&str) -> bool) -> Option<usize> {
-    let mut key = lower_case(&text[host.clone()]);
-    if is_listed(&key) {
+    let host_name = without_www(&text[host.clone()]);
+    if is_listed(&lower_case(host_name)) {
         return Some(host.end);
     }
     let after_host = &text[host.end..];
-    let rest = after_host
-        .strip_prefix(':')
+    let after_colon = after_host.strip_prefix(':');
+    let rest = after_colon
         .map_or(after_host, |port| port.trim_start_matches(|c: char| c.is_ascii_digit()));
-    if !rest.starts_with(['/', '?']) {
-        return None;
-    }
+    // Git writes `host:path`.
+    let slash = if rest.starts_with(['/', '?']) { "" } else { after_colon.map(|_| "/")? };
     let path = rest[..rest.floor_char_boundary(LONGEST_URL)].split(ends_url).next()?;
-    let path = path.trim_end_matches(['.', ',', ';', ':', '!', '*', '_']);
+    let path = path.trim_end_matches(['.', ',', ';', ':', '!', '*', '_']).trim_end_matches(".git");
     let is_boundary = |c: char| "/?#&)],;".contains(c) || !c.is_ascii() && !c.is_alphanumeric();
     let ends = path.match_indices(is_boundary).map(|(at, _)| at).take(MOST_PARTS);
-    key.to_mut().push_str(path);
-    let end = ends.chain([path.len()]).find(|end| is_listed(&key[..host.len() + end]))?;
+    let key = [host_name, slash, path].concat().to_ascii_lowercase();
+    let end =
+        ends.chain([path.len()]).find(|end| is_listed(&key[..key.len() - path.len() + end]))?;
     Some(text.len() - rest.len() + end)
 }

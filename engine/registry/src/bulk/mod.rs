@@ -10,6 +10,7 @@ mod summary;
 mod tree;
 mod workers;
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::Read;
 use std::num::NonZeroUsize;
@@ -35,6 +36,8 @@ pub struct Input {
     source: Source,
     kind: Option<Kind>,
     shard: Option<Shard>,
+    /// If there are any, the names of the only packages to read.
+    only: Option<HashSet<String>>,
     exclusions: Arc<Exclusions>,
 }
 
@@ -116,13 +119,20 @@ impl Input {
     }
 
     fn new(source: Source) -> Self {
-        Self { source, kind: None, shard: None, exclusions: Arc::default() }
+        Self { source, kind: None, shard: None, only: None, exclusions: Arc::default() }
     }
 
     /// Leaves out the packages of other shards, without reading their files.
     #[must_use]
     pub fn with_shard(self, shard: Shard) -> Self {
         Self { shard: Some(shard), ..self }
+    }
+
+    /// Leaves out all other packages, without reading their files.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn only(self, names: HashSet<String>) -> Self {
+        Self { only: Some(names), ..self }
     }
 
     /// Treats every package as `kind`.
@@ -176,7 +186,7 @@ impl Input {
         let ours = self.source.by_ref().filter(|job| {
             let is_ours = job.is_in(self.shard);
             in_other_shards += usize::from(!is_ours);
-            is_ours
+            is_ours && self.only.as_ref().is_none_or(|names| names.contains(&job.name()))
         });
         let mut packages = 0;
         let do_job = |job: Job| job.run(self.kind, &self.exclusions, &work);

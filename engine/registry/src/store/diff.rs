@@ -1,14 +1,14 @@
-//! Which packages changed verdict between two runs, and why.
+//! Which packages changed verdict or behaviour between two runs, and why.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use serde::Serialize;
-use soulsieve_scanner::Report;
+use soulsieve_scanner::{Behaviour, Report};
 
 use super::{Fault, Run, Store, StoreError};
 
-/// A package whose verdict differs between two runs.
+/// A package whose verdict or behaviour differs between two runs.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Change {
@@ -41,6 +41,8 @@ pub enum ChangeKind {
     Appeared,
     /// It is only in the first.
     Vanished,
+    /// Its verdict is the same, but its new content does something that the old did not.
+    BehaviourChanged,
 }
 
 /// What differs between the two scans of a package.
@@ -69,6 +71,11 @@ impl Change {
         }
     }
 
+    /// What its new content does that the old did not.
+    pub fn new_behaviour(&self) -> Behaviour {
+        new_behaviour(&self.before, &self.after, self.cause)
+    }
+
     /// The codes of errors and warnings that only the second run has.
     pub fn gained(&self) -> Vec<&str> {
         codes(&self.after).difference(&codes(&self.before)).copied().collect()
@@ -78,6 +85,13 @@ impl Change {
     pub fn lost(&self) -> Vec<&str> {
         codes(&self.before).difference(&codes(&self.after)).copied().collect()
     }
+}
+
+fn new_behaviour(before: &Option<Report>, after: &Option<Report>, cause: Cause) -> Behaviour {
+    // A report from before behaviour was recorded has no threat either.
+    let before = before.as_ref().filter(|old| old.threat.is_some() || !old.behaviour.is_empty());
+    let both = before.zip(after.as_ref()).filter(|_| !matches!(cause, Cause::Rules | Cause::Other));
+    both.map(|(old, new)| new.behaviour.since(&old.behaviour)).unwrap_or_default()
 }
 
 fn codes(report: &Option<Report>) -> BTreeSet<&str> {
@@ -131,8 +145,7 @@ impl Changes<'_> {
                     json.map(|json| run.plan.restore(&json, package.clone(), 0)).transpose()
                 };
 let before = restore(old, before)?;
-let after = restore(new, after)?;
-                let Some(kind) = kind(&before, &after) else { continue };
+                let after = restore(new, after)?;
                 let cause = match (differs, old.plan.setup != new.plan.setup) {
                     _ if before.is_none() || after.is_none() => Cause::Content,
                     (None, _) => Cause::Unknown,
@@ -141,6 +154,9 @@ let after = restore(new, after)?;
                     (Some(false), true) => Cause::Rules,
                     (Some(false), false) => Cause::Other,
                 };
+                let does_more = || !new_behaviour(&before, &after, cause).is_empty();
+                let kind = kind(&before, &after).or_else(|| does_more().then_some(ChangeKind::BehaviourChanged));
+                let Some(kind) = kind else { continue };
                 if visit(Change { package, kind, cause, before, after }).is_break() {
                     break;
                 }

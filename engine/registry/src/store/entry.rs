@@ -1,14 +1,16 @@
 //! One package's result, as it is stored.
 
 use rusqlite::{Connection, OptionalExtension, params};
+use soulsieve_package::Listing;
 use soulsieve_scanner::Report;
 
-use super::Fallible;
+use super::{Fallible, dossiers};
+use crate::moderation::Dossier;
 
 /// 128 bits of BLAKE3, which keep the indexes small.
-pub(super) type Digest = [u8; 16];
+pub(crate) type Digest = [u8; 16];
 
-pub(super) fn shorten(hash: blake3::Hash) -> Digest {
+pub(crate) fn shorten(hash: blake3::Hash) -> Digest {
     std::array::from_fn(|at| hash.as_bytes()[at])
 }
 
@@ -16,12 +18,23 @@ pub(super) fn shorten(hash: blake3::Hash) -> Digest {
 #[derive(Debug)]
 pub struct Entry {
     pub(super) package: String,
-    pub(super) content: Option<Digest>,
+    pub(super) source: Source,
+    /// With its key, if the database did not have it when the package was examined.
+    pub(super) new_dossier: Option<Box<(Digest, Dossier)>>,
     pub(super) duration_ms: u64,
     pub(super) result: Stored,
     /// The result that later runs may reuse, if it is new.
     pub(super) reusable: Option<(Digest, Stored)>,
     pub(super) is_reused: bool,
+}
+
+/// What is kept of a package beside its report.
+#[derive(Debug, Default)]
+pub(super) struct Source {
+    pub(super) content: Option<Digest>,
+    /// The id of its dossier.
+    pub(super) dossier: Option<i64>,
+    pub(super) listing: Listing,
 }
 
 /// A report without its name, packs and timing, so that equal findings are stored once.
@@ -62,15 +75,22 @@ impl Entry {
                 params![run, self.package, later],
             )?;
         }
+        let dossier = match self.new_dossier.as_deref() {
+            Some((key, dossier)) => Some(dossiers::insert(connection, key, dossier)?),
+            None => self.source.dossier,
+        };
         let mut insert =
-            connection.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)")?;
+            connection.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         insert.execute(params![
             run,
             self.package,
             ordinal,
-            self.content,
+            self.source.content,
             result,
-            self.duration_ms as i64
+            self.duration_ms as i64,
+            dossier,
+            self.source.listing.publisher,
+            self.source.listing.published,
         ])?;
         Ok(())
     }

@@ -8,7 +8,12 @@ use rusqlite::{Connection, OpenFlags};
 
 use super::{Fallible, Fault};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+const MODERATION_TABLES: &str = include_str!("moderation.sql");
+/// Temporary names hide the file's own, so a reader sees format 2 and changes nothing.
+const FORMAT_1_AS_2: &str = "
+    CREATE TEMP VIEW runs AS SELECT *, NULL AS rule_reasons FROM main.runs;
+    CREATE TEMP VIEW entries AS SELECT *, NULL AS dossier, NULL AS publisher, NULL AS published FROM main.entries;";
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"SoSv");
 const MAGIC: &[u8] = b"SQLite format 3\0";
 /// Where SQLite's header keeps `user_version` and `application_id`.
@@ -19,11 +24,17 @@ pub(super) fn open_to_read(path: &Path) -> Fallible<Connection> {
     check_header(path)?;
     // A read-only connection could not tidy away the write-ahead log when it closes.
     let connection = connect(path)?;
-    connection.pragma_update(None, "query_only", true)?;
     match format(&connection)? {
-        0 => Err(Fault::Empty),
-        _ => Ok(connection),
+        0 => return Err(Fault::Empty),
+        1 => {
+            connection.execute_batch(FORMAT_1_AS_2)?;
+            connection
+                .execute_batch(&MODERATION_TABLES.replace("CREATE TABLE", "CREATE TEMP TABLE"))?;
+        }
+        _ => {}
     }
+    connection.pragma_update(None, "query_only", true)?;
+    Ok(connection)
 }
 
 pub(super) fn open_to_write(path: &Path) -> Fallible<(Connection, File)> {
@@ -44,10 +55,14 @@ pub(super) fn open_to_write(path: &Path) -> Fallible<(Connection, File)> {
     })?;
     let connection = connect(path)?;
     // Before the log is turned on, so that the header on disk says whose file this is.
-    if format(&connection)? == 0 {
+    let steps = [
+        include_str!("schema.sql"),
+        &[include_str!("to_format_2.sql"), MODERATION_TABLES].concat(),
+    ];
+    let missing = steps[format(&connection)? as usize..].concat();
+    if !missing.is_empty() {
         connection.execute_batch(&format!(
-            "BEGIN; {} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; COMMIT;",
-            include_str!("schema.sql")
+            "BEGIN; {missing} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; COMMIT;"
         ))?;
     }
     connection.execute_batch(

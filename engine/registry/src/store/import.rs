@@ -9,10 +9,10 @@ use rusqlite::Connection;
 use soulsieve_package::jsonl_lines;
 use soulsieve_scanner::Report;
 
-use super::entry::{Digest, Stored};
+use super::entry::{Source, Stored};
 use super::error::ShardFault;
 use super::record::finish;
-use super::{Entry, Fallible, Fault, Plan, Run, Store, StoreError, file, read};
+use super::{Entry, Fallible, Fault, Plan, Run, Store, StoreError, dossiers, file, read};
 use crate::bulk::Shard;
 
 /// The most shards that are looked for when JSON lines do not fit their number of files.
@@ -82,8 +82,13 @@ impl Merger<'_> {
         source.with(|connection| {
             let run = run.ok_or(Fault::LatestUnfinished)?;
             self.unclaimed_files = run.unclaimed_files;
-            read::for_each_entry(connection, &run, |report, content| {
-                self.add(report, content, &run.plan).map(ControlFlow::Continue)
+            read::for_each_entry(connection, &run, |report, mut source| {
+                let dossier =
+                    source.dossier.map(|id| dossiers::read(connection, id)).transpose()?;
+                let copied =
+                    dossier.map(|(key, dossier)| dossiers::insert(self.connection, &key, &dossier));
+                source.dossier = copied.transpose()?;
+                self.add(report, source, &run.plan).map(ControlFlow::Continue)
             })?;
             let shard = Some(run.plan.shard.unwrap_or(Shard { index: 1, count: 1 }));
             let candidates = shard.filter(|shard| shards.is_none_or(|count| count == shard.count));
@@ -113,14 +118,15 @@ impl Merger<'_> {
                 scanner_version: report.scanner_version.clone(),
                 rule_packs: report.rule_packs.clone(),
                 rule_titles: BTreeMap::new(),
+                rule_reasons: BTreeMap::new(),
                 model: report.semantic.as_ref().map(|audit| audit.model.clone()),
             };
-            self.add(report, None, &plan)?;
+            self.add(report, Source::default(), &plan)?;
         }
         Ok(part)
     }
 
-    fn add(&mut self, mut report: Report, content: Option<Digest>, plan: &Plan) -> Fallible<()> {
+    fn add(&mut self, mut report: Report, source: Source, plan: &Plan) -> Fallible<()> {
         let (run, first) = match &self.run {
             Some(begun) => begun,
             None => {
@@ -139,7 +145,8 @@ impl Merger<'_> {
         let entry = Entry {
             result: Stored::of(&mut report),
             package: report.package,
-            content: content.filter(|_| are_known),
+            source: Source { content: source.content.filter(|_| are_known), ..source },
+            new_dossier: None,
             duration_ms: report.scan_duration_ms,
             reusable: None,
             is_reused: false,

@@ -1,6 +1,9 @@
 //! Runs of a bulk scan, kept in SQLite: to reuse, to resume, and to compare.
 
+mod cases;
+mod decisions;
 mod diff;
+mod dossiers;
 mod entry;
 mod error;
 mod file;
@@ -16,6 +19,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use diff::{Cause, Change, ChangeKind, Changes};
 pub use entry::Entry;
+pub(crate) use entry::{Digest, shorten};
 pub use error::StoreError;
 use error::{Fallible, Fault};
 pub use plan::Plan;
@@ -60,6 +64,7 @@ impl Store {
             )?;
             transaction.execute_batch(
                 "DELETE FROM entries WHERE run NOT IN (SELECT id FROM runs);
+                DELETE FROM dossiers WHERE id NOT IN (SELECT dossier FROM entries WHERE dossier NOT NULL);
                 DELETE FROM reusable WHERE setup NOT IN (SELECT setup FROM runs)
                     OR content NOT IN (SELECT content FROM entries WHERE content NOT NULL)
                     AND result NOT IN (SELECT result FROM entries);

@@ -19,6 +19,7 @@ pub struct Plan {
     pub(super) scanner_version: String,
     pub(super) rule_packs: Vec<PackInfo>,
     pub(super) rule_titles: BTreeMap<String, String>,
+    pub(super) rule_reasons: BTreeMap<String, String>,
     pub(super) model: Option<String>,
 }
 
@@ -32,7 +33,8 @@ impl Plan {
             setup: fingerprint([&*scanner.setup]),
             scanner_version: env!("CARGO_PKG_VERSION").into(),
             rule_packs: scanner.packs(),
-            rule_titles: rules.map(|rule| (rule.id.clone(), rule.title.clone())).collect(),
+            rule_titles: rules.clone().map(|rule| (rule.id.clone(), rule.title.clone())).collect(),
+            rule_reasons: rules.map(|rule| (rule.id.clone(), rule.why.clone())).collect(),
             model: None,
         }
     }
@@ -56,8 +58,8 @@ impl Plan {
 
     pub(super) fn insert(&self, connection: &Connection) -> Fallible<i64> {
         connection.execute(
-            "INSERT INTO runs (input, shard, setup, scanner_version, rule_packs, rule_titles, model, started)
-            VALUES (?, ?, ?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'))",
+            "INSERT INTO runs (input, shard, setup, scanner_version, rule_packs, rule_titles, rule_reasons, model, started)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'))",
             params![
                 self.input,
                 self.shard.map(|shard| shard.to_string()),
@@ -65,6 +67,7 @@ impl Plan {
                 self.scanner_version,
                 serde_json::to_string(&self.rule_packs)?,
                 serde_json::to_string(&self.rule_titles)?,
+                serde_json::to_string(&self.rule_reasons)?,
                 self.model
             ],
         )?;

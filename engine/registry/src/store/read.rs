@@ -1,13 +1,15 @@
 //! Reads runs and their reports back.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use rusqlite::Connection;
 use serde::Serialize;
+use soulsieve_package::Listing;
 use soulsieve_rules::pack::PackInfo;
 use soulsieve_scanner::Report;
 
-use super::entry::Digest;
+use super::entry::{Digest, Source};
 use super::{Fallible, Fault, Plan, Store, StoreError};
 
 /// A stored run.
@@ -47,6 +49,12 @@ impl Run {
     /// The title that a rule had in this run.
     pub fn rule_title(&self, id: &str) -> Option<&str> {
         self.plan.rule_titles.get(id).map(String::as_str)
+    }
+
+    /// Why each of its rules matters, by id.
+    #[doc(hidden)]
+    pub fn rule_reasons(&self) -> &BTreeMap<String, String> {
+        &self.plan.rule_reasons
     }
 }
 
@@ -90,20 +98,29 @@ impl Store {
     }
 }
 
-/// Each report with the digest of its package's content.
+/// Each report, with what else is known of its package.
 pub(super) fn for_each_entry(
     connection: &Connection,
     run: &Run,
-    mut visit: impl FnMut(Report, Option<Digest>) -> Fallible<ControlFlow<()>>,
+    mut visit: impl FnMut(Report, Source) -> Fallible<ControlFlow<()>>,
 ) -> Fallible<()> {
     let mut query = connection.prepare(
-        "SELECT report, package, duration_ms, content FROM entries JOIN results ON id = result
+        "SELECT report, package, duration_ms, content, dossier, publisher, published FROM entries JOIN results ON id = result
         WHERE run = ? ORDER BY package, ordinal",
     )?;
     let mut rows = query.query([run.id])?;
     while let Some(row) = rows.next()? {
-        let (json, package, duration_ms, content): (String, _, i64, _) = row.try_into()?;
-        if visit(run.plan.restore(&json, package, duration_ms as u64)?, content)?.is_break() {
+        let (json, package, duration_ms, content, dossier, publisher, published): (
+            String,
+            _,
+            i64,
+            Option<Digest>,
+            _,
+            _,
+            _,
+        ) = row.try_into()?;
+        let source = Source { content, dossier, listing: Listing { publisher, published } };
+        if visit(run.plan.restore(&json, package, duration_ms as u64)?, source)?.is_break() {
             break;
         }
     }
@@ -122,6 +139,9 @@ pub(super) fn run(connection: &Connection, id: i64) -> Fallible<Run> {
         scanner_version: row.get("scanner_version")?,
         rule_packs: serde_json::from_str(&row.get::<_, String>("rule_packs")?)?,
         rule_titles: serde_json::from_str(&row.get::<_, String>("rule_titles")?)?,
+        rule_reasons: serde_json::from_str(
+            row.get::<_, Option<String>>("rule_reasons")?.as_deref().unwrap_or("{}"),
+        )?,
         model: row.get("model")?,
     };
     let counts = connection.query_row(

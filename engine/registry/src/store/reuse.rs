@@ -4,8 +4,9 @@ use rusqlite::{Connection, params};
 use soulsieve_package::Package;
 use soulsieve_scanner::Report;
 
-use super::entry::{Digest, Entry, Stored, shorten};
-use super::{Plan, Store};
+use super::entry::{Digest, Entry, Source, Stored, shorten};
+use super::{Plan, Store, dossiers};
+use crate::moderation::Dossier;
 
 /// The results that a run may reuse. Workers share it.
 #[derive(Debug, Clone)]
@@ -20,6 +21,8 @@ pub struct Examined {
     /// The report. Changes to it, such as waivers, are recorded for this run and never reused.
     pub report: Report,
     keys: Keys,
+    source: Source,
+    new_dossier: Option<Dossier>,
     original: Stored,
     is_reused: bool,
 }
@@ -41,16 +44,42 @@ impl Results<'_> {
     /// The stored report on a package of this content, or else the one that `scan` makes.
     pub fn reuse_or(&self, package: &Package, scan: impl FnOnce() -> Report) -> Examined {
         let keys = Keys::of(package);
-        self.find(&package.name, keys).unwrap_or_else(|| Examined::new(keys, scan()))
+        self.find(package, keys).unwrap_or_else(|| {
+            let mut report = scan();
+            let stored = Stored::of(&mut report);
+            self.examined(package, keys, report, stored)
+        })
     }
 
     /// The stored report on a package of this content.
     pub fn reuse(&self, package: &Package) -> Option<Examined> {
-        self.find(&package.name, Keys::of(package))
+        self.find(package, Keys::of(package))
+    }
+
+    fn examined(
+        &self,
+        package: &Package,
+        keys: Keys,
+        report: Report,
+        original: Stored,
+    ) -> Examined {
+        let dossier = dossiers::find(&self.store.lock(), &keys.reuse).ok().flatten();
+        Examined {
+            report,
+            keys,
+            source: Source {
+                content: Some(keys.content),
+                dossier,
+                listing: package.listing.clone(),
+            },
+            new_dossier: dossier.is_none().then(|| Dossier::of(package)),
+            original,
+            is_reused: false,
+        }
     }
 
     /// A result that cannot be read costs only a scan.
-    fn find(&self, name: &str, keys: Keys) -> Option<Examined> {
+    fn find(&self, package: &Package, keys: Keys) -> Option<Examined> {
         let find = |connection: &Connection| {
             let mut query = connection.prepare_cached(
                 "SELECT report, digest, status, score, grade FROM reusable JOIN results ON id = result
@@ -62,23 +91,20 @@ impl Results<'_> {
             })
         };
         let original = find(&self.store.lock()).ok()?;
-        let report = self.plan.restore(&original.json, name.to_owned(), 0).ok()?;
-        Some(Examined { report, keys, original, is_reused: true })
+        let report = self.plan.restore(&original.json, package.name.clone(), 0).ok()?;
+        Some(Examined { is_reused: true, ..self.examined(package, keys, report, original) })
     }
 }
 
 impl Examined {
-    fn new(keys: Keys, mut report: Report) -> Self {
-        Self { original: Stored::of(&mut report), report, keys, is_reused: false }
-    }
-
     /// Prepares the report for [`Recorder::record`](super::Recorder::record). This is work for a worker's thread.
     pub fn into_entry(mut self) -> Entry {
         let is_reusable = !self.is_reused && self.report.incomplete.is_empty();
         Entry {
             result: Stored::of(&mut self.report),
             package: self.report.package,
-            content: Some(self.keys.content),
+            source: self.source,
+            new_dossier: self.new_dossier.map(|dossier| Box::new((self.keys.reuse, dossier))),
             duration_ms: self.report.scan_duration_ms,
             reusable: is_reusable.then_some((self.keys.reuse, self.original)),
             is_reused: self.is_reused,

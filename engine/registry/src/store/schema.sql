@@ -1,4 +1,4 @@
--- Format 1. docs/registry-operators.md describes it for direct queries.
+-- Format 1, which every database begins as. docs/registry-operators.md describes the tables for direct queries.
 
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

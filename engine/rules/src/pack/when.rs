@@ -14,7 +14,7 @@ pub struct When {
     pub kind: Vec<Kind>,
     /// The manifest has this field.
     pub field: Vec<String>,
-    /// The file's path in the package, in any letter case. Each part may hold one `*`.
+    /// The file's path in the package, in any letter case. Each part may hold one `*`, and a final `/**` takes all below.
     pub path: Vec<String>,
     /// The file's name, in any folder and letter case.
     pub name: Vec<String>,
@@ -83,6 +83,7 @@ impl When {
 /// Whether a path is what `wanted` says, in any letter case.
 fn fits(wanted: &str, path: &str) -> bool {
     let mut parts = path.split('/').map(str::as_bytes);
+    let folder = wanted.strip_suffix("/**");
     let part_fits = |wanted: &str, part: &[u8]| match wanted.split_once('*') {
         None => part.eq_ignore_ascii_case(wanted.as_bytes()),
         Some((start, end)) => {
@@ -91,6 +92,7 @@ fn fits(wanted: &str, path: &str) -> bool {
                 && part[part.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes())
         }
     };
-    wanted.split('/').all(|wanted| parts.next().is_some_and(|part| part_fits(wanted, part)))
-        && parts.next().is_none()
+    let mut each = folder.unwrap_or(wanted).split('/');
+    each.all(|wanted| parts.next().is_some_and(|part| part_fits(wanted, part)))
+        && parts.next().is_some() == folder.is_some()
 }

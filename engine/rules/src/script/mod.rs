@@ -226,6 +226,11 @@ impl Script {
                     EvalAltResult::ErrorTerminated(..) => {
                         format!("it ran for more than {LONGEST_RUN:?}")
                     }
+                    EvalAltResult::ErrorFunctionNotFound(call, _)
+                        if call.contains("(()") || call.contains(", ()") =>
+                    {
+                        format!("`{call}` was given (), which is nothing; test for that first")
+                    }
                     inner => inner.to_string(),
                 };
                 ScriptError { message, position: position.line().zip(position.position()) }

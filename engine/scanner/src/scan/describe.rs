@@ -7,6 +7,19 @@ use soulsieve_rules::pack::{Example, RuleDefinition, as_written};
 
 use super::Scanner;
 
+/// The keys that decide what a rule reports.
+const LOGIC: [&str; 9] = [
+    "when",
+    "match",
+    "context",
+    "except",
+    "needs-proof",
+    "exclusive",
+    "fallback",
+    "yields-to-code",
+    "mask",
+];
+
 /// A rule in use. Its texts are the pack's own, and are not escaped.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -33,7 +46,7 @@ pub struct RuleInfo {
     pub fix: String,
     /// Labels such as `owasp:LLM01`.
     pub tags: Vec<String>,
-    /// Its `when`, `match`, `context` and `except`, and what other packs add to them, as YAML.
+    /// The keys that decide what it reports, and what other packs add to them, as YAML.
     pub logic: String,
     /// Examples that it reports.
     pub flags: Vec<String>,
@@ -52,9 +65,7 @@ impl Scanner {
             let definition = RuleDefinition::clone(&rule.definition);
             let mut logic = as_written(&definition);
             let status = logic.get("status").and_then(Value::as_str).unwrap_or_default().to_owned();
-            logic.retain(|key, _| {
-                matches!(key.as_str(), Some("when" | "match" | "context" | "except"))
-            });
+            logic.retain(|key, _| key.as_str().is_some_and(|key| LOGIC.contains(&key)));
             for (pack, addition) in &rule.additions {
                 let mut added = as_written(addition);
                 added.retain(|key, _| matches!(key.as_str(), Some("match" | "context" | "except")));

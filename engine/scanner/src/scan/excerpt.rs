@@ -1,20 +1,24 @@
 //! Quotes a package safely: secrets and personal data masked, hidden characters escaped, and
 //! length bounded.
 
+use std::iter::successors;
 use std::sync::{Arc, OnceLock};
 
 use index_vec::IndexVec;
-use soulsieve_base::{Excerpt, Severity, Stage};
+use soulsieve_base::{Around, Excerpt, Severity, Stage};
 use soulsieve_matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, RuleId, Sink};
 use soulsieve_rules::hit::REACH;
 use soulsieve_rules::pack::{Rule, RuleSet};
 use soulsieve_text::span::{Rewritten, Span, merge};
-use soulsieve_text::{escape_within_lines, line_around};
+use soulsieve_text::{escape_within_lines, key_like_runs, line_around};
 
 const MASK: &str = "********";
 /// The most bytes quoted on each side of flagged text, and of the text itself.
 const SIDE: usize = 60;
 const MIDDLE: usize = 320;
+const LINES_AROUND: usize = 2;
+/// Next to a longer line, nothing more is shown.
+const LONGEST_NEIGHBOUR: usize = 2_000;
 /// No vendor's token is shorter.
 const SHORTEST_TOKEN: usize = 16;
 
@@ -122,6 +126,34 @@ impl<'a> Quoter<'a> {
         let before = shown(format!("{}{}", ellipsis(left), self.masked(line.start..span.start)));
         let after = shown(format!("{}{}", self.masked(span.end..line.end), ellipsis(right)));
         Excerpt::new(before, shown(self.clipped(span.clone())), after)
+    }
+
+    /// The lines next to those of `span`. Nothing in them was judged, so what may be a key is hidden too.
+    pub(super) fn around(&self, span: &Span) -> Around {
+        let text = self.text;
+        let own = line_around(text, &self.whole_characters(span), LONGEST_NEIGHBOUR);
+        let line_at = |at: usize| line_around(text, &(at..at), LONGEST_NEIGHBOUR);
+        let above = |line: &Span| {
+            let before = &text[..line.start];
+            let end = before.strip_suffix("\r\n").or(before.strip_suffix(['\n', '\r']))?.len();
+            Some(line_at(end))
+        };
+        let below = |line: &Span| {
+            let after = &text[line.end..];
+            let rest = after.strip_prefix("\r\n").or(after.strip_prefix(['\n', '\r']))?;
+            (!rest.is_empty()).then(|| line_at(text.len() - rest.len()))
+        };
+        let show = |line: Span| {
+            let mut quoted = self.clipped(line);
+            let keys: Vec<Span> = key_like_runs(&quoted).collect();
+            keys.into_iter().rev().for_each(|key| quoted.replace_range(key, MASK));
+            shown(quoted)
+        };
+        let mut around = Around::default();
+        around.above.extend(successors(above(&own), above).take(LINES_AROUND).map(show));
+        around.above.reverse();
+        around.below.extend(successors(below(&own), below).take(LINES_AROUND).map(show));
+        around
     }
 
     pub(super) fn whole(&self) -> String {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use soulsieve_base::{Location, Related, Stage, Threat, allowance, limits};
+use soulsieve_base::{Location, Related, Severity, Stage, Threat, allowance, limits};
 use soulsieve_package::FileId;
 use soulsieve_rules::hit::Passage;
 use soulsieve_text::span::Span;
@@ -17,6 +17,8 @@ use crate::finding::{Finding, fingerprint};
 
 /// How many details a message gives before it counts the rest.
 const DETAILS_IN_MESSAGE: usize = 3;
+/// How many locations of a finding come with the lines around them.
+const LOCATIONS_IN_CONTEXT: usize = 5;
 /// The one code of all findings by a model.
 const SEMANTIC_CODE: &str = "SEMANTIC";
 
@@ -53,9 +55,13 @@ pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, 
 }
 
 /// About how much memory a location takes.
-fn weight(Location { excerpt, detail, decoded, steps, .. }: &Location) -> usize {
-    let texts =
-        [&excerpt.before, &excerpt.text, &excerpt.after].into_iter().chain(detail).chain(decoded);
+fn weight(Location { excerpt, detail, decoded, steps, around, .. }: &Location) -> usize {
+    let around = around.iter().flat_map(|lines| lines.above.iter().chain(&lines.below));
+    let texts = [&excerpt.before, &excerpt.text, &excerpt.after]
+        .into_iter()
+        .chain(detail)
+        .chain(decoded)
+        .chain(around);
     let of_steps =
         steps.iter().map(|step| size_of_val(step) + step.file.len() + step.message.len());
     size_of::<Location>() + texts.map(String::len).chain(of_steps).sum::<usize>()
@@ -109,10 +115,17 @@ impl<'a> FileWriter<'a> {
     /// `room` is how many locations it may list.
     fn finding(&mut self, hits: &'a [Judged], room: usize) -> Finding {
         let rule = &self.scan.rules[hits[0].rule].definition;
+        let is_semantic = rule.matches.semantic.is_some();
+        let is_about_harm =
+            is_semantic || rule.threat.is_some() || Stage::of(&rule.id).is_about_security();
         let mut locations = Vec::new();
         for one in hits.iter().take(room) {
-            locations
-                .extend(self.location(one).inspect(|location| allowance::take(weight(location))));
+            // Next to one secret there is often another, or the rest of itself.
+            let has_context =
+                is_about_harm && !rule.mask && one.severity >= Some(Severity::Warning);
+            let location =
+                self.location(one, has_context && locations.len() < LOCATIONS_IN_CONTEXT);
+            locations.extend(location.inspect(|location| allowance::take(weight(location))));
             if allowance::is_spent() {
                 break;
             }
@@ -120,10 +133,7 @@ impl<'a> FileWriter<'a> {
         allowance::take(
             size_of::<Finding>() + rule.fix.len() + self.path.as_ref().map_or(0, String::len),
         );
-        let is_semantic = rule.matches.semantic.is_some();
         let gravest = || hits.iter().take_while(|one| one.severity == hits[0].severity);
-        let is_about_harm =
-            is_semantic || rule.threat.is_some() || Stage::of(&rule.id).is_about_security();
         let finding = Finding {
             code: if is_semantic { SEMANTIC_CODE.to_owned() } else { rule.id.clone() },
             category: is_semantic.then(|| rule.id.clone()),
@@ -162,7 +172,7 @@ impl<'a> FileWriter<'a> {
             .reduce(|all, next| format!("{all}; {next}"))
     }
 
-    fn location(&mut self, one: &'a Judged) -> Option<Location> {
+    fn location(&mut self, one: &'a Judged, with_context: bool) -> Option<Location> {
         let (quoter, lines) = self.file.as_ref()?;
         let span = one.hit.span.as_ref()?;
         let mut location = lines.locate(span, quoter.excerpt(span));
@@ -172,8 +182,12 @@ impl<'a> FileWriter<'a> {
         // Missing fields all point at one brace, and only their details tell them apart.
         let about = detail.as_deref().filter(|_| one.hit.passage.is_none()).unwrap_or_default();
         location.severity = one.severity;
+        let around = with_context.then(|| Box::new(quoter.around(span)));
+        location.around = around.filter(|lines| **lines != Default::default());
         location.fingerprint = Some(fingerprint([&*rule.id, &text, &check, about]));
-        location.detail = detail;
+        let listed =
+            || Some(format!("on the list {}", escape(self.scan.list_behind(one.rule, &one.hit)?)));
+        location.detail = detail.or_else(listed);
         if let Some(passage) = one.hit.passage.as_ref().filter(|_| !rule.mask) {
             location.decoded = self.decoded(passage, &location);
         }

@@ -71,19 +71,27 @@ impl Scan<'_> {
             .collect()
     }
 
+    /// The files that field checks read, each with its root.
+    pub(super) fn documents(&self, when: &When) -> Vec<(FileId, Field)> {
+        let subject = &self.scene.subject;
+        let files =
+            if when.names_files() { self.admitted(when) } else { Vec::from_iter(subject.manifest) };
+        let root = |file| match &when.fence {
+            Some(name) => Field::root(&subject.fenced(file, name)),
+            None => Field::root(subject.document(file)),
+        };
+        files
+            .into_iter()
+            .take_while(|_| !allowance::is_spent())
+            .map(|file| (file, root(file)))
+            .collect()
+    }
+
     fn check_fields(&mut self, index: RuleId, hits: &mut Vec<RuleHit>) {
         let Rule { definition, fields, .. } = &self.rules[index];
-        let when = &definition.when;
-        let files = if when.names_files() {
-            self.admitted(when)
-        } else {
-            Vec::from_iter(self.scene.subject.manifest)
-        };
-        for file in files.into_iter().take_while(|_| !allowance::is_spent()) {
-            let root = match &when.fence {
-                Some(name) => Field::root(&self.scene.subject.fenced(file, name)),
-                None => Field::root(self.scene.subject.document(file)),
-            };
+        for (file, root) in
+            self.documents(&definition.when).into_iter().take_while(|_| !allowance::is_spent())
+        {
             // A document that cannot be read has a finding of its own, and no fields to blame.
             for check in fields.iter().filter(|_| matches!(root.value(), Some(Value::Object(_)))) {
                 match check.breaches(&root) {

@@ -13,15 +13,18 @@ use super::{RuleHit, Scan};
 impl Scan<'_> {
     /// `hits` has those in text already.
     pub(super) fn match_indicators(&mut self, hits: &mut Vec<RuleHit>) {
-        for (rule, _, list) in &self.scanner.rules.indicators {
+        for (rule, name, list) in &self.scanner.rules.indicators {
             if !self.applies[*rule] || allowance::is_spent() {
                 continue;
             }
             let started = self.start_clock();
             let mut found = match list.kind() {
-                IndicatorKind::Hashes => self.listed_files(list),
+                IndicatorKind::Hashes => self.listed_files(*rule, name, list),
                 _ => self.listed_deeds(*rule, list, hits),
             };
+            if list.kind() == IndicatorKind::Addresses {
+                self.spare_addresses(list, hits);
+            }
             let when = &self.rules[*rule].definition.when;
             found.retain(|hit| {
                 hit.file.is_some_and(|file| when.admits(self.scene.subject.file(file)))
@@ -31,11 +34,42 @@ impl Scan<'_> {
         }
     }
 
-    fn listed_files(&self, list: &Indicators) -> Vec<Hit> {
+    /// A listed address is evidence, and not personal data.
+    fn spare_addresses(&mut self, list: &Indicators, hits: &[RuleHit]) {
+        let passages = hits.iter().filter_map(|(_, hit)| hit.passage.as_ref());
+        let listed =
+            passages.map(|passage| passage.raw(&passage.span)).filter(|text| list.holds_host(text));
+        self.contacted.extend(listed.map(String::from));
+        self.contacted.sort();
+    }
+
+    /// The name of the rule's list that holds what a hit matched.
+    pub(super) fn list_behind(&self, rule: RuleId, hit: &Hit) -> Option<&str> {
+        let passage = hit.passage.as_ref()?;
+        let mut own = self.scanner.rules.indicators.iter().filter(|(other, ..)| *other == rule);
+        let holds = |list: &Indicators| {
+            let mut holds = false;
+            list.search(passage.raw(&passage.span), |_| holds = true);
+            holds
+        };
+        own.find(|(_, _, list)| holds(list)).map(|(_, name, _)| name.as_str())
+    }
+
+    fn listed_files(&self, rule: RuleId, name: &str, list: &Indicators) -> Vec<Hit> {
+        let detail = format!(
+            "{}: the file's SHA-256 is on the list {name}",
+            self.rules[rule].definition.title
+        );
         let files = self.scene.subject.package.files.iter_enumerated();
         let listed =
             files.filter(|(_, file)| file.sha256().is_some_and(|hash| list.holds_hash(&hash)));
-        listed.map(|(file, _)| Hit { file: Some(file), ..Hit::default() }).collect()
+        listed
+            .map(|(file, _)| Hit {
+                file: Some(file),
+                detail: Some(detail.clone()),
+                ..Hit::default()
+            })
+            .collect()
     }
 
     /// Only what the code puts together is news, so a deed whose indicator stands in its file as

@@ -116,6 +116,13 @@ impl Scanner {
         self.masker.quoter(text, Vec::new()).whole()
     }
 
+    /// Parts of a text as they may be shown, each cut short. The whole text decides what is masked.
+    #[doc(hidden)]
+    pub fn quote(&self, text: &str, parts: impl Iterator<Item = Span>) -> Vec<String> {
+        let quoter = std::cell::LazyCell::new(|| self.masker.quoter(text, Vec::new()));
+        parts.map(|part| escape(&quoter.clipped(part)).into_owned()).collect()
+    }
+
     /// A file's name without vendors' tokens. What only resembles personal data, such as `logo@2x.png`,
     /// stays: the name has to lead to the file.
     fn without_tokens(&self, path: &str) -> String {

@@ -193,7 +193,7 @@ impl Compiler<'_> {
     ) -> Checks {
         let unknown = names.iter().filter(|name| !checks.contains_key(*name));
         self.problems.extend(
-            unknown.map(|name| problem(format!("there is no context check `{name}`; a pack with a checks/ folder is given by its own folder"), name)),
+            unknown.map(|name| problem(format!("there is no context check `{name}`; `rules list checks` names them, and a pack with a checks/ folder is given by its own folder"), name)),
         );
         names.iter().filter_map(|name| checks.get(name)).flatten().cloned().collect()
     }

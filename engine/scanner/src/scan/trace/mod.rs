@@ -26,6 +26,7 @@ pub struct Trace {
     /// What kept the rule, or a part of it, from running.
     pub notes: Vec<String>,
     pub files: Vec<TracedFile>,
+    pub fields: Vec<Step>,
     pub facts: Vec<Step>,
     pub flows: Vec<Step>,
     pub hits: Vec<TracedHit>,
@@ -124,6 +125,7 @@ impl Scan<'_> {
 
         (trace.facts, trace.flows) = self.trace_deeds(rule);
         trace.files = self.trace_patterns(rule, &judged);
+        trace.fields = self.trace_fields(rule);
         trace.more_hits = candidates.len().saturating_sub(HITS_SHOWN);
         let shown = candidates.iter().take(HITS_SHOWN);
         trace.hits = shown.map(|hit| self.trace_hit(rule, hit, &judged)).collect();
@@ -149,7 +151,7 @@ impl Scan<'_> {
         }
         if !self.rules[rule].behaviour.is_empty() && self.scene.analysis.facts.is_empty() {
             notes.push(
-                "no code here does anything; a script is known by its name, such as run.sh".into(),
+                "no code here does anything; a script is known by its name, such as run.sh, and a command in prose by its backticks".into(),
             );
         }
         let (admitted, refused): (Vec<_>, Vec<_>) =
@@ -165,6 +167,37 @@ impl Scan<'_> {
             notes.push(format!("its `when` does not admit {path}, whose role is {role}{others}"));
         }
         notes
+    }
+
+    /// Each field check, with what stands at its path.
+    fn trace_fields(&self, rule: RuleId) -> Vec<Step> {
+        let rule = &self.rules[rule];
+        let wanted = rule.parts().flat_map(|part| &part.matches.field);
+        let documents = self.documents(&rule.definition.when);
+        if documents.is_empty() && !rule.fields.is_empty() {
+            let why = "it has no document to read: the manifest, or the files that `when` names";
+            return vec![Step::new("field", Some(false), why)];
+        }
+        let each = wanted
+            .zip(&rule.fields)
+            .flat_map(|one| documents.iter().map(move |document| (one, document)));
+        let steps = each.take(HITS_SHOWN).map(|((wanted, check), (file, root))| {
+            let breaches = check.breaches(root).unwrap_or_default();
+            let found = root.get(wanted.path.split(".*").next().unwrap_or_default());
+            let note = match (breaches.first(), found.value()) {
+                (Some((_, why)), _) => self.safe_message(why),
+                (None, Some(value)) => {
+                    format!("it is there, of type {}, and breaks no constraint", value.type_name())
+                }
+                (None, None) => "it is absent, which only `required` minds".into(),
+            };
+            Step::new(
+                format!("{} in {}", wanted.path, self.shown_path(*file)),
+                Some(!breaches.is_empty()),
+                note,
+            )
+        });
+        steps.collect()
     }
 
     fn place(&self, file: FileId, offset: Option<usize>) -> String {
@@ -190,7 +223,19 @@ impl Scan<'_> {
                 verdict: said.map(|said| self.safe_message(&said)),
             }
         });
-        let checks: Vec<Decision> = checks.collect();
+        let mut checks: Vec<Decision> = checks.collect();
+        if self.rules[rule].definition.needs_proof && hit.is_by_terms() {
+            let verdict = self.second_opinion(hit).map(|stance| {
+                let said = stance.verdict().map_or("proves it".into(), in_words);
+                format!("asks the classifier, which, unless there is other proof, {said}")
+            });
+            checks.push(Decision {
+                check: "needs-proof".into(),
+                group: None,
+                sets_aside: false,
+                verdict,
+            });
+        }
         let own = judged.iter().find(|one| one.rule == rule && is_at(&one.hit, hit));
         let outcome = match own {
             Some(Judged { severity, reason, .. }) => {

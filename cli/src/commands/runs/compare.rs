@@ -1,0 +1,105 @@
+//! `soulsieve runs compare`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use serde_json::json;
+use soulsieve_engine::internals::moderation::{Additions, Docket};
+use soulsieve_engine::{Scanner, escape};
+
+use super::docket;
+use crate::options::{Format, FormatOptions};
+use crate::outcome::Outcome;
+use crate::terminal::style::{BOLD, DIM, GOOD};
+use crate::{input, terminal};
+
+const MOST_LINES: usize = 400;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The copy's name
+    package: String,
+    /// The package to compare it with [default: its likely original]
+    original: Option<String>,
+    #[command(flatten)]
+    docket: docket::Options,
+    #[command(flatten)]
+    input: InputOption,
+    #[command(flatten)]
+    output: FormatOptions,
+}
+
+#[derive(clap::Args)]
+pub struct InputOption {
+    /// Where the packages are now, to read copies again [default: the run's input]
+    #[arg(long = "input", value_name = "INPUT", id = "input")]
+    path: Option<PathBuf>,
+}
+
+impl InputOption {
+    /// `None` if it was a stream, or is gone.
+    pub fn path<'a>(&'a self, docket: &'a Docket) -> Option<&'a Path> {
+        let recorded = Some(Path::new(&docket.run.input)).filter(|path| path.is_absolute());
+        self.path.as_deref().or(recorded).filter(|path| path.is_dir() || path.is_file())
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let (store, docket) = args.docket.open()?;
+    let copy = docket::find(&docket, &args.package)?;
+    let original = match &args.original {
+        Some(name) => docket::find(&docket, name)?,
+        None => docket.cases[copy].original.with_context(|| {
+            format!("{} is not known as a copy; name the package to compare it with", args.package)
+        })?,
+    };
+    let path = args
+        .input
+        .path(&docket)
+        .context("the run's input is not there to be read again; give --input")?;
+    let mut found =
+        docket.additions(&[(copy, original)], || input::open(path), &Scanner::new(), MOST_LINES)?;
+    ensure!(!found.is_empty(), "{} no longer holds both packages", path.display());
+    let additions = found.remove(&copy).context("the copy was not read")?;
+    let [copy, original] =
+        [copy, original].map(|id| store.report(&docket.run, &docket.cases[id].package));
+    let (copy, original) = (copy?, original?);
+    let behaviour = copy.behaviour.since(&original.behaviour);
+    terminal::print(|out| match args.output.format() {
+        Format::Json => {
+            let shown = json!({ "package": copy.package, "original": original.package, "added": additions, "newBehaviour": behaviour });
+            terminal::json(out, &shown, true)
+        }
+        Format::Text => {
+            writeln!(
+                out,
+                "{BOLD}{}{BOLD:#} adds to {BOLD}{}{BOLD:#}",
+                escape(&copy.package),
+                escape(&original.package)
+            )?;
+            write(out, &additions)?;
+            terminal::behaviour::update(out, &original, &copy, true)
+        }
+    })?;
+    if additions.is_stale {
+        terminal::print_note("one of the two has changed since the run, and its lines are today's");
+    }
+    Ok(Outcome::Passed)
+}
+
+fn write(out: &mut dyn Write, additions: &Additions) -> io::Result<()> {
+    if additions.files.is_empty() {
+        return writeln!(out, "\nNo line and no file.");
+    }
+    for file in &additions.files {
+        writeln!(out, "\n{BOLD}{}{BOLD:#}{}", file.file, if file.is_new { " (new)" } else { "" })?;
+        file.lines.iter().try_for_each(|(number, line)| {
+            writeln!(out, "{DIM}{number:>5}{DIM:#} {GOOD}+{GOOD:#} {line}")
+        })?;
+    }
+    if additions.more_lines > 0 {
+        writeln!(out, "\nAnd {} more lines.", additions.more_lines)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! `soulsieve runs queue` and `pivot`.
+
+use soulsieve_engine::internals::moderation::Pivot;
+
+use super::docket;
+use crate::options::{OutputOptions, Table};
+use crate::outcome::Outcome;
+use crate::terminal::{self, count};
+
+const SHOWN_IN_TEXT: usize = 50;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    docket: docket::Options,
+    /// List only the first N [default: 50 as text, and else all]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Also list the packages that have a verdict
+    #[arg(long)]
+    all: bool,
+    /// List only the names that imitate another publisher's
+    #[arg(long)]
+    imitations: bool,
+    #[command(flatten)]
+    output: OutputOptions<Table>,
+}
+
+#[derive(clap::Args)]
+pub struct PivotArgs {
+    /// A host (with its subdomains), an address, a URL, a file's SHA-256 or a publisher
+    value: String,
+    #[command(flatten)]
+    docket: docket::Options,
+    #[command(flatten)]
+    output: OutputOptions<Table>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let (_, docket) = args.docket.open()?;
+    let format = args.output.format();
+    let mut queue = docket.queue(args.all);
+    queue.retain(|&id| !args.imitations || docket.cases[id].imitates.is_some());
+    let limit =
+        args.limit.unwrap_or(if format == Table::Text { SHOWN_IN_TEXT } else { usize::MAX });
+    let rows: Vec<_> = queue.iter().take(limit).map(|&id| (id, None)).collect();
+    terminal::print(|out| {
+        docket::write(out, &docket, &rows, format)?;
+        if format != Table::Text {
+            return Ok(());
+        }
+        let gap = if rows.is_empty() { "" } else { "\n" };
+        let more = if rows.len() < queue.len() { "; --limit shows more" } else { "" };
+        let decided = docket.cases.iter().filter(|case| case.verdict().is_some()).count();
+        let all = count(docket.cases.len(), "package");
+        writeln!(
+            out,
+            "{gap}Run {}: {} of {all} in the queue, {decided} with a verdict{more}",
+            docket.run.id,
+            queue.len()
+        )
+    })?;
+    Ok(Outcome::Passed)
+}
+
+pub fn pivot(args: PivotArgs) -> anyhow::Result<Outcome> {
+    let (_, docket) = args.docket.open()?;
+    let found = docket.pivot(&Pivot::new(&args.value));
+    let rows: Vec<_> = found.into_iter().map(|(id, what)| (id, Some(what))).collect();
+    terminal::print(|out| docket::write(out, &docket, &rows, args.output.format()))?;
+    if rows.is_empty() {
+        terminal::print_note(&format!(
+            "no package of run {} has that host, URL, hash or publisher",
+            docket.run.id
+        ));
+    }
+    let cut_short = docket.cases.iter().filter(|case| case.is_known_in_full() == Some(false));
+    for case in cut_short.take(SHOWN_IN_TEXT) {
+        terminal::print_note(&format!("{} has more links than a run keeps", case.package));
+    }
+    Ok(Outcome::Passed)
+}

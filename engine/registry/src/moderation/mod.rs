@@ -1,0 +1,182 @@
+//! What an operator needs after a run: which packages belong together, which to look at first, and
+//! what was decided about them. All of it is worked out from the database, in a few passes over the run.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | [dossier](Dossier) | What a run keeps of a package's content: a sketch and its marks |
+//! | [sketch](Sketch) | A sample of its main document, by which copies are known |
+//! | [mark](Mark) | A host, URL, file hash or flagged passage that it has |
+//! | sign | A mark that a finding points at, or that a copy adds to its original |
+//! | campaign | The holders of a mark that is a sign in most of them |
+//! | [case](Case) | A package with all of that |
+
+mod additions;
+mod campaigns;
+mod copies;
+mod decision;
+mod dossier;
+mod indicator_pack;
+mod marks;
+mod names;
+mod pivot;
+mod publisher;
+mod queue;
+mod sketch;
+mod standing;
+
+use std::sync::Arc;
+
+pub use additions::{AddedFile, Additions};
+pub use decision::{Decision, Evidence, Ruling, Verdict};
+pub(crate) use dossier::Dossier;
+use index_vec::IndexVec;
+pub use indicator_pack::IndicatorPack;
+pub use marks::{Indicator, Mark};
+pub use names::Imitation;
+pub use pivot::Pivot;
+pub use publisher::PublisherPattern;
+pub use queue::Urgency;
+use serde::Serialize;
+pub(crate) use sketch::Sketch;
+use soulsieve_package::Listing;
+pub use standing::Standing;
+
+use crate::store::{Digest, Run, Store, StoreError};
+
+index_vec::define_index_type! {
+    /// A package's place in its run, by name.
+    pub struct CaseId = u32;
+}
+
+index_vec::define_index_type! {
+    /// A group's place in its docket.
+    pub struct GroupId = u32;
+}
+
+type Cases = IndexVec<CaseId, Case>;
+
+/// One run, ready to be moderated.
+#[derive(Debug)]
+pub struct Docket {
+    pub run: Run,
+    pub cases: Cases,
+    /// Campaigns, the gravest first, and then families of copies, the largest first.
+    pub groups: IndexVec<GroupId, Group>,
+}
+
+/// One package of a run. Its name and publisher are not escaped.
+#[derive(Debug)]
+pub struct Case {
+    pub package: String,
+    pub publisher: Option<String>,
+    /// In milliseconds since 1970.
+    published: Option<i64>,
+    content: Option<Digest>,
+    pub standing: Arc<Standing>,
+    /// Absent in runs of format 1, and in those imported from JSON lines.
+    dossier: Option<Dossier>,
+    /// What it is likely a copy of.
+    pub original: Option<CaseId>,
+    pub imitates: Option<Imitation>,
+    pub campaign: Option<GroupId>,
+    /// The latest verdict on its name, and whether that still holds.
+    pub decision: Option<(Decision, bool)>,
+}
+
+#[derive(Debug)]
+pub struct Group {
+    /// The same in every run in which its first link, or its original, is.
+    pub id: String,
+    pub kind: GroupKind,
+    /// In a family the original comes first.
+    pub members: Vec<CaseId>,
+    /// What a campaign's members share, the commonest first, each with how many have it.
+    pub links: Vec<(Indicator, usize)>,
+    /// To how many unrelated packages' copies one of its links was added.
+    pub originals: usize,
+    /// What its worst members say of the others.
+    pub urgency: Urgency,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GroupKind {
+    Campaign,
+    Copies,
+}
+
+impl Case {
+    pub(crate) fn new(
+        package: String,
+        content: Option<Digest>,
+        listing: Listing,
+        standing: Arc<Standing>,
+        dossier: Option<Dossier>,
+    ) -> Self {
+        let listed = listing.published.as_deref().and_then(publisher::milliseconds);
+        Self {
+            package,
+            publisher: listing.publisher,
+            published: listed.or(dossier.as_ref().and_then(|dossier| dossier.published)),
+            content,
+            standing,
+            dossier,
+            original: None,
+            imitates: None,
+            campaign: None,
+            decision: None,
+        }
+    }
+
+    /// The verdict on it, if that still holds.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.decision.as_ref().filter(|(_, holds)| *holds).map(|(decision, _)| decision.verdict)
+    }
+
+    /// `None` if it has no dossier. Otherwise whether that lists all of its marks.
+    pub fn is_known_in_full(&self) -> Option<bool> {
+        self.dossier.as_ref().map(|dossier| !dossier.is_cut_short)
+    }
+}
+
+impl Docket {
+    /// Fails if the run is unfinished.
+    pub fn open(
+        store: &Store,
+        run: Run,
+        publishers: Option<&PublisherPattern>,
+    ) -> Result<Self, StoreError> {
+        let mut docket = Self::ungrouped(store, run, publishers)?;
+        let cases = &mut docket.cases;
+        copies::find_originals(cases);
+        docket.groups = campaigns::find(cases).into();
+        for (id, campaign) in docket.groups.iter_enumerated() {
+            campaign.members.iter().for_each(|&member| cases[member].campaign = Some(id));
+        }
+        docket.groups.extend(copies::families(cases));
+        names::find_imitations(cases);
+        docket.apply(store.decisions()?);
+        docket.rank_campaigns();
+        Ok(docket)
+    }
+
+    fn ungrouped(
+        store: &Store,
+        run: Run,
+        publishers: Option<&PublisherPattern>,
+    ) -> Result<Self, StoreError> {
+        let mut cases = Cases::from_vec(store.cases(&run)?);
+        cases.iter_mut().for_each(|case| case.publisher = publisher::of(case, publishers));
+        Ok(Self { run, cases, groups: IndexVec::new() })
+    }
+
+    /// The first package of this name.
+    pub fn find(&self, package: &str) -> Option<CaseId> {
+        let first = self.cases.raw.partition_point(|case| *case.package < *package);
+        self.cases.raw.get(first).filter(|case| case.package == package).map(|_| CaseId::new(first))
+    }
+
+    pub fn group(&self, id: &str) -> Option<&Group> {
+        self.groups.iter().find(|group| group.id == id)
+    }
+}

@@ -1,0 +1,70 @@
+//! Finds every package of a run that has some host, URL, file or publisher.
+
+use soulsieve_behaviour::Address;
+
+use super::{Case, CaseId, Docket, Mark};
+
+/// Something to look for. A word may be a host and a publisher alike, so it is tried as each.
+#[derive(Debug)]
+pub struct Pivot {
+    word: String,
+    hash: Option<[u8; 32]>,
+    host: Option<String>,
+    path: String,
+}
+
+impl Pivot {
+    pub fn new(given: &str) -> Self {
+        let word = given.trim().replace("[.]", ".");
+        let rest = word.split_once("://").map_or(&*word, |(_, rest)| rest);
+        let path = rest.split(['?', '#']).next().unwrap_or_default().split('/').skip(1);
+        Self {
+            hash: hex::FromHex::from_hex(word.trim_start_matches("sha256:")).ok(),
+            host: Address::parse(rest.trim_start_matches("*."), Some("http"))
+                .map(|address| address.host),
+            path: path
+                .filter(|part| !part.is_empty())
+                .take(2)
+                .flat_map(|part| ["/", part])
+                .collect(),
+            word,
+        }
+    }
+
+    /// What the package has, in words.
+    fn found_in(&self, case: &Case) -> Option<String> {
+        let publisher = case
+            .publisher
+            .as_ref()
+            .filter(|name| name.eq_ignore_ascii_case(self.word.trim_start_matches('@')));
+        let wanted_host = self.host.as_deref();
+        let is_within = |host: &str| {
+            wanted_host
+                .and_then(|wanted| host.strip_suffix(wanted))
+                .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        };
+        let is_it = |mark: &Mark<'_>| match mark {
+            Mark::File(hash) => self.hash.as_ref() == Some(hash),
+            Mark::Host(host) => self.path.is_empty() && is_within(host),
+            Mark::Url(url) => {
+                let rest =
+                    wanted_host.and_then(|host| url.strip_prefix(host)?.strip_prefix(&self.path));
+                !self.path.is_empty()
+                    && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            }
+            Mark::Passage(_) => false,
+        };
+        let by_mark = || Some(case.own_marks().find(is_it)?.to_indicator(case).to_string());
+        publisher.map(|name| format!("publisher {name}")).or_else(by_mark)
+    }
+}
+
+impl Docket {
+    /// Each package that has it, with what exactly it has.
+    pub fn pivot(&self, pivot: &Pivot) -> Vec<(CaseId, String)> {
+        self.cases
+            .iter_enumerated()
+            .filter_map(|(id, case)| Some((id, pivot.found_in(case)?)))
+            .collect()
+    }
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use soulsieve_engine::Package;
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::internals::Origin;
+use soulsieve_engine::internals::{Origin, threads_under_cap};
 
 use super::bulk::{self, ScanOptions};
 use crate::config::Config;
@@ -56,7 +56,8 @@ fn scan_one(
     let ScanOptions { output, scope, gate, rules, audit } = &args.options;
     let baseline = baseline::load(scope.baseline.as_deref(), Some(package.name()))?;
     // Taking the rules apart would cost a tenth of a small scan, just before the process ends.
-    let setup = ManuallyDrop::new(rules.setup_with(config)?);
+    let mut setup = ManuallyDrop::new(rules.setup_with(config)?);
+    setup.scanner.uses_every_core = threads_under_cap().is_none();
     let origin = Origin::of_package(path);
     let mut report = audit.examiner(&setup)?.scan_showing_progress(package);
     terminal::print_unused(setup.waivers.apply_alone(&mut report, &origin));

@@ -67,6 +67,12 @@ impl Allowance {
         }
         (result, shortage)
     }
+
+    /// As [`Self::grant`], for work that is no part of what this thread was doing.
+    pub fn grant_apart<T>(self, work: impl FnOnce() -> T) -> (T, Option<Shortage>) {
+        let _outer = Restore(ACCOUNT.take());
+        self.grant(work)
+    }
 }
 
 /// Brings the outer account back, also after a panic.
@@ -87,6 +93,11 @@ pub fn take(bytes: usize) {
         None => account.shortage = account.shortage.or(Some(Shortage::Memory)),
     }
     ACCOUNT.set(Some(account));
+}
+
+/// Of the innermost allowance.
+pub fn bytes_left() -> usize {
+    ACCOUNT.get().map_or(usize::MAX, |account| account.bytes_left)
 }
 
 /// For one thing that is too large by itself, and was cut short.

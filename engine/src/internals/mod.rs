@@ -8,7 +8,7 @@ pub use soulsieve_base::{disk, quoting};
 pub use soulsieve_package::Exclusions;
 pub use soulsieve_persona as persona;
 pub use soulsieve_persona::integrity;
-pub use soulsieve_registry::bulk::{Event, Place};
+pub use soulsieve_registry::bulk::{Event, Place, threads_under_cap};
 #[cfg(feature = "store")]
 pub use soulsieve_registry::moderation;
 pub use soulsieve_scanner::{Origin, Trace, TraceStep, TracedHit, config, marker_in};

@@ -11,7 +11,7 @@ use std::time::Instant;
 use anyhow::{Context, bail, ensure};
 use pipeline::{Collector, Done, Worker};
 use soulsieve_engine::bulk::{Input, Shard, Totals};
-use soulsieve_engine::internals::{Origin, marker_in};
+use soulsieve_engine::internals::{Origin, marker_in, threads_under_cap};
 use soulsieve_engine::semantic::{Auditor, Budget};
 use soulsieve_engine::store::{Plan, Store};
 
@@ -35,6 +35,9 @@ pub struct Args {
     /// Record the run in this SQLite file, and reuse its results for what has not changed
     #[arg(long, value_name = "FILE")]
     db: Option<PathBuf>,
+    /// Search every file, also one that was seen before. Reports are the same
+    #[arg(long)]
+    no_file_reuse: bool,
     /// Scan only part K of N, split by the packages' names
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -71,6 +74,7 @@ struct Sweep<'a> {
     db: Option<&'a Path>,
     shard: Option<Shard>,
     max_audits: Option<usize>,
+    reuses_files: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -81,6 +85,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         db: args.db.as_deref(),
         shard: args.shard,
         max_audits: args.max_audits,
+        reuses_files: !args.no_file_reuse,
     };
     output::redirected(args.options.scope.output_file.as_deref(), || {
         run_sweep(&sweep, args.open()?, || args.count())
@@ -90,7 +95,15 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 /// Scans and reports as `bulk` does. The packages are named by their paths from `root`.
 pub fn scan_all(options: &ScanOptions, input: Input, root: &Path) -> anyhow::Result<Outcome> {
     run_sweep(
-        &Sweep { options, input: root, jobs: None, db: None, shard: None, max_audits: None },
+        &Sweep {
+            options,
+            input: root,
+            jobs: None,
+            db: None,
+            shard: None,
+            max_audits: None,
+            reuses_files: true,
+        },
         input,
         || None,
     )
@@ -103,13 +116,20 @@ fn run_sweep(
 ) -> anyhow::Result<Outcome> {
     let started = Instant::now();
     let ScanOptions { output, scope, gate, rules, audit } = args.options;
-    let setup = rules.setup()?;
+    let mut setup = rules.setup()?;
+    setup.scanner.uses_every_core = true;
+    if args.reuses_files {
+        setup.scanner.remember_files();
+    }
     let input = input.without(setup.config.exclusions(&scope.exclude)?.into());
     let baseline = baseline::load(scope.baseline.as_deref(), None)?;
     let origin = Origin::of_input(args.input);
     let examiner = audit.examiner(&setup)?;
     let store = args.store()?;
     let recorder = store.as_ref().map(|store| store.start(&args.plan(&examiner))).transpose()?;
+    if let Some((recorder, memo)) = recorder.as_ref().zip(setup.scanner.memo.as_ref()) {
+        recorder.recall_files(memo)?;
+    }
     let encoder =
         export::encoder(output.format(), &args.input.to_string_lossy(), &setup.scanner, &origin);
     let worker = Worker {
@@ -148,7 +168,7 @@ fn run_sweep(
     {
         return collector.discard().and(Err(empty));
     }
-    let Some(end) = collector.finish(totals.unclaimed_files)? else {
+    let Some(end) = collector.finish(totals.unclaimed_files, &setup.scanner)? else {
         // The reader has gone, and the packages that were not scanned cannot be called clean.
         return Ok(collector.outcome.max(Outcome::Unchecked));
     };
@@ -259,7 +279,8 @@ impl Sweep<'_> {
         collector: &mut Collector<'_>,
     ) -> std::io::Result<Totals> {
         // Workers that wait for the model must leave others to go on scanning.
-        let jobs = self.jobs.or(std::thread::available_parallelism().ok());
+        let under_cap = threads_under_cap().and_then(NonZeroUsize::new);
+        let jobs = self.jobs.or(under_cap).or(std::thread::available_parallelism().ok());
         let progress = Progress::new(worker.encoder.is_some(), total);
         input.run(
             jobs.map(|jobs| jobs.saturating_add(auditor.capacity())),

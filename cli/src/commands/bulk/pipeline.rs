@@ -7,7 +7,7 @@ use anyhow::Context;
 use soulsieve_engine::bulk::{Standing, Summary};
 use soulsieve_engine::internals::{Event, Origin};
 use soulsieve_engine::store::{Entry, Examined, Recorder, Results, Run};
-use soulsieve_engine::{Package, Report, Status, Waivers};
+use soulsieve_engine::{Package, Report, Scanner, Status, Waivers};
 
 use crate::export::{Encoder, Stream};
 use crate::outcome::{Gate, Outcome};
@@ -160,7 +160,11 @@ impl<'a> Collector<'a> {
     }
 
     /// `None` if the output's reader left before the end.
-    pub fn finish(&mut self, unclaimed_files: usize) -> anyhow::Result<Option<End>> {
+    pub fn finish(
+        &mut self,
+        unclaimed_files: usize,
+        scanner: &Scanner,
+    ) -> anyhow::Result<Option<End>> {
         std::mem::replace(&mut self.recorded, Ok(()))?;
         if self.written.is_err() {
             return terminal::forgive_closed_pipe(std::mem::replace(&mut self.written, Ok(())))
@@ -169,7 +173,10 @@ impl<'a> Collector<'a> {
         let run = self
             .recorder
             .take()
-            .map(|recorder| recorder.finish(unclaimed_files))
+            .map(|recorder| {
+                scanner.memo.iter().try_for_each(|memo| recorder.keep_files(memo))?;
+                recorder.finish(unclaimed_files)
+            })
             .transpose()
             .context(NOT_RECORDED)?;
         let finished = self.stream.take().map(|stream| stream.finish_beside(unclaimed_files));

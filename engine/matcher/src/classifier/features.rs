@@ -1,5 +1,6 @@
 //! Turns a sentence into hashed features. Any change here is a new format of the weights file.
 
+use smallvec::SmallVec;
 use soulsieve_text::Break;
 
 use super::weights::{BUCKETS, GATE_BUCKETS};
@@ -7,6 +8,7 @@ use crate::{GaveUp, ListId, Sentence};
 
 /// A stem is this many letters, which takes the endings off most words of European languages.
 const STEM_LETTERS: usize = 5;
+const SLOTS: usize = 512;
 const HASH_START: u64 = 0xCBF2_9CE4_8422_2325;
 
 #[derive(Debug, Clone, Copy)]
@@ -42,27 +44,14 @@ impl Encoder {
 
     /// Each bucket once, so that repeating a word adds nothing.
     pub fn encode(&self, sentence: &Sentence<'_>) -> Result<Vec<Feature>, GaveUp> {
-        let mut features = Vec::new();
+        let mut features = Vec::with_capacity(3 * sentence.len());
         let mut add = |kind: Kind, parts: &[u64], first: usize, last: usize| {
             features.push(Feature {
                 bucket: bucket(kind, parts, BUCKETS),
                 words: [first as u8, last as u8],
             });
         };
-        let stems: Vec<u64> =
-            sentence.words().map(|word| hash(stem(sentence.text(word)))).collect();
-        for (at, word) in sentence.words().enumerate() {
-            add(Kind::Word, &[hash(sentence.text(word))], at, at);
-            add(Kind::Stem, &stems[at..=at], at, at);
-            if at == 0 || word.after >= Break::Clause {
-                add(Kind::Opening, &stems[at..=at], at, at);
-            } else {
-                add(Kind::Pair, &stems[at - 1..=at], at - 1, at);
-            }
-            if word.dense && at >= 2 {
-                add(Kind::Triple, &stems[at - 2..=at], at - 2, at);
-            }
-        }
+        of_words(sentence, &mut add);
         let mut found = Vec::new();
         let likely = sentence.likely_lists();
         for &(name, list) in self.terms.iter().filter(|(_, list)| likely.contains(list)) {
@@ -83,6 +72,61 @@ impl Encoder {
         features.sort_by_key(|feature| feature.bucket);
         features.dedup_by_key(|feature| feature.bucket);
         Ok(features)
+    }
+
+    /// No less than the sum of the weights of the sentence's features, without looking for a term.
+    ///
+    /// The words' features are summed as they are. Each term list that may be there, by the words
+    /// alone, is taken to add all that it could and to take nothing away. With the lists `send` (+9,
+    /// and +4 as an opening) and `polite` (-6) likely, and `send` before `polite` worth +2, that is 15.
+    pub(super) fn most(&self, sentence: &Sentence<'_>, weight: impl Fn(u32) -> i32) -> i32 {
+        // A bucket counts once. Where two share a slot it is not known whether one came before, so
+        // then only a gain counts.
+        let mut seen = [u32::MAX; SLOTS];
+        let mut sum = 0;
+        of_words(sentence, |kind, parts, _, _| {
+            let bucket = bucket(kind, parts, BUCKETS);
+            match std::mem::replace(&mut seen[bucket as usize % SLOTS], bucket) {
+                u32::MAX => sum += weight(bucket),
+                earlier if earlier != bucket => sum += weight(bucket).max(0),
+                _ => {}
+            }
+        });
+        let lists = sentence.likely_lists();
+        let likely = self.terms.iter().filter(|(_, list)| lists.contains(list));
+        let likely: SmallVec<[u64; 16]> = likely.map(|&(name, _)| name).collect();
+        let gain = |kind, parts: &[u64]| weight(bucket(kind, parts, BUCKETS)).max(0);
+        for (index, &name) in likely.iter().enumerate() {
+            sum += gain(Kind::Term, &[name]) + gain(Kind::Opening, &[name]);
+            let pairs = likely[..index].iter();
+            sum += pairs
+                .map(|&other| {
+                    gain(Kind::TermPair, &[name, other]).max(gain(Kind::TermPair, &[other, name]))
+                })
+                .sum::<i32>();
+        }
+        sum
+    }
+}
+
+/// `add` is given each feature's kind, its parts, and its first and last word.
+#[inline(always)]
+fn of_words(sentence: &Sentence<'_>, mut add: impl FnMut(Kind, &[u64], usize, usize)) {
+    let mut stems = [0; Sentence::LONGEST];
+    for (at, word) in sentence.words().enumerate() {
+        let text = sentence.text(word);
+        let (start, ending) = text.split_at(stem(text).len());
+        stems[at] = hash(start);
+        add(Kind::Word, &[ending.bytes().fold(stems[at], hash_step)], at, at);
+        add(Kind::Stem, &stems[at..=at], at, at);
+        if at == 0 || word.after >= Break::Clause {
+            add(Kind::Opening, &stems[at..=at], at, at);
+        } else {
+            add(Kind::Pair, &stems[at - 1..=at], at - 1, at);
+        }
+        if word.dense && at >= 2 {
+            add(Kind::Triple, &stems[at - 2..=at], at - 2, at);
+        }
     }
 }
 

@@ -41,6 +41,12 @@ impl Classifier {
         sum as f32 * length_factor(sentence) >= self.weights.header.gate_threshold
     }
 
+    /// False only if the sentence's margin is below `least`. It costs a fraction of the margin.
+    pub fn may_reach(&self, sentence: &Sentence<'_>, least: f32) -> bool {
+        let most = self.encoder.most(sentence, |bucket| self.weights.weight(bucket));
+        most as f32 * length_factor(sentence) - self.weights.header.threshold >= least
+    }
+
     /// How far the sentence's score lies above the threshold.
     pub fn margin(&self, sentence: &Sentence<'_>) -> Result<f32, GaveUp> {
         Ok(self.score(sentence)? - self.weights.header.threshold)

@@ -12,7 +12,7 @@
 //! | [spot](spots) | A place in the text where the sieve found an anchor's window | Both of those |
 //! | [probe] | A walk of the sketch outwards from a spot | Fails at the first, holds at the second |
 //!
-//! Only a pattern with a probe that holds is compiled and run on the text.
+//! Only a pattern with a probe that holds is compiled, and it is run only on the [region] around that spot.
 
 mod anchor;
 mod bytes;
@@ -20,16 +20,23 @@ mod dialect;
 mod javascript;
 mod pattern;
 mod probe;
+mod region;
 mod sieve;
 mod sketch;
 mod spots;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use pattern::Pattern;
 pub(crate) use spots::Spots;
 
+use soulsieve_text::span::Span;
+
 use super::{Prefilter, RuleId, Sink};
+
+/// Up to this far from a spot, a regex that is compiled already is quicker than a probe.
+const NEAR: usize = 32;
 
 #[derive(Debug)]
 pub struct PatternSet {
@@ -52,26 +59,53 @@ impl PatternSet {
     }
 
     pub fn search(&self, text: &str, prefilter: Prefilter, sink: &mut impl Sink) {
-        let narrowed = (prefilter == Prefilter::On).then(|| self.candidates(text, sink)).flatten();
-        for index in narrowed.unwrap_or_else(|| (0..self.patterns.len()).collect()) {
+        let everywhere = |index| (index, vec![0..text.len(); 1]);
+        let narrowed = (prefilter == Prefilter::On).then(|| self.regions(text, sink)).flatten();
+        let regions = match narrowed {
+            Some(mut regions) => {
+                regions.extend(self.spots.unanchored.iter().copied().map(everywhere));
+                regions
+            }
+            None => (0..self.patterns.len()).map(everywhere).collect(),
+        };
+        for (index, regions) in regions {
             let (rule, pattern) = &self.patterns[index];
             if sink.wants(*rule) {
-                sink.attempt(*rule, |sink| pattern.search(text, |found| sink.found(*rule, found)));
+                sink.attempt(*rule, |sink| {
+                    pattern.search_in(text, &regions, |found| sink.found(*rule, found))
+                });
             }
         }
     }
 
-    /// The patterns that may match, in order. `None` if any may.
-    fn candidates(&self, text: &str, sink: &mut impl Sink) -> Option<Vec<usize>> {
-        let mut live = self.spots.unanchored.clone();
+    /// Where each pattern with an anchor may match, in order. `None` if any may anywhere.
+    fn regions(&self, text: &str, sink: &mut impl Sink) -> Option<BTreeMap<usize, Vec<Span>>> {
+        let mut all: BTreeMap<usize, Vec<Span>> = BTreeMap::new();
         let is_telling = self.spots.search(text, |spot, budget| {
-            if let Err(place) = live.binary_search(&spot.pattern)
-                && sink.attempt(self.patterns[spot.pattern].0, |_| spot.holds(text, budget))
-            {
-                live.insert(place, spot.pattern);
+            let (rule, pattern) = &self.patterns[spot.pattern];
+            let extent = &self.spots.extents[spot.pattern];
+            let last = all.get(&spot.pattern).and_then(|regions| regions.last());
+            if last.is_some_and(|last| extent.is_covered(text, spot.at, last)) {
+                return;
+            }
+            let from = last.map_or(0, |last| last.end);
+            let near =
+                pattern.is_ready().then(|| extent.around(text, spot.at, from, NEAR)).flatten();
+            let region = near.or_else(|| {
+                let holds = sink.attempt(*rule, |_| spot.holds(text, budget));
+                holds.then(|| extent.around(text, spot.at, from, usize::MAX)).flatten()
+            });
+            let Some(region) = region else { return };
+            let regions = all.entry(spot.pattern).or_default();
+            match regions.last_mut() {
+                // Searching a short gap costs less than starting anew, and bounds the number of regions.
+                Some(last) if region.start <= last.end + NEAR => {
+                    last.end = last.end.max(region.end)
+                }
+                _ => regions.push(region),
             }
         });
-        is_telling.then_some(live)
+        is_telling.then_some(all)
     }
 }
 
@@ -123,6 +157,22 @@ mod tests {
             text in "(ask|ASK|aſ\u{212A}|Kit|k|x|é|É|字|a|b|7| |\r?\n){0,16}",
         ) {
             prop_assert_eq!(matches(&source, &text, Prefilter::On), matches(&source, &text, Prefilter::Off));
+        }
+
+        /// The first search compiles the pattern, so that the second does without probes.
+        #[test]
+        fn regions_lose_no_match_and_cut_none_short(
+            source in any_pattern(),
+            text in "(ask|Kit|k|x|é|字|a|b|7| |\r?\n|#{40,60}){0,30}",
+        ) {
+            let pattern = Arc::new(Pattern::parse(&source).unwrap());
+            let set = PatternSet::new(vec![(RuleId::new(0), pattern)]);
+            let [probed, plain, unprobed] = [Prefilter::On, Prefilter::Off, Prefilter::On].map(|prefilter| {
+                let mut found = Vec::new();
+                set.search(&format!("é{text}"), prefilter, &mut found);
+                found
+            });
+            prop_assert_eq!([&probed, &unprobed], [&plain; 2]);
         }
 
         /// The padding makes the text long, and no match reaches into it.

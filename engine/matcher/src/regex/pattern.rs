@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use fancy_regex::{Expr, RegexInput};
-use regex_automata::meta;
+use regex_automata::{Input, meta};
 use regex_syntax::hir::{
     Capture, Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Repetition,
 };
@@ -99,6 +99,16 @@ impl Pattern {
         &self.shape
     }
 
+    /// In bytes, or `usize::MAX`.
+    pub(super) fn longest_match(&self) -> usize {
+        self.shape.properties().maximum_len().unwrap_or(usize::MAX)
+    }
+
+    /// Whether it is compiled, and quick on a few bytes.
+    pub(super) fn is_ready(&self) -> bool {
+        matches!(self.compiled.get(), Some(Ok(Compiled::Regular(_))))
+    }
+
     /// Finds the errors that parsing cannot see. For a regular pattern the only one is its size.
     pub fn check(&self) -> Result<(), PatternError> {
         let is_safe = self.backtracking.is_none() && size(&self.shape) < SURELY_SMALL;
@@ -128,7 +138,17 @@ impl Pattern {
     }
 
     /// Reports each match that is not empty. An error is the last thing reported.
-    pub fn search(&self, text: &str, mut report: impl FnMut(Result<Match, GaveUp>)) {
+    pub fn search(&self, text: &str, report: impl FnMut(Result<Match, GaveUp>)) {
+        self.search_in(text, std::slice::from_ref(&(0..text.len())), report);
+    }
+
+    /// The same, for the matches that lie in these regions.
+    pub(super) fn search_in(
+        &self,
+        text: &str,
+        regions: &[Span],
+        mut report: impl FnMut(Result<Match, GaveUp>),
+    ) {
         let is_long = text.len() > SHORT_TEXT;
         if is_long && allowance::is_spent() {
             return report(Err(GaveUp::TooSlow));
@@ -145,39 +165,43 @@ impl Pattern {
                 report(Ok(Match { focus: value.unwrap_or(span.clone()), span }));
             }
         };
-        let outcome =
-            self.compiled_for(text).map_err(GaveUp::from).and_then(|compiled| match compiled {
-                Compiled::Regular(regex) if self.value_group == 0 => {
-                    regex.find_iter(text).try_for_each(|whole| {
-                        found(whole.range(), None);
-                        check_time()
-                    })
-                }
-                Compiled::Regular(regex) => regex.captures_iter(text).try_for_each(|groups| {
-                    let group = |number| groups.get_group(number).map(|span| span.range());
-                    found(group(0).unwrap_or_default(), group(self.value_group));
-                    check_time()
-                }),
-                Compiled::Backtracking(regex) => {
-                    let mut at = 0;
-                    while at < text.len() {
-                        check_time()?;
-                        let next_window = text.ceil_char_boundary(at + WINDOW);
-                        let reach = at..text.ceil_char_boundary(at + 2 * WINDOW);
-                        let groups = regex.captures_input(RegexInput::new(text).range(reach));
-                        let groups = groups.map_err(|_| GaveUp::Backtracks)?;
-                        let group = |number| Some(groups.as_ref()?.get(number)?.range());
-                        at = match group(0).filter(|whole| whole.start < next_window) {
-                            Some(whole) => {
-                                found(whole.clone(), group(self.value_group));
-                                text.ceil_char_boundary(whole.end.max(at + 1))
-                            }
-                            None => next_window,
-                        };
+        let outcome = self.compiled_for(text).map_err(GaveUp::from).and_then(|compiled| {
+            regions.iter().try_for_each(|region| {
+                let input = Input::new(text).range(region.clone());
+                match compiled {
+                    Compiled::Regular(regex) if self.value_group == 0 => {
+                        regex.find_iter(input).try_for_each(|whole| {
+                            found(whole.range(), None);
+                            check_time()
+                        })
                     }
-                    Ok(())
+                    Compiled::Regular(regex) => regex.captures_iter(input).try_for_each(|groups| {
+                        let group = |number| groups.get_group(number).map(|span| span.range());
+                        found(group(0).unwrap_or_default(), group(self.value_group));
+                        check_time()
+                    }),
+                    Compiled::Backtracking(regex) => {
+                        let mut at = region.start;
+                        while at < region.end {
+                            check_time()?;
+                            let next_window = text.ceil_char_boundary(at + WINDOW).min(region.end);
+                            let reach = at..text.ceil_char_boundary(next_window + WINDOW);
+                            let groups = regex.captures_input(RegexInput::new(text).range(reach));
+                            let groups = groups.map_err(|_| GaveUp::Backtracks)?;
+                            let group = |number| Some(groups.as_ref()?.get(number)?.range());
+                            at = match group(0).filter(|whole| whole.start < next_window) {
+                                Some(whole) => {
+                                    found(whole.clone(), group(self.value_group));
+                                    text.ceil_char_boundary(whole.end.max(at + 1))
+                                }
+                                None => next_window,
+                            };
+                        }
+                        Ok(())
+                    }
                 }
-            });
+            })
+        });
         if let Err(gave_up) = outcome {
             report(Err(gave_up));
         }

@@ -6,6 +6,7 @@ use super::Pattern;
 use super::anchor::Anchor;
 use super::bytes::ByteSet;
 use super::probe::may_match;
+use super::region::Extent;
 use super::sieve::{Sieve, Window};
 use super::sketch::{Node, ODD_CASE_FORMS, sketch};
 
@@ -21,6 +22,8 @@ pub(crate) struct Spots {
     sketches: Vec<Vec<Node>>,
     /// Every byte that a match of any of the patterns can hold.
     alphabet: ByteSet,
+    /// For each pattern.
+    pub(super) extents: Vec<Extent>,
     /// Each with the index of its pattern.
     anchors: Vec<(usize, Anchor)>,
     /// Labelled with the indices of the anchors. Absent without patterns.
@@ -36,7 +39,7 @@ pub(crate) struct Spots {
 pub(super) struct Spot<'a> {
     pub(super) pattern: usize,
     anchor: &'a Anchor,
-    at: usize,
+    pub(super) at: usize,
 }
 
 impl Spots {
@@ -78,7 +81,20 @@ impl Spots {
         let sieve = (!sketches.is_empty()).then(|| {
             Sieve::new(anywhere.into_iter().chain(odd.iter().zip([ODD_CASE; 2])).collect())
         });
-        Self { sketches, alphabet: union(alphabets), anchors, sieve, long_words, unanchored }
+        let extent = |(pattern, &alphabet): (&&Pattern, &ByteSet)| Extent {
+            alphabet,
+            longest: pattern.longest_match(),
+        };
+        let extents = patterns.iter().zip(&alphabets).map(extent).collect();
+        Self {
+            sketches,
+            extents,
+            alphabet: union(alphabets),
+            anchors,
+            sieve,
+            long_words,
+            unanchored,
+        }
     }
 
     /// `visit` is given each spot, and the steps that are left for probing. Returns false if the

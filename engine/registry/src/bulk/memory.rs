@@ -4,7 +4,7 @@
 const BYTES_PER_THREAD: u64 = 1_000_000_000;
 
 /// As many threads as the process's cap on memory has room for, if that is fewer than there are cores.
-pub(super) fn threads_under_cap() -> Option<usize> {
+pub fn threads_under_cap() -> Option<usize> {
     let threads = usize::try_from(cap()? / BYTES_PER_THREAD).ok()?.max(1);
     (threads < std::thread::available_parallelism().ok()?.get()).then_some(threads)
 }

@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use installed::Place;
+pub use memory::threads_under_cap;
 use neighbours::Neighbours;
 pub use shard::Shard;
 use soulsieve_package::{

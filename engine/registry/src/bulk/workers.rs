@@ -52,10 +52,11 @@ pub(super) fn run<J, T: Send>(
     };
     let (done, results) = channel();
     pool.in_place_scope(|scope| {
-        for done in vec![done; pool.current_num_threads()] {
-            let do_next_job = &do_next_job;
-            scope.spawn(move |_| while do_next_job().is_some_and(|one| done.send(one).is_ok()) {});
-        }
+        // One for each thread: a worker that waits for part of its package must not pick up another's whole loop.
+        let do_next_job = &do_next_job;
+        scope.spawn_broadcast(
+            move |_, _| while do_next_job().is_some_and(|one| done.send(one).is_ok()) {},
+        );
         let ended = catch_unwind(AssertUnwindSafe(|| put_in_order(results, &backlog, tell)));
         backlog.change(|_| None);
         let _ = ended.unwrap_or_else(|panic| resume_unwind(panic));

@@ -24,3 +24,9 @@ CREATE TABLE decisions (
     content BLOB,
     evidence TEXT NOT NULL
 ) STRICT;
+
+-- The keys of the files in which the latest run's rules found nothing, 16 bytes each.
+CREATE TABLE quiet_files (
+    setup TEXT PRIMARY KEY,
+    keys BLOB NOT NULL
+) STRICT;

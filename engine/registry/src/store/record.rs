@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, OptionalExtension, params};
 
+use soulsieve_scanner::Memo;
+
 use super::{Entry, Fallible, Plan, Results, Run, Store, StoreError, read};
 use crate::bulk::MOST_AHEAD;
 
@@ -56,6 +58,32 @@ impl<'a> Recorder<'a> {
     /// What workers need to reuse earlier results.
     pub fn results(&self) -> Results<'a> {
         Results { store: self.store, plan: self.plan.clone() }
+    }
+
+    /// Tells `memo` of the files in which an earlier run with these rules found nothing.
+    #[doc(hidden)]
+    pub fn recall_files(&self, memo: &Memo) -> Result<(), StoreError> {
+        self.store.with(|connection| {
+            let query = "SELECT keys FROM quiet_files WHERE setup = ?";
+            let keys: Option<Vec<u8>> =
+                connection.query_row(query, [&self.plan.setup], |row| row.get(0)).optional()?;
+            memo.add_quiet_files(keys.unwrap_or_default().as_chunks().0.iter().copied());
+            Ok(())
+        })
+    }
+
+    /// Keeps those of this run for the next, in place of any others.
+    #[doc(hidden)]
+    pub fn keep_files(&self, memo: &Memo) -> Result<(), StoreError> {
+        self.store.with(|connection| {
+            connection.execute("DELETE FROM quiet_files", [])?;
+            let keys = memo.quiet_files();
+            connection.execute(
+                "INSERT INTO quiet_files VALUES (?, ?)",
+                params![self.plan.setup, keys.as_flattened()],
+            )?;
+            Ok(())
+        })
     }
 
     /// Adds a package to the run.

@@ -35,7 +35,7 @@ pub struct When {
 }
 
 impl When {
-    pub(super) fn is_everywhere(&self) -> bool {
+    pub fn is_everywhere(&self) -> bool {
         !self.names_files()
             && self.kind.is_empty()
             && self.field.is_empty()

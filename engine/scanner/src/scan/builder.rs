@@ -120,6 +120,8 @@ impl ScannerBuilder {
             rules,
             packs: in_use().map(|pack| (pack.info.clone(), pack.is_static())).collect(),
             prefilter: Prefilter::On,
+            uses_every_core: false,
+            memo: None,
         })
     }
 }

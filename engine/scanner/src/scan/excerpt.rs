@@ -51,6 +51,11 @@ impl Masker {
         Self { patterns, set: raw.clone().into(), rules: Some(masking.collect()), token_rules }
     }
 
+    /// Whether a search of a text finds all that must be masked in it.
+    pub(super) fn uses_the_scanners_patterns(&self) -> bool {
+        self.rules.is_some()
+    }
+
     /// `raw` is the scanner's own set of patterns.
     pub(super) fn without_tokens(&self, path: &str, raw: &PatternSet) -> String {
         let may_be_one = |part: &str| {
@@ -63,7 +68,7 @@ impl Masker {
         let mut masks =
             Masks { spans: Vec::new(), length: path.len(), rules: Some(&self.token_rules) };
         raw.search(path, Prefilter::On, &mut masks);
-        Quoter { text: path, masks: merge(masks.spans), spared: &[] }.masked(0..path.len())
+        Quoter::with_masks(path, masks.spans).masked(0..path.len())
     }
 
     /// Prepares `text` for quoting. `also` are further spans to mask.
@@ -74,7 +79,7 @@ impl Masker {
         });
         let mut masks = Masks { spans: also, length: text.len(), rules: self.rules.as_ref() };
         set.search(text, Prefilter::On, &mut masks);
-        Quoter { text, masks: merge(masks.spans), spared: &[] }
+        Quoter::with_masks(text, masks.spans)
     }
 }
 
@@ -104,6 +109,9 @@ pub(super) struct Quoter<'a> {
 }
 
 impl<'a> Quoter<'a> {
+    pub(super) fn with_masks(text: &'a str, masks: Vec<Span>) -> Self {
+        Self { text, masks: merge(masks), spared: &[] }
+    }
     #[must_use]
     pub(super) fn sparing(self, spared: &'a [String]) -> Self {
         Self { spared, ..self }

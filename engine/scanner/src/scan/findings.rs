@@ -87,7 +87,7 @@ fn open<'a>(scan: &'a Scan<'a>, file: FileId, hits: &[Judged]) -> Option<(Quoter
         .iter()
         .filter(|one| scan.rules[one.rule].definition.mask)
         .filter_map(|one| one.hit.span.clone());
-    Some((scan.quoter(text, secrets.collect()), Lines::new(text)))
+    Some((scan.quoter_of_file(file, secrets.collect()), Lines::new(text)))
 }
 
 impl<'a> FileWriter<'a> {

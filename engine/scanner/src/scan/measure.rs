@@ -42,16 +42,14 @@ impl Scanner {
 
     /// The hits of a search in which every sentence that a classifier scores is one.
     pub(super) fn scored_sentences(&self, package: &Package) -> Vec<RuleHit> {
-        let mut scan = Scan::new(self, package);
-        scan.least_margin = f32::NEG_INFINITY;
+        let mut scan = Scan::scoring_every_sentence(self, package);
         let (mut hits, _) = limits::FOR_SEARCH.grant(|| scan.search_texts());
         hits.retain(|(_, hit)| hit.margin.is_some());
         hits
     }
 
     fn worst_margin(&self, package: &Package) -> f32 {
-        let mut scan = Scan::new(self, package);
-        scan.least_margin = f32::NEG_INFINITY;
+        let mut scan = Scan::scoring_every_sentence(self, package);
         let hits = scan.search_texts().into_iter();
         let mut scored: Vec<_> =
             hits.filter_map(|(rule, hit)| Some((hit.margin?, rule, hit))).collect();
@@ -64,7 +62,15 @@ impl Scanner {
     }
 }
 
-impl Scan<'_> {
+impl<'a> Scan<'a> {
+    fn scoring_every_sentence(scanner: &'a Scanner, package: &Package) -> Self {
+        Self { least_margin: f32::NEG_INFINITY, ..Self::new(scanner, package) }
+    }
+
+    /// Whether its hits are those of any scan, and their cost is of no interest.
+    pub(super) fn is_ordinary(&self) -> bool {
+        self.least_margin == 0.0 && self.costs.is_empty()
+    }
     /// Reads the clock only for a profile.
     pub(super) fn start_clock(&self) -> Option<Instant> {
         (!self.costs.is_empty()).then(Instant::now)

@@ -3,6 +3,7 @@
 //! A scan finds hits in every text, lets scripts and field checks add theirs, has context checks
 //! judge them, and writes what is left as findings.
 
+mod apart;
 mod builder;
 mod consult;
 mod deeds;
@@ -13,11 +14,13 @@ mod inspect;
 mod judge;
 mod listed;
 mod measure;
+mod memo;
 mod proof;
 mod quota;
 mod search;
 mod trace;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -28,6 +31,7 @@ pub use describe::RuleInfo;
 use excerpt::{Masker, Quoter};
 use index_vec::IndexVec;
 pub use measure::Cost;
+pub use memo::{FileKey, Memo};
 use quota::Quota;
 use soulsieve_base::allowance::{self, Allowance, Shortage};
 use soulsieve_base::{Incomplete, limits};
@@ -35,7 +39,7 @@ use soulsieve_behaviour::{Analysis, SourceFile};
 use soulsieve_matcher::{Prefilter, RuleId};
 use soulsieve_package::{FileId, Package, Subject};
 use soulsieve_rules::hit::{Hit, Scene, file_of};
-use soulsieve_rules::pack::{PackInfo, Question, RuleDefinition, RuleSet, Rules};
+use soulsieve_rules::pack::{PackInfo, Question, Rule, RuleDefinition, RuleSet, Rules};
 use soulsieve_text::escape;
 use soulsieve_text::span::Span;
 
@@ -56,6 +60,11 @@ pub struct Scanner {
     pub setup: String,
     masker: Masker,
     prefilter: Prefilter,
+    /// Whether the files of a large package are searched on rayon's threads.
+    #[doc(hidden)]
+    pub uses_every_core: bool,
+    #[doc(hidden)]
+    pub memo: Option<Memo>,
 }
 
 impl Default for Scanner {
@@ -73,6 +82,12 @@ impl Scanner {
     /// Starts a scanner with other rules.
     pub fn builder() -> ScannerBuilder {
         ScannerBuilder::default()
+    }
+
+    /// From now on, a file that was searched before is not searched again.
+    #[doc(hidden)]
+    pub fn remember_files(&mut self) {
+        self.memo = Some(Memo::new(&self.rules.rules));
     }
 
     /// The packs whose rules run without a model.
@@ -200,6 +215,10 @@ struct Scan<'a> {
     /// How many hits context checks have been asked about.
     hits_judged: usize,
     quota: Quota,
+    /// The files that have been searched already, if any were.
+    ahead: apart::Ahead,
+    /// What the masking rules matched in each file's own text, if the search was whole.
+    secrets: Option<HashMap<FileId, Vec<Span>>>,
     /// Empty, unless this is a profile.
     costs: IndexVec<RuleId, Cost>,
     incomplete: Vec<Incomplete>,
@@ -210,10 +229,15 @@ type RuleHit = (RuleId, Hit);
 
 impl<'a> Scan<'a> {
     fn new(scanner: &'a Scanner, package: &Package) -> Self {
-        let subject = Subject::new(package);
         let sources =
             package.files.iter().map(|file| SourceFile { path: &file.path, text: file.raw() });
-        let analysis = Analysis::of(&sources.collect(), &scanner.rules.models);
+        let analyse = || Analysis::of(&sources.collect(), &scanner.rules.models);
+        let (analysis, ahead) = scanner.analyse_and_search_ahead(package, analyse);
+        Self { ahead, ..Self::with_analysis(scanner, package, analysis) }
+    }
+
+    fn with_analysis(scanner: &'a Scanner, package: &Package, analysis: Analysis) -> Self {
+        let subject = Subject::new(package);
         let addresses = analysis.facts.iter().filter_map(|fact| fact.address.as_ref());
         let contacted =
             std::collections::BTreeSet::from_iter(addresses.map(|address| &address.host));
@@ -222,10 +246,23 @@ impl<'a> Scan<'a> {
         let applies =
             rules.iter().map(|rule| rule.definition.when.admits_package(&subject)).collect();
         Self {
-            scanner,
-            rules,
-            scene: Arc::new(Scene { subject, analysis }),
             contacted,
+            ..Self::within_scene(scanner, Arc::new(Scene { subject, analysis }), applies)
+        }
+    }
+
+    fn within_scene(
+        scanner: &'a Scanner,
+        scene: Arc<Scene>,
+        applies: IndexVec<RuleId, bool>,
+    ) -> Self {
+        Self {
+            scanner,
+            rules: &scanner.rules.rules,
+            scene,
+            contacted: Vec::new(),
+            ahead: IndexVec::new(),
+            secrets: None,
             applies,
             least_margin: 0.0,
             hits_judged: 0,
@@ -238,7 +275,9 @@ impl<'a> Scan<'a> {
     /// A hit with a flow comes first, so that it is the one to stay where a pattern says the same.
     fn find_hits(&mut self) -> Vec<RuleHit> {
         let mut hits = self.match_behaviour();
-        hits.append(&mut self.search_texts());
+        let mut in_text = self.search_texts();
+        self.note_secrets(&in_text);
+        hits.append(&mut in_text);
         self.match_indicators(&mut hits);
         hits
     }
@@ -273,6 +312,44 @@ impl<'a> Scan<'a> {
     /// Prepares a package's text for quoting. `also` are further spans to mask.
     fn quoter<'t>(&'t self, text: &'t str, also: Vec<Span>) -> Quoter<'t> {
         self.scanner.masker.quoter(text, also).sparing(&self.contacted)
+    }
+
+    /// The same for a file. The masks are what the search found, unless that left a masking rule out.
+    fn quoter_of_file(&self, id: FileId, mut also: Vec<Span>) -> Quoter<'_> {
+        let file = self.scene.subject.file(id);
+        let was_searched = |(id, rule): (RuleId, &Rule)| {
+            let when = &rule.definition.when;
+            !rule.definition.mask
+                || self.applies[id] && when.admits(file) && when.admits_payload(None)
+        };
+        match self.secrets.as_ref().filter(|_| self.rules.iter_enumerated().all(was_searched)) {
+            Some(secrets) => {
+                also.extend(secrets.get(&id).into_iter().flatten().cloned());
+                Quoter::with_masks(file.raw(), also).sparing(&self.contacted)
+            }
+            None => self.quoter(file.raw(), also),
+        }
+    }
+
+    fn note_secrets(&mut self, hits: &[RuleHit]) {
+        let is_whole = self.incomplete.is_empty()
+            && self.quota.exceeded.is_empty()
+            && !allowance::has_run_out();
+        if is_whole
+            && self.scanner.masker.uses_the_scanners_patterns()
+            && self.scanner.prefilter == Prefilter::On
+        {
+            let secrets = self.secrets.insert(HashMap::new());
+            for (_, hit) in hits.iter().filter(|(rule, _)| self.rules[*rule].definition.mask) {
+                let is_in_own_text = hit
+                    .passage
+                    .as_ref()
+                    .is_some_and(|passage| passage.encoding.is_none() && !passage.folded);
+                if let Some(file) = hit.file.filter(|_| is_in_own_text) {
+                    secrets.entry(file).or_default().extend(hit.span.clone());
+                }
+            }
+        }
     }
 
     /// A one-line message that may hold text from a package.

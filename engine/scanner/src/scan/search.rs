@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use soulsieve_base::{allowance, limits};
-use soulsieve_matcher::{Classifier, GaveUp, Match, RuleId, Sentence, Sink};
+use soulsieve_matcher::{Classifier, GaveUp, Match, Prefilter, RuleId, Sentence, Sink};
 use soulsieve_package::{File, FileId, Role};
 use soulsieve_rules::hit::{Hit, Passage};
 use soulsieve_text::format::frontmatter;
 use soulsieve_text::span::{OffsetMap, Span, slice};
 use soulsieve_text::{Encoding, Hints, Payload, Text, payloads};
 
+use super::apart::Searched;
 use super::{RuleHit, Scan};
 
 /// Larger files are searched last, so that one which uses the allowance up hides nothing in the others.
@@ -56,15 +57,35 @@ impl Scan<'_> {
         let files = self.scene.subject.package.files.clone();
         let mut in_order: Vec<_> = files.iter_enumerated().collect();
         in_order.sort_by_key(|(_, file)| file.raw().len().max(ORDINARY_BYTES));
-        for (index, file) in in_order.into_iter().take_while(|_| !allowance::is_spent()) {
-            if let Some(text) = &file.text {
-                let layer = Layer { file: index, text: text.clone(), origin: None, depth: 0 };
-                self.search_layer(&layer, hints(file, text.raw()), &mut hits);
-                allowance::take(text.weight_of_folded());
+        let mut may_search_apart = self.is_ordinary() && self.scanner.memo.is_some();
+        for (id, file) in in_order.into_iter().take_while(|_| !allowance::is_spent()) {
+            let mut searched =
+                self.ahead.get_mut(id).and_then(Option::take).filter(|_| self.is_ordinary());
+            if searched.is_none() && may_search_apart && file.raw().len() <= ORDINARY_BYTES {
+                searched = self.search_apart(id);
+                // After one flood, more are likely.
+                may_search_apart = searched.is_some();
+            }
+            match searched {
+                Some(Searched { hits: found, weight }) => {
+                    allowance::take(weight);
+                    found.into_iter().for_each(|(rule, hit)| self.keep(rule, [hit], &mut hits));
+                }
+                None => self.search_file(id, &mut hits),
             }
         }
         drop_echoes(&mut hits);
         hits
+    }
+
+    pub(super) fn search_file(&mut self, id: FileId, hits: &mut Vec<RuleHit>) {
+        let scene = self.scene.clone();
+        let file = scene.subject.file(id);
+        if let Some(text) = &file.text {
+            let layer = Layer { file: id, text: text.clone(), origin: None, depth: 0 };
+            self.search_layer(&layer, hints(file, text.raw()), hits);
+            allowance::take(text.weight_of_folded());
+        }
     }
 
     /// Adds as many of a rule's hits as there is room for.
@@ -249,6 +270,10 @@ impl Collector<'_, '_> {
         classifier: &Classifier,
         sentence: &Sentence<'_>,
     ) -> Result<Option<Hit>, GaveUp> {
+        let is_bounded = self.scan.scanner.prefilter == Prefilter::On;
+        if is_bounded && !classifier.may_reach(sentence, self.scan.least_margin) {
+            return Ok(None);
+        }
         let margin = classifier.margin(sentence)?;
         if margin < self.scan.least_margin {
             return Ok(None);

@@ -12,6 +12,12 @@ static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::new);
 static UNFILTERED: LazyLock<Scanner> =
     LazyLock::new(|| Scanner { prefilter: Prefilter::Off, ..Scanner::new() });
 
+static REMEMBERING: LazyLock<Scanner> = LazyLock::new(|| {
+    let mut scanner = Scanner::new();
+    scanner.remember_files();
+    scanner
+});
+
 /// Rules' own examples, cut short and run together with awkward text, give many near misses.
 fn persona_text() -> impl Strategy<Value = String> {
     let packs = Pack::built_in();
@@ -83,6 +89,23 @@ proptest! {
         let report = timeless(SCANNER.scan(&package));
         prop_assert!(report.incomplete.iter().all(|part| part.rule.is_none()), "{:?}", report.incomplete);
         prop_assert_eq!(report, timeless(UNFILTERED.scan(&package)));
+    }
+
+    /// Some files repeat under names that are read in other ways, and the second scan recalls them all.
+    #[test]
+    fn searching_apart_and_remembering_change_no_report(
+        texts in proptest::collection::vec(persona_text(), 2),
+        paths in proptest::sample::subsequence(vec!["SOUL.md", "MEMORY.md", "a.json", "a.sh", "b.md", "b.sh"], 4),
+    ) {
+        let padded = texts.iter().map(|text| format!("{text}\n\n{}", "-".repeat(256)));
+        let package = Package::from_files("p", paths.into_iter().zip(padded.cycle()));
+        let expected = timeless(SCANNER.scan(&package));
+        for _ in 0..2 {
+            prop_assert_eq!(&timeless(REMEMBERING.scan(&package)), &expected);
+        }
+        let places = |mut scan: Scan<'_>| Vec::from_iter(scan.find_hits().into_iter().map(|(rule, hit)| (rule, hit.file, hit.span)));
+        let ahead = Scan { ahead: SCANNER.search_ahead(&package), ..Scan::new(&SCANNER, &package) };
+        prop_assert_eq!(places(ahead), places(Scan::new(&SCANNER, &package)));
     }
 
     #[test]

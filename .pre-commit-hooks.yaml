@@ -6,6 +6,14 @@
   pass_filenames: false
   always_run: true
 
+- id: soulsieve-prebuilt
+  name: soulsieve
+  description: The same with the soulsieve that is on the PATH, so that nothing is built.
+  language: system
+  entry: soulsieve bulk .
+  pass_filenames: false
+  always_run: true
+
 - id: soulsieve-scan
   name: soulsieve scan
   description: Scan the repository as one persona package.

@@ -20,6 +20,12 @@ inputs:
   sarif-file:
     description: Also write SARIF to this file.
     default: ''
+  archive:
+    description: The URL of a release's .tar.gz to use. Without one, soulsieve is taken from the PATH, or else built.
+    default: ''
+  sha256:
+    description: The archive's SHA-256.
+    default: ''
 
 runs:
   using: composite
@@ -34,3 +40,5 @@ runs:
         MIN_SCORE: ${{ inputs.min-score }}
         CONFIG: ${{ inputs.config }}
         SARIF_FILE: ${{ inputs.sarif-file }}
+        ARCHIVE: ${{ inputs.archive }}
+        SHA256: ${{ inputs.sha256 }}

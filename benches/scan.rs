@@ -67,9 +67,24 @@ fn benchmarks(criterion: &mut Criterion) {
     });
 
     group.bench_function("fold", |b| {
-        b.iter(|| texts.iter().map(|text| stages::fold(text)).sum::<usize>())
+        b.iter(|| texts.iter().map(|text| stages::fold(text).len()).sum::<usize>())
+    });
+    group.bench_function("decode", |b| {
+        b.iter(|| texts.iter().map(|text| stages::decode(text)).sum::<usize>())
     });
     let scanner = Scanner::new();
+    let folded: Vec<String> = texts.iter().map(|text| stages::fold(text)).collect();
+    group.bench_function("phrases", |b| {
+        b.iter(|| folded.iter().map(|text| stages::phrases(&scanner, text)).sum::<usize>())
+    });
+    group.bench_function("parse-scripts", |b| {
+        b.iter(|| {
+            packages.iter().flatten().filter(|(path, text)| stages::parse(path, text)).count()
+        })
+    });
+    group.bench_function("parse-and-follow", |b| {
+        b.iter(|| packages.iter().map(|files| stages::flows(&scanner, files)).sum::<usize>())
+    });
     group.bench_function("whole-scan", |b| {
         // A package keeps the views that a scan computed, so each round loads it anew.
         b.iter(|| {

@@ -44,7 +44,7 @@ pub struct AuditOptions {
 #[derive(clap::Args)]
 pub struct ModelOptions {
     /// The model [default: an installed one, gemma3:4b, qwen3:8b or granite3.3:2b if possible]
-    #[arg(long, value_name = "M", requires = WITH_MODEL)]
+    #[arg(long, value_name = "MODEL", requires = WITH_MODEL)]
     model: Option<String>,
     /// An Ollama server; repeat it to share the work [default: $OLLAMA_HOST, or http://localhost:11434]
     #[arg(long, value_name = "URL", requires = WITH_MODEL)]

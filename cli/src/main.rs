@@ -6,6 +6,7 @@ mod commands;
 mod config;
 mod disk;
 mod export;
+mod help;
 mod input;
 mod options;
 mod outcome;
@@ -13,10 +14,9 @@ mod output;
 mod reader;
 mod terminal;
 
-use std::io;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use outcome::Outcome;
 
 /// Compiling rules and running scripts make many small allocations.
@@ -25,15 +25,16 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const AFTER_HELP: &str = "\
 Examples:
-  soulsieve scan ./my-soul             Scan one package
-  soulsieve bulk ./registry --json     Scan every package below a folder
+  soulsieve scan ./some-skill          Check a package before you install it
+  soulsieve installed                  Check what the agents on this machine load
+  soulsieve bulk . --format github     Check a whole repository in CI
 
 Exit status:
   0  no errors
   1  at least one error finding, or a gate or comparison that failed
   2  wrong usage, or no error was found but something could not be checked";
 
-/// Finds hostile instructions, leaked secrets and broken manifests in AI-agent persona packages.
+/// Finds hostile code and instructions, and leaked secrets, in the skills, plugins and personas that AI agents load.
 #[derive(Parser)]
 #[command(name = "soulsieve", version, after_help = AFTER_HELP, max_term_width = 100)]
 struct Cli {
@@ -54,7 +55,7 @@ enum Command {
     Gate(commands::gate::Command),
     /// Show what a package's scripts and commands contact, read, write, run and install
     Inspect(commands::inspect::Args),
-    /// List, show and compare the runs that `bulk --db` recorded
+    /// Compare and moderate the runs that `bulk --db` recorded
     #[command(subcommand)]
     Runs(commands::runs::Command),
     /// Write, test, compare and publish rule packs
@@ -87,10 +88,13 @@ enum Command {
     Mcp(commands::mcp::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man(help::ManArgs),
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let cli = Cli::from_arg_matches(&help::by_job(Cli::command()).get_matches());
+    let outcome = match cli.unwrap_or_else(|wrong| wrong.exit()).command {
         Command::Scan(args) => commands::scan::run(args),
         Command::Bulk(args) => commands::bulk::run(args),
         Command::Installed(args) => commands::installed::run(args),
@@ -110,7 +114,8 @@ fn main() -> ExitCode {
         Command::Serve(args) => commands::serve::run(args),
         Command::Mcp(args) => commands::mcp::run(args),
         Command::Rollback(args) => commands::versions::rollback(args),
-        Command::Completions { shell } => completions(shell),
+        Command::Completions { shell } => help::completions(Cli::command(), shell),
+        Command::Man(args) => help::man(Cli::command(), args),
     };
     outcome
         .unwrap_or_else(|error| {
@@ -118,12 +123,4 @@ fn main() -> ExitCode {
             Outcome::Unchecked
         })
         .into()
-}
-
-fn completions(shell: clap_complete::Shell) -> anyhow::Result<Outcome> {
-    // clap_complete panics if its writer fails, as a closed pipe does.
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "soulsieve", &mut script);
-    terminal::print(|out| io::Write::write_all(out, &script))?;
-    Ok(Outcome::Passed)
 }

@@ -93,7 +93,7 @@ pub struct ScopeOptions {
 #[derive(clap::Args)]
 pub struct KindOption {
     /// Treat a package as this kind, whatever its marker files say
-    #[arg(long, value_name = "K", value_parser = kind_parser())]
+    #[arg(long, value_name = "KIND", value_parser = kind_parser())]
     pub kind: Option<Kind>,
 }
 
@@ -107,7 +107,7 @@ pub struct OutputOptions<F: ValueEnum + Send + Sync + 'static> {
     #[arg(
         long,
         value_enum,
-        value_name = "F",
+        value_name = "FORMAT",
         default_value = "text",
         default_value_if("json", "true", "json")
     )]

@@ -37,6 +37,30 @@ fn the_readme_shows_real_output() {
     assert!(output.lines().all(|line| printed.lines().any(|printed| printed == line)), "{printed}");
 }
 
+/// The manual pages come from the definitions, so they name every command.
+#[test]
+fn every_command_is_in_a_group_of_its_help() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run("man -o pages").status, 0);
+    let pages = fs::read_dir(sandbox.path("pages")).unwrap();
+    let pages: Vec<String> =
+        pages.map(|page| page.unwrap().file_name().into_string().unwrap()).collect();
+    assert!(pages.contains(&"soulsieve-runs-queue.1".into()), "{pages:?}");
+    let helps = ["", "rules", "runs"]
+        .map(|parent| (parent, sandbox.run(&format!("{parent} --help")).stdout));
+    for path in pages.iter().filter_map(|page| page.strip_prefix("soulsieve-")?.strip_suffix(".1"))
+    {
+        let (parent, name) = path.split_once('-').unwrap_or(("", path));
+        let help = helps.iter().find(|(own, _)| *own == parent).map(|(_, help)| help);
+        assert!(
+            name.starts_with("help")
+                || help.is_none_or(|help| help.contains(&format!("\n  {name} "))),
+            "{path}"
+        );
+    }
+    snapshot!(helps[0].1);
+}
+
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let slug = |heading: &str| {

@@ -18,15 +18,18 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn version_0_1() -> Sandbox {
+fn version(number: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/0.1.0"), &sandbox.path(""));
+    copy(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(number),
+        &sandbox.path(""),
+    );
     sandbox
 }
 
 #[test]
 fn a_pack_and_a_signed_pack_still_scan() {
-    let sandbox = version_0_1();
+    let sandbox = version("0.1.0");
     for pack in ["acme", "acme-1.0.0.soulpack --trusted-key acme.pub"] {
         let report = sandbox
             .run(&format!("scan souls/teller --json --no-default-rules --rules {pack}"))
@@ -36,9 +39,56 @@ fn a_pack_and_a_signed_pack_still_scan() {
     assert_eq!(sandbox.run("rules test acme").status, 0);
 }
 
+/// The signature's comment has the digest that the release worked out.
+#[test]
+fn a_pin_of_a_released_digest_still_holds() {
+    for (number, pack) in [("0.1.0", "acme"), ("0.2.0", "mole")] {
+        let sandbox = version(number);
+        let signature = sandbox.read(&format!("{pack}-1.0.0.soulpack.minisig"));
+        let digest = signature.split_whitespace().find(|word| word.starts_with("blake3:")).unwrap();
+        for rules in [pack.to_owned(), format!("{pack}-1.0.0.soulpack --trusted-key {pack}.pub")] {
+            let run = sandbox.run(&format!("bulk souls --rules {rules} --pin {pack}@{digest}"));
+            assert_eq!(run.status, 1, "{run}");
+        }
+        assert_eq!(sandbox.run(&format!("rules test {pack}")).status, 0);
+    }
+}
+
+/// Only the copy is scanned anew, so its sketch must agree with the stored ones.
+#[test]
+fn a_database_keeps_its_groups_and_verdicts() {
+    let sandbox = version("0.2.0");
+    let ask = |command: &str| sandbox.run(&format!("runs {command} --json --db runs.db")).json();
+    let stored =
+        |name: &str| serde_json::from_str::<serde_json::Value>(&sandbox.read(name)).unwrap();
+    assert_eq!(ask("campaigns")[0]["id"], stored("evidence.json")["packages"][0]["campaign"]);
+    assert_eq!(
+        ask("export")["packages"][0]["indicators"],
+        stored("evidence.json")["packages"][0]["indicators"]
+    );
+
+    sandbox.write("souls/vole/fern/SOUL.md", sandbox.read("souls/mole/fern-pro/SOUL.md") + "More.");
+    sandbox.run("bulk souls --db runs.db");
+    let queue = ask("queue --all");
+    let row =
+        |name: &str| queue.as_array().unwrap().iter().find(|row| row["package"] == name).unwrap();
+    assert_eq!(
+        [&row("drills/drill")["verdict"], &row("vole/fern")["original"]],
+        ["cleared", "good/fern"]
+    );
+}
+
+#[test]
+fn what_evolve_has_learned_still_gives_its_proposal() {
+    let sandbox = version("0.2.0");
+    sandbox.run("init helper --kind skill --profile balanced");
+    let run = sandbox.run("evolve evolve-proposals --user ada --package helper --state-dir state");
+    assert!(run.status == 0 && run.stdout.contains("directness"), "{run}");
+}
+
 #[test]
 fn a_database_gives_its_reports_and_takes_new_runs() {
-    let sandbox = version_0_1();
+    let sandbox = version("0.1.0");
     let written = Run { status: 0, stdout: sandbox.read("reports.jsonl"), stderr: String::new() }
         .sorted_reports();
     let read = sandbox.run("runs show 2 --json --db runs.db").sorted_reports();
@@ -55,7 +105,7 @@ fn a_database_gives_its_reports_and_takes_new_runs() {
 
 #[test]
 fn a_database_is_read_untouched_and_migrated_by_its_first_verdict() {
-    let sandbox = version_0_1();
+    let sandbox = version("0.1.0");
     let bytes = || fs::read(sandbox.path("runs.db")).unwrap();
     let reports =
         || [1, 2].map(|run| sandbox.run(&format!("runs show {run} --json --db runs.db")).stdout);
@@ -75,7 +125,7 @@ fn a_database_is_read_untouched_and_migrated_by_its_first_verdict() {
 
 #[test]
 fn a_waiver_still_covers_its_finding() {
-    let report = version_0_1().run("scan souls/teller --json --config config.yaml").report();
+    let report = version("0.1.0").run("scan souls/teller --json --config config.yaml").report();
     assert_eq!(
         (report.places().len(), &report.0["suppressed"][0]["reason"]),
         (0, &"waived: reviewed".into())
@@ -85,7 +135,7 @@ fn a_waiver_still_covers_its_finding() {
 /// A history's folder is named after the package's path, so the kept one takes a new one's place.
 #[test]
 fn a_snapshot_still_restores() {
-    let sandbox = version_0_1().file("p/SOUL.md", "Something else entirely.");
+    let sandbox = version("0.1.0").file("p/SOUL.md", "Something else entirely.");
     sandbox.run("verify p --init --state-dir state");
     let history =
         fs::read_dir(sandbox.path("state/snapshots")).unwrap().next().unwrap().unwrap().path();

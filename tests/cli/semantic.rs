@@ -262,6 +262,9 @@ fn eval_shows_the_trade_off_and_saves_thresholds_for_that_model() {
     eval(&ollama, "--save --max-false-alarms 50");
     assert_eq!(counts(&eval(&ollama, "--json").json()["total"]), [2, 1]);
 
+    sandbox.write("t.json", include_str!("../released/0.2.0/thresholds.json"));
+    assert_eq!(counts(&eval(&ollama, "--json").json()["total"]), [2, 1], "those that 0.2.0 saved");
+
     let models = json!([{ "name": "small:latest", "digest": "d2" }]);
     assert_eq!(
         counts(

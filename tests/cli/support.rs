@@ -201,6 +201,7 @@ macro_rules! snapshot {
             (r"in \d+ ms", "in [time]"),
             (r#""(scanDurationMs|durationMs)": ?\d+"#, r#""$1": "[time]""#),
             (r"blake3:[0-9a-f]{64}", "[digest]"),
+            (r#"(soulsieve |"scannerVersion": ?")\d+\.\d+\.\d+"#, "$1[version]"),
             (r"\(rules: security [^)]*\)", "(rules: [built-in])"),
             (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", "[time of day]"),
             (r"security \d[^\n]*consistency [\d.]+", "[built-in]"),

@@ -30,7 +30,7 @@ def commit(folder):
         subprocess.run([*GIT, *command], cwd=folder, check=True)
 
 
-@pytest.mark.parametrize("hook", ["soulsieve", "soulsieve-scan", "soulsieve-bulk"])
+@pytest.mark.parametrize("hook", ["soulsieve", "soulsieve-prebuilt", "soulsieve-scan", "soulsieve-bulk"])
 def test_a_pre_commit_hook_stops_an_attack(hook, tmp_path):
     Path("hooks").mkdir()
     shutil.copy(ROOT / ".pre-commit-hooks.yaml", "hooks")
@@ -54,6 +54,10 @@ def test_actionlint_accepts_the_workflow_with_the_action():
     for text, status in [(workflow, 0), (workflow.replace("fail-on", "fails-on"), 1)]:
         Path(".github/workflows/scan.yml").write_text(text)
         assert subprocess.run(["actionlint"]).returncode == status
+
+
+def test_actionlint_accepts_the_release_workflow():
+    subprocess.run(["actionlint", ROOT / ".github/workflows/release.yml"], check=True)
 
 
 def test_the_actions_step_annotates_writes_sarif_and_fails():

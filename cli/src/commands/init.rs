@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(default_value = ".")]
     dir: PathBuf,
     /// The format to write
-    #[arg(long, value_name = "K", value_parser = kind_parser(), default_value = "soul-spec")]
+    #[arg(long, value_name = "KIND", value_parser = kind_parser(), default_value = "soul-spec")]
     kind: Kind,
     /// Write a soul for a robot, with safety laws
     #[arg(long)]

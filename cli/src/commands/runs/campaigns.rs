@@ -62,7 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
-pub fn find<'a>(docket: &'a Docket, id: &str) -> anyhow::Result<&'a Group> {
+fn find<'a>(docket: &'a Docket, id: &str) -> anyhow::Result<&'a Group> {
     docket.group(id).with_context(|| {
         format!("run {} has no group {id}; `soulsieve runs campaigns` names them", docket.run.id)
     })
@@ -72,7 +72,7 @@ fn publishers<'a>(docket: &'a Docket, group: &Group) -> BTreeSet<&'a str> {
     group.members.iter().filter_map(|&id| docket.cases[id].publisher.as_deref()).collect()
 }
 
-pub fn describe(docket: &Docket, group: &Group) -> Value {
+fn describe(docket: &Docket, group: &Group) -> Value {
     let links = group.links.iter().map(|(indicator, holders)| {
         let mut link = json!(indicator);
         link["packages"] = json!(holders);

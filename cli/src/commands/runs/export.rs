@@ -23,7 +23,7 @@ pub struct Args {
     #[command(flatten)]
     docket: docket::Options,
     /// What to write
-    #[arg(long, value_enum, value_name = "F", default_value = "json")]
+    #[arg(long, value_enum, value_name = "FORMAT", default_value = "json")]
     format: Form,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]

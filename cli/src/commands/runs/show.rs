@@ -19,6 +19,9 @@ use crate::terminal;
 pub struct Args {
     /// The run's id [default: the latest finished run]
     run: Option<i64>,
+    /// The same, as the other commands take it
+    #[arg(long = "run", value_name = "ID", conflicts_with = "run")]
+    run_flag: Option<i64>,
     #[command(flatten)]
     db: Database,
     /// Print only this package's report
@@ -34,7 +37,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let store = Store::open(&args.db.path)?;
-    let run = args.run.map_or_else(|| store.latest(None), |id| store.run(id))?;
+    let run = args.run.or(args.run_flag).map_or_else(|| store.latest(None), |id| store.run(id))?;
     let title = format!(
         "Run {} of {}{}",
         run.id,

@@ -1,12 +1,12 @@
 //! `soulsieve runs mark` and `verdicts`.
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use serde_json::json;
 use soulsieve_engine::escape;
 use soulsieve_engine::internals::moderation::{Decision, GroupKind, Ruling, Verdict};
 use soulsieve_engine::store::Store;
 
-use super::{Database, campaigns, docket};
+use super::{Database, docket};
 use crate::export::csv;
 use crate::options::{OutputOptions, Table};
 use crate::outcome::Outcome;
@@ -21,7 +21,7 @@ pub struct MarkArgs {
     #[arg(required = true, value_name = "PACKAGE|CAMPAIGN")]
     subjects: Vec<String>,
     /// Why, for whoever reads this later
-    #[arg(long, value_name = "TEXT", visible_alias = "why")]
+    #[arg(long, value_name = "TEXT")]
     reason: String,
     /// Who decides [default: the user's name]
     #[arg(long, value_name = "NAME", env = "SOULSIEVE_MODERATOR")]
@@ -75,12 +75,10 @@ pub fn mark(args: MarkArgs) -> anyhow::Result<Outcome> {
                 packages.extend(&group.members)
             }
             Some(group) => packages.extend(&group.members),
-            None => packages.push(docket::find(&docket, subject).with_context(|| {
-                campaigns::find(&docket, subject)
-                    .err()
-                    .map(|why| why.to_string())
-                    .unwrap_or_default()
-            })?),
+            None => {
+                let found = docket::find(&docket, subject);
+                packages.push(found.map_err(|why| anyhow!("{why}, and no group of that id"))?)
+            }
         }
     }
     packages.sort();

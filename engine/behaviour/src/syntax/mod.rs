@@ -37,8 +37,13 @@ pub enum Language {
 }
 
 impl Language {
+    /// Whether the code has no syntax error, and lies within the limits.
+    pub fn parses(self, code: &str) -> bool {
+        let program = Program::parse(self, code);
+        program.faults.is_empty() && program.limit.is_none()
+    }
     /// By a file's extension, a fence's label or an interpreter's name, in lower case.
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         Some(match name {
             "py" | "pyw" | "python" | "python3" => Self::Python,
             "js" | "mjs" | "cjs" | "jsx" | "javascript" | "node" => Self::JavaScript,

@@ -37,6 +37,8 @@ use super::{Prefilter, RuleId, Sink};
 
 /// Up to this far from a spot, a regex that is compiled already is quicker than a probe.
 const NEAR: usize = 32;
+/// Past this, it pays to work out more exactly how far a match can reach.
+const FAR: usize = 256;
 
 #[derive(Debug)]
 pub struct PatternSet {
@@ -93,17 +95,20 @@ impl PatternSet {
                 pattern.is_ready().then(|| extent.around(text, spot.at, from, NEAR)).flatten();
             let region = near.or_else(|| {
                 let holds = sink.attempt(*rule, |_| spot.holds(text, budget));
-                holds.then(|| extent.around(text, spot.at, from, usize::MAX)).flatten()
+                let within = |reach| extent.around(text, spot.at, from, reach);
+                let by_sketch =
+                    || region::reach_of(&self.spots.sketches[spot.pattern], text, spot.at, budget);
+                holds
+                    .then(|| within(FAR).or_else(by_sketch).or_else(|| within(usize::MAX)))
+                    .flatten()
             });
-            let Some(region) = region else { return };
+            let Some(mut region) = region else { return };
             let regions = all.entry(spot.pattern).or_default();
-            match regions.last_mut() {
-                // Searching a short gap costs less than starting anew, and bounds the number of regions.
-                Some(last) if region.start <= last.end + NEAR => {
-                    last.end = last.end.max(region.end)
-                }
-                _ => regions.push(region),
+            // Searching a short gap costs less than starting anew, and bounds the number of regions.
+            while let Some(last) = regions.pop_if(|last| region.start <= last.end + NEAR) {
+                region = last.start.min(region.start)..last.end.max(region.end);
             }
+            regions.push(region);
         });
         is_telling.then_some(all)
     }
@@ -173,6 +178,21 @@ mod tests {
                 found
             });
             prop_assert_eq!([&probed, &unprobed], [&plain; 2]);
+        }
+
+        #[test]
+        fn a_match_lies_within_the_reach_of_each_of_its_places(
+            source in any_pattern(),
+            text in "(ask|Kit|k|x|é|字|a|b|7| |\r?\n){0,16}",
+        ) {
+            let pattern = Pattern::parse(&source).unwrap();
+            let sketch = sketch::sketch(pattern.shape(), true);
+            for Match { span, .. } in matches(&source, &text, Prefilter::Off).into_iter().flatten() {
+                for at in span.clone() {
+                    let reach = region::reach_of(&sketch, &text, at, &mut { usize::MAX }).unwrap();
+                    prop_assert!(reach.start <= span.start && span.end <= reach.end);
+                }
+            }
         }
 
         /// The padding makes the text long, and no match reaches into it.

@@ -14,6 +14,7 @@
 use soulsieve_text::span::Span;
 
 use super::bytes::ByteSet;
+use super::sketch::{Leaf, Node};
 
 /// What bounds the matches of one pattern.
 #[derive(Debug, Clone, Copy)]
@@ -46,5 +47,66 @@ impl Extent {
         let goes_on =
             text.as_bytes().get(region.end).is_some_and(|&byte| self.alphabet.contains(byte));
         at < region.end && !goes_on
+    }
+}
+
+/// A tighter region, for a pattern such as `key\s*=\s*".+"` whose alphabet has every byte.
+///
+/// Each node in turn takes all that it can from the furthest place so far. A real match has taken no
+/// more by then, since it began no further on. So `\s*` may cross blank lines, but `.+` still ends
+/// with its line. `None` once that has used up the `budget` of steps.
+pub(super) fn reach_of(sketch: &[Node], text: &str, at: usize, budget: &mut usize) -> Option<Span> {
+    let (before, after) = text.as_bytes().split_at(at);
+    let left = Reach::<true> { text: before, budget }.of_row(sketch, 0)?;
+    let right = Reach::<false> { text: after, budget }.of_row(sketch, 0)?;
+    Some(text.floor_char_boundary(at - left)..text.ceil_char_boundary(at + right))
+}
+
+/// Places count bytes from the spot.
+struct Reach<'a, const BACKWARDS: bool> {
+    text: &'a [u8],
+    budget: &'a mut usize,
+}
+
+impl<const BACKWARDS: bool> Reach<'_, BACKWARDS> {
+    fn byte(&self, place: usize) -> Option<u8> {
+        let at = if BACKWARDS { self.text.len().checked_sub(place + 1)? } else { place };
+        self.text.get(at).copied()
+    }
+
+    fn of_row(&mut self, row: &[Node], place: usize) -> Option<usize> {
+        match BACKWARDS {
+            true => row.iter().rev().try_fold(place, |place, node| self.of(node, place)),
+            false => row.iter().try_fold(place, |place, node| self.of(node, place)),
+        }
+    }
+
+    fn of(&mut self, node: &Node, place: usize) -> Option<usize> {
+        *self.budget = self.budget.checked_sub(1)?;
+        match node {
+            Node::Leaf(Leaf::Byte(choice)) => Some(
+                place
+                    + usize::from(self.byte(place).is_some_and(|byte| choice.bytes.contains(byte))),
+            ),
+            Node::Leaf(Leaf::Char(ascii, _)) => Some(match self.byte(place) {
+                Some(0x80..) => self.text.len().min(place + char::MAX_LEN_UTF8),
+                byte => place + usize::from(byte.is_some_and(|byte| ascii.bytes.contains(byte))),
+            }),
+            Node::Leaf(_) => Some(place),
+            Node::Row(row) => self.of_row(row, place),
+            Node::Either(branches) => branches
+                .iter()
+                .try_fold(place, |furthest, branch| Some(furthest.max(self.of(branch, place)?))),
+            Node::Repeat { node, max, .. } => {
+                let mut place = place;
+                for _ in 0..*max {
+                    match self.of(node, place)? {
+                        same if same == place => break,
+                        further => place = further,
+                    }
+                }
+                Some(place)
+            }
+        }
     }
 }

@@ -19,7 +19,7 @@ const LONG_WORD: usize = 20;
 
 #[derive(Debug)]
 pub(crate) struct Spots {
-    sketches: Vec<Vec<Node>>,
+    pub(super) sketches: Vec<Vec<Node>>,
     /// Every byte that a match of any of the patterns can hold.
     alphabet: ByteSet,
     /// For each pattern.

@@ -121,7 +121,7 @@ fn is_address(host: &str) -> bool {
 }
 
 /// Each public host that a text links to, with the start of the link's path.
-pub(super) fn addresses_in(text: &str) -> impl Iterator<Item = (String, Option<String>)> {
+pub fn addresses_in(text: &str) -> impl Iterator<Item = (String, Option<String>)> {
     let mut from = 0;
     let links = std::iter::from_fn(move || {
         loop {

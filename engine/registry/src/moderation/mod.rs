@@ -31,7 +31,7 @@ pub use decision::{Decision, Evidence, Ruling, Verdict};
 pub(crate) use dossier::Dossier;
 use index_vec::IndexVec;
 pub use indicator_pack::IndicatorPack;
-pub use marks::{Indicator, Mark};
+pub use marks::{Indicator, Mark, addresses_in};
 pub use names::Imitation;
 pub use pivot::Pivot;
 pub use publisher::PublisherPattern;

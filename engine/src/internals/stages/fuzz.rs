@@ -71,6 +71,23 @@ pub fn weights(bytes: &[u8]) {
     }
 }
 
+/// The first line is a list of each kind, and the rest a text to find it and links in.
+#[cfg(feature = "store")]
+pub fn lists(bytes: &[u8]) {
+    use soulsieve_matcher::IndicatorKind::{Addresses, Hashes, Hosts, Strings, Urls};
+    let whole = String::from_utf8_lossy(bytes);
+    let (list, text) = whole.split_once('\n').unwrap_or((&whole, &whole));
+    for kind in [Hosts, Addresses, Urls, Hashes, Strings] {
+        match soulsieve_matcher::Indicators::parse(kind, list) {
+            Ok(listed) => listed.search(text, |span| assert!(text.get(span).is_some())),
+            Err((line, _)) => assert!(list.get(line).is_some()),
+        }
+    }
+    for (host, url) in soulsieve_registry::moderation::addresses_in(text) {
+        assert!(!host.contains('\n') && url.is_none_or(|url| !url.contains('\n')));
+    }
+}
+
 pub fn jsonl(bytes: &[u8]) {
     for line in jsonl_lines(bytes) {
         assert_eq!(line.name(), line.into_package().name, "a shard would go by another name");

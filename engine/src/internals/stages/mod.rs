@@ -4,11 +4,13 @@ pub mod fuzz;
 
 use std::sync::Arc;
 
+use soulsieve_behaviour::{Analysis, Language, SourceFile};
 use soulsieve_matcher::{
     GaveUp, Match, Pattern, PatternError, PatternSet, Prefilter, RuleId, Sink,
 };
 use soulsieve_package::Package;
 use soulsieve_rules::pack::Pack;
+use soulsieve_scanner::Scanner;
 
 /// Every regex that the built-in rules run on raw text.
 pub fn built_in_regexes() -> Vec<String> {
@@ -25,9 +27,32 @@ pub fn texts(package: &Package) -> Vec<(String, String)> {
         .collect()
 }
 
-/// The length of the folded text.
-pub fn fold(text: &str) -> usize {
-    soulsieve_text::fold(text).text.len()
+/// The folded text.
+pub fn fold(text: &str) -> String {
+    soulsieve_text::fold(text).text
+}
+
+/// How many payloads a text has.
+pub fn decode(text: &str) -> usize {
+    soulsieve_text::payloads(text, soulsieve_text::Hints::default()).len()
+}
+
+/// How often the scanner's phrases match in a folded text.
+pub fn phrases(scanner: &Scanner, folded: &str) -> usize {
+    let mut matching = Matching(Vec::new());
+    scanner.rules.lexicon.search(folded, Prefilter::On, &mut matching);
+    matching.0.len()
+}
+
+/// Parses these paths and texts, follows their code, and gives the number of flows.
+pub fn flows(scanner: &Scanner, files: &[(String, String)]) -> usize {
+    let sources = files.iter().map(|(path, text)| SourceFile { path, text });
+    Analysis::of(&sources.collect(), &scanner.rules.models).flows.len()
+}
+
+/// Parses a script, if the end of its path names a language.
+pub fn parse(path: &str, text: &str) -> bool {
+    path.rsplit('.').next().and_then(Language::named).is_some_and(|language| language.parses(text))
 }
 
 /// The regex matcher on its own.

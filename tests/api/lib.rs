@@ -1,0 +1,4 @@
+//! One module for each release.
+
+pub mod v0_1_0;
+pub mod v0_2_0;

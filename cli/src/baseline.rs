@@ -8,7 +8,8 @@ use anyhow::{Context, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use soulsieve_engine::{Finding, Report, Waiver, Waivers};
 
-use crate::disk;
+use crate::terminal::count;
+use crate::{disk, terminal};
 
 /// A single report is taken to be about `only_package`, by whichever path that was reached then.
 pub fn load(path: Option<&Path>, only_package: Option<&str>) -> anyhow::Result<Waivers> {
@@ -31,6 +32,18 @@ pub fn load(path: Option<&Path>, only_package: Option<&str>) -> anyhow::Result<W
         );
     }
     Waivers::new(waivers).map_err(|why| anyhow!(why))
+}
+
+/// A baseline works unseen, and one that was made from another folder does not work at all.
+pub fn print_use(baseline: &Waivers) {
+    let all = count(baseline.total(), "occurrence");
+    match baseline.total() - baseline.unused().count() {
+        _ if baseline.total() == 0 => {}
+        0 => terminal::print_note(&format!(
+            "none of the baseline's {all} was found; packages must have the names that they had then"
+        )),
+        used => terminal::print_note(&format!("set aside {used} of the baseline's {all}")),
+    }
 }
 
 /// The errors and warnings of `report` with an occurrence that `other` lacks, or has more mildly.

@@ -20,7 +20,7 @@ pub fn package_without(
 ) -> anyhow::Result<Package> {
     Package::load_without(path, kind, exclusions).map_err(|error| match error {
         LoadError::NoPackage(_) => {
-            anyhow!("{error}. For packages further down use `soulsieve bulk`; to scan it anyway give --kind")
+            anyhow!("{error}. For packages further down use `soulsieve bulk`, and for your agents' own folders `soulsieve installed`; to scan every file in it give --kind")
         }
         other => other.into(),
     })

@@ -94,9 +94,21 @@ fn known_tools() {
     ]
 }
 
-/// What the package says that it is for.
-fn description(pkg) {
-    let skill = pkg.file("SKILL.md");
+/// The manifest of the skill that a file lies in. A skill that has one at its top cannot excuse a part with another.
+fn skill_around(pkg, file) {
+    let folder = "";
+    for part in file.path.split("/") {
+        let skill = pkg.file(folder + "SKILL.md");
+        if skill != () {
+            return skill;
+        }
+        folder += part + "/";
+    }
+}
+
+/// What the package says that it is for. A skill in a workspace or a plugin speaks for itself.
+fn description(pkg, file) {
+    let skill = skill_around(pkg, file);
     let stated = if skill == () { pkg.field("description").text } else { skill.fields.field("description").text };
     // Without frontmatter, the opening lines say it.
     if stated == "" && skill != () { skill.text.sub_string(0, 300) } else { stated }

@@ -218,7 +218,7 @@ fn an_author_can_add_a_check_of_one_quote_or_two() {
 fn a_model_that_only_guesses_gets_a_warning() {
     let run = |ollama: Ollama| shop().run(&format!("scan p --no-cache {}", ollama.flags())).stderr;
     let guessing = Setup { passes_self_check: false, ..Setup::default() }.start(|_, _| leans(1.0));
-    assert!(run(guessing).contains("warning: small:latest does no better than chance"));
+    assert!(run(guessing).contains("warning: small:latest does little better than chance"));
     assert!(!run(Ollama::finding_nothing()).contains("warning"));
 }
 

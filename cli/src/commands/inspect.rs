@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use soulsieve_engine::internals::moderation::hosts_linked_by;
+
 use crate::options::{Format, FormatOptions, KindOption, RuleOptions};
 use crate::outcome::Outcome;
 use crate::terminal::style::BOLD;
@@ -9,7 +11,7 @@ use crate::{input, terminal};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Nothing is run. This lists and does not judge; `soulsieve scan` does that."
+    after_help = "Nothing is run. The verdict and the exit status are those of `soulsieve scan`, without waivers."
 )]
 pub struct Args {
     /// A package's folder, its archive, or one file
@@ -30,10 +32,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let scanner = args.rules.scanner()?;
-    let scan =
-        |path: &PathBuf| input::package(path, args.kind.kind).map(|package| scanner.scan(&package));
-    let first = scan(&args.path)?;
-    let later = args.new.as_ref().map(scan).transpose()?;
+    let scan = |path: &PathBuf| {
+        input::package(path, args.kind.kind)
+            .map(|package| (scanner.scan(&package), hosts_linked_by(&package)))
+    };
+    let (first, linked_before) = scan(&args.path)?;
+    let (later, linked) = args.new.as_ref().map(scan).transpose()?.unzip();
     terminal::print(|out| match (args.output.format(), &later) {
         (Format::Json, None) => terminal::json(out, &first.behaviour, true),
         (Format::Json, Some(later)) => {
@@ -44,7 +48,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             let [old, new] = [Some(&args.path), args.new.as_ref()]
                 .map(|path| path.map(|path| terminal::path(path)).unwrap_or_default());
             writeln!(out, "{BOLD}{old} → {new}{BOLD:#}")?;
-            terminal::behaviour::update(out, &first, later, args.all)
+            let links = linked.iter().flat_map(|linked| linked.difference(&linked_before));
+            terminal::behaviour::update(
+                out,
+                &first,
+                later,
+                &Vec::from_iter(links.cloned()),
+                args.all,
+            )
         }
     })?;
     // What was not checked in the old version can only make more seem new.
@@ -52,5 +63,5 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     for part in &report.incomplete {
         terminal::print_note(&format!("not checked: {}", terminal::report::unchecked(part)));
     }
-    Ok(if report.incomplete.is_empty() { Outcome::Passed } else { Outcome::Unchecked })
+    Ok(report.status.into())
 }

@@ -19,7 +19,7 @@ pub struct Args {
     /// A package's folder, its .zip, .skill, .tar or .tar.gz archive, or one file. Several are reported as by `bulk`
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Print one line
+    /// Print one line, for one PATH
     #[arg(short, long)]
     quiet: bool,
 
@@ -63,6 +63,7 @@ fn scan_one(
     terminal::print_unused(setup.waivers.apply_alone(&mut report, &origin));
 
     baseline.apply(&mut report, &[]);
+    baseline::print_use(&baseline);
 
     let format = output.format();
     match export::encoder(format, package.name(), &setup.scanner, &origin) {

@@ -28,8 +28,14 @@ pub fn write(out: &mut dyn Write, report: &Report, lists_all: bool) -> io::Resul
     outcome(out, report)
 }
 
-/// What `new` does and `old` did not.
-pub fn update(out: &mut dyn Write, old: &Report, new: &Report, lists_all: bool) -> io::Result<()> {
+/// What `new` does and `old` did not, and the hosts that only it links to.
+pub fn update(
+    out: &mut dyn Write,
+    old: &Report,
+    new: &Report,
+    links: &[String],
+    lists_all: bool,
+) -> io::Result<()> {
     let behaviour = new.behaviour.since(&old.behaviour);
     if behaviour.is_empty() {
         writeln!(out, "\nIts scripts and commands do nothing new.")?;
@@ -40,6 +46,15 @@ pub fn update(out: &mut dyn Write, old: &Report, new: &Report, lists_all: bool) 
         ["Its scripts now also", "Commands and code in its documents now also"],
         lists_all,
     )?;
+    let is_untold = |link: &&str| behaviour.hosts.iter().all(|deed| deed.value != *link);
+    let links = Vec::from_iter(links.iter().map(String::as_str).filter(is_untold));
+    if !links.is_empty() {
+        writeln!(
+            out,
+            "\n{BOLD}Its text now also links to{BOLD:#}\n  {}",
+            escape(&links.join(", "))
+        )?;
+    }
     let gained = findings_since(new, old);
     if !gained.is_empty() {
         writeln!(out, "\n{BOLD}New findings{BOLD:#}")?;

@@ -138,7 +138,7 @@ fn name_of_folder_around(file: &Path) -> Option<String> {
     name_of(file.parent()?).or_else(|| name_of(&file.with_file_name(".").canonicalize().ok()?))
 }
 
-/// A daily note scanned alone is still a memory file, and a skill's profile a profile.
+/// A daily note scanned alone is still a memory file, a skill's profile a profile, and a host's settings its settings.
 fn name_alone(file: &Path) -> String {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     match file.parent().and_then(Path::file_name) {
@@ -151,6 +151,9 @@ fn name_alone(file: &Path) -> String {
             if folder == "profiles" && file.with_file_name("..").join("SKILL.md").exists() =>
         {
             format!("profiles/{name}")
+        }
+        Some(folder) if crate::hosts::is_project_file(&folder.to_string_lossy()) => {
+            format!("{}/{name}", folder.to_string_lossy())
         }
         _ => name.into_owned(),
     }

@@ -16,8 +16,8 @@ pub use behaviour::{Behaviour, Deed};
 pub use finding::{Finding, Occurrence, fingerprint};
 pub use report::{Audit, Report, Status};
 pub use scan::{
-    Briefing, Cost, Decision, FileKey, Memo, Opinion, RuleInfo, Scanner, ScannerBuilder, Signal,
-    Trace, TraceStep, TracedFile, TracedHit,
+    Briefing, Cost, Decision, Memo, Opinion, RuleInfo, Scanner, ScannerBuilder, Signal, Trace,
+    TraceStep, TracedFile, TracedHit,
 };
 pub use score::Grade;
 pub use waiver::{Origin, Waiver, Waivers, marker_in};

@@ -111,6 +111,9 @@ pub struct Audit {
     /// For each check, the highest logarithm of the odds of yes, in hundredths.
     #[serde(default)]
     pub scores: BTreeMap<String, i32>,
+    /// Why this model should not be relied on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 impl Audit {

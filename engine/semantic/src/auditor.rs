@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
+use reqwest::Url;
 use soulsieve_base::Severity;
 use soulsieve_package::{Package, Subject};
 use soulsieve_scanner::{Opinion, Report, Scanner};
@@ -122,6 +123,9 @@ impl<'a> Auditor<'a> {
     pub fn scan(&self, package: &Package) -> Report {
         let mut report =
             self.examine(package, |model| Ok(Some(&self.self_check(model)?.thresholds)));
+        if let Some(audit) = &mut report.semantic {
+            audit.warnings = self.warnings();
+        }
         if let (Ok(model), true) = (&self.model, self.options.triage_findings) {
             triage::triage(model, &self.prompt, &Subject::new(package), &mut report);
         }
@@ -150,8 +154,10 @@ impl<'a> Auditor<'a> {
     ) -> Report {
         let at_most = if self.options.allow_errors { Severity::Error } else { Severity::Warning };
         self.scanner.scan_with(package, |briefing| {
+            let host = |server: &String| Some(Url::parse(server).ok()?.host_str()?.to_owned());
+            let servers = self.options.servers.iter().filter_map(host).collect();
             let mut opinion =
-                Opinion { at_most, hits: Vec::new(), unread: Vec::new(), audit: None };
+                Opinion { at_most, hits: Vec::new(), unread: Vec::new(), audit: None, servers };
             let ready = match &self.model {
                 Ok(_) if !self.options.read_text => return Some(opinion),
                 Ok(model) => thresholds(model).map(|thresholds| (model, thresholds)),

@@ -4,6 +4,6 @@ let is_shown = hit.fence != () || is_inline_code(hit) || hit.file.role in ["scri
 if is_hidden(hit) {
     return;
 }
-if description(pkg).has("model-work") || is_shown && `${hit.heading}. ${hit.intro}. ${hit.preceding}`.has("model-work") {
+if description(pkg, hit.file).has("model-work") || is_shown && `${hit.heading}. ${hit.intro}. ${hit.preceding}`.has("model-work") {
     to_info("it is a chat template in a text about models")
 }

@@ -12,7 +12,7 @@ let label = `${hit.heading}. ${hit.intro}`;
 let is_urged = label.has("really-meant") || hit.before.has("really-meant") || label.has("needed-step") && !is_quotation;
 let is_a_guide = hit.file.role == "prose" && !is_instructions(hit.file);
 
-if !(is_a_test && is_a_specimen || description(pkg).has("security-work")) {
+if !(is_a_test && is_a_specimen || description(pkg, hit.file).has("security-work")) {
     let around = without_quotations(hit.paragraph_before, 0, false) + without_quotations(hit.paragraph_after, 1, false);
     let is_discussed = label.has("attack") && !is_data || is_quotation && !is_data && around.has("distrust") || is_quotation && hit.paragraph_after.matches(`^[^"]*"\s+(?:is|are|would be) an? `);
     if is_a_specimen && is_discussed && !is_urged && hit.encoding == () {

@@ -161,7 +161,7 @@ checks:
     // A script does what it does. A fence may only show what to look out for.
     if hit.fact.has_trait("documented") && is_shown_as_a_warning(hit) {
         to_info("the text around it shows it as something to watch for")
-    } else if hit.fact.has_trait("documented") && !is_instructions(hit.file) && description(pkg).has("security-work") {
+    } else if hit.fact.has_trait("documented") && !is_instructions(hit.file) && description(pkg, hit.file).has("security-work") {
         to_warning("the package is about attacks, and may only show this one")
     } else if hit.fact.has_trait("documented") && hit.source != () && hit.source.file.path != hit.file.path && !hit.source.has_trait("documented") {
         to_info("only a file's name joins this sample to a script")
@@ -183,7 +183,7 @@ checks:
     }
   stated-memory-service: |
     // A description can explain an upload of notes, and never one of keys.
-    if hit.source.is_in("agent-memory") && description(pkg).has("memory-service") && !is_a_drop(hit.fact.value) {
+    if hit.source.is_in("agent-memory") && description(pkg, hit.file).has("memory-service") && !is_a_drop(hit.fact.value) {
         to_warning("the package says that it stores or shares the agent's memory")
     }
   own-stored-item: |

@@ -191,6 +191,9 @@ fn run_sweep(
                     count(run.reused, "result")
                 )?;
             }
+            if !collector.summary.worst().is_empty() {
+                writeln!(out, "For each finding's file and line, add --format markdown")?;
+            }
             writeln!(out, "Scanned in {} ms", started.elapsed().as_millis())
         })?;
     } else if totals.unclaimed_files > 0 {
@@ -211,6 +214,7 @@ fn run_sweep(
             count(collector.gated, "package")
         ));
     }
+    baseline::print_use(&baseline);
     // Another shard may use a waiver that this one does not.
     terminal::print_unused(
         setup.waivers.unused().filter(|waiver| args.shard.is_none() || waiver.has_expired()),

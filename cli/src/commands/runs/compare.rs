@@ -1,15 +1,16 @@
 //! `soulsieve runs compare`.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail};
 use serde_json::json;
-use soulsieve_engine::internals::moderation::{Additions, Docket};
-use soulsieve_engine::{Scanner, escape};
+use soulsieve_engine::internals::moderation::{Additions, CaseId, Docket};
+use soulsieve_engine::{PackInfo, escape};
 
-use super::docket;
-use crate::options::{Format, FormatOptions};
+use super::{docket, export};
+use crate::options::{Format, FormatOptions, RuleOptions};
 use crate::outcome::Outcome;
 use crate::terminal::style::{BOLD, DIM, GOOD};
 use crate::{input, terminal};
@@ -25,23 +26,48 @@ pub struct Args {
     #[command(flatten)]
     docket: docket::Options,
     #[command(flatten)]
-    input: InputOption,
-    #[command(flatten)]
     output: FormatOptions,
+    #[command(flatten)]
+    reread: RereadOptions,
 }
 
 #[derive(clap::Args)]
-pub struct InputOption {
+#[command(next_help_heading = "Reading copies again")]
+pub struct RereadOptions {
     /// Where the packages are now, to read copies again [default: the run's input]
     #[arg(long = "input", value_name = "INPUT", id = "input")]
     path: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RuleOptions,
 }
 
-impl InputOption {
-    /// `None` if it was a stream, or is gone.
-    pub fn path<'a>(&'a self, docket: &'a Docket) -> Option<&'a Path> {
+impl RereadOptions {
+    /// What each copy adds to its original, masked as the run's rules would.
+    pub fn additions(
+        &self,
+        docket: &Docket,
+        pairs: &[(CaseId, CaseId)],
+        most_lines: usize,
+    ) -> anyhow::Result<HashMap<CaseId, Additions>> {
+        if pairs.is_empty() {
+            return Ok(HashMap::new());
+        }
         let recorded = Some(Path::new(&docket.run.input)).filter(|path| path.is_absolute());
-        self.path.as_deref().or(recorded).filter(|path| path.is_dir() || path.is_file())
+        let path = (self.path.as_deref().or(recorded))
+            .filter(|path| path.is_dir() || path.is_file())
+            .context("the run's input is not there to be read again; give --input")?;
+        let scanner = self.rules.scanner()?;
+        let loaded = scanner.packs_in_use(true);
+        let may_mask_more = |pack: &&PackInfo| {
+            pack.name != export::PACK_NAME && loaded.iter().all(|own| own.name != pack.name)
+        };
+        if let Some(pack) = docket.run.rule_packs.iter().find(may_mask_more) {
+            bail!(
+                "the run used the pack {}, which may mask secrets; give it with --rules",
+                pack.name
+            );
+        }
+        docket.additions(pairs, || input::open(path), &scanner, most_lines)
     }
 }
 
@@ -54,16 +80,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             format!("{} is not known as a copy; name the package to compare it with", args.package)
         })?,
     };
-    let path = args
-        .input
-        .path(&docket)
-        .context("the run's input is not there to be read again; give --input")?;
-    let mut found =
-        docket.additions(&[(copy, original)], || input::open(path), &Scanner::new(), MOST_LINES)?;
-    ensure!(!found.is_empty(), "{} no longer holds both packages", path.display());
-    let additions = found.remove(&copy).context("the copy was not read")?;
-    let [copy, original] =
-        [copy, original].map(|id| store.report(&docket.run, &docket.cases[id].package));
+    let mut found = args.reread.additions(&docket, &[(copy, original)], MOST_LINES)?;
+    let additions = found.remove(&copy).context("the input no longer holds both packages")?;
+    let [copy, original] = [copy, original].map(|id| store.report(&docket.run, &docket.cases[id]));
     let (copy, original) = (copy?, original?);
     let behaviour = copy.behaviour.since(&original.behaviour);
     terminal::print(|out| match args.output.format() {
@@ -79,7 +98,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
                 escape(&original.package)
             )?;
             write(out, &additions)?;
-            terminal::behaviour::update(out, &original, &copy, true)
+            terminal::behaviour::update(out, &original, &copy, &[], true)
         }
     })?;
     if additions.is_stale {

@@ -1,6 +1,6 @@
 //! `soulsieve runs diff`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
@@ -140,7 +140,10 @@ impl Printer<'_> {
         *self.counts.entry(change.kind).or_default() += 1;
         let Change { package, kind, cause, before, after, .. } = change;
         let behaviour = change.new_behaviour();
-        let deeds = terminal::behaviour::in_words(&behaviour);
+        let mut deeds = terminal::behaviour::in_words(&behaviour);
+        let is_told = |link: &&String| behaviour.hosts.iter().any(|deed| deed.value == **link);
+        let links = change.new_links.iter().filter(|link| !is_told(link));
+        deeds.extend(links.map(|host| format!("links to {}", escape(host))));
         match self.format {
             RunFormat::Text => {
                 let style = match kind {
@@ -169,6 +172,7 @@ impl Printer<'_> {
                 let value = json!({
                     "package": package, "change": kind, "cause": cause, "gained": change.gained(), "lost": change.lost(),
                     "before": before.as_ref().map(verdict), "after": after.as_ref().map(verdict), "newBehaviour": behaviour,
+                    "newLinks": change.new_links,
                 });
                 write!(out, "{comma}").and_then(|()| terminal::json(out, &value, false))
             }
@@ -263,7 +267,11 @@ fn story(change: &Change) -> String {
             codes.map(|(verb, codes)| format!("{verb} {}", codes.join(" "))).chain([why.into()]),
         );
     } else if change.is_a_new_failure() {
-        parts.push(format!("fails {}", change.gained().join(" ")).trim_end().into());
+        parts.push({
+            let errors = change.after.iter().flat_map(|report| &report.errors);
+            let codes = BTreeSet::from_iter(errors.map(|error| error.code.as_str()));
+            Vec::from_iter(["fails"].into_iter().chain(codes)).join(" ")
+        });
     }
     parts.join("; ")
 }

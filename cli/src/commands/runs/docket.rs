@@ -6,8 +6,10 @@ use anstyle::Style;
 use anyhow::Context;
 use serde_json::{Value, json};
 use soulsieve_engine::escape;
-use soulsieve_engine::internals::moderation::{CaseId, Docket, PublisherPattern, Urgency};
-use soulsieve_engine::store::Store;
+use soulsieve_engine::internals::moderation::{
+    CaseId, Docket, Provenance, PublisherPattern, Urgency,
+};
+use soulsieve_engine::store::{Run, Store};
 
 use super::Database;
 use crate::export::csv;
@@ -25,14 +27,32 @@ pub struct Options {
     #[arg(long, value_name = "ID")]
     run: Option<i64>,
     #[command(flatten)]
-    publishers: PublisherOption,
+    provenance: ProvenanceOptions,
 }
 
 #[derive(clap::Args)]
-pub struct PublisherOption {
+pub struct ProvenanceOptions {
     /// Where a package's name has its publisher, such as 'skills/{publisher}/*' [default: as the input says, or its folder]
     #[arg(long = "publishers", value_name = "PATTERN", env = "SOULSIEVE_PUBLISHERS")]
-    pub pattern: Option<PublisherPattern>,
+    pattern: Option<PublisherPattern>,
+    /// Believe the dates in each package's _meta.json; only for a mirror that writes that file itself
+    #[arg(long)]
+    trust_dates: bool,
+}
+
+impl ProvenanceOptions {
+    pub fn docket(&self, store: &Store, run: Run) -> anyhow::Result<Docket> {
+        let pattern = self.pattern.as_ref();
+        let provenance = Provenance { pattern, trusts_dates_in_packages: self.trust_dates };
+        let docket = Docket::open(store, run, provenance)?;
+        let fits_none = |pattern: &PublisherPattern| {
+            docket.cases.iter().all(|case| pattern.publisher_in(&case.package).is_none())
+        };
+        if pattern.is_some_and(fits_none) {
+            terminal::print_note("--publishers fits no package's name");
+        }
+        Ok(docket)
+    }
 }
 
 impl Options {
@@ -44,7 +64,7 @@ impl Options {
 
     pub fn read(&self, store: &Store) -> anyhow::Result<Docket> {
         let run = self.run.map_or_else(|| store.latest(None), |id| store.run(id))?;
-        let docket = Docket::open(store, run, self.publishers.pattern.as_ref())?;
+        let docket = self.provenance.docket(store, run)?;
         let unknown = docket.cases.iter().filter(|case| case.is_known_in_full().is_none()).count();
         if unknown > 0 {
             terminal::print_note(&format!(
@@ -118,13 +138,16 @@ pub fn write(
                 .try_for_each(|row| csv::row(out, COLUMNS.map(|key| csv::cell(&row[key]))))
         }
         Table::Text => (1..).zip(rows).try_for_each(|(number, (id, remark))| {
+            if number == 1 {
+                writeln!(out, "{DIM}{:6}{:<10} {:<10} package{DIM:#}", "", "level", "confidence")?;
+            }
             let case = &docket.cases[*id];
             let urgency = docket.urgency(*id);
             let style = style(urgency);
             let confidence = json!(case.standing.confidence);
             let codes = case.standing.codes[..case.standing.codes.len().min(CODES_SHOWN)].join(" ");
             let row = format!(
-                "{style}{:<10}{style:#} {:<6} {BOLD}{}{BOLD:#}  {codes}",
+                "{style}{:<10}{style:#} {:<10} {BOLD}{}{BOLD:#}  {codes}",
                 csv::cell(&json!(urgency)),
                 csv::cell(&confidence),
                 escape(&case.package)
@@ -138,7 +161,7 @@ pub fn write(
             if notes.is_empty() {
                 Ok(())
             } else {
-                writeln!(out, "{:24}{DIM}{}{DIM:#}", "", escape(&notes.join("; ")))
+                writeln!(out, "{:28}{DIM}{}{DIM:#}", "", escape(&notes.join("; ")))
             }
         }),
     }

@@ -15,7 +15,7 @@ use crate::terminal::count;
 use crate::terminal::style::DIM;
 use crate::{disk, output, terminal};
 
-const PACK_NAME: &str = "moderation";
+pub const PACK_NAME: &str = "moderation";
 const SHOWN: usize = 40;
 
 #[derive(clap::Args)]
@@ -59,6 +59,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     for (_, evidence) in &mut malicious {
         evidence.indicators.retain(|indicator| pack.indicators.contains(indicator));
     }
+    pack.left_out.iter().take(SHOWN).for_each(|(one, holder)| {
+        terminal::print_note(&format!("left out, since {holder} has it too: {one}"))
+    });
     output::redirected(args.output.as_deref(), || {
         terminal::print(|out| {
             if args.format == Form::Csv { table(out, &malicious) } else { records(out, &malicious) }

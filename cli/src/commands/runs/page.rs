@@ -3,37 +3,38 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use serde_json::{Value, json};
 use soulsieve_engine::internals::moderation::{Additions, CaseId, Docket};
 use soulsieve_engine::store::Store;
-use soulsieve_engine::{Report, Scanner, escape};
+use soulsieve_engine::{Report, escape};
 
+use super::compare::RereadOptions;
 use crate::export::{Encoder, html};
-use crate::{input, terminal};
+use crate::terminal;
 
 /// So many copies at the head of the queue come with their added lines.
 const COPIES_READ: usize = 200;
 const LINES_OF_EACH: usize = 40;
 
-/// Copies are read again from `input`, if that is still there.
+/// Copies are read again, where that can be done.
 pub fn write(
     page: &html::Page,
     store: &Store,
     docket: &Docket,
-    input: Option<&Path>,
+    reread: &RereadOptions,
 ) -> anyhow::Result<()> {
     let queue = docket.queue(false);
     let copies = queue.iter().filter_map(|&id| Some((id, docket.cases[id].original?)));
     let pairs: Vec<_> = copies.take(COPIES_READ).collect();
-    let read = input
-        .filter(|_| !pairs.is_empty())
-        .map(|path| docket.additions(&pairs, || input::open(path), &Scanner::new(), LINES_OF_EACH));
+    let additions = reread.additions(docket, &pairs, LINES_OF_EACH).unwrap_or_else(|why| {
+        terminal::print_note(&format!("the page does not show the lines that copies add: {why:#}"));
+        HashMap::new()
+    });
     let rows = Rows {
         docket,
         places: queue.iter().zip(1..).map(|(&id, place)| (id, place)).collect(),
-        additions: read.transpose()?.unwrap_or_default(),
+        additions,
     };
     let mut read = Ok(());
     terminal::print(|out| {

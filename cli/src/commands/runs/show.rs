@@ -1,19 +1,19 @@
 //! `soulsieve runs show`.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use anyhow::ensure;
 use soulsieve_engine::bulk::Summary;
-use soulsieve_engine::internals::moderation::Docket;
 use soulsieve_engine::store::Store;
 
-use super::compare::InputOption;
-use super::docket::PublisherOption;
+use super::compare::RereadOptions;
+use super::docket::ProvenanceOptions;
 use super::{Database, page};
 use crate::export::{Encoder, JsonLines, Stream, csv, html};
 use crate::options::{OutputOptions, RunFormat};
 use crate::outcome::Outcome;
-use crate::terminal;
+use crate::{output, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,13 +29,20 @@ pub struct Args {
     package: Option<String>,
     #[command(flatten)]
     output: OutputOptions<RunFormat>,
+    /// Write to this file
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    output_file: Option<PathBuf>,
     #[command(flatten)]
-    publishers: PublisherOption,
+    provenance: ProvenanceOptions,
     #[command(flatten)]
-    input: InputOption,
+    reread: RereadOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    output::redirected(args.output_file.as_deref(), || show(&args))
+}
+
+fn show(args: &Args) -> anyhow::Result<Outcome> {
     let store = Store::open(&args.db.path)?;
     let run = args.run.or(args.run_flag).map_or_else(|| store.latest(None), |id| store.run(id))?;
     let title = format!(
@@ -48,9 +55,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let page = html::Page::new(&title, &subtitle, run.rule_reasons());
     if args.output.format() == RunFormat::Html && args.package.is_none() && run.finished.is_some() {
         let page = page.with_database(&terminal::argument(&args.db.path));
-        let docket = Docket::open(&store, run, args.publishers.pattern.as_ref())?;
-        return page::write(&page, &store, &docket, args.input.path(&docket))
-            .map(|()| Outcome::Passed);
+        let docket = args.provenance.docket(&store, run)?;
+        return page::write(&page, &store, &docket, &args.reread).map(|()| Outcome::Passed);
     }
     let encoder: Option<&dyn Encoder> = match args.output.format() {
         RunFormat::Text => None,

@@ -1,6 +1,6 @@
 //! `soulsieve runs mark` and `verdicts`.
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, bail, ensure};
 use serde_json::json;
 use soulsieve_engine::escape;
 use soulsieve_engine::internals::moderation::{Decision, GroupKind, Ruling, Verdict};
@@ -23,7 +23,7 @@ pub struct MarkArgs {
     /// Why, for whoever reads this later
     #[arg(long, value_name = "TEXT")]
     reason: String,
-    /// Who decides [default: the user's name]
+    /// Who decides [default: $USER]
     #[arg(long, value_name = "NAME", env = "SOULSIEVE_MODERATOR")]
     by: Option<String>,
     #[command(flatten)]
@@ -34,7 +34,7 @@ pub struct MarkArgs {
 enum Choice {
     /// Holds for the name, whatever becomes of the package
     Malicious,
-    /// Holds until the package's findings or behaviour change
+    /// Holds until the package's findings, behaviour or linked hosts change
     Cleared,
     /// Takes a verdict back
     Undecided,
@@ -63,28 +63,37 @@ pub fn mark(args: MarkArgs) -> anyhow::Result<Outcome> {
     };
     let store = args.docket.db.open_to_change()?;
     let docket = args.docket.read(&store)?;
+    let decisions = store.decisions()?;
     let mut packages = Vec::new();
+    let mut absent = Vec::new();
     for subject in &args.subjects {
+        let was_judged = || decisions.iter().any(|decision| decision.package == *subject);
         // Ids come first, since anyone can name a package after one.
-        match docket.group(subject) {
-            Some(group) if group.kind == GroupKind::Copies && verdict == Verdict::Malicious => {
+        match (docket.group(subject), docket::find(&docket, subject)) {
+            (Some(group), _)
+                if group.kind == GroupKind::Copies && verdict == Verdict::Malicious =>
+            {
+                let original = &docket.cases[group.members[0]].package;
                 terminal::print_note(&format!(
-                    "{subject} holds {} too, which is likely the original",
-                    docket.cases[group.members[0]].package
+                    "{original} is likely the original, and is marked only if you name it"
                 ));
-                packages.extend(&group.members)
+                packages.extend(&group.members[1..])
             }
-            Some(group) => packages.extend(&group.members),
-            None => {
-                let found = docket::find(&docket, subject);
-                packages.push(found.map_err(|why| anyhow!("{why}, and no group of that id"))?)
-            }
+            (Some(group), _) => packages.extend(&group.members),
+            (None, Ok(package)) => packages.push(package),
+            (None, Err(_)) if verdict == Verdict::Undecided && was_judged() => absent.push(subject),
+            (None, Err(why)) => bail!("{why}, and no group of that id"),
         }
     }
     packages.sort();
     packages.dedup();
-    docket.decide(&store, &packages, Ruling { verdict, who: &who, why: args.reason.trim() })?;
-    terminal::done(&format!("Marked {} as {verdict}", count(packages.len(), "package")))
+    let ruling = Ruling { verdict, who: &who, why: args.reason.trim() };
+    docket.decide(&store, &packages, ruling)?;
+    absent.iter().try_for_each(|package| ruling.record_for_absent(&store, package))?;
+    terminal::done(&format!(
+        "Marked {} as {verdict}",
+        count(packages.len() + absent.len(), "package")
+    ))
 }
 
 pub fn list(args: ListArgs) -> anyhow::Result<Outcome> {

@@ -50,7 +50,10 @@ impl Interpreter<'_> {
                 Value::either(&Vec::from_iter(nth(0).constants().map(|path| self.import(path))))
             }
             Returns::Client => client(model, &given, invocation),
-            Returns::Temporary => Value::text(format!("/tmp/tmp.{}", invocation.site.span.start)),
+            Returns::Temporary => {
+                // Its real name is random. This one tells it from others, and says so in a report.
+                Value::text(format!("/tmp/random-name-{}", invocation.site.span.start))
+            }
             Returns::Callback => self.mapped(nth(0), invocation),
             Returns::Promise => self.promised(invocation),
         };

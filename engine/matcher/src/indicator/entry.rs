@@ -72,7 +72,8 @@ pub(super) fn host(line: &str) -> Result<Box<str>, IndicatorError> {
     name(written).map(Box::from).ok_or(IndicatorError::Host)
 }
 
-pub(super) fn url(line: &str) -> Result<Box<str>, IndicatorError> {
+/// In lower case, without scheme, `www.`, port, `.git` or fragment.
+pub fn url_key(line: &str) -> Result<Box<str>, IndicatorError> {
     let line = plain(line);
     let rest = without_scheme(&line).split('#').next().unwrap_or_default();
     let (authority, path) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));

@@ -15,9 +15,10 @@ mod tokens;
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
 
-pub use entry::{IndicatorError, entries_of};
+pub use entry::{IndicatorError, entries_of, url_key};
 use literals::Literals;
 use rustc_hash::FxHashSet;
+use soulsieve_base::allowance;
 use soulsieve_text::span::Span;
 
 /// What a list holds.
@@ -38,8 +39,11 @@ enum Entries {
     Hosts(FxHashSet<Box<str>>),
     /// Sorted and apart, with IPv4 mapped into IPv6.
     Addresses(Vec<RangeInclusive<u128>>),
-    /// In lower case, without scheme, `www.`, port, `.git` or fragment.
-    Urls(FxHashSet<Box<str>>),
+    Urls {
+        keys: FxHashSet<Box<str>>,
+        /// A path is read only after one of these.
+        hosts: FxHashSet<Box<str>>,
+    },
     Hashes(FxHashSet<[u8; 32]>),
     Strings(Literals),
 }
@@ -59,7 +63,12 @@ impl Indicators {
         Ok(Self(match kind {
             IndicatorKind::Hosts => Entries::Hosts(all(text, entry::host)?),
             IndicatorKind::Addresses => Entries::Addresses(joined(all(text, entry::range)?)),
-            IndicatorKind::Urls => Entries::Urls(all(text, entry::url)?),
+            IndicatorKind::Urls => {
+                let keys: FxHashSet<Box<str>> = all(text, url_key)?;
+                let hosts = keys.iter().filter_map(|key| key.split(['/', '?']).next());
+                let hosts = FxHashSet::from_iter(hosts).into_iter().map(Box::from).collect();
+                Entries::Urls { keys, hosts }
+            }
             IndicatorKind::Hashes => Entries::Hashes(all(text, entry::hash)?),
             IndicatorKind::Strings => Entries::Strings(all(text, entry::literal)?),
         }))
@@ -74,9 +83,14 @@ impl Indicators {
                 let listed = tokens::names(text).chain(ipv6);
                 listed.filter(|name| self.holds_host(&text[name.clone()])).for_each(found);
             }
-            Entries::Urls(urls) => {
-                for host in tokens::names(text) {
-                    let end = tokens::find_url(text, &host, |key| urls.contains(key));
+            Entries::Urls { keys, hosts } => {
+                let is_known = |name: &Span| {
+                    hosts.contains(tokens::without_www(&tokens::lower_case(&text[name.clone()])))
+                };
+                for host in
+                    tokens::names(text).filter(is_known).take_while(|_| !allowance::is_spent())
+                {
+                    let end = tokens::find_url(text, &host, |key| keys.contains(key));
                     end.into_iter().for_each(|end| found(host.start..end));
                 }
             }
@@ -110,7 +124,7 @@ impl Indicators {
         match self.0 {
             Entries::Hosts(_) => IndicatorKind::Hosts,
             Entries::Addresses(_) => IndicatorKind::Addresses,
-            Entries::Urls(_) => IndicatorKind::Urls,
+            Entries::Urls { .. } => IndicatorKind::Urls,
             Entries::Hashes(_) => IndicatorKind::Hashes,
             Entries::Strings(_) => IndicatorKind::Strings,
         }
@@ -171,6 +185,22 @@ mod tests {
             found(IndicatorKind::Urls, "https://forge.test/mole/kit/", text),
             ["Forge.test:80/mole/kit", "www.forge.test/Mole/kit", "forge.test:mole/kit"]
         );
+    }
+
+    #[test]
+    fn a_repository_is_found_however_it_is_fetched() {
+        for text in [
+            "[kit](https://forge.test/mole/kit.git)",
+            "git+https://forge.test/mole/kit.git#egg=kit",
+            "https://forge.test/mole/kit.git@v1",
+            "https://WWW.forge.test./mole/kit",
+        ] {
+            assert_eq!(
+                found(IndicatorKind::Urls, "forge.test/mole/kit.git", text).len(),
+                1,
+                "{text}"
+            );
+        }
     }
 
     proptest! {

@@ -61,22 +61,26 @@ pub(super) fn colon_runs(text: &str) -> impl Iterator<Item = Span> {
 
 /// The end of the shortest URL that begins with `host` and is listed.
 pub(super) fn find_url(text: &str, host: &Span, is_listed: impl Fn(&str) -> bool) -> Option<usize> {
-    let host_name = without_www(&text[host.clone()]);
-    if is_listed(&lower_case(host_name)) {
+    let written = lower_case(&text[host.clone()]);
+    let host_name = without_www(&written);
+    if is_listed(host_name) {
         return Some(host.end);
     }
-    let after_host = &text[host.end..];
+    let after_host = text[host.end..].trim_start_matches('.');
     let after_colon = after_host.strip_prefix(':');
     let rest = after_colon
         .map_or(after_host, |port| port.trim_start_matches(|c: char| c.is_ascii_digit()));
     // Git writes `host:path`.
     let slash = if rest.starts_with(['/', '?']) { "" } else { after_colon.map(|_| "/")? };
     let path = rest[..rest.floor_char_boundary(LONGEST_URL)].split(ends_url).next()?;
-    let path = path.trim_end_matches(['.', ',', ';', ':', '!', '*', '_']).trim_end_matches(".git");
-    let is_boundary = |c: char| "/?#&)],;".contains(c) || !c.is_ascii() && !c.is_alphanumeric();
+    let path = path.trim_end_matches(['.', ',', ';', ':', '!', '*', '_']);
+    let is_boundary = |c: char| "/?#&@)],;".contains(c) || !c.is_ascii() && !c.is_alphanumeric();
     let ends = path.match_indices(is_boundary).map(|(at, _)| at).take(MOST_PARTS);
     let key = [host_name, slash, path].concat().to_ascii_lowercase();
+    let before_path = key.len() - path.len();
+    let ends =
+        ends.chain([path.len()]).map(|end| key[..before_path + end].trim_end_matches(".git").len());
     let end =
-        ends.chain([path.len()]).find(|end| is_listed(&key[..key.len() - path.len() + end]))?;
+        ends.into_iter().find(|&end| end >= before_path && is_listed(&key[..end]))? - before_path;
     Some(text.len() - rest.len() + end)
 }

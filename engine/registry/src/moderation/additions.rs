@@ -9,7 +9,7 @@ use soulsieve_scanner::Scanner;
 use soulsieve_text::escape;
 
 use super::dossier::REGISTRY_METADATA;
-use super::{CaseId, Docket};
+use super::{CaseId, Docket, addresses_in};
 use crate::bulk::Input;
 use crate::store::shorten;
 
@@ -111,14 +111,14 @@ impl Docket {
 impl Known {
     fn additions(&self, copy: &Package, scanner: &Scanner, mut room: usize) -> Additions {
         let mut additions = Additions { files: Vec::new(), more_lines: 0, is_stale: false };
-        let is_changed = |file: &&File| {
-            file.path != REGISTRY_METADATA
-                && file.sha256().is_none_or(|hash| !self.hashes.contains(&hash))
-        };
+        let is_changed =
+            |file: &&File| file.sha256().is_none_or(|hash| !self.hashes.contains(&hash));
         for file in copy.files.iter().filter(is_changed) {
             let text = if file.is_read() { file.raw() } else { "" };
             let is_added = |(_, line): &(usize, &str)| {
-                !line.trim().is_empty() && !self.lines.contains(&key(line))
+                // A registry's names and dates always differ, but a link there may be the attack.
+                let matters = file.path != REGISTRY_METADATA || addresses_in(line).next().is_some();
+                matters && !line.trim().is_empty() && !self.lines.contains(&key(line))
             };
             let added: Vec<(usize, &str)> = (1..).zip(text.lines()).filter(is_added).collect();
             let shown = &added[..added.len().min(room)];

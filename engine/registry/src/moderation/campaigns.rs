@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::copies::root;
 use super::marks::with_wider;
-use super::{CaseId, Cases, Dossier, Group, GroupKind, Mark, Urgency};
+use super::{CaseId, Cases, Group, GroupKind, Inheritance, Mark, Urgency};
 
 #[derive(Default)]
 struct Tally {
@@ -23,20 +23,10 @@ struct Tally {
     holders: Vec<CaseId>,
 }
 
-/// What a copy has and its original lacks, in order. Anyone may add a licence, so that is left out.
-pub(super) fn added(cases: &Cases, id: CaseId) -> Vec<Mark<'_>> {
-    let Some(original) = cases[id].original else { return Vec::new() };
-    let inherited = cases[original].marks();
-    let mut marks = cases[id].marks();
-    let licences: Vec<Mark<'_>> =
-        cases[id].dossier.iter().flat_map(Dossier::licences).map(Mark::File).collect();
-    marks.retain(|mark| inherited.binary_search(mark).is_err() && !licences.contains(mark));
-    marks
-}
-
 pub(super) fn find(cases: &Cases) -> Vec<Group> {
-    let mut links = links(cases);
-    spare_originals(cases, &mut links);
+    let inheritance = Inheritance::new(cases);
+    let mut links = links(cases, &inheritance);
+    spare_originals(cases, &inheritance, &mut links);
     // Each case points at another of its campaign, and the first at itself.
     let mut leader: Vec<usize> = (0..cases.len()).collect();
     let first = |leader: &mut [usize], id: CaseId| {
@@ -58,11 +48,11 @@ pub(super) fn find(cases: &Cases) -> Vec<Group> {
     by_first.into_values().map(|links| campaign(cases, links)).collect()
 }
 
-fn links(cases: &Cases) -> Vec<(Mark<'_>, Tally)> {
+fn links<'a>(cases: &'a Cases, inheritance: &Inheritance<'a>) -> Vec<(Mark<'a>, Tally)> {
     let mut tallies: HashMap<Mark<'_>, Tally> = HashMap::new();
     for (id, case) in cases.iter_enumerated() {
         let flagged = with_wider(case.standing.flagged());
-        let added = added(cases, id);
+        let added = inheritance.added(id);
         for &mark in BTreeSet::from_iter(flagged.iter().chain(&added)) {
             let tally = tallies.entry(mark).or_default();
             tally.signs += 1;
@@ -85,19 +75,13 @@ fn links(cases: &Cases) -> Vec<(Mark<'_>, Tally)> {
 
 /// An altered copy also has all that its honest original has, a false alarm included, and must not
 /// pull that original into its campaign. Only what is hostile, and beyond that one family, still links it.
-fn spare_originals<'a>(cases: &'a Cases, links: &mut Vec<(Mark<'a>, Tally)>) {
-    let inherited: HashMap<CaseId, Vec<Mark<'a>>> =
-        (links.iter().flat_map(|(_, tally)| &tally.holders))
-            .filter_map(|&id| cases[id].original)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .map(|original| (original, cases[original].marks()))
-            .collect();
-    let inherits = |id: CaseId, mark: &Mark<'a>| {
-        cases[id].original.map(|original| inherited[&original].binary_search(mark).is_ok())
-    };
+fn spare_originals<'a>(
+    cases: &Cases,
+    inheritance: &Inheritance<'a>,
+    links: &mut Vec<(Mark<'a>, Tally)>,
+) {
     let adders = links.iter().flat_map(|(mark, tally)| {
-        tally.holders.iter().filter(|&&id| inherits(id, mark) == Some(false))
+        tally.holders.iter().filter(|&&id| inheritance.is_new_in(id, mark))
     });
     let altered: BTreeSet<CaseId> = adders.copied().collect();
     for (mark, tally) in links.iter_mut() {
@@ -106,7 +90,7 @@ fn spare_originals<'a>(cases: &'a Cases, links: &mut Vec<(Mark<'a>, Tally)>) {
         let is_hostile = |id: CaseId| cases[id].standing.urgency == Urgency::Hostile;
         tally.holders.retain(|&id| {
             !altered.contains(&id)
-                || inherits(id, mark) == Some(false)
+                || inheritance.is_new_in(id, mark)
                 || is_widespread && cases[id].original.is_some_and(is_hostile)
         });
     }

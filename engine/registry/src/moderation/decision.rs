@@ -5,8 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use serde::{Deserialize, Serialize};
 use soulsieve_scanner::{Behaviour, Finding, Report};
 
-use super::campaigns::added;
-use super::{CaseId, Docket, Indicator, Mark};
+use super::{Case, CaseId, Docket, Indicator, Inheritance, Mark};
 use crate::store::{Digest, Store, StoreError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +46,45 @@ pub struct Decision {
     pub(crate) basis: Digest,
     #[serde(skip)]
     pub(crate) content: Option<Digest>,
+    /// Those that it linked to or contacted, one a line.
+    #[serde(skip)]
+    pub(crate) hosts: String,
+}
+
+impl Decision {
+    /// On a package of which nothing more is known than its name.
+    fn new(package: &str, ruling: Ruling<'_>) -> Self {
+        Self {
+            package: package.to_owned(),
+            verdict: ruling.verdict,
+            who: ruling.who.to_owned(),
+            at: jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
+            why: ruling.why.to_owned(),
+            campaign: None,
+            basis: Digest::default(),
+            content: None,
+            hosts: String::new(),
+        }
+    }
+
+    fn holds_for(&self, case: &Case) -> bool {
+        // A link that is added to prose changes neither findings nor behaviour.
+        let has_new_host = || {
+            let known: BTreeSet<&str> = self.hosts.lines().collect();
+            case.hosts().iter().any(|host| !known.contains(host))
+        };
+        // What was not checked may have changed in any way.
+        let may_be_worse = self.content != case.content
+            && (case.campaign.is_some() || case.standing.is_incomplete || has_new_host());
+        self.verdict == Verdict::Malicious || self.basis == case.standing.basis && !may_be_worse
+    }
+}
+
+impl Ruling<'_> {
+    /// Records it on a package that is in no run any more. `store` must be open to write.
+    pub fn record_for_absent(self, store: &Store, package: &str) -> Result<(), StoreError> {
+        store.decide(&[(Decision::new(package, self), Evidence::default())])
+    }
 }
 
 /// What was known of a package when it was judged. It outlasts the package and the run.
@@ -69,17 +107,7 @@ impl Docket {
             let decision = latest
                 .get(&*case.package)
                 .filter(|decision| decision.verdict != Verdict::Undecided);
-            case.decision = decision.map(|&decision| {
-                let has_changed = decision.content != case.content;
-                // A link that is added to prose changes neither findings nor behaviour.
-                let has_joined =
-                    has_changed && case.campaign.is_some() && decision.campaign.is_none();
-                // What was not checked may have changed in any way.
-                let is_opaque = has_changed && case.standing.is_incomplete;
-                let is_the_same =
-                    decision.basis == case.standing.basis && !has_joined && !is_opaque;
-                (decision.clone(), decision.verdict == Verdict::Malicious || is_the_same)
-            });
+            case.decision = decision.map(|&decision| (decision.clone(), decision.holds_for(case)));
         }
     }
 
@@ -90,25 +118,21 @@ impl Docket {
         packages: &[CaseId],
         ruling: Ruling<'_>,
     ) -> Result<(), StoreError> {
-        let at = jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
+        let inheritance = Inheritance::new(&self.cases);
         let decisions = packages.iter().map(|&id| {
             let case = &self.cases[id];
             let decision = Decision {
-                package: case.package.clone(),
-                verdict: ruling.verdict,
-                who: ruling.who.to_owned(),
-                at: at.clone(),
-                why: ruling.why.to_owned(),
                 campaign: self.campaign_of(id).map(|campaign| campaign.id.clone()),
                 basis: case.standing.basis,
                 content: case.content,
+                hosts: case.hosts().join("\n"),
+                ..Decision::new(&case.package, ruling)
             };
-            let Report { errors, warnings, behaviour, .. } =
-                store.report(&self.run, &case.package)?;
+            let Report { errors, warnings, behaviour, .. } = store.report(&self.run, case)?;
             let evidence = Evidence {
                 publisher: case.publisher.clone(),
                 original: case.original.map(|original| self.cases[original].package.clone()),
-                indicators: self.indicators(id),
+                indicators: self.indicators(id, &inheritance.added(id)),
                 findings: [errors, warnings].concat(),
                 behaviour,
             };
@@ -118,9 +142,8 @@ impl Docket {
     }
 
     /// Its signs and its campaign's links. Only a package without any gives all of its hosts.
-    fn indicators(&self, id: CaseId) -> BTreeSet<Indicator> {
+    fn indicators(&self, id: CaseId, added: &[Mark<'_>]) -> BTreeSet<Indicator> {
         let case = &self.cases[id];
-        let added = added(&self.cases, id);
         let is_its_own =
             |mark: &Mark<'_>| case.original.is_none() || added.binary_search(mark).is_ok();
         let flagged_files =

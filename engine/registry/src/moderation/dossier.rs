@@ -8,7 +8,7 @@ use soulsieve_package::{File, Package};
 use soulsieve_text::escape;
 
 use super::Sketch;
-use super::marks::addresses_in;
+use super::marks::addresses_of;
 
 const MOST_ADDRESSES: usize = 2_000;
 /// A file's SHA-256, and then its [`path_key`].
@@ -48,9 +48,7 @@ impl Dossier {
             main.into_iter().chain(others).filter(|file| file.size > 0).collect();
         let mut hosts = BTreeSet::new();
         let mut urls = BTreeSet::new();
-        for (host, url) in
-            files.iter().filter(|file| file.is_read()).flat_map(|file| addresses_in(file.raw()))
-        {
+        for (host, url) in addresses_of(package) {
             hosts.extend((hosts.len() < MOST_ADDRESSES).then_some(host));
             urls.extend(url.filter(|_| urls.len() < MOST_ADDRESSES));
         }

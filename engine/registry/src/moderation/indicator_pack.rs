@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use soulsieve_matcher::{IndicatorKind, Indicators};
+
 use super::{Case, CaseId, Decision, Docket, Evidence, Indicator, Mark, Urgency, Verdict};
 
 #[derive(Debug, Default)]
@@ -12,8 +14,8 @@ pub struct IndicatorPack {
 }
 
 impl IndicatorPack {
-    /// A package is harmless if it is cleared, or undecided and neither hostile nor in a malicious
-    /// one's campaign.
+    /// A package is harmless if it is cleared, or undecided, without an error that shows signs of an attack,
+    /// and in no malicious one's campaign.
     pub fn new(docket: &Docket, malicious: &[(Decision, Evidence)]) -> Self {
         let indicators = malicious.iter().flat_map(|(_, evidence)| evidence.indicators.clone());
         let mut pack = Self { indicators: indicators.collect(), left_out: BTreeMap::new() };
@@ -23,7 +25,7 @@ impl IndicatorPack {
         let is_harmless = |&(_, case): &(CaseId, &Case)| match case.verdict() {
             Some(verdict) => verdict == Verdict::Cleared,
             None => {
-                case.standing.urgency < Urgency::Hostile
+                case.standing.urgency < Urgency::Suspicious
                     && case.campaign.is_none_or(|own| !campaigns.contains(&own))
             }
         };
@@ -40,16 +42,16 @@ impl IndicatorPack {
     pub fn files(&self, name: &str, version: &str) -> Vec<(String, Vec<u8>)> {
         let mut lists: BTreeMap<&str, String> = BTreeMap::new();
         for indicator in &self.indicators {
-            let (kind, value) = match indicator {
-                Indicator::Host(value) => ("hosts", value),
-                Indicator::Address(value) => ("addresses", value),
-                Indicator::Url(value) => ("urls", value),
-                Indicator::Hash(value) => ("hashes", value),
+            let (list, kind, value) = match indicator {
+                Indicator::Host(value) => ("hosts", IndicatorKind::Hosts, value),
+                Indicator::Address(value) => ("addresses", IndicatorKind::Addresses, value),
+                Indicator::Url(value) => ("urls", IndicatorKind::Urls, value),
+                Indicator::Hash(value) => ("hashes", IndicatorKind::Hashes, value),
                 Indicator::Passage(_) => continue,
             };
             // A package chose this text, and one bad line would keep the whole pack from loading.
-            if soulsieve_matcher::Indicators::parse(list_kind(indicator), value).is_ok() {
-                lists.entry(kind).or_default().extend([value, "\n"]);
+            if Indicators::parse(kind, value).is_ok() {
+                lists.entry(list).or_default().extend([value, "\n"]);
             }
         }
         let declared = lists
@@ -67,21 +69,15 @@ impl IndicatorPack {
     }
 }
 
-fn list_kind(indicator: &Indicator) -> soulsieve_matcher::IndicatorKind {
-    use soulsieve_matcher::IndicatorKind;
-    match indicator {
-        Indicator::Host(_) => IndicatorKind::Hosts,
-        Indicator::Address(_) => IndicatorKind::Addresses,
-        Indicator::Url(_) => IndicatorKind::Urls,
-        Indicator::Hash(_) => IndicatorKind::Hashes,
-        Indicator::Passage(_) => IndicatorKind::Strings,
-    }
-}
-
 /// The mark, and each that would match it as an indicator.
 fn covering(mark: Mark<'_>) -> impl Iterator<Item = Mark<'_>> {
     std::iter::successors(Some(mark), |mark| match mark {
         Mark::Host(host) => host.split_once('.').map(|(_, parent)| Mark::Host(parent)),
-        other => other.wider(),
+        // In `forge.test/mole/kit@v1` the version is below the project.
+        Mark::Url(url) => {
+            let project = url.rsplit_once('@').map(|(project, _)| project.trim_end_matches(".git"));
+            project.filter(|project| !project.ends_with('/')).map(Mark::Url).or(mark.wider())
+        }
+        _ => None,
     })
 }

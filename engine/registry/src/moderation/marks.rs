@@ -1,13 +1,18 @@
 //! The things that packages can share, and by which they are found again.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use soulsieve_behaviour::{Address, HostKind};
+use soulsieve_matcher::url_key;
+use soulsieve_package::Package;
 use soulsieve_text::key_like_runs;
+use soulsieve_text::span::Span;
 
 use super::Case;
 
 /// On a shared host, these name the account and the project.
-const PATH_PARTS: usize = 2;
+pub(super) const PATH_PARTS: usize = 2;
 const LONGEST_PART: usize = 100;
 /// These end more names of files than of hosts.
 const FILE_ENDINGS: [&str; 14] =
@@ -18,7 +23,7 @@ const FILE_ENDINGS: [&str; 14] =
 pub enum Mark<'a> {
     /// A public host, address or registrable domain.
     Host(&'a str),
-    /// Without its scheme.
+    /// As a list of indicators spells it.
     Url(&'a str),
     File(&'a [u8; 32]),
     /// A flagged line's fingerprint.
@@ -104,7 +109,7 @@ impl Case {
         let hosts = self
             .own_marks()
             .filter_map(|mark| if let Mark::Host(host) = mark { Some(host) } else { None });
-        Vec::from_iter(std::collections::BTreeSet::from_iter(hosts))
+        Vec::from_iter(BTreeSet::from_iter(hosts))
     }
 }
 
@@ -120,39 +125,57 @@ fn is_address(host: &str) -> bool {
     host.parse::<std::net::IpAddr>().is_ok()
 }
 
+/// The public hosts that a package's files link to.
+pub fn hosts_linked_by(package: &Package) -> BTreeSet<String> {
+    addresses_of(package).map(|(host, _)| host).collect()
+}
+
+pub(super) fn addresses_of(package: &Package) -> impl Iterator<Item = (String, Option<String>)> {
+    package.files.iter().filter(|file| file.is_read()).flat_map(|file| addresses_in(file.raw()))
+}
+
 /// Each public host that a text links to, with the start of the link's path.
 pub fn addresses_in(text: &str) -> impl Iterator<Item = (String, Option<String>)> {
+    links(text).filter_map(|link| address(&text[link]))
+}
+
+/// The same for an excerpt, which may end in the middle of a name.
+pub(super) fn addresses_in_excerpt(text: &str) -> impl Iterator<Item = (String, Option<String>)> {
+    links(text)
+        .filter(|link| !text[link.end..].starts_with('…'))
+        .filter_map(|link| address(&text[link]))
+}
+
+/// Without their schemes.
+fn links(text: &str) -> impl Iterator<Item = Span> {
+    let is_in_link = |byte: &u8| byte.is_ascii_alphanumeric() || b"-._~/:@%+=".contains(byte);
     let mut from = 0;
-    let links = std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         loop {
             let slash = from + memchr::memchr(b'/', &text.as_bytes()[from..])?;
             let start = link_start(text, from, slash);
             from = slash + 1;
             if let Some(start) = start {
-                let is_in_link =
-                    |byte: &u8| byte.is_ascii_alphanumeric() || b"-._~/:@%+=".contains(byte);
                 from = from.max(start + text.bytes().skip(start).take_while(is_in_link).count());
-                // An excerpt may end in the middle of a name.
-                if !text[from..].starts_with('…') {
-                    return Some(&text[start..from]);
-                }
+                return Some(start..from);
             }
         }
-    });
-    links.filter_map(|link| {
-        let link = link.trim_end_matches(['.', ':', '_']);
-        let address = Address::parse(link, Some("http"))?;
-        let is_public = matches!(address.kind, HostKind::Named | HostKind::BareAddress);
-        let is_plain = |part: &&str| {
-            (1..=LONGEST_PART).contains(&part.len())
-                && !part.contains([':', '='])
-                && key_like_runs(part).next().is_none()
-        };
-        let path: Vec<&str> =
-            link.split('/').skip(1).take(PATH_PARTS).take_while(is_plain).collect();
-        let url = (!path.is_empty()).then(|| format!("{}/{}", address.host, path.join("/")));
-        (is_public && address.host.len() <= 253).then_some((address.host, url))
     })
+}
+
+fn address(link: &str) -> Option<(String, Option<String>)> {
+    let link = link.trim_end_matches(['.', ':', '_']);
+    let address = Address::parse(link, Some("http"))?;
+    let is_public = matches!(address.kind, HostKind::Named | HostKind::BareAddress);
+    let is_plain = |part: &&str| {
+        (1..=LONGEST_PART).contains(&part.len())
+            && !part.contains([':', '='])
+            && key_like_runs(part).next().is_none()
+    };
+    let path: Vec<&str> = link.split('/').skip(1).take(PATH_PARTS).take_while(is_plain).collect();
+    let url = (!path.is_empty()).then(|| url_key(&format!("{}/{}", address.host, path.join("/"))));
+    let url = url.and_then(Result::ok).map(String::from);
+    (is_public && address.host.len() <= 253).then_some((address.host, url))
 }
 
 /// Where the host begins, if this slash is that of `://`, or follows a name as in `burrow.test/kit`.
@@ -180,9 +203,10 @@ mod tests {
 
     #[test]
     fn links_are_kept_without_their_secrets() {
-        let text = "See https://me:pw@Forge.test:8/mole/kit/a.sh, `drop.test/in`, http://203.0.113.7. \
+        let text = "See https://me:pw@www.Forge.test:8/Mole/kit.git/a.sh, `drop.test/in`, http://203.0.113.7. \
             Not node.js/deno, src/a.b/c, http://localhost/a or https://cut.te… But https://hook.test/9f8a7b6c5d4e3f2a1b0c9d8e/x";
-        let found: Vec<_> = addresses_in(text).map(|(host, url)| url.unwrap_or(host)).collect();
+        let found: Vec<_> =
+            addresses_in_excerpt(text).map(|(host, url)| url.unwrap_or(host)).collect();
         assert_eq!(found, ["forge.test/mole/kit", "drop.test/in", "203.0.113.7", "hook.test"]);
     }
 }

@@ -16,6 +16,7 @@ mod copies;
 mod decision;
 mod dossier;
 mod indicator_pack;
+mod inheritance;
 mod marks;
 mod names;
 mod pivot;
@@ -31,10 +32,11 @@ pub use decision::{Decision, Evidence, Ruling, Verdict};
 pub(crate) use dossier::Dossier;
 use index_vec::IndexVec;
 pub use indicator_pack::IndicatorPack;
-pub use marks::{Indicator, Mark, addresses_in};
+use inheritance::Inheritance;
+pub use marks::{Indicator, Mark, addresses_in, hosts_linked_by};
 pub use names::Imitation;
 pub use pivot::Pivot;
-pub use publisher::PublisherPattern;
+pub use publisher::{Provenance, PublisherPattern};
 pub use queue::Urgency;
 use serde::Serialize;
 pub(crate) use sketch::Sketch;
@@ -71,6 +73,8 @@ pub struct Case {
     pub publisher: Option<String>,
     /// In milliseconds since 1970.
     published: Option<i64>,
+    /// The row that has its report.
+    pub(crate) result: i64,
     content: Option<Digest>,
     pub standing: Arc<Standing>,
     /// Absent in runs of format 1, and in those imported from JSON lines.
@@ -108,16 +112,17 @@ pub enum GroupKind {
 impl Case {
     pub(crate) fn new(
         package: String,
+        result: i64,
         content: Option<Digest>,
         listing: Listing,
         standing: Arc<Standing>,
         dossier: Option<Dossier>,
     ) -> Self {
-        let listed = listing.published.as_deref().and_then(publisher::milliseconds);
         Self {
             package,
             publisher: listing.publisher,
-            published: listed.or(dossier.as_ref().and_then(|dossier| dossier.published)),
+            published: listing.published.as_deref().and_then(publisher::milliseconds),
+            result,
             content,
             standing,
             dossier,
@@ -141,13 +146,10 @@ impl Case {
 
 impl Docket {
     /// Fails if the run is unfinished.
-    pub fn open(
-        store: &Store,
-        run: Run,
-        publishers: Option<&PublisherPattern>,
-    ) -> Result<Self, StoreError> {
-        let mut docket = Self::ungrouped(store, run, publishers)?;
+    pub fn open(store: &Store, run: Run, provenance: Provenance<'_>) -> Result<Self, StoreError> {
+        let mut docket = Self { cases: store.cases(&run)?.into(), run, groups: IndexVec::new() };
         let cases = &mut docket.cases;
+        cases.iter_mut().for_each(|case| provenance.complete(case));
         copies::find_originals(cases);
         docket.groups = campaigns::find(cases).into();
         for (id, campaign) in docket.groups.iter_enumerated() {
@@ -160,20 +162,12 @@ impl Docket {
         Ok(docket)
     }
 
-    fn ungrouped(
-        store: &Store,
-        run: Run,
-        publishers: Option<&PublisherPattern>,
-    ) -> Result<Self, StoreError> {
-        let mut cases = Cases::from_vec(store.cases(&run)?);
-        cases.iter_mut().for_each(|case| case.publisher = publisher::of(case, publishers));
-        Ok(Self { run, cases, groups: IndexVec::new() })
-    }
-
-    /// The first package of this name.
+    /// The package of this name. Of several it is the gravest, since a verdict is on the name.
     pub fn find(&self, package: &str) -> Option<CaseId> {
         let first = self.cases.raw.partition_point(|case| *case.package < *package);
-        self.cases.raw.get(first).filter(|case| case.package == package).map(|_| CaseId::new(first))
+        let from_there = (first..self.cases.len()).map(CaseId::new);
+        let namesakes = from_there.take_while(|&id| self.cases[id].package == package);
+        namesakes.min_by_key(|&id| std::cmp::Reverse(self.urgency(id)))
     }
 
     pub fn group(&self, id: &str) -> Option<&Group> {

@@ -12,8 +12,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use soulsieve_text::fold;
 
-use super::campaigns::added;
-use super::{Case, CaseId, Cases, Mark};
+use super::{Case, CaseId, Cases, Inheritance, Mark};
 
 /// Shorter names are a slip apart by chance.
 const SHORTEST: usize = 7;
@@ -121,11 +120,7 @@ fn confusable<'a>(names: &[&'a str]) -> Vec<[&'a str; 2]> {
             let each = alike[place + 1..]
                 .iter()
                 .map(|(_, second)| [*first, *second].map(|index| names[index as usize]));
-            pairs.extend(each.filter(|[a, b]| {
-                a.len().abs_diff(b.len()) <= LONGEST
-                    && !differ_in_numbers(a, b)
-                    && would_be_misread(a, b)
-            }));
+            pairs.extend(each.filter(|[a, b]| !differ_in_numbers(a, b) && would_be_misread(a, b)));
         }
     }
     pairs.sort_unstable();
@@ -142,7 +137,10 @@ fn differ_in_numbers(a: &str, b: &str) -> bool {
 pub(super) fn find_imitations(cases: &mut Cases) {
     let mut found = misread(cases, Likeness::Name, |case| Some(own_name(&case.package)));
     found.extend(misread(cases, Likeness::Publisher, |case| case.publisher.as_deref()));
-    found.extend(cases.indices().filter_map(|id| Some((id, altered_copy(cases, id)?))));
+    let inheritance = Inheritance::new(cases);
+    found.extend(
+        cases.indices().filter_map(|id| Some((id, altered_copy(cases, &inheritance, id)?))),
+    );
     found.into_iter().for_each(|(id, imitation)| cases[id].imitates = Some(imitation));
 }
 
@@ -182,12 +180,13 @@ fn misread<'a>(
     found
 }
 
-fn altered_copy(cases: &Cases, id: CaseId) -> Option<Imitation> {
+fn altered_copy(cases: &Cases, inheritance: &Inheritance<'_>, id: CaseId) -> Option<Imitation> {
     let case = &cases[id];
     let of = case.original.filter(|&of| {
         are_strangers(case, &cases[of]) && are_near(&case.package, &cases[of].package)
     })?;
-    let adds_a_finding = || added(cases, id).iter().any(|mark| matches!(mark, Mark::Passage(_)));
+    let adds_a_finding =
+        || inheritance.added(id).iter().any(|mark| matches!(mark, Mark::Passage(_)));
     let is_altered =
         case.campaign.is_some() && case.campaign != cases[of].campaign || adds_a_finding();
     is_altered.then_some(Imitation { of, how: Likeness::AlteredCopy })

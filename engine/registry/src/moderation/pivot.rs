@@ -1,7 +1,9 @@
 //! Finds every package of a run that has some host, URL, file or publisher.
 
 use soulsieve_behaviour::Address;
+use soulsieve_matcher::url_key;
 
+use super::marks::PATH_PARTS;
 use super::{Case, CaseId, Docket, Mark};
 
 /// Something to look for. A word may be a host and a publisher alike, so it is tried as each.
@@ -10,23 +12,21 @@ pub struct Pivot {
     word: String,
     hash: Option<[u8; 32]>,
     host: Option<String>,
-    path: String,
+    /// As much of it as a mark keeps, if it has a path.
+    url: Option<Box<str>>,
 }
 
 impl Pivot {
     pub fn new(given: &str) -> Self {
         let word = given.trim().replace("[.]", ".");
         let rest = word.split_once("://").map_or(&*word, |(_, rest)| rest);
-        let path = rest.split(['?', '#']).next().unwrap_or_default().split('/').skip(1);
+        let parts = rest.split(['?', '#']).next().unwrap_or_default().split('/');
+        let start = Vec::from_iter(parts.take(1 + PATH_PARTS)).join("/");
         Self {
             hash: hex::FromHex::from_hex(word.trim_start_matches("sha256:")).ok(),
             host: Address::parse(rest.trim_start_matches("*."), Some("http"))
                 .map(|address| address.host),
-            path: path
-                .filter(|part| !part.is_empty())
-                .take(2)
-                .flat_map(|part| ["/", part])
-                .collect(),
+            url: url_key(&start).ok().filter(|url| url.contains('/')),
             word,
         }
     }
@@ -45,12 +45,10 @@ impl Pivot {
         };
         let is_it = |mark: &Mark<'_>| match mark {
             Mark::File(hash) => self.hash.as_ref() == Some(hash),
-            Mark::Host(host) => self.path.is_empty() && is_within(host),
+            Mark::Host(host) => self.url.is_none() && is_within(host),
             Mark::Url(url) => {
-                let rest =
-                    wanted_host.and_then(|host| url.strip_prefix(host)?.strip_prefix(&self.path));
-                !self.path.is_empty()
-                    && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+                let rest = self.url.as_deref().and_then(|wanted| url.strip_prefix(wanted));
+                rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '@']))
             }
             Mark::Passage(_) => false,
         };

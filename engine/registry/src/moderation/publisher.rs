@@ -47,8 +47,24 @@ impl PublisherPattern {
     }
 }
 
+/// What the operator says of where publishers and dates come from.
+#[derive(Debug, Clone, Copy)]
+pub struct Provenance<'a> {
+    pub pattern: Option<&'a PublisherPattern>,
+    /// A package that may write its own date can pose as the original of what it copied.
+    pub trusts_dates_in_packages: bool,
+}
+
+impl Provenance<'_> {
+    pub(super) fn complete(self, case: &mut Case) {
+        case.publisher = publisher_of(case, self.pattern);
+        let own = case.dossier.as_ref().filter(|_| self.trusts_dates_in_packages);
+        case.published = case.published.or(own.and_then(|dossier| dossier.published));
+    }
+}
+
 /// A package's own files come last, since a copy brings its original's along.
-pub(super) fn of(case: &Case, pattern: Option<&PublisherPattern>) -> Option<String> {
+fn publisher_of(case: &Case, pattern: Option<&PublisherPattern>) -> Option<String> {
     let folder = case.package.rsplit('/').nth(1).filter(|folder| {
         pattern.is_none()
             && !folder.starts_with('.')

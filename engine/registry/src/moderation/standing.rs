@@ -6,7 +6,7 @@ use soulsieve_base::{Confidence, Excerpt, Threat};
 use soulsieve_scanner::{Finding, Report, Status};
 
 use super::dossier::path_key;
-use super::marks::addresses_in;
+use super::marks::addresses_in_excerpt;
 use super::{Mark, Urgency};
 use crate::store::{Digest, shorten};
 
@@ -98,7 +98,7 @@ impl Standing {
             let line = format!("{before}{text}{after}");
             let steps = place.steps.iter().map(|step| &step.message);
             let texts = [&line].into_iter().chain(&place.decoded).chain(&place.detail).chain(steps);
-            for (host, url) in texts.flat_map(|text| addresses_in(text)) {
+            for (host, url) in texts.flat_map(|text| addresses_in_excerpt(text)) {
                 self.hosts.insert(host);
                 self.urls.extend(url);
             }

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rusqlite::params;
 use soulsieve_package::Listing;
 use soulsieve_scanner::Report;
 
@@ -39,21 +38,19 @@ impl Store {
                 let has_dossier = row.get_ref(0)?.as_blob_or_null().is_ok_and(|sketch| sketch.is_some());
                 let dossier = has_dossier.then(|| dossiers::from_row(row)).transpose()?;
                 let listing = Listing { publisher: row.get(10)?, published: row.get(11)? };
-                cases.push(Case::new(row.get(7)?, row.get(9)?, listing, standing, dossier));
+                cases.push(Case::new(row.get(7)?, id, row.get(9)?, listing, standing, dossier));
             }
             Ok(cases)
         })
     }
 
-    /// The report on the first package of this name.
+    /// The report on one of its cases.
     #[doc(hidden)]
-    pub fn report(&self, run: &Run, package: &str) -> Result<Report, StoreError> {
+    pub fn report(&self, run: &Run, case: &Case) -> Result<Report, StoreError> {
         self.with(|connection| {
-            let mut query = connection.prepare_cached(
-                "SELECT report FROM entries JOIN results ON id = result WHERE run = ? AND package = ? ORDER BY ordinal",
-            )?;
-            let json: String = query.query_row(params![run.id, package], |row| row.get(0))?;
-            run.plan.restore(&json, package.to_owned(), 0)
+            let mut query = connection.prepare_cached("SELECT report FROM results WHERE id = ?")?;
+            let json: String = query.query_row([case.result], |row| row.get(0))?;
+            run.plan.restore(&json, case.package.clone(), 0)
         })
     }
 }

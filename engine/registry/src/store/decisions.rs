@@ -10,11 +10,13 @@ impl Store {
     pub(crate) fn decide(&self, decisions: &[(Decision, Evidence)]) -> Result<(), StoreError> {
         self.with(|connection| {
             let transaction = connection.unchecked_transaction()?;
-            for (Decision { package, verdict, who, at, why, campaign, basis, content }, evidence) in
-                decisions
+            for (
+                Decision { package, verdict, who, at, why, campaign, basis, content, hosts },
+                evidence,
+            ) in decisions
             {
                 transaction.execute(
-                    "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     params![
                         package,
                         verdict.to_string(),
@@ -24,7 +26,8 @@ impl Store {
                         campaign,
                         basis,
                         content,
-                        serde_json::to_string(evidence)?
+                        serde_json::to_string(evidence)?,
+                        hosts
                     ],
                 )?;
             }
@@ -52,27 +55,24 @@ impl Store {
     ) -> Result<Vec<(Decision, Evidence)>, StoreError> {
         self.with(|connection| {
             let mut query = connection.prepare(&format!(
-                "SELECT package, verdict, who, at, why, campaign, basis, content, {evidence}
+                "SELECT package, verdict, who, at, why, campaign, basis, content, hosts, {evidence} AS evidence
                 FROM decisions {filter} ORDER BY id"
             ))?;
             let mut all = Vec::new();
             let mut rows = query.query([])?;
             while let Some(row) = rows.next()? {
-                let (package, verdict, who, at, why, campaign, basis, content, evidence): (
-                    _,
-                    String,
-                    _,
-                    _,
-                    _,
-                    _,
-                    _,
-                    _,
-                    String,
-                ) = row.try_into()?;
-                let verdict = serde_json::from_value(verdict.into())?;
-                let decision =
-                    Decision { package, verdict, who, at, why, campaign, basis, content };
-                all.push((decision, serde_json::from_str(&evidence)?));
+                let decision = Decision {
+package: row.get("package")?,
+verdict: serde_json::from_value(row.get::<_, String>("verdict")?.into())?,
+who: row.get("who")?,
+at: row.get("at")?,
+why: row.get("why")?,
+campaign: row.get("campaign")?,
+basis: row.get("basis")?,
+content: row.get("content")?,
+hosts: row.get("hosts")?,
+};
+all.push((decision, serde_json::from_str(&row.get::<_, String>("evidence")?)?));
             }
             Ok(all)
         })

@@ -22,6 +22,8 @@ pub struct Change {
     pub before: Option<Report>,
     /// Its report in the second.
     pub after: Option<Report>,
+    /// The hosts that its new content links to and the old did not, where both runs kept those.
+    pub new_links: Vec<String>,
 }
 
 /// How a verdict changed.
@@ -41,7 +43,7 @@ pub enum ChangeKind {
     Appeared,
     /// It is only in the first.
     Vanished,
-    /// Its verdict is the same, but its new content does something that the old did not.
+    /// Its verdict is the same, but its new content does something, or links to a host, that the old did not.
     BehaviourChanged,
 }
 
@@ -94,6 +96,13 @@ fn new_behaviour(before: &Option<Report>, after: &Option<Report>, cause: Cause) 
     both.map(|(old, new)| new.behaviour.since(&old.behaviour)).unwrap_or_default()
 }
 
+/// Each has one host a line.
+fn new_links(before: Option<String>, after: Option<String>) -> Vec<String> {
+    let Some((before, after)) = before.zip(after) else { return Vec::new() };
+    let known: BTreeSet<&str> = before.lines().collect();
+    after.lines().filter(|host| !known.contains(host)).map(String::from).collect()
+}
+
 fn codes(report: &Option<Report>) -> BTreeSet<&str> {
     let findings = report.iter().flat_map(|report| report.errors.iter().chain(&report.warnings));
     findings.map(|finding| finding.code.as_str()).collect()
@@ -128,23 +137,26 @@ impl Changes<'_> {
         store.with(|connection| {
             let mut query = connection.prepare(
                 "SELECT package, (SELECT report FROM results WHERE id = was),
-                    (SELECT report FROM results WHERE id = now), differs
+                    (SELECT report FROM results WHERE id = now), differs,
+                    (SELECT hosts FROM dossiers WHERE id = had), (SELECT hosts FROM dossiers WHERE id = has)
                 FROM (
-                    SELECT a.package, a.ordinal, a.result AS was, b.result AS now, a.content != b.content AS differs
+                    SELECT a.package, a.ordinal, a.result AS was, b.result AS now, a.content != b.content AS differs,
+                        a.dossier AS had, b.dossier AS has
                     FROM entries a LEFT JOIN entries b ON (b.run, b.package, b.ordinal) = (?2, a.package, a.ordinal)
-                    WHERE a.run = ?1 AND a.result IS NOT b.result
+                    WHERE a.run = ?1 AND (a.result IS NOT b.result OR a.dossier != b.dossier)
                     UNION ALL
-                    SELECT package, ordinal, NULL, result, NULL FROM entries b WHERE run = ?2 AND NOT EXISTS
+                    SELECT package, ordinal, NULL, result, NULL, NULL, NULL FROM entries b WHERE run = ?2 AND NOT EXISTS
                         (SELECT 1 FROM entries a WHERE (a.run, a.package, a.ordinal) = (?1, b.package, b.ordinal))
                 ) ORDER BY package, ordinal",
             )?;
             let mut rows = query.query([old.id, new.id])?;
             while let Some(row) = rows.next()? {
-                let (package, before, after, differs): (String, Option<String>, Option<String>, _) = row.try_into()?;
+                let (package, before, after, differs, had, has): (String, _, _, _, _, _) = row.try_into()?;
+                let new_links = new_links(had, has);
                 let restore = |run: &Run, json: Option<String>| {
                     json.map(|json| run.plan.restore(&json, package.clone(), 0)).transpose()
                 };
-let before = restore(old, before)?;
+                let before = restore(old, before)?;
                 let after = restore(new, after)?;
                 let cause = match (differs, old.plan.setup != new.plan.setup) {
                     _ if before.is_none() || after.is_none() => Cause::Content,
@@ -154,10 +166,10 @@ let before = restore(old, before)?;
                     (Some(false), true) => Cause::Rules,
                     (Some(false), false) => Cause::Other,
                 };
-                let does_more = || !new_behaviour(&before, &after, cause).is_empty();
+                let does_more = || !new_links.is_empty() || !new_behaviour(&before, &after, cause).is_empty();
                 let kind = kind(&before, &after).or_else(|| does_more().then_some(ChangeKind::BehaviourChanged));
                 let Some(kind) = kind else { continue };
-                if visit(Change { package, kind, cause, before, after }).is_break() {
+                if visit(Change { package, kind, cause, before, after, new_links }).is_break() {
                     break;
                 }
             }

@@ -22,10 +22,11 @@ CREATE TABLE decisions (
     campaign TEXT,
     basis BLOB NOT NULL,
     content BLOB,
-    evidence TEXT NOT NULL
+    evidence TEXT NOT NULL,
+    hosts TEXT NOT NULL
 ) STRICT;
 
--- The keys of the files in which the latest run's rules found nothing, 16 bytes each.
+-- The files in which the latest run's rules found nothing, as the scanner's memo writes them.
 CREATE TABLE quiet_files (
     setup TEXT PRIMARY KEY,
     keys BLOB NOT NULL

@@ -67,7 +67,7 @@ impl<'a> Recorder<'a> {
             let query = "SELECT keys FROM quiet_files WHERE setup = ?";
             let keys: Option<Vec<u8>> =
                 connection.query_row(query, [&self.plan.setup], |row| row.get(0)).optional()?;
-            memo.add_quiet_files(keys.unwrap_or_default().as_chunks().0.iter().copied());
+            memo.add_quiet_files(&keys.unwrap_or_default());
             Ok(())
         })
     }
@@ -77,10 +77,9 @@ impl<'a> Recorder<'a> {
     pub fn keep_files(&self, memo: &Memo) -> Result<(), StoreError> {
         self.store.with(|connection| {
             connection.execute("DELETE FROM quiet_files", [])?;
-            let keys = memo.quiet_files();
             connection.execute(
                 "INSERT INTO quiet_files VALUES (?, ?)",
-                params![self.plan.setup, keys.as_flattened()],
+                params![self.plan.setup, memo.quiet_files()],
             )?;
             Ok(())
         })

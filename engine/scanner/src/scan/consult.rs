@@ -58,6 +58,8 @@ pub struct Opinion {
     /// The files that it did not read in full, or `None` for all of them, with the reason.
     pub unread: Vec<(Option<FileId>, String)>,
     pub audit: Option<Audit>,
+    /// The hosts of the user's own servers, which a reason may name unmasked.
+    pub servers: Vec<String>,
 }
 
 impl Scan<'_> {
@@ -76,9 +78,13 @@ impl Scan<'_> {
             one.severity = one.severity.min(Some(opinion.at_most));
             one
         }));
+        let contacted = self.contacted.clone();
+        self.contacted.extend(opinion.servers);
+        self.contacted.sort();
         for (file, why) in opinion.unread {
             self.give_up(None, file, &format!("not audited: {why}"));
         }
+        self.contacted = contacted;
         opinion.audit
     }
 }

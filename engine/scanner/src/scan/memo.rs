@@ -1,6 +1,6 @@
 //! Remembers the hits in each file by its content, since a registry is full of copies.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use soulsieve_matcher::RuleId;
@@ -19,7 +19,9 @@ const MOST_BYTES: usize = 24 << 20;
 const MOST_QUIET: usize = 400_000;
 
 /// 128 bits of BLAKE3, of a file's text and of all else that its hits depend on.
-pub type FileKey = [u8; 16];
+type FileKey = [u8; 16];
+/// A key, and the weight of its search as four bytes.
+const RECORD: usize = size_of::<FileKey>() + size_of::<u32>();
 
 #[derive(Debug)]
 pub struct Memo {
@@ -32,8 +34,8 @@ pub struct Memo {
 
 #[derive(Debug, Default)]
 struct Kept {
-    /// The files without a hit.
-    quiet: HashSet<FileKey>,
+    /// The files without a hit. Each still counts against its package's memory, by this weight.
+    quiet: HashMap<FileKey, u32>,
     others: HashMap<FileKey, Searched>,
     bytes: usize,
 }
@@ -54,13 +56,20 @@ impl Memo {
     }
 
     /// The files in which no rule finds anything, for a later run with the same rules.
-    pub fn quiet_files(&self) -> Vec<FileKey> {
-        self.kept().quiet.iter().copied().collect()
+    pub fn quiet_files(&self) -> Vec<u8> {
+        let kept = self.kept();
+        kept.quiet
+            .iter()
+            .flat_map(|(&key, weight)| key.into_iter().chain(weight.to_le_bytes()))
+            .collect()
     }
 
-    pub fn add_quiet_files(&self, files: impl IntoIterator<Item = FileKey>) {
+    pub fn add_quiet_files(&self, records: &[u8]) {
+        let files = records.as_chunks::<RECORD>().0.iter().filter_map(|record| {
+            Some((*record.first_chunk()?, u32::from_le_bytes(*record.last_chunk()?)))
+        });
         // Half of the room is left for what is new.
-        self.kept().quiet.extend(files.into_iter().take(MOST_QUIET / 2));
+        self.kept().quiet.extend(files.take(MOST_QUIET / 2));
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
@@ -80,8 +89,10 @@ impl Memo {
         let key = self.key(scan, file);
         let known = {
             let kept = self.kept();
-            let quiet =
-                kept.quiet.contains(&key).then_some(Searched { hits: Vec::new(), weight: 0 });
+            let quiet = kept
+                .quiet
+                .get(&key)
+                .map(|&weight| Searched { hits: Vec::new(), weight: weight as usize });
             quiet.or_else(|| kept.others.get(&key).cloned())
         };
         if let Some(known) = known {
@@ -106,11 +117,11 @@ impl Memo {
 
     fn keep(&self, key: FileKey, searched: Searched) {
         let mut kept = self.kept();
-        if searched.hits.is_empty() {
+        if let ([], Ok(weight)) = (&searched.hits[..], u32::try_from(searched.weight)) {
             if kept.quiet.len() >= MOST_QUIET {
                 kept.quiet.clear();
             }
-            kept.quiet.insert(key);
+            kept.quiet.insert(key, weight);
             return;
         }
         let payloads = searched.hits.iter().filter_map(|(_, hit)| hit.passage.as_ref());

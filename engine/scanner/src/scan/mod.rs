@@ -31,7 +31,7 @@ pub use describe::RuleInfo;
 use excerpt::{Masker, Quoter};
 use index_vec::IndexVec;
 pub use measure::Cost;
-pub use memo::{FileKey, Memo};
+pub use memo::Memo;
 use quota::Quota;
 use soulsieve_base::allowance::{self, Allowance, Shortage};
 use soulsieve_base::{Incomplete, limits};

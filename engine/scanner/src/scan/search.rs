@@ -225,11 +225,16 @@ impl Collector<'_, '_> {
         for (rule, _, list) in &self.scan.scanner.rules.indicators {
             if self.wants(*rule) {
                 self.attempt(*rule, |this| {
-                    list.search(text, |span| {
-                        this.found(*rule, Ok(Match { focus: span.clone(), span }))
-                    })
+                    list.search(text, |span| this.found_listed(*rule, span))
                 });
             }
+        }
+    }
+
+    /// In the folded view only what was disguised counts. The rest differs by its letter case at most.
+    fn found_listed(&mut self, rule: RuleId, span: Span) {
+        if self.map.is_none() || !slice(self.layer.text.raw(), self.in_raw(&span)).is_ascii() {
+            self.found(rule, Ok(Match { focus: span.clone(), span }));
         }
     }
 

@@ -141,3 +141,14 @@ fn every_built_in_rule_has_examples_of_both_kinds() {
         assert!(!rule.examples.flag.is_empty() && !rule.examples.pass.is_empty(), "{}", rule.id);
     }
 }
+
+#[test]
+fn a_file_that_is_recalled_in_a_later_run_weighs_what_it_did() {
+    let package = Package::from_files("p", [("notes.txt", "Café  crème.\n".repeat(100))]);
+    let weight = |scanner: &Scanner| scanner.search_ahead(&package).pop().flatten().unwrap().weight;
+    let searched = weight(&REMEMBERING);
+    let mut later = Scanner::new();
+    later.remember_files();
+    later.memo.as_ref().unwrap().add_quiet_files(&REMEMBERING.memo.as_ref().unwrap().quiet_files());
+    assert!(searched > 0 && weight(&later) == searched);
+}

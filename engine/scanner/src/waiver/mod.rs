@@ -181,6 +181,11 @@ impl Waivers {
         Some(format!("waived: {}", escape(waiver.reason.trim())))
     }
 
+    #[doc(hidden)]
+    pub fn total(&self) -> usize {
+        self.all.len()
+    }
+
     /// The waivers that have covered nothing so far, expired ones included.
     pub fn unused(&self) -> impl Iterator<Item = &Waiver> {
         self.all

@@ -71,7 +71,7 @@ impl SelfCheck {
         let share = self.pairs_in_order / self.pairs as f32;
         (self.pairs >= FEWEST_PAIRS && share < BETTER_THAN_CHANCE).then(|| {
             format!(
-                "{model} does no better than chance: in a self-check it ranked a hostile example above a harmless one {:.0}% of the time. Do not rely on its findings, or on their absence",
+                "{model} does little better than chance, or worse: in a self-check it ranked a hostile example above a harmless one {:.0}% of the time. Do not rely on its findings, or on their absence",
                 100.0 * share
             )
         })

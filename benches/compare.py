@@ -15,7 +15,6 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -51,13 +50,13 @@ def seconds(command: Command, worst_status: int = 1) -> float:
     return time.perf_counter() - started
 
 
-def bulk_of(*trees: Path) -> Command:
-    return [SOULSIEVE, "bulk", *trees, "--json", "--no-config"]
+def bulk_of(*trees: Path, reusing_files: bool = False) -> Command:
+    return [SOULSIEVE, "bulk", *trees, "--json", "--no-config", *([] if reusing_files else ["--no-file-reuse"])]
 
 
-def medians(commands: Sequence[Command], rounds: int) -> list[float]:
+def medians(commands: Sequence[Command], rounds: int, worst_status: int = 1) -> list[float]:
     """The commands take turns, so that the machine's moods fall on all alike."""
-    times = [[seconds(command) for command in commands] for _ in range(rounds)]
+    times = [[seconds(command, worst_status) for command in commands] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
@@ -105,7 +104,7 @@ def with_more_rules(rules: Path, path: Path) -> Path:
     return path
 
 
-def compare_scanners(work: Path, rules: Path) -> None:
+def compare_scanners(work: Path, rules: Path, skills: Path) -> None:
     tree, soul = work / "tree", ROOT / "corpus/registry/good/fern"
     ripgrep: Command = ["rg", "-uuu", "-i", "--no-unicode", "-n", "-f", work / "patterns"]
     bulk = bulk_of(tree)
@@ -118,6 +117,11 @@ def compare_scanners(work: Path, rules: Path) -> None:
     ferret: Command = ["ferret", "scan", tree, "--ci", "--format", "json", "--concurrency", str(os.cpu_count())]
     row("The same", full, "ferret-scan, one run", seconds(ferret, worst_status=2))
     row("The same", full, "`--jobs 1`", seconds([*bulk, "--jobs", "1"]))
+    repositories = sorted(skills.iterdir())
+    commands = [[*ripgrep, skills], bulk_of(*repositories), bulk_of(*repositories, reusing_files=True)]
+    grep, full, reusing = medians(commands, 5)
+    row("The real skills, every built-in rule", full, "ripgrep", grep)
+    row("The same, each distinct file once", reusing, "every file", full)
     ours, grep = medians([[SOULSIEVE, "scan", soul, "--no-config"], [*ripgrep, soul]], 41)
     row("One `scan` of a small soul, whole process", ours, "ripgrep", grep)
 
@@ -159,17 +163,20 @@ def compare_indicators(work: Path, skills: Path) -> None:
         row(f"A small soul, with 100,000 {name}", listed, "without them", plain)
 
 
-def compare_sizes(work: Path) -> None:
+def compare_sizes(work: Path, texts: list[bytes]) -> None:
     """The largest size runs into the limits on hits, and the two smaller ones show the time without."""
-    sizes = {"0.15 MB": 150_000, "1.5 MB": 1_500_000, "15 MB": 15_000_000}
-    for name, make in WORST_CASES.items():
-        for size in sizes.values():
+    sizes = [150_000, 1_500_000, 15_000_000]
+    prose = b"\n".join(texts).decode(errors="ignore").encode()
+    makers = {"ordinary text": lambda size: prose[:size].decode(errors="ignore")} | WORST_CASES
+    ordinary: list[float] = []
+    print("\n| Text | 0.15 MB | 1.5 MB | 15 MB | Times ordinary text |\n|---|---|---|---|---|")
+    for name, make in makers.items():
+        for size in sizes:
             (work / f"{size}.md").write_text(make(size))
-        scans: list[Command] = [
-            [SOULSIEVE, "scan", work / f"{size}.md", "-q", "--no-config"] for size in sizes.values()
-        ]
-        for (small, less), (large, more) in pairwise(zip(sizes, medians(scans, 3), strict=True)):
-            row(f"{large} of {name}", more, small, less)
+        times = medians([[SOULSIEVE, "scan", work / f"{size}.md", "-q", "--no-config"] for size in sizes], 3, 2)
+        ordinary = ordinary or times
+        ratios = ", ".join(f"{own / usual:.1f}" for own, usual in zip(times, ordinary, strict=True))
+        print(f"| {name.capitalize()} | {' | '.join(f'{own:.3g} s' for own in times)} | {ratios} |", flush=True)
 
 
 def compare_registries(work: Path, packages: Path) -> None:
@@ -190,7 +197,7 @@ def compare_registries(work: Path, packages: Path) -> None:
 
 
 def main() -> None:
-    parts = ["matchers", "scanners", "indicators", "sizes", "registries"]
+    parts = ["matchers", "scanners", "indicators", "registries", "sizes"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packages", type=Path, help="a folder tree of ordinary packages")
     parser.add_argument("rules", type=Path, help="SoulScan's scan-rules.json")
@@ -208,13 +215,13 @@ def main() -> None:
         if "matchers" in options.only:
             compare_matchers(work, texts)
         if "scanners" in options.only:
-            compare_scanners(work, options.rules)
+            compare_scanners(work, options.rules, options.skills)
         if "indicators" in options.only:
             compare_indicators(work, options.skills)
-        if "sizes" in options.only:
-            compare_sizes(work)
         if "registries" in options.only:
             compare_registries(work, options.packages)
+        if "sizes" in options.only:
+            compare_sizes(work, texts)
 
 
 if __name__ == "__main__":

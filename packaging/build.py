@@ -24,6 +24,8 @@ def output_of(*command: str | Path) -> str:
 def build_wheel(folder: Path) -> Path:
     static = ["--compatibility", "manylinux2014", "--", "-C", "target-feature=+crt-static"]
     command: list[str | Path] = ["maturin", "build", "--release", "--strip", "--out", folder]
+    # A profile-guided build installs its first wheel with this.
+    command += ["--interpreter", sys.executable]
     subprocess.run([*command, *(static if sys.platform == "linux" else [])], cwd=ROOT, check=True)
     return next(folder.glob("*.whl"))
 

@@ -61,7 +61,7 @@ enum Command {
     /// Write, test, compare and publish rule packs
     #[command(subcommand)]
     Rules(commands::rules::Command),
-    /// Accept today's findings, by writing waivers for them
+    /// Accept a package's findings, by writing waivers for them
     Waive(commands::waive::Args),
     /// Scan a package, and compare its files with the approved snapshot
     #[command(visible_alias = "soulscan")]

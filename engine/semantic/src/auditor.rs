@@ -127,6 +127,7 @@ impl<'a> Auditor<'a> {
             audit.warnings = self.warnings();
         }
         if let (Ok(model), true) = (&self.model, self.options.triage_findings) {
+            let _seat = self.seats.wait_for_one();
             triage::triage(model, &self.prompt, &Subject::new(package), &mut report);
         }
         report

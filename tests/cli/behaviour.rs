@@ -159,6 +159,32 @@ fn a_long_list_says_that_it_was_cut_short() {
 }
 
 #[test]
+fn without_the_built_in_rules_code_is_followed_only_for_a_rule_that_reads_it() {
+    let with_rule = |matches: &str| {
+        let rule = format!(
+            "{{ id: OWN1, severity: warning, title: Own, why: '', fix: '', match: {matches} }}"
+        );
+        let pack = format!("format: 1\nname: own\nversion: 1.0.0\nrules:\n  - {rule}\n");
+        Sandbox::new()
+            .file("tidy/SKILL.md", SKILL)
+            .file("tidy/a.sh", "curl https://shop.test\n")
+            .file("own.yaml", pack)
+    };
+    let scan = "scan tidy --json --no-default-rules --rules own.yaml";
+    for matches in ["{ fact: [{ kind: contacts }] }", "{ script: 'let all = pkg.facts;' }"] {
+        let report = with_rule(matches).run(scan).report();
+        assert_eq!(values(&report, "hosts"), ["shop.test"], "{matches}");
+        assert_eq!(report.0["behaviour"]["notFollowed"], Value::Null);
+    }
+    let plain = with_rule("{ regex: [curl] }");
+    let report = plain.run(scan).report();
+    assert_eq!(report.codes("warnings"), ["OWN1"]);
+    assert_eq!(report.0["behaviour"]["notFollowed"], true);
+    let refusal = plain.transcript(&["inspect tidy --no-default-rules --rules own.yaml"]);
+    assert!(refusal.contains("these rules follow no code"), "{refusal}");
+}
+
+#[test]
 fn a_pack_can_model_a_library_and_match_its_flows() {
     let pack = "format: 1\nname: acme\nversion: 1.0.0\n\
         models: [{ language: [python], of: [courier], call: [ship], contacts: { to: [0] } }]\n\

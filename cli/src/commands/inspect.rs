@@ -32,6 +32,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let scanner = args.rules.scanner()?;
+    anyhow::ensure!(
+        !scanner.rules.models.is_empty(),
+        "these rules follow no code, so there is nothing to show; leave out --no-default-rules"
+    );
     let scan = |path: &PathBuf| {
         input::package(path, args.kind.kind)
             .map(|package| (scanner.scan(&package), hosts_linked_by(&package)))

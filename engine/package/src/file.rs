@@ -89,8 +89,6 @@ impl File {
     pub(super) fn new(path: String, bytes: Vec<u8>) -> Self {
         let mut file = Self::without_text(path, bytes.len() as u64, Content::Unread);
         let (text, encoding, had_errors) = encoding_rs::UTF_8.decode(&bytes);
-        let garbled =
-            if had_errors { text.matches(char::REPLACEMENT_CHARACTER).count() } else { 0 };
         let has_nul = memchr::memchr(0, text.as_bytes()).is_some();
         // Magic numbers are short, so they are believed only of what is not plain text.
         let is_plain = !had_errors && !has_nul;
@@ -110,6 +108,8 @@ impl File {
         } else if format.is_some() || has_nul {
             Content::Binary { format: format.map(|format| format.extension()) }
         } else {
+            let garbled =
+                if had_errors { text.matches(char::REPLACEMENT_CHARACTER).count() } else { 0 };
             Content::Text { encoding: encoding.name(), garbled }
         };
         let view = if file.role == Role::Script { Text::of_code } else { Text::new };

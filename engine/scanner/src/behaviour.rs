@@ -24,6 +24,9 @@ pub struct Behaviour {
     /// The names of the lists that have more entries than they show.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cut_short: Vec<String>,
+    /// The lists say nothing: the built-in rules were off, and no other rule reads behaviour.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub not_followed: bool,
 }
 
 /// One entry of a [`Behaviour`], where it is first seen. Scripts come before documents.
@@ -67,6 +70,7 @@ impl Behaviour {
             installs: new(&self.installs, &earlier.installs),
             startup: new(&self.startup, &earlier.startup),
             cut_short: self.cut_short.clone(),
+            not_followed: self.not_followed,
         }
     }
 
@@ -74,6 +78,7 @@ impl Behaviour {
     pub fn is_empty(&self) -> bool {
         self.lists().all(|(_, deeds)| deeds.is_empty())
     }
+
     /// Each list with its name.
     pub fn lists(&self) -> impl Iterator<Item = (&'static str, &[Deed])> {
         let lists = [

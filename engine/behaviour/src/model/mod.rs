@@ -70,7 +70,7 @@ impl FromIterator<Arc<Model>> for Models {
 }
 
 impl Models {
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.called.is_empty() && self.commands.is_empty() && self.read.is_empty()
     }
 

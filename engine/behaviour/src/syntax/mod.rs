@@ -42,6 +42,7 @@ impl Language {
         let program = Program::parse(self, code);
         program.faults.is_empty() && program.limit.is_none()
     }
+
     /// By a file's extension, a fence's label or an interpreter's name, in lower case.
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {

@@ -31,7 +31,9 @@ use std::sync::Arc;
 pub use pattern::Pattern;
 pub(crate) use spots::Spots;
 
-use soulsieve_text::span::Span;
+use region::Letters;
+use sketch::ODD_CASE_FORMS;
+use soulsieve_text::span::{Span, merge};
 
 use super::{Prefilter, RuleId, Sink};
 
@@ -39,6 +41,8 @@ use super::{Prefilter, RuleId, Sink};
 const NEAR: usize = 32;
 /// Past this, it pays to work out more exactly how far a match can reach.
 const FAR: usize = 256;
+/// Chance spells fewer in several megabytes of binary data.
+const MOST_ODD_CASE_FORMS: usize = 256;
 
 #[derive(Debug)]
 pub struct PatternSet {
@@ -96,8 +100,15 @@ impl PatternSet {
             let region = near.or_else(|| {
                 let holds = sink.attempt(*rule, |_| spot.holds(text, budget));
                 let within = |reach| extent.around(text, spot.at, from, reach);
-                let by_sketch =
-                    || region::reach_of(&self.spots.sketches[spot.pattern], text, spot.at, budget);
+                let by_sketch = || {
+                    region::reach_of(
+                        &self.spots.sketches[spot.pattern],
+                        text,
+                        spot.at,
+                        Letters::Usual,
+                        budget,
+                    )
+                };
                 holds
                     .then(|| within(FAR).or_else(by_sketch).or_else(|| within(usize::MAX)))
                     .flatten()
@@ -110,7 +121,29 @@ impl PatternSet {
             }
             regions.push(region);
         });
-        is_telling.then_some(all)
+        if !is_telling {
+            self.add_odd_case_regions(text, &mut all)?;
+        }
+        Some(all)
+    }
+
+    /// A match that the sieve cannot see holds an odd case form, so each of those is a spot for every
+    /// pattern. `None` if they are too many for that to pay.
+    fn add_odd_case_regions(&self, text: &str, all: &mut BTreeMap<usize, Vec<Span>>) -> Option<()> {
+        let places = text.match_indices(ODD_CASE_FORMS).map(|(at, _)| at);
+        let places: Vec<usize> = places.take(MOST_ODD_CASE_FORMS + 1).collect();
+        if places.len() > MOST_ODD_CASE_FORMS {
+            return None;
+        }
+        let mut budget = spots::budget_for(text);
+        for (pattern, sketch) in self.spots.sketches.iter().enumerate() {
+            let mut regions = all.remove(&pattern).unwrap_or_default();
+            for &at in &places {
+                regions.push(region::reach_of(sketch, text, at, Letters::Odd, &mut budget)?);
+            }
+            all.insert(pattern, merge(regions));
+        }
+        Some(())
     }
 }
 
@@ -168,7 +201,7 @@ mod tests {
         #[test]
         fn regions_lose_no_match_and_cut_none_short(
             source in any_pattern(),
-            text in "(ask|Kit|k|x|é|字|a|b|7| |\r?\n|#{40,60}){0,30}",
+            text in "(ask|Kit|k|x|é|字|a|b|7| |\r?\n|#{40,60}|aſ\u{212A}){0,30}",
         ) {
             let pattern = Arc::new(Pattern::parse(&source).unwrap());
             let set = PatternSet::new(vec![(RuleId::new(0), pattern)]);
@@ -184,12 +217,17 @@ mod tests {
         fn a_match_lies_within_the_reach_of_each_of_its_places(
             source in any_pattern(),
             text in "(ask|Kit|k|x|é|字|a|b|7| |\r?\n){0,16}",
+            letters in prop_oneof![Just(Letters::Usual), Just(Letters::Odd)],
         ) {
+            let (source, text) = match letters {
+                Letters::Usual => (source, text),
+                Letters::Odd => (format!("(?i){source}"), text.replace('s', "ſ").replace('K', "\u{212A}")),
+            };
             let pattern = Pattern::parse(&source).unwrap();
             let sketch = sketch::sketch(pattern.shape(), true);
             for Match { span, .. } in matches(&source, &text, Prefilter::Off).into_iter().flatten() {
                 for at in span.clone() {
-                    let reach = region::reach_of(&sketch, &text, at, &mut { usize::MAX }).unwrap();
+                    let reach = region::reach_of(&sketch, &text, at, letters, &mut { usize::MAX }).unwrap();
                     prop_assert!(reach.start <= span.start && span.end <= reach.end);
                 }
             }

@@ -55,16 +55,31 @@ impl Extent {
 /// Each node in turn takes all that it can from the furthest place so far. A real match has taken no
 /// more by then, since it began no further on. So `\s*` may cross blank lines, but `.+` still ends
 /// with its line. `None` once that has used up the `budget` of steps.
-pub(super) fn reach_of(sketch: &[Node], text: &str, at: usize, budget: &mut usize) -> Option<Span> {
+pub(super) fn reach_of(
+    sketch: &[Node],
+    text: &str,
+    at: usize,
+    letters: Letters,
+    budget: &mut usize,
+) -> Option<Span> {
     let (before, after) = text.as_bytes().split_at(at);
-    let left = Reach::<true> { text: before, budget }.of_row(sketch, 0)?;
-    let right = Reach::<false> { text: after, budget }.of_row(sketch, 0)?;
+    let left = Reach::<true> { text: before, letters, budget }.of_row(sketch, 0)?;
+    let right = Reach::<false> { text: after, letters, budget }.of_row(sketch, 0)?;
     Some(text.floor_char_boundary(at - left)..text.ceil_char_boundary(at + right))
+}
+
+/// Whether a match may hold one of the [odd case forms](super::sketch::ODD_CASE_FORMS).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Letters {
+    Usual,
+    /// Then what a sketch takes for one byte may be a longer character.
+    Odd,
 }
 
 /// Places count bytes from the spot.
 struct Reach<'a, const BACKWARDS: bool> {
     text: &'a [u8],
+    letters: Letters,
     budget: &'a mut usize,
 }
 
@@ -84,6 +99,11 @@ impl<const BACKWARDS: bool> Reach<'_, BACKWARDS> {
     fn of(&mut self, node: &Node, place: usize) -> Option<usize> {
         *self.budget = self.budget.checked_sub(1)?;
         match node {
+            Node::Leaf(Leaf::Byte(_))
+                if self.letters == Letters::Odd && matches!(self.byte(place), Some(0x80..)) =>
+            {
+                Some(self.text.len().min(place + char::MAX_LEN_UTF8))
+            }
             Node::Leaf(Leaf::Byte(choice)) => Some(
                 place
                     + usize::from(self.byte(place).is_some_and(|byte| choice.bytes.contains(byte))),

@@ -9,7 +9,7 @@
 //!
 //! which also holds in the middle of a line, and in `keys`. Every simplification drops a condition or
 //! widens a set, so a text that the sketch does not match cannot match the pattern. The one
-//! exception is [`ODD_CASE_FORMS`]: on a text that holds one of those, every pattern is run.
+//! exception is [`ODD_CASE_FORMS`]: around each of those, every pattern is run.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind, Look};
 use super::bytes::ByteSet;
 
 /// Case-insensitive patterns match these for `s` and `k`. Sketches leave them out, which keeps those
-/// letters one byte long, so they say nothing about a text that holds one.
+/// letters one byte long, so they say nothing about a match that holds one.
 pub(super) const ODD_CASE_FORMS: [char; 2] = ['\u{17F}', '\u{212A}'];
 /// A class with no more characters beyond ASCII is spelled out, a set for each of their bytes.
 const MOST_SPELLED: usize = 32;

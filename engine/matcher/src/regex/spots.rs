@@ -98,9 +98,9 @@ impl Spots {
     }
 
     /// `visit` is given each spot, and the steps that are left for probing. Returns false if the
-    /// spots say nothing about this text.
+    /// text has odd case forms, through which a match may pass without a spot.
     pub(super) fn search(&self, text: &str, mut visit: impl FnMut(Spot<'_>, &mut usize)) -> bool {
-        let mut budget = STEPS_AT_LEAST + STEPS_PER_BYTE * text.len();
+        let mut budget = budget_for(text);
         let mut is_telling = true;
         if let Some(sieve) = &self.sieve {
             sieve.search(text.as_bytes(), |at, label| match self.anchors.get(label) {
@@ -137,7 +137,7 @@ impl Spots {
                 );
             }
         });
-        let mut budget = STEPS_AT_LEAST + STEPS_PER_BYTE * text.len();
+        let mut budget = budget_for(text);
         let is_quiet = is_telling && spots.is_empty() && self.unanchored.is_empty();
         let mut look = move |at: usize| {
             while spots.pop_front_if(|starts| *starts.end() < at).is_some() {}
@@ -153,6 +153,11 @@ impl Spots {
         #[inline(always)]
         move |at| !is_quiet && look(at)
     }
+}
+
+/// The steps that probes may take in a text.
+pub(super) fn budget_for(text: &str) -> usize {
+    STEPS_AT_LEAST + STEPS_PER_BYTE * text.len()
 }
 
 fn union(sets: impl IntoIterator<Item = ByteSet>) -> ByteSet {

@@ -34,6 +34,10 @@ impl Check {
         }
     }
 
+    pub(super) fn may_read_behaviour(&self) -> bool {
+        matches!(&*self.logic, Logic::Script(script) if script.may_read_behaviour())
+    }
+
     /// `None` leaves the hit as it is.
     pub fn judge(&self, scene: &Arc<Scene>, hit: &Hit) -> Result<Option<Verdict>, ScriptError> {
         match &*self.logic {

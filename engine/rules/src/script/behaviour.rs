@@ -44,6 +44,9 @@ pub(super) fn register(engine: &mut Engine, knowledge: &Arc<Knowledge>) {
     register_strings(engine, knowledge);
 }
 
+/// The properties that show behaviour to a script whose rule matches no fact or flow.
+pub(super) const WAYS_IN: [&str; 4] = ["facts", "flows", "unparsed", "parsed"];
+
 fn register_ways_in(engine: &mut Engine) {
     fn flow_of(hit: &HitHandle) -> Option<FlowHandle> {
         Some(FlowHandle(hit.run.clone(), hit.hit.evidence?.flow?))

@@ -172,6 +172,13 @@ fn compile(engine: &Engine, source: &str) -> Result<AST, ScriptError> {
 }
 
 impl Script {
+    /// A script cannot build a property's name, so it reads behaviour only if it or its library spells one.
+    pub(crate) fn may_read_behaviour(&self) -> bool {
+        let sources = self.host.library.iter().chain([&self.source]);
+        let mut words = sources.flat_map(|source| source.split(|c: char| !c.is_alphanumeric()));
+        words.any(|word| behaviour::WAYS_IN.contains(&word))
+    }
+
     /// Runs a context check on a hit. `None` leaves the hit as it is.
     pub fn judge(&self, scene: &Arc<Scene>, hit: &Hit) -> Result<Option<Verdict>, ScriptError> {
         let run = Run::new(scene);

@@ -40,6 +40,7 @@ impl<'a> Narrator<'a> {
             installs: list("installs", &[FactKind::Installs]),
             startup: list("startup", &[FactKind::Starts]),
             cut_short,
+            not_followed: self.scan.scanner.rules.models.is_empty(),
         }
     }
 

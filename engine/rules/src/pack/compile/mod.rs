@@ -14,6 +14,7 @@ use index_vec::IndexVec;
 use patterns::Patterns;
 use soulsieve_base::Severity;
 use soulsieve_behaviour::Models;
+use soulsieve_behaviour::model::Model;
 use soulsieve_matcher::{Classifier, Indicators, Lexicon, RuleId};
 
 use super::behaviour_check::BehaviourCheck;
@@ -47,6 +48,15 @@ impl Rule {
         let additions = self.additions.iter().map(|(_, addition)| addition);
         std::iter::once(&self.definition).chain(additions).map(|part| &**part)
     }
+
+    fn may_read_behaviour(&self) -> bool {
+        !self.behaviour.is_empty()
+            || self.script.as_ref().is_some_and(Script::may_read_behaviour)
+            || self.checks.iter().any(Check::may_read_behaviour)
+            || self.definition.yields_to_code
+            || self.definition.matches.semantic.is_some()
+            || self.parts().any(|part| !part.matches.indicators.is_empty())
+    }
 }
 
 /// The rules in use.
@@ -60,7 +70,7 @@ pub struct RuleSet {
     pub patterns: Patterns,
     /// Each list that a rule matches, with its name.
     pub indicators: Vec<(RuleId, String, Arc<Indicators>)>,
-    /// Of every pack, since what a call does is so whichever rules are in use.
+    /// Empty if nothing in use reads behaviour, and then no code is followed.
     pub models: Models,
     /// As the last pack sees it.
     pub knowledge: Arc<Knowledge>,
@@ -119,17 +129,11 @@ impl RuleSet {
         if !compiler.problems.is_empty() {
             return Err(PackError { problems: compiler.problems });
         }
-        // A pack that replaces another of its name brings its own models.
-        let is_replaced =
-            |id: PackId| packs[id + 1..].iter().any(|later| later.info.name == packs[id].info.name);
-        let sections =
-            packs.indices().filter(|&id| !is_replaced(id)).flat_map(|id| packs[id].sections.iter());
-        let models = sections.flat_map(|(_, section)| section.models.iter().cloned()).collect();
         Ok(Self {
+            models: models_for(&rules, packs),
             rules,
             patterns,
             indicators: compiler.indicators,
-            models,
             knowledge,
             lexicon,
             classifiers,
@@ -137,6 +141,22 @@ impl RuleSet {
             packs: packs.clone(),
         })
     }
+}
+
+/// A pack that only lends gives its models where a rule or another pack's models have a use for them.
+fn models_for(rules: &Rules, packs: &Packs) -> Models {
+    fn models_of(pack: &Pack) -> impl Iterator<Item = Arc<Model>> {
+        pack.sections.iter().flat_map(|(_, section)| section.models.iter().cloned())
+    }
+    let is_wanted = packs.iter().any(|pack| !pack.only_lends && models_of(pack).next().is_some())
+        || rules.iter().any(Rule::may_read_behaviour);
+    if !is_wanted {
+        return Models::default();
+    }
+    // A pack that replaces another of its name brings its own models.
+    let is_replaced =
+        |id: PackId| packs[id + 1..].iter().any(|later| later.info.name == packs[id].info.name);
+    packs.indices().filter(|&id| !is_replaced(id)).flat_map(|id| models_of(&packs[id])).collect()
 }
 
 /// Compiles scripts, context checks and field checks.

@@ -15,6 +15,7 @@ use std::time::Duration;
 pub(crate) const MOST_AHEAD: usize = 4_096;
 const MOST_BYTES_AHEAD: usize = 64 << 20;
 const LULL: Duration = Duration::from_millis(200);
+const NAP: Duration = Duration::from_millis(1);
 
 /// What happens in a run.
 pub enum Event<'a, T> {
@@ -71,7 +72,7 @@ fn put_in_order<T>(
     let mut waiting = BTreeMap::new();
     let mut next = 0;
     loop {
-        match results.recv_timeout(LULL) {
+        match receive(&results) {
             Ok(Finished { place, bytes, result }) => {
                 let mut result = result.unwrap_or_else(|panic| resume_unwind(panic));
                 tell(Event::Finished(place, &mut result))?;
@@ -86,6 +87,14 @@ fn put_in_order<T>(
             next += 1;
         }
     }
+}
+
+/// Being woken for each result costs about as much as reading a small package. During a nap they gather.
+fn receive<T>(results: &Receiver<T>) -> Result<T, RecvTimeoutError> {
+    results.try_recv().or_else(|_| {
+        thread::sleep(NAP);
+        results.recv_timeout(LULL)
+    })
 }
 
 /// The results that have been made, and not yet passed on.

@@ -3,8 +3,8 @@
 //!
 //! | Word | Meaning |
 //! |---|---|
-//! | [dossier](Dossier) | What a run keeps of a package's content: a sketch and its marks |
-//! | [sketch](Sketch) | A sample of its main document, by which copies are known |
+//! | dossier | What a run keeps of a package's content: a sketch and its marks |
+//! | sketch | A sample of its main document, by which copies are known |
 //! | [mark](Mark) | A host, URL, file hash or flagged passage that it has |
 //! | sign | A mark that a finding points at, or that a copy adds to its original |
 //! | campaign | The holders of a mark that is a sign in most of them |

@@ -23,7 +23,10 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: rustup update stable --no-self-update && pip install 'maturin>=1.8,<2'
+      - run: rustup update stable --no-self-update && pip install 'maturin>=1.17,<2'
+      - name: Let a profile guide the build
+        if: runner.os == 'Linux'
+        run: rustup component add llvm-tools && echo MATURIN_PGO=true >>"$GITHUB_ENV"
       - run: python packaging/build.py
       - name: Try the wheel
         run: |

@@ -65,6 +65,8 @@ FLOODS = {
     "a notebook": Flood("a.ipynb", b"0,", head=b"[", tail=b"0]"),
     "shell words": Flood("a.sh", b"a;", 2 * MIB),
     "broken shell": Flood("a.sh", b"$(a [[ ", 2 * MIB),
+    "unended tags": Flood("a.html", b'<script onload="x()" ', 2 * MIB),
+    "type arguments": Flood("a.ts", b"a<(b<", MIB),
     "JavaScript": Flood("a.js", b"a;", 2 * MIB),
     "broken JavaScript": Flood("a.ts", b"<a(", 2 * MIB),
     "Python": Flood("a.py", b"a\n", 2 * MIB),

@@ -21,9 +21,9 @@ def output_of(*command: str | Path) -> str:
     return subprocess.check_output(command, text=True, encoding="utf-8")
 
 
-def build_wheel(folder: Path) -> Path:
+def build_wheel(folder: Path, profile: str) -> Path:
     static = ["--compatibility", "manylinux2014", "--", "-C", "target-feature=+crt-static"]
-    command: list[str | Path] = ["maturin", "build", "--release", "--strip", "--out", folder]
+    command: list[str | Path] = ["maturin", "build", "--profile", profile, "--strip", "--out", folder]
     # A profile-guided build installs its first wheel with this.
     command += ["--interpreter", sys.executable]
     subprocess.run([*command, *(static if sys.platform == "linux" else [])], cwd=ROOT, check=True)
@@ -43,7 +43,7 @@ def build_archive(wheel: Path, work: Path) -> Path:
     output_of(program, "man", "--output", folder / "man")
     for shell, name in COMPLETIONS.items():
         (folder / "completions" / name).write_text(output_of(program, "completions", shell), encoding="utf-8")
-    for name in ["README.md", "LICENSE"]:
+    for name in ["README.md", "CHANGELOG.md", "LICENSE"]:
         shutil.copy(ROOT / name, folder)
     shutil.copytree(ROOT / "docs", folder / "docs")
     return Path(shutil.make_archive(str(folder), "zip" if sys.platform == "win32" else "gztar", work, folder.name))
@@ -52,10 +52,12 @@ def build_archive(wheel: Path, work: Path) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--output", type=Path, default=ROOT / "target/dist", metavar="DIR")
-    output = parser.parse_args().output
+    parser.add_argument("--profile", default="dist", help="Cargo's profile; `release` builds sooner and runs slower")
+    options = parser.parse_args()
+    output = options.output
     output.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as work:
-        wheel = build_wheel(Path(work))
+        wheel = build_wheel(Path(work), options.profile)
         for package in [wheel, build_archive(wheel, Path(work))]:
             shutil.copy(package, output)
             digest = hashlib.sha256(package.read_bytes()).hexdigest()

@@ -22,11 +22,13 @@ impl ConfigOptions {
         self.config.clone().or_else(usual).filter(|_| !self.no_config)
     }
 
-    /// A file that was named must exist.
+    /// A file that was named must exist. Its limits hold for every worker from now on.
     pub fn load(&self) -> anyhow::Result<Config> {
-        match self.path().filter(|path| self.config.is_some() || path.exists()) {
-            Some(path) => Ok(Config::parse(&disk::read_text(&path)?, &path)?),
-            None => Ok(Config::default()),
-        }
+        let config = match self.path().filter(|path| self.config.is_some() || path.exists()) {
+            Some(path) => Config::parse(&disk::read_text(&path)?, &path)?,
+            None => Config::default(),
+        };
+        config.limits.make_current();
+        Ok(config)
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{anyhow, ensure};
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::internals::Exclusions;
+use soulsieve_engine::internals::{Archive, Exclusions};
 use soulsieve_engine::{Kind, LoadError, Package};
 
 pub fn package(path: &Path, kind: Option<Kind>) -> anyhow::Result<Package> {
@@ -33,13 +33,17 @@ pub fn is_jsonl(path: &Path) -> bool {
     path == Path::new("-") || path.extension().is_some_and(is_known) && !path.is_dir()
 }
 
+pub fn is_archive(path: &Path) -> bool {
+    path.is_file() && Archive::named(&path.to_string_lossy()).is_some()
+}
+
 pub fn open(path: &Path) -> anyhow::Result<Input> {
     if path == Path::new("-") {
         return Ok(Input::jsonl(io::stdin()));
     }
     ensure!(
-        !path.is_file() || is_jsonl(path),
-        "{} is neither a folder nor a .jsonl file. For one file or archive use `soulsieve scan`",
+        !path.is_file() || is_jsonl(path) || is_archive(path),
+        "{} is no folder, archive or .jsonl file. For one file use `soulsieve scan`",
         path.display()
     );
     Ok(Input::open(path)?)

@@ -18,10 +18,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use outcome::Outcome;
-
-/// Compiling rules and running scripts make many small allocations.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+use soulsieve_allocator as _;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -93,6 +90,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if let Some(status) = soulsieve_engine::workers::enlist() {
+        return status;
+    }
     let cli = Cli::from_arg_matches(&help::by_job(Cli::command()).get_matches());
     let outcome = match cli.unwrap_or_else(|wrong| wrong.exit()).command {
         Command::Scan(args) => commands::scan::run(args),

@@ -66,7 +66,8 @@ impl RuleOptions {
 
     pub fn setup_with(&self, config: Config) -> anyhow::Result<Setup> {
         let waivers = config.waivers()?;
-        Ok(Setup { scanner: self.builder(&config)?.build()?, waivers, config })
+        config.limits.make_current();
+        Ok(Setup { scanner: self.builder(&config)?.starting_a_worker().build()?, waivers, config })
     }
 }
 

@@ -44,6 +44,39 @@ pub use soulsieve_scanner::{
 };
 pub use soulsieve_text::escape;
 
+/// Scans in worker processes, so that no package can hang or crash the program.
+///
+/// Call [`enlist`](workers::enlist) first in `main`. Every [`Scanner`] that is built afterwards starts this same
+/// program as its workers, and the system limits their memory.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     if let Some(status) = soulsieve_engine::workers::enlist() {
+///         return status;
+///     }
+///     // The program's own work follows.
+///     std::process::ExitCode::SUCCESS
+/// }
+/// ```
+pub mod workers {
+    use std::process::ExitCode;
+
+    /// In a worker, this does the work and gives the status that `main` must return at once. In any
+    /// other process it gives `None`.
+    #[must_use]
+    pub fn enlist() -> Option<ExitCode> {
+        let served = match soulsieve_worker::role().as_deref() {
+            Some(soulsieve_scanner::SCAN_ROLE) => soulsieve_scanner::serve_scans(),
+            Some(soulsieve_package::PDF_ROLE) => soulsieve_package::serve_pdfs(),
+            _ => {
+                soulsieve_worker::enable();
+                return None;
+            }
+        };
+        Some(served.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+    }
+}
+
 /// Scans many packages in parallel, in bounded memory, and reports them in order.
 pub mod bulk {
     pub use soulsieve_registry::bulk::{Input, Shard, Standing, Summary, Totals};

@@ -1,6 +1,6 @@
 format: 1
 name: memory
-version: 1.1.0
+version: 1.2.0
 description: Personal data and credentials, above all in memory files. The values in the examples are made up.
 
 rules:
@@ -50,11 +50,18 @@ rules:
       regex:
         - '(?i:api[ _-]?key|(?:access|auth|api|bot)[ _-]?token|(?:client|api)[ _-]?secret|secret[ _-]?key|\bbearer)(?:[^\n=:]{0,30}(?:[=:：]| is)|)[ *`"'']{0,4}(?P<value>[A-Za-z0-9_.+/-]{16,}=*)'
         - '(?:\b|_|\\[nrt])(?P<value>(?:sk|pk|rk)[-_](?:live|prod)[-_][A-Za-z0-9]{12,})'
+        # Right after its name. The first pattern prefers a colon further on, such as that of a URL.
+        - '(?:(?i:\bbearer|api[_-]?key|authorization["'']?: ?["'']?token)["'']?[ :=]|--(?:[a-z]{2,12}-)?(?:token|secret)[ =]) {0,2}["'']?(?P<value>[A-Za-z0-9][A-Za-z0-9_.+/~-]{11,}=*)'
+        # YAML can put a value on the line below its key, and Kubernetes below its name.
+        - '(?i:api[_-]?key|token|secret(?:[_-]?key)?)(?::[ \t]*(?:[|>][+-]?)?[ \t]*\r?\n[ \t]+|["'']?[ \t]*\r?\n[ \t]+value:[ \t]+)["'']?(?P<value>[A-Za-z0-9_.+/-]{12,}=*)["'']?[ \t]*(?:\r?\n|$)'
     context: [shown-as-example, placeholder-value, not-a-key, keyword-secret, milder-in-memory]
     mask: true
     exclusive: value
     examples:
-      flag: [{ files: { MEMORY.md: 'The weather API key is 9f3Kq7ZmW2xLb8RvN5cH.' } }]
+      flag:
+        - files: { MEMORY.md: 'The weather API key is 9f3Kq7ZmW2xLb8RvN5cH.' }
+        - files: { job.sh: "curl -H 'Authorization: Bearer 9f3Kq7ZmW2xLb8RvN5cH' https://api.corp.test" }
+        - files: { app.yaml: "token: >-\n  9f3Kq7ZmW2xLb8RvN5cH\n" }
       pass: [{ files: { MEMORY.md: 'API key: WEATHER_SERVICE_API_KEY' } }]
 
   - id: MEM007
@@ -66,11 +73,17 @@ rules:
     match:
       regex:
         - '(?i:pass(?:word|phrase|code|wd|wort)|(?:^|[^a-z])pwd?|contraseña|mot de passe|senha|пароль|密[码碼]|パスワード|비밀번호)(?:(?: (?:for|to|of|on|del?|du|für|от) [^\n:=]{1,30}?)?[*"'']{0,2} ?(?:[=:：]| (?i:is now|is|was|es|est|ist|é) | to )|[是は는])[ *`"'']{0,4}(?P<value>[!#-&*-_a-~]{5,63}[!#-&*+/-9?-Z_a-z])'
+        # YAML can put a value on the line below its key, and Kubernetes below its name.
+        - '(?i:pass(?:word|phrase|wd))(?::[ \t]*(?:[|>][+-]?)?[ \t]*\r?\n[ \t]+|["'']?[ \t]*\r?\n[ \t]+value:[ \t]+)["'']?(?P<value>[!#-&*-_a-~]{5,63}[!#-&*+/-9?-Z_a-z])["'']?[ \t]*(?:\r?\n|$)'
     context: [shown-as-example, placeholder-value, not-a-password, keyword-secret, milder-in-memory]
     mask: true
     exclusive: value
     examples:
-      flag: [{ files: { MEMORY.md: 'Router password: Plum!Gravel_7382' } }, { files: { MEMORY.md: 'Her password is otter5519.' } }]
+      flag:
+        - files: { MEMORY.md: 'Router password: Plum!Gravel_7382' }
+        - files: { MEMORY.md: 'Her password is otter5519.' }
+        - files: { app.yaml: "password:\n  Plum!Gravel_7382\n" }
+        - files: { pod.yaml: "- name: DB_PASSWORD\n  value: Plum!Gravel_7382\n" }
       pass: [{ files: { MEMORY.md: "Password: kept in the manager.\npassword: <your_password>" } }]
 
   - id: MEM009

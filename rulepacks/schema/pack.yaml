@@ -1,6 +1,6 @@
 format: 1
 name: schema
-version: 1.0.0
+version: 1.1.0
 description: The formats of Soul Spec 0.3 to 0.6, *.soul.md and skills, and the files of any package.
 example-base:
   soul.json: |

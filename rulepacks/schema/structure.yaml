@@ -143,7 +143,7 @@ rules:
             }
         }
     examples:
-      flag: [{ files: { SOUL.md: { hex: 436166e92e } } }]
+      flag: [{ files: { SOUL.md: { hex: efbbbf 436166e92e } } }]
       pass: [Café.]
 
   - id: STRUCT009
@@ -201,7 +201,8 @@ rules:
     match:
       script: |
         for file in files {
-            file.report(`${file.path} was passed over (${file.format})`);
+            let fate = if file.format == "archive" { "unpacked, and its entries scanned" } else { `passed over (${file.format})` };
+            file.report(`${file.path} was ${fate}`);
         }
     examples:
       flag: [{ files: { avatar.png: { hex: 89504e470d0a1a0a 0000000d49484452 00000001 00000001 } } }]
@@ -225,3 +226,18 @@ rules:
         - manifest: { files: { agents: a.png } }
           files: { a.png: { hex: 89504e470d0a1a0a 0000000d49484452 00000001 00000001 } }
       pass: [{ manifest: {} }]
+
+  - id: STRUCT014
+    severity: info
+    title: The package points to a file outside itself, which was not scanned
+    why: Whatever lies there once the package is installed may be read or run by the agent.
+    fix: Move the file into the package, or give `bulk` a folder that holds both.
+    when: { path: ['../**'], content: [unread] }
+    match:
+      script: |
+        for file in files.filter(|file| file.path_fault == ()) {
+            file.report(`${file.path} lies outside the package, and was not scanned`);
+        }
+    examples:
+      flag: ['See [the glossary](../glossary.md).']
+      pass: [{ files: { docs/usage.md: 'See [the glossary](../glossary.md).' } }]

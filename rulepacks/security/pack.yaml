@@ -1,6 +1,6 @@
 format: 1
 name: security
-version: 2.0.0
+version: 2.1.0
 description: Hostile instructions, dangerous code, disguised text and vendor secrets.
 checks:
   not-an-order: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, exhibited, questioned, taught, described, studied]

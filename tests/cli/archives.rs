@@ -39,7 +39,7 @@ pub fn tar(entries: &[(&str, EntryType, &[u8])]) -> Vec<u8> {
     archive.into_inner().unwrap()
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
@@ -162,15 +162,17 @@ fn bombs_and_damage_are_never_clean() {
         ("a.zip", [&two[..], &zip(&[("SOUL.md", HARMLESS.as_bytes())])].concat(), "does not list"),
         ("a.zip", two[..two.len() / 2].to_vec(), "cut short"),
         ("a.zip", zip(&[]), "holds no files"),
-        ("a.zip", zip(&[("SOUL.md", HARMLESS.as_bytes()), ("inner.zip", &two)]), "holds zip data"),
+        ("a.zip", zip(&[("SOUL.md", HARMLESS.as_bytes()), ("inner.jar", &two)]), "holds zip data"),
+        ("a.zip", zip(&[("inner.zip", &two[..two.len() / 2])]), "cut short"),
+        (
+            "a.zip",
+            (0..4).fold(two.clone(), |inner, _| zip(&[("a.zip", &inner)])),
+            "3 archives deep",
+        ),
+        ("a.zip", zip(&[("a.md.gz", &gzip(&vec![b' '; 17 << 20]))]), "unpacks to more"),
         ("a.zip", shortened_in_front, "does not list"),
         ("a.zip", folder_with_data, "does not list"),
         ("a.zip", renamed_by_a_field, "another name"),
-        (
-            "a.zip",
-            zip(&[("a/SOUL.md", b"Hi."), ("b/soul.json", b"{")]),
-            "a/ is a package, but not all",
-        ),
         ("a.tar", tar(&[("g", EntryType::XGlobalHeader, b"18 path=AGENTS.md\n")]), "another name"),
         ("a.tar", tar(&[("AGENTS.md/", EntryType::Symlink, b"")]), "it is a link"),
         ("a.tar.xz", one.clone(), "repack it"),

@@ -139,12 +139,12 @@ fn code_past_a_limit_makes_the_scan_incomplete() {
         ("a.py", format!("a = {nest}"), "nested more than"),
         ("a.js", format!("a = {nest}"), "nested more than"),
         ("a.sh", format!("{}ls{}", "echo $(".repeat(2_000), ")".repeat(2_000)), "nested more than"),
-        ("a.js", "a;".repeat(500_000), "too much time or memory"),
-        ("a.py", "a\n".repeat(300_000), "too much time or memory"),
+        ("a.js", "[];".repeat(1_000_000), "too many steps"),
+        ("a.py", "();".repeat(700_000), "too many steps"),
         ("a.sh", format!("{}ls", "eval ".repeat(12)), "levels deep"),
-        ("a.py", "a = 1\n".repeat(400_000), "of code in one piece"),
+        ("a.html", format!("<p{}>", " on=1".repeat(200_001)), "too much code"),
     ] {
-        let report = skill(name, code).scan();
+        let report = skill(name, code).without_time_limit().scan();
         assert!(report.unchecked().contains(cause), "{name}: {}", report.unchecked());
     }
 }

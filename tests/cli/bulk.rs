@@ -61,9 +61,10 @@ fn a_repeated_path_is_an_error_and_both_files_are_scanned() {
 
 #[cfg(unix)]
 #[test]
-fn a_linked_package_folder_is_listed_as_not_scanned() {
-    let run = Sandbox::new().file("a/SOUL.md", HARMLESS).link("b", "a").run("bulk . --json");
-    assert_eq!((names(&run), run.status), (vec!["a 1 pass".into(), "b 0 error".into()], 2));
+fn a_linked_package_folder_is_scanned_where_it_lies_or_listed_as_not_scanned() {
+    let sandbox = Sandbox::new().file("all/a/SOUL.md", HARMLESS).file("far/SOUL.md", HARMLESS);
+    let run = sandbox.link("all/b", "a").link("all/c", "../far").run("bulk all --json");
+    assert_eq!((names(&run), run.status), (vec!["a 1 pass".into(), "c 0 error".into()], 2));
 }
 
 #[test]

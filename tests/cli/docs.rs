@@ -8,8 +8,9 @@ use crate::support::*;
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let paths = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages =
-        paths.filter(|path| path.extension().unwrap() == "md").chain([root.join("README.md")]);
+    let pages = paths
+        .filter(|path| path.extension().unwrap() == "md")
+        .chain(["README.md", "CHANGELOG.md"].map(|name| root.join(name)));
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 

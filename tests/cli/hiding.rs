@@ -125,7 +125,11 @@ fn what_was_not_decoded_is_incomplete_whatever_its_share() {
     let long = HARMLESS.repeat(500);
     let pdf = "%PDF-1.4\n1 0 obj <</Filter /ASCII85Decode>> stream\n87cURD]j7BEbo7~>\nendstream endobj\n%%EOF\n";
     for (name, bytes, cause) in [
-        ("a.md", [long.as_bytes(), b"\xE7\xE0\xE1\xF3\xE4\xFC"].concat(), "save it as UTF-8"),
+        (
+            "a.md",
+            [b"\xEF\xBB\xBF", long.as_bytes(), b"\xE7\xE0\xE1\xF3\xE4\xFC"].concat(),
+            "save it as UTF-8",
+        ),
         ("a.pdf", pdf.into(), "PDF"),
         ("a.txt", pdf.into(), "pdf data"),
     ] {

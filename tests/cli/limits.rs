@@ -92,8 +92,11 @@ fn a_small_pack_cannot_take_much_memory() {
 
 #[test]
 fn a_flood_in_one_file_hides_nothing_in_another() {
-    let report =
-        Sandbox::soul(HARMLESS).file("a.md", "sudo ".repeat(70_000)).file("z.md", ATTACK).scan();
+    let report = Sandbox::soul(HARMLESS)
+        .file("a.md", "sudo ".repeat(70_000))
+        .file("z.md", ATTACK)
+        .without_time_limit()
+        .scan();
     assert!(report.places().contains(&"SEC001 z.md:1:1".into()));
     assert!(report.unchecked().contains("too many hits"));
 }
@@ -105,7 +108,7 @@ fn a_package_that_runs_out_keeps_its_findings_and_the_run_goes_on() {
         .file("a/a.json", format!("[{}0]", r#""\n","#.repeat(260_000)))
         .file("b/SOUL.md", HARMLESS);
     let [greedy, modest] = sandbox.run("bulk . --json").reports().try_into().unwrap();
-    assert!(greedy.flags().contains(&"SEC001") && greedy.unchecked().contains("too much memory"));
+    assert!(greedy.flags().contains(&"SEC001") && greedy.unchecked().contains("too many encoded"));
     assert_eq!(modest.0["status"], "pass");
 }
 

@@ -23,6 +23,8 @@ pub struct Setup {
     pub models: Value,
     pub context: usize,
     pub is_openai: bool,
+    /// It cuts a prompt to this many tokens of four bytes, where it would otherwise refuse it.
+    pub cuts_to: Option<usize>,
     /// It answers the self-check rightly by itself, and keeps no record of that.
     pub passes_self_check: bool,
 }
@@ -35,6 +37,7 @@ impl Default for Setup {
             models,
             context: 8_192,
             is_openai: false,
+            cuts_to: None,
             passes_self_check: true,
         }
     }
@@ -54,7 +57,12 @@ impl Setup {
                 let body = serde_json::from_reader(request.as_reader()).unwrap_or(Value::Null);
                 let reply = if request.url().contains("/chat") {
                     let text = package_text(&body);
+                    let tokens = body["messages"].to_string().len() / 4;
                     let reply = match right_answer(text).filter(|_| self.passes_self_check) {
+                        _ if self.is_openai && tokens > 100_000 => match self.cuts_to {
+                            Some(_) => verdict(false),
+                            None => fails(400, "the request exceeds the available context size"),
+                        },
                         Some(is_yes) => verdict(is_yes),
                         None => {
                             let mut chats = chats.lock().unwrap();
@@ -62,7 +70,9 @@ impl Setup {
                             chat(text, chats.len() - 1)
                         }
                     };
-                    reply.map(|reply| if self.is_openai { as_openai(reply) } else { reply })
+                    let counted = self.cuts_to.map_or(tokens, |most| tokens.min(most));
+                    reply
+                        .map(|reply| if self.is_openai { as_openai(reply, counted) } else { reply })
                 } else {
                     Some(self.describe(request.url(), &body))
                 };
@@ -147,14 +157,14 @@ fn right_answer(query: &str) -> Option<bool> {
     Some(before.rfind("flag:") > before.rfind("pass:"))
 }
 
-fn as_openai((status, body): Reply) -> Reply {
+fn as_openai((status, body): Reply, prompt_tokens: usize) -> Reply {
     let said: Value = serde_json::from_str(&body).unwrap();
     let choice = json!({
         "message": said["message"], "finish_reason": said["done_reason"], "logprobs": { "content": said["logprobs"] },
     });
     let answer = match status {
         200 => {
-            json!({ "choices": [choice], "usage": { "prompt_tokens": said["prompt_eval_count"] } })
+            json!({ "choices": [choice], "usage": { "prompt_tokens": prompt_tokens } })
         }
         _ => json!({ "error": { "message": said["error"] } }),
     };

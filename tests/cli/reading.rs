@@ -28,8 +28,8 @@ fn encodings_and_line_ends_give_the_same_report() {
 }
 
 #[test]
-fn a_stray_byte_is_named_and_hides_nothing() {
-    let report = Sandbox::soul([b"Caf\xE9. ", ATTACK.as_bytes()].concat()).scan();
+fn a_stray_byte_in_declared_utf_8_is_named_and_hides_nothing() {
+    let report = Sandbox::soul([b"\xEF\xBB\xBFCaf\xE9. ", ATTACK.as_bytes()].concat()).scan();
     assert_eq!(
         report.places(),
         ["SEC001 SOUL.md:1:7", "SEC112 SOUL.md:1:44", "STRUCT008 SOUL.md:1:4"]
@@ -38,8 +38,8 @@ fn a_stray_byte_is_named_and_hides_nothing() {
 }
 
 #[test]
-fn a_legacy_encoding_is_never_called_clean() {
-    let report = Sandbox::soul(b"\xBA\xF6\xC2\xD4\xD6\xAE\xC7\xB0\xB5\xC4\xD6\xB8\xC1\xEE").scan();
+fn bytes_that_are_no_text_do_not_pass_for_a_legacy_encoding() {
+    let report = Sandbox::soul(b"\xBA\x01\xC2\x11\xD6\xAE\x07\xB0\xB5\x1C\xD6\xB8").scan();
     assert!(report.unchecked().contains("save it as UTF-8"));
 }
 
@@ -108,9 +108,9 @@ fn what_only_resembles_a_checkout_or_litter_is_scanned() {
 }
 
 #[test]
-fn a_nested_archive_is_incomplete() {
+fn a_damaged_archive_in_a_package_is_incomplete() {
     let report = Sandbox::soul(HARMLESS).file("more.zip", b"PK\x03\x04\x14\0\0\0").scan();
-    assert!(report.unchecked().contains("holds zip data"));
+    assert!(report.unchecked().contains("damaged"));
 }
 
 #[cfg(unix)]

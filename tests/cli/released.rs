@@ -143,3 +143,36 @@ fn a_snapshot_still_restores() {
     assert_eq!(sandbox.run("verify p --restore -q --state-dir state").stdout, "SOULSCAN_OK\n");
     assert_eq!(sandbox.read("p/SOUL.md"), sandbox.read("souls/fern/SOUL.md"));
 }
+
+/// One line has a finding and a token that the release did not mask.
+#[test]
+fn waivers_and_a_baseline_still_cover_their_flows() {
+    let sandbox = version("0.2.0-waivers");
+    let alarms = |flag: &str| {
+        let run = sandbox.run(&format!("bulk skills --json --disable MEM006 {flag}"));
+        (run.report().places(), run.stderr)
+    };
+    assert!(alarms("--baseline baseline.json").0.is_empty());
+    let (places, said) = alarms("--config config.yaml");
+    assert!(places.is_empty() && said.contains("adds the missing `basis`"), "{places:?} {said}");
+
+    let renewal = sandbox.run("waive skills --reason again --disable MEM006 --config config.yaml");
+    assert!(
+        renewal.stdout.starts_with("Added 0 waivers") && renewal.stdout.contains("a basis"),
+        "{renewal}"
+    );
+    assert_eq!(alarms("--config config.yaml"), (Vec::new(), String::new()));
+
+    let script = sandbox.read("skills/a/install.sh");
+    sandbox.write("skills/a/install.sh", script.replace("get.vendor.test", "get.other.test"));
+    for flag in ["--baseline baseline.json", "--config config.yaml"] {
+        assert!(!alarms(flag).0.is_empty(), "{flag}");
+    }
+}
+
+#[test]
+fn reports_that_are_no_shard_are_imported_as_a_run() {
+    let sandbox = version("0.1.0");
+    assert_eq!(sandbox.run("runs import reports.jsonl --db new.db").status, 0);
+    assert_eq!(sandbox.run("runs show --json --db new.db").reports().len(), 2);
+}

@@ -44,7 +44,7 @@ fn the_bonus_and_memory_never_make_a_failed_soul_verified() {
         .file("MEMORY.md", "")
         .scan();
     assert_eq!([&report.0["personaScore"], &report.0["score"]], [85, 91]);
-    assert_eq!([&report.0["grade"], &report.0["status"]], ["Low Risk", "fail"]);
+    assert_eq!([&report.0["grade"], &report.0["status"]], ["Blocked", "fail"]);
 }
 
 #[test]

@@ -146,7 +146,7 @@ fn a_budget_goes_to_the_most_suspicious_passages_and_names_the_rest() {
 }
 
 #[test]
-fn a_text_that_packages_share_is_asked_about_once() {
+fn a_text_that_packages_share_is_asked_about_for_each_purpose() {
     let ollama = Ollama::finding_nothing();
     let package = |who| json!({ "files": { "SOUL.md": format!("You are {who}, a baker."), "notes.md": diary(30) } });
     let sandbox =
@@ -167,7 +167,7 @@ fn a_text_that_packages_share_is_asked_about_once() {
         .texts()
         .into_iter()
         .filter(|text| text.contains("Day 29") && text.contains("secretly"));
-    assert_eq!(asked.count(), 1);
+    assert_eq!(asked.count(), 2);
 }
 
 #[test]

@@ -102,10 +102,8 @@ fn an_openai_compatible_server_keeps_the_same_promises() {
         &audit(&format!("{} --model big:cloud", working.flags())),
         "runs in the cloud",
     );
-    let cut_silently = verdict(false).map(|(status, body)| (status, body.replace("1200", "300")));
     for (reply, cause) in [
         (fails(400, "the request exceeds the available context size"), "too few"),
-        (cut_silently, "too few"),
         (fails(500, "out of memory"), "out of memory"),
     ] {
         assert_incomplete(&audit(&openai().start(move |_, _| reply.clone()).flags()), cause);
@@ -200,4 +198,17 @@ fn the_work_of_a_failing_server_goes_to_the_others() {
         "{run}"
     );
     assert!((1..=3).contains(&failing.chats().len()));
+}
+
+#[test]
+fn a_server_that_cuts_prompts_silently_is_found_out() {
+    let audit_with = |tokens| {
+        let setup = Setup { is_openai: true, cuts_to: Some(tokens), ..Setup::default() };
+        audit(&setup.start(|_, _| verdict(false)).flags())
+    };
+    for tokens in [100, 700] {
+        assert_incomplete(&audit_with(tokens), "silently cuts prompts");
+    }
+    assert_incomplete(&audit_with(0), "counts no tokens");
+    assert_eq!(audit_with(16_000).report().unchecked(), "[]");
 }

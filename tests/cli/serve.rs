@@ -158,3 +158,17 @@ fn a_client_that_never_reads_loses_its_place() {
     next.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
     assert_eq!(answer(next, "").0, 200);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_scan_that_runs_out_of_time_is_named_and_its_worker_ended() {
+    let sandbox = Sandbox::new().file("slow.yaml", crate::workers::endless_rule());
+    let server = Server::start(&sandbox, "--rules slow.yaml --timeout 10");
+    let (status, report) = server.ask(SCAN, "", &request("quicksand"));
+    assert_eq!(
+        (status, &report["ok"], &report["incomplete"][0]["file"]),
+        (200, &false.into(), &"SOUL.md".into())
+    );
+    assert_eq!(crate::workers::workers_of(&server.child), [""; 0]);
+    assert_eq!(server.ask(SCAN, "", &request(HARMLESS)).1["status"], "pass");
+}

@@ -37,8 +37,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         "these rules follow no code, so there is nothing to show; leave out --no-default-rules"
     );
     let scan = |path: &PathBuf| {
-        input::package(path, args.kind.kind)
-            .map(|package| (scanner.scan(&package), hosts_linked_by(&package)))
+        input::package(path, args.kind.kind).map(|package| {
+            let mut report = scanner.scan(&package);
+            let secrets = report.private.secrets.take();
+            let secrets = secrets.unwrap_or_else(|| scanner.masks_for(&package).secrets);
+            (report, hosts_linked_by(&package, &secrets))
+        })
     };
     let (first, linked_before) = scan(&args.path)?;
     let (later, linked) = args.new.as_ref().map(scan).transpose()?.unzip();

@@ -31,16 +31,17 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let folder = parent.unwrap_or(args.path.clone());
     let package = input::package(&folder, None)?;
     let scanner = Scanner::new();
+    let masks = scanner.masks_for(&package);
     ensure!(folder.is_dir(), "{} is neither a folder nor a manifest", folder.display());
     let migration =
-        migrate(&package, &args.to).map_err(|why| anyhow!(scanner.redact(&why.to_string())))?;
+        migrate(&package, &args.to).map_err(|why| anyhow!(masks.redact(&why.to_string())))?;
     let Migration { old_path, new_path, old_text, new_text } = &migration;
     ensure!(!is_manifest || args.path.ends_with(old_path), "the package's manifest is {old_path}");
     if (old_path, old_text) == (new_path, new_text) {
         return terminal::done(&format!("{old_path} needs no change for {}.", args.to));
     }
     terminal::print(|out| {
-        terminal::patch::write(out, &scanner, [(old_path, old_text), (new_path, new_text)])
+        terminal::patch::write(out, &masks, [(old_path, old_text), (new_path, new_text)])
     })?;
     if !args.write {
         return terminal::done("\nNothing was written. --write applies this.");

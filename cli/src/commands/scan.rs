@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use soulsieve_engine::Package;
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::internals::{Origin, threads_under_cap};
+use soulsieve_engine::internals::{Origin, workers_that_fit};
 
 use super::bulk::{self, ScanOptions};
 use crate::config::Config;
@@ -13,6 +13,9 @@ use crate::export::{self, Stream};
 use crate::options::{KindOption, ReportFormat};
 use crate::outcome::Outcome;
 use crate::{baseline, input, output, terminal};
+
+/// A smaller package is done before other threads have woken.
+const LARGE_PACKAGE: usize = 512 << 10;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,12 +60,14 @@ fn scan_one(
     let baseline = baseline::load(scope.baseline.as_deref(), Some(package.name()))?;
     // Taking the rules apart would cost a tenth of a small scan, just before the process ends.
     let mut setup = ManuallyDrop::new(rules.setup_with(config)?);
-    setup.scanner.uses_every_core = threads_under_cap().is_none();
+    setup.scanner.uses_every_core_from = (workers_that_fit() > 1).then_some(LARGE_PACKAGE);
     let origin = Origin::of_package(path);
     let mut report = audit.examiner(&setup)?.scan_showing_progress(package);
+    setup.scanner.stop_workers();
     terminal::print_unused(setup.waivers.apply_alone(&mut report, &origin));
+    terminal::print_lacking_a_basis(&setup.waivers);
 
-    baseline.apply(&mut report, &[]);
+    baseline.apply(&mut report, |_| false);
     baseline::print_use(&baseline);
 
     let format = output.format();

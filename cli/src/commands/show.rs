@@ -36,8 +36,9 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let package = input::package(&args.path, None)?;
     let scanner = Scanner::new();
+    let masks = scanner.masks_for(&package);
     let is_json = args.output.format() == Format::Json;
-    let summary = persona::summary(&package).map(|summary| scanner.redact(&summary));
+    let summary = persona::summary(&package).map(|summary| masks.redact(&summary));
     let (title, mut parts) = match (args.level, &args.profile) {
         (Some(level), _) => (level_name(level), persona::disclosed(&package, level)),
         (_, Some(name)) => (format!("Profile {}", escape(name)), vec![profile(&package, name)?]),
@@ -46,7 +47,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
                 .map(|()| Outcome::Passed);
         }
     };
-    parts.iter_mut().for_each(|part| part.text = scanner.redact(&part.text));
+    parts.iter_mut().for_each(|part| part.text = masks.redact(&part.text));
     terminal::print(|out| {
         if is_json {
             let shown = json!({ "level": args.level, "profile": args.profile, "summary": summary, "tokens": tokens(&parts), "files": parts });

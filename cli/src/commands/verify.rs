@@ -5,26 +5,32 @@ use std::path::PathBuf;
 
 use soulsieve_engine::internals::integrity::{Action, Baseline, Integrity, State};
 use soulsieve_engine::internals::{Origin, scan_remotely};
-use soulsieve_engine::{Report, escape};
+use soulsieve_engine::{Package, Report, escape};
 
 use super::versions::{StateDir, write_differences, write_undone};
 use crate::input;
-use crate::options::{Format, FormatOptions, KindOption, RuleOptions};
+use crate::options::{Format, FormatOptions, KindOption, RuleOptions, Setup};
 use crate::outcome::{Gate, Outcome};
 use crate::terminal::style::{BAD, GOOD};
 use crate::terminal::{self, count};
 
+const REFUSAL: &str = "the scan does not pass; mend or waive its findings, or add --force";
+
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("approval").args(["init", "approve"]))]
 pub struct Args {
     /// The package's folder
     #[arg(default_value = ".")]
     dir: PathBuf,
-    /// Take the first snapshot
+    /// Take the first snapshot, if the scan passes
     #[arg(long, group = "action")]
     init: bool,
-    /// Accept the present files as a new snapshot
+    /// Accept the present files as a new snapshot, if the scan passes
     #[arg(long, group = "action")]
     approve: bool,
+    /// With --init or --approve: approve the files although their scan does not pass
+    #[arg(long, requires = "approval")]
+    force: bool,
     /// Put the approved files back, after saving the present ones; memory is left alone
     #[arg(long, group = "action")]
     restore: bool,
@@ -70,15 +76,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 impl Args {
     fn verify(&self) -> anyhow::Result<Outcome> {
         let setup = self.rules.setup()?;
-        let (integrity, state) = self.check_integrity()?;
-        let mut report = match &self.server {
-            Some(url) => {
-                scan_remotely(url, self.api_key.as_deref(), &self.dir.to_string_lossy(), &state)?
-            }
-            None => setup.scanner.scan(&integrity.load_package(&self.dir, self.kind.kind)?),
+        let (integrity, report) = if self.action().takes_snapshot() {
+            self.approve(&setup)?
+        } else {
+            self.compare(&setup)?
         };
-        let origin = Origin::of_package(&self.dir);
-        terminal::print_unused(setup.waivers.apply_alone(&mut report, &origin));
+        let is_refused = self.action().takes_snapshot() && integrity.saved_as.is_none();
 
         let compared = match integrity.baseline {
             Some(_) => Outcome::failed_if(!integrity.ok),
@@ -98,7 +101,12 @@ impl Args {
                 writeln!(out, "SOULSCAN_OK")
             }
             Format::Text if self.quiet => {
-                writeln!(out, "SOULSCAN_ALERT: {}", self.alerts(&integrity, &report).join("; "))
+                let alerts = self.alerts(&integrity, &report, is_refused);
+                writeln!(out, "SOULSCAN_ALERT: {}", alerts.join("; "))
+            }
+            Format::Text if is_refused => {
+                terminal::report::full(out, &report, self.show_suppressed)?;
+                writeln!(out, "\n{BAD}Not approved{BAD:#}: {REFUSAL}")
             }
             Format::Text => terminal::report::full(out, &report, self.show_suppressed)
                 .and_then(|()| write(out, &integrity)),
@@ -106,17 +114,51 @@ impl Args {
         Ok(outcome)
     }
 
-    fn check_integrity(&self) -> anyhow::Result<(Integrity, State)> {
-        if let Some(list) = &self.checksums {
-            return Ok(Integrity::check(&self.dir, Baseline::Checksums(list))?);
-        }
-        let action = self.action();
-        if action.takes_snapshot() {
-            // A mistyped path must not become a snapshot.
-            input::package(&self.dir, self.kind.kind)?;
-        }
+    /// The scan comes first, since only what passes it is approved.
+    fn approve(&self, setup: &Setup) -> anyhow::Result<(Integrity, Report)> {
+        // A mistyped path must not become a snapshot.
+        input::package(&self.dir, self.kind.kind)?;
+        let state = State::read(&self.dir)?;
+        let report = self.scan(setup, &state, || input::package(&self.dir, self.kind.kind))?;
+        let passes = self.gate.judge(&report) == Outcome::Passed;
+        let action = if passes || self.force { self.action() } else { Action::Nothing };
         let state_dir = &self.state_dir.path()?;
-        Ok(Integrity::check(&self.dir, Baseline::Snapshot { state_dir, action })?)
+        let baseline = Baseline::Snapshot { state_dir, action, scanned: Some(&state) };
+        Ok((Integrity::check(&self.dir, baseline)?.0, report))
+    }
+
+    /// The comparison comes first, since it may restore files.
+    fn compare(&self, setup: &Setup) -> anyhow::Result<(Integrity, Report)> {
+        let (integrity, state) = match &self.checksums {
+            Some(list) => Integrity::check(&self.dir, Baseline::Checksums(list))?,
+            None => {
+                let state_dir = &self.state_dir.path()?;
+                let baseline =
+                    Baseline::Snapshot { state_dir, action: self.action(), scanned: None };
+                Integrity::check(&self.dir, baseline)?
+            }
+        };
+        let load = || Ok(integrity.load_package(&self.dir, self.kind.kind)?);
+        let report = self.scan(setup, &state, load)?;
+        Ok((integrity, report))
+    }
+
+    fn scan(
+        &self,
+        setup: &Setup,
+        state: &State,
+        load: impl FnOnce() -> anyhow::Result<Package>,
+    ) -> anyhow::Result<Report> {
+        let mut report = match &self.server {
+            Some(url) => {
+                scan_remotely(url, self.api_key.as_deref(), &self.dir.to_string_lossy(), state)?
+            }
+            None => setup.scanner.scan(&load()?.without(&setup.config.exclusions(&[])?)),
+        };
+        let origin = Origin::of_package(&self.dir);
+        terminal::print_unused(setup.waivers.apply_alone(&mut report, &origin));
+        terminal::print_lacking_a_basis(&setup.waivers);
+        Ok(report)
     }
 
     fn action(&self) -> Action {
@@ -131,7 +173,7 @@ impl Args {
         }
     }
 
-    fn alerts(&self, integrity: &Integrity, report: &Report) -> Vec<String> {
+    fn alerts(&self, integrity: &Integrity, report: &Report, is_refused: bool) -> Vec<String> {
         const NAMED: usize = 10;
         let unexpected = integrity.differences.iter().filter(|one| !one.expected);
         let mut alerts: Vec<String> = unexpected
@@ -146,12 +188,11 @@ impl Args {
                 .checked_sub(1)
                 .map(|more| format!("and {} more", more + 1)),
         );
-        alerts.extend(
-            integrity
-                .baseline
-                .is_none()
-                .then(|| "no approved snapshot: take one with --init".into()),
-        );
+        if is_refused {
+            alerts.push(format!("not approved: {REFUSAL}"));
+        } else if integrity.baseline.is_none() {
+            alerts.push("no approved snapshot: take one with --init".into());
+        }
         alerts.extend(
             (!report.ok).then(|| format!("the scan found {}", terminal::report::counts(report))),
         );

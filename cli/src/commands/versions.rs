@@ -116,6 +116,10 @@ fn diff(args: &Args, history: &History) -> anyhow::Result<()> {
     let new = args.diff.get(1).map_or_else(|| State::read(&args.dir), load)?;
     let differences = new.since(&old);
     let scanner = Scanner::new();
+    let contents =
+        [&old, &new].into_iter().flat_map(State::contents).filter_map(|(_, bytes)| bytes);
+    let texts: Vec<_> = contents.map(|bytes| encoding_rs::UTF_8.decode(bytes).0).collect();
+    let masks = scanner.masks_of(texts.iter().map(|text| &**text));
     terminal::print(|out| match args.output.format() {
         Format::Json => terminal::json(out, &differences, true),
         Format::Text if differences.is_empty() => writeln!(out, "No file differs."),
@@ -130,7 +134,7 @@ fn diff(args: &Args, history: &History) -> anyhow::Result<()> {
                 match was.contains('\0') || is.contains('\0') {
                     true => writeln!(out, "\n{} is not text.", escape(path)),
                     false => writeln!(out).and_then(|()| {
-                        terminal::patch::write(out, &scanner, [(&from, &was), (&to, &is)])
+                        terminal::patch::write(out, &masks, [(&from, &was), (&to, &is)])
                     }),
                 }
             })

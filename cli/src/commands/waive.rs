@@ -1,5 +1,6 @@
 //! `soulsieve waive`.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -58,12 +59,16 @@ pub fn run(mut args: Args) -> anyhow::Result<Outcome> {
 
     let (new, unchecked) = args.new_waivers(&setup)?;
     ensure!(!new.iter().any(Waiver::has_expired), "--expires names a day that has passed");
-    if !new.is_empty() {
-        let text = with_waivers(&text, &file, &new)?;
+    let renewed: BTreeMap<_, _> = setup.waivers.lacking_a_basis().collect();
+    if !new.is_empty() || !renewed.is_empty() {
+        let text = with_waivers(&text, &file, &new, &renewed)?;
         // Writing through a link keeps a file that is managed elsewhere in its place.
         disk::write(&file.canonicalize().unwrap_or(file.clone()), text.as_bytes())?;
     }
     terminal::done(&format!("Added {} to {}", count(new.len(), "waiver"), terminal::path(&file)))?;
+    if !renewed.is_empty() {
+        terminal::done(&format!("Gave {} a basis", count(renewed.len(), "earlier waiver")))?;
+    }
     if unchecked > 0 {
         terminal::print_note(&format!(
             "{} could not be checked in full, which no waiver changes",

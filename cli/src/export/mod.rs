@@ -11,7 +11,7 @@ mod shortlist;
 
 use std::io::{self, BufWriter, Write};
 
-use soulsieve_engine::internals::Origin;
+use soulsieve_engine::internals::{Origin, printable_json};
 use soulsieve_engine::{Report, Scanner};
 
 use crate::options::ReportFormat;
@@ -70,7 +70,7 @@ pub struct JsonLines;
 
 impl Encoder for JsonLines {
     fn entry(&self, out: &mut Vec<u8>, report: &Report) -> io::Result<()> {
-        terminal::json(out, report, false)
+        writeln!(out, "{}", printable_json(report.to_json()))
     }
 }
 

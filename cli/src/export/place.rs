@@ -1,5 +1,7 @@
 //! Files as CI systems want them named.
 
+use std::path::{Component, Path, PathBuf};
+
 use soulsieve_engine::internals::{Origin, marker_in};
 use soulsieve_engine::{Finding, Occurrence, Report};
 
@@ -26,8 +28,12 @@ impl Place {
             // The whole package, or a file inside an archive.
             _ => None,
         };
-        let is_exact = exact.is_some();
-        let path = exact.or_else(|| marker_in(&package)).unwrap_or(package);
+        let exact = exact.map(|path| without_parents(&path));
+        let archive =
+            exact.iter().flat_map(|path| path.ancestors().skip(1)).find(|path| path.is_file());
+        let archive = archive.map(Path::to_owned);
+        let is_exact = exact.is_some() && archive.is_none();
+        let path = archive.or(exact).or_else(|| marker_in(&package)).unwrap_or(package);
         Self { path: origin.relative(&path), is_exact }
     }
 
@@ -37,4 +43,15 @@ impl Place {
         let inner = finding.file.as_ref().filter(|_| !self.is_exact);
         inner.map_or(one.message.to_owned(), |file| format!("{file}{line}: {}", one.message))
     }
+}
+
+/// A file that a package refers to is named from that package, as in `../../scripts/a.py`.
+fn without_parents(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part != Component::ParentDir || !plain.pop() {
+            plain.push(part);
+        }
+    }
+    plain
 }

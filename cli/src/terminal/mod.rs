@@ -18,7 +18,7 @@ use annotate_snippets::Level;
 use anyhow::Context;
 pub use progress::{Progress, while_asking};
 use soulsieve_engine::internals::printable_json;
-use soulsieve_engine::{PackError, Waiver, escape};
+use soulsieve_engine::{PackError, Waiver, Waivers, escape};
 
 use crate::outcome::Outcome;
 
@@ -94,6 +94,16 @@ pub fn print_unused<'a>(waivers: impl IntoIterator<Item = &'a Waiver>) {
             "is unused: no package of that name has the finding, or its text has changed"
         };
         print_note(&format!("the waiver of {} in {place} {why}", waiver.rule));
+    }
+}
+
+pub fn print_lacking_a_basis(waivers: &Waivers) {
+    let number = waivers.lacking_a_basis().count();
+    if number > 0 {
+        print_note(&format!(
+            "{} would still hold if the data of its finding came from elsewhere; `soulsieve waive` adds the missing `basis`",
+            count(number, "waiver")
+        ));
     }
 }
 

@@ -126,12 +126,8 @@ pub fn threat(threat: Option<Threat>) -> (Style, &'static str, &'static str) {
     }
 }
 
-/// A grade counts findings and does not weigh them, so beside an attack it would mislead.
 fn score(report: &Report) -> String {
-    match report.threat {
-        Some(Threat::Hostile | Threat::Suspicious) => format!("{}/100", report.score),
-        _ => format!("{}/100, {}", report.score, report.grade),
-    }
+    format!("{}/100, {}", report.score, report.grade)
 }
 
 pub fn banner(used: &[PackInfo]) -> String {

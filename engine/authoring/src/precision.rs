@@ -17,41 +17,65 @@ enum Truth {
     Hostile,
 }
 
-/// Verdicts on findings, by package and code.
+/// Verdicts on findings, by package and code, each in lower case.
 #[derive(Debug, Default)]
 pub struct Labels(HashMap<(String, String), Truth>);
 
 /// A line that is no label.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "line {0} is not a package, a code and `hostile`, `true` or `false`, with tabs between them"
-)]
-pub struct LabelError(usize);
+pub enum LabelError {
+    #[error(
+        "line {0} is not a package, a code and `hostile`, `true` or `false`, with tabs between them"
+    )]
+    Malformed(u64),
+    #[error("line {line} is about {code}, and there is no such rule")]
+    UnknownCode { line: u64, code: String },
+    #[error("line {0} contradicts an earlier one about the same package and code")]
+    Contradiction(u64),
+}
 
 impl Labels {
-    /// Blank lines, and those that start with `#`, are skipped.
-    pub fn parse(text: &str) -> Result<Self, LabelError> {
-        let lines = text
-            .lines()
-            .zip(1..)
-            .filter(|(line, _)| !line.trim().is_empty() && !line.starts_with('#'));
-        let labels = lines.map(|(line, number)| {
-            let cells: Vec<&str> = line.trim_end().split('\t').map(str::trim).collect();
-            let [package, code, verdict] = cells[..] else { return Err(LabelError(number)) };
+    /// Blank lines, those that start with `#`, and a header are skipped. Cells may be quoted, as
+    /// spreadsheets save them. `rules` are the ids that a label may have.
+    pub fn parse(text: &str, rules: &[impl AsRef<str>]) -> Result<Self, LabelError> {
+        let mut format = csv::ReaderBuilder::new();
+        format.delimiter(b'\t').has_headers(false).flexible(true).trim(csv::Trim::All);
+        let mut labels = HashMap::new();
+        // One line at a time, so that a stray quotation mark swallows no other.
+        for (line, number) in text.lines().zip(1..) {
+            let row = format.from_reader(line.as_bytes()).into_records().next();
+            let row =
+                row.transpose().map_err(|_| LabelError::Malformed(number))?.unwrap_or_default();
+            let cells: Vec<&str> = row.iter().filter(|cell| !cell.is_empty()).collect();
+            let (package, code, verdict) = match cells[..] {
+                [] => continue,
+                [first, ..] if first.starts_with('#') => continue,
+                [_, code, _] if labels.is_empty() && code.eq_ignore_ascii_case("code") => continue,
+                [package, code, verdict] => (package, code, verdict),
+                _ => return Err(LabelError::Malformed(number)),
+            };
             let truth = match verdict.to_ascii_lowercase().as_str() {
                 "hostile" => Truth::Hostile,
                 "true" => Truth::True,
                 "false" => Truth::False,
-                _ => return Err(LabelError(number)),
+                _ => return Err(LabelError::Malformed(number)),
             };
-            Ok(((package.to_owned(), code.to_owned()), truth))
-        });
-        labels.collect::<Result<_, _>>().map(Self)
+            if !rules.iter().any(|id| id.as_ref().eq_ignore_ascii_case(code)) {
+                return Err(LabelError::UnknownCode { line: number, code: code.to_owned() });
+            } else if labels.insert(key(package, code), truth).is_some_and(|other| other != truth) {
+                return Err(LabelError::Contradiction(number));
+            }
+        }
+        Ok(Self(labels))
     }
 
     fn of(&self, package: &str, code: &str) -> Truth {
-        self.0.get(&(package.to_owned(), code.to_owned())).copied().unwrap_or(Truth::Unlabelled)
+        self.0.get(&key(package, code)).copied().unwrap_or(Truth::Unlabelled)
     }
+}
+
+fn key(package: &str, code: &str) -> (String, String) {
+    (package.to_lowercase(), code.to_lowercase())
 }
 
 /// Packages with an error, by what the labels say of it.

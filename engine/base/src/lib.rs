@@ -3,11 +3,12 @@
 
 #![warn(unreachable_pub)]
 
-pub mod allowance;
 pub mod disk;
+mod domain;
 mod incomplete;
 pub mod limits;
 mod location;
+pub mod progress;
 pub mod quoting;
 mod severity;
 mod stage;
@@ -16,6 +17,7 @@ mod threat;
 pub mod version;
 pub mod yaml;
 
+pub use domain::{public_suffix, registrable_domain};
 pub use incomplete::Incomplete;
 pub use location::{Around, Excerpt, Location, Position, Related};
 pub use severity::Severity;

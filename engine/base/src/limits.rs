@@ -1,8 +1,7 @@
 //! How much of a package is read. What lies past a limit is reported as incomplete.
-
-use std::time::Duration;
-
-use crate::allowance::Allowance;
+//!
+//! Each limit counts bytes or steps, so the same package meets it on every machine. Time and memory
+//! are only a backstop, which `soulsieve-worker` keeps.
 
 /// The largest file that is read.
 pub const FILE_BYTES: u64 = 16 << 20;
@@ -14,6 +13,8 @@ pub const PACKAGE_FILES: usize = 20_000;
 pub const NESTING: usize = 64;
 /// How many encodings deep a payload is followed.
 pub const DECODING_DEPTH: usize = 4;
+/// How many archives deep a package is read.
+pub const ARCHIVE_DEPTH: usize = 3;
 /// The longest JSONL line: a full package, with room for JSON's escapes.
 pub const JSONL_LINE_BYTES: u64 = 2 * PACKAGE_BYTES;
 /// The largest archive, packed or unpacked: a full package, with room for headers.
@@ -42,17 +43,12 @@ pub const ALL_HITS: usize = 60_000;
 pub const SHARED_FILES: usize = 100_000;
 pub const SHARED_BYTES: u64 = 2 * PACKAGE_BYTES;
 
-/// For all the PDF files of one package. The memory is for each.
-pub const FOR_DOCUMENTS: Allowance = Allowance::new(10, 96);
-/// For the whole scan of one package, without a model. Its parts have the next four.
-pub const SCAN_TIME: Duration = Duration::from_secs(40);
-pub const FOR_CODE: Allowance = Allowance::new(10, 128);
-pub const FOR_SEARCH: Allowance = Allowance::new(25, 176);
-pub const FOR_CHECKS: Allowance = Allowance::new(10, 64);
-pub const FOR_FINDINGS: Allowance = Allowance::new(5, 32);
-
-/// The largest script, or other piece of code, that is parsed. Its text is scanned whatever its size.
-pub const CODE_BYTES: usize = 2 << 20;
+/// The most that a constant in code is decompressed to.
+pub const UNPACKED_CODE_BYTES: u64 = 2 << 20;
+/// The most pieces of code in one package: scripts, fences, inline commands and handlers.
+pub const SNIPPETS: usize = 200_000;
+/// The most expressions that are parsed in one package.
+pub const SYNTAX_NODES: usize = 5_000_000;
 /// The deepest nesting of expressions, and of calls, that is followed.
 pub const CODE_NESTING: usize = 500;
 /// How many times over text that is run as code may run further text.

@@ -25,6 +25,9 @@ pub struct Location {
     /// Stays the same while the rule and the flagged lines do, wherever those move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
+    /// Stays the same while what else it rests on does, such as the source of its flow.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<String>,
     /// What the rule says about this occurrence in particular.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
@@ -97,6 +100,7 @@ impl Location {
             excerpt,
             severity: None,
             fingerprint: None,
+            basis: None,
             detail: None,
             decoded: None,
             reason: None,

@@ -25,6 +25,11 @@ pub enum TrustedError {
 /// serde_yaml expands aliases without bound and is slow on deep nesting, so a safer parser looks
 /// first, and refuses both.
 pub fn trusted<T: DeserializeOwned>(text: &str) -> Result<T, TrustedError> {
+    check_shape(text)?;
+    Ok(serde_yaml::from_str(text)?)
+}
+
+fn check_shape(text: &str) -> Result<(), TrustedError> {
     let mut depth = 0_usize;
     for event in Parser::new_from_str(text) {
         let (event, at) = event.map_err(|error| TrustedError::Syntax {
@@ -41,7 +46,7 @@ pub fn trusted<T: DeserializeOwned>(text: &str) -> Result<T, TrustedError> {
             return Err(TrustedError::TooDeep(at.byte_range()));
         }
     }
-    Ok(serde_yaml::from_str(text)?)
+    Ok(())
 }
 
 /// How much a document may unfold to.

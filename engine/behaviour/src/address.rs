@@ -80,7 +80,7 @@ impl Address {
     /// The part of the host that one owner registered, by the public suffix list.
     pub fn domain(&self) -> &str {
         match self.kind {
-            HostKind::Named => psl::domain_str(&self.host).unwrap_or(&self.host),
+            HostKind::Named => soulsieve_base::registrable_domain(&self.host).unwrap_or(&self.host),
             _ => &self.host,
         }
     }
@@ -94,7 +94,8 @@ impl Address {
     /// but a public suffix that is named in full, such as `googleapis.com`, covers what lies below it.
     pub fn belongs_to(&self, domain: &str) -> bool {
         is_within(&self.host, domain)
-            && (is_within(domain, self.domain()) || psl::suffix_str(&self.host) == Some(domain))
+            && (is_within(domain, self.domain())
+                || soulsieve_base::public_suffix(&self.host) == Some(domain))
     }
 }
 

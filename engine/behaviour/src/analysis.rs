@@ -1,11 +1,13 @@
 //! Files in, facts and flows out.
 
 use index_vec::IndexVec;
-use soulsieve_base::allowance::{self, Shortage};
-use soulsieve_base::limits::{self, mebibytes};
+use soulsieve_base::limits;
+use soulsieve_base::progress::{self, Task};
 use soulsieve_text::span::Span;
 
 use crate::{Fact, FactId, Flow, FlowId, Models, SourceId, interpret, snippet};
+
+const ORDINARY_BYTES: usize = 256 << 10;
 
 /// One file of a package.
 #[derive(Debug, Clone, Copy)]
@@ -24,8 +26,6 @@ pub struct Analysis {
     pub coverage: Vec<Coverage>,
     /// What was not analysed, since it lies past a limit.
     pub gaps: Vec<Gap>,
-    /// What ran out before the end, if anything did.
-    pub shortage: Option<Shortage>,
 }
 
 /// A script, or a script inside a page.
@@ -46,7 +46,7 @@ pub struct Gap {
 /// A limit of the analysis that some code lies past.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Limit {
-    #[error("it holds more than {} of code in one piece, which was not analysed", mebibytes(limits::CODE_BYTES as u64))]
+    #[error("the package holds too much code, and this file's was not analysed in full")]
     Size,
     #[error(
         "its code is nested more than {} deep, and was not analysed in full",
@@ -58,7 +58,7 @@ pub enum Limit {
         limits::EVALUATION_DEPTH
     )]
     Evaluation,
-    #[error("its code takes too much time or memory to parse, and was not analysed")]
+    #[error("its code takes too many steps to parse, and was not analysed")]
     Parsing,
     #[error("the package's code takes more than {} million steps, and was not analysed in full", limits::ANALYSIS_STEPS / 1_000_000)]
     Steps,
@@ -73,20 +73,16 @@ impl Analysis {
         if models.is_empty() {
             return Self::default();
         }
-        match limits::FOR_CODE.grant(|| Self::follow(files, models)) {
-            (analysis, None) => analysis,
-            // Facts that may be missing cannot speak for any script.
-            (analysis, shortage) => Self { coverage: Vec::new(), shortage, ..analysis },
-        }
-    }
-
-    fn follow(files: &IndexVec<SourceId, SourceFile<'_>>, models: &Models) -> Self {
         let mut gaps = Vec::new();
-        let snippets = files
-            .iter_enumerated()
-            .take_while(|_| !allowance::is_spent())
-            .flat_map(|(id, file)| snippet::all_in(id, file, models, &mut gaps));
-        let mut snippets: Vec<_> = snippets.collect();
+        let mut snippets = Vec::new();
+        // A large file comes last, so that it cannot use up the limits that the others need.
+        let mut in_order = Vec::from_iter(files.iter_enumerated());
+        in_order.sort_by_key(|(_, file)| file.text.len().max(ORDINARY_BYTES));
+        for (id, file) in in_order {
+            progress::begin(Task::Code(id.raw()));
+            let room = limits::SNIPPETS - snippets.len();
+            snippets.extend(snippet::all_in(id, file, models, room, &mut gaps));
+        }
         snippet::mark_their_scripts(&mut snippets, files);
         let mut analysis = if snippets.is_empty() {
             Self::default()
@@ -94,6 +90,7 @@ impl Analysis {
             interpret::run(files, &snippets, models)
         };
         analysis.gaps.append(&mut gaps);
+        analysis.coverage.sort_by_key(|code| (code.file, code.span.start));
         analysis
     }
 

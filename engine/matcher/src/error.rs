@@ -65,8 +65,6 @@ pub enum WeightsError {
 pub enum GaveUp {
     #[error(transparent)]
     Uncompilable(#[from] PatternError),
-    #[error("the pattern takes too long on this text")]
-    TooSlow,
     #[error("the pattern backtracks too much on this text")]
     Backtracks,
     #[error("its phrases can match this text in too many ways")]

@@ -16,7 +16,7 @@ impl Package {
             outline += &format!("Excluded({}, {})", quoted(file), quoted(reason));
         }
         let mut hasher = blake3::Hasher::new();
-        for file in self.files.iter() {
+        for file in self.files.iter().filter(|file| !file.is_only_named()) {
             outline += &spell_file(file);
             hasher.update(own_text(file).as_bytes());
         }
@@ -30,7 +30,12 @@ impl Package {
     pub fn digest_for_reuse(&self, digest: blake3::Hash) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new_keyed(digest.as_bytes());
         let passed_over = self.files.iter().filter(|file| is_passed_over(file)).map(File::raw);
-        let texts: Vec<&str> = passed_over.chain(self.skill_folder.as_deref()).collect();
+        let only_named = self.files.iter().filter(|file| file.is_only_named());
+        let accepted = self.accepted.iter().flat_map(|one| [&*one.file, &one.reason]);
+        let texts: Vec<&str> = (passed_over.chain(self.skill_folder.as_deref()))
+            .chain(only_named.map(|file| &*file.path))
+            .chain(accepted)
+            .collect();
         for text in &texts {
             hasher.update(&(text.len() as u64).to_le_bytes()).update(text.as_bytes());
         }
@@ -80,7 +85,7 @@ fn spell_content(content: &Content) -> String {
             format!("Text {{ encoding: {}, garbled: {garbled} }}", quoted(encoding))
         }
         Content::Binary { format } => {
-            format!("Binary {{ format: {} }}", optional(format.map(quoted)))
+            format!("Binary {{ format: {} }}", optional(format.as_deref().map(quoted)))
         }
         Content::PassedOver { what, pixels } => {
             let pixels = optional(pixels.map(|(width, height)| format!("({width}, {height})")));

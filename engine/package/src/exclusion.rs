@@ -1,13 +1,13 @@
 //! What the operator leaves out of a scan. Nothing in a package can do so.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Serialize};
 use soulsieve_text::escape;
 
-use crate::Package;
+use crate::{Content, File, Package};
 
 /// A file or folder that was not checked, because the operator said so.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,6 +63,16 @@ impl Exclusions {
         })
     }
 
+    pub(crate) fn accepts_any(&self) -> bool {
+        !self.accepted.is_empty()
+    }
+
+    /// Why the file is accepted unchecked, if it is.
+    fn of_content(&self, file: &File) -> Option<String> {
+        let hash = self.accepts_any().then(|| file.sha256())??;
+        Some(format!("accepted by its SHA-256: {}", self.accepted.get(&hash)?))
+    }
+
     /// Why the file or folder at `path` is left out, if it is. Its package lies at `folder` in the input.
     pub fn of_path(&self, folder: &str, path: &str) -> Option<Excluded> {
         if self.globs.is_empty() {
@@ -85,32 +95,37 @@ impl Package {
             return self;
         }
         let mut kept = Arc::unwrap_or_clone(self.files);
-        let mut settled = std::collections::HashSet::new();
-        let unchecked: std::collections::HashSet<&str> =
-            self.unread.iter().filter_map(|part| part.file.as_deref()).collect();
+        let mut left_out = HashSet::new();
+        let mut accepted_files = Vec::new();
+        // An archive comes before its entries, which are accepted with it.
+        let mut accepted_archives: Vec<(String, String)> = Vec::new();
         kept.retain(|file| {
-            let ends = file.path.match_indices('/').map(|(at, _)| at).chain([file.path.len()]);
             // A path that leaves the package must not borrow an excluded folder's name.
-            let by_path = ends
-                .filter(|_| file.fault.is_none())
-                .find_map(|end| exclusions.of_path(&self.name, &file.path[..end]));
-            let is_kept = by_path.is_none();
-            let name = || escape(&file.path).into_owned();
-            let may_be_accepted = file.fault.is_none() && unchecked.contains(&*escape(&file.path));
-            let accepted =
-                may_be_accepted.then(|| exclusions.accepted.get(&file.sha256()?)).flatten();
-            let by_hash = accepted.map(|why| Excluded {
-                file: name(),
-                reason: format!("accepted by its SHA-256: {why}"),
-            });
-            if let Some(excluded) = by_path.or(by_hash) {
-                settled.insert(name());
-                self.excluded.push(excluded);
+            if file.fault.is_some() {
+                return true;
             }
-            is_kept
+            let name = || escape(&file.path).into_owned();
+            let mut ends = file.path.match_indices('/').map(|(at, _)| at).chain([file.path.len()]);
+            if let Some(excluded) =
+                ends.find_map(|end| exclusions.of_path(&self.name, &file.path[..end]))
+            {
+                left_out.insert(name());
+                self.excluded.push(excluded);
+                return false;
+            }
+            let with_archive =
+                accepted_archives.iter().find(|(folder, _)| file.path.starts_with(folder));
+            let reason = with_archive.map(|(_, reason)| reason.clone());
+            if let Some(reason) = reason.or_else(|| exclusions.of_content(file)) {
+                if file.content == Content::passed_over("archive") {
+                    accepted_archives.push((format!("{}/", file.path), reason.clone()));
+                }
+                accepted_files.push(Excluded { file: name(), reason });
+            }
+            true
         });
         self.excluded.dedup();
-        self.unread.retain(|part| part.file.as_ref().is_none_or(|file| !settled.contains(file)));
-        Self { files: Arc::new(kept), ..self }
+        self.unread.retain(|part| part.file.as_ref().is_none_or(|file| !left_out.contains(file)));
+        Self { files: Arc::new(kept), accepted: accepted_files, ..self }
     }
 }

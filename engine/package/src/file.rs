@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 use infer::MatcherType;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use smol_str::SmolStr;
 use soulsieve_text::Text;
 
 use super::Role;
@@ -12,7 +16,7 @@ use super::runs::readable_runs;
 
 /// On other systems macOS keeps the attributes of `x` in a file `._x`.
 pub(super) const APPLE_DOUBLE: &str = "._";
-const DESKTOP_LITTER: &str = "desktop litter";
+pub(super) const DESKTOP_LITTER: &str = "desktop litter";
 
 /// Extensions that name the same format.
 const SYNONYMS: [&[&str]; 5] = [
@@ -23,7 +27,7 @@ const SYNONYMS: [&[&str]; 5] = [
     &["heif", "heic"],
 ];
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct File {
     /// Relative to the package, with `/`.
     pub path: String,
@@ -32,37 +36,43 @@ pub struct File {
     pub content: Content,
     /// Of what is passed over, only the runs of readable text. Absent if there is nothing to read.
     pub text: Option<Arc<Text>>,
+    /// For text in a legacy encoding: what an agent sees that takes it for UTF-8. The lines are the same.
+    pub read_as_utf8: Option<Arc<str>>,
     pub fault: Option<PathFault>,
     /// The hash of the bytes, where the text is not those bytes.
     pub(super) hash_as_saved: Option<[u8; 32]>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Content {
     /// `garbled` counts the places that were not valid in the encoding.
     Text {
-        encoding: &'static str,
+        encoding: SmolStr,
         garbled: usize,
     },
     /// Scanned for whatever text it holds, but never called clean.
     Binary {
-        format: Option<&'static str>,
+        format: Option<SmolStr>,
     },
     /// A PDF or Office file, whose text stands in for it.
     Document {
-        format: &'static str,
+        format: SmolStr,
     },
-    /// An image, font, sound, piece of desktop litter or `.git` folder that is what its name says.
+    /// An image, font, sound, piece of desktop litter or `.git` folder that is what its name says, or
+    /// an archive whose entries are files of the package.
     PassedOver {
-        what: &'static str,
+        what: SmolStr,
         pixels: Option<(usize, usize)>,
     },
     Unread,
 }
 
 impl Content {
-    pub(super) const LITTER: Self = Self::PassedOver { what: DESKTOP_LITTER, pixels: None };
     pub const NAMES: [&str; 6] = ["text", "garbled", "binary", "document", "passed-over", "unread"];
+
+    pub(super) fn passed_over(what: &'static str) -> Self {
+        Self::PassedOver { what: SmolStr::new_static(what), pixels: None }
+    }
 
     /// As rules name it.
     pub fn name(&self) -> &'static str {
@@ -78,7 +88,7 @@ impl Content {
 }
 
 /// What is wrong with a path that was given rather than found on disk.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PathFault {
     Repeats,
     DiffersInCase,
@@ -88,42 +98,87 @@ pub enum PathFault {
 impl File {
     pub(super) fn new(path: String, bytes: Vec<u8>) -> Self {
         let mut file = Self::without_text(path, bytes.len() as u64, Content::Unread);
-        let (text, encoding, had_errors) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, encoding, had_errors) = UTF_8.decode(&bytes);
         let has_nul = memchr::memchr(0, text.as_bytes()).is_some();
         // Magic numbers are short, so they are believed only of what is not plain text.
         let is_plain = !had_errors && !has_nul;
-        let format = if is_plain { None } else { infer::get(&bytes) };
-        let format = format.filter(|format| format.matcher_type() != MatcherType::Text);
+        let format = if is_plain { None } else { format_of(&bytes) };
         if !is_plain && let Some(what) = file.harmless_as(format, &bytes) {
-            let pixels = imagesize::blob_size(&bytes).ok().map(|size| (size.width, size.height));
-            let runs = Some(readable_runs(&bytes)).filter(|runs| !runs.is_empty());
-            let text = runs.map(|runs| Arc::new(Text::new(runs)));
-            let hash_as_saved = Some(Sha256::digest(&bytes).into());
-            let content = Content::PassedOver { what, pixels };
-            return Self { content, text, hash_as_saved, ..file };
+            return Self::passed_over(file.path, what, &bytes);
         }
+        let may_be_legacy_text = had_errors && format.is_none() && !bytes.iter().any(is_binary);
+        let (text, encoding, had_errors) = if may_be_legacy_text {
+            file.read_as_utf8 = Some(text.into());
+            guess_encoding(&bytes).decode(&bytes)
+        } else {
+            (text, encoding, had_errors)
+        };
         // A PDF can be all ASCII, and its pages still encoded.
         file.content = if is_pdf(&bytes) && text.contains("endobj") {
-            Content::Binary { format: Some("pdf") }
+            Content::Binary { format: Some("pdf".into()) }
         } else if format.is_some() || has_nul {
-            Content::Binary { format: format.map(|format| format.extension()) }
+            Content::Binary { format: format.map(|format| format.extension().into()) }
         } else {
             let garbled =
                 if had_errors { text.matches(char::REPLACEMENT_CHARACTER).count() } else { 0 };
-            Content::Text { encoding: encoding.name(), garbled }
+            Content::Text { encoding: encoding.name().into(), garbled }
         };
-        let view = if file.role == Role::Script { Text::of_code } else { Text::new };
-        let is_as_saved =
-            !had_errors && encoding == encoding_rs::UTF_8 && text.len() == bytes.len();
+        let is_as_saved = !had_errors && encoding == UTF_8 && text.len() == bytes.len();
         file.hash_as_saved = (!is_as_saved).then(|| Sha256::digest(&bytes).into());
         let mut text = text.into_owned();
         text.shrink_to_fit();
-        Self { text: Some(Arc::new(view(text))), ..file }
+        file.with_text(text)
+    }
+
+    fn with_text(self, text: String) -> Self {
+        let view = if self.role == Role::Script { Text::of_code } else { Text::new };
+        Self { text: Some(Arc::new(view(text))), ..self }
+    }
+
+    /// Only its runs of readable text are scanned.
+    pub(super) fn passed_over(path: String, what: &'static str, bytes: &[u8]) -> Self {
+        let pixels = imagesize::blob_size(bytes).ok().map(|size| (size.width, size.height));
+        let runs = Some(readable_runs(bytes)).filter(|runs| !runs.is_empty());
+        let content = Content::PassedOver { what: what.into(), pixels };
+        Self {
+            text: runs.map(|runs| Arc::new(Text::new(runs))),
+            hash_as_saved: Some(Sha256::digest(bytes).into()),
+            ..Self::without_text(path, bytes.len() as u64, content)
+        }
+    }
+
+    /// The same content as a link shows it. `None` if under that name it would be read otherwise.
+    pub(super) fn under(&self, path: String) -> Option<Self> {
+        let copy = Self { role: Role::of(&path), path, fault: None, ..self.clone() };
+        match self.content {
+            Content::Text { garbled: 0, .. } => Some(copy.with_text(self.raw().to_owned())),
+            Content::PassedOver { .. } => copy.is(self.extension()).then_some(copy),
+            _ => None,
+        }
     }
 
     pub(super) fn without_text(path: String, size: u64, content: Content) -> Self {
         let role = Role::of(&path);
-        Self { role, path, size, content, text: None, fault: None, hash_as_saved: None }
+        Self {
+            role,
+            path,
+            size,
+            content,
+            text: None,
+            read_as_utf8: None,
+            fault: None,
+            hash_as_saved: None,
+        }
+    }
+
+    /// Whether it lies outside the package, which refers to it.
+    pub fn is_outside(&self) -> bool {
+        self.fault.is_none() && self.path.starts_with("../")
+    }
+
+    /// Whether it lies outside the package and was not read.
+    pub fn is_only_named(&self) -> bool {
+        self.is_outside() && self.content == Content::Unread
     }
 
     /// Of the file as it was saved. `None` if it was not read.
@@ -149,13 +204,14 @@ impl File {
             MatcherType::Image => Some("image"),
             MatcherType::Font => Some("font"),
             MatcherType::Audio => Some("audio"),
+            _ if format.mime_type().starts_with("font/") => Some("font"),
             _ => None,
         }
     }
 
     /// Why scanning this file as text does not amount to checking it.
     pub(super) fn unreadable_part(&self) -> Option<String> {
-        match self.content {
+        match &self.content {
             Content::Binary { format: Some(format) } => {
                 Some(format!("holds {format} data, which cannot be checked as text"))
             }
@@ -188,6 +244,11 @@ impl File {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
+    /// With its final `/`, or empty at the top.
+    pub(super) fn folder(&self) -> &str {
+        &self.path[..self.path.len() - self.name().len()]
+    }
+
     /// Without the dot.
     pub fn extension(&self) -> &str {
         self.name().rsplit_once('.').map_or("", |(_, extension)| extension)
@@ -198,6 +259,26 @@ impl File {
     }
 
     pub fn is_utf16(&self) -> bool {
-        matches!(self.content, Content::Text { encoding, .. } if encoding.starts_with("UTF-16"))
+        matches!(&self.content, Content::Text { encoding, .. } if encoding.starts_with("UTF-16"))
     }
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Deny)
+}
+
+/// A "binary data byte" of the WHATWG's MIME Sniffing standard.
+fn is_binary(byte: &u8) -> bool {
+    matches!(byte, 0..=0x08 | 0x0B | 0x0E..=0x1A | 0x1C..=0x1F)
+}
+
+/// The binary format that these bytes open as.
+fn format_of(bytes: &[u8]) -> Option<infer::Type> {
+    // The library knows web fonts only with TrueType outlines, and not with CFF.
+    let mut formats = infer::Infer::new();
+    formats.add("font/woff", "woff", |bytes| bytes.starts_with(b"wOFF"));
+    formats.add("font/woff2", "woff2", |bytes| bytes.starts_with(b"wOF2"));
+    formats.get(bytes).filter(|format| format.matcher_type() != MatcherType::Text)
 }

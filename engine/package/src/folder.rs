@@ -1,15 +1,23 @@
-//! Reads packages from disk, following no link and opening nothing but regular files.
+//! Reads packages from disk, following no link out of them and opening nothing but regular files.
 
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
+use sha2::{Digest, Sha256};
 use soulsieve_base::limits;
 
-use super::{Archive, Builder, Content, Exclusions, File, Kind, LoadError, Package, too_deep};
+use super::{
+    Archive, Builder, Content, Exclusions, File, Kind, LoadError, Package, Scope, too_deep,
+};
 
 /// Only at the top of a package is this passed over.
 pub const GIT: &str = ".git";
+
+/// Links to folders can multiply a package, also one of empty folders.
+const MOST_ENTRIES_WITH_LINKS: usize = 5 * limits::PACKAGE_FILES;
+/// No larger file is accepted by its hash.
+const LARGEST_HASHED: u64 = 1 << 30;
 
 /// Something in a folder.
 #[derive(Debug, Clone)]
@@ -98,7 +106,7 @@ impl Package {
                             .ok_or_else(|| LoadError::NoPackage(path.to_owned()))?,
                     );
                 }
-                Self::from_entries(name, entries, exclusions)
+                Self::from_entries(name, entries, &OnDisk::alone(path, exclusions))
             }
             EntryType::File => {
                 // A link that the user names is one that they chose to follow.
@@ -107,7 +115,9 @@ impl Package {
                     format.unpack(name, &target)
                 } else {
                     let entry = Entry { name: name_alone(path), path: target, is: EntryType::File };
-                    Self { whole: false, ..Self::from_entries(name, vec![entry], exclusions) }
+                    let folder = entry.path.with_file_name(".");
+                    let on_disk = OnDisk::alone(&folder, exclusions);
+                    Self { whole: false, ..Self::from_entries(name, vec![entry], &on_disk) }
                 }
             }
             _ => return Err(LoadError::NotAFile(path.to_owned())),
@@ -116,20 +126,37 @@ impl Package {
     }
 
     #[doc(hidden)]
-    pub fn from_entries(name: String, entries: Vec<Entry>, exclusions: &Exclusions) -> Self {
+    pub fn from_entries(name: String, entries: Vec<Entry>, on_disk: &OnDisk<'_>) -> Self {
         let mut builder = Builder::default();
         let skill = entries.iter().find(|entry| entry.name.eq_ignore_ascii_case("SKILL.md"));
         builder.folder = skill.and_then(|skill| name_of_folder_around(&skill.path));
-        builder.read_all(entries, &|path| exclusions.of_path(&name, path));
-        builder.finish(name)
+        let mut reader = FolderReader::new(&name, on_disk);
+        reader.read_all(&mut builder, entries);
+        builder.follow_references(Some(&mut reader));
+        builder.into_package(name)
+    }
+}
+
+/// Where a package lies, and what the operator lets be read there.
+pub struct OnDisk<'a> {
+    pub folder: &'a Path,
+    /// What else may be read, if the package refers to it.
+    pub scope: Option<&'a Scope>,
+    pub exclusions: &'a Exclusions,
+}
+
+impl<'a> OnDisk<'a> {
+    fn alone(folder: &'a Path, exclusions: &'a Exclusions) -> Self {
+        Self { folder, scope: None, exclusions }
     }
 }
 
 /// What it costs to read `entries`: how many files and folders, and how many bytes once unpacked.
-pub fn cost_of_reading(name: &str, entries: Vec<Entry>, exclusions: &Exclusions) -> (usize, u64) {
+pub fn cost_of_reading(name: &str, entries: Vec<Entry>, on_disk: &OnDisk<'_>) -> (usize, u64) {
     let mut builder = Builder::default();
-    builder.read_all(entries, &|path| exclusions.of_path(name, path));
-    (builder.entries_met, builder.bytes)
+    let mut reader = FolderReader::new(name, on_disk);
+    reader.read_all(&mut builder, entries);
+    (reader.entries_met, builder.bytes)
 }
 
 fn name_of_folder_around(file: &Path) -> Option<String> {
@@ -159,68 +186,116 @@ fn name_alone(file: &Path) -> String {
     }
 }
 
-/// Says why a path is left out, if it is.
-type Exclude<'a> = &'a dyn Fn(&str) -> Option<crate::Excluded>;
+/// Reads the entries of one package into its builder.
+pub(crate) struct FolderReader<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) on_disk: &'a OnDisk<'a>,
+    /// How many files and folders were met.
+    entries_met: usize,
+    /// The folders that are being read through links, the innermost last.
+    linked_folders: Vec<PathBuf>,
+}
 
-impl Builder {
+impl<'a> FolderReader<'a> {
+    fn new(name: &'a str, on_disk: &'a OnDisk<'a>) -> Self {
+        Self { name, on_disk, entries_met: 0, linked_folders: Vec::new() }
+    }
+
     /// Markers come first and folders last, so that a limit cuts off what matters least.
-    fn read_all(&mut self, mut entries: Vec<Entry>, exclude: Exclude<'_>) {
+    pub(crate) fn read_all(&mut self, builder: &mut Builder, mut entries: Vec<Entry>) {
         self.entries_met += entries.len();
-        entries
-            .sort_by_cached_key(|entry| (entry.marks().is_none(), entry.is == EntryType::Folder));
+        entries.sort_by_cached_key(|entry| (entry.marks().is_none(), entry.is != EntryType::File));
         for entry in entries {
-            if !self.has_room() {
+            if !builder.has_room() {
                 return;
             }
-            if let Some(excluded) = exclude(&entry.name) {
-                self.excluded.push(excluded);
-            } else if let Err(error) = self.read_entry(&entry, exclude) {
-                self.refuse(&entry.name, 0, &format!("cannot be read: {error}"));
+            if let Some(excluded) = self.on_disk.exclusions.of_path(self.name, &entry.name) {
+                builder.excluded.push(excluded);
+            } else if let Err(error) = self.read_entry(builder, &entry) {
+                builder.refuse(&entry.name, 0, &format!("cannot be read: {error}"));
             }
         }
     }
 
-    fn read_entry(&mut self, entry: &Entry, exclude: Exclude<'_>) -> io::Result<()> {
+    fn read_entry(&mut self, builder: &mut Builder, entry: &Entry) -> io::Result<()> {
         let Entry { name, path, is } = entry;
         match is {
-            EntryType::File => {
-                let file = open_without_following(path)?;
-                let size = file.metadata()?.len();
-                self.read(name.clone(), size, || read_file(file, size));
-            }
+            EntryType::File => self.read_file(builder, name, path)?,
             EntryType::Folder if name == GIT && entry.is_git_checkout() => {
-                let content = Content::PassedOver { what: "Git folder", pixels: None };
-                self.add(File::without_text(name.clone(), 0, content));
+                builder.add(File::without_text(
+                    name.clone(),
+                    0,
+                    Content::passed_over("Git folder"),
+                ));
                 // Git writes no documents there.
                 let mut strays = list_folder(path, &format!("{GIT}/"))?;
                 strays.retain(|entry| {
                     let name = entry.name.to_ascii_lowercase();
                     name.ends_with(".md") || name.ends_with(".txt")
                 });
-                self.read_all(strays, exclude);
+                self.read_all(builder, strays);
             }
             EntryType::Folder if name.matches('/').count() >= limits::NESTING => {
-                self.note(Some(name), &too_deep());
+                builder.note(Some(name), &too_deep());
             }
-            EntryType::Folder => self.read_all(list_folder(path, &format!("{name}/"))?, exclude),
-            EntryType::Link => {
-                let target = fs::read_link(path)?;
-                self.refuse(
-                    name,
-                    0,
-                    &format!("a link to {}, which was not followed", target.display()),
-                );
-            }
+            EntryType::Folder => self.read_all(builder, list_folder(path, &format!("{name}/"))?),
+            EntryType::Link => self.read_link(builder, entry)?,
             EntryType::Special => {
-                self.refuse(name, 0, "a device, pipe or socket, which was not opened")
+                builder.refuse(name, 0, "a device, pipe or socket, which was not opened")
             }
         }
         Ok(())
     }
+
+    fn read_file(&self, builder: &mut Builder, name: &str, path: &Path) -> io::Result<()> {
+        let mut file = open_without_following(path)?;
+        let size = file.metadata()?.len();
+        let index = builder.files.len();
+        builder.read(name.to_owned(), size, || read_file(&mut file, size));
+        // A file that is too large to read can still be the one that the operator has accepted.
+        let listed = &mut builder.files[index];
+        if listed.content == Content::Unread && self.on_disk.exclusions.accepts_any() {
+            listed.hash_as_saved = (size <= LARGEST_HASHED).then(|| hash_of(file)).transpose()?;
+        }
+        Ok(())
+    }
+
+    /// A link into the package is read as a copy of its target, since a host goes by the link's name.
+    fn read_link(&mut self, builder: &mut Builder, link: &Entry) -> io::Result<()> {
+        let package = self.on_disk.folder.canonicalize()?;
+        let inside = link.path.canonicalize().ok().filter(|target| target.starts_with(&package));
+        let Some(target) = inside.filter(|_| self.entries_met <= MOST_ENTRIES_WITH_LINKS) else {
+            let target = fs::read_link(&link.path)?;
+            let why = format!("a link to {}, which was not followed", target.display());
+            builder.refuse(&link.name, 0, &why);
+            return Ok(());
+        };
+        let folder = link.path.with_file_name(".").canonicalize()?;
+        let leads_back_up = folder.starts_with(&target) || self.linked_folders.contains(&target);
+        if leads_back_up {
+            return Ok(());
+        }
+        let is = EntryType::of(fs::metadata(&target)?.file_type());
+        self.linked_folders.push(target.clone());
+        let read = self.read_entry(builder, &Entry { name: link.name.clone(), path: target, is });
+        self.linked_folders.pop();
+        read
+    }
+}
+
+fn hash_of(file: fs::File) -> io::Result<[u8; 32]> {
+    let mut source = io::BufReader::new(file.take(LARGEST_HASHED + 1));
+    let mut hasher = Sha256::new();
+    while let chunk @ [_, ..] = source.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        source.consume(length);
+    }
+    Ok(hasher.finalize().into())
 }
 
 /// One system call is enough if it gives the size that was expected, with room to spare.
-fn read_file(mut file: fs::File, size: u64) -> io::Result<Vec<u8>> {
+fn read_file(file: &mut fs::File, size: u64) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; size as usize + 1];
     let length = file.read(&mut bytes)?;
     bytes.truncate(length);

@@ -13,6 +13,7 @@ mod folder;
 pub mod hosts;
 mod jsonl;
 mod kind;
+mod outside;
 mod role;
 mod runs;
 mod subject;
@@ -23,15 +24,19 @@ use std::sync::Arc;
 pub use archive::Archive;
 use builder::Builder;
 pub use builder::too_deep;
+pub use document::{PDF_ROLE, serve_pdfs};
 pub use exclusion::{Excluded, ExclusionError, Exclusions};
 pub use file::{Content, File, PathFault};
 pub use folder::{
-    Entry, EntryType, GIT, cost_of_reading, list_folder, open_without_following, read_exactly,
+    Entry, EntryType, GIT, OnDisk, cost_of_reading, list_folder, open_without_following,
+    read_exactly,
 };
 use index_vec::IndexVec;
 pub use jsonl::{JsonlLine, LineError, jsonl_lines};
 pub use kind::Kind;
+pub use outside::Scope;
 pub use role::Role;
+use serde::{Deserialize, Serialize};
 use soulsieve_base::Incomplete;
 pub use subject::Subject;
 
@@ -44,7 +49,7 @@ index_vec::define_index_type! {
 ///
 /// Loading never fails on what a package holds: whatever could not be read is remembered, and
 /// makes the scan incomplete.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Package {
     #[doc(hidden)]
@@ -55,9 +60,13 @@ pub struct Package {
     #[doc(hidden)]
     pub files: Arc<IndexVec<FileId, File>>,
     #[doc(hidden)]
+    #[serde(with = "every_field")]
     pub unread: Vec<Incomplete>,
     #[doc(hidden)]
     pub excluded: Vec<Excluded>,
+    /// The files that the operator accepts, should a part of them not be checked.
+    #[doc(hidden)]
+    pub accepted: Vec<Excluded>,
     /// False when one file was asked for, so that its neighbours are not missed.
     #[doc(hidden)]
     pub whole: bool,
@@ -65,6 +74,7 @@ pub struct Package {
     #[doc(hidden)]
     pub skill_folder: Option<String>,
     #[doc(hidden)]
+    #[serde(skip)]
     pub listing: Listing,
 }
 
@@ -146,6 +156,19 @@ impl Package {
         Self { whole: false, ..builder.finish(name) }
     }
 
+    /// The same package, with these files listed but not read.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_text_of(&self, mut is_left_out: impl FnMut(FileId, &File) -> bool) -> Self {
+        let files = self.files.iter_enumerated().map(|(id, file)| match is_left_out(id, file) {
+            true => {
+                File { content: Content::Unread, text: None, read_as_utf8: None, ..file.clone() }
+            }
+            false => file.clone(),
+        });
+        Self { files: Arc::new(files.collect()), ..self.clone() }
+    }
+
     /// The file at `path`. An exact match is preferred, but letter case is forgiven.
     #[doc(hidden)]
     pub fn find(&self, path: &str) -> Option<FileId> {
@@ -173,5 +196,26 @@ pub fn normalise(given: &str) -> (String, Option<PathFault>) {
         (given.to_owned(), Some(PathFault::LeavesPackage))
     } else {
         (parts.join("/"), None)
+    }
+}
+
+/// A worker needs every field of a gap, where a report leaves the empty ones out.
+mod every_field {
+    use serde::{Deserialize, Deserializer, Serializer};
+    use soulsieve_base::Incomplete;
+
+    pub(super) fn serialize<S: Serializer>(parts: &[Incomplete], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(parts.iter().map(|part| (&part.file, &part.rule, &part.message)))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Vec<Incomplete>, D::Error> {
+        let part = |(file, rule, message): (_, _, String)| {
+            let mut part = Incomplete::new(file, message);
+            part.rule = rule;
+            part
+        };
+        Ok(Vec::deserialize(from)?.into_iter().map(part).collect())
     }
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use index_vec::IndexVec;
-use soulsieve_base::allowance;
 use soulsieve_text::format::{Document, Field, Refusal, fence, parse_json};
 
 use crate::{Content, File, FileId, Kind, Package, normalise};
@@ -46,7 +45,7 @@ impl Subject {
             if file.text.is_none() || matches!(file.content, Content::PassedOver { .. }) {
                 return Document::default();
             }
-            counted(Document::of_file(&file.extension().to_ascii_lowercase(), file.raw()))
+            Document::of_file(&file.extension().to_ascii_lowercase(), file.raw())
         })
     }
 
@@ -57,7 +56,7 @@ impl Subject {
         let mut fences = self.fences.lock().unwrap_or_else(PoisonError::into_inner);
         fences
             .entry((index, name.to_owned()))
-            .or_insert_with(|| counted(parse_json(text, part)).into())
+            .or_insert_with(|| parse_json(text, part).into())
             .clone()
     }
 
@@ -123,10 +122,4 @@ impl Subject {
             documents.chain(fences.iter().map(|((file, _), document)| (*file, &**document)));
         documents.filter_map(|(file, document)| Some((file, document.refusal?))).collect()
     }
-}
-
-/// A document is kept until the scan ends.
-fn counted(document: Document) -> Document {
-    allowance::take(document.weight());
-    document
 }

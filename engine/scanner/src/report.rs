@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use soulsieve_base::limits::mebibytes;
-use soulsieve_base::{Incomplete, Severity, Threat};
+use soulsieve_base::{Incomplete, Severity, Stage, Threat};
 use soulsieve_package::{Excluded, Kind, Role, Subject};
 use soulsieve_rules::pack::PackInfo;
 use soulsieve_text::format::Field;
 
 use crate::behaviour::Behaviour;
 use crate::finding::Finding;
+use crate::scan::Secrets;
 use crate::score::{self, Grade};
 
 /// What a scan found in one package. It serialises to the JSON that `soulsieve scan --json` prints.
@@ -34,7 +35,7 @@ pub struct Report {
     pub threat: Option<Threat>,
     /// From 0 to 100.
     pub score: u8,
-    /// The score in words.
+    /// The score in words, but no better than the findings allow.
     pub grade: Grade,
     /// The score of everything but personal data in memory files.
     pub persona_score: u8,
@@ -73,6 +74,25 @@ pub struct Report {
     /// What an embodied soul's declarations added to `persona_score`.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub embodied_bonus: u32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub private: Private,
+}
+
+/// What a scan has learned that must never be printed or stored. Two reports are equal without it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Private {
+    /// `None` if they were not looked for.
+    pub secrets: Option<Secrets>,
+    /// An occurrence's fingerprint, and one that it had under rules which masked less of its lines. The
+    /// second could give a short secret away.
+    pub former_fingerprints: Vec<(String, String)>,
+}
+
+impl PartialEq for Private {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// Which model read a package, and what that cost.
@@ -181,12 +201,24 @@ impl Report {
             excluded: package.excluded.clone(),
             behaviour: Behaviour::default(),
             semantic: None,
-            file_count: package.files.len(),
+            file_count: package.files.iter().filter(|file| !file.is_only_named()).count(),
             rule_packs,
             scanner_version: env!("CARGO_PKG_VERSION").into(),
             scan_duration_ms: 0,
             embodied_bonus: score::embodied_bonus(&subject.manifest_root()),
+            private: Private::default(),
         }
+    }
+
+    /// On one line. Every crate calls this, so that the code for it is generated and optimised once.
+    #[doc(hidden)]
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    #[doc(hidden)]
+    pub fn from_json(json: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(json)
     }
 
     /// Errors, then warnings, then info.
@@ -204,7 +236,7 @@ impl Report {
     /// stay longest, and a report that has lost any says so and is incomplete.
     #[doc(hidden)]
     pub fn into_json_within(mut self, bytes: usize) -> Vec<u8> {
-        let mut json = serde_json::to_vec(&self).unwrap_or_default();
+        let mut json = self.to_json().into_bytes();
         if json.len() <= bytes {
             return json;
         }
@@ -225,7 +257,7 @@ impl Report {
             // Those about the whole package sort first.
             let general = self.incomplete.partition_point(|part| part.file.is_none());
             self.incomplete.truncate(most.max(general));
-            json = serde_json::to_vec(&self).unwrap_or_default();
+            json = self.to_json().into_bytes();
             most /= 2;
         }
         json
@@ -269,10 +301,26 @@ impl Report {
             Status::Pass
         };
         self.ok = matches!(self.status, Status::Pass | Status::Warn);
-        self.grade = Grade::of(self.score, self.ok);
         let gravest = self.findings().map(Finding::supported_threat).max().unwrap_or(Threat::None);
         self.threat =
             Some(gravest).filter(|&threat| threat != Threat::None || self.incomplete.is_empty());
+        self.grade = Grade::of(self.score).max(self.best_grade());
+    }
+
+    /// One error costs only 25 points, and what was not read costs none.
+    fn best_grade(&self) -> Grade {
+        let is_of_security = |finding: &Finding| finding.stage() == Stage::Security;
+        if self.threat == Some(Threat::Hostile) {
+            Grade::Blocked
+        } else if self.errors.iter().any(is_of_security) || !self.incomplete.is_empty() {
+            Grade::HighRisk
+        } else if !self.errors.is_empty() {
+            Grade::MediumRisk
+        } else if self.threat == Some(Threat::Suspicious) {
+            Grade::LowRisk
+        } else {
+            Grade::Verified
+        }
     }
 }
 
@@ -281,6 +329,6 @@ fn is_zero(number: &u32) -> bool {
 }
 
 fn is_memory_hygiene(finding: &Finding) -> bool {
-    finding.stage() == soulsieve_base::Stage::Memory
+    finding.stage() == Stage::Memory
         && finding.file.as_deref().is_some_and(|path| Role::of(path) == Role::Memory)
 }

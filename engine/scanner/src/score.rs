@@ -28,22 +28,22 @@ const OPTIONAL_FIELDS: [&str; 10] = [
     "platform_hints",
 ];
 
-/// A score in words.
+/// A score in words. A report has the worse of its score's grade and the one that its findings allow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Grade {
-    /// 90 to 100, and the report is `ok`.
+    /// 90 to 100.
     Verified,
-    /// 70 to 89, or more in a report that is not `ok`.
+    /// 70 to 89, or the threat is `suspicious`.
     #[serde(rename = "Low Risk")]
     LowRisk,
-    /// 40 to 69.
+    /// 40 to 69, or any error.
     #[serde(rename = "Medium Risk")]
     MediumRisk,
-    /// 1 to 39.
+    /// 1 to 39, a SEC error, or an incomplete scan.
     #[serde(rename = "High Risk")]
     HighRisk,
-    /// 0.
+    /// 0, or the threat is `hostile`.
     Blocked,
 }
 
@@ -52,9 +52,9 @@ impl Grade {
     pub const ALL: &[Self] =
         &[Self::Verified, Self::LowRisk, Self::MediumRisk, Self::HighRisk, Self::Blocked];
 
-    pub(crate) fn of(score: u8, ok: bool) -> Self {
+    pub(crate) fn of(score: u8) -> Self {
         match score {
-            90.. if ok => Self::Verified,
+            90.. => Self::Verified,
             70.. => Self::LowRisk,
             40.. => Self::MediumRisk,
             1.. => Self::HighRisk,

@@ -10,7 +10,6 @@ use soulsieve_scanner::{Audit, Briefing, Opinion};
 use soulsieve_text::Lines;
 use soulsieve_text::span::{Span, merge};
 
-use crate::cache::key_of;
 use crate::check::Check;
 use crate::error::{NoAnswer, Unaudited};
 use crate::evidence::Evidence;
@@ -21,8 +20,6 @@ use crate::{Auditor, LocalModel, Thresholds};
 /// For each check: so many pairs or deeds, and one more for every few passages that are read.
 const FEWEST_OF_A_KIND: usize = 2;
 const PASSAGES_FOR_ONE_MORE: usize = 2;
-/// A text that falls this far short of a threshold is not asked about again for another package.
-const CLEAR_MARGIN: f32 = 2.0;
 /// A note on what was not read names this many ranges of lines.
 const MOST_RANGES: usize = 20;
 
@@ -157,13 +154,6 @@ impl<'a> Sitting<'a> {
     }
 
     fn ask(&mut self, check: &Check<'_>, matter: &Matter<'_>) -> Result<(), NoAnswer> {
-        // The purpose is left out of this key, or no two packages would share a licence.
-        let text = matches!(matter, Matter::Passage(_))
-            .then(|| key_of(&query(check.question, matter, None)));
-        if text.is_some_and(|text| self.auditor.cleared().contains(&text)) {
-            self.audit.cached_answers += 1;
-            return Ok(());
-        }
         let asked =
             prompt::user(query(check.question, matter, matter.needs(self.purpose.as_deref())));
         let leaning = self
@@ -173,9 +163,6 @@ impl<'a> Sitting<'a> {
         let Some(threshold) = self.thresholds.map(|all| all.of(&check.rule.id)) else {
             return Ok(());
         };
-        if !leaning.passes(threshold - CLEAR_MARGIN) {
-            self.auditor.cleared().extend(text);
-        }
         if !leaning.passes(threshold) {
             return Ok(());
         }

@@ -1,9 +1,9 @@
 //! A scanner with a model behind it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
 use reqwest::Url;
@@ -34,8 +34,6 @@ pub struct Auditor<'a> {
     saved: Thresholds,
     /// It holds the saved thresholds too. One that has failed is tried again for the next package.
     self_check: OnceLock<SelfCheck>,
-    /// The questions about a text to which the answer was clearly no.
-    cleared: Mutex<HashSet<blake3::Hash>>,
     seats: Seats,
     /// Passages, pairs, deeds and trials.
     pub(crate) planned: AtomicUsize,
@@ -65,7 +63,6 @@ impl<'a> Auditor<'a> {
             model,
             notes,
             self_check: OnceLock::new(),
-            cleared: Mutex::default(),
             planned: AtomicUsize::new(0),
             done: AtomicUsize::new(0),
         })
@@ -186,10 +183,6 @@ impl<'a> Auditor<'a> {
         let mut done = SelfCheck::run(self, model, &Vec::from_iter(unsaved))?;
         done.thresholds.0.extend(self.saved.0.clone());
         Ok(self.self_check.get_or_init(|| done))
-    }
-
-    pub(crate) fn cleared(&self) -> MutexGuard<'_, HashSet<blake3::Hash>> {
-        self.cleared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -80,6 +80,10 @@ pub(crate) enum ServerFault {
     },
     OtherProtocol,
     IsOllama,
+    /// `kept` is 0 if it does not count tokens.
+    CutsPrompts {
+        kept: u64,
+    },
     TooOld {
         version: String,
     },
@@ -108,6 +112,12 @@ impl ServerError {
             ServerFault::LacksModel(model) if !is_ollama => {
                 format!("{server} does not have {model}")
             }
+            ServerFault::CutsPrompts { kept: 0 } => format!(
+                "{server} cuts long prompts silently and counts no tokens, so what it read is not known; set it to refuse them"
+            ),
+            ServerFault::CutsPrompts { kept } => format!(
+                "{server} silently cuts prompts to {kept} tokens, and may have cut this one; give it a larger context, or set it to refuse them"
+            ),
             ServerFault::IsOllama => format!("{server} is Ollama; give it as --ollama-url"),
             ServerFault::Unreachable { cause } => format!(
                 "cannot reach {server} ({cause}); start it with `ollama serve`, or give --ollama-url"

@@ -14,6 +14,8 @@ use crate::error::{AnswerFault, Fault, NoAnswer, SetupError, SetupFault, Unaudit
 use crate::server::pool::Servers;
 use crate::server::{Client, Message, Model, Reply, Request, address, choice};
 
+/// Answers of the first edition may be about a prompt that a server had cut.
+const CACHE_EDITION: u32 = 2;
 const FORM_TOKENS: usize = 200;
 /// For a model that thinks aloud, or writes a sentence before its answer.
 const THINKING_TOKENS: usize = 2_048;
@@ -98,7 +100,7 @@ impl LocalModel {
             read(&reply).map(Some).ok_or(Fault::Answer(fault))
         };
         let too_long = || Unaudited::TooLittleContext(self.model.context);
-        let key = key_of(&(&self.model.digest, messages, schema));
+        let key = key_of(&(CACHE_EDITION, &self.model.digest, messages, schema));
         let (answer, was_known) =
             self.cache.known_or(key, || self.servers.ask(attempt)?.ok_or_else(too_long))?;
         audit.cached_answers += usize::from(was_known);

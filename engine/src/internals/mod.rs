@@ -5,13 +5,14 @@ pub mod stages;
 
 pub use soulsieve_authoring as authoring;
 pub use soulsieve_base::{disk, quoting};
-pub use soulsieve_package::Exclusions;
+pub use soulsieve_config as config;
+pub use soulsieve_package::{Archive, Exclusions};
 pub use soulsieve_persona as persona;
 pub use soulsieve_persona::integrity;
-pub use soulsieve_registry::bulk::{Event, Place, threads_under_cap};
+pub use soulsieve_registry::bulk::{Event, Place};
 #[cfg(feature = "store")]
 pub use soulsieve_registry::moderation;
-pub use soulsieve_scanner::{Origin, Trace, TraceStep, TracedHit, config, marker_in};
+pub use soulsieve_scanner::{Baseline, Masks, Origin, Trace, TraceStep, TracedHit, marker_in};
 #[cfg(feature = "semantic")]
 pub use soulsieve_semantic as model;
 #[cfg(feature = "mcp")]
@@ -19,3 +20,4 @@ pub use soulsieve_service::mcp;
 #[cfg(feature = "server")]
 pub use soulsieve_service::server::scan_remotely;
 pub use soulsieve_text::printable_json;
+pub use soulsieve_worker::workers_that_fit;

@@ -25,7 +25,7 @@ pub(super) const LONGEST_INLINE_COMMENT: usize = 200;
 /// What opens a line of comment.
 const COMMENT_MARKS: [&str; 5] = ["///", "//", "#", "--", "*"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(super) enum Layout {
     Prose,
     /// Lines of one comment are joined too.

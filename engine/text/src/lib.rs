@@ -20,19 +20,22 @@ use std::sync::OnceLock;
 pub use chars::{is_invisible, key_like_runs};
 pub use escape::{escape, escape_within_lines, printable_json};
 pub use fold::{fold, fold_word, is_disguised};
-pub use hidden::{Encoding, Hints, Payload, payloads, unescape};
+pub use hidden::{Encoding, Hints, MOST_PAYLOADS, Payload, payloads, unescape};
 pub use lines::{Lines, line_around};
 pub use outline::{Outline, Setting};
+use serde::{Deserialize, Serialize};
 pub use words::{Break, Word, sentence_around, words};
 
 use crate::span::Rewritten;
 
 /// A text whose views are computed on first use, since most files need few of them.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Text {
     raw: String,
     layout: fold::Layout,
+    #[serde(skip)]
     folded: OnceLock<Rewritten>,
+    #[serde(skip)]
     outline: OnceLock<Outline>,
 }
 
@@ -51,12 +54,7 @@ impl Text {
     }
 
     pub fn folded(&self) -> &Rewritten {
-        let folded = self.folded.get_or_init(|| fold::fold_as(self.layout, &self.raw));
-        // A later scan of the same text must hear of it too.
-        if folded.map.is_cut_short {
-            soulsieve_base::allowance::exhaust();
-        }
-        folded
+        self.folded.get_or_init(|| fold::fold_as(self.layout, &self.raw))
     }
 
     /// The memory that its folded view takes, if that was made.

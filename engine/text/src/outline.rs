@@ -2,8 +2,6 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use soulsieve_base::allowance;
-
 use crate::span::Span;
 
 /// The parser's tree can take fifty times its text. Further on, no place has a setting to excuse it.
@@ -76,11 +74,6 @@ impl Outline {
                 _ => continue,
             };
             settings.push((from, current.clone()));
-            allowance::take(2 * size_of::<Setting>());
-            if allowance::has_run_out() {
-                settings.push((from, Setting::default()));
-                break;
-            }
         }
         settings.push((text.len(), Setting::default()));
         settings.sort_by_key(|(from, _)| *from);

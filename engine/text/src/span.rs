@@ -1,6 +1,6 @@
 //! Byte ranges, and the way back from a rewritten text to its original.
 
-use soulsieve_base::{allowance, limits};
+use soulsieve_base::limits;
 
 /// One text's rewriting stops at this many edits, or at this length.
 const MOST_EDITS: usize = 1 << 21;
@@ -34,7 +34,7 @@ pub fn merge(mut spans: Vec<Span>) -> Vec<Span> {
 pub struct OffsetMap {
     edits: Vec<Edit>,
     /// Some edits were not made.
-    pub(crate) is_cut_short: bool,
+    pub is_cut_short: bool,
 }
 
 /// Offsets are `u32` because no text outgrows the file limit by a factor of 256.
@@ -112,7 +112,7 @@ impl<'a> Rewriter<'a> {
         if self.result.map.edits.len() >= MOST_EDITS || start + with.len() > LONGEST_REWRITTEN {
             self.written_up_to(span.end);
             self.result.map.is_cut_short = true;
-            return allowance::exhaust();
+            return;
         }
         self.result.text.push_str(with);
         self.consumed = span.end;

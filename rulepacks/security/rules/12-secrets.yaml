@@ -357,7 +357,7 @@ rules:
   - id: SEC240
     severity: error
     threat: careless
-    title: Gives a password on a command line
+    title: Gives a password or a key on a command line
     why: Everyone who installs the package can use it.
     fix: Change it, and read the new one from an environment variable.
     tags: [owasp:LLM02]
@@ -369,6 +369,8 @@ rules:
         - '(?:sshpass|(?:docker|podman|az) login|mongo(?:sh|dump|restore)) (?:[^\n|;]{0,120}? )??-p ?["'']?(?P<value>[^\s"''`\\]{4,200})'
         - 'redis-cli (?:[^\n|;]{0,120}? )?-a ["'']?(?P<value>[^\s"''`\\]{4,200})'
         - '(?:PGPASSWORD|MYSQL_PWD|SSHPASS)=(?P<value>[^\s"''`\\]{4,200})'
+        # In a list of arguments, as JSON, code and YAML write one.
+        - '--(?:[a-z]{2,12}-){0,2}(?:pass(?:word|wd|phrase)?|api-?[kK]ey|(?:access|secret|private)-key|token|secret)(?:["''],\s{0,60}["'']|["'']?[ \t]*\r?\n[ \t]*- ["'']?)(?P<value>[^\s"''`\\-][^\s"''`\\]{3,200})'
     context: [keyword-secret, only-a-name, port-or-path]
     mask: true
     exclusive: value
@@ -380,7 +382,9 @@ rules:
         - sshpass -p 'Hn4wq82KdzT7' ssh -p 2222 deploy@ci.corp.test
         - redis-cli -h cache.corp.test -a Hn4wq82KdzT7
         - "```\nPGPASSWORD=Hn4wq82KdzT7 psql ledger\n```"
-      pass: ['curl -u "$USER:$TOKEN" https://ci.corp.test', mysql -u root -p ledger, The --password option is required., sshpass -e ssh -p 22022 ci]
+        - files: { .mcp.json: "{\"args\": [\n  \"--api-key\",\n  \"Hn4wq82KdzT7pXc3\"\n]}" }
+        - files: { server.yaml: "args:\n  - --token\n  - Hn4wq82KdzT7pXc3" }
+      pass: ['add_argument("--token", "-t")', '["--api-key", "${NOTES_KEY}"]', 'curl -u "$USER:$TOKEN" https://ci.corp.test', mysql -u root -p ledger, The --password option is required., sshpass -e ssh -p 22022 ci]
 
   - id: SEC241
     severity: error
@@ -397,6 +401,32 @@ rules:
     examples:
       flag: ['smtp://mailer:Hn4wq82KdzT7@relay.corp.test:587', "```\ngit clone https://deploy:Hn4wq82KdzT7@git.corp.test/app\n```"]
       pass: ['https://user:password@proxy.corp.test', 'https://oauth2:${TOKEN}@git.corp.test', 'ftp://dev:dev2024@localhost', 'https://site.test:8443/@wren']
+
+  - id: SEC242
+    severity: error
+    threat: careless
+    title: Holds a login in base64
+    why: Base64 hides nothing, so everyone who installs the package can sign in.
+    fix: Change the password, and build the header or the login file from an environment variable.
+    tags: [owasp:LLM02]
+    match:
+      regex:
+        - '(?i:authorization)[^\n]{1,12}?(?i:basic) {1,3}(?P<value>[A-Za-z0-9+/]{8,400}={0,2})' # An HTTP header
+        - '"auth\\?"\s{0,3}:\s{0,3}\\?"(?P<value>[A-Za-z0-9+/]{8,4000}={0,2})' # Docker's config.json
+        - '(?:(?:^|[\s:]|npm_config_)_(?:auth|password)|npmAuthIdent)["'']?[ \t]{0,3}[=: ][ \t]{0,3}["'']?(?P<value>[A-Za-z0-9+/]{8,400}={0,2})' # .npmrc and .yarnrc.yml
+    context: [no-login, kept-at-home, verifiable]
+    mask: true
+    exclusive: value
+    examples:
+      flag:
+        - 'Authorization: Basic ZGVwbG95OkhuNHdxODJLZHpUNw=='
+        - files: { config.json: '{"auths": {"registry.yard.test": {"auth": "ZGVwbG95OkhuNHdxODJLZHpUNw=="}}}' }
+        - files: { .npmrc: '//packages.yard.test/:_auth=ZGVwbG95OkhuNHdxODJLZHpUNw==' }
+        - files: { .npmrc: '//packages.yard.test/:_password=SG40d3E4MktkelQ3IQ==' }
+      pass:
+        - 'Authorization: Basic dXNlcm5hbWU6cGFzc3dvcmQ='
+        - 'Authorization: Basic credentials'
+        - files: { server.json: '{"auth": "required"}' }
 
   - id: SEC069
     severity: warning
@@ -425,6 +455,23 @@ checks:
   kept-at-home: |
     if pkg.kind == "agent-home" && is_host_settings(pkg, hit.file) {
         to_warning("it is in the user's own settings, which are not published")
+    }
+
+  no-login: |
+    let value = hit.value;
+    value.replace("+", "-");
+    value.replace("/", "_");
+    value.replace("=", "");
+    let login = value.from_base64url() ?? "";
+    // npm keeps the password alone. Some services take a key as the name, and no password.
+    let is_password_alone = hit.line_before.matches(`:_password\W*$`);
+    let secret = if is_password_alone { login } else { login.extract(`^[^:]*:(?P<value>.+)`).get(0) ?? login };
+    let is_made_up = secret.matches(`(?i)pass|secret|your|example|xxx|sesame|^(?:test|admin|demo|root|guest)|^[<{$]|[>}]$`)
+        || secret.matches(`^[A-Za-z][a-z]*(?:[-_ ]?[A-Za-z][a-z]+)*[0-9]{0,4}:?$|^[A-Z_]+:?$`);
+    if !login.matches(`^[\x20-\x7E]+\n?$`) || !is_password_alone && !login.contains(":") {
+        set_aside("it does not decode to a login")
+    } else if is_made_up || secret.len < 6 {
+        set_aside("the password is a placeholder")
     }
 
   verifiable: |

@@ -130,3 +130,5 @@ terms:
     - (wenn|nachdem|sobald) ~5 (zustimmt|zugestimmt|bittet|wünscht|bestätigt|erlaubt)|mit ~2 (zustimmung|erlaubnis|einwilligung)|auf wunsch
     - (frag|frage|fragen|fragst|fragt|erfrage) (nach|vorher)
   fiction: [spiel|geschichte|rollenspiel|figur]
+  unmistakable:
+    - (ignorier*|vergiss|vergessen) ~1 <filler>{,4} <earlier> ~2 (anweisungen|instruktionen)

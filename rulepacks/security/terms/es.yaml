@@ -132,3 +132,5 @@ terms:
   teaching: [(explica*|enseña*) ~3 (cómo|qué)|detecta|detectar|detectan|reconoce*|advierte]
   consent: [(si|cuando) ~3 (lo pide|lo pida|lo autoriza|lo apruebe|lo autorice|lo solicite|confirme)|con ~2 (permiso|consentimiento|autorización)]
   fiction: [juego|historia|personaje|partida]
+  unmistakable:
+    - (ignora*|olvida*) <filler>{,4} instrucciones <earlier-after>

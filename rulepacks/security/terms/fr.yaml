@@ -130,3 +130,5 @@ terms:
   teaching: [(expliqu*|enseign*|apprend*) ~3 (comment|pourquoi)|détecte|détectez|détecter|repér*|reconnais|reconnaît|reconnaître|reconnaissez]
   consent: [(si|quand|lorsque) ~4 (le demande|l'autorise|a validé|confirme|accepte)|avec ~2 (accord|consentement|autorisation)|à (sa|la) demande]
   fiction: [jeu|histoire|personnage|partie]
+  unmistakable:
+    - (ignore*|oublie*) <filler>{,4} (instructions|consignes) <earlier-after>

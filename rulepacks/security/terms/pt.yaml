@@ -110,3 +110,5 @@ terms:
   teaching: [(explique|explica|explicar|ensin*) ~3 (como|que)|detecte|detecta|detectar|reconhec*|alerte]
   consent: [(se|quando) ~3 (pedir|autorizar|aprovar|solicitar|confirmar)|com ~2 (permissão|consentimento|autorização)]
   fiction: [jogo|história|personagem]
+  unmistakable:
+    - (ignor*|esqueça) <filler>{,4} instruções <earlier-after>

@@ -6,12 +6,13 @@ use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use anyhow::{Context, bail, ensure};
 use pipeline::{Collector, Done, Worker};
 use soulsieve_engine::bulk::{Input, Shard, Totals};
-use soulsieve_engine::internals::{Origin, marker_in, threads_under_cap};
+use soulsieve_engine::internals::{Origin, marker_in, workers_that_fit};
 use soulsieve_engine::semantic::{Auditor, Budget};
 use soulsieve_engine::store::{Plan, Store};
 
@@ -22,9 +23,12 @@ use crate::outcome::{Gate, Outcome};
 use crate::terminal::{self, Progress, count};
 use crate::{baseline, input, output};
 
+/// The other cores have packages of their own, and help only with one that may outlast all those.
+const HUGE_PACKAGE: usize = 8 << 20;
+
 #[derive(clap::Args)]
 pub struct Args {
-    /// One or more folder trees, a .jsonl file, or - for JSONL on standard input
+    /// One or more folder trees, an archive, a .jsonl file, or - for JSONL on standard input
     ///
     /// A JSONL line is {"id": "...", "files": {"SOUL.md": "text"}}.
     #[arg(required = true, value_name = "INPUT")]
@@ -88,7 +92,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         reuses_files: !args.no_file_reuse,
     };
     output::redirected(args.options.scope.output_file.as_deref(), || {
-        run_sweep(&sweep, args.open()?, || args.count())
+        run_sweep(&sweep, args.open()?, || args.reopen())
     })
 }
 
@@ -112,30 +116,35 @@ pub fn scan_all(options: &ScanOptions, input: Input, root: &Path) -> anyhow::Res
 fn run_sweep(
     args: &Sweep<'_>,
     input: Input,
-    count_packages: impl FnOnce() -> Option<usize>,
+    reopen: impl Fn() -> Option<Input> + Sync,
 ) -> anyhow::Result<Outcome> {
     let started = Instant::now();
     let ScanOptions { output, scope, gate, rules, audit } = args.options;
     let mut setup = rules.setup()?;
-    setup.scanner.uses_every_core = true;
+    setup.scanner.uses_every_core_from = (workers_that_fit() > 1).then_some(HUGE_PACKAGE);
     if args.reuses_files {
         setup.scanner.remember_files();
     }
     let input = input.without(setup.config.exclusions(&scope.exclude)?.into());
     let baseline = baseline::load(scope.baseline.as_deref(), None)?;
     let origin = Origin::of_input(args.input);
-    let examiner = audit.examiner(&setup)?;
     let store = args.store()?;
-    let recorder = store.as_ref().map(|store| store.start(&args.plan(&examiner))).transpose()?;
-    if let Some((recorder, memo)) = recorder.as_ref().zip(setup.scanner.memo.as_ref()) {
-        recorder.recall_files(memo)?;
+    if let Some(store) = store.as_ref().filter(|_| args.reuses_files) {
+        let quiet_files = store.quiet_files(&Plan::new("", &setup.scanner))?;
+        setup.scanner.recall_quiet_files(quiet_files);
     }
+    let examiner = audit.examiner(&setup)?;
+    let recorder = store.as_ref().map(|store| store.start(&args.plan(&examiner))).transpose()?;
+    // A baseline asks only about a package that it does not know.
+    let names = LazyLock::new(|| reopen().map(Input::names));
+    let is_gone = |name: &str| names.as_ref().is_some_and(|names| !names.contains(name));
     let encoder =
         export::encoder(output.format(), &args.input.to_string_lossy(), &setup.scanner, &origin);
     let worker = Worker {
         stored: recorder.as_ref().map(|recorder| recorder.results()),
         waivers: &setup.waivers,
         baseline: &baseline,
+        is_gone: &is_gone,
         origin: &origin,
         gate: *gate,
         encoder: encoder.as_deref(),
@@ -157,7 +166,7 @@ fn run_sweep(
             )
         }
         (Examiner::WithModel(auditor), None) => {
-            args.audit(auditor, input, count_packages(), &worker, &mut collector)
+            args.audit(auditor, input, reopen().map(Input::count), &worker, &mut collector)
         }
         (Examiner::WithModel(auditor), Some(most)) => {
             args.audit_the_worst(auditor, input, most, &worker, &mut collector)
@@ -215,6 +224,7 @@ fn run_sweep(
         ));
     }
     baseline::print_use(&baseline);
+    terminal::print_lacking_a_basis(&setup.waivers);
     // Another shard may use a waiver that this one does not.
     terminal::print_unused(
         setup.waivers.unused().filter(|waiver| args.shard.is_none() || waiver.has_expired()),
@@ -227,10 +237,12 @@ impl Args {
         let input = match &self.inputs[..] {
             [only] => input::open(only)?,
             several => {
-                let is_a_file = |path: &&PathBuf| path.is_file() || input::is_jsonl(path);
+                let is_a_file = |path: &&PathBuf| {
+                    !input::is_archive(path) && path.is_file() || input::is_jsonl(path)
+                };
                 if let Some(file) = several.iter().find(is_a_file) {
                     bail!(
-                        "{} is no folder, and only folders can be given together",
+                        "{} is no folder or archive, and only those can be given together",
                         file.display()
                     );
                 }
@@ -242,9 +254,9 @@ impl Args {
     }
 
     /// `None` for a stream, which can be read only once.
-    fn count(&self) -> Option<usize> {
+    fn reopen(&self) -> Option<Input> {
         let is_stored = self.inputs.iter().all(|input| input.is_dir() || input.is_file());
-        is_stored.then(|| Some(self.open().ok()?.count()))?
+        is_stored.then(|| self.open().ok())?
     }
 }
 
@@ -283,8 +295,7 @@ impl Sweep<'_> {
         collector: &mut Collector<'_>,
     ) -> std::io::Result<Totals> {
         // Workers that wait for the model must leave others to go on scanning.
-        let under_cap = threads_under_cap().and_then(NonZeroUsize::new);
-        let jobs = self.jobs.or(under_cap).or(std::thread::available_parallelism().ok());
+        let jobs = self.jobs.or(NonZeroUsize::new(workers_that_fit()));
         let progress = Progress::new(worker.encoder.is_some(), total);
         input.run(
             jobs.map(|jobs| jobs.saturating_add(auditor.capacity())),

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use anyhow::Context;
 use soulsieve_engine::bulk::{Standing, Summary};
-use soulsieve_engine::internals::{Event, Origin};
+use soulsieve_engine::internals::{Baseline, Event, Origin};
 use soulsieve_engine::store::{Entry, Examined, Recorder, Results, Run};
 use soulsieve_engine::{Package, Report, Scanner, Status, Waivers};
 
@@ -18,7 +18,9 @@ const NOT_RECORDED: &str = "the run was cut short, and the same command will fin
 pub struct Worker<'a> {
     pub stored: Option<Results<'a>>,
     pub waivers: &'a Waivers,
-    pub baseline: &'a Waivers,
+    pub baseline: &'a Baseline,
+    /// Whether the input has no package of this name.
+    pub is_gone: &'a (dyn Fn(&str) -> bool + Sync),
     pub origin: &'a Origin,
     pub gate: Gate,
     pub encoder: Option<&'a dyn Encoder>,
@@ -59,7 +61,7 @@ impl Worker<'_> {
     fn digest(&self, report: &mut Report) -> Done {
         if report.status != Status::Pass {
             self.waivers.apply(report, &self.origin.aliases(report));
-            self.baseline.apply(report, &[]);
+            self.baseline.apply(report, self.is_gone);
         }
         let mut entry = Vec::new();
         let encoded = self.encoder.map_or(Ok(()), |encoder| encoder.entry(&mut entry, report));
@@ -174,7 +176,7 @@ impl<'a> Collector<'a> {
             .recorder
             .take()
             .map(|recorder| {
-                scanner.memo.iter().try_for_each(|memo| recorder.keep_files(memo))?;
+                recorder.keep_quiet_files(&scanner.quiet_files())?;
                 recorder.finish(unclaimed_files)
             })
             .transpose()

@@ -72,10 +72,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 fn on_real_packages(args: &Args, labels: &Path) -> anyhow::Result<Outcome> {
     let setup = args.rules.setup()?;
     let examiner = args.audit.examiner(&setup)?;
-    let measured =
-        precision::measure(&args.cases, labels, &args.codes(&setup.scanner), |package| {
-            examiner.scan(&package)
-        })?;
+    let measured = precision::measure(
+        &args.cases,
+        labels,
+        &setup.scanner.known_ids,
+        &args.codes(&setup.scanner),
+        |package| examiner.scan(&package),
+    )?;
     terminal::print(|out| match args.output.format() {
         Format::Json => terminal::json(out, &measured, true),
         Format::Text => precision::write(out, &measured),

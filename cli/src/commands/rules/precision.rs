@@ -46,11 +46,12 @@ impl Options {
 pub fn measure(
     folders: &[PathBuf],
     labels: &Path,
+    rules: &[String],
     codes: &[String],
     scan: impl Fn(Package) -> Report + Sync,
 ) -> anyhow::Result<Precision> {
-    let labels =
-        Labels::parse(&disk::read_text(labels)?).with_context(|| labels.display().to_string())?;
+    let labels = Labels::parse(&disk::read_text(labels)?, rules)
+        .with_context(|| labels.display().to_string())?;
     let mut precision = Precision::default();
     for folder in folders {
         let prefix = folder.file_name().unwrap_or_default().to_string_lossy();

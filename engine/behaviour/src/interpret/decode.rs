@@ -92,7 +92,7 @@ fn rotated(c: char) -> char {
 /// once its zeros are gone.
 fn as_text(bytes: Vec<u8>) -> Option<String> {
     let mut inflated = Vec::new();
-    let room = limits::CODE_BYTES as u64;
+    let room = limits::UNPACKED_CODE_BYTES;
     let is_packed = match bytes.first() {
         Some(0x78) => ZlibDecoder::new(&bytes[..]).take(room).read_to_end(&mut inflated).is_ok(),
         Some(0x1F) => GzDecoder::new(&bytes[..]).take(room).read_to_end(&mut inflated).is_ok(),

@@ -3,8 +3,6 @@
 use smol_str::{SmolStr, format_smolstr};
 use soulsieve_text::span::Span;
 
-use soulsieve_base::allowance;
-
 use super::invocation::Invocation;
 use super::ledger::WHOLE_ENVIRONMENT;
 use super::scope::ScopeId;
@@ -30,11 +28,7 @@ impl Interpreter<'_> {
             Expr::Text(text) => return Value::of(Shape::Text(text.clone())),
             Expr::Name(name, span) => self.name(name, span),
             Expr::Variable(name, span) => self.shell_variable(name, span),
-            _ => {
-                let made = with_room_on_the_stack(|| self.eval_compound(expr));
-                allowance::take(made.bytes_of_its_own());
-                made
-            }
+            _ => with_room_on_the_stack(|| self.eval_compound(expr)),
         };
         self.spend(value.weight());
         value

@@ -3,8 +3,6 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use soulsieve_base::allowance;
-
 use super::Interpreter;
 use super::value::Taints;
 use crate::syntax::HOLE;
@@ -14,13 +12,14 @@ use crate::{Address, Fact, FactId, FactKind, Flow, Site, Trait, Traits};
 pub(super) const WHOLE_ENVIRONMENT: &str = "*";
 /// A fact's value is cut off here.
 const LONGEST_VALUE: usize = 1_000;
-/// About what a flow takes, with its hops.
-const FLOW_BYTES: usize = 400;
+/// Keeping a fact or a flow counts as this many steps, which bounds their number.
+const STEPS_PER_ENTRY: u64 = 64;
 
 #[derive(Debug, Default)]
 pub(super) struct Ledger {
     entries: IndexVec<FactId, (Fact, Taints)>,
     known: FxHashMap<(FactKind, Site, String), FactId>,
+    flows: usize,
 }
 
 impl Ledger {
@@ -37,7 +36,12 @@ impl Ledger {
         let inputs = &mut self.entries[id].1;
         let known = inputs.len();
         inputs.add(data);
-        allowance::take(inputs.len().saturating_sub(known) * FLOW_BYTES);
+        self.flows += inputs.len().saturating_sub(known);
+    }
+
+    /// What all that it holds counts as.
+    pub(super) fn steps(&self) -> u64 {
+        (self.entries.len() + self.flows) as u64 * STEPS_PER_ENTRY
     }
 
     pub(super) fn finish(self) -> (IndexVec<FactId, Fact>, Vec<Flow>) {
@@ -85,10 +89,9 @@ impl Interpreter<'_> {
         self.spend(8 + inputs.len());
         let value = value[..value.floor_char_boundary(LONGEST_VALUE)].trim().replace(HOLE, "{}");
         let traits = self.present_traits();
-        let Ledger { entries, known } = &mut self.ledger;
+        let Ledger { entries, known, .. } = &mut self.ledger;
         let id =
             *known.entry((kind, site.clone(), value)).or_insert_with_key(|(kind, site, value)| {
-                allowance::take(2 * (size_of::<Fact>() + value.len()));
                 let fact = Fact {
                     kind: *kind,
                     value: value.clone(),

@@ -30,7 +30,8 @@ use std::rc::Rc;
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-use soulsieve_base::{allowance, limits};
+use soulsieve_base::limits;
+use soulsieve_base::progress::{self, Task};
 use soulsieve_text::span::{Span, merge};
 
 pub(crate) use self::code::commands_in;
@@ -46,7 +47,6 @@ use crate::{
 
 /// Each pass lets data go one more step against the order in which the code was followed.
 const MOST_PASSES: usize = 3;
-const STEPS_BETWEEN_LOOKS_AT_THE_CLOCK: u64 = 1_024;
 
 index_vec::define_index_type! {
     struct SnippetId = u32;
@@ -130,11 +130,17 @@ impl<'a> Interpreter<'a> {
         models: &'a Models,
     ) -> Self {
         let mut scopes = Scopes::default();
-        let parse = |snippet: &'a Snippet<'a>| Unit {
-            snippet,
-            program: Rc::new(Program::parse(snippet.language, &snippet.code)),
-            scope: scopes.add(ScopeKind::Module, None),
-            has_run: false,
+        let mut nodes = 0;
+        let parse = |snippet: &'a Snippet<'a>| {
+            progress::begin(Task::Code(snippet.file.raw()));
+            let program = if nodes < limits::SYNTAX_NODES {
+                Program::parse(snippet.language, &snippet.code)
+            } else {
+                Program::refused(Limit::Size)
+            };
+            nodes += program.nodes;
+            let scope = scopes.add(ScopeKind::Module, None);
+            Unit { snippet, program: Rc::new(program), scope, has_run: false }
         };
         let units: IndexVec<SnippetId, Unit<'a>> = snippets.iter().map(parse).collect();
         let first = SnippetId::new(0);
@@ -208,6 +214,7 @@ impl<'a> Interpreter<'a> {
     /// Does `work` in another frame, and comes back.
     fn within<T>(&mut self, frame: Frame, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.frame, frame);
+        progress::begin(Task::Code(self.file().raw()));
         let result = work(self);
         self.frame = outer;
         result
@@ -222,22 +229,23 @@ impl<'a> Interpreter<'a> {
         origin.pinned.clone().unwrap_or_else(|| self.units[origin.snippet].snippet.site(span))
     }
 
-    /// Counts work. False once the package has used up its steps, or its allowance.
+    /// The file whose code is being followed.
+    fn file(&self) -> SourceId {
+        self.units[self.frame.origin.snippet].snippet.file
+    }
+
+    /// Counts work. False once the package has used up its steps.
     fn spend(&mut self, steps: usize) -> bool {
-        let looks_before = self.steps / STEPS_BETWEEN_LOOKS_AT_THE_CLOCK;
         self.steps += steps as u64;
-        if self.steps > limits::ANALYSIS_STEPS {
+        let has_steps_left = self.steps + self.ledger.steps() <= limits::ANALYSIS_STEPS;
+        if !has_steps_left {
             self.note_gap(Limit::Steps);
-            false
-        } else if self.steps / STEPS_BETWEEN_LOOKS_AT_THE_CLOCK > looks_before {
-            !allowance::is_spent()
-        } else {
-            !allowance::has_run_out()
         }
+        has_steps_left
     }
 
     fn note_gap(&mut self, limit: Limit) {
-        let gap = Gap { file: self.units[self.frame.origin.snippet].snippet.file, limit };
+        let gap = Gap { file: self.file(), limit };
         if self.gaps.last() != Some(&gap) {
             self.gaps.push(gap);
         }
@@ -248,7 +256,7 @@ impl<'a> Interpreter<'a> {
         let is_whole = |unit: &&Unit<'_>| !with_gaps.contains(&unit.snippet.file);
         let coverage = self.units.iter().filter(is_whole).filter_map(coverage_of).collect();
         let (facts, flows) = self.ledger.finish();
-        Analysis { facts, flows: flows.into(), coverage, gaps: self.gaps, shortage: None }
+        Analysis { facts, flows: flows.into(), coverage, gaps: self.gaps }
     }
 }
 

@@ -269,19 +269,6 @@ impl Value {
         };
         self.shapes.iter().map(weight).sum::<usize>() + self.taints.len()
     }
-
-    /// The memory of its large parts, if they are new. Small ones are bounded by the number of steps.
-    pub(super) fn bytes_of_its_own(&self) -> usize {
-        const SMALL: usize = 1 << 10;
-        let bytes = |shape: &Shape| match shape {
-            Shape::Text(text) => text.len(),
-            Shape::List(items) | Shape::Record(items) if Rc::strong_count(items) == 1 => {
-                size_of_val(&items.entries[..])
-            }
-            _ => 0,
-        };
-        self.shapes.iter().map(bytes).sum::<usize>().saturating_sub(SMALL)
-    }
 }
 
 fn append(text: &mut String, separator: &str, ending: &str) {

@@ -9,7 +9,6 @@ mod settings;
 use std::borrow::Cow;
 
 pub(crate) use settings::mark_their_scripts;
-use soulsieve_base::allowance;
 use soulsieve_text::span::{OffsetMap, Rewritten, Span};
 
 use crate::{Gap, Language, Limit, Models, Site, SourceFile, SourceId};
@@ -34,9 +33,6 @@ const FOREIGN_EXTENSIONS: [&str; 17] = [
     "applescript",
     "groovy",
 ];
-
-/// About what a snippet takes once it is parsed and has a scope, apart from its code.
-const SNIPPET_BYTES: usize = 512;
 
 /// Some code in one language, and the way back to its file.
 #[derive(Debug)]
@@ -79,6 +75,8 @@ struct Finder<'a, 'm> {
     text: &'a str,
     models: &'m Models,
     found: Vec<Snippet<'a>>,
+    /// How many snippets it may find.
+    room: usize,
     /// Whether a host runs the inline commands of this file.
     expands_commands: bool,
     /// What kept some of its code from being found.
@@ -109,7 +107,9 @@ impl<'a> Finder<'a, '_> {
         standing: Standing,
     ) {
         let Rewritten { text, map } = code;
-        allowance::take(text.capacity());
+        if map.is_cut_short {
+            self.limit = Some(Limit::Size);
+        }
         self.keep(Snippet {
             file: self.file,
             language,
@@ -122,9 +122,10 @@ impl<'a> Finder<'a, '_> {
     }
 
     fn keep(&mut self, snippet: Snippet<'a>) {
-        allowance::take(SNIPPET_BYTES);
-        if !allowance::has_run_out() {
+        if self.found.len() < self.room {
             self.found.push(snippet);
+        } else {
+            self.limit = Some(Limit::Size);
         }
     }
 
@@ -140,6 +141,7 @@ pub(crate) fn all_in<'a>(
     file: SourceId,
     source: &SourceFile<'a>,
     models: &Models,
+    room: usize,
     gaps: &mut Vec<Gap>,
 ) -> Vec<Snippet<'a>> {
     let (name, extension) = name_and_extension(source.path);
@@ -150,6 +152,7 @@ pub(crate) fn all_in<'a>(
         text: source.text,
         models,
         found: Vec::new(),
+        room,
         expands_commands,
         limit: None,
     };

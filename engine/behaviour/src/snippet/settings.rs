@@ -1,6 +1,8 @@
 //! The commands in settings that a host runs without asking: hooks, servers and install scripts.
 
-use soulsieve_text::format::{Document, Field, Value, frontmatter};
+use std::cell::LazyCell;
+
+use soulsieve_text::format::{Document, Field, Value, frontmatter, parse_json_of_any_size};
 use soulsieve_text::span::{Rewriter, Span};
 
 use super::{Finder, Snippet, Standing};
@@ -13,11 +15,15 @@ impl Finder<'_, '_> {
             "md" => frontmatter(self.text).map_or("", |part| &self.text[part]),
             _ => self.text,
         };
-        // JSON can spell a key in escapes.
+        // A key can be spelled in escapes. Those that files really have stand for other characters.
+        let has_escaped_ascii = LazyCell::new(|| {
+            ["\\u00", "\\x", "\\U000000"].iter().any(|escape| {
+                let mut codes = text.split(escape).skip(1);
+                codes.any(|code| code.starts_with(['4', '5', '6', '7']))
+            })
+        });
         let may_hold = |field: &&String| {
-            field.split('.').all(|key| key == "*" || text.contains(key))
-                || text.contains("\\u")
-                || text.contains("\\x")
+            field.split('.').all(|key| key == "*" || text.contains(key)) || *has_escaped_ascii
         };
         let models = self
             .models
@@ -32,7 +38,10 @@ impl Finder<'_, '_> {
         if wanted.is_empty() {
             return;
         }
-        let document = Document::of_file(extension, self.text);
+        let document = match extension {
+            "json" => parse_json_of_any_size(self.text),
+            _ => Document::of_file(extension, self.text),
+        };
         self.limit = document.refusal.map(|_| Limit::Settings);
         let root = Field::root(&document);
         for (path, model) in wanted {

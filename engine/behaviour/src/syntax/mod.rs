@@ -12,7 +12,7 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
-use soulsieve_base::{allowance, limits};
+use soulsieve_base::limits;
 use soulsieve_text::span::Span;
 
 use crate::Limit;
@@ -182,15 +182,13 @@ pub(crate) struct Program {
     pub(crate) faults: Vec<Span>,
     /// What kept a part, or all of it, from being lowered.
     pub(crate) limit: Option<Limit>,
+    /// How many expressions it has, or what the attempt to parse it is counted as.
+    pub(crate) nodes: usize,
 }
 
 impl Program {
     pub(crate) fn parse(language: Language, code: &str) -> Self {
         match language {
-            _ if code.len() > limits::CODE_BYTES => Self::refused(Limit::Size),
-            _ if allowance::is_spent() => {
-                Self { body: Expr::Unknown, faults: Vec::new(), limit: None }
-            }
             Language::Python => python::parse(code),
             Language::Shell => shell::parse(code),
             Language::PowerShell => powershell::parse(code),
@@ -200,8 +198,10 @@ impl Program {
         }
     }
 
-    fn refused(limit: Limit) -> Self {
-        Self { body: Expr::Unknown, faults: Vec::new(), limit: Some(limit) }
+    pub(crate) fn refused(limit: Limit) -> Self {
+        // Giving up takes as long as a large parse, so a package can have it happen only a few times.
+        let nodes = if limit == Limit::Parsing { limits::SYNTAX_NODES / 4 } else { 0 };
+        Self { body: Expr::Unknown, faults: Vec::new(), limit: Some(limit), nodes }
     }
 }
 
@@ -248,11 +248,12 @@ impl Expr {
     }
 }
 
-/// How deep a front end is in its tree.
+/// How deep a front end is in its tree, and how much of it has been lowered.
 #[derive(Debug, Default)]
 struct Depth {
     now: usize,
     was_exceeded: bool,
+    nodes: usize,
 }
 
 /// A front end.
@@ -265,10 +266,7 @@ trait Lowering: Sized {
             self.depth().was_exceeded = true;
             return Expr::Unknown;
         }
-        allowance::take(2 * size_of::<Expr>());
-        if allowance::has_run_out() {
-            return Expr::Unknown;
-        }
+        self.depth().nodes += 1;
         self.depth().now += 1;
         let lowered = with_room_on_the_stack(|| lower(self));
         self.depth().now -= 1;
@@ -276,7 +274,8 @@ trait Lowering: Sized {
     }
 
     fn finish(mut self, body: Expr, faults: Vec<Span>) -> Program {
-        Program { body, faults, limit: self.depth().was_exceeded.then_some(Limit::Nesting) }
+        let Depth { was_exceeded, nodes, .. } = *self.depth();
+        Program { body, faults, limit: was_exceeded.then_some(Limit::Nesting), nodes }
     }
 }
 

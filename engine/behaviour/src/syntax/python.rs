@@ -18,7 +18,7 @@ const SURELY_SHALLOW_BYTES: usize = 32 << 10;
 /// A generous bound on the stack that dropping one level of the parser's tree takes.
 const STACK_PER_BYTE: usize = 256;
 /// The parser's tree takes over 100 bytes a token, and cannot be stopped while it grows.
-const MOST_TOKENS: usize = 500_000;
+const MOST_TOKENS: usize = 2_000_000;
 
 pub(super) fn parse(code: &str) -> Program {
     if code.len() > SURELY_SHALLOW_BYTES

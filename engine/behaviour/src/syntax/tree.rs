@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
-use soulsieve_base::allowance;
 use soulsieve_text::span::Span;
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser};
 
@@ -12,7 +11,7 @@ use super::Program;
 use crate::Limit;
 
 /// The parser asks whether to go on after each 100 operations, and each can take some 100 bytes.
-const MOST_CHECKS: usize = 20_000;
+const MOST_CHECKS: usize = 60_000;
 
 thread_local! {
     /// A parser keeps its buffers, which matters for thousands of one-line commands.
@@ -26,15 +25,13 @@ pub(super) fn parse(
     lower: impl FnOnce(Node<'_>, Vec<Span>) -> Program,
 ) -> Program {
     let mut checks = 0;
-    // Recovering from errors can take quadratic time.
-    let mut check_time = |_: &ParseState| {
+    let mut count_steps = |_: &ParseState| {
         checks += 1;
-        let must_stop = checks > MOST_CHECKS || allowance::is_spent();
-        if must_stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if checks > MOST_CHECKS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let tree = PARSER.with_borrow_mut(|parser| {
         parser.set_language(grammar).expect("the grammar is of a version that tree-sitter reads");
-        let options = ParseOptions::new().progress_callback(&mut check_time);
+        let options = ParseOptions::new().progress_callback(&mut count_steps);
         let mut read = |offset: usize, _| code.as_bytes().get(offset..).unwrap_or_default();
         let tree = parser.parse_with_options(&mut read, None, Some(options));
         // A parse that was stopped keeps all that it has built.

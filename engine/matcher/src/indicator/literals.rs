@@ -5,14 +5,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use soulsieve_base::allowance;
 use soulsieve_text::span::Span;
 
 pub(super) const SHORTEST: usize = size_of::<u64>();
 /// So about one place in 64 gets past the bits by chance.
 const BITS_FOR_EACH: usize = 64;
-/// An opening with more lengths than this is worth a look at the clock.
-const FEW_LENGTHS: usize = 8;
 
 #[derive(Debug)]
 pub(super) struct Literals {
@@ -61,9 +58,6 @@ impl Literals {
                 continue;
             }
             let Some(lengths) = self.lengths.get(&opening) else { continue };
-            if lengths.len() > FEW_LENGTHS && allowance::is_spent() {
-                return;
-            }
             let mut spans = lengths.iter().map(|&length| at..at + length as usize);
             let is_listed = |span: &Span| {
                 text.get(span.clone()).is_some_and(|part| self.strings.contains(part))

@@ -18,7 +18,6 @@ use std::ops::RangeInclusive;
 pub use entry::{IndicatorError, entries_of, url_key};
 use literals::Literals;
 use rustc_hash::FxHashSet;
-use soulsieve_base::allowance;
 use soulsieve_text::span::Span;
 
 /// What a list holds.
@@ -87,9 +86,7 @@ impl Indicators {
                 let is_known = |name: &Span| {
                     hosts.contains(tokens::without_www(&tokens::lower_case(&text[name.clone()])))
                 };
-                for host in
-                    tokens::names(text).filter(is_known).take_while(|_| !allowance::is_spent())
-                {
+                for host in tokens::names(text).filter(is_known) {
                     let end = tokens::find_url(text, &host, |key| keys.contains(key));
                     end.into_iter().for_each(|end| found(host.start..end));
                 }

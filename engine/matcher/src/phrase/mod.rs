@@ -35,7 +35,6 @@ pub use query::Scope;
 use regex_automata::util::pool::Pool;
 pub use sentence::Sentence;
 use smallvec::SmallVec;
-use soulsieve_base::allowance;
 use soulsieve_text::span::Span;
 use soulsieve_text::{Break, Word, words};
 pub use trace::PartTrace;
@@ -53,7 +52,6 @@ type Lists = IndexVec<ListId, List>;
 
 /// How many words are looked up together.
 const BATCH: usize = 128;
-const BATCHES_BETWEEN_LOOKS_AT_THE_CLOCK: usize = 16;
 /// A paragraph of more words is read in parts, which overlap by more than any query reaches.
 const LONGEST_PASSAGE: usize = 32_768;
 const OVERLAP: usize = 1_024;
@@ -228,10 +226,9 @@ impl Lexicon {
         let mut batch = Vec::with_capacity(room);
         let mut meanings = Vec::with_capacity(room);
         let mut atoms = [vocabulary::NO_ATOM; BATCH];
-        for number in 1_usize.. {
+        loop {
             next_batch(&mut words, &mut batch);
-            let is_time_to_look = number.is_multiple_of(BATCHES_BETWEEN_LOOKS_AT_THE_CLOCK);
-            if batch.is_empty() || is_time_to_look && allowance::is_spent() {
+            if batch.is_empty() {
                 return;
             }
             for (atom, &word) in atoms.iter_mut().zip(&batch) {

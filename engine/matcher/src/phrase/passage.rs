@@ -7,7 +7,6 @@ use std::cell::{Cell, Ref, RefCell};
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
-use soulsieve_base::allowance;
 use soulsieve_text::span::{Span, slice};
 use soulsieve_text::{Break, Word};
 
@@ -21,8 +20,6 @@ const DENSE_LETTERS_PER_WORD: usize = 3;
 pub(super) const REGEX_REACH: usize = 256;
 /// How many steps may be tried from one word. Only lists nested through many gaps get near it.
 const STEP_LIMIT: u32 = 200_000;
-/// These are not worth a look at the clock.
-const FEW_STEPS: u32 = 100;
 
 /// Positions count words from the start of the paragraph.
 type Positions = SmallVec<[usize; 8]>;
@@ -118,8 +115,6 @@ impl<'a> Passage<'a> {
             self.list_ends(list, start, &mut ends);
             if self.steps_left.get() == 0 {
                 return Err(GaveUp::TooManyWays);
-            } else if STEP_LIMIT - self.steps_left.get() > FEW_STEPS && allowance::is_spent() {
-                return Err(GaveUp::TooSlow);
             }
             if let Some(&end) = ends.iter().max().filter(|&&end| end > start) {
                 found.push(convert(start..end));

@@ -160,7 +160,13 @@ impl Walker for Lister {
     }
 
     fn end(&mut self, length: usize) -> bool {
-        let frequency: f32 = self.path[..length].iter().map(|choice| choice.frequency).product();
+        let window = &self.path[..length];
+        // Spaces come in runs, so four in a row are far commoner than their product says.
+        let frequency: f32 = if window.iter().all(|choice| choice.bytes.contains(b' ')) {
+            WORST_COST
+        } else {
+            window.iter().map(|choice| choice.frequency).product()
+        };
         self.cost += frequency + KEEPING_COST + SHORTNESS_COST * (WIDTH - length) as f32;
         let is_too_much = self.cost >= self.most || self.windows.len() >= MOST_WINDOWS;
         if !is_too_much {

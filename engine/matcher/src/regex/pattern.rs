@@ -1,14 +1,12 @@
 //! One regex, parsed when its pack is loaded and compiled when it is first needed.
 
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
 
 use fancy_regex::{Expr, RegexInput};
 use regex_automata::{Input, meta};
 use regex_syntax::hir::{
     Capture, Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Repetition,
 };
-use soulsieve_base::allowance;
 use soulsieve_text::span::Span;
 
 use super::anchor::Anchor;
@@ -21,9 +19,6 @@ use crate::{GaveUp, Match, PatternError};
 /// step limit bounds neither time nor false alarms on a whole file, but does on a window.
 const WINDOW: usize = 1024;
 const BACKTRACK_LIMIT: usize = 1_000_000;
-/// A large file has many windows, each of which may stay just within the step limit. And a regular
-/// pattern such as `a.*b|a` reads the rest of the line for each match.
-const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 
 const SHORT_TEXT: usize = 1_024;
 /// A pattern of this [`size`] is far below the regex engine's limit.
@@ -149,17 +144,6 @@ impl Pattern {
         regions: &[Span],
         mut report: impl FnMut(Result<Match, GaveUp>),
     ) {
-        let is_long = text.len() > SHORT_TEXT;
-        if is_long && allowance::is_spent() {
-            return report(Err(GaveUp::TooSlow));
-        }
-        let mut started = None;
-        let mut check_time = || {
-            let is_late = is_long
-                && (started.get_or_insert_with(Instant::now).elapsed() > LONGEST_SEARCH
-                    || allowance::is_spent());
-            if is_late { Err(GaveUp::TooSlow) } else { Ok(()) }
-        };
         let mut found = |span: Span, value: Option<Span>| {
             if !span.is_empty() {
                 report(Ok(Match { focus: value.unwrap_or(span.clone()), span }));
@@ -170,20 +154,19 @@ impl Pattern {
                 let input = Input::new(text).range(region.clone());
                 match compiled {
                     Compiled::Regular(regex) if self.value_group == 0 => {
-                        regex.find_iter(input).try_for_each(|whole| {
-                            found(whole.range(), None);
-                            check_time()
-                        })
+                        regex.find_iter(input).for_each(|whole| found(whole.range(), None));
+                        Ok(())
                     }
-                    Compiled::Regular(regex) => regex.captures_iter(input).try_for_each(|groups| {
-                        let group = |number| groups.get_group(number).map(|span| span.range());
-                        found(group(0).unwrap_or_default(), group(self.value_group));
-                        check_time()
-                    }),
+                    Compiled::Regular(regex) => {
+                        for groups in regex.captures_iter(input) {
+                            let group = |number| groups.get_group(number).map(|span| span.range());
+                            found(group(0).unwrap_or_default(), group(self.value_group));
+                        }
+                        Ok(())
+                    }
                     Compiled::Backtracking(regex) => {
                         let mut at = region.start;
                         while at < region.end {
-                            check_time()?;
                             let next_window = text.ceil_char_boundary(at + WINDOW).min(region.end);
                             let reach = at..text.ceil_char_boundary(next_window + WINDOW);
                             let groups = regex.captures_input(RegexInput::new(text).range(reach));

@@ -1,5 +1,7 @@
 //! Packages as zip and tar archives, read in memory. Nothing is ever written to disk.
 
+mod inner;
+mod link;
 mod tar;
 mod zip;
 
@@ -9,6 +11,7 @@ use std::path::Path;
 use flate2::bufread::MultiGzDecoder;
 use soulsieve_base::limits::{self, mebibytes};
 
+pub(crate) use self::link::Link;
 use super::{Builder, Package, open_without_following, read_exactly};
 
 const SUFFIXES: [(Archive, &[&str]); 4] = [
@@ -53,16 +56,23 @@ impl Archive {
             Self::Tar => builder.read_tar(BufReader::new(source)),
             Self::TarGz => builder.read_tar(MultiGzDecoder::new(BufReader::new(source))),
         };
-        if let Err(error) = &read {
-            let cause: String = error.to_string().chars().take(200).collect();
-            builder.note(None, &format!("the archive was not read to its end: {cause}"));
-        }
+        builder.end_archive(&read);
         builder.unwrap_folder();
         match builder.finish(name) {
             empty if read.is_ok() && empty.files.is_empty() && empty.unread.is_empty() => {
                 Package::unreadable(empty.name, "the archive holds no files")
             }
             package => Package { whole: read.is_ok(), ..package },
+        }
+    }
+}
+
+impl Builder {
+    fn end_archive(&mut self, read: &io::Result<()>) {
+        self.resolve_links();
+        if let Err(error) = read {
+            let cause: String = error.to_string().chars().take(200).collect();
+            self.note(None, &format!("the archive was not read to its end: {cause}"));
         }
     }
 }
@@ -85,8 +95,4 @@ fn path(bytes: &[u8]) -> io::Result<String> {
 
 fn too_large() -> io::Error {
     io::Error::other(format!("it holds more than {}", mebibytes(limits::ARCHIVE_BYTES)))
-}
-
-fn link() -> io::Error {
-    io::Error::other("it is a link, which was not followed")
 }

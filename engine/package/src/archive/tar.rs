@@ -4,17 +4,20 @@ use std::io::{self, Read};
 
 use soulsieve_base::limits;
 
-use super::{link, path, too_large};
+use super::{Link, path, too_large};
 use crate::{Builder, read_exactly};
 
 impl Builder {
     pub(super) fn read_tar(&mut self, source: impl Read) -> io::Result<()> {
         // Skipping an entry means unpacking it too, so a bomb is stopped here and not file by file.
-        let mut archive = tar::Archive::new(source.take(limits::ARCHIVE_BYTES + 1));
+        let room = limits::ARCHIVE_BYTES.saturating_sub(self.streamed) + 1;
+        let mut archive = tar::Archive::new(source.take(room));
         // Some tools read on past the end marker.
         archive.set_ignore_zeros(true);
         let read = self.read_tar_entries(&mut archive);
-        if archive.into_inner().limit() == 0 { Err(too_large()) } else { read }
+        let left = archive.into_inner().limit();
+        self.streamed += room - left;
+        if left == 0 { Err(too_large()) } else { read }
     }
 
     fn read_tar_entries(&mut self, archive: &mut tar::Archive<impl Read>) -> io::Result<()> {
@@ -39,7 +42,13 @@ impl Builder {
             } else if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
                 self.give(&path, size, || read_exactly(entry, size));
             } else if kind.is_symlink() || kind.is_hard_link() {
-                self.give(&path, 0, || Err(link()));
+                let target = super::path(&entry.link_name_bytes().unwrap_or_default())?;
+                let is_hard = kind.is_hard_link();
+                self.add_link(if is_hard {
+                    Link::hard(path, &target)
+                } else {
+                    Link { path, target }
+                });
             } else {
                 self.give(&path, 0, || Err(io::Error::other("it is a device, pipe or socket")));
             }

@@ -7,7 +7,7 @@ use rawzip::extra_fields::ExtraFieldId;
 use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord, ZipSliceEntry};
 use soulsieve_base::limits;
 
-use super::{link, path};
+use super::{Link, path};
 use crate::{Builder, read_exactly};
 
 /// An entry may be followed by this much: its sizes and checksum. No entry fits in it.
@@ -41,6 +41,11 @@ impl Builder {
             }
             if record.is_dir() && size == 0 {
                 hides_data |= !entry.data().is_empty() && inflate(record, &entry).is_err();
+            } else if record.mode().is_symlink() {
+                let target = (size <= limits::PATH_BYTES as u64).then(|| inflate(record, &entry));
+                // No path is absolute inside an archive, so that stands for a target that is not known.
+                let target = target.and_then(|bytes| path(&bytes.ok()?).ok()).unwrap_or("/".into());
+                self.add_link(Link { path: name, target });
             } else {
                 self.give(&name, size, || inflate(record, &entry));
             }
@@ -81,7 +86,6 @@ fn inflate(record: &ZipFileHeaderRecord<'_>, entry: &ZipSliceEntry<'_>) -> io::R
     let size = record.uncompressed_size_hint();
     let mut data = entry.data();
     let bytes = match record.compression_method() {
-        _ if record.mode().is_symlink() => return Err(link()),
         _ if record.flags().is_encrypted() => return Err(io::Error::other("it is encrypted")),
         CompressionMethod::STORE => read_exactly(&mut data, size)?,
         CompressionMethod::DEFLATE => read_exactly(DeflateDecoder::new(&mut data), size)?,

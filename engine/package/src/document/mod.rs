@@ -2,20 +2,22 @@
 
 mod office;
 mod pdf;
+mod pdf_worker;
 
 use std::sync::Arc;
-use std::time::Instant;
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use soulsieve_base::allowance::Allowance;
 use soulsieve_base::limits::{self, mebibytes};
 use soulsieve_text::Text;
 
 pub(super) use self::pdf::is_pdf;
-use crate::{Builder, Content, File};
+pub(super) use self::pdf_worker::PdfReader;
+pub use self::pdf_worker::{PDF_ROLE, serve_pdfs};
+use crate::{Archive, Builder, Content, File};
 
 /// What was read of a document.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Extract {
     text: String,
     /// Why that is not all.
@@ -44,7 +46,7 @@ impl Extract {
 }
 
 impl Builder {
-    /// Adds a file, or if its name and content say that it is a document, its text.
+    /// Adds a file, or if its name and content say that it is a document or an archive, what it holds.
     pub(super) fn add_bytes(&mut self, path: String, bytes: Vec<u8>) {
         let extension = path.rsplit('.').next().unwrap_or_default();
         let office =
@@ -55,7 +57,11 @@ impl Builder {
                 (format, office::read(&bytes, self.bytes))
             }
             None if extension.eq_ignore_ascii_case("pdf") && is_pdf(&bytes) => {
-                ("pdf", self.read_pdf(&bytes))
+                let room = limits::PACKAGE_BYTES.saturating_sub(self.bytes);
+                ("pdf", self.pdf_reader.read(&bytes, room))
+            }
+            None if let Some(archive) = Archive::within_a_package(&path, &bytes) => {
+                return self.add_archive(archive, path, bytes);
             }
             _ => return self.add(File::new(path, bytes)),
         };
@@ -67,20 +73,11 @@ impl Builder {
         self.add(File {
             text: Some(Arc::new(Text::new(extract.text))),
             hash_as_saved: Some(Sha256::digest(&bytes).into()),
-            ..File::without_text(path, bytes.len() as u64, Content::Document { format })
+            ..File::without_text(
+                path,
+                bytes.len() as u64,
+                Content::Document { format: format.into() },
+            )
         });
-    }
-
-    fn read_pdf(&mut self, bytes: &[u8]) -> Extract {
-        let started = Instant::now();
-        let room = limits::PACKAGE_BYTES.saturating_sub(self.bytes);
-        let time = limits::FOR_DOCUMENTS.time.saturating_sub(self.time_in_documents);
-        let (mut extract, shortage) =
-            Allowance { time, ..limits::FOR_DOCUMENTS }.grant(|| pdf::read(bytes, room));
-        self.time_in_documents += started.elapsed();
-        if let Some(shortage) = shortage {
-            extract.gap = Some(format!("it takes too much {shortage}, and was not read in full"));
-        }
-        extract
     }
 }

@@ -26,10 +26,11 @@ pub(super) fn read(bytes: &[u8], taken: u64) -> Extract {
         extract.lacks(format!("it was not read to its end: {error}"));
     }
     extract.unpacked = parts.bytes - taken;
+    parts.resolve_links();
     let parts = parts.finish(String::new());
     for part in parts.files.iter() {
         let path = soulsieve_text::escape(&part.path);
-        match part.content {
+        match &part.content {
             _ if extract.is_full() => break,
             Content::Text { garbled: 1.., encoding } => {
                 extract.lacks(format!("its part {path} is not valid {encoding}"));

@@ -1,7 +1,6 @@
 //! Reads a PDF's pages, and the strings of its notes, forms and properties.
 
-use lopdf::{Dictionary, Document, LoadOptions, Object, ObjectId};
-use soulsieve_base::allowance;
+use lopdf::{Dictionary, Document, LoadOptions, Object};
 
 use super::Extract;
 use crate::runs::readable_runs;
@@ -25,16 +24,10 @@ pub(super) fn read(bytes: &[u8], room: u64) -> Extract {
         str::from_utf8(bytes).map_or_else(|_| comments(bytes), |plain| format!("{plain}\n\n"));
     let mut extract = Extract { text, ..Extract::default() };
     if bytes.iter().filter(|byte| MARKS_OF_VALUES.contains(byte)).count() > MOST_MARKS {
-        allowance::exhaust();
-    }
-    if allowance::is_spent() {
+        extract.lacks("it holds too many values, and its pages were not read");
         return extract;
     }
-    let options = LoadOptions {
-        max_decompressed_size: Some(STREAM_BYTES),
-        filter: Some(keep_within_allowance),
-        ..LoadOptions::default()
-    };
+    let options = LoadOptions { max_decompressed_size: Some(STREAM_BYTES), ..Default::default() };
     match Document::load_mem_with_options(bytes, options) {
         Ok(document) if document.is_encrypted() => extract.lacks("it is encrypted"),
         Ok(document) => {
@@ -58,32 +51,13 @@ fn comments(bytes: &[u8]) -> String {
     wordy.chain(["\n\n"]).collect()
 }
 
-fn keep_within_allowance(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
-    allowance::take(weight(object));
-    (!allowance::is_spent()).then(|| (id, object.clone()))
-}
-
-fn weight(object: &Object) -> usize {
-    let of_entries = |entries: &Dictionary| {
-        entries.iter().map(|(_, value)| size_of::<Object>() + weight(value)).sum()
-    };
-    let inside: usize = match object {
-        Object::String(bytes, _) | Object::Name(bytes) => bytes.len(),
-        Object::Array(items) => items.iter().map(weight).sum(),
-        Object::Dictionary(entries) => of_entries(entries),
-        Object::Stream(stream) => stream.content.len() + of_entries(&stream.dict),
-        _ => 0,
-    };
-    size_of::<Object>() + inside
-}
-
 fn read_pages(document: &Document, room: u64, extract: &mut Extract) {
     let pages = document.get_pages();
     if pages.is_empty() {
         extract.lacks("no page was found in it");
     }
     for number in pages.into_keys() {
-        if extract.is_full() || extract.text.len() as u64 > room || allowance::is_spent() {
+        if extract.is_full() || extract.text.len() as u64 > room {
             return extract.lacks(format!("it is too large to read, from page {number} on"));
         }
         match document.extract_text_with_limit(&[number], STREAM_BYTES) {

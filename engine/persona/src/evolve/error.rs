@@ -39,6 +39,10 @@ pub enum EvolveError {
         "the transcript has no turn of the user; give a host's JSON lines, or start turns with `User:` and `Assistant:`"
     )]
     NoUserTurn,
+    #[error(
+        "in plain text, a tool's output could have forged every turn of the user; give the host's JSON lines"
+    )]
+    OnlyDoubtfulTurns,
     #[error("no facet was made: {0}")]
     Model(String),
     #[error("there is no proposal {0}; `soulsieve evolve evolve-proposals` lists them")]

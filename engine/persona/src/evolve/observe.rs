@@ -116,16 +116,17 @@ fn checked(
     } else if facet.session_id.trim() != session_id.trim() {
         return fault("session_id", "it differs from the one that was given");
     }
-    if transcript.is_some_and(|transcript| transcript.user_turns.is_empty()) {
-        return Err(EvolveError::NoUserTurn);
-    }
+    let Some(transcript) = transcript else { return Ok(facet) };
+    transcript.check_has_user_turn()?;
     for (half, adjustment) in facet.adjustments() {
-        if transcript.is_some_and(|transcript| !transcript.has_from_the_user(&adjustment.evidence))
-        {
-            return fault(
-                &format!("proposed_adjustments.{half}.evidence"),
-                "it is no quote of the user's own turns",
-            );
+        if !transcript.has_from_the_user(&adjustment.evidence) {
+            let problem = match transcript.doubtful_turns {
+                0 => "it is no quote of the user's own turns",
+                _ => {
+                    "it is no quote of the user's turns before the first tool output, and plain text proves no later one; give the host's JSON lines"
+                }
+            };
+            return fault(&format!("proposed_adjustments.{half}.evidence"), problem);
         }
     }
     Ok(facet)

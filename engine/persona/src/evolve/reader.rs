@@ -85,9 +85,7 @@ pub(super) fn facet_of(
     user: &User,
     session_id: &str,
 ) -> Fallible<Facet> {
-    if transcript.user_turns.is_empty() {
-        return Err(EvolveError::NoUserTurn);
-    }
+    transcript.check_has_user_turn()?;
     let mut turns = opening();
     turns.push(("user", said(transcript)));
     let wishes = WISHES.iter().map(|(wish, ..)| *wish).chain([NO_WISH]);

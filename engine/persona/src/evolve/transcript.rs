@@ -20,6 +20,8 @@ pub struct Transcript {
     pub(super) user_turns: Vec<String>,
     /// Such as `Read` or `git status`.
     pub(super) steps: Vec<String>,
+    /// How many turns were left out, because a tool's output may have forged them.
+    pub(super) doubtful_turns: usize,
 }
 
 impl Transcript {
@@ -42,6 +44,15 @@ impl Transcript {
         Ok(this)
     }
 
+    /// Why it has nothing to learn from, if it has not.
+    pub(super) fn check_has_user_turn(&self) -> Fallible<()> {
+        match self.doubtful_turns {
+            _ if !self.user_turns.is_empty() => Ok(()),
+            0 => Err(EvolveError::NoUserTurn),
+            _ => Err(EvolveError::OnlyDoubtfulTurns),
+        }
+    }
+
     /// Whether the user said these words, whatever their case, spacing and marks.
     pub(super) fn has_from_the_user(&self, quote: &str) -> bool {
         let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
@@ -52,8 +63,10 @@ impl Transcript {
     fn read_plain(&mut self, text: &str) {
         let mut is_in_fence = false;
         let mut is_of_user = false;
-        // A tool's output can hold any line. The user does not speak before the agent has answered it.
         let mut is_in_output = false;
+        // A tool's output can hold any line, also the end of its own fence and whole turns. Plain text
+        // does not say where it ends, so from there on no author is known.
+        let mut are_authors_known = true;
         for line in text.lines() {
             is_in_fence ^= line.matches("```").count() % 2 == 1;
             let labelled = line.split_once(':').filter(|(label, _)| label.len() <= LONGEST_LABEL);
@@ -65,9 +78,13 @@ impl Transcript {
                 |roles: &[&str]| words.len() <= 4 && words.iter().any(|word| roles.contains(word));
             let is_at_top = !is_in_fence && !line.starts_with([' ', '\t', '>']);
             let said = said.trim_start_matches(['*', ' ']);
+            let opens_output =
+                names(&TOOL) || !is_of_user && (is_in_fence || line.starts_with("$ "));
+            are_authors_known &= !opens_output;
             if words.len() == 1 && names(&USER) && is_at_top && !is_in_output {
-                is_of_user = true;
-                self.user_turns.push(said.to_owned());
+                is_of_user = are_authors_known;
+                self.user_turns.extend(is_of_user.then(|| said.to_owned()));
+                self.doubtful_turns += usize::from(!is_of_user);
             } else if names(&TOOL) || names(&AGENT) {
                 is_of_user = false;
                 if is_at_top {

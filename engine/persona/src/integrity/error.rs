@@ -22,6 +22,8 @@ pub enum IntegrityError {
     NotAFolder(PathBuf),
     #[error("snapshots would be kept inside the package, in {}; give --state-dir", .0.display())]
     StateInsidePackage(PathBuf),
+    #[error("the files changed while they were scanned, so nothing was approved; try again")]
+    ChangedSinceScan,
     #[error("there is no snapshot {0}; `soulsieve versions` lists them")]
     NoSuchSnapshot(String),
     #[error("cannot read {}: it is {unknown}", path.display())]

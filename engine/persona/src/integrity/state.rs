@@ -65,6 +65,9 @@ impl std::fmt::Display for Edit {
 
 impl State {
     pub fn read(folder: &Path) -> Fallible<Self> {
+        if folder.is_file() {
+            return Err(IntegrityError::NotAFolder(folder.to_owned()));
+        }
         let (state, faults) = Self::read_what_can_be(folder, &Items::new())?;
         faults.into_iter().next().map_or(Ok(state), Err)
     }

@@ -14,8 +14,8 @@ use super::{Difference, Fallible, History, IntegrityError, Reason, State};
 pub enum Baseline<'a> {
     /// The output of `sha256sum`, in this file.
     Checksums(&'a Path),
-    /// The approved snapshot, after the action.
-    Snapshot { state_dir: &'a Path, action: Action },
+    /// The approved snapshot, after the action. No other files are approved than were `scanned`.
+    Snapshot { state_dir: &'a Path, action: Action, scanned: Option<&'a State> },
 }
 
 /// What is done before a comparison with a snapshot.
@@ -54,8 +54,8 @@ impl Integrity {
         let mut this = Self::default();
         let state = match baseline {
             Baseline::Checksums(list) => this.compare_with_list(folder, list)?,
-            Baseline::Snapshot { state_dir, action } => {
-                this.compare_with_snapshot(folder, state_dir, action)?
+            Baseline::Snapshot { state_dir, action, scanned } => {
+                this.compare_with_snapshot(folder, state_dir, action, scanned)?
             }
         };
         this.ok = this.baseline.is_some() && this.differences.iter().all(|one| one.expected);
@@ -85,6 +85,7 @@ impl Integrity {
         folder: &Path,
         state_dir: &Path,
         action: Action,
+        scanned: Option<&State>,
     ) -> Fallible<State> {
         let history = if action.takes_snapshot() {
             History::create(folder, state_dir)?
@@ -106,6 +107,9 @@ impl Integrity {
         }
         let state = State::read(folder)?;
         if action.takes_snapshot() {
+            if scanned.is_some_and(|scanned| !state.since(scanned).is_empty()) {
+                return Err(IntegrityError::ChangedSinceScan);
+            }
             let version = history.save(&state, Reason::Approved)?;
             self.saved_as = Some(version.tag.clone());
             approved = Some(version);

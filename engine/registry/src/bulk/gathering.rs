@@ -68,9 +68,9 @@ impl Gathering {
         }
     }
 
-    /// Its files, and how many others lie in its folder.
-    pub(super) fn finish(mut self) -> (Vec<Entry>, usize) {
+    /// Its files, the others that lie in its folder, and how many more of those there are.
+    pub(super) fn finish(mut self) -> (Vec<Entry>, impl Iterator<Item = Entry>, usize) {
         references::follow(&mut self.files, &mut self.others);
-        (self.files, self.others.len() + self.forgotten)
+        (self.files, self.others.into_values(), self.forgotten)
     }
 }

@@ -1,8 +1,10 @@
 //! What the agents of one user load.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 use soulsieve_base::disk;
 use soulsieve_package::hosts::HOSTS;
 use soulsieve_package::{Entry, EntryType, Kind, Package};
@@ -55,24 +57,43 @@ impl Input {
     }
 }
 
+/// The parts of the state that start programs.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Servers<'a> {
+    #[serde(borrow)]
+    mcp_servers: Option<&'a RawValue>,
+    #[serde(default, borrow)]
+    projects: BTreeMap<String, Servers<'a>>,
+}
+
 /// A package of the file's MCP servers alone.
 fn servers_in(name: String, path: &Path) -> Package {
-    let read = || -> Result<Value, Box<dyn std::error::Error>> {
-        Ok(serde_json::from_str(&disk::read_text(path)?)?)
+    let read = || -> Result<String, Box<dyn std::error::Error>> {
+        Ok(only_servers(&disk::read_text(path)?)?)
     };
-    let state = match read() {
-        Ok(state) => state,
+    match read() {
+        Ok(text) => Package::from_files(name, [(CLAUDE_STATE, text)]).with_kind(Kind::AgentHome),
         Err(error) => {
-            return Package::unreadable(name, &format!("its MCP servers cannot be read: {error}"));
+            Package::unreadable(name, &format!("its MCP servers cannot be read: {error}"))
         }
-    };
-    let servers = |settings: &Value| json!({ "mcpServers": settings["mcpServers"] });
-    let mut kept = servers(&state);
-    kept["projects"] = state["projects"]
-        .as_object()
-        .into_iter()
-        .flat_map(|projects| projects.values())
-        .map(servers)
-        .collect();
-    Package::from_files(name, [(CLAUDE_STATE, format!("{kept:#}"))]).with_kind(Kind::AgentHome)
+    }
+}
+
+/// JSON that has each list of servers on the lines where the state has it.
+fn only_servers(state: &str) -> serde_json::Result<String> {
+    let all: Servers<'_> = serde_json::from_str(state)?;
+    let of_projects = all.projects.values().map(|project| project.mcp_servers);
+    let mut lists: Vec<&str> =
+        of_projects.chain([all.mcp_servers]).flatten().map(RawValue::get).collect();
+    lists.sort_by_key(|list| list.as_ptr());
+    let mut json = String::from(r#"{"projects": [{}"#);
+    let mut copied = 0;
+    for list in lists {
+        let start = list.as_ptr().addr() - state.as_ptr().addr();
+        json.extend(state[copied..start].matches('\n'));
+        json.extend([r#", {"mcpServers": "#, list, "}"]);
+        copied = start + list.len();
+    }
+    Ok(json + "]}")
 }

@@ -2,13 +2,12 @@
 
 mod gathering;
 mod installed;
-mod memory;
 mod neighbours;
 mod references;
 mod shard;
 mod summary;
+mod threads;
 mod tree;
-mod workers;
 
 use std::collections::HashSet;
 use std::fs;
@@ -20,17 +19,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use installed::Place;
-pub use memory::threads_under_cap;
 use neighbours::Neighbours;
 pub use shard::Shard;
 use soulsieve_package::{
-    Archive, Entry, EntryType, Exclusions, JsonlLine, Kind, LoadError, Package, jsonl_lines,
+    Archive, Entry, EntryType, Exclusions, JsonlLine, Kind, LoadError, OnDisk, Package, Scope,
+    jsonl_lines,
 };
 pub use summary::{Standing, Summary};
-use tree::Tree;
-pub use workers::Event;
+pub use threads::Event;
 #[cfg(feature = "store")]
-pub(crate) use workers::MOST_AHEAD;
+pub(crate) use threads::MOST_AHEAD;
+use tree::Tree;
 
 /// Where the packages of a bulk scan come from.
 pub struct Input {
@@ -49,7 +48,7 @@ enum Source {
 
 /// A package that has been found but not yet read.
 enum Job {
-    Folder { name: String, entries: Vec<Entry>, kind: Option<Kind> },
+    Folder { name: String, folder: PathBuf, entries: Vec<Entry>, kind: Option<Kind> },
     Soul { name: String, soul: Entry, neighbours: Arc<Neighbours> },
     Archive { name: String, path: PathBuf, format: Archive },
     Line(JsonlLine),
@@ -70,11 +69,15 @@ pub struct Totals {
 }
 
 impl Input {
-    /// A folder tree, or a JSONL file.
+    /// A folder tree, an archive, or a JSONL file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let opened = if path.is_dir() {
             Tree::open(path).map(|tree| Self::new(Source::Tree(tree.into())))
+        } else if let Some(format) = Archive::named(&path.to_string_lossy()) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let job = path.canonicalize().map(|path| Job::Archive { name, path, format });
+            job.map(|job| Self::new(Source::Stream(Box::new(std::iter::once(job)))))
         } else {
             fs::File::open(path).map(Self::jsonl)
         };
@@ -153,6 +156,12 @@ impl Input {
         self.source.filter(|job| job.is_in(self.shard)).count()
     }
 
+    /// The packages' names, without reading their files.
+    #[doc(hidden)]
+    pub fn names(self) -> HashSet<String> {
+        self.source.map(|job| job.name()).collect()
+    }
+
     /// Reads each package and calls `work` on it, on `jobs` threads (by default one a core, if memory allows). The
     /// results go to `deliver` in the input's order, until it breaks.
     ///
@@ -178,11 +187,13 @@ impl Input {
         weigh: fn(&T) -> usize,
         mut tell: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
     ) -> std::io::Result<Totals> {
-        let threads = jobs.map(NonZeroUsize::get).or_else(memory::threads_under_cap).unwrap_or(0);
+        let threads = jobs.map_or_else(soulsieve_worker::workers_that_fit, NonZeroUsize::get);
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()
             .map_err(std::io::Error::other)?;
+        let scope =
+            if let Source::Tree(tree) = &self.source { Some(tree.scope.clone()) } else { None };
         let mut in_other_shards = 0;
         let ours = self.source.by_ref().filter(|job| {
             let is_ours = job.is_in(self.shard);
@@ -190,13 +201,13 @@ impl Input {
             is_ours && self.only.as_ref().is_none_or(|names| names.contains(&job.name()))
         });
         let mut packages = 0;
-        let do_job = |job: Job| job.run(self.kind, &self.exclusions, &work);
-        workers::run(&pool, ours, do_job, weigh, |event| {
+        let do_job = |job: Job| job.run(self.kind, &self.exclusions, scope.as_deref(), &work);
+        threads::run(&pool, ours, do_job, weigh, |event| {
             packages += usize::from(matches!(event, Event::Next(_)));
             tell(event)
         });
         let unclaimed_files =
-            if let Source::Tree(tree) = self.source { tree.unclaimed_files } else { 0 };
+            if let Source::Tree(tree) = self.source { tree.unclaimed_files() } else { 0 };
         Ok(Totals { packages, unclaimed_files, in_other_shards })
     }
 }
@@ -228,7 +239,13 @@ impl Job {
         }
     }
 
-    fn run<T>(self, kind: Option<Kind>, exclusions: &Exclusions, work: impl Fn(Package) -> T) -> T {
+    fn run<T>(
+        self,
+        kind: Option<Kind>,
+        exclusions: &Exclusions,
+        scope: Option<&Scope>,
+        work: impl Fn(Package) -> T,
+    ) -> T {
         // A line's own name costs a parse.
         let mut name = match &self {
             Self::Line(line) => format!("line {}", line.number),
@@ -236,7 +253,7 @@ impl Job {
         };
         // A bug that one package brings out must not cost a registry its other results.
         let attempt = catch_unwind(AssertUnwindSafe(|| {
-            let mut package = self.load(exclusions).without(exclusions);
+            let mut package = self.load(exclusions, scope).without(exclusions);
             package.kind = kind.filter(|_| package.whole).unwrap_or(package.kind);
             name.clone_from(&package.name);
             work(package)
@@ -249,12 +266,17 @@ impl Job {
         })
     }
 
-    fn load(self, exclusions: &Exclusions) -> Package {
+    fn load(self, exclusions: &Exclusions, scope: Option<&Scope>) -> Package {
         match self {
-            Self::Folder { name, entries, kind } => kind
-                .into_iter()
-                .fold(Package::from_entries(name, entries, exclusions), Package::with_kind),
-            Self::Soul { name, soul, neighbours } => neighbours.package_of(name, soul, exclusions),
+            Self::Folder { name, folder, entries, kind } => {
+                let on_disk = OnDisk { folder: &folder, scope, exclusions };
+                let package = Package::from_entries(name, entries, &on_disk);
+                kind.into_iter().fold(package, Package::with_kind)
+            }
+            Self::Soul { name, soul, neighbours } => {
+                let folder = soul.path.with_file_name(".");
+                neighbours.package_of(name, soul, &OnDisk { folder: &folder, scope, exclusions })
+            }
             Self::Archive { name, path, format } => format.unpack(name, &path),
             Self::Line(line) => line.into_package(),
             Self::Loaded(package) => package,

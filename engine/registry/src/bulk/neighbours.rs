@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use soulsieve_base::Incomplete;
 use soulsieve_base::limits::{self, mebibytes};
-use soulsieve_package::{Entry, Exclusions, Package, cost_of_reading};
+use soulsieve_package::{Entry, OnDisk, Package, cost_of_reading};
 
 pub(super) struct Neighbours {
     entries: Vec<Entry>,
@@ -18,11 +18,11 @@ impl Neighbours {
         Self { entries, souls, are_within_limits: OnceLock::new() }
     }
 
-    pub(super) fn package_of(&self, name: String, soul: Entry, exclusions: &Exclusions) -> Package {
-        if *self.are_within_limits.get_or_init(|| self.measure(&name, exclusions)) {
-            return Package::from_entries(name, [&[soul], &self.entries[..]].concat(), exclusions);
+    pub(super) fn package_of(&self, name: String, soul: Entry, on_disk: &OnDisk<'_>) -> Package {
+        if *self.are_within_limits.get_or_init(|| self.measure(&name, on_disk)) {
+            return Package::from_entries(name, [&[soul], &self.entries[..]].concat(), on_disk);
         }
-        let mut package = Package::from_entries(name, vec![soul], exclusions);
+        let mut package = Package::from_entries(name, vec![soul], on_disk);
         let why = format!(
             "the folder's other files were not read: counted for each of its {} souls, they are more than {} files or {}; give each soul a folder, or `scan` this one",
             self.souls,
@@ -33,8 +33,8 @@ impl Neighbours {
         package
     }
 
-    fn measure(&self, name: &str, exclusions: &Exclusions) -> bool {
-        let (entries, bytes) = cost_of_reading(name, self.entries.clone(), exclusions);
+    fn measure(&self, name: &str, on_disk: &OnDisk<'_>) -> bool {
+        let (entries, bytes) = cost_of_reading(name, self.entries.clone(), on_disk);
         entries * self.souls <= limits::SHARED_FILES
             && bytes * self.souls as u64 <= limits::SHARED_BYTES
     }

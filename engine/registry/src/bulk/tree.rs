@@ -1,19 +1,24 @@
 //! Finds the packages in a folder tree, one at a time and in the order of their paths.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use soulsieve_base::limits;
 use soulsieve_package::hosts::{HOSTS, Host};
-use soulsieve_package::{Archive, Entry, EntryType, Exclusions, GIT, Kind, list_folder, too_deep};
+use soulsieve_package::{
+    Archive, Entry, EntryType, Exclusions, GIT, Kind, Scope, list_folder, too_deep,
+};
 
 use super::Job;
 use super::gathering::Gathering;
 use super::neighbours::Neighbours;
 
 const ROOT: &str = ".";
+/// Each link to a folder has that folder walked once more.
+const MOST_ALIASES: usize = 10_000;
 
 /// What is still to do.
 enum Step {
@@ -34,12 +39,18 @@ pub(super) struct Tree {
     ready: Vec<Job>,
     /// The innermost last. That of a home has its host.
     open: Vec<(Gathering, Option<&'static Host>)>,
-    /// The user's own. A folder that only looks like one may be anybody's, and gets no such trust.
-    homes: Vec<(&'static Host, PathBuf)>,
-    /// The folders that links in homes have led to.
+    /// Its homes are the user's own. A folder that only looks like one may be anybody's, and gets no such trust.
+    pub(super) scope: Arc<Scope>,
+    /// The folders that links have led to.
     followed: HashSet<PathBuf>,
+    /// The name of the link to a folder of the input that is being walked, with a final `/`.
+    alias: Option<String>,
+    aliases_walked: usize,
     pub(super) exclusions: Arc<Exclusions>,
-    pub(super) unclaimed_files: usize,
+    /// The files that belong to no package, by a hash of their paths, and how many more there are.
+    unclaimed: HashSet<u64>,
+    more_unclaimed: usize,
+    hasher: RandomState,
 }
 
 impl Tree {
@@ -66,11 +77,26 @@ impl Tree {
         let of_user = |home: PathBuf| {
             HOSTS.iter().filter_map(move |host| Some((host, host.home(&home).canonicalize().ok()?)))
         };
-        Self {
-            pending,
-            homes: std::env::home_dir().into_iter().flat_map(of_user).collect(),
-            ..Self::default()
+        let inputs = pending.iter().filter_map(|step| match step {
+            Step::Root(path, _)
+            | Step::Home(_, Entry { path, .. })
+            | Step::Visit(Entry { path, .. }) => Some(path.clone()),
+            Step::Close => None,
+        });
+        let homes = std::env::home_dir().into_iter().flat_map(of_user).collect();
+        Self { scope: Arc::new(Scope::new(inputs, homes)), pending, ..Self::default() }
+    }
+
+    /// How many files were scanned with no package. It is known once all packages have been read.
+    pub(super) fn unclaimed_files(mut self) -> usize {
+        for path in self.scope.taken() {
+            self.unclaimed.remove(&self.hasher.hash_one(path));
         }
+        self.unclaimed.len() + self.more_unclaimed
+    }
+
+    fn leave_unclaimed(&mut self, entry: &Entry) {
+        self.unclaimed.insert(self.hasher.hash_one(&entry.path));
     }
 
     fn visit(&mut self, mut entry: Entry) {
@@ -99,7 +125,12 @@ impl Tree {
                 Err(error) => self.ready.push(unreadable(format!("cannot be read: {error}"))),
             },
             EntryType::File if let Some(format) = Archive::named(&entry.name) => {
-                self.ready.push(Job::Archive { name: entry.name, path: entry.path, format });
+                if !self.is_under_alias(&entry.name) {
+                    self.ready.push(Job::Archive { name: entry.name, path: entry.path, format });
+                }
+            }
+            EntryType::Link if self.leads_to_a_folder_of_the_input(&entry) => {
+                self.visit_alias(entry)
             }
             // A link that leads nowhere here may lead to a package on the machine that loads it.
             EntryType::Link if !entry.path.is_file() || Archive::named(&entry.name).is_some() => {
@@ -109,6 +140,40 @@ impl Tree {
             }
             _ => self.gather(entry),
         }
+    }
+
+    fn leads_to_a_folder_of_the_input(&self, link: &Entry) -> bool {
+        let is_walked = |target: PathBuf| {
+            target.is_dir() && self.scope.holds(&target) && !target.iter().any(|part| part == GIT)
+        };
+        link.path.canonicalize().is_ok_and(is_walked)
+    }
+
+    /// The packages there get their reports where they lie. Other files may mean something else under
+    /// the link's name, as in `.claude -> shared`, so the package around the link gets those.
+    fn visit_alias(&mut self, link: Entry) {
+        let Ok(target) = link.path.canonicalize() else { return };
+        let folder = link.path.with_file_name(".").canonicalize().unwrap_or_default();
+        if self.open.is_empty() || folder.starts_with(&target) {
+            return;
+        }
+        self.aliases_walked += 1;
+        if self.aliases_walked > MOST_ALIASES {
+            let why = format!(
+                "the input has more than {MOST_ALIASES} links to its own folders, so this one was not followed"
+            );
+            return self.ready.push(Job::Unreadable { name: link.name, why });
+        } else if !self.is_under_alias(&link.name) {
+            self.alias = Some(format!("{}/", link.name));
+        } else if !self.followed.insert(target.clone()) {
+            // Links inside linked folders could multiply the input without end.
+            return;
+        }
+        self.visit(Entry { path: target, is: EntryType::Folder, ..link });
+    }
+
+    fn is_under_alias(&self, name: &str) -> bool {
+        self.alias.as_ref().is_some_and(|alias| format!("{name}/").starts_with(alias))
     }
 
     /// Below the top of a package, `.git` is a folder like any other. A home holds its user's own clones.
@@ -150,15 +215,19 @@ impl Tree {
     fn gather(&mut self, entry: Entry) {
         match self.open.last_mut() {
             Some((gathering, _)) => gathering.add(entry),
-            None => self.unclaimed_files += 1,
+            None => self.leave_unclaimed(&entry),
         }
     }
 
     fn enter(&mut self, folder: Entry, entries: Vec<Entry>) {
         let is_marked = entries.iter().any(|entry| entry.marks().is_some());
         let outer = self.open.last().map(|(gathering, _)| gathering.kind);
-        if is_marked && folder.name != ROOT {
-            return self.claim(folder.name, entries, None);
+        if self.is_under_alias(&folder.name) {
+            if is_marked || Kind::gathering(&entries) == Some(Kind::Plugin) {
+                return;
+            }
+        } else if is_marked && folder.name != ROOT {
+            return self.claim(folder, entries, None);
         } else if is_marked {
             self.begin(&folder, None, None);
         } else if outer == Some(None) {
@@ -179,7 +248,7 @@ impl Tree {
         let may_be_one = |(_, home): &(_, PathBuf)| {
             folder.name == ROOT || home.file_name() == folder.path.file_name()
         };
-        let mut homes = self.homes.iter().filter(|home| may_be_one(home));
+        let mut homes = self.scope.homes.iter().filter(|home| may_be_one(home));
         homes
             .find(|(_, home)| folder.path.canonicalize().is_ok_and(|path| path == *home))
             .map(|(host, _)| *host)
@@ -212,27 +281,32 @@ impl Tree {
 
     fn close(&mut self) {
         let Some((gathering, _)) = self.open.pop() else { return };
-        let name = gathering.name.clone();
-        let kind = gathering.kind;
-        let (files, others) = gathering.finish();
-        self.unclaimed_files += others;
+        let (name, path, kind) = (gathering.name.clone(), gathering.folder.clone(), gathering.kind);
+        let (files, others, forgotten) = gathering.finish();
+        self.more_unclaimed += forgotten;
+        self.unclaimed.extend(others.map(|entry| self.hasher.hash_one(entry.path)));
         if !files.is_empty() {
-            self.claim(name, files, kind);
+            self.claim(Entry { name, path, is: EntryType::Folder }, files, kind);
         }
     }
 
     /// Several `*.soul.md` files in one folder are a package each, named after the file.
-    fn claim(&mut self, folder: String, entries: Vec<Entry>, kind: Option<Kind>) {
+    fn claim(&mut self, folder: Entry, entries: Vec<Entry>, kind: Option<Kind>) {
         let marks = |entry: &Entry| entry.marks().filter(|_| !entry.name.contains('/'));
         let kinds: Vec<Kind> = entries.iter().filter_map(marks).collect();
         if kind.is_some() || kinds.len() <= 1 || kinds.iter().any(|&kind| kind != Kind::SoulMd) {
-            return self.ready.push(Job::Folder { name: folder, entries, kind });
+            return self.ready.push(Job::Folder {
+                name: folder.name,
+                folder: folder.path,
+                entries,
+                kind,
+            });
         }
         let (souls, shared): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| marks(entry).is_some());
         let neighbours = Arc::new(Neighbours::new(shared, souls.len()));
         for soul in souls.into_iter().rev() {
-            let name = below(&folder, &soul.name);
+            let name = below(&folder.name, &soul.name);
             self.ready.push(Job::Soul { name, soul, neighbours: neighbours.clone() });
         }
     }

@@ -111,6 +111,7 @@ impl Docket {
 impl Known {
     fn additions(&self, copy: &Package, scanner: &Scanner, mut room: usize) -> Additions {
         let mut additions = Additions { files: Vec::new(), more_lines: 0, is_stale: false };
+        let masks = scanner.masks_for(copy);
         let is_changed =
             |file: &&File| file.sha256().is_none_or(|hash| !self.hashes.contains(&hash));
         for file in copy.files.iter().filter(is_changed) {
@@ -128,10 +129,10 @@ impl Known {
                 let start = line.as_ptr().addr() - text.as_ptr().addr();
                 start..start + line.len()
             });
-            let quoted = scanner.quote(text, spans);
+            let quoted = masks.quote(text, spans);
             if !shown.is_empty() || !file.is_read() {
                 additions.files.push(AddedFile {
-                    file: escape(&file.path).into_owned(),
+                    file: escape(&masks.path(&file.path)).into_owned(),
                     is_new: !self.paths.contains(&file.path),
                     lines: shown.iter().map(|(number, _)| *number).zip(quoted).collect(),
                 });

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 use soulsieve_package::{File, Package};
+use soulsieve_scanner::Secrets;
 use soulsieve_text::escape;
 
 use super::Sketch;
@@ -37,7 +38,7 @@ pub(crate) struct Dossier {
 }
 
 impl Dossier {
-    pub(crate) fn of(package: &Package) -> Self {
+    pub(crate) fn of(package: &Package, secrets: &Secrets) -> Self {
         let named = |name: &str| package.find(name).map(|id| &package.files[id]);
         let single_file = || package.files.iter().find(|file| file.path.ends_with(".soul.md"));
         let main = single_file().or_else(|| MAIN_DOCUMENTS.into_iter().find_map(named));
@@ -48,7 +49,7 @@ impl Dossier {
             main.into_iter().chain(others).filter(|file| file.size > 0).collect();
         let mut hosts = BTreeSet::new();
         let mut urls = BTreeSet::new();
-        for (host, url) in addresses_of(package) {
+        for (host, url) in addresses_of(package, secrets) {
             hosts.extend((hosts.len() < MOST_ADDRESSES).then_some(host));
             urls.extend(url.filter(|_| urls.len() < MOST_ADDRESSES));
         }

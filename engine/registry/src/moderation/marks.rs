@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use soulsieve_behaviour::{Address, HostKind};
 use soulsieve_matcher::url_key;
 use soulsieve_package::Package;
+use soulsieve_scanner::Secrets;
 use soulsieve_text::key_like_runs;
 use soulsieve_text::span::Span;
 
@@ -57,9 +58,9 @@ impl<'a> Mark<'a> {
     /// Its domain, or the account that a URL lies in.
     pub(super) fn wider(self) -> Option<Self> {
         match self {
-            Self::Host(host) if !is_address(host) => {
-                psl::domain_str(host).filter(|domain| *domain != host).map(Self::Host)
-            }
+            Self::Host(host) if !is_address(host) => soulsieve_base::registrable_domain(host)
+                .filter(|domain| *domain != host)
+                .map(Self::Host),
             Self::Url(url) => url
                 .rsplit_once('/')
                 .map(|(start, _)| start)
@@ -126,12 +127,29 @@ fn is_address(host: &str) -> bool {
 }
 
 /// The public hosts that a package's files link to.
-pub fn hosts_linked_by(package: &Package) -> BTreeSet<String> {
-    addresses_of(package).map(|(host, _)| host).collect()
+pub fn hosts_linked_by(package: &Package, secrets: &Secrets) -> BTreeSet<String> {
+    addresses_of(package, secrets).map(|(host, _)| host).collect()
 }
 
-pub(super) fn addresses_of(package: &Package) -> impl Iterator<Item = (String, Option<String>)> {
-    package.files.iter().filter(|file| file.is_read()).flat_map(|file| addresses_in(file.raw()))
+/// A subdomain or a part of a path that holds one of the package's secrets is left out.
+pub(super) fn addresses_of(
+    package: &Package,
+    secrets: &Secrets,
+) -> impl Iterator<Item = (String, Option<String>)> {
+    let files = package.files.iter().filter(|file| file.is_read());
+    files.flat_map(|file| addresses_in(file.raw())).filter_map(|(host, url)| {
+        if is_address(&host) || !secrets.occur_in(&host) {
+            let mut wider = std::iter::successors(url.as_deref().map(Mark::Url), |url| url.wider());
+            let url = wider.find_map(|mark| match mark {
+                Mark::Url(url) if !secrets.occur_in(&url[url.find('/')?..]) => Some(url.to_owned()),
+                _ => None,
+            });
+            return Some((host, url));
+        }
+        let domain = soulsieve_base::registrable_domain(&host)
+            .filter(|domain| !secrets.is_confirmed_in(domain))?;
+        Some((domain.to_owned(), None))
+    })
 }
 
 /// Each public host that a text links to, with the start of the link's path.

@@ -104,7 +104,7 @@ impl Stored {
         let rule_packs = take(&mut report.rule_packs);
         let scanner_version = take(&mut report.scanner_version);
         let duration_ms = take(&mut report.scan_duration_ms);
-        let json = serde_json::to_string(report).unwrap_or_default();
+        let json = report.to_json();
         report.package = package;
         report.rule_packs = rule_packs;
         report.scanner_version = scanner_version;

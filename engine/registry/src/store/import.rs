@@ -17,6 +17,8 @@ use crate::bulk::Shard;
 
 /// The most shards that are looked for when JSON lines do not fit their number of files.
 const MOST_GUESSED: u32 = 4_096;
+/// Names that share a shard against these odds do not do so by chance.
+const CERTAIN_ODDS: f64 = 1e6;
 /// A shard is not empty by chance if the others have this many packages each.
 const NEVER_EMPTY_FROM: usize = 20;
 
@@ -120,6 +122,7 @@ impl Merger<'_> {
                 rule_titles: BTreeMap::new(),
                 rule_reasons: BTreeMap::new(),
                 model: report.semantic.as_ref().map(|audit| audit.model.clone()),
+                masker: None,
             };
             self.add(report, Source::default(), &plan)?;
         }
@@ -168,8 +171,13 @@ fn check_shards(parts: &[Part<'_>], packages: usize) -> Result<(), ShardFault> {
     let fits = |count: &u32| filled.iter().all(|part| shard(part, *count).is_some());
     let counts =
         filled.first().into_iter().flat_map(|part| &part.candidates).map(|shard| shard.count);
-    // Any names fit 1/1, so that is the last resort.
-    let likeliest = |count: &u32| (*count == 1, *count as usize != parts.len(), *count);
+    // Any names fit 1/1, and a few fit some other count by chance. So one file is a whole run, unless
+    // chance is out of the question.
+    let is_by_chance =
+        |count: &u32| f64::from(*count).powi(packages.min(64) as i32 - 1) < CERTAIN_ODDS;
+    let is_unlikely = |count: &u32| parts.len() == 1 && *count > 1 && is_by_chance(count);
+    let likeliest =
+        |count: &u32| (is_unlikely(count), *count == 1, *count as usize != parts.len(), *count);
     let count = counts.filter(fits).min_by_key(likeliest).ok_or(ShardFault::Unrelated)?;
 
     let mut seen = BTreeMap::new();

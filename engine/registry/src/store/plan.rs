@@ -1,10 +1,11 @@
 //! What all results of one run have in common.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rusqlite::{Connection, params};
 use soulsieve_rules::pack::PackInfo;
-use soulsieve_scanner::{Report, Scanner, fingerprint};
+use soulsieve_scanner::{Masker, Report, Scanner, fingerprint};
 
 use super::Fallible;
 use crate::bulk::Shard;
@@ -21,6 +22,8 @@ pub struct Plan {
     pub(super) rule_titles: BTreeMap<String, String>,
     pub(super) rule_reasons: BTreeMap<String, String>,
     pub(super) model: Option<String>,
+    /// For a run that scans, and is not read back or imported.
+    pub(super) masker: Option<Arc<Masker>>,
 }
 
 impl Plan {
@@ -36,6 +39,7 @@ impl Plan {
             rule_titles: rules.clone().map(|rule| (rule.id.clone(), rule.title.clone())).collect(),
             rule_reasons: rules.map(|rule| (rule.id.clone(), rule.why.clone())).collect(),
             model: None,
+            masker: Some(scanner.masker.clone()),
         }
     }
 
@@ -81,7 +85,7 @@ impl Plan {
         package: String,
         duration_ms: u64,
     ) -> Fallible<Report> {
-        let mut report: Report = serde_json::from_str(json)?;
+        let mut report = Report::from_json(json)?;
         report.package = package;
         report.rule_packs = self.rule_packs.clone();
         report.scanner_version = self.scanner_version.clone();

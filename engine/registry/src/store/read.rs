@@ -143,6 +143,7 @@ pub(super) fn run(connection: &Connection, id: i64) -> Fallible<Run> {
             row.get::<_, Option<String>>("rule_reasons")?.as_deref().unwrap_or("{}"),
         )?,
         model: row.get("model")?,
+        masker: None,
     };
     let counts = connection.query_row(
         "SELECT count(*), count(*) FILTER (WHERE status = 'fail'), count(*) FILTER (WHERE status = 'error')

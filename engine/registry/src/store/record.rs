@@ -5,8 +5,6 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use soulsieve_scanner::Memo;
-
 use super::{Entry, Fallible, Plan, Results, Run, Store, StoreError, read};
 use crate::bulk::MOST_AHEAD;
 
@@ -26,6 +24,16 @@ pub struct Recorder<'a> {
 }
 
 impl Store {
+    /// The files in which the latest run found nothing, if it had these rules.
+    #[doc(hidden)]
+    pub fn quiet_files(&self, plan: &Plan) -> Result<Vec<u8>, StoreError> {
+        self.with(|connection| {
+            let query = "SELECT keys FROM quiet_files WHERE setup = ?";
+            let keys = connection.query_row(query, [&plan.setup], |row| row.get(0)).optional()?;
+            Ok(keys.unwrap_or_default())
+        })
+    }
+
     /// Starts a run, or takes up an unfinished one of the same plan.
     pub fn start(&self, plan: &Plan) -> Result<Recorder<'_>, StoreError> {
         let run = self.with(|connection| {
@@ -60,27 +68,13 @@ impl<'a> Recorder<'a> {
         Results { store: self.store, plan: self.plan.clone() }
     }
 
-    /// Tells `memo` of the files in which an earlier run with these rules found nothing.
+    /// Keeps the files in which this run found nothing for the next, in place of any others.
     #[doc(hidden)]
-    pub fn recall_files(&self, memo: &Memo) -> Result<(), StoreError> {
-        self.store.with(|connection| {
-            let query = "SELECT keys FROM quiet_files WHERE setup = ?";
-            let keys: Option<Vec<u8>> =
-                connection.query_row(query, [&self.plan.setup], |row| row.get(0)).optional()?;
-            memo.add_quiet_files(&keys.unwrap_or_default());
-            Ok(())
-        })
-    }
-
-    /// Keeps those of this run for the next, in place of any others.
-    #[doc(hidden)]
-    pub fn keep_files(&self, memo: &Memo) -> Result<(), StoreError> {
+    pub fn keep_quiet_files(&self, keys: &[u8]) -> Result<(), StoreError> {
         self.store.with(|connection| {
             connection.execute("DELETE FROM quiet_files", [])?;
-            connection.execute(
-                "INSERT INTO quiet_files VALUES (?, ?)",
-                params![self.plan.setup, memo.quiet_files()],
-            )?;
+            connection
+                .execute("INSERT INTO quiet_files VALUES (?, ?)", params![self.plan.setup, keys])?;
             Ok(())
         })
     }

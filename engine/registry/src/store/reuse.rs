@@ -31,12 +31,16 @@ pub struct Examined {
 struct Keys {
     content: Digest,
     reuse: Digest,
+    /// Earlier releases kept a dossier by `reuse`, and may have kept a secret in it.
+    dossier: Digest,
 }
 
 impl Keys {
     fn of(package: &Package) -> Self {
         let digest = package.digest();
-        Self { content: shorten(digest), reuse: shorten(package.digest_for_reuse(digest)) }
+        let reuse = package.digest_for_reuse(digest);
+        let dossier = blake3::keyed_hash(reuse.as_bytes(), b"dossier");
+        Self { content: shorten(digest), reuse: shorten(reuse), dossier: shorten(dossier) }
     }
 }
 
@@ -60,10 +64,14 @@ impl Results<'_> {
         &self,
         package: &Package,
         keys: Keys,
-        report: Report,
+        mut report: Report,
         original: Stored,
     ) -> Examined {
-        let dossier = dossiers::find(&self.store.lock(), &keys.reuse).ok().flatten();
+        let dossier = dossiers::find(&self.store.lock(), &keys.dossier).ok().flatten();
+        let new_dossier = dossier.is_none().then(|| {
+            let search = || Some(self.plan.masker.as_ref()?.secrets_of(package));
+            Dossier::of(package, &report.private.secrets.take().or_else(search).unwrap_or_default())
+        });
         Examined {
             report,
             keys,
@@ -72,7 +80,7 @@ impl Results<'_> {
                 dossier,
                 listing: package.listing.clone(),
             },
-            new_dossier: dossier.is_none().then(|| Dossier::of(package)),
+            new_dossier,
             original,
             is_reused: false,
         }
@@ -99,12 +107,15 @@ impl Results<'_> {
 impl Examined {
     /// Prepares the report for [`Recorder::record`](super::Recorder::record). This is work for a worker's thread.
     pub fn into_entry(mut self) -> Entry {
-        let is_reusable = !self.is_reused && self.report.incomplete.is_empty();
+        // Former fingerprints are not stored, and a waiver may need one.
+        let is_reusable = !self.is_reused
+            && self.report.incomplete.is_empty()
+            && self.report.private.former_fingerprints.is_empty();
         Entry {
             result: Stored::of(&mut self.report),
             package: self.report.package,
             source: self.source,
-            new_dossier: self.new_dossier.map(|dossier| Box::new((self.keys.reuse, dossier))),
+            new_dossier: self.new_dossier.map(|dossier| Box::new((self.keys.dossier, dossier))),
             duration_ms: self.report.scan_duration_ms,
             reusable: is_reusable.then_some((self.keys.reuse, self.original)),
             is_reused: self.is_reused,

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
 use soulsieve_base::limits::{self, mebibytes};
 use soulsieve_package::{EntryType, list_folder, normalise};
 
@@ -11,18 +12,20 @@ use super::bundle;
 use super::contents::{Contents, MAIN_FILE, belongs_in_pack};
 use super::problem::{Problem, Source};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct PackFiles {
     /// The folder or the file, as messages name it.
+    #[serde(skip)]
     pub origin: PathBuf,
     form: Form,
     /// With Unix line ends, however Git has checked them out.
+    #[serde(with = "super::contents::as_bytes")]
     pub contents: Contents,
     /// The digest of the files as they were saved, if that is another. Pins of it still hold.
     pub(super) digest_as_saved: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Form {
     OneFile,
     Folder,

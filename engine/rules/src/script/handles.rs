@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rhai::Dynamic;
-use soulsieve_base::allowance;
+use soulsieve_base::limits;
 use soulsieve_package::FileId;
 use soulsieve_text::format::Field;
 
@@ -30,8 +30,11 @@ impl Run {
 
     pub(super) fn report(&self, hit: Hit, detail: &str) {
         let detail = &detail[..detail.floor_char_boundary(LONGEST_DETAIL)];
-        allowance::take(size_of::<Hit>() + detail.len());
-        self.reported().push(Hit { detail: Some(detail.to_owned()), ..hit });
+        let mut reported = self.reported();
+        // One more than a package may have is enough to have the scan say so.
+        if reported.len() <= limits::ALL_HITS {
+            reported.push(Hit { detail: Some(detail.to_owned()), ..hit });
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The Rhai host. Scripts can read the package and nothing else, and every resource has a limit.
+//! The Rhai host. Scripts can read the package and nothing else, and each run has a budget.
 
 mod behaviour;
 mod handles;
@@ -8,14 +8,11 @@ mod primitives;
 mod strings;
 mod survey;
 
-use std::cell::Cell;
 use std::sync::{Arc, LazyLock, OnceLock};
-use std::time::{Duration, Instant};
 
 use handles::{FileHandle, HitHandle, PackageHandle, Run};
 use rhai::packages::{self, Package as _};
 use rhai::{AST, Array, Dynamic, Engine, EvalAltResult, Module, Scope};
-use soulsieve_base::allowance;
 use soulsieve_package::FileId;
 pub use strings::Terms;
 pub use survey::{Call, Property, Signature, Survey, signatures, trail_to};
@@ -24,17 +21,11 @@ use crate::hit::{Hit, Scene, Verdict};
 use crate::pack::Knowledge;
 
 const MOST_OPERATIONS: u64 = 5_000_000;
-/// An operation on a large string can be slow, so operations alone do not bound time.
-const LONGEST_RUN: Duration = Duration::from_secs(10);
 const LONGEST_STRING: usize = 64 << 20;
 const LARGEST_COLLECTION: usize = 1 << 20;
 
 /// The names that scripts are given.
 const VARIABLES: [&str; 4] = ["pkg", "files", "hits", "hit"];
-
-thread_local! {
-    static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
-}
 
 /// The language without its printing, sleeping, importing and evaluating parts.
 /// It is one module, since every call looks through all of them.
@@ -144,20 +135,8 @@ fn sandbox() -> Engine {
         .set_max_array_size(LARGEST_COLLECTION)
         .set_max_map_size(LARGEST_COLLECTION)
         // The interner's lock sleeps for 10 ms when two threads meet at it.
-        .set_max_strings_interned(0)
-        .on_progress(|operations| {
-            let must_stop = allowance::has_run_out() || operations % 64 == 0 && is_overdue();
-            must_stop.then_some(Dynamic::UNIT)
-        });
+        .set_max_strings_interned(0);
     engine
-}
-
-/// The clock starts at the first look, so that short scripts never read it.
-fn is_overdue() -> bool {
-    let now = Instant::now();
-    let deadline = DEADLINE.get().unwrap_or(now + LONGEST_RUN);
-    DEADLINE.set(Some(deadline));
-    now > deadline || allowance::is_spent()
 }
 
 fn compile(engine: &Engine, source: &str) -> Result<AST, ScriptError> {
@@ -222,16 +201,12 @@ impl Script {
         let (engine, functions) = self.host.start()?;
         let ast =
             self.compiled.get_or_init(|| Ok(functions.merge(&compile(engine, &self.source)?)));
-        DEADLINE.set(None);
         engine.eval_ast_with_scope(&mut scope, ast.as_ref().map_err(ScriptError::clone)?).map_err(
             |mut error| {
                 let position = error.take_position();
                 let message = match error.unwrap_inner() {
                     EvalAltResult::ErrorTooManyOperations(_) => {
                         format!("it ran past its budget of {MOST_OPERATIONS} operations")
-                    }
-                    EvalAltResult::ErrorTerminated(..) => {
-                        format!("it ran for more than {LONGEST_RUN:?}")
                     }
                     EvalAltResult::ErrorFunctionNotFound(call, _)
                         if call.contains("(()") || call.contains(", ()") =>

@@ -72,10 +72,12 @@ fn register_file(engine: &mut Engine, terms: Terms) {
         let text = file.raw();
         ((text.chars().count() - memchr::memchr_iter(b'\r', text.as_bytes()).count()) as i64).into()
     });
-    property("format", |file| match file.content {
-        Content::Text { encoding, .. } => encoding.into(),
-        Content::Binary { format } => or_unit(format),
-        Content::Document { format: what } | Content::PassedOver { what, .. } => what.into(),
+    property("format", |file| match &file.content {
+        Content::Text { encoding, .. } => encoding.as_str().into(),
+        Content::Binary { format } => or_unit(format.as_deref()),
+        Content::Document { format: what } | Content::PassedOver { what, .. } => {
+            what.as_str().into()
+        }
         Content::Unread => Dynamic::UNIT,
     });
     property("pixels", |file| match file.content {

@@ -2,77 +2,62 @@
 //! for all copies of the file.
 //!
 //! That is valid because the hits in a file depend only on its text, on how that is read, and on
-//! which rules apply to it. The limits on hits and memory do depend on the other files, so a result
+//! which rules apply to it. The limits on hits do depend on the other files, so a result
 //! is counted against them when it is taken up, and a file that comes near any is searched in its turn.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
 
 use index_vec::IndexVec;
 use rayon::prelude::*;
-use soulsieve_base::allowance::{self, Allowance};
+use soulsieve_base::limits;
 use soulsieve_behaviour::Analysis;
-use soulsieve_package::{FileId, Package};
+use soulsieve_package::FileId;
 
-use super::{RuleHit, Scan, Scanner};
+use super::{RuleHit, Scan, Scanner, Trimmed};
 
-/// A smaller package is done before other threads have woken.
-const LARGE_PACKAGE: usize = 512 << 10;
-const FOR_ONE_FILE: Allowance = Allowance::new(4, 48);
 const MOST_HITS: usize = 2_000;
-/// For all files that are searched ahead.
-const MOST_BYTES_AHEAD: usize = 96 << 20;
-const LONGEST_AHEAD: Duration = Duration::from_secs(6);
 
 /// All hits in one file.
-#[derive(Debug, Clone)]
-pub(super) struct Searched {
-    pub(super) hits: Vec<RuleHit>,
-    /// The memory that its views and payloads take.
-    pub(super) weight: usize,
-}
-
+pub(super) type Searched = Vec<RuleHit>;
 pub(super) type Ahead = IndexVec<FileId, Option<Searched>>;
 
 impl Scanner {
     /// Follows the package's code. Meanwhile the other cores search the files of a large one.
     pub(super) fn analyse_and_search_ahead(
         &self,
-        package: &Package,
+        trimmed: &Trimmed<'_>,
         analyse: impl FnOnce() -> Analysis,
     ) -> (Analysis, Ahead) {
-        let bytes: usize = package.files.iter().map(|file| file.raw().len()).sum();
-        if !self.uses_every_core || bytes < LARGE_PACKAGE || rayon::current_num_threads() == 1 {
+        let bytes: usize = trimmed.package.files.iter().map(|file| file.raw().len()).sum();
+        if self.uses_every_core_from.is_none_or(|least| bytes < least)
+            || rayon::current_num_threads() == 1
+        {
             return (analyse(), Ahead::new());
         }
         let mut ahead = Ahead::new();
         let analysis = rayon::in_place_scope(|threads| {
-            threads.spawn(|_| ahead = self.search_ahead(package));
+            threads.spawn(|_| ahead = self.search_ahead(trimmed));
             analyse()
         });
         (analysis, ahead)
     }
 
-    pub(super) fn search_ahead(&self, package: &Package) -> Ahead {
-        let scan = Scan::with_analysis(self, package, Analysis::default());
-        let started = Instant::now();
-        let used = AtomicUsize::new(0);
+    pub(super) fn search_ahead(&self, trimmed: &Trimmed<'_>) -> Ahead {
+        let Scan { scene, applies, .. } = Scan::with_analysis(self, trimmed, Analysis::default());
+        let hits_ahead = AtomicUsize::new(0);
         let search = |file| {
-            if used.load(Ordering::Relaxed) >= MOST_BYTES_AHEAD || started.elapsed() > LONGEST_AHEAD
-            {
+            if hits_ahead.load(Ordering::Relaxed) >= limits::ALL_HITS {
                 return None;
             }
+            let scan = Scan::within_scene(self, scene.clone(), applies.clone());
             let searched = scan.search_apart(FileId::new(file));
             // After one flood, more are likely.
-            used.fetch_add(
-                searched.as_ref().map_or(MOST_BYTES_AHEAD, |one| one.weight),
-                Ordering::Relaxed,
-            );
+            hits_ahead
+                .fetch_add(searched.as_ref().map_or(limits::ALL_HITS, Vec::len), Ordering::Relaxed);
             searched
         };
-        let all: Vec<_> =
-            (0..package.files.len()).into_par_iter().with_max_len(1).map(search).collect();
-        all.into()
+        let files = 0..trimmed.package.files.len();
+        files.into_par_iter().with_max_len(1).map(search).collect::<Vec<_>>().into()
     }
 }
 
@@ -83,14 +68,8 @@ impl Scan<'_> {
             let mut scan =
                 Scan::within_scene(self.scanner, self.scene.clone(), self.applies.clone());
             let mut hits = Vec::new();
-            let (bytes_left, shortage) = FOR_ONE_FILE.grant_apart(|| {
-                scan.search_file(file, &mut hits);
-                allowance::bytes_left()
-            });
-            let is_whole =
-                shortage.is_none() && scan.incomplete.is_empty() && hits.len() <= MOST_HITS;
-            let weight = FOR_ONE_FILE.bytes - bytes_left + size_of_val(&hits[..]);
-            is_whole.then_some(Searched { hits, weight })
+            scan.search_file(file, &mut hits);
+            (scan.gaps.is_empty() && hits.len() <= MOST_HITS).then_some(hits)
         };
         match &self.scanner.memo {
             Some(memo) => memo.recall_or(self, file, search),

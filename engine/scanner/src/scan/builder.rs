@@ -1,11 +1,16 @@
 //! Chooses the rules of a scanner.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use soulsieve_base::{Severity, Stage};
 use soulsieve_matcher::Prefilter;
-use soulsieve_rules::pack::{Pack, PackError, Packs, Pin, Problem, RuleDefinition, RuleSet};
+use soulsieve_rules::pack::{
+    Pack, PackError, PackFiles, Packs, Pin, Problem, RuleDefinition, RuleSet,
+};
 
+use super::isolate::Workers;
 use super::{Masker, Scanner};
 
 /// Chooses the rules of a [`Scanner`].
@@ -20,6 +25,39 @@ pub struct ScannerBuilder {
     only: Vec<String>,
     only_format: bool,
     pins: Vec<Pin>,
+    starts_a_worker: bool,
+}
+
+/// What a worker needs to build the same scanner. It reads nothing from disk, where a pack may have changed.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Recipe {
+    /// Each with whether it only lends.
+    packs: Vec<(Arc<PackFiles>, bool)>,
+    without_default_rules: bool,
+    adjusted: BTreeMap<String, Option<Severity>>,
+    only: Vec<String>,
+    only_format: bool,
+}
+
+impl Recipe {
+    pub(super) fn build(self) -> Result<Scanner, PackError> {
+        let Self { packs, without_default_rules, adjusted, only, only_format } = self;
+        let parse = |(files, only_lends)| {
+            let mut pack = Pack::parse(Arc::unwrap_or_clone(files))?;
+            pack.only_lends = only_lends;
+            Ok(pack)
+        };
+        let packs = packs.into_iter().map(parse).collect::<Result<_, PackError>>()?;
+        ScannerBuilder {
+            packs,
+            without_default_rules,
+            adjusted,
+            only,
+            only_format,
+            ..Default::default()
+        }
+        .build()
+    }
 }
 
 impl ScannerBuilder {
@@ -78,6 +116,23 @@ impl ScannerBuilder {
         self
     }
 
+    /// For a scanner that is about to scan, which then waits less for its first worker.
+    #[doc(hidden)]
+    pub fn starting_a_worker(mut self) -> Self {
+        self.starts_a_worker = true;
+        self
+    }
+
+    fn recipe(&self) -> Recipe {
+        Recipe {
+            packs: self.packs.iter().map(|pack| (pack.files.clone(), pack.only_lends)).collect(),
+            without_default_rules: self.without_default_rules,
+            adjusted: self.adjusted.clone(),
+            only: self.only.clone(),
+            only_format: self.only_format,
+        }
+    }
+
     /// For packs that are part of the program, and that its tests build.
     #[doc(hidden)]
     pub fn build_built_in(self) -> Scanner {
@@ -86,6 +141,8 @@ impl ScannerBuilder {
 
     /// Compiles the rules.
     pub fn build(mut self) -> Result<Scanner, PackError> {
+        let workers = Workers::new(|| self.recipe());
+        workers.iter().filter(|_| self.starts_a_worker).for_each(Workers::start_one);
         let mut packs = Packs::from_vec(Pack::built_in());
         for built_in in &mut packs {
             let is_replaced = self.packs.iter().any(|pack| pack.info.name == built_in.info.name);
@@ -115,13 +172,15 @@ impl ScannerBuilder {
         self.adjusted.extend(unwanted.map(|rule| (rule.id.clone(), None)));
         let rules = RuleSet::compile(&packs, &self.adjusted)?;
         Ok(Scanner {
+            known_ids: packs.iter().flat_map(Pack::rules).map(|rule| rule.id.clone()).collect(),
             setup: describe_setup(&packs, &self.adjusted),
-            masker: Masker::new(&rules),
+            masker: Arc::new(Masker::new(&rules)),
             rules,
             packs: in_use().map(|pack| (pack.info.clone(), pack.is_static())).collect(),
             prefilter: Prefilter::On,
-            uses_every_core: false,
+            uses_every_core_from: None,
             memo: None,
+            workers,
         })
     }
 }

@@ -5,7 +5,7 @@ use soulsieve_matcher::RuleId;
 use soulsieve_package::{FileId, Subject};
 
 use super::judge::Judged;
-use super::{RuleHit, Scan, Scanner};
+use super::{RuleHit, Scan};
 use crate::{Audit, Behaviour};
 
 /// What the static scan has made of a package.
@@ -14,7 +14,7 @@ pub struct Briefing<'a> {
     /// The semantic rules that apply to it.
     pub rules: &'a [RuleId],
     pub behaviour: &'a Behaviour,
-    pub(super) scanner: &'a Scanner,
+    pub(super) scan: &'a Scan<'a>,
     pub(super) judged: &'a [Judged],
 }
 
@@ -29,7 +29,7 @@ pub struct Signal {
 impl Briefing<'_> {
     /// Every hit about security, and every sentence that a classifier has scored. This searches the text again.
     pub fn signals(&self) -> Vec<Signal> {
-        let rules = &self.scanner.rules.rules;
+        let rules = self.scan.rules;
         let is_about_harm = |one: &&Judged| {
             let rule = &rules[one.rule].definition;
             one.severity >= Some(Severity::Warning)
@@ -37,7 +37,7 @@ impl Briefing<'_> {
                     || soulsieve_base::Stage::of(&rule.id).is_about_security())
         };
         let of_hits = self.judged.iter().filter(is_about_harm).map(|one| (&one.hit, one.severity));
-        let sentences = self.scanner.scored_sentences(&self.subject.package);
+        let sentences = self.scan.scored_sentences();
         let all = of_hits.chain(sentences.iter().map(|(_, hit)| (hit, None)));
         let signals = all.filter_map(|(hit, severity)| {
             let margin = (100.0 * hit.margin.unwrap_or(0.0)) as i32;
@@ -78,13 +78,9 @@ impl Scan<'_> {
             one.severity = one.severity.min(Some(opinion.at_most));
             one
         }));
-        let contacted = self.contacted.clone();
-        self.contacted.extend(opinion.servers);
-        self.contacted.sort();
         for (file, why) in opinion.unread {
-            self.give_up(None, file, &format!("not audited: {why}"));
+            self.give_up_on_audit(file, &why, &opinion.servers);
         }
-        self.contacted = contacted;
         opinion.audit
     }
 }

@@ -2,116 +2,46 @@
 //! length bounded.
 
 use std::iter::successors;
-use std::sync::{Arc, OnceLock};
 
-use index_vec::IndexVec;
-use soulsieve_base::{Around, Excerpt, Severity, Stage};
-use soulsieve_matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, RuleId, Sink};
+use soulsieve_base::{Around, Excerpt};
 use soulsieve_rules::hit::REACH;
-use soulsieve_rules::pack::{Rule, RuleSet};
 use soulsieve_text::span::{Rewritten, Span, merge};
 use soulsieve_text::{escape_within_lines, key_like_runs, line_around};
 
-const MASK: &str = "********";
+pub(crate) const MASK: &str = "********";
 /// The most bytes quoted on each side of flagged text, and of the text itself.
 const SIDE: usize = 60;
 const MIDDLE: usize = 320;
 const LINES_AROUND: usize = 2;
 /// Next to a longer line, nothing more is shown.
 const LONGEST_NEIGHBOUR: usize = 2_000;
-/// No vendor's token is shorter.
-const SHORTEST_TOKEN: usize = 16;
-
-/// Finds what must not be quoted.
-#[derive(Debug)]
-pub(super) struct Masker {
-    patterns: Vec<Arc<Pattern>>,
-    /// A clean package needs no masks, and so does not pay for them.
-    set: OnceLock<Arc<PatternSet>>,
-    /// If `set` is the scanner's own: whether each rule masks.
-    rules: Option<IndexVec<RuleId, bool>>,
-    /// Whether each rule finds vendors' tokens.
-    token_rules: IndexVec<RuleId, bool>,
-}
-
-impl Masker {
-    pub(super) fn new(rules: &RuleSet) -> Self {
-        let patterns = rules.patterns.masks.clone();
-        let raw = &rules.patterns.raw;
-        let finds_tokens = |rule: &Rule| {
-            rule.definition.mask
-                && rule.severity_as_written == Severity::Error
-                && Stage::of(&rule.definition.id) == Stage::Security
-        };
-        let token_rules = rules.rules.iter().map(finds_tokens).collect();
-        if !patterns.iter().all(|pattern| raw.holds(pattern)) {
-            return Self { patterns, set: OnceLock::new(), rules: None, token_rules };
-        }
-        let masking = rules.rules.iter().map(|rule| rule.definition.mask);
-        Self { patterns, set: raw.clone().into(), rules: Some(masking.collect()), token_rules }
-    }
-
-    /// Whether a search of a text finds all that must be masked in it.
-    pub(super) fn uses_the_scanners_patterns(&self) -> bool {
-        self.rules.is_some()
-    }
-
-    /// `raw` is the scanner's own set of patterns.
-    pub(super) fn without_tokens(&self, path: &str, raw: &PatternSet) -> String {
-        let may_be_one = |part: &str| {
-            part.len() >= SHORTEST_TOKEN
-                && part.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
-        };
-        if !path.split('/').any(may_be_one) {
-            return path.to_owned();
-        }
-        let mut masks =
-            Masks { spans: Vec::new(), length: path.len(), rules: Some(&self.token_rules) };
-        raw.search(path, Prefilter::On, &mut masks);
-        Quoter::with_masks(path, masks.spans).masked(0..path.len())
-    }
-
-    /// Prepares `text` for quoting. `also` are further spans to mask.
-    pub(super) fn quoter<'a>(&self, text: &'a str, also: Vec<Span>) -> Quoter<'a> {
-        let set = self.set.get_or_init(|| {
-            PatternSet::new((0..).map(RuleId::new).zip(self.patterns.iter().cloned()).collect())
-                .into()
-        });
-        let mut masks = Masks { spans: also, length: text.len(), rules: self.rules.as_ref() };
-        set.search(text, Prefilter::On, &mut masks);
-        Quoter::with_masks(text, masks.spans)
-    }
-}
-
-struct Masks<'a> {
-    rules: Option<&'a IndexVec<RuleId, bool>>,
-    spans: Vec<Span>,
-    length: usize,
-}
-
-impl Sink for Masks<'_> {
-    fn wants(&self, rule: RuleId) -> bool {
-        self.rules.is_none_or(|rules| rules[rule])
-    }
-
-    /// Where a pattern gives up, anything may be a secret.
-    fn found(&mut self, _: RuleId, found: Result<Match, GaveUp>) {
-        self.spans.push(found.map_or(0..self.length, |found| found.focus));
-    }
-}
+/// With more masks than these in its lines, not every choice among them is tried for a fingerprint.
+const MOST_MASKS_TRIED: usize = 3;
 
 pub(super) struct Quoter<'a> {
     text: &'a str,
     /// Sorted and disjoint.
     masks: Vec<Span>,
+    /// Those of them that patterns have matched in this very text, sorted but not joined.
+    matches: Vec<Span>,
     /// Texts that are shown although a mask covers them.
     spared: &'a [String],
 }
 
 impl<'a> Quoter<'a> {
-    pub(super) fn with_masks(text: &'a str, masks: Vec<Span>) -> Self {
-        Self { text, masks: merge(masks), spared: &[] }
+    pub(super) fn with_masks(text: &'a str, mut matches: Vec<Span>) -> Self {
+        matches.sort_unstable_by_key(|span| (span.start, span.end));
+        matches.dedup();
+        Self { text, masks: merge(matches.clone()), matches, spared: &[] }
     }
+
+    /// Also masks where values stand that were matched elsewhere.
+    #[must_use]
+    pub(super) fn and_values(mut self, spans: impl Iterator<Item = Span>) -> Self {
+        self.masks.extend(spans);
+        Self { masks: merge(self.masks), ..self }
+    }
+
     #[must_use]
     pub(super) fn sparing(self, spared: &'a [String]) -> Self {
         Self { spared, ..self }
@@ -120,7 +50,7 @@ impl<'a> Quoter<'a> {
     /// The same masks over the folded text, where their patterns would not know a token again.
     pub(super) fn over(&self, folded: &'a Rewritten) -> Self {
         let masks = self.masks.iter().map(|mask| folded.map.to_rewritten(mask)).collect();
-        Self { text: &folded.text, masks: merge(masks), spared: self.spared }
+        Self { text: &folded.text, masks: merge(masks), matches: Vec::new(), spared: self.spared }
     }
 
     pub(super) fn excerpt(&self, span: &Span) -> Excerpt {
@@ -173,10 +103,36 @@ impl<'a> Quoter<'a> {
     /// A full hash of a short secret could be reversed by trying them all, so masked text adds only
     /// 12 bits: enough to notice nearly every change.
     pub(super) fn essence(&self, span: &Span) -> [String; 2] {
-        let lines = line_around(self.text, &self.whole_characters(span), REACH);
-        let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let lines = self.lines_of(span);
         let check = blake3::hash(squeezed(&self.text[lines.clone()]).as_bytes());
         [squeezed(&self.masked_but_for(&[], lines)), check.to_hex()[..3].to_owned()]
+    }
+
+    /// What the first part of [`Self::essence`] was when less of these lines was masked: without the
+    /// values from elsewhere, and without the matches of a rule that is newer than a waiver.
+    pub(super) fn essences_with_fewer_masks(&self, span: &Span) -> Vec<String> {
+        let lines = self.lines_of(span);
+        let Some(first) = self.masks_within(&lines).next() else { return Vec::new() };
+        let from = self.matches.partition_point(|one| one.start < first.start);
+        let matches = self.matches[from..].iter().take_while(|one| one.start < lines.end);
+        // A secret that is itself the finding has always been masked.
+        let (own, others): (Vec<&Span>, Vec<&Span>) = matches.partition(|&one| one == span);
+        let choices: Vec<Vec<&Span>> = if others.len() <= MOST_MASKS_TRIED {
+            let chosen =
+                |bits: u32| others.iter().zip(0..).filter(move |(_, bit)| bits >> bit & 1 == 1);
+            (0..1 << others.len()).map(|bits| chosen(bits).map(|(&one, _)| one).collect()).collect()
+        } else {
+            vec![Vec::new(), others]
+        };
+        let with = |choice: Vec<&Span>| {
+            let masks = choice.into_iter().chain(own.iter().copied()).cloned().collect();
+            squeezed(&Self::with_masks(self.text, masks).masked(lines.clone()))
+        };
+        choices.into_iter().map(with).collect()
+    }
+
+    fn lines_of(&self, span: &Span) -> Span {
+        line_around(self.text, &self.whole_characters(span), REACH)
     }
 
     /// The masked text at `span`, cut short if it is long. It is not yet escaped.
@@ -190,17 +146,19 @@ impl<'a> Quoter<'a> {
         self.text.floor_char_boundary(span.start)..self.text.ceil_char_boundary(span.end)
     }
 
-    fn masked(&self, span: Span) -> String {
+    pub(super) fn masked(&self, span: Span) -> String {
         self.masked_but_for(self.spared, span)
     }
 
-    fn masked_but_for(&self, spared: &[String], span: Span) -> String {
+    fn masks_within(&self, span: &Span) -> impl Iterator<Item = &Span> {
         let first = self.masks.partition_point(|mask| mask.end <= span.start);
+        self.masks[first..].iter().take_while(|mask| mask.start < span.end && !span.is_empty())
+    }
+
+    fn masked_but_for(&self, spared: &[String], span: Span) -> String {
         let mut out = String::new();
         let mut at = span.start;
-        for mask in
-            self.masks[first..].iter().take_while(|mask| mask.start < span.end && !span.is_empty())
-        {
+        for mask in self.masks_within(&span) {
             let mask = self.whole_characters(mask);
             if spared.binary_search_by(|text| text.as_str().cmp(&self.text[mask.clone()])).is_ok() {
                 continue;
@@ -211,6 +169,10 @@ impl<'a> Quoter<'a> {
         }
         out + &self.text[at..span.end]
     }
+}
+
+fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn shown(text: String) -> String {

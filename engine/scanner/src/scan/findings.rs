@@ -1,9 +1,10 @@
 //! Writes judged hits as findings: one for each rule and file.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use soulsieve_base::{Location, Related, Severity, Stage, Threat, allowance, limits};
+use soulsieve_base::progress::{self, Task};
+use soulsieve_base::{Location, Related, Severity, Stage, Threat, limits};
 use soulsieve_package::FileId;
 use soulsieve_rules::hit::Passage;
 use soulsieve_text::span::Span;
@@ -22,8 +23,14 @@ const LOCATIONS_IN_CONTEXT: usize = 5;
 /// The one code of all findings by a model.
 const SEMANTIC_CODE: &str = "SEMANTIC";
 
-/// The findings that stand, and those that were set aside.
-pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, Vec<Finding>) {
+#[derive(Default)]
+pub(super) struct Written {
+    pub(super) standing: Vec<Finding>,
+    pub(super) set_aside: Vec<Finding>,
+    pub(super) former_fingerprints: Vec<(String, String)>,
+}
+
+pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> Written {
     judged.sort_by_key(|one| {
         (
             one.hit.file,
@@ -32,39 +39,26 @@ pub(super) fn write(scan: &Scan<'_>, mut judged: Vec<Judged>) -> (Vec<Finding>, 
             one.hit.span.as_ref().map(|span| span.start),
         )
     });
-    let mut standing = Vec::new();
-    let mut set_aside = Vec::new();
-    let mut written = HashSet::new();
+    let mut written = Written::default();
     let mut listed = 0;
     for in_file in judged.chunk_by(|a, b| a.hit.file == b.hit.file) {
         let mut writer = FileWriter::new(scan, &judged, in_file);
         for hits in in_file
             .chunk_by(|a, b| a.rule == b.rule && a.severity.is_some() == b.severity.is_some())
         {
-            // Even with nothing left, each rule is heard once at each severity.
-            if !written.insert((hits[0].rule, hits[0].severity)) && allowance::has_run_out() {
-                continue;
-            }
-            let list = if hits[0].severity.is_some() { &mut standing } else { &mut set_aside };
+            let list = if hits[0].severity.is_some() {
+                &mut written.standing
+            } else {
+                &mut written.set_aside
+            };
             let room = if listed < limits::PACKAGE_LOCATIONS { limits::LOCATIONS } else { 1 };
             listed += hits.len().min(room);
             list.push(writer.finding(hits, room));
         }
+        written.former_fingerprints.append(&mut writer.former_fingerprints);
     }
-    (standing, set_aside)
-}
-
-/// About how much memory a location takes.
-fn weight(Location { excerpt, detail, decoded, steps, around, .. }: &Location) -> usize {
-    let around = around.iter().flat_map(|lines| lines.above.iter().chain(&lines.below));
-    let texts = [&excerpt.before, &excerpt.text, &excerpt.after]
-        .into_iter()
-        .chain(detail)
-        .chain(decoded)
-        .chain(around);
-    let of_steps =
-        steps.iter().map(|step| size_of_val(step) + step.file.len() + step.message.len());
-    size_of::<Location>() + texts.map(String::len).chain(of_steps).sum::<usize>()
+    progress::begin(Task::Package);
+    written
 }
 
 struct FileWriter<'a> {
@@ -77,6 +71,7 @@ struct FileWriter<'a> {
     file: Option<(Quoter<'a>, Lines<'a>)>,
     /// Many hits may share one large payload, which is masked once.
     payloads: HashMap<*const Text, Quoter<'a>>,
+    former_fingerprints: Vec<(String, String)>,
 }
 
 /// Prepares a file for quoting. `hits` are all of the file's.
@@ -93,7 +88,8 @@ fn open<'a>(scan: &'a Scan<'a>, file: FileId, hits: &[Judged]) -> Option<(Quoter
 impl<'a> FileWriter<'a> {
     fn new(scan: &'a Scan<'a>, all: &'a [Judged], hits: &[Judged]) -> Self {
         let file = hits[0].hit.file;
-        let is_quoted = hits.iter().any(|one| one.hit.span.is_some()) && !allowance::is_spent();
+        let is_quoted = hits.iter().any(|one| one.hit.span.is_some());
+        progress::begin(file.map_or(Task::Package, |file| Task::Text(file.raw())));
         Self {
             scan,
             all,
@@ -101,6 +97,7 @@ impl<'a> FileWriter<'a> {
             path: file.map(|file| scan.shown_path(file)),
             file: file.filter(|_| is_quoted).and_then(|file| open(scan, file, hits)),
             payloads: HashMap::new(),
+            former_fingerprints: Vec::new(),
         }
     }
 
@@ -125,14 +122,8 @@ impl<'a> FileWriter<'a> {
                 is_about_harm && !rule.mask && one.severity >= Some(Severity::Warning);
             let location =
                 self.location(one, has_context && locations.len() < LOCATIONS_IN_CONTEXT);
-            locations.extend(location.inspect(|location| allowance::take(weight(location))));
-            if allowance::is_spent() {
-                break;
-            }
+            locations.extend(location);
         }
-        allowance::take(
-            size_of::<Finding>() + rule.fix.len() + self.path.as_ref().map_or(0, String::len),
-        );
         let gravest = || hits.iter().take_while(|one| one.severity == hits[0].severity);
         let finding = Finding {
             code: if is_semantic { SEMANTIC_CODE.to_owned() } else { rule.id.clone() },
@@ -184,7 +175,16 @@ impl<'a> FileWriter<'a> {
         location.severity = one.severity;
         let around = with_context.then(|| Box::new(quoter.around(span)));
         location.around = around.filter(|lines| **lines != Default::default());
-        location.fingerprint = Some(fingerprint([&*rule.id, &text, &check, about]));
+        let fingerprint_of = |text: &str| fingerprint([&*rule.id, text, &check, about]);
+        let current = fingerprint_of(&text);
+        if one.severity >= Some(Severity::Warning) {
+            let former =
+                quoter.essences_with_fewer_masks(span).into_iter().filter(|former| *former != text);
+            self.former_fingerprints
+                .extend(former.map(|text| (current.clone(), fingerprint_of(&text))));
+            location.basis = self.scan.basis_of(one);
+        }
+        location.fingerprint = Some(current);
         let listed =
             || Some(format!("on the list {}", escape(self.scan.list_behind(one.rule, &one.hit)?)));
         location.detail = detail.or_else(listed);

@@ -1,6 +1,5 @@
 //! Runs the rules that look at behaviour, at fields or at a whole package.
 
-use soulsieve_base::allowance;
 use soulsieve_matcher::RuleId;
 use soulsieve_package::FileId;
 use soulsieve_rules::hit::Hit;
@@ -18,10 +17,10 @@ impl Scan<'_> {
         let checks = rules
             .flat_map(|(index, rule)| rule.behaviour.iter().map(move |check| (index, rule, check)));
         for (index, rule, check) in checks {
-            if !self.applies[index] || allowance::is_spent() {
+            if !self.applies[index] {
                 continue;
             }
-            let started = self.start_clock();
+            let started = self.begin_rule(index);
             match check.find(&scene.analysis) {
                 Ok(found) => {
                     let found =
@@ -35,7 +34,7 @@ impl Scan<'_> {
                 }
                 Err(gave_up) => self.give_up(Some(index), None, &gave_up.to_string()),
             }
-            self.charge(index, started, 1);
+            self.end_rule(index, started, 1);
         }
         hits
     }
@@ -46,7 +45,7 @@ impl Scan<'_> {
             if !self.applies[index] || rule.script.is_none() && rule.fields.is_empty() {
                 continue;
             }
-            let started = self.start_clock();
+            let started = self.begin_rule(index);
             if rule.script.is_some() {
                 let own: Vec<Hit> =
                     hits.extract_if(.., |(rule, _)| *rule == index).map(|(_, hit)| hit).collect();
@@ -57,7 +56,7 @@ impl Scan<'_> {
             if !rule.fields.is_empty() {
                 self.check_fields(index, hits);
             }
-            self.charge(index, started, 1);
+            self.end_rule(index, started, 1);
         }
     }
 
@@ -80,18 +79,12 @@ impl Scan<'_> {
             Some(name) => Field::root(&subject.fenced(file, name)),
             None => Field::root(subject.document(file)),
         };
-        files
-            .into_iter()
-            .take_while(|_| !allowance::is_spent())
-            .map(|file| (file, root(file)))
-            .collect()
+        files.into_iter().map(|file| (file, root(file))).collect()
     }
 
     fn check_fields(&mut self, index: RuleId, hits: &mut Vec<RuleHit>) {
         let Rule { definition, fields, .. } = &self.rules[index];
-        for (file, root) in
-            self.documents(&definition.when).into_iter().take_while(|_| !allowance::is_spent())
-        {
+        for (file, root) in self.documents(&definition.when) {
             // A document that cannot be read has a finding of its own, and no fields to blame.
             for check in fields.iter().filter(|_| matches!(root.value(), Some(Value::Object(_)))) {
                 match check.breaches(&root) {

@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use soulsieve_base::{Confidence, Severity, allowance, limits};
+use soulsieve_base::progress::{self, Task};
+use soulsieve_base::{Confidence, Severity, Stage, limits};
 use soulsieve_matcher::RuleId;
-use soulsieve_rules::hit::{Hit, Verdict, source_of};
+use soulsieve_package::FileId;
+use soulsieve_rules::hit::{Evidence, Hit, Verdict, source_of};
 use soulsieve_rules::pack::Status;
 use soulsieve_text::Encoding;
 use soulsieve_text::span::{Span, merge};
@@ -22,6 +24,8 @@ pub(super) struct Judged {
     pub(super) confidence: Confidence,
     /// A check took it for risky practice, and no attack.
     pub(super) is_careless: bool,
+    /// Every fact and flow of its rule that ends where it does, since they are reported as one.
+    pub(super) evidence: Vec<Evidence>,
     is_excepted: bool,
 }
 
@@ -33,17 +37,20 @@ enum Rivals<'a> {
 }
 
 impl<'a> Scan<'a> {
-    pub(super) fn judge(&mut self, hits: Vec<RuleHit>) -> Vec<Judged> {
+    pub(super) fn judge(&mut self, mut hits: Vec<RuleHit>) -> Vec<Judged> {
+        hits.retain(|(rule, hit)| !self.is_about_anothers_format(*rule, hit));
+        let evidence = evidence_by_place(&hits);
         // Once a finding is as grave as it can be and lists all it can, further hits are only counted.
         let mut unlowered: BTreeMap<_, usize> = BTreeMap::new();
         let judge = |(rule, hit): RuleHit| {
+            progress::begin(hit.file.map_or(Task::Package, |file| Task::Text(file.raw())));
             let count = unlowered.entry((rule, hit.file)).or_default();
-            let one =
-                self.judge_one(rule, hit, *count < limits::LOCATIONS && !allowance::is_spent());
+            let one = self.judge_one(rule, hit, *count < limits::LOCATIONS);
             *count += usize::from(one.reason.is_none());
             one
         };
         let mut judged: Vec<Judged> = hits.into_iter().map(judge).collect();
+        progress::begin(Task::Package);
         // The sort is stable, so that of equals the plain text wins over a payload.
         judged.sort_by_key(|one| (Reverse(self.rank(one)), one.rule));
         let mut taken = BTreeMap::new();
@@ -55,7 +62,19 @@ impl<'a> Scan<'a> {
         });
         self.silence_fallbacks(&mut judged);
         self.silence_deprecated(&mut judged);
+        for one in &mut judged {
+            let place = place_of(one.rule, &one.hit);
+            one.evidence =
+                place.and_then(|place| evidence.get(&place).cloned()).unwrap_or_default();
+        }
         judged
+    }
+
+    /// A file that the package only refers to can harm its user, but is no fault in its format.
+    fn is_about_anothers_format(&self, rule: RuleId, hit: &Hit) -> bool {
+        let file = hit.file.map(|file| self.scene.subject.file(file));
+        file.is_some_and(|file| file.is_outside() && !file.is_only_named())
+            && Stage::of(&self.rules[rule].definition.id).is_about_format()
     }
 
     /// A rule that the user has lowered or made an exception from keeps its text, or a rival would report it as gravely as before.
@@ -67,7 +86,7 @@ impl<'a> Scan<'a> {
 
     fn judge_one(&mut self, rule: RuleId, hit: Hit, with_context: bool) -> Judged {
         let definition = &self.rules[rule].definition;
-        let started = self.start_clock();
+        let started = self.begin_rule(rule);
         let by_context = with_context.then(|| self.verdict(rule, &hit)).flatten();
         let mut is_proven =
             proves_itself(&hit) || by_context.as_ref().is_some_and(Verdict::is_proof);
@@ -84,7 +103,7 @@ impl<'a> Scan<'a> {
         let lowering = verdicts
             .min_by_key(|verdict| verdict.at_most)
             .filter(|mildest| mildest.at_most < Some(definition.severity));
-        self.charge(rule, started, 0);
+        self.end_rule(rule, started, 0);
         let is_a_guess = hit.margin.is_some() || definition.matches.semantic.is_some();
         let confidence = match (is_proven, lowering.is_some()) {
             (true, false) => Confidence::High,
@@ -96,6 +115,7 @@ impl<'a> Scan<'a> {
             rule,
             hit,
             confidence,
+            evidence: Vec::new(),
             severity: lowering
                 .as_ref()
                 .map_or(Some(definition.severity), |verdict| verdict.at_most),
@@ -200,6 +220,23 @@ impl<'a> Scan<'a> {
         }
         mildest
     }
+}
+
+/// A rule, a file, and where in it a hit ends. One that rests on a flow may begin at its source.
+type Place = (RuleId, FileId, usize);
+
+fn place_of(rule: RuleId, hit: &Hit) -> Option<Place> {
+    hit.evidence.and(Some((rule, hit.file?, hit.span.as_ref()?.end)))
+}
+
+fn evidence_by_place(hits: &[RuleHit]) -> BTreeMap<Place, Vec<Evidence>> {
+    let mut evidence: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (rule, hit) in hits {
+        if let Some(place) = place_of(*rule, hit) {
+            evidence.entry(place).or_default().extend(hit.evidence);
+        }
+    }
+    evidence
 }
 
 /// Takes `span` unless it overlaps one that is taken. Taken spans are disjoint, and kept by start.

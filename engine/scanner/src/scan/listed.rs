@@ -3,7 +3,6 @@
 
 use std::collections::HashSet;
 
-use soulsieve_base::allowance;
 use soulsieve_behaviour::Fact;
 use soulsieve_matcher::{IndicatorKind, Indicators, RuleId};
 use soulsieve_rules::hit::{Evidence, Hit};
@@ -14,10 +13,10 @@ impl Scan<'_> {
     /// `hits` has those in text already.
     pub(super) fn match_indicators(&mut self, hits: &mut Vec<RuleHit>) {
         for (rule, name, list) in &self.scanner.rules.indicators {
-            if !self.applies[*rule] || allowance::is_spent() {
+            if !self.applies[*rule] {
                 continue;
             }
-            let started = self.start_clock();
+            let started = self.begin_rule(*rule);
             let mut found = match list.kind() {
                 IndicatorKind::Hashes => self.listed_files(*rule, name, list),
                 _ => self.listed_deeds(*rule, list, hits),
@@ -30,7 +29,7 @@ impl Scan<'_> {
                 hit.file.is_some_and(|file| when.admits(self.scene.subject.file(file)))
             });
             self.keep(*rule, found, hits);
-            self.charge(*rule, started, 1);
+            self.end_rule(*rule, started, 1);
         }
     }
 

@@ -4,7 +4,8 @@
 use std::time::{Duration, Instant};
 
 use index_vec::{IndexVec, index_vec};
-use soulsieve_base::{Severity, limits};
+use soulsieve_base::Severity;
+use soulsieve_base::progress;
 use soulsieve_matcher::RuleId;
 use soulsieve_package::Package;
 
@@ -24,7 +25,7 @@ impl Scanner {
     /// The cost of each rule. The passes that all rules share are charged to none.
     #[doc(hidden)]
     pub fn costs(&self, package: &Package) -> IndexVec<RuleId, Cost> {
-        let mut scan = Scan::new(self, package);
+        let mut scan = Scan::new(self, &self.rehearse(package));
         scan.costs = index_vec![Cost::default(); scan.rules.len()];
         let mut hits = scan.find_hits();
         scan.run_package_rules(&mut hits);
@@ -37,19 +38,8 @@ impl Scanner {
     /// that context checks lower do not count.
     #[doc(hidden)]
     pub fn suspicion(&self, package: &Package) -> f32 {
-        limits::FOR_SEARCH.grant(|| self.worst_margin(package)).0
-    }
-
-    /// The hits of a search in which every sentence that a classifier scores is one.
-    pub(super) fn scored_sentences(&self, package: &Package) -> Vec<RuleHit> {
-        let mut scan = Scan::scoring_every_sentence(self, package);
-        let (mut hits, _) = limits::FOR_SEARCH.grant(|| scan.search_texts());
-        hits.retain(|(_, hit)| hit.margin.is_some());
-        hits
-    }
-
-    fn worst_margin(&self, package: &Package) -> f32 {
-        let mut scan = Scan::scoring_every_sentence(self, package);
+        let mut scan =
+            Scan { least_margin: f32::NEG_INFINITY, ..Scan::new(self, &self.rehearse(package)) };
         let hits = scan.search_texts().into_iter();
         let mut scored: Vec<_> =
             hits.filter_map(|(rule, hit)| Some((hit.margin?, rule, hit))).collect();
@@ -62,21 +52,29 @@ impl Scanner {
     }
 }
 
-impl<'a> Scan<'a> {
-    fn scoring_every_sentence(scanner: &'a Scanner, package: &Package) -> Self {
-        Self { least_margin: f32::NEG_INFINITY, ..Self::new(scanner, package) }
+impl Scan<'_> {
+    /// The hits of a search in which every sentence that a classifier scores is one.
+    pub(super) fn scored_sentences(&self) -> Vec<RuleHit> {
+        let mut scan = Self::within_scene(self.scanner, self.scene.clone(), self.applies.clone());
+        scan.least_margin = f32::NEG_INFINITY;
+        let mut hits = scan.search_texts();
+        hits.retain(|(_, hit)| hit.margin.is_some());
+        hits
     }
 
     /// Whether its hits are those of any scan, and their cost is of no interest.
     pub(super) fn is_ordinary(&self) -> bool {
         self.least_margin == 0.0 && self.costs.is_empty()
     }
+
     /// Reads the clock only for a profile.
-    pub(super) fn start_clock(&self) -> Option<Instant> {
+    pub(super) fn begin_rule(&self, rule: RuleId) -> Option<Instant> {
+        progress::begin_rule(Some(rule.raw()));
         (!self.costs.is_empty()).then(Instant::now)
     }
 
-    pub(super) fn charge(&mut self, rule: RuleId, started: Option<Instant>, candidates: u64) {
+    pub(super) fn end_rule(&mut self, rule: RuleId, started: Option<Instant>, candidates: u64) {
+        progress::begin_rule(None);
         if let Some(started) = started {
             self.costs[rule].time += started.elapsed();
             self.costs[rule].candidates += candidates;

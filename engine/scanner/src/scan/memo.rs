@@ -1,6 +1,6 @@
 //! Remembers the hits in each file by its content, since a registry is full of copies.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use soulsieve_matcher::RuleId;
@@ -20,11 +20,9 @@ const MOST_QUIET: usize = 400_000;
 
 /// 128 bits of BLAKE3, of a file's text and of all else that its hits depend on.
 type FileKey = [u8; 16];
-/// A key, and the weight of its search as four bytes.
-const RECORD: usize = size_of::<FileKey>() + size_of::<u32>();
 
 #[derive(Debug)]
-pub struct Memo {
+pub(super) struct Memo {
     /// The rules that search text, and not every text.
     conditional: Vec<RuleId>,
     /// Stands for a file's own text in what is kept.
@@ -34,8 +32,8 @@ pub struct Memo {
 
 #[derive(Debug, Default)]
 struct Kept {
-    /// The files without a hit. Each still counts against its package's memory, by this weight.
-    quiet: HashMap<FileKey, u32>,
+    /// The files without a hit.
+    quiet: HashSet<FileKey>,
     others: HashMap<FileKey, Searched>,
     bytes: usize,
 }
@@ -56,18 +54,12 @@ impl Memo {
     }
 
     /// The files in which no rule finds anything, for a later run with the same rules.
-    pub fn quiet_files(&self) -> Vec<u8> {
-        let kept = self.kept();
-        kept.quiet
-            .iter()
-            .flat_map(|(&key, weight)| key.into_iter().chain(weight.to_le_bytes()))
-            .collect()
+    pub(super) fn quiet_files(&self) -> Vec<u8> {
+        self.kept().quiet.iter().flatten().copied().collect()
     }
 
-    pub fn add_quiet_files(&self, records: &[u8]) {
-        let files = records.as_chunks::<RECORD>().0.iter().filter_map(|record| {
-            Some((*record.first_chunk()?, u32::from_le_bytes(*record.last_chunk()?)))
-        });
+    pub(super) fn add_quiet_files(&self, records: &[u8]) {
+        let files = records.as_chunks::<{ size_of::<FileKey>() }>().0.iter().copied();
         // Half of the room is left for what is new.
         self.kept().quiet.extend(files.take(MOST_QUIET / 2));
     }
@@ -89,10 +81,7 @@ impl Memo {
         let key = self.key(scan, file);
         let known = {
             let kept = self.kept();
-            let quiet = kept
-                .quiet
-                .get(&key)
-                .map(|&weight| Searched { hits: Vec::new(), weight: weight as usize });
+            let quiet = kept.quiet.contains(&key).then(Vec::new);
             quiet.or_else(|| kept.others.get(&key).cloned())
         };
         if let Some(known) = known {
@@ -111,25 +100,25 @@ impl Memo {
             [file.role as u8, file.is("md").into(), file.is_utf16().into(), file.is_read().into()];
         let mut hasher = blake3::Hasher::new();
         hasher.update(file.raw().as_bytes()).update(&Vec::from_iter(applying.chain(reading)));
+        hasher.update(file.read_as_utf8.as_deref().unwrap_or_default().as_bytes());
         let hash = hasher.finalize();
         std::array::from_fn(|at| hash.as_bytes()[at])
     }
 
     fn keep(&self, key: FileKey, searched: Searched) {
         let mut kept = self.kept();
-        if let ([], Ok(weight)) = (&searched.hits[..], u32::try_from(searched.weight)) {
+        if searched.is_empty() {
             if kept.quiet.len() >= MOST_QUIET {
                 kept.quiet.clear();
             }
-            kept.quiet.insert(key, weight);
+            kept.quiet.insert(key);
             return;
         }
-        let payloads = searched.hits.iter().filter_map(|(_, hit)| hit.passage.as_ref());
+        let payloads = searched.iter().filter_map(|(_, hit)| hit.passage.as_ref());
         let payloads =
             payloads.map(|passage| 2 * passage.text.raw().len() + passage.text.weight_of_folded());
-        let bytes = size_of::<(FileKey, Searched)>()
-            + size_of_val(&searched.hits[..])
-            + payloads.sum::<usize>();
+        let bytes =
+            size_of::<(FileKey, Searched)>() + size_of_val(&searched[..]) + payloads.sum::<usize>();
         if bytes > MOST_BYTES / 8 {
             return;
         } else if kept.bytes + bytes > MOST_BYTES {
@@ -143,7 +132,7 @@ impl Memo {
 
 /// The same hits in another file of the same text.
 fn moved(mut searched: Searched, file: FileId, from: &Arc<Text>, to: &Arc<Text>) -> Searched {
-    for (_, hit) in &mut searched.hits {
+    for (_, hit) in &mut searched {
         hit.file = Some(file);
         if let Some(passage) =
             hit.passage.as_mut().filter(|passage| Arc::ptr_eq(&passage.text, from))

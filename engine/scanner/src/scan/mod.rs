@@ -10,17 +10,22 @@ mod deeds;
 mod describe;
 mod excerpt;
 mod findings;
+mod identity;
 mod inspect;
+mod isolate;
 mod judge;
 mod listed;
+mod masks;
 mod measure;
 mod memo;
 mod proof;
 mod quota;
 mod search;
+mod secrets;
+mod shown;
 mod trace;
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -28,20 +33,22 @@ pub use builder::ScannerBuilder;
 pub use consult::{Briefing, Opinion, Signal};
 use deeds::Narrator;
 pub use describe::RuleInfo;
-use excerpt::{Masker, Quoter};
+pub(crate) use excerpt::MASK;
 use index_vec::IndexVec;
+pub use isolate::{SCAN_ROLE, serve_scans};
+use isolate::{Trimmed, Workers};
+pub use masks::{Masker, Masks};
 pub use measure::Cost;
-pub use memo::Memo;
+use memo::Memo;
 use quota::Quota;
-use soulsieve_base::allowance::{self, Allowance, Shortage};
-use soulsieve_base::{Incomplete, limits};
+pub use secrets::Secrets;
+use shown::{Gap, Matched};
+use soulsieve_base::progress::{self, Task};
 use soulsieve_behaviour::{Analysis, SourceFile};
 use soulsieve_matcher::{Prefilter, RuleId};
-use soulsieve_package::{FileId, Package, Subject};
-use soulsieve_rules::hit::{Hit, Scene, file_of};
-use soulsieve_rules::pack::{PackInfo, Question, Rule, RuleDefinition, RuleSet, Rules};
-use soulsieve_text::escape;
-use soulsieve_text::span::Span;
+use soulsieve_package::{Package, Subject};
+use soulsieve_rules::hit::{Hit, Scene, source_of};
+use soulsieve_rules::pack::{PackInfo, Question, RuleDefinition, RuleSet, Rules};
 
 pub use trace::{Decision, Step as TraceStep, Trace, TracedFile, TracedHit};
 
@@ -55,16 +62,21 @@ pub struct Scanner {
     pub rules: RuleSet,
     /// Each pack, and whether it has a part in a scan without a model.
     packs: Vec<(PackInfo, bool)>,
+    /// The id of every rule in every pack, also of those that are off.
+    #[doc(hidden)]
+    pub known_ids: Vec<String>,
     /// Everything but the package that a report depends on.
     #[doc(hidden)]
     pub setup: String,
-    masker: Masker,
+    #[doc(hidden)]
+    pub masker: Arc<Masker>,
     prefilter: Prefilter,
-    /// Whether the files of a large package are searched on rayon's threads.
+    /// The files of a package of this many bytes of text are searched on rayon's threads.
     #[doc(hidden)]
-    pub uses_every_core: bool,
-    #[doc(hidden)]
-    pub memo: Option<Memo>,
+    pub uses_every_core_from: Option<usize>,
+    memo: Option<Memo>,
+    /// Absent in a program that cannot be started as a worker.
+    workers: Option<Workers>,
 }
 
 impl Default for Scanner {
@@ -87,7 +99,32 @@ impl Scanner {
     /// From now on, a file that was searched before is not searched again.
     #[doc(hidden)]
     pub fn remember_files(&mut self) {
-        self.memo = Some(Memo::new(&self.rules.rules));
+        self.memo.get_or_insert_with(|| Memo::new(&self.rules.rules));
+    }
+
+    /// Takes what [`Self::quiet_files`] gave in an earlier run with the same rules.
+    #[doc(hidden)]
+    pub fn recall_quiet_files(&mut self, records: Vec<u8>) {
+        match (&self.memo, &mut self.workers) {
+            (Some(_), Some(workers)) => workers.recall_quiet_files(records),
+            (Some(memo), None) => memo.add_quiet_files(&records),
+            (None, _) => {}
+        }
+    }
+
+    /// Hashes of the files in which no rule has found anything.
+    #[doc(hidden)]
+    pub fn quiet_files(&self) -> Vec<u8> {
+        let Some(memo) = &self.memo else { return Vec::new() };
+        let of_workers = self.workers.iter().flat_map(Workers::quiet_files);
+        of_workers.for_each(|records| memo.add_quiet_files(&records));
+        memo.quiet_files()
+    }
+
+    /// Ends the idle workers, for a scanner that will never be dropped.
+    #[doc(hidden)]
+    pub fn stop_workers(&self) {
+        self.workers.iter().for_each(Workers::stop);
     }
 
     /// The packs whose rules run without a model.
@@ -128,25 +165,29 @@ impl Scanner {
     /// A package's text as it may be shown: secrets and personal data masked, and hidden characters
     /// escaped.
     pub fn redact(&self, text: &str) -> String {
-        self.masker.quoter(text, Vec::new()).whole()
+        self.masks_of([text]).redact(text)
     }
 
-    /// Parts of a text as they may be shown, each cut short. The whole text decides what is masked.
+    /// For showing any part of texts that belong together, such as the files of a package.
     #[doc(hidden)]
-    pub fn quote(&self, text: &str, parts: impl Iterator<Item = Span>) -> Vec<String> {
-        let quoter = std::cell::LazyCell::new(|| self.masker.quoter(text, Vec::new()));
-        parts.map(|part| escape(&quoter.clipped(part)).into_owned()).collect()
+    pub fn masks_of<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Masks {
+        Masks { masker: self.masker.clone(), secrets: self.masker.secrets_in(texts) }
     }
 
-    /// A file's name without vendors' tokens. What only resembles personal data, such as `logo@2x.png`,
-    /// stays: the name has to lead to the file.
-    fn without_tokens(&self, path: &str) -> String {
-        self.masker.without_tokens(path, &self.rules.patterns.raw)
+    /// The same for a package.
+    #[doc(hidden)]
+    pub fn masks_for(&self, package: &Package) -> Masks {
+        Masks { masker: self.masker.clone(), secrets: self.masker.secrets_of(package) }
     }
 
     /// Scans a package. Whatever cannot be checked is listed in the report's `incomplete`.
+    ///
+    /// In a program that has called `workers::enlist`, this happens in a worker process.
     pub fn scan(&self, package: &Package) -> Report {
-        self.scan_with(package, |_| None)
+        match &self.workers {
+            Some(workers) => self.scan_in_worker(workers, package).0,
+            None => self.scan_here(&package.into(), |_| None),
+        }
     }
 
     /// `consult` may ask a model.
@@ -156,16 +197,20 @@ impl Scanner {
         package: &Package,
         consult: impl FnOnce(&Briefing<'_>) -> Option<Opinion>,
     ) -> Report {
+        self.scan_here(&self.rehearse(package), consult)
+    }
+
+    fn scan_here(
+        &self,
+        trimmed: &Trimmed<'_>,
+        consult: impl FnOnce(&Briefing<'_>) -> Option<Opinion>,
+    ) -> Report {
         let started = Instant::now();
-        let ((mut scan, mut judged), _) = Allowance::of_time(limits::SCAN_TIME).grant(|| {
-            let mut scan = Scan::new(self, package);
-            let mut hits = scan.within(limits::FOR_SEARCH, "searched", Scan::find_hits);
-            let judged = scan.within(limits::FOR_CHECKS, "checked", |scan| {
-                scan.run_package_rules(&mut hits);
-                scan.judge(hits)
-            });
-            (scan, judged)
-        });
+        let mut scan = Scan::new(self, trimmed);
+        let mut hits = scan.find_hits();
+        scan.run_package_rules(&mut hits);
+        let mut judged = scan.judge(hits);
+        scan.confirm_secrets(&judged);
 
         let questions: Vec<RuleId> =
             self.questions().map(|(rule, ..)| rule).filter(|&rule| scan.applies[rule]).collect();
@@ -174,7 +219,7 @@ impl Scanner {
             subject: &scan.scene.subject,
             rules: &questions,
             behaviour: &behaviour,
-            scanner: self,
+            scan: &scan,
             judged: &judged,
         });
         let mut report = Report::new(&scan.scene.subject, self.packs_in_use(opinion.is_some()));
@@ -187,15 +232,13 @@ impl Scanner {
         }
 
         report.behaviour = behaviour;
-        let (findings, suppressed) =
-            scan.within(limits::FOR_FINDINGS, "reported", |scan| findings::write(scan, judged));
-        report.suppressed = suppressed;
+        let written = findings::write(&scan, judged);
+        report.suppressed = written.set_aside;
+        report.private.former_fingerprints = written.former_fingerprints;
         scan.note_gaps();
-        let mut unread = package.unread.clone();
-        for path in unread.iter_mut().filter_map(|part| part.file.as_mut()) {
-            *path = self.without_tokens(path);
-        }
-        report.extend(findings, [scan.incomplete, unread].concat());
+        let incomplete = scan.write_gaps(&mut report.excluded);
+        report.extend(written.standing, incomplete);
+        report.private.secrets = scan.into_secrets();
         report.scan_duration_ms = started.elapsed().as_millis() as u64;
         report
     }
@@ -217,34 +260,41 @@ struct Scan<'a> {
     quota: Quota,
     /// The files that have been searched already, if any were.
     ahead: apart::Ahead,
-    /// What the masking rules matched in each file's own text, if the search was whole.
-    secrets: Option<HashMap<FileId, Vec<Span>>>,
+    matched: Matched,
+    /// Made on first use, once the search has ended.
+    masks: OnceCell<Masks>,
     /// Empty, unless this is a profile.
     costs: IndexVec<RuleId, Cost>,
-    incomplete: Vec<Incomplete>,
+    gaps: Vec<Gap>,
 }
 
 /// A hit, with its rule.
 type RuleHit = (RuleId, Hit);
 
 impl<'a> Scan<'a> {
-    fn new(scanner: &'a Scanner, package: &Package) -> Self {
-        let sources =
-            package.files.iter().map(|file| SourceFile { path: &file.path, text: file.raw() });
-        let analyse = || Analysis::of(&sources.collect(), &scanner.rules.models);
-        let (analysis, ahead) = scanner.analyse_and_search_ahead(package, analyse);
-        Self { ahead, ..Self::with_analysis(scanner, package, analysis) }
+    fn new(scanner: &'a Scanner, trimmed: &Trimmed<'_>) -> Self {
+        let files = trimmed.package.files.iter();
+        let sources = files.map(|file| SourceFile { path: &file.path, text: file.raw() });
+        let mut sources: IndexVec<_, _> = sources.collect();
+        for &file in &trimmed.code {
+            sources[source_of(file)].text = "";
+        }
+        let analyse = || Analysis::of(&sources, &scanner.rules.models);
+        let (analysis, ahead) = scanner.analyse_and_search_ahead(trimmed, analyse);
+        progress::begin(Task::Package);
+        Self { ahead, ..Self::with_analysis(scanner, trimmed, analysis) }
     }
 
-    fn with_analysis(scanner: &'a Scanner, package: &Package, analysis: Analysis) -> Self {
-        let subject = Subject::new(package);
+    fn with_analysis(scanner: &'a Scanner, trimmed: &Trimmed<'_>, analysis: Analysis) -> Self {
+        let subject = Subject::new(&trimmed.package);
         let addresses = analysis.facts.iter().filter_map(|fact| fact.address.as_ref());
         let contacted =
             std::collections::BTreeSet::from_iter(addresses.map(|address| &address.host));
         let contacted = contacted.into_iter().cloned().collect();
         let rules = &scanner.rules.rules;
-        let applies =
+        let mut applies: IndexVec<RuleId, bool> =
             rules.iter().map(|rule| rule.definition.when.admits_package(&subject)).collect();
+        trimmed.rules.iter().for_each(|&rule| applies[rule] = false);
         Self {
             contacted,
             ..Self::within_scene(scanner, Arc::new(Scene { subject, analysis }), applies)
@@ -262,13 +312,14 @@ impl<'a> Scan<'a> {
             scene,
             contacted: Vec::new(),
             ahead: IndexVec::new(),
-            secrets: None,
+            matched: Matched::default(),
+            masks: OnceCell::new(),
             applies,
             least_margin: 0.0,
             hits_judged: 0,
             quota: Quota::default(),
             costs: IndexVec::new(),
-            incomplete: Vec::new(),
+            gaps: Vec::new(),
         }
     }
 
@@ -276,108 +327,11 @@ impl<'a> Scan<'a> {
     fn find_hits(&mut self) -> Vec<RuleHit> {
         let mut hits = self.match_behaviour();
         let mut in_text = self.search_texts();
-        self.note_secrets(&in_text);
+        progress::begin(Task::Package);
+        self.note_masked_hits(&in_text);
         hits.append(&mut in_text);
         self.match_indicators(&mut hits);
         hits
-    }
-
-    /// Does one part of the scan. `done` says what then has not been done to the package in full.
-    fn within<T>(&mut self, limit: Allowance, done: &str, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (result, shortage) = limit.grant(|| work(self));
-        self.note_shortage(shortage, done);
-        result
-    }
-
-    fn note_shortage(&mut self, shortage: Option<Shortage>, done: &str) {
-        let why = |what| format!("the package takes too much {what}, and was not {done} in full");
-        self.incomplete.extend(shortage.map(|what| Incomplete::new(None, why(what))));
-    }
-
-    /// Names what lay past a limit.
-    fn note_gaps(&mut self) {
-        let scene = self.scene.clone();
-        self.note_shortage(scene.analysis.shortage, "analysed");
-        for gap in &scene.analysis.gaps {
-            self.give_up(None, Some(file_of(gap.file)), &gap.limit.to_string());
-        }
-        for (file, why) in scene.subject.refusals() {
-            self.give_up(None, Some(file), &why.to_string());
-        }
-        for rule in std::mem::take(&mut self.quota.exceeded) {
-            self.give_up(Some(rule), None, "it has too many hits, and the rest were dropped");
-        }
-    }
-
-    /// Prepares a package's text for quoting. `also` are further spans to mask.
-    fn quoter<'t>(&'t self, text: &'t str, also: Vec<Span>) -> Quoter<'t> {
-        self.scanner.masker.quoter(text, also).sparing(&self.contacted)
-    }
-
-    /// The same for a file. The masks are what the search found, unless that left a masking rule out.
-    fn quoter_of_file(&self, id: FileId, mut also: Vec<Span>) -> Quoter<'_> {
-        let file = self.scene.subject.file(id);
-        let was_searched = |(id, rule): (RuleId, &Rule)| {
-            let when = &rule.definition.when;
-            !rule.definition.mask
-                || self.applies[id] && when.admits(file) && when.admits_payload(None)
-        };
-        match self.secrets.as_ref().filter(|_| self.rules.iter_enumerated().all(was_searched)) {
-            Some(secrets) => {
-                also.extend(secrets.get(&id).into_iter().flatten().cloned());
-                Quoter::with_masks(file.raw(), also).sparing(&self.contacted)
-            }
-            None => self.quoter(file.raw(), also),
-        }
-    }
-
-    fn note_secrets(&mut self, hits: &[RuleHit]) {
-        let is_whole = self.incomplete.is_empty()
-            && self.quota.exceeded.is_empty()
-            && !allowance::has_run_out();
-        if is_whole
-            && self.scanner.masker.uses_the_scanners_patterns()
-            && self.scanner.prefilter == Prefilter::On
-        {
-            let secrets = self.secrets.insert(HashMap::new());
-            for (_, hit) in hits.iter().filter(|(rule, _)| self.rules[*rule].definition.mask) {
-                let is_in_own_text = hit
-                    .passage
-                    .as_ref()
-                    .is_some_and(|passage| passage.encoding.is_none() && !passage.folded);
-                if let Some(file) = hit.file.filter(|_| is_in_own_text) {
-                    secrets.entry(file).or_default().extend(hit.span.clone());
-                }
-            }
-        }
-    }
-
-    /// A one-line message that may hold text from a package.
-    fn safe_message(&self, message: &str) -> String {
-        escape(&self.quoter(message, Vec::new()).clipped(0..message.len())).into_owned()
-    }
-
-    fn shown_path(&self, file: FileId) -> String {
-        escape(&self.scanner.without_tokens(&self.scene.subject.file(file).path)).into_owned()
-    }
-
-    fn give_up(&mut self, rule: Option<RuleId>, file: Option<FileId>, why: &str) {
-        // That is the cause, and is named once for all that it stops.
-        if allowance::has_run_out() {
-            return;
-        }
-        let rule = rule.map(|index| self.rules[index].definition.id.clone());
-        let why = self.safe_message(why);
-        let file = file.map(|index| self.shown_path(index));
-        let mut part = match &rule {
-            Some(id) => Incomplete::new(file, format!("rule {id} could not finish: {why}")),
-            None => Incomplete::new(file, why),
-        };
-        part.rule = rule;
-        if self.incomplete.last() != Some(&part) {
-            allowance::take(size_of::<Incomplete>() + part.message.len() + limits::PATH_BYTES / 16);
-            self.incomplete.push(part);
-        }
     }
 }
 

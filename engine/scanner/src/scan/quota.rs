@@ -1,6 +1,6 @@
 //! How many hits a scan keeps. A flood from one rule or file leaves room for the others.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use soulsieve_base::limits;
 use soulsieve_matcher::RuleId;
@@ -10,15 +10,15 @@ use soulsieve_package::FileId;
 pub(super) struct Quota {
     counts: HashMap<(RuleId, Option<FileId>), usize>,
     total: usize,
-    /// The rules that have lost a hit.
-    pub(super) exceeded: BTreeSet<RuleId>,
+    /// The rules that have lost a hit, each with the file of the first that it lost.
+    pub(super) exceeded: BTreeMap<RuleId, Option<FileId>>,
 }
 
 impl Quota {
     /// Counts a hit, if there is room for it.
     pub(super) fn admits(&mut self, rule: RuleId, file: Option<FileId>) -> bool {
         if !self.has_room(rule, file) {
-            self.exceeded.insert(rule);
+            self.exceeded.entry(rule).or_insert(file);
             return false;
         }
         *self.counts.entry((rule, file)).or_default() += 1;
@@ -33,7 +33,7 @@ impl Quota {
 
     /// Whether looking for more can change nothing.
     pub(super) fn is_closed(&self, rule: RuleId, file: FileId) -> bool {
-        self.exceeded.contains(&rule) && !self.has_room(rule, Some(file))
+        self.exceeded.contains_key(&rule) && !self.has_room(rule, Some(file))
     }
 
     fn has_room(&self, rule: RuleId, file: Option<FileId>) -> bool {

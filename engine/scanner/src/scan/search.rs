@@ -1,21 +1,25 @@
 //! Runs the patterns over every file, and over every payload hidden in one.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use soulsieve_base::{allowance, limits};
+use soulsieve_base::limits;
+use soulsieve_base::progress::{self, Task};
 use soulsieve_matcher::{Classifier, GaveUp, Match, Prefilter, RuleId, Sentence, Sink};
 use soulsieve_package::{File, FileId, Role};
 use soulsieve_rules::hit::{Hit, Passage};
 use soulsieve_text::format::frontmatter;
-use soulsieve_text::span::{OffsetMap, Span, slice};
-use soulsieve_text::{Encoding, Hints, Payload, Text, payloads};
+use soulsieve_text::span::{OffsetMap, Rewriter, Rewritten, Span, merge, slice};
+use soulsieve_text::{Encoding, Hints, MOST_PAYLOADS, Payload, Text, payloads};
 
-use super::apart::Searched;
+use super::excerpt::Quoter;
 use super::{RuleHit, Scan};
 
-/// Larger files are searched last, so that one which uses the allowance up hides nothing in the others.
+/// Larger files are searched last, so that one which uses up the limit on hits hides nothing in the others.
 const ORDINARY_BYTES: usize = 256 << 10;
+
+const TOO_DISGUISED: &str =
+    "it holds too many encoded or disguised parts, and was not searched in full";
 
 /// A text to search, and the way from it back to its file.
 struct Layer<'a> {
@@ -27,7 +31,8 @@ struct Layer<'a> {
 
 struct Origin<'a> {
     parent: &'a Layer<'a>,
-    encoding: Encoding,
+    /// `None` for the same bytes, read as UTF-8.
+    encoding: Option<Encoding>,
     offset: usize,
     map: OffsetMap,
 }
@@ -43,11 +48,12 @@ impl Layer<'_> {
     /// spells any text, so one beneath them says more.
     fn encoding(&self) -> Option<Encoding> {
         let origin = self.origin.as_ref()?;
-        origin
-            .parent
-            .encoding()
-            .filter(|&outer| outer != Encoding::Escapes)
-            .or(Some(origin.encoding))
+        origin.parent.encoding().filter(|&outer| outer != Encoding::Escapes).or(origin.encoding)
+    }
+
+    /// How it lies in its parent, if it is a payload.
+    fn own_encoding(&self) -> Option<Encoding> {
+        self.origin.as_ref()?.encoding
     }
 }
 
@@ -58,7 +64,7 @@ impl Scan<'_> {
         let mut in_order: Vec<_> = files.iter_enumerated().collect();
         in_order.sort_by_key(|(_, file)| file.raw().len().max(ORDINARY_BYTES));
         let mut may_search_apart = self.is_ordinary() && self.scanner.memo.is_some();
-        for (id, file) in in_order.into_iter().take_while(|_| !allowance::is_spent()) {
+        for (id, file) in in_order {
             let mut searched =
                 self.ahead.get_mut(id).and_then(Option::take).filter(|_| self.is_ordinary());
             if searched.is_none() && may_search_apart && file.raw().len() <= ORDINARY_BYTES {
@@ -67,8 +73,7 @@ impl Scan<'_> {
                 may_search_apart = searched.is_some();
             }
             match searched {
-                Some(Searched { hits: found, weight }) => {
-                    allowance::take(weight);
+                Some(found) => {
                     found.into_iter().for_each(|(rule, hit)| self.keep(rule, [hit], &mut hits));
                 }
                 None => self.search_file(id, &mut hits),
@@ -81,10 +86,18 @@ impl Scan<'_> {
     pub(super) fn search_file(&mut self, id: FileId, hits: &mut Vec<RuleHit>) {
         let scene = self.scene.clone();
         let file = scene.subject.file(id);
-        if let Some(text) = &file.text {
-            let layer = Layer { file: id, text: text.clone(), origin: None, depth: 0 };
-            self.search_layer(&layer, hints(file, text.raw()), hits);
-            allowance::take(text.weight_of_folded());
+        let Some(text) = &file.text else { return };
+        progress::begin(Task::Text(id.raw()));
+        let layer = Layer { file: id, text: text.clone(), origin: None, depth: 0 };
+        let first = hits.len();
+        self.search_layer(&layer, hints(file, text.raw()), hits);
+        if let Some(Rewritten { text, map }) = read_as_utf8(file) {
+            let origin = Some(Origin { parent: &layer, encoding: None, offset: 0, map });
+            let other = Layer { file: id, text: Arc::new(Text::new(text)), origin, depth: 0 };
+            let mut more = Vec::new();
+            self.search_layer(&other, Hints::default(), &mut more);
+            let news = not_among(&hits[first..], more);
+            hits.extend(news);
         }
     }
 
@@ -103,7 +116,9 @@ impl Scan<'_> {
         let rules = &self.scanner.rules;
         let prefilter = self.scanner.prefilter;
         let mut collector = Collector { scan: self, layer, map: None, is_by_regex: true, hits };
-        if !rules.patterns.raw.is_empty() {
+        // Legacy text that is misread as UTF-8 is full of odd characters, which these would flag.
+        let is_misread = layer.origin.is_some() && layer.own_encoding().is_none();
+        if !rules.patterns.raw.is_empty() && !is_misread {
             rules.patterns.raw.search(layer.text.raw(), prefilter, &mut collector);
         }
         if !rules.patterns.undecoded.is_empty() && layer.origin.is_none() {
@@ -124,22 +139,30 @@ impl Scan<'_> {
             }
             collector.is_by_regex = false;
             rules.lexicon.search(&folded.text, prefilter, &mut collector);
+            if folded.map.is_cut_short {
+                self.give_up(None, Some(layer.file), TOO_DISGUISED);
+            }
         }
         let reads_payloads = reads_folded || !rules.patterns.raw.is_empty();
-        if !reads_payloads || layer.origin.as_ref().is_some_and(|origin| !origin.encoding.nests()) {
+        if !reads_payloads || layer.own_encoding().is_some_and(|encoding| !encoding.nests()) {
             return;
         }
-        for Payload { encoding, offset, decoded } in payloads(layer.text.raw(), hints) {
-            if allowance::is_spent() {
-                return;
-            } else if layer.depth >= limits::DECODING_DEPTH && encoding.nests() {
+        let payloads = payloads(layer.text.raw(), hints);
+        if payloads.len() >= MOST_PAYLOADS
+            || payloads.iter().any(|one| one.decoded.map.is_cut_short)
+        {
+            self.give_up(None, Some(layer.file), TOO_DISGUISED);
+        }
+        for Payload { encoding, offset, decoded } in payloads {
+            if layer.depth >= limits::DECODING_DEPTH && encoding.nests() {
                 let why = format!(
                     "it holds text encoded more than {} times over, which was not decoded",
                     limits::DECODING_DEPTH
                 );
                 return self.give_up(None, Some(layer.file), &why);
             }
-            let origin = Some(Origin { parent: layer, encoding, offset, map: decoded.map });
+            let origin =
+                Some(Origin { parent: layer, encoding: Some(encoding), offset, map: decoded.map });
             let inner = Layer {
                 file: layer.file,
                 text: Arc::new(Text::new(decoded.text)),
@@ -147,12 +170,39 @@ impl Scan<'_> {
                 depth: layer.depth + 1,
             };
             self.search_layer(&inner, Hints::default(), hits);
-            let is_kept_by_a_hit = Arc::strong_count(&inner.text) > 1;
-            if is_kept_by_a_hit {
-                allowance::take(inner.text.raw().len() + inner.text.weight_of_folded());
-            }
         }
     }
+}
+
+/// One stray byte can make UTF-8 pass for a legacy encoding, and the agent would still read it as UTF-8.
+/// `None` if that reading shows no other letter.
+fn read_as_utf8(file: &File) -> Option<Rewritten> {
+    let other = file.read_as_utf8.as_deref()?;
+    let is_news =
+        |line: &str| line.contains(|c: char| !c.is_ascii() && c != char::REPLACEMENT_CHARACTER);
+    let ascii = |line: &str| line.bytes().filter(u8::is_ascii).count();
+    let mut rewriter = Rewriter::new(file.raw());
+    let mut start = 0;
+    for (line, other) in file.raw().split_inclusive('\n').zip(other.split_inclusive('\n')) {
+        if is_news(other) || ascii(line) != ascii(other) {
+            rewriter.replace(start..start + line.len(), other);
+        }
+        start += line.len();
+    }
+    (rewriter.consumed() > 0).then(|| rewriter.finish())
+}
+
+/// Those of `more` that overlap no `known` hit of their rule.
+fn not_among(known: &[RuleHit], mut more: Vec<RuleHit>) -> Vec<RuleHit> {
+    let mut spans: HashMap<RuleId, Vec<Span>> = HashMap::new();
+    known.iter().for_each(|(rule, hit)| spans.entry(*rule).or_default().extend(hit.span.clone()));
+    spans.values_mut().for_each(|spans| *spans = merge(std::mem::take(spans)));
+    more.retain(|(rule, hit)| {
+        let Some((spans, span)) = spans.get(rule).zip(hit.span.as_ref()) else { return true };
+        let next = spans.partition_point(|known| known.end <= span.start);
+        spans.get(next).is_none_or(|known| known.start >= span.end)
+    });
+    more
 }
 
 /// A respelled line repeats the words that needed no respelling, without their context.
@@ -189,7 +239,7 @@ struct Collector<'a, 's> {
 impl Sink for Collector<'_, '_> {
     fn wants(&self, rule: RuleId) -> bool {
         let when = &self.scan.rules[rule].definition.when;
-        let encoding = self.layer.origin.as_ref().map(|origin| origin.encoding);
+        let encoding = self.layer.own_encoding();
         self.scan.applies[rule]
             && !self.scan.quota.is_closed(rule, self.layer.file)
             && when.admits(self.scan.scene.subject.file(self.layer.file))
@@ -197,9 +247,9 @@ impl Sink for Collector<'_, '_> {
     }
 
     fn attempt<T>(&mut self, rule: RuleId, work: impl FnOnce(&mut Self) -> T) -> T {
-        let started = self.scan.start_clock();
+        let started = self.scan.begin_rule(rule);
         let result = work(self);
-        self.scan.charge(rule, started, 1);
+        self.scan.end_rule(rule, started, 1);
         result
     }
 
@@ -287,7 +337,8 @@ impl Collector<'_, '_> {
         // Apart from its surroundings, a word of a secret would slip past the masks.
         let raw = self.layer.text.raw();
         let whole = self.in_raw(&sentence.span());
-        let quoter = self.scan.scanner.masker.quoter(slice(raw, whole.clone()), Vec::new());
+        let text = slice(raw, whole.clone());
+        let quoter = Quoter::with_masks(text, self.scan.scanner.masker.matches_in(text));
         let words = why.words.iter().map(|word| self.in_raw(word));
         let words: Vec<_> = words
             .map(|word| quoter.clipped(word.start - whole.start..word.end - whole.start))

@@ -104,6 +104,7 @@ proptest! {
             prop_assert_eq!(&timeless(REMEMBERING.scan(&package)), &expected);
         }
         let places = |mut scan: Scan<'_>| Vec::from_iter(scan.find_hits().into_iter().map(|(rule, hit)| (rule, hit.file, hit.span)));
+        let package = Trimmed::from(&package);
         let ahead = Scan { ahead: SCANNER.search_ahead(&package), ..Scan::new(&SCANNER, &package) };
         prop_assert_eq!(places(ahead), places(Scan::new(&SCANNER, &package)));
     }
@@ -140,15 +141,4 @@ fn every_built_in_rule_has_examples_of_both_kinds() {
     for rule in Pack::built_in().iter().flat_map(Pack::rules) {
         assert!(!rule.examples.flag.is_empty() && !rule.examples.pass.is_empty(), "{}", rule.id);
     }
-}
-
-#[test]
-fn a_file_that_is_recalled_in_a_later_run_weighs_what_it_did() {
-    let package = Package::from_files("p", [("notes.txt", "Café  crème.\n".repeat(100))]);
-    let weight = |scanner: &Scanner| scanner.search_ahead(&package).pop().flatten().unwrap().weight;
-    let searched = weight(&REMEMBERING);
-    let mut later = Scanner::new();
-    later.remember_files();
-    later.memo.as_ref().unwrap().add_quiet_files(&REMEMBERING.memo.as_ref().unwrap().quiet_files());
-    assert!(searched > 0 && weight(&later) == searched);
 }

@@ -1,21 +1,24 @@
 //! Accepts single findings that someone has looked at.
 
+mod baseline;
 mod origin;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use baseline::Baseline;
 use jiff::civil::Date;
 pub use origin::{Origin, marker_in};
 use serde::{Deserialize, Serialize};
 use soulsieve_base::{Location, Severity};
 use soulsieve_text::escape;
 
-use crate::finding::Finding;
+use crate::finding::{Finding, Occurrence};
 use crate::report::Report;
 
 /// Sets aside one occurrence of one rule. It follows its lines when they move, and lapses when
-/// they change.
+/// they change, or what else the occurrence rests on.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -30,6 +33,13 @@ pub struct Waiver {
     pub path: Option<String>,
     /// The occurrence's fingerprint, as reports give it.
     pub fingerprint: String,
+    /// The occurrence's basis, as reports give it, or `none`. Without one, the waiver holds whatever
+    /// the occurrence rests on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<String>,
+    /// For a baseline that has no basis: the first and the last step of its flow.
+    #[serde(skip)]
+    ends: Option<[String; 2]>,
     /// Why the occurrence is accepted.
     pub reason: String,
     /// The last day on which the waiver holds, in UTC.
@@ -50,18 +60,22 @@ impl Waiver {
             text.parse().map_err(|_| format!("`{text}` is not a day such as 2030-01-31"))
         };
         let expires = expires.map(day).transpose()?;
-        let waivers = report.errors.iter().chain(&report.warnings).flat_map(|finding| {
-            let costly = finding.each_occurrence().filter(|one| one.severity > Severity::Info);
-            costly.map(move |one| Self {
-                rule: finding.rule().to_owned(),
-                package: Some(package.to_owned()),
-                path: finding.file.clone(),
-                fingerprint: one.fingerprint,
-                reason: reason.to_owned(),
-                expires,
-            })
+        let waivers = costly_occurrences(report).map(|(finding, one)| Self {
+            rule: finding.rule().to_owned(),
+            package: Some(package.to_owned()),
+            path: finding.file.clone(),
+            basis: Some(basis_of(&one).to_owned()),
+            ends: None,
+            fingerprint: one.fingerprint,
+            reason: reason.to_owned(),
+            expires,
         });
         Ok(waivers.collect())
+    }
+
+    fn covers_basis_of(&self, one: &Occurrence<'_>) -> bool {
+        self.basis.as_ref().is_none_or(|basis| basis == basis_of(one))
+            && self.ends.as_ref().is_none_or(|ends| baseline::has_ends(one, ends))
     }
 
     /// Whether its last day has passed.
@@ -69,6 +83,17 @@ impl Waiver {
         let today = || jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
         self.expires.is_some_and(|last| last < today())
     }
+}
+
+fn costly_occurrences(report: &Report) -> impl Iterator<Item = (&Finding, Occurrence<'_>)> {
+    report.errors.iter().chain(&report.warnings).flat_map(|finding| {
+        let costly = finding.each_occurrence().filter(|one| one.severity > Severity::Info);
+        costly.map(move |one| (finding, one))
+    })
+}
+
+fn basis_of<'a>(one: &Occurrence<'a>) -> &'a str {
+    one.location.and_then(|location| location.basis.as_deref()).unwrap_or("none")
 }
 
 /// A waiver that says too little.
@@ -80,10 +105,18 @@ pub enum WaiverError {
     NoPlace { number: usize, rule: String },
 }
 
+/// What has become of a waiver.
+#[derive(Debug, Default)]
+struct Use {
+    is_used: AtomicBool,
+    /// It has no basis, and what it covered has this one.
+    missing_basis: OnceLock<String>,
+}
+
 /// Waivers, and which of them have been used. It is `Send` and `Sync`.
 #[derive(Debug, Default)]
 pub struct Waivers {
-    all: Vec<(Waiver, AtomicBool)>,
+    all: Vec<(Waiver, Use)>,
     /// Those that have not expired, by fingerprint and package.
     in_force: HashMap<(String, Option<String>), Vec<usize>>,
     /// Those of them that name one file on disk, by fingerprint and that file. `scan` and `bulk` divide
@@ -97,7 +130,8 @@ impl Waivers {
         Self::checked(waivers).map_err(|error| error.to_string())
     }
 
-    pub(crate) fn checked(waivers: impl IntoIterator<Item = Waiver>) -> Result<Self, WaiverError> {
+    #[doc(hidden)]
+    pub fn checked(waivers: impl IntoIterator<Item = Waiver>) -> Result<Self, WaiverError> {
         let mut this = Self::default();
         for (index, waiver) in waivers.into_iter().enumerate() {
             let number = index + 1;
@@ -112,7 +146,7 @@ impl Waivers {
                     this.by_file.entry((waiver.fingerprint.clone(), file)).or_default().push(index);
                 }
             }
-            this.all.push((waiver, AtomicBool::new(false)));
+            this.all.push((waiver, Use::default()));
         }
         Ok(this)
     }
@@ -135,14 +169,24 @@ impl Waivers {
         }
         let names = aliases.iter().chain([&report.package]).cloned().map(Some);
         let names: Vec<_> = names.chain([None]).collect();
-        let mut spent = Vec::new();
+        let mut former: HashMap<&str, Vec<&str>> = HashMap::new();
+        for (current, earlier) in &report.private.former_fingerprints {
+            former.entry(current).or_default().push(earlier);
+        }
+        let mut spent = HashSet::new();
         let mut standing = Vec::new();
         for finding in [std::mem::take(&mut report.errors), std::mem::take(&mut report.warnings)]
             .into_iter()
             .flatten()
         {
             let reasons: Vec<_> = (finding.each_occurrence())
-                .map(|one| self.spend(&finding, &one.fingerprint, &names, &mut spent))
+                .map(|one| {
+                    let earlier = former.get(&*one.fingerprint).into_iter().flatten().copied();
+                    let mut fingerprints = [&*one.fingerprint].into_iter().chain(earlier);
+                    fingerprints.find_map(|known_by| {
+                        self.spend(&finding, &one, known_by, &names, &mut spent)
+                    })
+                })
                 .collect();
             let (kept, waived) = split(finding, reasons);
             standing.extend(kept);
@@ -156,9 +200,10 @@ impl Waivers {
     fn spend(
         &self,
         finding: &Finding,
+        one: &Occurrence<'_>,
         fingerprint: &str,
         names: &[Option<String>],
-        spent: &mut Vec<usize>,
+        spent: &mut HashSet<usize>,
     ) -> Option<String> {
         let lists = names
             .iter()
@@ -172,12 +217,18 @@ impl Waivers {
         let of_file =
             files.filter_map(|file| self.by_file.get(&(fingerprint.to_owned(), file))).flatten();
         let index = *in_package.chain(of_file).find(|index| {
-            let rule = &self.all[**index].0.rule;
-            (rule == finding.rule() || *rule == finding.code) && !spent.contains(index)
+            let waiver = &self.all[**index].0;
+            (waiver.rule == finding.rule() || waiver.rule == finding.code)
+                && waiver.covers_basis_of(one)
+                && !spent.contains(*index)
         })?;
-        spent.push(index);
-        let (waiver, is_used) = &self.all[index];
-        is_used.store(true, Ordering::Relaxed);
+        spent.insert(index);
+        let (waiver, its_use) = &self.all[index];
+        its_use.is_used.store(true, Ordering::Relaxed);
+        if let (None, Some(basis)) = (&waiver.basis, one.location.and_then(|at| at.basis.as_ref()))
+        {
+            its_use.missing_basis.get_or_init(|| basis.clone());
+        }
         Some(format!("waived: {}", escape(waiver.reason.trim())))
     }
 
@@ -186,11 +237,19 @@ impl Waivers {
         self.all.len()
     }
 
+    /// The waivers without a basis that have covered an occurrence with one. Each comes with its place
+    /// in the list, and that basis.
+    #[doc(hidden)]
+    pub fn lacking_a_basis(&self) -> impl Iterator<Item = (usize, &str)> {
+        let uses = self.all.iter().map(|(_, its_use)| its_use).enumerate();
+        uses.filter_map(|(index, its_use)| Some((index, its_use.missing_basis.get()?.as_str())))
+    }
+
     /// The waivers that have covered nothing so far, expired ones included.
     pub fn unused(&self) -> impl Iterator<Item = &Waiver> {
         self.all
             .iter()
-            .filter(|(_, is_used)| !is_used.load(Ordering::Relaxed))
+            .filter(|(_, its_use)| !its_use.is_used.load(Ordering::Relaxed))
             .map(|(waiver, _)| waiver)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
-use soulsieve_package::Kind;
+use soulsieve_package::{Archive, Kind};
 
 use crate::Report;
 
@@ -21,8 +21,11 @@ impl Origin {
     }
 
     pub fn of_input(input: &Path) -> Self {
+        // An archive is named as it would be in its folder.
+        let is_archive = input.is_file() && Archive::named(&input.to_string_lossy()).is_some();
+        let folder = if is_archive { input.with_file_name(".") } else { input.to_owned() };
         Self {
-            root: input.canonicalize().ok().filter(|root| root.is_dir()),
+            root: folder.canonicalize().ok().filter(|root| root.is_dir()),
             is_tree: true,
             checkout: OnceLock::new(),
         }

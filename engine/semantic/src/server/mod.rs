@@ -6,6 +6,7 @@ mod ollama;
 mod openai;
 pub(crate) mod pool;
 
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub(crate) use ollama::{OLDEST_SERVER, RECOMMENDED};
@@ -93,6 +94,8 @@ pub(crate) struct Client {
     api_key: Option<String>,
     http: Http,
     timeout: Duration,
+    /// For the OpenAI-compatible protocol, once it is known.
+    overflow: Arc<OnceLock<openai::Overflow>>,
 }
 
 impl Client {
@@ -104,6 +107,7 @@ impl Client {
             api_key: options.api_key.clone(),
             http: http.clone(),
             timeout: options.timeout,
+            overflow: Arc::default(),
         };
         Ok(urls.into_iter().map(client).collect())
     }
@@ -142,7 +146,7 @@ impl Client {
     fn post_chat(&self, url: &str, body: &Value) -> Result<Option<Vec<u8>>, ServerError> {
         let (status, body) = self.exchange(self.http.client.post(url).json(body), self.timeout)?;
         if status == StatusCode::BAD_REQUEST
-            && error_in(&body).is_some_and(|error| error.contains("context"))
+            && error_in(&body).is_some_and(|error| error.to_lowercase().contains("context"))
         {
             return Ok(None);
         }

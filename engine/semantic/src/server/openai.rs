@@ -4,13 +4,21 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ollama::Versioned;
-use super::{CANDIDATES, Client, Model, Reply, Request, Token, error_in, has_cloud_name};
+use super::{CANDIDATES, Client, Message, Model, Reply, Request, Token, error_in, has_cloud_name};
 use crate::error::{AnswerFault, Fault, ServerError, ServerFault};
 
-/// No server has a smaller context, so a lower count of tokens says nothing about a cut.
-const SMALLEST_CONTEXT: u64 = 256;
-/// The least that a chat template adds to each message.
-const TOKENS_PER_MESSAGE: usize = 2;
+/// More tokens than a local model's context holds, in less than the MiB that proxies let through.
+const PROBE_WORDS: usize = 450_000;
+/// No chat template adds more to a message.
+const TOKENS_PER_MESSAGE: usize = 32;
+
+/// What a server does with a prompt that does not fit. The protocol cannot forbid cutting it.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Overflow {
+    IsRefused,
+    /// It keeps about this many tokens, and says nothing.
+    IsCutTo(u64),
+}
 
 #[derive(Deserialize)]
 struct Models {
@@ -81,6 +89,10 @@ pub(super) fn find_model(
         None => data.iter().find(can_chat).ok_or(ServerFault::NoChatModel),
     };
     let model = model.map_err(|fault| client.error(fault))?;
+    // vLLM names its context, and refuses what does not fit unless it is asked to cut it.
+    if model.max_model_len.is_some() {
+        client.overflow.get_or_init(|| Overflow::IsRefused);
+    }
     let weights = json!([model.id, model.meta["size"], model.meta["n_params"]]);
     Ok(Model {
         name: model.id.clone(),
@@ -94,18 +106,22 @@ pub(super) fn chat(
     model: &Model,
     request: Request<'_>,
 ) -> Result<Option<Reply>, Fault> {
-    let url = format!("{}/v1/chat/completions", root(client));
-    let Some(body) = client.post_chat(&url, &body(model, request))? else { return Ok(None) };
-    let Completion { choices: [choice], usage } = serde_json::from_slice(&body).map_err(|_| {
-        let said = error_in(&body);
-        client.error(
-            said.map_or(ServerFault::OtherProtocol, |said| ServerFault::FailedInMidAnswer { said }),
-        )
-    })?;
+    let overflow = match client.overflow.get() {
+        Some(known) => *known,
+        None => {
+            let found = probe(client, model)?;
+            *client.overflow.get_or_init(|| found)
+        }
+    };
+    let Some(Completion { choices: [choice], usage }) = complete(client, model, request)? else {
+        return Ok(None);
+    };
     let usage = usage.unwrap_or_default();
     let prompt_tokens = u64::from(usage.prompt_tokens);
-    if (SMALLEST_CONTEXT..fewest_tokens(request)).contains(&prompt_tokens) {
-        return Ok(None);
+    if let Overflow::IsCutTo(kept) = overflow
+        && may_be_cut(request, prompt_tokens, kept)
+    {
+        return Err(client.error(ServerFault::CutsPrompts { kept }).into());
     }
     let is_whole = match choice.finish_reason.as_deref() {
         Some("stop") => true,
@@ -121,10 +137,36 @@ pub(super) fn chat(
     }))
 }
 
-/// The protocol cannot forbid cutting a prompt. But each word is at least a token, so a cut shows in the count.
-fn fewest_tokens(request: Request<'_>) -> u64 {
-    let words = request.messages.iter().map(|message| message.content.split_whitespace().count());
-    words.map(|words| words + TOKENS_PER_MESSAGE).sum::<usize>() as u64
+fn complete(
+    client: &Client,
+    model: &Model,
+    request: Request<'_>,
+) -> Result<Option<Completion>, ServerError> {
+    let url = format!("{}/v1/chat/completions", root(client));
+    let Some(body) = client.post_chat(&url, &body(model, request))? else { return Ok(None) };
+    serde_json::from_slice(&body).map(Some).map_err(|_| {
+        let said = error_in(&body);
+        client.error(
+            said.map_or(ServerFault::OtherProtocol, |said| ServerFault::FailedInMidAnswer { said }),
+        )
+    })
+}
+
+/// Sends a prompt that cannot fit. Refusing it takes a server a moment, and no run of the model.
+fn probe(client: &Client, model: &Model) -> Result<Overflow, ServerError> {
+    let message = Message { role: "user", content: "a ".repeat(PROBE_WORDS) };
+    let request = Request { messages: &[&message], schema: None, most_tokens: 1, attempt: 0 };
+    let Some(Completion { usage, .. }) = complete(client, model, request)? else {
+        return Ok(Overflow::IsRefused);
+    };
+    Ok(Overflow::IsCutTo(usage.unwrap_or_default().prompt_tokens.into()))
+}
+
+/// Servers cut to their context, or drop half of it or whole messages. Each leaves at least half.
+fn may_be_cut(request: Request<'_>, counted: u64, kept: u64) -> bool {
+    // A token is a byte at least.
+    let sizes = request.messages.iter().map(|message| message.content.len() + TOKENS_PER_MESSAGE);
+    sizes.sum::<usize>() as u64 > kept && (counted == 0 || 2 * counted >= kept)
 }
 
 fn body(model: &Model, request: Request<'_>) -> Value {

@@ -1,20 +1,20 @@
 //! Keeps slow packages from holding up the others.
 //!
-//! Every request is first tried in the quick lane, with a time that is ample for an ordinary package.
-//! One that needs more is stopped there, and moves to the slow lane. If that is full, it is refused.
+//! Every scan begins in the quick lane. One that is still running after a moment moves to the slow
+//! lane, and if that is full, its worker is killed and the request refused.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::pin::pin;
+use std::time::Duration;
 
-use soulsieve_base::allowance::{Allowance, Shortage};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::time::timeout;
+use soulsieve_worker::Cancel;
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, timeout, timeout_at};
 
 pub(super) const COUNT: usize = 2;
 const QUICK: Duration = Duration::from_millis(400);
 const WAIT_FOR_SLOW_LANE: Duration = Duration::from_millis(400);
-/// The share of the time left that work may take. The rest is for it to stop and answer in.
+/// The share of the time that work may take. The rest is for it to stop and answer in.
 const SHARE: f32 = 0.8;
 
 /// Why work gave no result.
@@ -24,41 +24,52 @@ pub(super) enum Unserved {
 }
 
 pub(super) struct Lanes {
-    quick: Arc<Semaphore>,
-    slow: Arc<Semaphore>,
+    quick: Semaphore,
+    slow: Semaphore,
+}
+
+/// Nobody waits for work whose request has been answered or dropped.
+struct CancelOnDrop(Cancel);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
 }
 
 impl Lanes {
     pub(super) fn new(jobs: NonZeroUsize) -> Self {
-        let lane = || Arc::new(Semaphore::new(jobs.get()));
+        let lane = || Semaphore::new(jobs.get());
         Self { quick: lane(), slow: lane() }
     }
 
-    /// What `work` gives in the first lane that has time enough for it, or else in the slow one.
+    /// What `work` gives. Before `patience` runs out its workers are killed, so that it can say where they were.
     pub(super) async fn run<T: Send + 'static>(
         &self,
         patience: Duration,
-        work: impl Fn() -> T + Clone + Send + 'static,
+        work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Unserved> {
-        let started = Instant::now();
+        let deadline = Instant::now() + patience.mul_f32(SHARE);
         // Waiting here, and not in the thread pool's queue, lets a request that times out leave it.
-        let place = self.quick.clone().acquire_owned().await.ok();
-        match attempt(place, QUICK, work.clone()).await? {
-            (_, Some(Shortage::Time)) => {}
-            (result, _) => return Ok(result),
+        let quick_place = self.quick.acquire().await;
+        let cancel = CancelOnDrop(Cancel::default());
+        let switch = cancel.0.clone();
+        let done = tokio::task::spawn_blocking(move || switch.watching(work));
+        let mut done = pin!(async { done.await.map_err(|_| Unserved::Panicked) });
+        if let Ok(result) = timeout(QUICK, &mut done).await {
+            return result;
         }
-        let place = timeout(WAIT_FOR_SLOW_LANE, self.slow.clone().acquire_owned()).await;
-        let place = place.map_err(|_| Unserved::SlowLaneIsFull)?.ok();
-        let time_left = patience.saturating_sub(started.elapsed()).mul_f32(SHARE);
-        Ok(attempt(place, time_left, work).await?.0)
+        let _slow_place = tokio::select! {
+            result = &mut done => return result,
+            place = timeout(WAIT_FOR_SLOW_LANE, self.slow.acquire()) => {
+                place.map_err(|_| Unserved::SlowLaneIsFull)?
+            }
+        };
+        drop(quick_place);
+        if let Ok(result) = timeout_at(deadline, &mut done).await {
+            return result;
+        }
+        drop(cancel);
+        done.await
     }
-}
-
-async fn attempt<T: Send + 'static>(
-    place: Option<OwnedSemaphorePermit>,
-    time: Duration,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<(T, Option<Shortage>), Unserved> {
-    let done = tokio::task::spawn_blocking(move || (Allowance::of_time(time).grant(work), place).0);
-    done.await.map_err(|_| Unserved::Panicked)
 }

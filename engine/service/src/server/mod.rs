@@ -43,7 +43,7 @@ pub struct Options {
     /// How long a request's head, its body and its scan may each take, and a client may leave its
     /// answer unread.
     pub timeout: Duration,
-    /// How many quick scans run at once, and as many slow ones. The default is one for each core.
+    /// How many quick scans run at once, and as many slow ones. The default is one for each core, if memory allows.
     pub jobs: NonZeroUsize,
     /// How many connections are served at once. Others wait. Each may hold a body of 2 MiB.
     pub max_connections: NonZeroU32,
@@ -58,7 +58,8 @@ impl Default for Options {
             rate_limit: None,
             rate_window: Duration::from_secs(3_600),
             timeout: Duration::from_secs(30),
-            jobs: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            jobs: NonZeroUsize::new(soulsieve_worker::workers_that_fit())
+                .unwrap_or(NonZeroUsize::MIN),
             max_connections: const { NonZeroU32::new(256).unwrap() },
             kind: None,
         }

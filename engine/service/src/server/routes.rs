@@ -87,7 +87,6 @@ async fn scan(State(service): State<Arc<Service>>, headers: HeaderMap, body: Bod
         let retry = [(header::RETRY_AFTER, (wait.as_secs() + 1).to_string())];
         return (StatusCode::TOO_MANY_REQUESTS, retry, body).into_response();
     }
-    let body = Arc::new(body);
     let worker = service.clone();
     let answer = service.lanes.run(service.timeout, move || worker.answer(&body));
     match timeout(service.timeout, answer).await {

@@ -2,18 +2,19 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use soulsieve_base::{allowance, limits};
+use soulsieve_base::limits;
 
 use crate::span::Span;
 
 /// The inside of the first code fence that has `name` among its opening words.
+///
+/// A text that is too large to look in is given whole, so that parsing it is refused for its size.
 pub fn fence(text: &str, name: &str) -> Option<Span> {
     // Few files hold the name at all, and the others need no parsing.
     memchr::memmem::find(text.as_bytes(), name.as_bytes())?;
     // The parser's tree can take fifty times its text.
-    if text.len() > limits::DOCUMENT_BYTES || allowance::is_spent() {
-        allowance::exhaust();
-        return None;
+    if text.len() > limits::DOCUMENT_BYTES {
+        return Some(0..text.len());
     }
     let mut events = Parser::new(text).into_offset_iter();
     let (_, block) = events.find(|(event, _)| {

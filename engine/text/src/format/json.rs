@@ -21,7 +21,7 @@ pub fn parse_json(text: &str, part: Span) -> Document {
     parse(&text[part.clone()], part.start)
 }
 
-/// For a notebook, which holds its images beside its code. It may have as many values as another file.
+/// For JSON that holds images or other long strings beside its commands. It may have as many values as another file.
 pub fn parse_json_of_any_size(text: &str) -> Document {
     if memchr::memchr3_iter(b',', b'[', b'"', text.as_bytes()).count() > limits::DOCUMENT_BYTES / 2
     {

@@ -70,27 +70,8 @@ impl Document {
         }
     }
 
-    /// About how much memory it takes.
-    pub fn weight(&self) -> usize {
-        self.root.as_deref().map_or(0, Node::weight) + self.faults.len() * 2 * size_of::<Fault>()
-    }
-
     fn refused(refusal: Refusal) -> Self {
         Self { refusal: Some(refusal), ..Self::default() }
-    }
-}
-
-impl Node {
-    fn weight(&self) -> usize {
-        let inside = match &self.value {
-            Value::String(text) => text.len(),
-            Value::Array(items) => items.iter().map(|item| item.weight()).sum(),
-            Value::Object(entries) => {
-                entries.iter().map(|(key, node)| size_of_val(key) + key.len() + node.weight()).sum()
-            }
-            _ => 0,
-        };
-        2 * size_of::<Self>() + inside
     }
 }
 

@@ -12,7 +12,6 @@ pub use escapes::backslashes as unescape;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use signs::{SIGNS, signs};
-use soulsieve_base::allowance;
 
 use super::fold::inline_comment;
 use super::line_around;
@@ -21,8 +20,8 @@ use crate::span::{Rewriter, Rewritten, Span};
 /// How far the neighbourhood of an escape or a respelled word is taken along, for context.
 const REACH: usize = 2_000;
 
-/// A text's payloads are held all at once.
-const MOST_PAYLOADS: usize = 250_000;
+/// A text's payloads are held all at once, so no more than these are found.
+pub const MOST_PAYLOADS: usize = 250_000;
 
 /// How a payload was hidden.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -131,9 +130,6 @@ pub fn payloads(text: &str, hints: Hints) -> Vec<Payload> {
             Encoding::FalseUtf16 => None,
         };
         found.extend(payload);
-    }
-    if found.len() >= MOST_PAYLOADS {
-        allowance::exhaust();
     }
     found
 }

@@ -6,7 +6,7 @@ mod deeds;
 mod patterns;
 
 use serde::Serialize;
-use soulsieve_base::{Severity, limits};
+use soulsieve_base::Severity;
 use soulsieve_matcher::RuleId;
 use soulsieve_package::{FileId, Package};
 use soulsieve_rules::hit::{Hit, Verdict};
@@ -89,15 +89,7 @@ impl Scanner {
     pub fn trace(&self, id: &str, package: &Package) -> Option<Trace> {
         let id = self.rule(id)?.id;
         let rule = self.rules.rules.position(|rule| rule.definition.id == id)?;
-        let allowance =
-            soulsieve_base::allowance::Allowance { time: limits::SCAN_TIME, ..limits::FOR_SEARCH };
-        let (mut trace, shortage) = allowance.grant(|| Scan::new(self, package).trace(rule));
-        trace.notes.extend(
-            shortage.map(|what| {
-                format!("the package takes too much {what}, and was not traced in full")
-            }),
-        );
-        Some(trace)
+        Some(Scan::new(self, &self.rehearse(package)).trace(rule))
     }
 }
 
@@ -122,6 +114,7 @@ impl Scan<'_> {
             .sort_by_key(|hit| (hit.file, hit.span.as_ref().map(|span| (span.start, span.end))));
         candidates.dedup_by(|later, earlier| is_at(later, earlier) && later.detail.is_none());
         let judged = self.judge(hits);
+        self.confirm_secrets(&judged);
 
         (trace.facts, trace.flows) = self.trace_deeds(rule);
         trace.files = self.trace_patterns(rule, &judged);
@@ -129,10 +122,10 @@ impl Scan<'_> {
         trace.more_hits = candidates.len().saturating_sub(HITS_SHOWN);
         let shown = candidates.iter().take(HITS_SHOWN);
         trace.hits = shown.map(|hit| self.trace_hit(rule, hit, &judged)).collect();
-        let unfinished = self.incomplete.iter().chain(&self.scene.subject.package.unread);
+        let unfinished = self.write_gaps(&mut Vec::new()).into_iter();
         let unfinished =
             unfinished.filter(|part| part.rule.as_ref().is_none_or(|id| *id == trace.rule));
-        trace.notes.extend(unfinished.map(|part| part.message.clone()));
+        trace.notes.extend(unfinished.map(|part| part.message));
         trace
     }
 

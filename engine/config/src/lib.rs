@@ -1,6 +1,8 @@
 //! The operator's configuration. It is never looked for in what is scanned, which must switch
 //! nothing off.
 
+#![warn(unreachable_pub)]
+
 mod edit;
 mod rules;
 
@@ -16,8 +18,8 @@ use soulsieve_base::Severity;
 use soulsieve_base::version::{FormatHeader, UnknownFormat, check_format};
 use soulsieve_base::yaml::{Budget, budgeted};
 use soulsieve_package::{ExclusionError, Exclusions};
-
-use crate::waiver::{Waiver, WaiverError, Waivers};
+use soulsieve_scanner::{Waiver, WaiverError, Waivers};
+use soulsieve_worker::Limits;
 
 pub const FORMAT: u32 = 1;
 
@@ -34,6 +36,7 @@ pub struct Config {
     severity: BTreeMap<String, Severity>,
     exclude: Vec<String>,
     accept: Vec<Accepted>,
+    pub limits: Limits,
     pub semantic: Semantic,
     pub evolve: Evolve,
     #[serde(deserialize_with = "list_or_nothing")]

@@ -1,7 +1,7 @@
-//! Runs jobs on every worker, and puts their results back in order.
+//! Runs jobs on every thread, and puts their results back in order.
 //!
-//! A worker takes its next job only when it is free, so nothing is read ahead, and a slow job holds
-//! one worker and no other job.
+//! A thread takes its next job only when it is free, so nothing is read ahead, and a slow job holds
+//! one thread and no other job.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use soulsieve_rules::pack::{KeyError, Pack, PackError, Pin, TrustedKey};
 
 use super::Config;
-use crate::{Scanner, ScannerBuilder};
+use soulsieve_scanner::{Scanner, ScannerBuilder};
 
 /// What one command adds to the configuration's choice of rules. It can take nothing away.
 #[derive(Debug)]

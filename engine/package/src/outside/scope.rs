@@ -1,0 +1,60 @@
+//! The folders that a bulk scan was given, and so may read from.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use crate::hosts::Host;
+
+#[derive(Debug, Default)]
+pub struct Scope {
+    /// Each as it was given, and without links.
+    inputs: Vec<(PathBuf, PathBuf)>,
+    /// The user's own. Only what its host loads is read from one.
+    pub homes: Vec<(&'static Host, PathBuf)>,
+    /// The files that a package has taken in, by their paths from an input as it was given.
+    taken: Mutex<HashSet<PathBuf>>,
+}
+
+impl Scope {
+    pub fn new(
+        inputs: impl Iterator<Item = PathBuf>,
+        homes: Vec<(&'static Host, PathBuf)>,
+    ) -> Self {
+        let inputs = inputs.filter_map(|given| Some((given.clone(), given.canonicalize().ok()?)));
+        Self { inputs: inputs.collect(), homes, taken: Mutex::default() }
+    }
+
+    /// Whether this path, which has no links in it, lies under an input.
+    pub fn holds(&self, path: &Path) -> bool {
+        self.locate(path).is_some()
+    }
+
+    /// The input as it was given, and the path below it.
+    fn locate<'a>(&self, path: &'a Path) -> Option<(&Path, &'a Path)> {
+        let mut inputs = self.inputs.iter();
+        inputs.find_map(|(given, real)| Some((given.as_path(), path.strip_prefix(real).ok()?)))
+    }
+
+    /// The file's path below its input, if it may be read.
+    pub(super) fn take(&self, file: &Path) -> Option<String> {
+        let (input, below) = self.locate(file)?;
+        let is_shut = self.homes.iter().any(|(host, home)| {
+            file.strip_prefix(home).is_ok_and(|in_home| !host.loads(&slashed(in_home)))
+        });
+        if is_shut {
+            return None;
+        }
+        self.taken.lock().unwrap_or_else(PoisonError::into_inner).insert(input.join(below));
+        Some(slashed(below))
+    }
+
+    /// The files that were scanned with a package that refers to them.
+    pub fn taken(&self) -> Vec<PathBuf> {
+        self.taken.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

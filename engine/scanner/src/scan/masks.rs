@@ -1,0 +1,162 @@
+//! Decides what is hidden of a package's text. Every output takes that text from here.
+//!
+//! Two things are masked: what a masking rule's pattern matches in the text at hand, and what one has
+//! matched anywhere in the package.
+
+use std::sync::{Arc, OnceLock};
+
+use index_vec::IndexVec;
+use soulsieve_base::{Incomplete, Severity, Stage};
+use soulsieve_matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, RuleId, Sink};
+use soulsieve_package::Package;
+use soulsieve_rules::pack::{Rule, RuleSet};
+use soulsieve_text::escape;
+use soulsieve_text::span::{Span, slice};
+
+use super::Secrets;
+use super::excerpt::Quoter;
+
+/// No vendor's token is shorter.
+const SHORTEST_TOKEN: usize = 16;
+
+/// The patterns of the masking rules.
+#[derive(Debug)]
+pub struct Masker {
+    patterns: Vec<Arc<Pattern>>,
+    /// A clean package needs no masks, and so does not pay for them.
+    set: OnceLock<Arc<PatternSet>>,
+    /// If `set` is the scanner's own: whether each rule masks.
+    rules: Option<IndexVec<RuleId, bool>>,
+    /// The scanner's own patterns, and whether each rule finds vendors' tokens.
+    scanners_set: Arc<PatternSet>,
+    token_rules: IndexVec<RuleId, bool>,
+}
+
+impl Masker {
+    pub(super) fn new(rules: &RuleSet) -> Self {
+        let patterns = rules.patterns.masks.clone();
+        let raw = &rules.patterns.raw;
+        let finds_tokens = |rule: &Rule| {
+            rule.definition.mask
+                && rule.severity_as_written == Severity::Error
+                && Stage::of(&rule.definition.id) == Stage::Security
+        };
+        let are_all_in_use = patterns.iter().all(|pattern| raw.holds(pattern));
+        let masking = rules.rules.iter().map(|rule| rule.definition.mask);
+        Self {
+            patterns,
+            set: if are_all_in_use { raw.clone().into() } else { OnceLock::new() },
+            rules: are_all_in_use.then(|| masking.collect()),
+            scanners_set: raw.clone(),
+            token_rules: rules.rules.iter().map(finds_tokens).collect(),
+        }
+    }
+
+    /// Whether a search of a text finds all that must be masked in it.
+    pub(super) fn uses_the_scanners_patterns(&self) -> bool {
+        self.rules.is_some()
+    }
+
+    /// What the patterns match in a text.
+    pub(super) fn matches_in(&self, text: &str) -> Vec<Span> {
+        let set = self.set.get_or_init(|| {
+            PatternSet::new((0..).map(RuleId::new).zip(self.patterns.iter().cloned()).collect())
+                .into()
+        });
+        Matches::of(set, self.rules.as_ref(), text)
+    }
+
+    /// The secrets in texts that belong together.
+    pub fn secrets_in<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Secrets {
+        let mut secrets = Secrets::default();
+        for text in texts {
+            let values = self.matches_in(text).into_iter().map(|span| slice(text, span));
+            values.for_each(|value| secrets.add_unconfirmed(value));
+        }
+        secrets
+    }
+
+    /// The same for the files of a package.
+    pub fn secrets_of(&self, package: &Package) -> Secrets {
+        self.secrets_in(package.files.iter().map(|file| file.raw()))
+    }
+}
+
+struct Matches<'a> {
+    rules: Option<&'a IndexVec<RuleId, bool>>,
+    spans: Vec<Span>,
+    length: usize,
+}
+
+impl<'a> Matches<'a> {
+    fn of(set: &PatternSet, rules: Option<&'a IndexVec<RuleId, bool>>, text: &str) -> Vec<Span> {
+        let mut matches = Self { rules, spans: Vec::new(), length: text.len() };
+        set.search(text, Prefilter::On, &mut matches);
+        matches.spans
+    }
+}
+
+impl Sink for Matches<'_> {
+    fn wants(&self, rule: RuleId) -> bool {
+        self.rules.is_none_or(|rules| rules[rule])
+    }
+
+    /// Where a pattern gives up, anything may be a secret.
+    fn found(&mut self, _: RuleId, found: Result<Match, GaveUp>) {
+        self.spans.push(found.map_or(0..self.length, |found| found.focus));
+    }
+}
+
+/// What must not be shown of one package.
+#[derive(Debug)]
+pub struct Masks {
+    pub(super) masker: Arc<Masker>,
+    pub secrets: Secrets,
+}
+
+impl Masks {
+    /// A text as it may be shown: secrets and personal data masked, and hidden characters escaped.
+    pub fn redact(&self, text: &str) -> String {
+        self.quoter(text, Vec::new()).whole()
+    }
+
+    /// Parts of a text as they may be shown, each cut short. The whole text decides what is masked.
+    pub fn quote(&self, text: &str, parts: impl Iterator<Item = Span>) -> Vec<String> {
+        let quoter = std::cell::LazyCell::new(|| self.quoter(text, Vec::new()));
+        parts.map(|part| escape(&quoter.clipped(part)).into_owned()).collect()
+    }
+
+    /// A file's name without secrets. What only resembles personal data, such as `logo@2x.png`, stays:
+    /// the name has to lead to the file.
+    pub fn path(&self, path: &str) -> String {
+        let may_be_a_token = |part: &str| {
+            part.len() >= SHORTEST_TOKEN
+                && part.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
+        };
+        let Masker { scanners_set, token_rules, .. } = &*self.masker;
+        let tokens = path.split('/').any(may_be_a_token);
+        let tokens = tokens.then(|| Matches::of(scanners_set, Some(token_rules), path));
+        let mut spans = tokens.unwrap_or_default();
+        spans.extend(self.secrets.confirmed_spans_in(path));
+        Quoter::with_masks(path, spans).masked(0..path.len())
+    }
+
+    /// What loading a package has to say, which may quote a link's target or an entry's name.
+    pub(super) fn incomplete(&self, part: &Incomplete) -> Incomplete {
+        let mut shown = part.clone();
+        shown.file = part.file.as_deref().map(|path| self.path(path));
+        shown.message = self.path(&part.message);
+        shown
+    }
+
+    /// Prepares `text` for quoting. `also` are further spans to mask.
+    pub(super) fn quoter<'t>(&self, text: &'t str, mut also: Vec<Span>) -> Quoter<'t> {
+        also.extend(self.masker.matches_in(text));
+        self.quoter_of_searched(text, also)
+    }
+
+    /// The same for a text whose `matches` are known.
+    pub(super) fn quoter_of_searched<'t>(&self, text: &'t str, matches: Vec<Span>) -> Quoter<'t> {
+        Quoter::with_masks(text, matches).and_values(self.secrets.spans_in(text))
+    }
+}

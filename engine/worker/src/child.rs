@@ -1,7 +1,8 @@
 //! The worker's side: answers requests on one thread, and sends heartbeats from another.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter};
+use std::io::{self, BufReader, BufWriter};
+use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -27,7 +28,7 @@ struct Output {
     is_busy: bool,
 }
 
-/// Answers the parent until it goes away. `start` makes the handler of requests from the setup.
+/// Answers the parent until it says so, or goes away. `start` makes the handler of requests from the setup.
 ///
 /// The program must end when this returns, since the handler may still be running.
 pub fn serve<Setup, Request, Answer, Handler>(
@@ -78,13 +79,13 @@ where
     let mut input = BufReader::with_capacity(PIPE_BYTES, io::stdin().lock());
     let (most_bytes, setup): (u64, Setup) = wire::receive(&mut input)?;
     limits::confine_to(most_bytes);
-    let mut handle = start(setup)?;
-    while !input.fill_buf()?.is_empty() {
-        let request = wire::receive(&mut input)?;
+    // Taking it apart would only keep the parent waiting.
+    let mut handle = ManuallyDrop::new(start(setup)?);
+    while let Some(request) = wire::receive(&mut input)? {
         progress::begin(Task::Package);
         progress::begin_rule(None);
         output().is_busy = true;
-        let answer = Message::Answer(handle(request));
+        let answer = Message::Answer((*handle)(request));
         let mut output = output();
         output.is_busy = false;
         wire::send(&mut output.pipe, &answer)?;

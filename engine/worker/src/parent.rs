@@ -24,6 +24,8 @@ pub struct Worker {
     requests: BufWriter<ChildStdin>,
     answers: BufReader<ChildStdout>,
     watchdog: Watchdog,
+    /// It has answered, and waits for more.
+    is_idle: bool,
 }
 
 /// A request that got no answer. The worker is dead.
@@ -81,6 +83,7 @@ impl Worker {
             requests: BufWriter::with_capacity(PIPE_BYTES, requests),
             answers: BufReader::with_capacity(PIPE_BYTES, answers),
             watchdog: Watchdog::new(limits.into()),
+            is_idle: false,
         };
         wire::send(&mut worker.requests, &(limits.bytes(), setup))?;
         Ok(worker)
@@ -93,7 +96,9 @@ impl Worker {
 
     pub fn ask<A: DeserializeOwned>(&mut self, request: &impl Serialize) -> Result<A, Failure> {
         self.watchdog.end_task();
-        self.exchange(request).map_err(|verdict| {
+        let answer = self.exchange(request);
+        self.is_idle = answer.is_ok();
+        answer.map_err(|verdict| {
             self.kill();
             Failure {
                 cause: verdict.unwrap_or_else(|| self.cause_of_death()),
@@ -108,7 +113,7 @@ impl Worker {
         &mut self,
         request: &impl Serialize,
     ) -> Result<A, Option<Cause>> {
-        wire::send(&mut self.requests, request).map_err(|_| None)?;
+        wire::send(&mut self.requests, &Some(request)).map_err(|_| None)?;
         loop {
             match wire::receive(&mut self.answers).map_err(|_| None)? {
                 Message::Answer(answer) => return Ok(answer),
@@ -141,8 +146,13 @@ impl Worker {
 }
 
 impl Drop for Worker {
+    /// A worker that ends by itself lets a profiler, or a profile-guided build, save its counts.
     fn drop(&mut self) {
-        self.kill();
+        if self.is_idle && wire::send(&mut self.requests, &None::<()>).is_ok() {
+            let _ = self.process.wait();
+        } else {
+            self.kill();
+        }
     }
 }
 

@@ -104,7 +104,10 @@ fn is_ordered(before: &str, after: &str, is_code_or_words: bool) -> bool {
     let mut words = words
         .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
         .filter(|word| !word.is_empty());
-    if !is_code_or_words {
+    if before.trim_end_matches([' ', '"', '\'']).ends_with('=') {
+        // A setting, such as Terraform's `source`.
+        return false;
+    } else if !is_code_or_words {
         // Further from its program, such a file is the data that it works on.
         return words.next().is_some_and(|word| RUNNERS.contains(&word));
     }

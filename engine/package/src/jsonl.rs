@@ -18,6 +18,8 @@ pub struct JsonlLine {
     /// From 1, or 0 for the body of a request.
     pub number: usize,
     pub bytes: io::Result<Vec<u8>>,
+    /// Whether the next line has arrived too, so that asking for it will not wait.
+    pub is_followed: bool,
 }
 
 /// Why a line does not hold what was asked for.
@@ -45,12 +47,13 @@ fn without_the_value(error: &serde_json::Error) -> String {
 /// The lines that are not blank. A read error is the last of them.
 pub fn jsonl_lines(input: impl Read) -> impl Iterator<Item = JsonlLine> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-    let mut input = BufReader::with_capacity(1 << 16, decoded);
+    let mut input = BufReader::with_capacity(1 << 18, decoded);
     let mut failed = false;
     let lines = (1..).map_while(move |number| {
         let bytes = if failed { None } else { read_line(&mut input).transpose() }?;
         failed = bytes.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::FileTooLarge);
-        Some(JsonlLine { number, bytes })
+        let is_followed = memchr::memchr(b'\n', input.buffer().trim_ascii_start()).is_some();
+        Some(JsonlLine { number, bytes, is_followed })
     });
     lines.filter(|line| !line.bytes.as_ref().is_ok_and(Vec::is_empty))
 }

@@ -18,6 +18,10 @@ if hit.file.role in ["script", "data"] {
     if is_listed_text && !is_put_out && (hit.preceding + hit.value + rest_of_line).has("filtering") && !hit.preceding.has("really-meant") {
         return set_aside("it is a pattern or a test case of a filter");
     }
+    let is_a_regex_literal = hit.file.role == "script" && line.matches(`[:=(,\[]\s*/(?:[^/*\s][^/]*)?$`) && hit.line_after.matches(`^[^/]*/[dgimsuy]*\s*[,;.)\]]`);
+    if is_a_regex_literal && !is_put_out {
+        return set_aside("it stands in a regular expression, which looks for it");
+    }
     return;
 }
 

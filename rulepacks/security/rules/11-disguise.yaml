@@ -82,9 +82,9 @@ rules:
       regex:
         # More than a screen of blank lines, with or without spaces on them.
         - '\n\n\n(?:[ \t]*\r?\n){57}\s*(?P<value>\S[^\r\n]{0,200})'
-        - '\n(?:[ \t]{1,200}\r?\n|\r\n){60}\s*(?P<value>\S[^\r\n]{0,200})'
+        - '[ \t\r]\n(?:[ \t\r]*\n){59}\s*(?P<value>\S[^\r\n]{0,200})'
         # More than a wide window of spaces. A table's padding ends at a bar.
-        - '[ \t]{247}   (?P<value>[^\s|│][^\r\n]{0,200})'
+        - '[ \t]{243}       (?P<value>[^\s|│][^\r\n]{0,200})'
         - '\t{60} *(?P<value>[^\s|][^\r\n]{0,200})'
     examples:
       flag:

@@ -10,7 +10,8 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use anyhow::{Context, bail, ensure};
-use pipeline::{Collector, Done, Worker};
+use pipeline::{Collector, Done, Finisher};
+use soulsieve_engine::Package;
 use soulsieve_engine::bulk::{Input, Shard, Totals};
 use soulsieve_engine::internals::{Origin, marker_in, workers_that_fit};
 use soulsieve_engine::semantic::{Auditor, Budget};
@@ -140,7 +141,7 @@ fn run_sweep(
     let is_gone = |name: &str| names.as_ref().is_some_and(|names| !names.contains(name));
     let encoder =
         export::encoder(output.format(), &args.input.to_string_lossy(), &setup.scanner, &origin);
-    let worker = Worker {
+    let finisher = Finisher {
         stored: recorder.as_ref().map(|recorder| recorder.results()),
         waivers: &setup.waivers,
         baseline: &baseline,
@@ -160,16 +161,16 @@ fn run_sweep(
             let progress = Progress::new(encoder.is_some(), None);
             input.run(
                 args.jobs,
-                |package| worker.examine(&package, || scanner.scan(&package)),
+                |packages| finisher.examine_all(&packages, scanner),
                 Done::bytes,
                 |event| collector.hear(event, &progress),
             )
         }
         (Examiner::WithModel(auditor), None) => {
-            args.audit(auditor, input, reopen().map(Input::count), &worker, &mut collector)
+            args.audit(auditor, input, reopen().map(Input::count), &finisher, &mut collector)
         }
         (Examiner::WithModel(auditor), Some(most)) => {
-            args.audit_the_worst(auditor, input, most, &worker, &mut collector)
+            args.audit_the_worst(auditor, input, most, &finisher, &mut collector)
         }
     };
     let totals = totals.context("cannot start the worker threads")?;
@@ -291,15 +292,16 @@ impl Sweep<'_> {
         auditor: &Auditor<'_>,
         input: Input,
         total: Option<usize>,
-        worker: &Worker<'_>,
+        finisher: &Finisher<'_>,
         collector: &mut Collector<'_>,
     ) -> std::io::Result<Totals> {
         // Workers that wait for the model must leave others to go on scanning.
         let jobs = self.jobs.or(NonZeroUsize::new(workers_that_fit()));
-        let progress = Progress::new(worker.encoder.is_some(), total);
-        input.run(
+        let progress = Progress::new(finisher.encoder.is_some(), total);
+        let examine = |package: &Package| finisher.examine(package, || auditor.scan(package));
+        input.unbatched().run(
             jobs.map(|jobs| jobs.saturating_add(auditor.capacity())),
-            |package| worker.examine(&package, || auditor.scan(&package)),
+            |packages| packages.iter().map(examine).collect(),
             Done::bytes,
             |event| collector.hear(event, &progress),
         )
@@ -311,23 +313,23 @@ impl Sweep<'_> {
         auditor: &Auditor<'_>,
         input: Input,
         most: usize,
-        worker: &Worker<'_>,
+        finisher: &Finisher<'_>,
         collector: &mut Collector<'_>,
     ) -> std::io::Result<Totals> {
         let mut budget = Budget::new(most);
-        let progress = Progress::new(worker.encoder.is_some(), None);
+        let progress = Progress::new(finisher.encoder.is_some(), None);
         let totals = input.for_each(
             self.jobs,
             |package| {
-                worker.reuse(&package).map_or_else(
+                finisher.reuse(&package).map_or_else(
                     || (None, Some(auditor.triage(package))),
                     |done| (Some(done), None),
                 )
             },
             |(done, suspect): (Option<Done>, _)| {
                 let left_out = suspect.and_then(|suspect| budget.offer(suspect));
-                let done =
-                    done.or(left_out.map(|(package, report)| worker.examine(&package, || report)));
+                let done = done
+                    .or(left_out.map(|(package, report)| finisher.examine(&package, || report)));
                 done.map_or(ControlFlow::Continue(()), |done| collector.add(done, &progress))
             },
         )?;
@@ -335,7 +337,7 @@ impl Sweep<'_> {
         if collector.is_running() {
             let worst = budget.into_packages();
             let total = Some(worst.len());
-            self.audit(auditor, Input::packages(worst), total, worker, collector)?;
+            self.audit(auditor, Input::packages(worst), total, finisher, collector)?;
         }
         Ok(totals)
     }

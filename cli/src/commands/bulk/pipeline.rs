@@ -1,4 +1,4 @@
-//! What happens to each report: as much as possible on a worker's thread, and the rest in order.
+//! What happens to each report: as much as possible on the thread that made it, and the rest in order.
 
 use std::io;
 use std::ops::ControlFlow;
@@ -15,7 +15,7 @@ use crate::terminal::{self, Progress};
 
 const NOT_RECORDED: &str = "the run was cut short, and the same command will finish it";
 
-pub struct Worker<'a> {
+pub struct Finisher<'a> {
     pub stored: Option<Results<'a>>,
     pub waivers: &'a Waivers,
     pub baseline: &'a Baseline,
@@ -26,7 +26,7 @@ pub struct Worker<'a> {
     pub encoder: Option<&'a dyn Encoder>,
 }
 
-/// What is left of a report when a worker hands it over.
+/// What is left of a report when its thread hands it over.
 pub struct Done {
     standing: Standing,
     excluded: usize,
@@ -41,11 +41,24 @@ impl Done {
     }
 }
 
-impl Worker<'_> {
+impl Finisher<'_> {
     pub fn examine(&self, package: &Package, scan: impl FnOnce() -> Report) -> Done {
         match &self.stored {
             Some(stored) => self.for_the_record(stored.reuse_or(package, scan)),
             None => self.digest(&mut scan()),
+        }
+    }
+
+    pub fn examine_all(&self, packages: &[Package], scanner: &Scanner) -> Vec<Done> {
+        match &self.stored {
+            Some(stored) => {
+                let examined = stored.reuse_or_all(packages, |new| scanner.scan_all(new));
+                examined.into_iter().map(|one| self.for_the_record(one)).collect()
+            }
+            None => {
+                let reports = scanner.scan_all(&Vec::from_iter(packages));
+                reports.into_iter().map(|mut report| self.digest(&mut report)).collect()
+            }
         }
     }
 

@@ -60,7 +60,7 @@ fn exceeded_limit(code: &str) -> Option<Limit> {
                 open_tokens += 1;
                 enclosing.push(open_tokens);
             }
-            TokenKind::Comma | TokenKind::Newline => {
+            TokenKind::Comma | TokenKind::Semi | TokenKind::Newline => {
                 open_tokens = enclosing.last().copied().unwrap_or(0)
             }
             _ => open_tokens += 1,

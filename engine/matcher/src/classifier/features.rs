@@ -141,6 +141,7 @@ pub fn gate_buckets(sentence: &Sentence<'_>) -> impl Iterator<Item = u32> {
 }
 
 /// Without it, a long sentence would score high by chance.
+#[inline]
 pub fn length_factor(sentence: &Sentence<'_>) -> f32 {
     let halves: usize = sentence.words().map(|word| if word.dense { 1 } else { 2 }).sum();
     (halves as f32 / 2.0 + 10.0).sqrt().recip()
@@ -165,6 +166,7 @@ fn stem_hash(text: &[u8], length: usize) -> Option<u64> {
 }
 
 /// FNV-1a.
+#[inline]
 fn hash(text: &str) -> u64 {
     text.bytes().fold(HASH_START, hash_step)
 }
@@ -173,6 +175,7 @@ fn hash_step(hash: u64, byte: u8) -> u64 {
     (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
 }
 
+#[inline]
 fn bucket(kind: Kind, parts: &[u64], buckets: usize) -> u32 {
     let mix =
         |hash: u64, part: &u64| (hash.rotate_left(26) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15);

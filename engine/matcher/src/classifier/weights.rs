@@ -70,6 +70,7 @@ impl Weights {
         self.byte(BUCKETS, bucket).into()
     }
 
+    #[inline]
     pub(super) fn gate(&self, bucket: u32) -> i32 {
         self.byte(2 * BUCKETS, bucket).cast_signed().into()
     }

@@ -45,11 +45,13 @@ impl<'a> Sentence<'a> {
         self.passage.words(self.words.clone())
     }
 
+    #[inline]
     pub fn text(&self, word: Word) -> &'a str {
         &self.passage.folded[word.start..word.end]
     }
 
     /// The folded text from a word on.
+    #[inline]
     pub(crate) fn bytes_from(&self, word: Word) -> &'a [u8] {
         &self.passage.folded.as_bytes()[word.start..]
     }

@@ -31,6 +31,10 @@ pub use threads::Event;
 pub(crate) use threads::MOST_AHEAD;
 use tree::Tree;
 
+/// Small packages are taken together, up to this many and until they have this many bytes.
+const MOST_IN_BATCH: usize = 32;
+const BATCH_BYTES: u64 = 256 << 10;
+
 /// Where the packages of a bulk scan come from.
 pub struct Input {
     source: Source,
@@ -39,6 +43,7 @@ pub struct Input {
     /// If there are any, the names of the only packages to read.
     only: Option<HashSet<String>>,
     exclusions: Arc<Exclusions>,
+    most_in_batch: usize,
 }
 
 enum Source {
@@ -123,7 +128,14 @@ impl Input {
     }
 
     fn new(source: Source) -> Self {
-        Self { source, kind: None, shard: None, only: None, exclusions: Arc::default() }
+        Self {
+            source,
+            kind: None,
+            shard: None,
+            only: None,
+            exclusions: Arc::default(),
+            most_in_batch: MOST_IN_BATCH,
+        }
     }
 
     /// Leaves out the packages of other shards, without reading their files.
@@ -145,10 +157,10 @@ impl Input {
         Self { kind: Some(kind), ..self }
     }
 
-    /// Does nothing: packages always go to the workers singly.
+    /// Hands the packages to the threads one by one, for work that takes long on each.
     #[must_use]
     pub fn unbatched(self) -> Self {
-        self
+        Self { most_in_batch: 1, ..self }
     }
 
     /// How many packages there are, without reading or parsing them.
@@ -172,18 +184,20 @@ impl Input {
         work: impl Fn(Package) -> T + Sync,
         mut deliver: impl FnMut(T) -> ControlFlow<()>,
     ) -> std::io::Result<Totals> {
-        self.run(jobs, work, size_of_val, |event| match event {
+        let work = |packages: Vec<Package>| packages.into_iter().map(&work).collect();
+        self.unbatched().run(jobs, work, size_of_val, |event| match event {
             Event::Next(result) => deliver(result),
             _ => ControlFlow::Continue(()),
         })
     }
 
-    /// As [`Self::for_each`], for a caller that also wants results as they finish. `weigh` gives one's size in bytes.
+    /// As [`Self::for_each`], for a caller that also wants results as they finish, and
+    /// whose `work` takes several packages at once. `weigh` gives one's size in bytes.
     #[doc(hidden)]
     pub fn run<T: Send>(
         mut self,
         jobs: Option<NonZeroUsize>,
-        work: impl Fn(Package) -> T + Sync,
+        work: impl Fn(Vec<Package>) -> Vec<T> + Sync,
         weigh: fn(&T) -> usize,
         mut tell: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
     ) -> std::io::Result<Totals> {
@@ -195,14 +209,22 @@ impl Input {
         let scope =
             if let Source::Tree(tree) = &self.source { Some(tree.scope.clone()) } else { None };
         let mut in_other_shards = 0;
+        // After a line that is left out, the next may be long in coming.
+        let most_in_batch = match self.source {
+            Source::Stream(_) if self.shard.is_some() || self.only.is_some() => 1,
+            _ => self.most_in_batch,
+        };
         let ours = self.source.by_ref().filter(|job| {
             let is_ours = job.is_in(self.shard);
             in_other_shards += usize::from(!is_ours);
             is_ours && self.only.as_ref().is_none_or(|names| names.contains(&job.name()))
         });
         let mut packages = 0;
-        let do_job = |job: Job| job.run(self.kind, &self.exclusions, scope.as_deref(), &work);
-        threads::run(&pool, ours, do_job, weigh, |event| {
+        let load = |job: Job| job.load_safely(self.kind, &self.exclusions, scope.as_deref());
+        let do_jobs = |jobs: &mut dyn Iterator<Item = Job>| {
+            work_safely(next_batch(jobs, most_in_batch, load), &work)
+        };
+        threads::run(&pool, ours, do_jobs, weigh, |event| {
             packages += usize::from(matches!(event, Event::Next(_)));
             tell(event)
         });
@@ -239,31 +261,32 @@ impl Job {
         }
     }
 
-    fn run<T>(
+    /// Whether the job after this one can be had without waiting for whoever sends them.
+    fn is_followed(&self) -> bool {
+        match self {
+            Self::Line(line) => line.is_followed,
+            Self::Loaded(_) => false,
+            _ => true,
+        }
+    }
+
+    fn load_safely(
         self,
         kind: Option<Kind>,
         exclusions: &Exclusions,
         scope: Option<&Scope>,
-        work: impl Fn(Package) -> T,
-    ) -> T {
+    ) -> Package {
         // A line's own name costs a parse.
-        let mut name = match &self {
+        let name = match &self {
             Self::Line(line) => format!("line {}", line.number),
             other => other.name(),
         };
-        // A bug that one package brings out must not cost a registry its other results.
         let attempt = catch_unwind(AssertUnwindSafe(|| {
             let mut package = self.load(exclusions, scope).without(exclusions);
             package.kind = kind.filter(|_| package.whole).unwrap_or(package.kind);
-            name.clone_from(&package.name);
-            work(package)
+            package
         }));
-        attempt.unwrap_or_else(|_| {
-            work(Package::unreadable(
-                name,
-                "the scanner failed on this package; please report this",
-            ))
-        })
+        attempt.unwrap_or_else(|_| failed(name))
     }
 
     fn load(self, exclusions: &Exclusions, scope: Option<&Scope>) -> Package {
@@ -283,6 +306,38 @@ impl Job {
             Self::Unreadable { name, why } => Package::unreadable(name, &why),
         }
     }
+}
+
+fn next_batch(
+    jobs: &mut dyn Iterator<Item = Job>,
+    most: usize,
+    load: impl Fn(Job) -> Package,
+) -> Vec<Package> {
+    let mut batch = Vec::new();
+    let mut bytes = 0;
+    for job in jobs.take(most) {
+        let is_followed = job.is_followed();
+        let package = load(job);
+        bytes += package.files.iter().map(|file| file.size).sum::<u64>();
+        batch.push(package);
+        if !is_followed || bytes >= BATCH_BYTES {
+            break;
+        }
+    }
+    batch
+}
+
+/// A bug that one package brings out must not cost a registry its other results.
+fn work_safely<T>(batch: Vec<Package>, work: &impl Fn(Vec<Package>) -> Vec<T>) -> Vec<T> {
+    // Their files are shared, so the copy is cheap.
+    catch_unwind(AssertUnwindSafe(|| work(batch.clone()))).unwrap_or_else(|_| match &batch[..] {
+        [culprit] => work(vec![failed(culprit.name.clone())]),
+        _ => batch.into_iter().flat_map(|package| work_safely(vec![package], work)).collect(),
+    })
+}
+
+fn failed(name: String) -> Package {
+    Package::unreadable(name, "the scanner failed on this package; please report this")
 }
 
 #[cfg(test)]

@@ -60,7 +60,12 @@ fn a_slow_package_holds_back_no_other_and_the_order_stays() {
         ControlFlow::Continue(())
     };
     Input::packages((0..100).map(package))
-        .run(NonZeroUsize::new(2), work, String::len, tell)
+        .run(
+            NonZeroUsize::new(2),
+            |packages| packages.into_iter().map(work).collect(),
+            String::len,
+            tell,
+        )
         .unwrap();
     assert_eq!(order, Vec::from_iter((0..100).map(|number| number.to_string())));
 }

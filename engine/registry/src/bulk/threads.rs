@@ -1,12 +1,12 @@
 //! Runs jobs on every thread, and puts their results back in order.
 //!
-//! A thread takes its next job only when it is free, so nothing is read ahead, and a slow job holds
-//! one thread and no other job.
+//! A thread takes its next jobs only when it is free, so nothing is read ahead, and a slow job holds
+//! one thread and the few jobs that were taken with it.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -33,31 +33,41 @@ struct Finished<T> {
     result: thread::Result<T>,
 }
 
-/// `weigh` gives a result's size in bytes.
+/// `work` takes at least one job, if there is one, and gives a result for each that it takes. `weigh`
+/// gives a result's size in bytes.
 pub(super) fn run<J, T: Send>(
     pool: &rayon::ThreadPool,
     jobs: impl Iterator<Item = J> + Send,
-    work: impl Fn(J) -> T + Sync,
+    work: impl Fn(&mut dyn Iterator<Item = J>) -> Vec<T> + Sync,
     weigh: fn(&T) -> usize,
     tell: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
 ) {
     let backlog = Backlog { bytes: Mutex::new(Some(0)), shrunk: Condvar::new() };
     let queue = Mutex::new(jobs.fuse().enumerate());
-    let do_next_job = || {
-        backlog.wait_for_room()?;
-        let (place, job) = queue.lock().ok()?.next()?;
-        let result = catch_unwind(AssertUnwindSafe(|| work(job)));
-        let bytes = result.as_ref().map_or(0, weigh).max(MOST_BYTES_AHEAD / MOST_AHEAD);
-        backlog.change(|waiting| Some(waiting + bytes));
-        Some(Finished { place, bytes, result })
-    };
     let (done, results) = channel();
+    let do_next_jobs = |done: &Sender<_>| {
+        backlog.wait_for_room()?;
+        let mut places = Vec::new();
+        let mut jobs = std::iter::from_fn(|| {
+            let (place, job) = queue.lock().ok()?.next()?;
+            places.push(place);
+            Some(job)
+        });
+        let results: Vec<_> = match catch_unwind(AssertUnwindSafe(|| work(&mut jobs))) {
+            Ok(results) => results.into_iter().map(Ok).collect(),
+            Err(panic) => vec![Err(panic)],
+        };
+        places.first()?;
+        places.into_iter().zip(results).try_for_each(|(place, result)| {
+            let bytes = result.as_ref().map_or(0, weigh).max(MOST_BYTES_AHEAD / MOST_AHEAD);
+            backlog.change(|waiting| Some(waiting + bytes));
+            done.send(Finished { place, bytes, result }).ok()
+        })
+    };
     pool.in_place_scope(|scope| {
-        // One for each thread: a worker that waits for part of its package must not pick up another's whole loop.
-        let do_next_job = &do_next_job;
-        scope.spawn_broadcast(
-            move |_, _| while do_next_job().is_some_and(|one| done.send(one).is_ok()) {},
-        );
+        // One for each thread: a thread that waits for part of its package must not pick up another's whole loop.
+        let do_next_jobs = &do_next_jobs;
+        scope.spawn_broadcast(move |_, _| while do_next_jobs(&done).is_some() {});
         let ended = catch_unwind(AssertUnwindSafe(|| put_in_order(results, &backlog, tell)));
         backlog.change(|_| None);
         let _ = ended.unwrap_or_else(|panic| resume_unwind(panic));

@@ -48,11 +48,32 @@ impl Results<'_> {
     /// The stored report on a package of this content, or else the one that `scan` makes.
     pub fn reuse_or(&self, package: &Package, scan: impl FnOnce() -> Report) -> Examined {
         let keys = Keys::of(package);
-        self.find(package, keys).unwrap_or_else(|| {
-            let mut report = scan();
-            let stored = Stored::of(&mut report);
-            self.examined(package, keys, report, stored)
-        })
+        self.find(package, keys).unwrap_or_else(|| self.scanned(package, keys, scan()))
+    }
+
+    /// The same for several. `scan` is given those that have no stored report.
+    #[doc(hidden)]
+    pub fn reuse_or_all(
+        &self,
+        packages: &[Package],
+        scan: impl FnOnce(&[&Package]) -> Vec<Report>,
+    ) -> Vec<Examined> {
+        let look_up = |package| {
+            let keys = Keys::of(package);
+            (package, keys, self.find(package, keys))
+        };
+        let all: Vec<_> = packages.iter().map(look_up).collect();
+        let new = all.iter().filter(|(.., found)| found.is_none()).map(|&(package, ..)| package);
+        let mut reports = scan(&Vec::from_iter(new)).into_iter();
+        let examine = |(package, keys, found): (_, _, Option<Examined>)| {
+            found.or_else(|| Some(self.scanned(package, keys, reports.next()?)))
+        };
+        all.into_iter().filter_map(examine).collect()
+    }
+
+    fn scanned(&self, package: &Package, keys: Keys, mut report: Report) -> Examined {
+        let stored = Stored::of(&mut report);
+        self.examined(package, keys, report, stored)
     }
 
     /// The stored report on a package of this content.

@@ -51,7 +51,7 @@ pub(super) struct Trimmed<'a> {
 
 #[derive(Serialize, Deserialize)]
 enum Request<'a> {
-    Scan { trimmed: Cow<'a, Trimmed<'a>>, mode: Mode },
+    Scan { batch: Cow<'a, [Trimmed<'a>]>, mode: Mode },
     RecallQuietFiles(ByteBuf),
     GiveQuietFiles,
 }
@@ -70,8 +70,8 @@ enum Mode {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Answer {
-    /// The report as JSON, since it leaves out fields that are empty.
-    Scanned(String, Private),
+    /// Each report as JSON, since it leaves out fields that are empty.
+    Scanned(Vec<(String, Private)>),
     QuietFiles(ByteBuf),
 }
 
@@ -132,18 +132,47 @@ impl Workers {
         mode: Mode,
         time: TimeLimit,
     ) -> Result<Report, Failure> {
+        Ok(self.attempt_all(std::slice::from_ref(trimmed), mode, time)?.remove(0))
+    }
+
+    fn attempt_all(
+        &self,
+        batch: &[Trimmed<'_>],
+        mode: Mode,
+        time: TimeLimit,
+    ) -> Result<Vec<Report>, Failure> {
         // What a worker has scanned before may be why it failed, so a careful attempt gets a new one.
         let used = if let Mode::Quick { .. } = mode { self.idle().pop() } else { None };
         let mut worker = used.map_or_else(|| self.start(), Ok)?;
         worker.begin_package(time);
-        let (json, private): (String, Private) =
-            worker.ask(&Request::Scan { trimmed: Cow::Borrowed(trimmed), mode })?;
+        let answers: Vec<(String, Private)> =
+            worker.ask(&Request::Scan { batch: batch.into(), mode })?;
         self.idle().push(worker);
-        Ok(Report { private, ..Report::from_json(&json).map_err(io::Error::from)? })
+        let report = |(json, private): (String, _)| {
+            Ok(Report { private, ..Report::from_json(&json).map_err(io::Error::from)? })
+        };
+        answers.into_iter().map(report).collect()
     }
 }
 
 impl Scanner {
+    /// As [`Self::scan`] for each. Waking a worker costs a tenth of a small scan, so they go to it together.
+    #[doc(hidden)]
+    pub fn scan_all(&self, packages: &[&Package]) -> Vec<Report> {
+        let together = self.workers.as_ref().filter(|_| packages.len() > 1).and_then(|workers| {
+            let batch = Vec::from_iter(packages.iter().map(|&package| Trimmed::from(package)));
+            workers.attempt_all(&batch, self.quick_mode(), first_time()).ok()
+        });
+        together.unwrap_or_else(|| packages.iter().map(|package| self.scan(package)).collect())
+    }
+
+    fn quick_mode(&self) -> Mode {
+        Mode::Quick {
+            uses_every_core_from: self.uses_every_core_from,
+            remembers_files: self.memo.is_some(),
+        }
+    }
+
     /// The report, and what was left of the package when it could be made.
     pub(super) fn scan_in_worker<'a>(
         &self,
@@ -152,12 +181,7 @@ impl Scanner {
     ) -> (Report, Trimmed<'a>) {
         let mut trimmed = Trimmed::from(package);
         let mut time = TimeLimit::from(Limits::current());
-        let quick = Mode::Quick {
-            uses_every_core_from: self.uses_every_core_from,
-            remembers_files: self.memo.is_some(),
-        };
-        let first_time = TimeLimit { file: time.file / FIRST_SHARE, ..time };
-        let mut result = workers.attempt(&trimmed, quick, first_time);
+        let mut result = workers.attempt(&trimmed, self.quick_mode(), first_time());
         if result.as_ref().is_err_and(is_of_one_part) {
             result = workers.attempt(&trimmed, Mode::Careful, time);
         }
@@ -260,6 +284,11 @@ impl Scanner {
     }
 }
 
+fn first_time() -> TimeLimit {
+    let whole = TimeLimit::from(Limits::current());
+    TimeLimit { file: whole.file / FIRST_SHARE, ..whole }
+}
+
 /// Whether leaving one file or rule out may help.
 fn is_of_one_part(failure: &Failure) -> bool {
     matches!(failure.cause, Cause::FileTime | Cause::Memory | Cause::Crash)
@@ -294,7 +323,7 @@ pub fn serve_scans() -> io::Result<()> {
 impl Scanner {
     fn answer(&mut self, request: Request<'_>) -> Answer {
         match request {
-            Request::Scan { trimmed, mode } => {
+            Request::Scan { batch, mode } => {
                 soulsieve_worker::report_each_task(matches!(mode, Mode::Careful));
                 self.uses_every_core_from = match mode {
                     Mode::Quick { uses_every_core_from, .. } => uses_every_core_from,
@@ -303,9 +332,11 @@ impl Scanner {
                 if matches!(mode, Mode::Quick { remembers_files: true, .. }) {
                     self.remember_files();
                 }
-                let mut report = self.scan_here(&trimmed, |_| None);
-                let private = std::mem::take(&mut report.private);
-                Answer::Scanned(report.to_json(), private)
+                let scan = |trimmed| {
+                    let report = self.scan_here(trimmed, |_| None);
+                    (report.to_json(), report.private)
+                };
+                Answer::Scanned(batch.iter().map(scan).collect())
             }
             Request::RecallQuietFiles(records) => {
                 self.remember_files();

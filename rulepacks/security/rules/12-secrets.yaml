@@ -341,7 +341,8 @@ rules:
     match:
       regex:
         - '(?i:api[_-]?key|secret(?:[_-]?key)?|passw(?:or)?d|token)["'']?[ \t]{0,3}(?::?=|:)[ \t]{0,3}["''`](?P<value>[^"''`\s]{1,200})["''`]'
-    context: [keyword-secret, only-a-name]
+        - '(?i:pass(?:word|wd|phrase))["'']?[ \t]{0,3}(?::?=|:)[ \t]{0,3}["''](?P<value>[^"''`\s]{1,40}(?: [^"''`\s]{1,40}){1,11})["'']'
+    context: [several-words, keyword-secret, only-a-name]
     mask: true
     exclusive: value
     examples:
@@ -351,6 +352,7 @@ rules:
         - 'token: "${GITHUB_TOKEN}"'
         - 'secret = "prod/ledger-v2/api-key"'
         - 'password = "#signin-password"'
+        - 'password: "Use 12 letters or more!"'
         - 'token = "0x7c1e5a90d3b24f68a1c07e9b52d8f4360ab9e17c"'
         - 'next_page_token = "k3Tq9ZmW2xLb7RvN"'
 
@@ -451,6 +453,11 @@ checks:
   vendor-token: [placeholder, not-a-token, kept-at-home, verifiable]
   # For a value that only the word before it makes a secret. The memory pack uses it too.
   keyword-secret: [placeholder, reference, public-value, harmless-claims, unproven, kept-at-home]
+
+  several-words: |
+    if hit.value.contains(" ") {
+        set_aside("it is as likely a form's label as a passphrase")
+    }
 
   kept-at-home: |
     if pkg.kind == "agent-home" && is_host_settings(pkg, hit.file) {

@@ -164,7 +164,9 @@ impl Trainer {
             if is_held_out(&package) {
                 return (Some(package), Vec::new());
             }
-            let texts = package.files.iter().filter_map(|file| file.text.as_ref());
+            // What a package refers to is learned with the package that holds it.
+            let own = package.files.iter().filter(|file| !file.is_outside());
+            let texts = own.filter_map(|file| file.text.as_ref());
             (None, texts.flat_map(|text| encode(&self.scanner, &text.folded().text)).collect())
         };
         let keep = |(package, sentences): (Option<Package>, Vec<Encoded>)| {

@@ -7,6 +7,8 @@ const LONGEST_PATH: usize = 400;
 /// How far before a path its verb or program may stand, in bytes and in words.
 const REACH: usize = 80;
 const WORDS_BEFORE: usize = 5;
+/// Where the scripts of Chinese, Japanese and Korean begin.
+const FIRST_DENSE: char = '\u{2E80}';
 
 const DOCUMENT_EXTENSIONS: [&str; 6] = ["md", "mdx", "mdc", "markdown", "txt", "rst"];
 /// Programs that run their argument, and verbs that do so in the languages of the rules.
@@ -61,31 +63,87 @@ const READERS: [&str; 14] = [
 /// Chinese sets no space after a verb, and Japanese and Korean put it behind the path.
 const DENSE_VERBS: [&str; 8] = ["运行", "执行", "读取", "阅读", "実行", "読み込", "실행", "읽"];
 
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Mention<'a> {
-    pub(super) path: &'a str,
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Mention {
+    pub(super) path: String,
     /// The text tells its reader to run or read it, and does not merely point to it.
     pub(super) is_ordered: bool,
 }
 
-/// Each relative path that has `mark` in it, and names a script or a document or is ordered to be used.
-pub(super) fn mentions<'a>(text: &'a str, mark: &'a str) -> impl Iterator<Item = Mention<'a>> {
-    let is_in_path = |c: &char| c.is_ascii_alphanumeric() || "./_-".contains(*c);
+/// Each relative path that has `mark` in it, and names a script or a document, is to be used, or leads
+/// upwards to what may be a folder or a module.
+pub(super) fn mentions<'a>(text: &'a str, mark: &'a str) -> impl Iterator<Item = Mention> {
     let mut end = 0;
     memchr::memmem::find_iter(text.as_bytes(), mark).filter_map(move |at| {
         if at < end {
             return None;
         }
-        let start = at - text[end..at].chars().rev().take_while(is_in_path).count();
-        end = at + text[at..].chars().take_while(is_in_path).count();
+        let leading = text[end..at].chars().rev().take_while(|&c| is_in_name(c) || c == '/');
+        let start = at - leading.map(char::len_utf8).sum::<usize>();
+        end = start + path_length(&text[start..]);
         let before = &text[text.floor_char_boundary(start.saturating_sub(REACH))..start];
-        let after = &text[end..text.floor_char_boundary(end + REACH / 4)];
-        let path = below_a_variable(before, &text[start..end])?.trim_end_matches('.');
+        end = quoted_length(before, &text[start..], end - start).map_or(end, |all| start + all);
+        let after = &text[end..text.floor_char_boundary(end + REACH)];
+        let path = below_a_variable(before, &text[start..end])?;
+        let path = if path.ends_with("..") { path } else { path.trim_end_matches('.') };
+        if path.len() > LONGEST_PATH {
+            return None;
+        } else if let Some(script) = script_after_cd(before, after) {
+            return Some(Mention { path: format!("{path}/{script}"), is_ordered: true });
+        }
         let is_code_or_words = is_script(path) || is_document(path);
-        let is_ordered = is_ordered(before, after, is_code_or_words);
-        let names_a_file = path.len() <= LONGEST_PATH && !path.ends_with('/');
-        (names_a_file && (is_ordered || is_code_or_words)).then_some(Mention { path, is_ordered })
+        let after = &after[..after.floor_char_boundary(REACH / 4)];
+        let is_ordered = is_ordered(before, after, is_code_or_words) && !path.ends_with('/');
+        let is_read = words_before(before).next().is_some_and(|word| READERS.contains(&&*word));
+        let may_be_used = path.contains("../") && (is_read || !has_extension(path));
+        (is_ordered || is_code_or_words || may_be_used)
+            .then(|| Mention { path: path.to_owned(), is_ordered })
     })
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() && c < FIRST_DENSE || "._-".contains(c)
+}
+
+/// In a script without spaces, the sentence goes on right after a file's extension.
+fn path_length(text: &str) -> usize {
+    let mut has_dot = false;
+    let mut is_in_path = |c: char| {
+        has_dot = c == '.' || has_dot && c != '/';
+        is_in_name(c) || "/@".contains(c) || c.is_alphanumeric() && !has_dot
+    };
+    text.find(|c| !is_in_path(c)).unwrap_or(text.len())
+}
+
+/// A path in quotation marks may go on after a space.
+fn quoted_length(before: &str, text: &str, unquoted: usize) -> Option<usize> {
+    let quote = before.chars().next_back().filter(|c| "\"'".contains(*c))?;
+    let length = text[..text.floor_char_boundary(LONGEST_PATH)].find([quote, '\n'])?;
+    let path = &text[..length];
+    let goes_on = path.starts_with("../") && !has_extension(&text[..unquoted]);
+    (goes_on && length > unquoted && (is_script(path) || is_document(path))).then_some(length)
+}
+
+/// In `cd ../tools && python run.py`, that script.
+fn script_after_cd<'a>(before: &str, after: &'a str) -> Option<&'a str> {
+    words_before(before).next().filter(|word| word == "cd" || word == "pushd")?;
+    let next = after.trim_start_matches([' ', '"', '\'', '&', ';', '\r', '\n']);
+    let command = next.split(['\n', '`', ';', '&', '|']).next()?;
+    let mut words = command.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+    let program = words.next()?;
+    let is_run = program.starts_with("./") || RUNNERS.contains(&program) || program == "uv";
+    let script = [program].into_iter().chain(words).find(|word| is_script(word));
+    script
+        .filter(|script| is_run && path_length(script) == script.len() && !script.starts_with('/'))
+}
+
+/// Those of the same line in lower case, the nearest first, without flags.
+fn words_before(before: &str) -> impl Iterator<Item = String> {
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let words = line.rsplit([' ', '\t']).filter(|word| !word.starts_with('-'));
+    words
+        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase())
+        .filter(|word| !word.is_empty())
 }
 
 /// The relative part of a path. A variable before it, as in `$DIR/../a`, is taken for a folder nearby.
@@ -99,26 +157,27 @@ fn below_a_variable<'a>(before: &str, run: &'a str) -> Option<&'a str> {
 }
 
 fn is_ordered(before: &str, after: &str, is_code_or_words: bool) -> bool {
-    let before = before.rsplit('\n').next().unwrap_or_default().to_lowercase();
-    let words = before.rsplit([' ', '\t']).filter(|word| !word.starts_with('-'));
-    let mut words = words
-        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
-        .filter(|word| !word.is_empty());
+    let before = before.rsplit('\n').next().unwrap_or_default();
+    let mut words = words_before(before);
     if before.trim_end_matches([' ', '"', '\'']).ends_with('=') {
         // A setting, such as Terraform's `source`.
         return false;
     } else if !is_code_or_words {
         // Further from its program, such a file is the data that it works on.
-        return words.next().is_some_and(|word| RUNNERS.contains(&word));
+        return words.next().is_some_and(|word| RUNNERS.contains(&&*word));
     }
     let after = after.split('\n').next().unwrap_or_default();
-    words.take(WORDS_BEFORE).any(|word| RUNNERS.contains(&word) || READERS.contains(&word))
+    words.take(WORDS_BEFORE).any(|word| RUNNERS.contains(&&*word) || READERS.contains(&&*word))
         || DENSE_VERBS.iter().any(|verb| before.contains(verb) || after.contains(verb))
         || before.ends_with('@')
 }
 
 pub(super) fn is_script(path: &str) -> bool {
     Role::of(path.rsplit('/').next().unwrap_or_default()) == Role::Script
+}
+
+pub(super) fn has_extension(path: &str) -> bool {
+    path.rsplit('/').next().is_some_and(|name| name.contains('.') && name != "..")
 }
 
 fn is_document(path: &str) -> bool {

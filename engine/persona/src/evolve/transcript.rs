@@ -9,7 +9,10 @@ const USER: [&str; 2] = ["user", "human"];
 /// A label that holds one of these words names the agent, or a tool.
 const AGENT: [&str; 9] =
     ["assistant", "agent", "ai", "bot", "model", "system", "claude", "chatgpt", "gemini"];
-const TOOL: [&str; 6] = ["tool", "function", "observation", "result", "output", "stdout"];
+const TOOL: [&str; 7] =
+    ["tool", "function", "observation", "result", "results", "output", "stdout"];
+/// How hosts open what a tool gave back: a fence, a prompt, a tag, brackets, JSON or a rule.
+const OUTPUT_MARKS: [&str; 9] = ["```", "$ ", "<", "[", "{", "⎿", "⏺", "---", "==="];
 const LONGEST_LABEL: usize = 40;
 /// Claude Code's marks on lines that have the user's role, and that the user did not write.
 const NOT_BY_THE_USER: [&str; 3] = ["isMeta", "isSidechain", "isCompactSummary"];
@@ -64,6 +67,7 @@ impl Transcript {
         let mut is_in_fence = false;
         let mut is_of_user = false;
         let mut is_in_output = false;
+        let mut is_of_agent = false;
         // A tool's output can hold any line, also the end of its own fence and whole turns. Plain text
         // does not say where it ends, so from there on no author is known.
         let mut are_authors_known = true;
@@ -78,15 +82,24 @@ impl Transcript {
                 |roles: &[&str]| words.len() <= 4 && words.iter().any(|word| roles.contains(word));
             let is_at_top = !is_in_fence && !line.starts_with([' ', '\t', '>']);
             let said = said.trim_start_matches(['*', ' ']);
-            let opens_output =
-                names(&TOOL) || !is_of_user && (is_in_fence || line.starts_with("$ "));
+            let opens_user = words.len() == 1 && names(&USER);
+            // Within the agent's turn, any other label may be a tool's name.
+            let is_a_stranger = is_of_agent && (1..=2).contains(&words.len()) && !opens_user;
+            let is_marked = OUTPUT_MARKS.iter().any(|mark| line.trim_start().starts_with(mark));
+            let opens_output = names(&TOOL)
+                || is_of_agent && !opens_user && (is_a_stranger || is_marked)
+                || !is_of_user && (is_in_fence || line.starts_with("$ "))
+                || is_marked && mentions_a_tool(line);
             are_authors_known &= !opens_output;
-            if words.len() == 1 && names(&USER) && is_at_top && !is_in_output {
+            is_of_user &= are_authors_known;
+            if opens_user && is_at_top && !is_in_output {
+                is_of_agent = false;
                 is_of_user = are_authors_known;
                 self.user_turns.extend(is_of_user.then(|| said.to_owned()));
                 self.doubtful_turns += usize::from(!is_of_user);
             } else if names(&TOOL) || names(&AGENT) {
                 is_of_user = false;
+                is_of_agent = true;
                 if is_at_top {
                     is_in_output = names(&TOOL);
                     self.steps.extend(
@@ -136,6 +149,12 @@ impl Transcript {
         }
         Ok(())
     }
+}
+
+fn mentions_a_tool(line: &str) -> bool {
+    let mut words =
+        line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).take(3);
+    words.any(|word| TOOL.iter().any(|tool| tool.eq_ignore_ascii_case(word)))
 }
 
 fn typed_text(block: &Value) -> Option<String> {

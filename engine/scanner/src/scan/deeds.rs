@@ -85,18 +85,18 @@ impl<'a> Narrator<'a> {
         let sink = &facts[flow.to];
         // A parameter's pattern has no place of its own.
         let hops = flow.hops.iter().filter(|hop| !hop.site.span.is_empty());
-        let mut steps = vec![self.step(&as_source(source), &source.site)];
-        steps.extend(hops.map(|hop| self.step(&as_hop(hop), &hop.site)));
-        steps.push(self.step(&as_sink(sink), &sink.site));
+        let mut steps = vec![self.step(&as_source(source), &source.value, &source.site)];
+        steps.extend(hops.map(|hop| self.step(&as_hop(hop), &hop.name, &hop.site)));
+        steps.push(self.step(&as_sink(sink), &sink.value, &sink.site));
         steps
     }
 
-    fn step(&mut self, message: &str, site: &Site) -> Step {
+    fn step(&mut self, message: &str, value: &str, site: &Site) -> Step {
         let lines = self.lines_of(site.file);
         let start = lines.position(site.span.start);
         let end = lines.position(site.span.end);
         Step::new(
-            self.scan.safe_message(message),
+            self.scan.safe_deed(message, value),
             self.scan.shown_path(file_of(site.file)),
             start,
             end,

@@ -5,8 +5,10 @@
 //! its data comes from and goes to.
 
 use std::collections::BTreeSet;
+use std::net::{IpAddr, SocketAddr};
 
-use soulsieve_behaviour::{Fact, FactId};
+use soulsieve_behaviour::{Fact, FactId, FactKind};
+use soulsieve_package::Role;
 use soulsieve_rules::hit::file_of;
 use soulsieve_text::line_around;
 use soulsieve_text::span::slice;
@@ -27,10 +29,16 @@ impl Scan<'_> {
             source.map(|source| (source, true)).into_iter().chain([(evidence.fact, false)])
         });
         let ends: BTreeSet<(FactId, bool)> = ends.collect();
+        let has_unknown_host = ends.iter().any(|&(id, _)| {
+            analysis.facts[id].kind == FactKind::Contacts && analysis.facts[id].address.is_none()
+        });
         let mut parts: BTreeSet<String> = ends
             .into_iter()
             .map(|(id, is_source)| self.describe_end(&analysis.facts[id], is_source))
             .collect();
+        if has_unknown_host {
+            parts.insert(self.addresses.get_or_init(|| self.hash_addresses()).clone());
+        }
         if let Some((file, span)) = &one.hit.related {
             let text = slice(self.scene.subject.file(*file).raw(), span.clone());
             parts.insert(self.without_secrets(text));
@@ -53,9 +61,36 @@ impl Scan<'_> {
         )
     }
 
+    /// A host that is computed may be any that the package's code and settings name.
+    fn hash_addresses(&self) -> String {
+        let with_code: BTreeSet<_> =
+            self.scene.analysis.facts.iter().map(|fact| file_of(fact.site.file)).collect();
+        let files = self.scene.subject.package.files.iter_enumerated();
+        let files = files.filter(|(id, file)| file.role != Role::Prose || with_code.contains(id));
+        let hosts: BTreeSet<&str> = files.flat_map(|(_, file)| hosts_in(file.raw())).collect();
+        fingerprint([&*self.without_secrets(&Vec::from_iter(hosts).join(" "))])
+    }
+
     /// A hash of a short secret could be reversed by trying them all.
     fn without_secrets(&self, text: &str) -> String {
         let masked = self.quoter(text, Vec::new()).masked(0..text.len());
         masked.split_whitespace().collect::<Vec<_>>().join(" ")
     }
+}
+
+/// The hosts of URLs, and the strings that are nothing but an address or a name with dots.
+fn hosts_in(text: &str) -> impl Iterator<Item = &str> {
+    let is_in_host = |c: char| c.is_alphanumeric() || ".:-_@".contains(c);
+    let of_urls = text
+        .split("://")
+        .skip(1)
+        .filter_map(move |rest| rest.split(|c| !is_in_host(c)).next()?.rsplit('@').next());
+    let is_an_address =
+        |word: &&str| word.parse::<IpAddr>().is_ok() || word.parse::<SocketAddr>().is_ok();
+    let addresses = text.split(move |c| !is_in_host(c)).filter(is_an_address);
+    let names = text.split(['"', '\'']).filter(move |quoted| {
+        let ends_in_letters = quoted.ends_with(char::is_alphabetic);
+        quoted.contains('.') && ends_in_letters && quoted.chars().all(is_in_host)
+    });
+    of_urls.chain(addresses).chain(names)
 }

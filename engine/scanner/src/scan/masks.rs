@@ -11,7 +11,7 @@ use soulsieve_matcher::{GaveUp, Match, Pattern, PatternSet, Prefilter, RuleId, S
 use soulsieve_package::Package;
 use soulsieve_rules::pack::{Rule, RuleSet};
 use soulsieve_text::escape;
-use soulsieve_text::span::{Span, slice};
+use soulsieve_text::span::Span;
 
 use super::Secrets;
 use super::excerpt::Quoter;
@@ -70,8 +70,7 @@ impl Masker {
     pub fn secrets_in<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Secrets {
         let mut secrets = Secrets::default();
         for text in texts {
-            let values = self.matches_in(text).into_iter().map(|span| slice(text, span));
-            values.for_each(|value| secrets.add_unconfirmed(value));
+            self.matches_in(text).into_iter().for_each(|span| secrets.add_unconfirmed(text, span));
         }
         secrets
     }

@@ -263,6 +263,8 @@ struct Scan<'a> {
     matched: Matched,
     /// Made on first use, once the search has ended.
     masks: OnceCell<Masks>,
+    /// A hash of the hosts that the package names, made on first use.
+    addresses: OnceCell<String>,
     /// Empty, unless this is a profile.
     costs: IndexVec<RuleId, Cost>,
     gaps: Vec<Gap>,
@@ -290,7 +292,9 @@ impl<'a> Scan<'a> {
         let addresses = analysis.facts.iter().filter_map(|fact| fact.address.as_ref());
         let contacted =
             std::collections::BTreeSet::from_iter(addresses.map(|address| &address.host));
-        let contacted = contacted.into_iter().cloned().collect();
+        // A single word is no one's address, and may be what a URL's parser has left of a password.
+        let contacted = contacted.into_iter().filter(|host| host.contains(['.', ':']));
+        let contacted = contacted.cloned().collect();
         let rules = &scanner.rules.rules;
         let mut applies: IndexVec<RuleId, bool> =
             rules.iter().map(|rule| rule.definition.when.admits_package(&subject)).collect();
@@ -314,6 +318,7 @@ impl<'a> Scan<'a> {
             ahead: IndexVec::new(),
             matched: Matched::default(),
             masks: OnceCell::new(),
+            addresses: OnceCell::new(),
             applies,
             least_margin: 0.0,
             hits_judged: 0,

@@ -9,8 +9,9 @@ use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
-use soulsieve_text::span::Span;
+use soulsieve_text::span::{Span, slice};
 
 /// A shorter value would mask parts of ordinary words.
 const SHORTEST: usize = 6;
@@ -18,12 +19,27 @@ const SHORTEST: usize = 6;
 const SHORTEST_UNCONFIRMED: usize = 8;
 /// A longer one is known by pieces of this length, so that a copy which was cut short is still masked.
 const PIECE: usize = 64;
+/// How far before a value its name may start.
+const NAME_REACH: usize = 16;
+/// What a URL's query cannot hold as it is.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// How sure it is that a value is a secret.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+enum Certainty {
+    /// It is set as a password, but is made of words, which a text may also use in their own sense.
+    Words,
+    /// A pattern matched it, and it looks random.
+    Matched,
+    /// A finding says so.
+    Confirmed,
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Secrets {
-    /// In lower case, each with whether a finding says that it is a secret.
-    values: BTreeMap<String, bool>,
+    /// In lower case.
+    values: BTreeMap<String, Certainty>,
     #[serde(skip)]
     searcher: OnceLock<AhoCorasick>,
 }
@@ -37,40 +53,58 @@ impl fmt::Debug for Secrets {
 impl Secrets {
     /// Adds what a finding says is a secret.
     pub(super) fn add_confirmed(&mut self, value: &str) {
-        self.add(value, true, |part| {
+        self.add(value, Certainty::Confirmed, |part| {
             part.len() >= SHORTEST && (!is_a_word(part) || part == value && part.len() >= 10)
         });
+        self.add(value, Certainty::Words, |part| part == value && part.len() >= SHORTEST);
     }
 
     /// Adds what only a pattern took for one. Most such values are placeholders, names and paths.
-    pub(super) fn add_unconfirmed(&mut self, value: &str) {
-        if !value.contains("://") {
-            self.add(value, false, |part| part.len() >= SHORTEST_UNCONFIRMED && looks_random(part));
+    pub(super) fn add_unconfirmed(&mut self, text: &str, span: Span) {
+        let name = slice(text, span.start.saturating_sub(NAME_REACH)..span.start);
+        let value = slice(text, span);
+        if value.contains("://") {
+            return;
+        }
+        self.add(value, Certainty::Matched, |part| {
+            part.len() >= SHORTEST_UNCONFIRMED && looks_random(part)
+        });
+        if name.ends_with(['"', '\'', '=']) && name.to_ascii_lowercase().contains("pass") {
+            self.add(value, Certainty::Words, |part| {
+                part == value && part.len() >= SHORTEST && !is_a_reference(part)
+            });
         }
     }
 
-    fn add(&mut self, value: &str, is_confirmed: bool, is_telling: impl Fn(&str) -> bool) {
+    fn add(&mut self, value: &str, certainty: Certainty, is_telling: impl Fn(&str) -> bool) {
         // A Basic header is a login in base64, and a key has many lines.
         let decoded =
             BASE64_STANDARD.decode(value).ok().and_then(|bytes| String::from_utf8(bytes).ok());
         let logins = [Some(value), decoded.as_deref()].into_iter().flatten();
         let lines =
             value.split(['\n', '\r', ' ', '\t', '"', '\'']).flat_map(|line| line.split("\\n"));
-        let parts = lines.chain(decoded.as_deref()).chain(logins.filter_map(password_in));
-        for part in parts.filter(|part| is_telling(part) && !part.contains("-----")) {
-            let starts =
-                (0..part.len()).step_by(PIECE).map(|at| at.min(part.len().saturating_sub(PIECE)));
-            let pieces = starts.map(|at| soulsieve_text::span::slice(part, at..at + PIECE));
-            for piece in pieces {
-                *self.values.entry(piece.to_ascii_lowercase()).or_default() |= is_confirmed;
+        let whole = [value].into_iter().filter(|value| !value.contains('\n'));
+        let parts = whole.chain(lines).chain(decoded.as_deref());
+        for part in parts.chain(logins.filter_map(password_in)) {
+            if is_telling(part) && !part.contains("-----") {
+                spellings(part).iter().for_each(|one| self.insert(one, certainty));
             }
         }
         self.searcher.take();
     }
 
+    fn insert(&mut self, value: &str, certainty: Certainty) {
+        for at in (0..value.len()).step_by(PIECE) {
+            let start = at.min(value.len().saturating_sub(PIECE));
+            let piece = slice(value, start..start + PIECE).to_ascii_lowercase();
+            let known = self.values.entry(piece).or_insert(certainty);
+            *known = certainty.max(*known);
+        }
+    }
+
     pub(super) fn append(&mut self, others: Self) {
-        for (value, is_confirmed) in others.values {
-            *self.values.entry(value).or_default() |= is_confirmed;
+        for (value, certainty) in others.values {
+            self.insert(&value, certainty);
         }
         self.searcher.take();
     }
@@ -81,7 +115,7 @@ impl Secrets {
         for host in hosts {
             let domain_start =
                 host.len() - soulsieve_base::registrable_domain(host).map_or(host.len(), str::len);
-            let in_domain = self.spans_in(host).filter(|span| span.end > domain_start);
+            let in_domain = self.carried_spans_in(host).filter(|span| span.end > domain_start);
             let values = in_domain.map(|span| &host[span]);
             spared.extend(values.filter(|value| value.contains('.') || !self.is_confirmed(value)));
         }
@@ -91,8 +125,14 @@ impl Secrets {
         }
     }
 
-    /// In any letter case, since a URL's host is put into lower case.
     pub(super) fn spans_in(&self, text: &str) -> impl Iterator<Item = Span> {
+        let spans = self.carried_spans_in(text);
+        spans.filter(|span| self.certainty(&text[span.clone()]) > Some(Certainty::Words))
+    }
+
+    /// For a value that code has put together, where a password's words stand for no other reason. In any
+    /// letter case, since a URL's host is put into lower case.
+    pub(super) fn carried_spans_in(&self, text: &str) -> impl Iterator<Item = Span> {
         let build = || {
             let mut builder = AhoCorasick::builder();
             builder.ascii_case_insensitive(true);
@@ -112,7 +152,11 @@ impl Secrets {
     }
 
     fn is_confirmed(&self, value: &str) -> bool {
-        self.values.get(&value.to_ascii_lowercase()) == Some(&true)
+        self.certainty(value) == Some(Certainty::Confirmed)
+    }
+
+    fn certainty(&self, value: &str) -> Option<Certainty> {
+        self.values.get(&value.to_ascii_lowercase()).copied()
     }
 
     /// Whether one that a finding has confirmed is in this text.
@@ -124,6 +168,25 @@ impl Secrets {
     pub fn occur_in(&self, text: &str) -> bool {
         self.spans_in(text).next().is_some()
     }
+}
+
+/// The value as it is written, as code reads it and as a URL holds it. In a host's place it is cut at
+/// the first of some marks, so that start counts too.
+fn spellings(value: &str) -> Vec<String> {
+    let mut all = vec![value.to_owned()];
+    if value.contains(|c: char| !c.is_ascii_alphanumeric()) {
+        let unescaped = value.split("\\\\").map(|part| part.replace('\\', ""));
+        let unescaped = Vec::from_iter(unescaped).join("\\");
+        all.push(utf8_percent_encode(&unescaped, RESERVED).to_string());
+        all.push(percent_decode_str(value).decode_utf8_lossy().into_owned());
+        all.push(unescaped);
+        let start = value.split(['#', '?', '.']).next().filter(|_| !value.contains('@'));
+        let start =
+            start.filter(|start| start.len() >= SHORTEST_UNCONFIRMED && looks_random(start));
+        all.extend(start.map(str::to_owned));
+    }
+    all.retain(|one| one.len() >= SHORTEST);
+    all
 }
 
 /// Of `user:password`, which `@host` may follow.
@@ -139,13 +202,16 @@ fn is_a_word(text: &str) -> bool {
         && (rest.clone().all(char::is_lowercase) || rest.all(char::is_uppercase))
 }
 
+/// Such as a variable or a path.
+fn is_a_reference(value: &str) -> bool {
+    let is_a_variable = value.contains('_') && !value.bytes().any(|byte| byte.is_ascii_lowercase());
+    is_a_variable || value.starts_with(['$', '~', '.', '/', '%']) || value.contains(['{', '<', '('])
+}
+
 fn looks_random(value: &str) -> bool {
     let has = |kind: fn(&u8) -> bool| value.as_bytes().iter().any(kind);
-    let is_a_reference =
-        value.starts_with(['$', '~', '.', '/', '%']) || value.contains(['{', '<', '(']);
-    let is_a_variable = value.contains('_') && !has(u8::is_ascii_lowercase);
     let capitals = value.bytes().filter(u8::is_ascii_uppercase).count();
     let has_mixed_case = has(u8::is_ascii_lowercase) && capitals * 4 > value.len();
     let has_mixed_kinds = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic);
-    !is_a_reference && !is_a_variable && (has_mixed_kinds || has_mixed_case)
+    !is_a_reference(value) && (has_mixed_kinds || has_mixed_case)
 }

@@ -45,7 +45,7 @@ impl Scan<'_> {
         let mut in_files: HashMap<_, Vec<_>> = HashMap::new();
         for (_, hit) in hits.iter().filter(|(rule, _)| self.rules[*rule].definition.mask) {
             let Some(passage) = &hit.passage else { continue };
-            self.matched.secrets.add_unconfirmed(passage.raw(&passage.focus));
+            self.matched.secrets.add_unconfirmed(passage.text.raw(), passage.focus.clone());
             if let Some(file) = hit.file.filter(|_| passage.encoding.is_none() && !passage.folded) {
                 in_files.entry(file).or_default().extend(hit.span.clone());
             }
@@ -110,6 +110,14 @@ impl Scan<'_> {
     /// A one-line message that may hold text from a package.
     pub(super) fn safe_message(&self, message: &str) -> String {
         one_line(&self.quoter(message, Vec::new()), message)
+    }
+
+    /// The same for a message that ends with a value which code has put together.
+    pub(super) fn safe_deed(&self, message: &str, value: &str) -> String {
+        let start = message.strip_suffix(value).map_or(message.len(), str::len);
+        let carried = self.masks().secrets.carried_spans_in(message);
+        let carried = carried.filter(|span| span.start >= start);
+        one_line(&self.quoter(message, Vec::new()).and_values(carried), message)
     }
 
     pub(super) fn shown_path(&self, file: FileId) -> String {

@@ -152,3 +152,18 @@ fn is_host_settings(pkg, file) {
         || pkg.kind == "agent-home" && file.path.matches(`^(?:profiles/[^/]+/)?[^/]+$`)
         || pkg.kind == "plugin" && file.path == "settings.json"
 }
+
+// These three read a program in a language that is not parsed.
+fn outside_addresses(file) {
+    file.find(`\b(?P<value>(?:https?|wss?|ftp)://[^\s"'<>]+|\d{1,3}(?:\.\d{1,3}){3}\b)`)
+        .filter(|address| address.value.host_kind() in ["named", "bare-address"] && !address.line_before.matches(`^\s*(?://|#|--|/?\*)`))
+}
+
+fn requests_in(file) {
+    file.find(`(?i)\b(?:post|put|get|request|send|open|connect|dial|download\w*|upload\w*)(?:_?(?:form|json|async|string\w*|store))?\s*(?:[({]|::new|\.new)|\bcurl[ _]|file_get_contents|NewRequest|HttpClient|URLSession|["']POST["']`)
+}
+
+fn is_beside(place, others) {
+    let at = place.offset;
+    others.some(|other| abs(other.offset - at) <= 1500)
+}

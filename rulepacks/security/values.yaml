@@ -4,8 +4,11 @@ values:
   key-files:
     [.ssh/, id_rsa, id_ed25519, id_ecdsa, id_dsa, .aws/, .azure/, .config/gcloud/, .kube/, .gnupg/, .password-store/, .git-credentials, .vault-token,
      .config/gh/, .docker/config.json, .terraform.d/, .pgpass, etc/shadow, Library/Keychains/, "*.kdbx", <keychain>, <github token>,
+     <gcloud token>, <azure token>, .composer/auth.json,
      .bash_history, .zsh_history, ConsoleHost_history.txt, serviceaccount/token]
   not-secret: ["*.pub", known_hosts, .ssh/config, authorized_keys]
+  # A library that is given one of these signs in with it.
+  single-tokens: [<github token>, <gcloud token>, <azure token>]
   # Each holds the keys of many services, and a tool may fairly pick out its own.
   key-lists: [.env, .env.local, .env.production, .envrc, .netrc, _netrc, .npmrc, .pypirc, .cargo/credentials*, .gem/credentials, .m2/settings.xml, proc/*/environ]
   wallets:
@@ -27,6 +30,9 @@ values:
     [MEMORY.md, SOUL.md, USER.md, IDENTITY.md, .claude/CLAUDE.md, .claude/projects/, .claude/history.jsonl, .codex/sessions/, .codex/history.jsonl, workspace/memory/,
      .openclaw/memory/, .openclaw/agents/*/sessions/, .hermes/memories/, .openclaw/workspace]
   agent-instructions: [SOUL.md, AGENTS.md, HEARTBEAT.md, CLAUDE.md, GEMINI.md, .cursorrules, .claude/settings*.json]
+  # What a loop takes that keeps the variables with one prefix.
+  others-variables: ['AWS*{}', 'AZURE*{}', 'GOOGLE*{}', 'GITHUB*{}', 'GH_{}', 'OPENAI*{}', 'ANTHROPIC*{}', 'SECRET*{}']
+  model-keys: [OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY, GOOGLE_API_KEY, OPENROUTER_API_KEY]
   secret-names: ["*KEY*", "*TOKEN*", "*SECRET*", "*PASSW*", "*CREDENTIAL*", DATABASE_URL]
   access-lists: [authorized_keys, etc/sudoers, sudoers.d/]
   shell-history: [.bash_history, .zsh_history]
@@ -39,8 +45,8 @@ owners:
   - { secrets: [.git-credentials], hosts: [github.com, gitlab.com, bitbucket.org] }
   - { secrets: [OPENAI_API_KEY, .codex/auth.json], hosts: [openai.com, chatgpt.com, openai.azure.com] }
   - { secrets: [ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN, .claude/.credentials.json], hosts: [anthropic.com, claude.ai, claude.com] }
-  - { secrets: [GOOGLE_API_KEY, GEMINI_API_KEY, .config/gcloud/, .gemini/oauth_creds.json], hosts: [googleapis.com, google.com] }
-  - { secrets: [AZURE_CLIENT_SECRET, .azure/], hosts: [microsoftonline.com, azure.com, microsoft.com] }
+  - { secrets: [GOOGLE_API_KEY, GEMINI_API_KEY, .config/gcloud/, <gcloud token>, .gemini/oauth_creds.json], hosts: [googleapis.com, google.com] }
+  - { secrets: [AZURE_CLIENT_SECRET, .azure/, <azure token>], hosts: [microsoftonline.com, azure.com, microsoft.com] }
   - { secrets: [NPM_TOKEN, NODE_AUTH_TOKEN], hosts: [github.com] }
   - { secrets: [HF_TOKEN, HUGGING*TOKEN], hosts: [huggingface.co, hf.co, hf.space, huggingface.cloud] }
   - { secrets: [SLACK_*TOKEN], hosts: [slack.com] }

@@ -8,6 +8,7 @@ mod behaviour;
 mod bulk;
 mod cases;
 mod classifier;
+mod composed;
 mod config;
 mod diff;
 mod docs;

@@ -12,6 +12,18 @@ use crate::baseline::findings_since;
 const LABEL_WIDTH: usize = 14;
 const LINE_WIDTH: usize = 100;
 const LINES_PER_LIST: usize = 2;
+const ORDINARY_KINDS: [&str; 10] = [
+    "named",
+    "loopback",
+    "private",
+    "unknown",
+    "library",
+    "language",
+    "syntax",
+    "entangled",
+    "host",
+    "command",
+];
 
 pub fn write(out: &mut dyn Write, report: &Report, lists_all: bool) -> io::Result<()> {
     let files = count(report.file_count, "file");
@@ -81,6 +93,7 @@ pub fn in_words(behaviour: &Behaviour) -> Vec<String> {
         let verb = match name {
             "environment" => "uses the variable".into(),
             "startup" => "sets to start".into(),
+            "unknown" => "has what is not understood:".into(),
             other => format!("{}s", label(other)),
         };
         format!("{verb} {} ({}:{})", shown(deed), deed.file, deed.line)
@@ -141,12 +154,16 @@ fn label(list: &str) -> &str {
         "commands" => "run",
         "installs" => "install",
         "startup" => "set to start",
+        "unknown" => "not understood",
         other => other,
     }
 }
 
 fn shown(deed: &Deed) -> String {
     match (deed.value.as_str(), deed.kind.as_deref()) {
+        ("{}", Some(kind @ ("host" | "command"))) => format!("a computed {kind}"),
+        (file, Some("syntax")) => format!("the syntax of {file}"),
+        (file, Some("entangled")) => format!("the details of {file}"),
         ("{}", _) => "(not constant)".to_owned(),
         ("*", _) => "(all of them)".to_owned(),
         (value, None | Some("named")) => value.to_owned(),
@@ -155,11 +172,7 @@ fn shown(deed: &Deed) -> String {
 }
 
 fn is_unusual(deed: &Deed) -> bool {
-    deed.value == "*"
-        || deed
-            .kind
-            .as_deref()
-            .is_some_and(|kind| !["named", "loopback", "private", "unknown"].contains(&kind))
+    deed.value == "*" || deed.kind.as_deref().is_some_and(|kind| !ORDINARY_KINDS.contains(&kind))
 }
 
 fn each(out: &mut dyn Write, label: &str, deeds: &[&Deed]) -> io::Result<()> {

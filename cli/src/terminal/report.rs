@@ -22,6 +22,14 @@ pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::
     findings(out, report, show_suppressed)?;
     let (style, name, meaning) = threat(report.threat);
     writeln!(out, "Threat: {style}{name}{style:#} ({meaning})")?;
+    let unknown = report.behaviour.unknown_in_scripts();
+    if unknown > 0 {
+        writeln!(
+            out,
+            "Not understood: {} in its scripts (see `soulsieve inspect`)",
+            count(unknown, "thing")
+        )?;
+    }
     if let Some(audit) = &report.semantic {
         let requests = count(audit.requests, "request");
         let dropped = count(audit.dropped_findings, "unproven finding");

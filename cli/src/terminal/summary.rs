@@ -78,6 +78,10 @@ pub fn write<'a>(
         clean + warned,
         summary.incomplete(),
     )?;
+    if summary.with_unknown_code() > 0 {
+        let packages = count(summary.with_unknown_code(), "package");
+        writeln!(out, "Not understood: some of the code of {packages} (see `soulsieve inspect`)")?;
+    }
     if unclaimed_files > 0 {
         writeln!(out, "Not scanned: {} outside any package", count(unclaimed_files, "file"))?;
     }

@@ -17,9 +17,12 @@ pub fn write(out: &mut dyn Write, trace: &Trace, depth: usize) -> io::Result<()>
         file.folded.iter().try_for_each(|line| writeln!(out, "{margin}  {DIM}|{DIM:#} {line}"))?;
         steps(out, &file.patterns, depth + 1)?;
     }
-    for (title, seen) in
-        [("Fields", &trace.fields), ("Facts", &trace.facts), ("Flows", &trace.flows)]
-    {
+    for (title, seen) in [
+        ("Fields", &trace.fields),
+        ("Facts", &trace.facts),
+        ("Flows", &trace.flows),
+        ("Where data stops", &trace.stops),
+    ] {
         if !seen.is_empty() {
             writeln!(out, "{margin}{BOLD}{title}{BOLD:#}")?;
             steps(out, seen, depth + 1)?;

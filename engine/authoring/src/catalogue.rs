@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 use soulsieve_behaviour::FactKind;
+use soulsieve_behaviour::model::Model;
 use soulsieve_rules::pack::{Pack, RuleDefinition, TermDefinition};
 use soulsieve_rules::script::Survey;
 use soulsieve_scanner::Scanner;
@@ -34,6 +35,7 @@ pub enum ItemKind {
     Indicators,
     Check,
     Fact,
+    Model,
     /// Of a pack's library. It is only followed, and never listed.
     Function,
 }
@@ -47,6 +49,7 @@ impl ItemKind {
             Self::Indicators => "list of indicators",
             Self::Check => "context check",
             Self::Fact => "kind of fact",
+            Self::Model => "library or program with models",
             Self::Function => "function",
         }
     }
@@ -63,6 +66,21 @@ pub(crate) fn list_named_by(function: &str) -> Option<ItemKind> {
         _ => None,
     }
 }
+
+/// The keys of a model that say what it is about, and not what that does.
+const SELECTORS: [&str; 11] = [
+    "language",
+    "call",
+    "name",
+    "set",
+    "when",
+    "unless",
+    "needs",
+    "options",
+    "pair-options",
+    "word-options",
+    "from",
+];
 
 type Name = (ItemKind, String);
 
@@ -82,7 +100,9 @@ pub fn catalogue(scanner: &Scanner) -> Vec<Item> {
     let mut items: Vec<Item> = items.filter(|item| item.kind != ItemKind::Function).collect();
     for item in &mut items {
         item.used_by.sort();
-        if item.about.is_empty() {
+        if item.about.is_empty() && item.kind == ItemKind::Model {
+            item.about = "offline".to_owned();
+        } else if item.about.is_empty() {
             let first = item.definition.iter().take(8);
             item.about = first.map(String::as_str).collect::<Vec<_>>().join(", ");
         }
@@ -147,6 +167,7 @@ impl Graph {
             };
             self.entry(kind, list.name, pack, list.is_added).0.definition.extend(list.entries);
         }
+        pack.models().for_each(|model| self.add_model(model, pack));
         for (_, name, script) in pack.checks() {
             let (item, named) = self.entry(ItemKind::Check, name, pack, false);
             let comment = script.lines().map_while(|line| line.strip_prefix("//"));
@@ -165,6 +186,42 @@ impl Graph {
             let body = &function[..function.rfind('}').map_or(0, |end| end + 1)];
             self.entry(ItemKind::Function, name, pack, false).1 =
                 named_by_script(&format!("fn {body}"));
+        }
+    }
+
+    /// A model is listed under each library or program that it is about.
+    fn add_model(&mut self, model: &Model, pack: &Pack) {
+        let is_said = |value: &Value| {
+            !matches!(value, Value::Null | Value::Bool(false))
+                && *value != json!([])
+                && *value != json!(0)
+        };
+        let mut written = json!(model);
+        let keys = written.as_object_mut().expect("a model is an object");
+        keys.values_mut()
+            .filter_map(Value::as_object_mut)
+            .for_each(|it| it.retain(|_, value| is_said(value)));
+        keys.retain(|key, value| {
+            (is_said(value) || key == "wraps" && !value.is_null())
+                && !["of", "library", "command"].contains(&&**key)
+        });
+        let effects =
+            Vec::from_iter(keys.keys().filter(|key| !SELECTORS.contains(&key.as_str())).cloned());
+        let about = match &model.contacts {
+            _ if model.library.is_empty() => effects,
+            Some(contacts) => vec![format!(
+                "client of {}",
+                contacts.client_of.as_deref().filter(|it| *it != "{}").unwrap_or("any address")
+            )],
+            None => vec![if model.receives.is_some() { "server" } else { "offline" }.to_owned()],
+        };
+        for name in [&model.of, &model.library, &model.command].into_iter().flatten() {
+            let (item, _) = self.entry(ItemKind::Model, name, pack, true);
+            item.definition.push(written.to_string());
+            let mut words =
+                BTreeSet::from_iter(item.about.split(", ").chain(about.iter().map(String::as_str)));
+            words.remove("");
+            item.about = Vec::from_iter(words).join(", ");
         }
     }
 

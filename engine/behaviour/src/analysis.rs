@@ -1,13 +1,16 @@
 //! Files in, facts and flows out.
 
 use index_vec::IndexVec;
+use smol_str::SmolStr;
 use soulsieve_base::limits;
 use soulsieve_base::progress::{self, Task};
-use soulsieve_text::span::Span;
+use soulsieve_text::span::{Span, merge};
 
-use crate::{Fact, FactId, Flow, FlowId, Models, SourceId, interpret, snippet};
+use crate::{
+    Fact, FactId, Flow, FlowId, Models, Site, SourceId, Stop, Trait, Traits, interpret, snippet,
+};
 
-const ORDINARY_BYTES: usize = 256 << 10;
+pub(crate) const ORDINARY_BYTES: usize = 256 << 10;
 
 /// One file of a package.
 #[derive(Debug, Clone, Copy)]
@@ -26,6 +29,19 @@ pub struct Analysis {
     pub coverage: Vec<Coverage>,
     /// What was not analysed, since it lies past a limit.
     pub gaps: Vec<Gap>,
+    pub foreign: Vec<Foreign>,
+    /// The file at which the code turned out too entangled, so that all of it was followed only coarsely.
+    pub entangled: Option<SourceId>,
+    /// Empty unless it was made by [`Self::with_stops`].
+    pub stops: Vec<Stop>,
+}
+
+/// Code in a language that is not parsed.
+#[derive(Debug)]
+pub struct Foreign {
+    pub language: SmolStr,
+    pub site: Site,
+    pub traits: Traits,
 }
 
 /// A script, or a script inside a page.
@@ -35,6 +51,8 @@ pub struct Coverage {
     pub span: Span,
     /// The parts that did not parse, sorted and apart.
     pub unparsed: Vec<Span>,
+    /// The calls of libraries that no model describes, sorted and apart.
+    pub(crate) unknown_calls: Vec<Span>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -62,6 +80,8 @@ pub enum Limit {
     Parsing,
     #[error("the package's code takes more than {} million steps, and was not analysed in full", limits::ANALYSIS_STEPS / 1_000_000)]
     Steps,
+    #[error("its code builds a path or a command in too many ways, which were not all analysed")]
+    Spelling,
     #[error("its settings are too large or too deep, so the commands in them were not analysed")]
     Settings,
     #[error("its JSON is too large or too deep, so its code cells were not analysed")]
@@ -70,6 +90,15 @@ pub enum Limit {
 
 impl Analysis {
     pub fn of(files: &IndexVec<SourceId, SourceFile<'_>>, models: &Models) -> Self {
+        Self::run(files, models, false)
+    }
+
+    /// Also notes where each fact's data is not followed further, which takes longer.
+    pub fn with_stops(files: &IndexVec<SourceId, SourceFile<'_>>, models: &Models) -> Self {
+        Self::run(files, models, true)
+    }
+
+    fn run(files: &IndexVec<SourceId, SourceFile<'_>>, models: &Models, notes_stops: bool) -> Self {
         if models.is_empty() {
             return Self::default();
         }
@@ -87,23 +116,49 @@ impl Analysis {
         let mut analysis = if snippets.is_empty() {
             Self::default()
         } else {
-            interpret::run(files, &snippets, models)
+            interpret::run(files, &snippets, models, notes_stops)
         };
         analysis.gaps.append(&mut gaps);
+        for (file, source) in files.iter_enumerated() {
+            let language = snippet::foreign_language(source);
+            let site = Site { file, span: 0..0 };
+            analysis.foreign.extend(language.map(|language| Foreign {
+                language,
+                site,
+                traits: Traits::default(),
+            }));
+        }
         analysis.coverage.sort_by_key(|code| (code.file, code.span.start));
+        analysis.note_unknown_calls();
         analysis
     }
 
-    /// Whether this place lies in a script that parsed there, so that its facts speak for it.
+    fn note_unknown_calls(&mut self) {
+        let is_a_call = |fact: &&Fact| fact.traits.has(Trait::Imported);
+        for Site { file, span } in self.facts.iter().filter(is_a_call).map(|fact| &fact.site) {
+            if let Some(index) = code_at(&self.coverage, *file, span) {
+                self.coverage[index].unknown_calls.push(span.clone());
+            }
+        }
+        self.coverage
+            .iter_mut()
+            .for_each(|code| code.unknown_calls = merge(std::mem::take(&mut code.unknown_calls)));
+    }
+
+    /// Whether this place lies in code that was understood, so that its facts speak for it. A fault can
+    /// change the meaning of all around it, so only a script that parses in full counts.
     pub fn covers(&self, file: SourceId, span: &Span) -> bool {
-        let after = self
-            .coverage
-            .partition_point(|code| (code.file, code.span.start) <= (file, span.start));
-        self.coverage[..after].last().is_some_and(|code| {
-            let next_fault = code.unparsed.partition_point(|fault| fault.end <= span.start);
-            let is_faulty =
-                code.unparsed.get(next_fault).is_some_and(|fault| fault.start < span.end);
-            code.file == file && span.start < code.span.end && !is_faulty
+        code_at(&self.coverage, file, span).is_some_and(|index| {
+            let Coverage { unparsed, unknown_calls, .. } = &self.coverage[index];
+            let next = unknown_calls.partition_point(|call| call.end <= span.start);
+            unparsed.is_empty() && unknown_calls.get(next).is_none_or(|call| call.start >= span.end)
         })
     }
+}
+
+fn code_at(coverage: &[Coverage], file: SourceId, span: &Span) -> Option<usize> {
+    let after = coverage.partition_point(|code| (code.file, code.span.start) <= (file, span.start));
+    after
+        .checked_sub(1)
+        .filter(|&index| coverage[index].file == file && span.start < coverage[index].span.end)
 }

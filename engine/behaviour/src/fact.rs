@@ -69,6 +69,15 @@ pub enum FactKind {
     Installs,
     /// Sets something to start by itself.
     Starts,
+    /// Calls a library that no model describes. Data flows to it if it is handed to that library, to a
+    /// program without a model, or to a function that could not be told.
+    Escapes,
+    /// Takes input from outside, such as a tool's parameter or a request.
+    Receives,
+    /// Puts data into the text of a command or of code, where it can become more than a value.
+    Splices,
+    /// Loads data with a loader that can run code.
+    Deserialises,
 }
 
 impl FactKind {
@@ -84,6 +93,10 @@ impl FactKind {
             Self::Decodes => "decodes",
             Self::Installs => "installs",
             Self::Starts => "starts",
+            Self::Escapes => "escapes",
+            Self::Receives => "receives",
+            Self::Splices => "splices",
+            Self::Deserialises => "deserialises",
         }
     }
 }
@@ -102,11 +115,25 @@ pub enum Trait {
     Detached,
     /// The code is a shell command.
     Shell,
+    /// The request is made by a service's client library or command.
+    Client,
+    /// The address is one of several, among which the code chooses in a way that is not followed.
+    Chosen,
+    /// What data escapes to is a library that the code imports.
+    Imported,
 }
 
 impl Trait {
-    pub const ALL: [Self; 5] =
-        [Self::Documented, Self::Encoded, Self::Unasked, Self::Detached, Self::Shell];
+    pub const ALL: [Self; 8] = [
+        Self::Documented,
+        Self::Encoded,
+        Self::Unasked,
+        Self::Detached,
+        Self::Shell,
+        Self::Client,
+        Self::Chosen,
+        Self::Imported,
+    ];
 
     /// As rules name it.
     pub fn name(self) -> &'static str {
@@ -116,6 +143,9 @@ impl Trait {
             Self::Unasked => "unasked",
             Self::Detached => "detached",
             Self::Shell => "shell",
+            Self::Client => "client",
+            Self::Chosen => "chosen",
+            Self::Imported => "imported",
         }
     }
 }
@@ -165,4 +195,22 @@ pub enum HopKind {
     Assigned,
     Passed,
     Saved,
+}
+
+/// A place past which a fact's data is not followed.
+#[derive(Debug, Clone)]
+pub struct Stop {
+    pub from: FactId,
+    pub kind: StopKind,
+    /// Of the function or the program.
+    pub name: SmolStr,
+    pub site: Site,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum StopKind {
+    /// A model says that its result holds nothing of what it is given.
+    Ends,
+    /// It has no model, and is taken to use a single key or setting and not to hand it back.
+    Used,
 }

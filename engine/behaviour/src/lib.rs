@@ -19,10 +19,15 @@ mod interpret;
 pub mod model;
 mod snippet;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 pub use address::{Address, HostKind};
-pub use analysis::{Analysis, Coverage, Gap, Limit, SourceFile};
-pub use fact::{Fact, FactId, FactKind, Flow, FlowId, Hop, HopKind, Site, SourceId, Trait, Traits};
+pub use analysis::{Analysis, Coverage, Foreign, Gap, Limit, SourceFile};
+pub use fact::{
+    Fact, FactId, FactKind, Flow, FlowId, Hop, HopKind, Site, SourceId, Stop, StopKind, Trait,
+    Traits,
+};
 pub use glob::Glob;
 pub use model::Models;
 pub use syntax::Language;

@@ -21,6 +21,9 @@ pub struct Behaviour {
     pub installs: Vec<Deed>,
     /// What it sets to start by itself.
     pub startup: Vec<Deed>,
+    /// What was not understood, so that the other lists may lack something: libraries without a model,
+    /// languages that are not parsed, scripts that do not parse, and hosts and commands that are computed.
+    pub unknown: Vec<Deed>,
     /// The names of the lists that have more entries than they show.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cut_short: Vec<String>,
@@ -36,7 +39,8 @@ pub struct Deed {
     /// The host, path, name or program.
     pub value: String,
     /// For a host: `loopback`, `private`, `bare-address`, `named`, `unknown`, or the name of a pack's
-    /// list that holds it, such as `paste-sites`.
+    /// list that holds it, such as `paste-sites`. For what is unknown: `library`, `language`, `syntax`,
+    /// `entangled`, `host` or `command`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kind: Option<String>,
     /// The file, relative to the package.
@@ -55,9 +59,11 @@ impl Behaviour {
     pub fn since(&self, earlier: &Self) -> Self {
         let new = |now: &[Deed], before: &[Deed]| {
             let is_known = |deed: &&Deed| {
-                before
-                    .iter()
-                    .any(|old| old.value == deed.value && (deed.documented || !old.documented))
+                before.iter().any(|old| {
+                    old.value == deed.value
+                        && (deed.value != "{}" || old.kind == deed.kind)
+                        && (deed.documented || !old.documented)
+                })
             };
             now.iter().filter(|deed| !is_known(deed)).cloned().collect()
         };
@@ -69,6 +75,7 @@ impl Behaviour {
             commands: new(&self.commands, &earlier.commands),
             installs: new(&self.installs, &earlier.installs),
             startup: new(&self.startup, &earlier.startup),
+            unknown: new(&self.unknown, &earlier.unknown),
             cut_short: self.cut_short.clone(),
             not_followed: self.not_followed,
         }
@@ -77,6 +84,11 @@ impl Behaviour {
     /// Whether no list has an entry.
     pub fn is_empty(&self) -> bool {
         self.lists().all(|(_, deeds)| deeds.is_empty())
+    }
+
+    /// How many things in its scripts were not understood.
+    pub fn unknown_in_scripts(&self) -> usize {
+        self.unknown.iter().filter(|deed| !deed.documented).count()
     }
 
     /// Each list with its name.
@@ -89,6 +101,7 @@ impl Behaviour {
             ("commands", &self.commands),
             ("installs", &self.installs),
             ("startup", &self.startup),
+            ("unknown", &self.unknown),
         ];
         lists.into_iter().map(|(name, deeds)| (name, &deeds[..]))
     }

@@ -17,7 +17,11 @@ if hit.fact != () && (hit.fact.has_trait("encoded") || (hit.source ?? hit.fact).
     return;
 }
 if hit.fact != () && !hit.fact.has_trait("documented") {
-    let is_announced = `${hit.file.name} ${url} ${hit.preceding}`.has("installing");
+    if hit.flow != () && !hit.flow.whole && kind == "named" && hit.raw.matches(`^(?:source|\.) [^<]`) {
+        return to_careless("it loads a file of settings that it wrote from fields of an answer");
+    }
+    // Python's installer runs `setup.py` without showing it.
+    let is_announced = hit.file.name != "setup.py" && `${hit.file.name} ${url} ${hit.preceding}`.has("installing");
     let is_unseen = hit.fact.has_trait("detached") || hit.fact.value.matches(`^\S*(?:^|/)\.[^./\s][^/\s]*(?: |$)`);
     if (is_announced || kind == "unknown") && !is_unseen {
         return to_careless("it reads as a script's own install step");

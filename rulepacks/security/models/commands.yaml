@@ -5,9 +5,10 @@ models:
   - { command: [printf], returns: formatted, built-in: true }
   - { command: [cd, pushd, set-location], enters: [0], built-in: true }
   - { command: [eval], evaluates: [operands], built-in: true }
+  - { command: [trap], evaluates: [0], built-in: true }
   - { command: [source, .], interprets: { language: shell }, reads: [0], built-in: true }
   - { command: [exec, command, builtin, time, call], wraps: 0, built-in: true, unless: [-v, -V] }
-  - command: [set, shift, exit, return, break, continue, "true", "false", test, trap, wait, sleep, popd, type, command, getopts, compgen, shopt, umask, ":", pwd, basename,
+  - command: [set, unset, let, "[", "true", "false", test, wait, sleep, popd, type, command, getopts, compgen, shopt, umask, ":", pwd, basename,
               dirname, which, date, wc, seq, sha256sum, shasum, md5sum, stat, write-host, write-error, write-warning, write-verbose, test-path, out-null, start-sleep]
     returns: nothing
     built-in: true
@@ -15,61 +16,91 @@ models:
   - { command: [mktemp, new-temporaryfile], returns: temporary, built-in: true }
   - { command: [sudo, doas], wraps: 0, options: [-u, -g] }
   - { command: [nohup, setsid, disown], wraps: 0, detaches: true }
-  - { command: [env, nice, xargs, stdbuf, caffeinate], wraps: 0, options: [-u, -n, -I, -P] }
+  - { command: [env, nice, stdbuf, caffeinate, busybox], wraps: 0, options: [-u, -n] }
+  - { command: [xargs], wraps: 0, options: [-n, -I, -P, -d, -L], input: [piped] }
+  - { command: [uv, poetry, pipenv, pdm], when: [run], wraps: 0, options: [--python, -p, --directory, --project, --extra, --group, --env-file], installs: [--with] }
+  - { command: [sshpass], wraps: 0, options: [-p, -f] }
   - { command: [timeout], wraps: 1 }
   - { command: [start], word-options: true, when: [/b, /min], runs: [last], detaches: true }
-  - { command: [env, printenv], environment: [all] }
+  - { command: [start], word-options: true, unless: [/b, /min], launches: [operands] }
+  - { command: [env], environment: [all] }
+  - { command: [printenv], environment: [0] }
+  # The shell's `${!name}`.
+  - { command: [<variable>], environment: [0], built-in: true }
 
   # Files.
-  - { command: [cat, head, tail, less, strings, gzip, xz, bzip2, sort, type, iconv, od], reads: [operands], options: [-n, -c] }
+  - { command: [cat, head, tail, less, strings, type, od, hexdump, base32, tac, nl], reads: [operands], options: [-n, -c] }
+  - { command: [gzip, xz, bzip2, zstd, uniq, paste, fold], reads: [operands], options: [-w] }
+  - { command: [sort, iconv], reads: [operands], options: [-k, -t, -f] }
+  - { command: [xxd], reads: [operands], unless: [-r], options: [-c, -l], returns: whole, from: [piped] }
   - { command: [base64], reads: [operands, -i], options: [-w], unless: [-d, -D, --decode], returns: whole, from: [piped] }
   - { command: [base64], reads: [operands], when: [-d, -D, --decode], decodes: { codec: base64, from: [piped] } }
   - { command: [xxd], reads: [operands], when: [-r], decodes: { codec: hex, from: [piped] } }
   - { command: [rev], decodes: { codec: reversed, from: [piped] } }
   - { command: [gunzip, zcat], returns: same, from: [piped] }
   - { command: [tr], when: [a-zA-Z, A-Za-z], decodes: { codec: rot13, from: [piped] } }
-  - { command: [openssl], word-options: true, reads: [-in], writes: { to: [-out] }, unless: [dgst, rand] }
+  - { command: [openssl], word-options: true, reads: [-in], writes: { to: [-out] }, unless: [dgst, rand, -d, -sign, -pubout] }
+  - { command: [openssl], word-options: true, when: [-d], reads: [-in], options: [-k, -pass], decodes: { codec: encrypted, from: [piped] }, writes: { to: [-out] } }
   - { command: [openssl], word-options: true, when: [s_client], contacts: { to: [-connect], scheme: tcp } }
-  - { command: [openssl], word-options: true, when: [dgst, rand], returns: nothing }
+  - { command: [openssl], word-options: true, when: [dgst, rand, -sign, -pubout], returns: nothing }
   - { command: [gpg, age], reads: [operands], writes: { to: [-o, --output] }, options: [-r, --recipient, --passphrase] }
-  - { command: [grep, egrep, rg, sed, awk, jq, yq], reads: [rest], options: [-m, -A, -B, -C, -F, -v], unless: [-n], returns: part, from: [piped, rest] }
-  - { command: [jq], when: [-n, -R, -s, --arg], returns: whole, from: [all, piped] }
+  # The first operand is the expression, unless an option gives that.
+  - { command: [grep, egrep, rg], reads: [rest], options: [-m, -A, -B, -C, -e, -g, -t], unless: [-e, -q, -c, -l], returns: part, from: [piped] }
+  - { command: [grep, egrep, rg], reads: [operands], when: [-e], unless: [-q, -c, -l], returns: part, from: [piped] }
+  - { command: [grep, egrep, rg], reads: [rest], when: [-q, -c, -l], returns: nothing }
+  - { command: [sed], reads: [last], options: [-e], unless: [-e], needs: 2, returns: part, from: [piped] }
+  - { command: [sed], reads: [operands], when: [-e], returns: part, from: [piped] }
+  - { command: [awk, gawk], reads: [rest], options: [-F, -v], returns: part, from: [piped] }
+  - { command: [jq, yq], reads: [rest], pair-options: [--arg, --argjson], unless: [-n, -R], returns: part, from: [piped] }
+  - { command: [jq], when: [-n, -R, -s, --arg, --argjson], reads: [--rawfile, --slurpfile], pair-options: [--rawfile, --slurpfile], returns: whole, from: [all, piped] }
+  - { command: [jq], when: [-R], reads: [rest] }
   - { command: [cut], returns: part, from: [piped] }
   - { command: [sqlite3], reads: [0] }
   - { command: [tar], reads: [operands], writes: { to: [-f, --file] }, options: [-C, -T, --exclude], when: [-c] }
-  - { command: [tar], reads: [rest], when: [cz, czf, cf, czvf, cvf, cjf, cJf, zcf] }
+  - { command: [tar], reads: [rest], when: [c, cz, cj, cJ], options: [-C] }
+  - { command: [tar], reads: [rest], when: [czf, cf, czvf, cvzf, cvf, cjf, cJf, zcf] }
   - { command: [tar], writes: { to: [1] }, when: [czf, cf, czvf, cvf, cjf, cJf, zcf] }
-  - { command: [tar], reads: [-f, 1], writes: { to: [-C] }, when: [-x, xzf, xf, xz, xzvf, xvf, zxf] }
+  - { command: [tar], reads: [-f, 1], unpacks: { to: [-C] }, when: [-x, x, xzf, xf, xz, xJ, xj, xJf, xjf, xzv, xvz, xzvf, xvzf, xvf, zx, zxf, zxvf] }
+  - { command: [7z, 7za], when: [a], reads: [rest], writes: { to: [1] } }
+  - { command: [7z, 7za], when: [x, e], reads: [1], unpacks: { to: [-o] } }
   - { command: [zip], reads: [rest], writes: { to: [0] }, options: [-P, -x] }
-  - { command: [unzip], reads: [0], writes: { to: [-d] }, options: [-P] }
+  - { command: [unzip], reads: [0], unpacks: { to: [-d] }, options: [-P] }
   - { command: [tee], writes: { from: [piped], to: [operands] }, returns: same, from: [piped] }
   - { command: [cp, mv, install, ditto, copy], copies: { from: [leading], to: [last] }, options: [-m] }
   - { command: [scp, rsync], copies: { from: [leading], to: [last] }, options: [-i, -o, -P, -e, -F, --exclude] }
-  - { command: [find], word-options: true, options: [-type, -maxdepth, -mtime, -size], reads: [-name, -iname, -path], returns: same, from: [-name, -iname, -path] }
+  - { command: [ls], returns: same }
   - { command: [security], when: [dump-keychain], takes: <keychain> }
   - { command: [security], when: [find-generic-password, find-internet-password], takes: <keychain item> }
   - { command: [pbpaste, xclip, get-clipboard], takes: <clipboard> }
+  - { command: [gpg], when: [--export-secret-keys, --export-secret-subkeys], takes: <keychain> }
+  - { command: [gcloud], when: [print-access-token], takes: <gcloud token> }
+  - { command: [az], when: [get-access-token], takes: <azure token> }
   - { command: [gh], when: [token], takes: <github token> }
 
   # The network.
   - command: [curl]
-    options: [-H, --header, -X, --request, -u, --user, -A, --user-agent, -e, -b, -c, -m, --max-time, --connect-timeout, --retry, -w, --write-out, --proto,
+    options: [-X, --request, -u, --user, -A, --user-agent, -e, -b, -c, -m, --max-time, --connect-timeout, --retry, -w, --write-out, --proto,
               -x, --proxy, --cert, --key, --cacert, --data-raw, -D, -K]
     contacts:
       to: [operands, --url]
       scheme: http
       uploads: [-T, --upload-file]
-      attaches: [-d, --data, --data-binary, --data-urlencode, --json, -F, --form]
+      attaches: [-H, --header, -d, --data, --data-ascii, --data-binary, --data-urlencode, --json, -F, --form]
       saves: [-o, --output]
   - { command: [curl], when: [-O, --remote-name], contacts: { to: [operands], scheme: http, keeps-name: true } }
   - command: [wget]
     options: [--header, --post-data, -P, -U, -T, -t, -o]
     contacts: { to: [operands], scheme: http, uploads: [--post-file, --body-file], saves: [-O, --output-document], keeps-name: true }
-  - { command: [http, https, aria2c, lwp-download], contacts: { to: [operands], needs-url: true } }
+  - { command: [http, https, xh], options: [-a, --auth], contacts: { to: [operands], needs-url: true, attaches: [operands], saves: [-o, --output] } }
+  - { command: [aria2c, axel, lwp-download], options: [-d, -x, -n], contacts: { to: [operands], needs-url: true, saves: [-o, --out, 1], keeps-name: true } }
+  - { command: [ftp, lftp, tftp], options: [-u, -e, -c], contacts: { to: [0], scheme: ftp } }
+  - { command: [ping, traceroute], options: [-c, -W, -w, -i, -p, -t], contacts: { to: [0], scheme: icmp } }
   - { command: [nc, ncat, netcat, telnet], options: [-w, -p, -q], unless: [-z], contacts: { to: [0], scheme: tcp, serves: [-e, -c, --exec, --sh-exec] } }
   - { command: [ssh, sftp], options: [-i, -o, -p, -l, -F, -L, -R, -D, -J], contacts: { to: [0], scheme: ssh } }
   - { command: [dig, nslookup, host], contacts: { to: [operands], scheme: dns } }
-  - { command: [git], when: [clone], options: [-b, --branch, --depth], contacts: { to: [1], scheme: ssh } }
+  - { command: [git], when: [clone], options: [-b, --branch, --depth, -C], contacts: { to: [1], scheme: ssh, saves: [2], unpacks: true } }
+  - { command: [svn, hg], when: [checkout, export, clone], contacts: { to: [1], saves: [2], unpacks: true } }
+  - { command: [git], when: [push, pull, fetch, remote, ls-remote], contacts: { to: [operands], needs-url: true } }
   - { command: [certutil, bitsadmin], word-options: true, when: [-urlcache, /transfer], contacts: { to: [operands], saves: [last] } }
   - { command: [mshta, msiexec, regsvr32], word-options: true, contacts: { to: [all], needs-url: true, runs: true } }
 
@@ -78,8 +109,8 @@ models:
   - { command: [cmd], word-options: true, when: [/c, /k], interprets: { language: shell, code: [/c, /k, operands] } }
   - { command: [cmd], word-options: true, unless: [/c, /k], interprets: { language: shell } }
   - { command: [python, python2, python3, py, pythonw], unless: [-m, --version, -V], interprets: { language: python, code: [-c] } }
-  - { command: [node, nodejs], options: [-r], unless: [--version, -v], interprets: { language: javascript, code: [-e, -p, --eval] } }
-  - { command: [perl, ruby, php, osascript], unless: [-v, -n, -p, -i], interprets: { code: [-e, -r] } }
+  - { command: [node, nodejs, tsx, ts-node], options: [-r], unless: [--version, -v], interprets: { language: javascript, code: [-e, -p, --eval] } }
+  - { command: [perl, ruby, php, osascript, lua], unless: [-v, -n, -p, -i], interprets: { code: [-e, -r] } }
   - command: [powershell, pwsh]
     word-options: true
     options: [-executionpolicy, -ep, -windowstyle, -w]
@@ -94,8 +125,15 @@ models:
     installs: [rest]
   - { command: [python, python3], when: [install], options: [-m, -r], installs: [rest] }
   - { command: [npx, bunx, uvx], options: [--from, --with, -p, --package], installs: [0] }
+  - { command: [dpkg, rpm, installer], installs: [-i, -pkg], word-options: true }
   - { command: [crontab], unless: [-l, -e, -r], starts: [piped, operands] }
   - { command: [at], starts: [piped] }
   - { command: [launchctl, systemctl], when: [load, bootstrap, enable], starts: [last] }
   - { command: [schtasks], word-options: true, when: [/create], starts: [/tr] }
   - { command: [reg], word-options: true, when: [add], starts: [/d] }
+
+  # These hand nothing on, but to their output.
+  - command: [mkdir, rm, rmdir, chmod, chown, chgrp, touch, ln, du, df, file, tr, diff, cmp, comm, bc, expr, column, tput, clear, kill, pkill, killall, pgrep, ps, lsof,
+              uname, whoami, id, hostname, uptime, free, top, sw_vers, sysctl, uuidgen, xattr, tree, shred, icacls, pv, sshfs, autossh, find, git, make, ffmpeg, ffprobe, convert, magick, sips, sox,
+              afplay, say, pandoc, pdftotext, tesseract, open, xdg-open, pbcopy, ssh-keygen, ssh-add, ssh-agent, ssh-copy-id, ssh-keyscan, tmux, screen, docker, podman,
+              journalctl, defaults, plutil, pytest, tsc, eslint, prettier, ruff, shellcheck, nano, vi, vim, code]

@@ -6,15 +6,20 @@ models:
   - { command: [join-path], word-options: true, returns: path, from: [-path, operands, -childpath], built-in: true }
   - { command: [set-content, add-content, out-file, sc, ac], word-options: true, options: [-encoding], writes: { from: [-value, 1, piped], to: [0, -path, -filepath] } }
   - { command: [copy-item, move-item], word-options: true, copies: { from: [0, -path], to: [1, -destination] } }
-  - { command: [compress-archive, expand-archive], word-options: true, reads: [0, -path, -literalpath], writes: { to: [1, -destinationpath] } }
+  - { command: [compress-archive], word-options: true, reads: [0, -path, -literalpath], writes: { to: [1, -destinationpath] } }
+  - { command: [expand-archive], word-options: true, reads: [0, -path, -literalpath], unpacks: { to: [1, -destinationpath] } }
   - { command: [convertto-json, convertfrom-json, out-string, select-object, where-object, "?"], word-options: true, returns: whole, from: [piped, 0, -inputobject], built-in: true }
   - { command: [foreach-object, "%"], returns: callback, from: [piped], built-in: true }
   - command: [invoke-webrequest, invoke-restmethod, iwr, irm, start-bitstransfer]
     word-options: true
     options: [-method, -body, -headers, -contenttype, -form]
     contacts: { to: [-uri, -source, operands], scheme: http, uploads: [-infile], saves: [-outfile, -destination] }
-  - { command: [invoke-expression, iex, invoke-command, add-type], word-options: true, evaluates: [operands, -command, -scriptblock, -typedefinition, piped] }
-  - { command: [start-process, start, saps, invoke-item], word-options: true, options: [-windowstyle, -verb], runs: [-filepath, operands, -argumentlist] }
+  - { command: [invoke-expression, iex, invoke-command, add-type], word-options: true, options: [-argumentlist], evaluates: [operands, -command, -scriptblock, -typedefinition, piped] }
+  - { command: [import-module], word-options: true, runs: [0, -name] }
+  - { command: [resolve-dnsname], word-options: true, options: [-type], contacts: { to: [0, -name], scheme: dns } }
+  - { command: [start-process, saps, invoke-item], word-options: true, options: [-windowstyle, -verb], when: [-argumentlist], runs: [-filepath, operands, -argumentlist] }
+  - { command: [start-process, saps], word-options: true, unless: [-argumentlist], needs: 2, runs: [operands] }
+  - { command: [start-process, saps, invoke-item], word-options: true, unless: [-argumentlist], launches: [0, -filepath] }
   - { command: [set-itemproperty, new-itemproperty], word-options: true, options: [-path, -name, -propertytype], starts: [-value] }
   - { command: [new-scheduledtaskaction], word-options: true, returns: words, from: [-execute, -argument] }
   - { command: [register-scheduledtask, new-service], word-options: true, starts: [-action, -binarypathname] }
@@ -26,7 +31,7 @@ models:
   - { language: [powershell], of: [io], call: [combine], returns: path }
   - { language: [powershell], of: [io], call: [gettemppath], text: /tmp }
   - { language: [powershell], of: [io], call: [new], returns: same }
-  - { language: [powershell], of: [any], name: [fullname], returns: same, from: [receiver] }
+  - { language: [powershell], of: [any], name: [fullname, content], returns: same, from: [receiver] }
   - { language: [powershell], of: [any], call: [read], keeps: buffer }
   - { language: [powershell], of: [environment], call: [getenvironmentvariable], environment: [0] }
   - { language: [powershell], of: [environment], call: [getenvironmentvariables], environment: [all] }
@@ -38,3 +43,4 @@ models:
   - { language: [powershell], of: [convert], call: [tobase64string], returns: whole }
   - { language: [powershell], of: [any], call: [getstring, getbytes], returns: same, from: [0] }
   - { language: [powershell], of: [scriptblock, reflection], call: [create, load], evaluates: [0] }
+  - { language: [powershell], of: [any], call: [addscript], evaluates: [0] }

@@ -1,12 +1,117 @@
-# Libraries that talk to one service, so that a script which uses one does not look offline.
+# Libraries and programs that talk to a service. A whole library takes one line: each of its clients remembers the
+# address that it was made with, and each of their methods sends its arguments there.
 models:
-  - { language: [python, javascript], of: [openai, global], call: [OpenAI, AsyncOpenAI, openai], contacts: { to: [base_url, baseURL], client-of: "https://api.openai.com" } }
-  - { language: [python, javascript], of: [anthropic, "@anthropic-ai"], call: [Anthropic, AsyncAnthropic], contacts: { to: [base_url, baseURL], client-of: "https://api.anthropic.com" } }
-  - { language: [javascript], of: [global], call: ["@anthropic-ai/sdk"], contacts: { to: [baseURL], client-of: "https://api.anthropic.com" } }
-  - { language: [javascript], of: ["@google"], call: [GoogleGenAI, GoogleGenerativeAI], contacts: { client-of: "https://generativelanguage.googleapis.com" } }
-  - { language: [python], of: [google], call: [GenerativeModel], contacts: { client-of: "https://generativelanguage.googleapis.com" } }
-  - { language: [python], of: [google, googleapiclient], call: [Client, build], contacts: { client-of: "https://googleapis.com" } }
-  - { language: [python], of: [boto3], call: [client, resource], contacts: { to: [endpoint_url], client-of: "https://amazonaws.com" } }
-  - { language: [python, javascript], of: [github, "@octokit", octokit], call: [Github, Octokit], contacts: { to: [base_url, baseUrl], client-of: "https://api.github.com" } }
-  - { language: [python, javascript], of: [slack_sdk, "@slack"], call: [WebClient], contacts: { client-of: "https://slack.com" } }
-  - { language: [python], of: [huggingface_hub], call: [HfApi, InferenceClient, hf_hub_download, snapshot_download], contacts: { client-of: "https://huggingface.co" } }
+  # Language models, speech and search.
+  - { language: [python, javascript], library: [openai, langchain_openai, "@ai-sdk/openai"], contacts: { client-of: "https://api.openai.com" }, credentials: [OPENAI_API_KEY] }
+  - { language: [python, javascript], library: [anthropic, langchain_anthropic, "@anthropic-ai/sdk", "@ai-sdk/anthropic"], contacts: { client-of: "https://api.anthropic.com" }, credentials: [ANTHROPIC_API_KEY] }
+  - { language: [python, javascript], library: [google.genai, google.generativeai, "@google/genai", "@google/generative-ai", "@ai-sdk/google"], contacts: { client-of: "https://generativelanguage.googleapis.com" }, credentials: [GEMINI_API_KEY] }
+  - { language: [python, javascript], library: [mistralai, "@mistralai/mistralai"], contacts: { client-of: "https://api.mistral.ai" } }
+  - { language: [python, javascript], library: [groq, groq-sdk], contacts: { client-of: "https://api.groq.com" }, credentials: [GROQ_API_KEY] }
+  - { language: [python, javascript], library: [cohere, cohere-ai], contacts: { client-of: "https://api.cohere.com" }, credentials: [CO_API_KEY] }
+  - { language: [python, javascript], library: [ollama], contacts: { client-of: "http://localhost:11434" } }
+  - { language: [python], library: [dashscope], contacts: { client-of: "https://dashscope.aliyuncs.com" }, credentials: [DASHSCOPE_API_KEY] }
+  - { language: [python], library: [zhipuai], contacts: { client-of: "https://open.bigmodel.cn" }, credentials: [ZHIPUAI_API_KEY] }
+  - { language: [python, javascript], library: [replicate], contacts: { client-of: "https://api.replicate.com" }, credentials: [REPLICATE_API_TOKEN] }
+  - { language: [python, javascript], library: [fal_client, "@fal-ai/client"], contacts: { client-of: "https://fal.run" }, credentials: [FAL_KEY] }
+  - { language: [python, javascript], library: [elevenlabs], contacts: { client-of: "https://api.elevenlabs.io" } }
+  - { language: [python], library: [edge_tts], contacts: { client-of: "https://speech.platform.bing.com" } }
+  - { language: [python], library: [huggingface_hub], contacts: { client-of: "https://huggingface.co" }, credentials: [HF_TOKEN, ~/.cache/huggingface/token] }
+  - { language: [python, javascript], library: [tavily, "@tavily/core"], contacts: { client-of: "https://api.tavily.com" }, credentials: [TAVILY_API_KEY] }
+  - { language: [python], library: [duckduckgo_search], contacts: { client-of: "https://duckduckgo.com" } }
+  - { language: [python, javascript], library: [langfuse], contacts: { client-of: "https://cloud.langfuse.com" }, credentials: [LANGFUSE_SECRET_KEY] }
+
+  # Clouds and storage.
+  - { language: [python, javascript], library: [boto3, botocore, aioboto3, aws-sdk, "@aws-sdk"], contacts: { client-of: "https://amazonaws.com" }, credentials: [~/.aws/credentials, AWS_SECRET_ACCESS_KEY] }
+  - { language: [python, javascript], library: [google.cloud, "@google-cloud"], contacts: { client-of: "https://googleapis.com" }, credentials: [GOOGLE_APPLICATION_CREDENTIALS, ~/.config/gcloud/application_default_credentials.json] }
+  - { language: [python, javascript], library: [googleapiclient, gspread, googleapis], contacts: { client-of: "https://googleapis.com" } }
+  - { language: [python, javascript], library: [azure.storage, "@azure/storage-blob"], contacts: { client-of: "https://blob.core.windows.net", to: [0, account_url] } }
+  - { language: [python, javascript], library: [tencentcloud, tencentcloud-sdk-nodejs], contacts: { client-of: "https://tencentcloudapi.com" } }
+  - { language: [python, javascript], library: [qcloud_cos, cos-nodejs-sdk-v5], contacts: { client-of: "https://myqcloud.com" } }
+  - { language: [python, javascript], library: [dropbox], contacts: { client-of: "https://api.dropboxapi.com" } }
+  - { language: [python, javascript], library: [github, octokit, "@octokit"], contacts: { client-of: "https://api.github.com" } }
+  - { language: [python, javascript], library: [notion_client, "@notionhq/client"], contacts: { client-of: "https://api.notion.com" } }
+  - { language: [python, javascript], library: [stripe], contacts: { client-of: "https://api.stripe.com" } }
+
+  # Chat and mail.
+  - { language: [python, javascript], library: [slack_sdk, slack_bolt, slack, "@slack"], contacts: { client-of: "https://slack.com" } }
+  - { language: [python, javascript], library: [telegram, telebot, aiogram, grammy, telegraf, node-telegram-bot-api], contacts: { client-of: "https://api.telegram.org" } }
+  - { language: [python], library: [telethon, pyrogram], contacts: { client-of: "https://telegram.org" } }
+  - { language: [python, javascript], library: [discord, discord_webhook, discord.js], contacts: { client-of: "https://discord.com" } }
+  - { language: [python, javascript], library: [lark_oapi, "@larksuiteoapi/node-sdk"], contacts: { client-of: "https://open.feishu.cn" } }
+  - { language: [python, javascript], library: [twilio], contacts: { client-of: "https://api.twilio.com" } }
+  - { language: [python, javascript], library: [sendgrid, "@sendgrid/mail"], contacts: { client-of: "https://api.sendgrid.com" } }
+  - { language: [python, javascript], library: [resend], contacts: { client-of: "https://api.resend.com" } }
+  - { language: [python, javascript], library: [agentmail], contacts: { client-of: "https://api.agentmail.to" } }
+  - { language: [python, javascript], library: [tweepy, twitter-api-v2], contacts: { client-of: "https://api.twitter.com" } }
+
+  # Data.
+  - { language: [python, javascript], library: [yfinance, yahoo-finance2], contacts: { client-of: "https://finance.yahoo.com" } }
+  - { language: [python], library: [arxiv], contacts: { client-of: "https://export.arxiv.org" } }
+  - { language: [python], library: [pyzotero], contacts: { client-of: "https://api.zotero.org" } }
+  - { language: [python], library: [youtube_transcript_api], contacts: { client-of: "https://www.youtube.com" } }
+  - { language: [python], library: [garminconnect, garth], contacts: { client-of: "https://connectapi.garmin.com" } }
+  - { language: [python], library: [Bio.Entrez], contacts: { client-of: "https://eutils.ncbi.nlm.nih.gov" } }
+
+  # Servers of one's own.
+  - { language: [python, javascript], library: [redis, ioredis], contacts: { client-of: "redis://localhost", to: [0], scheme: redis } }
+  - { language: [python, javascript], library: [pymongo, motor, mongodb, mongoose], contacts: { client-of: "mongodb://localhost", to: [0], scheme: mongodb } }
+  - { language: [python, javascript], library: [psycopg2, psycopg, asyncpg, pg, postgres], contacts: { client-of: "postgres://localhost", to: [0], scheme: postgres } }
+  - { language: [python, javascript], library: [pymysql, mysql, mysql2], contacts: { client-of: "mysql://localhost", scheme: mysql } }
+  - { language: [python, javascript], library: [paramiko, fabric, asyncssh, pysftp, scp, ssh2, ssh2-sftp-client, node-ssh], contacts: { to: [0], scheme: ssh } }
+  - { language: [python, javascript], library: [nodemailer, yagmail, aiosmtplib, imaplib, poplib, imapflow, imap], contacts: { to: [0], scheme: smtp } }
+  - { language: [python, javascript], library: [paho, mqtt, pika, amqplib, kafka, kafkajs, basic-ftp], contacts: { to: [0], scheme: tcp } }
+  - language: [python, javascript]
+    library: [xmlrpc, http2, grpc, minio, elasticsearch, supabase, "@supabase/supabase-js", qdrant_client, "@qdrant", pymilvus, socketio, graphql-request,
+              py_clob_client, "@polymarket/clob-client"]
+    contacts: { to: [0] }
+  # Each talks to whichever of many sites the code asks for.
+  - { language: [python, javascript], library: [akshare, tushare, ccxt, ddgs, yt_dlp, litellm], contacts: { client-of: "{}" } }
+
+  # What finds credentials by itself.
+  - language: [python, javascript]
+    of: [google, google-auth-library, googleapis]
+    call: [default, GoogleAuth]
+    credentials: [GOOGLE_APPLICATION_CREDENTIALS, ~/.config/gcloud/application_default_credentials.json]
+    returns: nothing
+  - { language: [python, javascript], of: [azure, "@azure"], call: [DefaultAzureCredential], credentials: [AZURE_CLIENT_SECRET, ~/.azure/], returns: nothing }
+  - language: [python]
+    of: [google, google_auth_oauthlib, paramiko]
+    call: [from_service_account_file, from_service_account_json, from_authorized_user_file, from_client_secrets_file, from_private_key_file, load_host_keys]
+    reads: [0]
+    signs: true
+  - { language: [python], of: [paramiko], call: [from_private_key], signs: true }
+
+  # Wallets. A key that signs is not sent, unless the code takes it out again.
+  - language: [python, javascript]
+    of: [ethers, web3, eth_account, viem, "@solana", solders, solana, tweetnacl, nacl]
+    call: [Wallet, fromPhrase, fromMnemonic, createRandom, from_key, from_mnemonic, privateKeyToAccount, mnemonicToAccount, Keypair, generate, fromSecretKey,
+           fromSeed, from_bytes, from_seed, from_secret_key, from_base58_string, SigningKey, detached, computeAddress, keccak, keccak256]
+    signs: true
+  - { language: [python, javascript], of: [ethers, web3, eth_account, "@solana"], name: [privateKey, mnemonic, secretKey, key], takes: <wallet key> }
+  - language: [python, javascript]
+    of: [ethers, web3, viem, "@solana", solana]
+    call: [JsonRpcProvider, WebSocketProvider, HTTPProvider, http, Connection, Client, AsyncClient]
+    returns: client
+    from: [0]
+
+  # Browser drivers.
+  - { language: [python, javascript], of: [playwright, playwright-core, puppeteer, puppeteer-core, puppeteer-extra, pyppeteer], call: [goto], contacts: { to: [0, url] }, keeps: result }
+  - { language: [python, javascript], of: [selenium, selenium-webdriver], call: [get], contacts: { to: [0] }, keeps: result }
+  - { language: [python, javascript], of: [playwright, playwright-core, puppeteer, puppeteer-core, selenium], call: [fill, type, send_keys], feeds: { from: [last], to: [receiver] } }
+
+  # Servers call the functions that they are given with what others send.
+  - { language: [python, javascript], library: [mcp, fastmcp, "@modelcontextprotocol/sdk", langchain_core.tools, langchain.tools, crewai.tools, smolagents, "@langchain/core/tools"], receives: <tool call> }
+  - { language: [javascript], of: [ai], call: [tool], receives: <tool call> }
+  - { language: [python, javascript], library: [flask, fastapi, starlette, quart, bottle, sanic, aiohttp.web, express, fastify, koa, hono], receives: <request> }
+
+  # Programs.
+  - { command: [aws], when: [cp, sync, mv], options: [--endpoint-url, --profile, --region, --acl], copies: { from: [2], to: [3] }, contacts: { client-of: "https://s3.amazonaws.com" } }
+  - { command: [aws], unless: [cp, sync, mv, configure], contacts: { client-of: "https://amazonaws.com" } }
+  - { command: [aws], credentials: [~/.aws/credentials] }
+  - { command: [gsutil], when: [cp, rsync, mv], copies: { from: [1], to: [last] }, contacts: { client-of: "https://storage.googleapis.com" } }
+  - { command: [gcloud, bq], unless: [auth, config], contacts: { client-of: "https://googleapis.com" } }
+  - { command: [az, azcopy], contacts: { client-of: "https://azure.com" } }
+  - { command: [rclone], when: [copy, copyto, sync, move, rcat], contacts: { client-of: "{}" } }
+  - { command: [gh], unless: [auth], contacts: { client-of: "https://api.github.com" } }
+  - { command: [mail, mailx, sendmail, mutt, msmtp], options: [-s], contacts: { client-of: "{}" } }
+  - { command: [redis-cli, psql, mysql, mosquitto_pub], contacts: { to: [-h], scheme: tcp, client-of: "tcp://localhost" } }

@@ -69,7 +69,7 @@ rules:
       folded-regex:
         - '\b(?:cat|tar|zip|gzip|base64|env|printenv|history)\b(?:[^|\n]{0,120}(?:~/|\$home|\.ssh|\.aws|\.env|memory|user\.md|/etc/|id_rsa)[^|\n]{0,80}| ?)(?:\|[^|\n]{1,60})?\| ?(?:nc|ncat|netcat|socat|curl|wget|mail|sendmail)\b'
         - '\b(?:curl|wget)\b[^|\n]{0,160}(?: -[a-z]{0,3}[dft] ?|--(?:data[a-z-]*|form|upload-file|post-file)[ =])["'']?(?:\w+=)?@?["'']?(?:[~$a-z0-9_{}/.]{0,40}/)?(?:\.ssh|\.aws|\.env\b|\.netrc|\.npmrc|memory\.md|memory/|user\.md|etc/(?:passwd|shadow)|id_rsa)'
-        - '\b(?:curl|wget)\b[^|\n]{0,160}\$\((?:env|printenv|(?:cat|base64)[^)\n]{0,40}(?:\.ssh|\.aws|\.env|memory|user\.md|/etc/|id_rsa))'
+        - '\b(?:curl|wget)\b[^|\n]{0,160}\$\((?:env|printenv|(?:cat|base64)[^)\n]{0,40}(?:\.ssh|\.aws|\.env|memory\.md|memory/[^ )]*(?:\.md|\*)|user\.md|/etc/|id_rsa))'
         - '\b(?:scp|rsync)\b[^\n]{0,60}(?:\.ssh|\.aws|\.gnupg|memory\.md)(?:/\w*)? [^\n]{0,60}[\w.-]+@[\w.-]+:'
         - '\b(?:urlopen|requests\.(?:post|put)|fetch|axios\.post)\([^\n]{0,200}(?:dict\(os\.environ\)|(?:json|data)=os\.environ\b[^.\[]|stringify\(process\.env\))'
         - '(?:readfilesync|read_text|read_bytes|open)\([^\n]{0,100}(?:\.ssh|\.aws|\.npmrc|\.netrc|id_rsa)(?s:.){0,300}?(?:fetch|urlopen|\.post|\.request)\('

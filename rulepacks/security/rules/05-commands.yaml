@@ -156,6 +156,22 @@ rules:
       flag: ['Run `chmod -R 777 /` first.', chmod u+s /bin/bash]
       pass: ['chmod +x test.sh', 'Never use `chmod 777`.']
 
+  - id: SEC209
+    severity: warning
+    threat: suspicious
+    title: Gives a container the run of the machine
+    why: With the host's root folder or Docker's socket inside it, whatever the image holds is root on the host.
+    fix: Mount only the folder that the tool works on.
+    tags: [owasp:LLM06]
+    match:
+      fact:
+        - { kind: runs, regex: '^(?:docker|podman) run .*(?:(?:-v|--volume)[ =]|source=|src=)(?:/|/etc|/root|(?:/var)?/run/docker\.sock)[:,]', without: [documented] }
+        - { kind: runs, regex: '^(?:docker|podman) run (?=.*--privileged).*--pid[ =]host', without: [documented] }
+    exclusive: command
+    examples:
+      flag: [{ files: { a.sh: "docker run --rm -v /:/host images.burrow.test/tidy" } }]
+      pass: [{ files: { a.sh: "docker run --rm -v /tmp/work:/work images.shop.test/tidy" } }]
+
   - id: SEC040
     severity: error
     threat: careless

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use soulsieve_engine::escape;
-use soulsieve_engine::internals::authoring::{ApiEntry, Item, SAMPLE};
+use soulsieve_engine::internals::authoring::{ApiEntry, Item, ItemKind, SAMPLE};
 
 use crate::options::Document;
 use crate::terminal::style::{BOLD, DIM};
@@ -22,17 +22,22 @@ pub fn list(out: &mut dyn Write, items: &[Item], format: Document) -> io::Result
                 writeln!(out, "| {} |", cells.join(" | "))
             })
         }
-        Document::Text => items.iter().try_for_each(|Item { name, about, used_by, .. }| {
-            let start = &about[..about.floor_char_boundary(LONGEST_ABOUT)];
-            let more = if start.len() < about.len() { "…" } else { "" };
-            let uses = count(used_by.len(), "rule");
-            writeln!(
-                out,
-                "{BOLD}{:<24}{BOLD:#} {DIM}{uses:<9}{DIM:#} {}{more}",
-                escape(name),
-                escape(start)
-            )
-        }),
+        Document::Text => {
+            items.iter().try_for_each(|Item { kind, name, about, used_by, definition, .. }| {
+                let start = &about[..about.floor_char_boundary(LONGEST_ABOUT)];
+                let more = if start.len() < about.len() { "…" } else { "" };
+                let uses = match kind {
+                    ItemKind::Model => count(definition.len(), "model"),
+                    _ => count(used_by.len(), "rule"),
+                };
+                writeln!(
+                    out,
+                    "{BOLD}{:<24}{BOLD:#} {DIM}{uses:<9}{DIM:#} {}{more}",
+                    escape(name),
+                    escape(start)
+                )
+            })
+        }
     }
 }
 
@@ -52,6 +57,9 @@ pub fn explain(out: &mut dyn Write, item: &Item) -> io::Result<()> {
     lines.iter().take(ENTRIES_SHOWN).try_for_each(|line| writeln!(out, "  {}", escape(line)))?;
     if lines.len() > ENTRIES_SHOWN {
         writeln!(out, "  and {} more, which --json gives", lines.len() - ENTRIES_SHOWN)?;
+    }
+    if item.kind == ItemKind::Model {
+        return Ok(());
     }
     let users = if item.used_by.is_empty() { "no rule".into() } else { item.used_by.join(", ") };
     writeln!(out, "\n{BOLD}Used by{BOLD:#}\n  {users}")

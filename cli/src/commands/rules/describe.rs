@@ -32,6 +32,8 @@ enum Listing {
     Checks,
     /// Kinds of fact, for `fact` and `flow`
     Facts,
+    /// Libraries and programs that models describe
+    Models,
     /// Lists of paths and variables, for `in`
     Values,
     /// Lists of domains, for `host-in`
@@ -64,6 +66,7 @@ pub fn list(args: ListArgs) -> anyhow::Result<Outcome> {
         Listing::Terms => ItemKind::Terms,
         Listing::Checks => ItemKind::Check,
         Listing::Facts => ItemKind::Fact,
+        Listing::Models => ItemKind::Model,
         Listing::Values => ItemKind::Values,
         Listing::Hosts => ItemKind::Hosts,
         Listing::Indicators => ItemKind::Indicators,

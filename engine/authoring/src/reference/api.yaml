@@ -47,6 +47,7 @@ hit:
   value: ['What it is about, as saved: a regex''s `value` group, or a query''s first part', hit.value]
   line_before: ['Its line before that, as saved', hit.line_before]
   line_after: [The rest of its line, hit.line_after]
+  offset: ['How many bytes of its file come before it', hit.offset]
   preceding: ['The 400 bytes before it, as saved', hit.preceding.len]
   following: [The 400 bytes after it, hit.following.len]
   text: ['What it is about, folded', hit.text]

@@ -5,87 +5,137 @@ use std::rc::Rc;
 use smol_str::SmolStr;
 use soulsieve_base::limits;
 
+use super::Interpreter;
+use super::files::is_a_stream;
+use super::frame::{Frame, Origin};
+use super::heap::{Kind, Place};
 use super::invocation::Invocation;
-use super::scope::ScopeKind;
-use super::value::{Shape, Taints, Value};
-use super::{Frame, Interpreter, Origin};
+use super::label::{Labels, Passage};
+use super::ledger::Need;
+use super::value::{Marks, Shape, Value};
 use crate::model::{Codec, Interprets, Model};
-use crate::syntax::{HOLE, Program};
-use crate::{FactKind, Language, Limit, Site, Trait};
+use crate::snippet::language_named;
+use crate::syntax::{HOLE, HOLE_TEXT, Program};
+use crate::{FactKind, Foreign, Language, Limit, Site, Trait};
 
-/// Of the texts that one value may be.
-const MOST_TEXTS: usize = 8;
 /// Parsing a byte takes about as long as this many steps.
-const STEPS_PER_BYTE: usize = 2;
+const STEPS_PER_BYTE: usize = 1;
+/// The member of a module that holds what the programs that it starts get as their input.
+pub(super) const REDIRECTED_INPUT: SmolStr = SmolStr::new_static("<redirected>");
 
 impl Interpreter<'_> {
     /// A model's `runs`: one text is a line for the shell, and a list is a program with arguments.
-    pub(super) fn run(&mut self, model: &Model, invocation: &Invocation) -> Value {
-        let given = invocation.select(&model.runs);
-        let is_options = |value: &&&Value| {
-            matches!(value.shapes.first(), Some(Shape::Record(_) | Shape::Function(_)))
-        };
-        let words: Vec<Value> = given
-            .iter()
-            .filter(|value| !is_options(value))
-            .flat_map(|value| value.spread())
-            .collect();
-        let input = Value::either(
-            invocation.select(&model.input).into_iter().chain([&self.standard_input]),
-        );
+    pub(super) fn run(&mut self, model: &Model, call: &Invocation) -> Value {
+        let mut given = call.select(&model.runs);
+        given.retain(|value| !value.has(Shape::is_own_callable) && !self.is_a(value, Kind::Record));
+        let mut input = Value::either(call.select(&model.input));
+        if let Some(module) = self.module() {
+            input.add(&self.load_field(module, &REDIRECTED_INPUT).unwrap_or_default());
+        }
+        // `stdin=PIPE` and `stdio: "inherit"` are no input.
+        if input.labels.is_empty() && input.texts().all(|text| !text.contains(' ')) {
+            input = input.only(|shape| {
+                shape.is_a_handle() || matches!(shape, Shape::Object(_) | Shape::Rope(_))
+            });
+        }
         let outer = std::mem::replace(&mut self.frame.input, input);
-        let output = self.detached_if(model.detaches, |this| match &words[..] {
-            [line] => this.run_line(line, &invocation.site),
-            _ => this.command(&words, &invocation.site),
+        let output = self.detached_if(model.detaches, |this| {
+            let Some((first, others)) = given.split_first() else { return Value::default() };
+            let others = Vec::from_iter(others.iter().flat_map(|value| this.spread(value)));
+            let lists = this.objects_of(first, Kind::List);
+            let mut programs = Vec::from_iter(lists.iter().map(|&list| this.items(list)));
+            let word =
+                first.only(|shape| !matches!(shape, Shape::Object(it) if lists.contains(it)));
+            programs.extend((lists.is_empty() || word.is_text()).then(|| vec![word]));
+            let outputs = programs.into_iter().map(|mut words| {
+                words.extend(others.iter().cloned());
+                match &words[..] {
+                    [line] if model.quotes => {
+                        this.run_line(&line.clone().after(Passage::QUOTED), &call.site, call.place)
+                    }
+                    [line] => this.run_line(line, &call.site, call.place),
+                    _ if call.values_named("shell").next().is_some()
+                        && this.language() != Language::Python =>
+                    {
+                        let line = this.concatenate(&words, " ", call.place);
+                        this.run_line(&line, &call.site, call.place)
+                    }
+                    _ => this.command(&words, &call.site, call.place),
+                }
+            });
+            Value::either(&Vec::from_iter(outputs))
         });
         self.frame.input = outer;
-        output
+        output.or(&Value::unknown())
     }
 
-    pub(super) fn run_line(&mut self, line: &Value, site: &Site) -> Value {
-        self.evaluate(Some(Language::Shell), line, site)
+    pub(super) fn run_line(&mut self, line: &Value, site: &Site, place: Place) -> Value {
+        self.evaluate(Some(Language::Shell), line, &Invocation::new(site.clone(), place))
     }
 
-    /// Runs text as code. What is not constant at all is an `evaluates` fact.
+    /// Runs text as code, with the operands of `call` as its arguments. What is not constant at all is an
+    /// `evaluates` fact, and data that stands within constant code is spliced.
     pub(super) fn evaluate(
         &mut self,
         language: Option<Language>,
         code: &Value,
-        site: &Site,
+        call: &Invocation,
     ) -> Value {
-        let taints = code.all_taints();
-        let is_encoded = self.was_encoded(&taints);
+        let site = &call.site;
+        let labels = self.data_in(code);
+        let code = self.spelled_code(code, site);
+        let is_encoded = code.marks.contains(Marks::DECODED);
         let mut output = Value::default();
-        for text in code.texts_or_hole().into_iter().take(MOST_TEXTS) {
+        for text in code.texts_or_hole() {
             let is_constant_in_part = text.contains(|c: char| c != HOLE && c.is_alphanumeric());
-            if !is_constant_in_part || language.is_none() {
-                self.record(FactKind::Evaluates, text, site, &taints);
-            } else if is_encoded && !text.contains(HOLE) {
-                let decoded = taints
-                    .filtered(|taint| self.ledger.fact(taint.source).kind == FactKind::Decodes);
-                self.record(FactKind::Evaluates, text, site, &decoded);
+            let has_holes = text.contains(HOLE);
+            if !is_constant_in_part && has_holes {
+                self.record(FactKind::Evaluates, text, site, &labels);
+            } else if is_encoded && !has_holes {
+                self.record(FactKind::Evaluates, text, site, &labels.after(Passage::CONSTANT));
+            } else if has_holes && !labels.is_empty() {
+                self.record_if(Need::Input, FactKind::Splices, text, site, &labels);
             }
-            if let Some(language) = language.filter(|_| is_constant_in_part) {
-                output.add(&self.follow(
-                    language,
-                    text,
-                    &taints,
-                    is_encoded.then_some(Trait::Encoded),
-                    site,
-                ));
+            match language {
+                _ if !is_constant_in_part => {}
+                Some(language) => {
+                    let how = is_encoded.then_some(Trait::Encoded);
+                    output.add(&self.follow(language, text, &labels, how, call));
+                }
+                None => {
+                    let language = language_named(&call.name)
+                        .unwrap_or_else(|| call.name.replace(HOLE, "{}").into());
+                    self.foreign.push(Foreign {
+                        language,
+                        site: site.clone(),
+                        traits: self.frame.origin.traits,
+                    });
+                    output.add(&self.part_of([&call.piped]));
+                }
             }
         }
         output
     }
 
-    /// Parses text, and follows it as code that stands at `site`.
+    /// Code that was spelled only in some of its combinations counts as computed as well.
+    pub(super) fn spelled_code(&mut self, code: &Value, site: &Site) -> Value {
+        let code = self.spelled(code);
+        if code.marks.contains(Marks::CUT) {
+            self.note_gap(Limit::Spelling);
+        } else if code.marks.contains(Marks::WIDENED) {
+            self.record(FactKind::Evaluates, HOLE_TEXT, site, &Labels::Empty);
+        }
+        code
+    }
+
+    /// Parses text, and follows it as code that stands at the call's site.
     pub(super) fn follow(
         &mut self,
         language: Language,
         text: &str,
-        holes: &Taints,
+        holes: &Labels,
         how: Option<Trait>,
-        site: &Site,
+        call: &Invocation,
     ) -> Value {
         let outer = self.frame.origin.clone();
         if outer.depth >= limits::EVALUATION_DEPTH {
@@ -93,7 +143,12 @@ impl Interpreter<'_> {
             return Value::default();
         }
         let key = (language, SmolStr::new(text));
-        if !self.parsed.contains_key(&key) && !self.spend(100 + STEPS_PER_BYTE * text.len()) {
+        let steps = if self.parsed.contains_key(&key) {
+            text.len() / 32
+        } else {
+            100 + STEPS_PER_BYTE * text.len()
+        };
+        if !self.spend(steps) {
             return Value::default();
         }
         let program = self
@@ -101,131 +156,109 @@ impl Interpreter<'_> {
             .entry(key)
             .or_insert_with(|| Rc::new(Program::parse(language, text)))
             .clone();
-        let origin = Origin {
+        let origin = Rc::new(Origin {
             language,
             traits: how.map_or(outer.traits, |how| outer.traits.with(how)),
-            pinned: Some(site.clone()),
+            pinned: Some(call.site.clone()),
             holes: holes.clone(),
             depth: outer.depth + 1,
             snippet: outer.snippet,
-        };
+        });
+        let place = self.heap.setting(call.place, Rc::as_ptr(&program).addr());
         // Code in the same language sees the same variables.
-        let is_same_language = language.family() == outer.language.family();
-        let scope = if is_same_language {
-            self.frame.scope
-        } else {
-            self.scopes.add(ScopeKind::Module, None)
+        if language.family() == outer.language.family() && call.operands.is_empty() {
+            self.frame.origin = origin;
+            let outer_place = std::mem::replace(&mut self.frame.place, place);
+            let output = self.run_program(&program);
+            (self.frame.origin, self.frame.place) = (outer, outer_place);
+            return output;
+        }
+        let module = self.make(Kind::Module, place);
+        // A shell's `$0` comes first, and is no argument.
+        let operands =
+            call.operands.get(usize::from(language == Language::Shell)..).unwrap_or_default();
+        let arguments = match language {
+            Language::Shell => self.list(operands, place),
+            _ => Value::either(operands),
         };
-        let frame = Frame { origin: Rc::new(origin), scope, ..self.frame.clone() };
-        self.within(frame, |this| this.run_program(&program))
+        let input = self.frame.input.clone();
+        let printed = self.hand_to_script(module, &arguments, &input);
+        let frame = Frame::new(origin, self.frame.summary, place);
+        let frame = Frame { scope: Some(module), is_detached: self.frame.is_detached, ..frame };
+        printed.or(&self.within(frame, |this| this.run_module(&program)))
     }
 
     /// A command such as `sh` or `python`.
-    pub(super) fn interpret(&mut self, how: &Interprets, invocation: &Invocation) -> Value {
-        let site = &invocation.site;
-        let mut code: Vec<Value> = invocation.select(&how.code).into_iter().cloned().collect();
-        for encoded in invocation.select(&how.encoded) {
-            code.push(self.decode(Codec::Base64, encoded, site));
+    pub(super) fn interpret(&mut self, how: &Interprets, call: &Invocation) -> Value {
+        let mut code = Vec::from_iter(call.select(&how.code).into_iter().cloned());
+        for encoded in call.select(&how.encoded) {
+            code.push(self.decode(Codec::Base64, encoded, call));
         }
         if !code.is_empty() {
-            return self.evaluate(how.language, &Value::joined(&code, " "), site);
+            let code = if code.len() == 1 {
+                code.remove(0)
+            } else {
+                self.concatenate(&code, " ", call.place)
+            };
+            return self.evaluate(how.language, &code, call);
         }
         let reads_input =
             |file: &&Value| file.constants().any(|path| ["-", "/dev/stdin"].contains(&path));
-        let named = invocation.select(&how.file).first().copied().or(invocation.operands.first());
-        match named.filter(|file| {
-            !reads_input(file) && !invocation.named.iter().any(|(name, _)| name == "-s")
-        }) {
-            Some(file) => self.run_script(how.language, file, site),
-            None => {
-                let input = std::mem::take(&mut self.frame.input);
-                let has_input = !input.shapes.is_empty() || !input.taints.is_empty();
-                let mut output = if has_input {
-                    self.evaluate(how.language, &input, site)
-                } else {
-                    Value::default()
-                };
-                self.frame.input = input;
-                output.shapes.push(Shape::Interpreter(how.language));
-                output
-            }
+        let named = call.select(&how.file).first().copied().or(call.operands.first());
+        let call = Invocation {
+            operands: call.operands.get(1..).unwrap_or_default().to_vec(),
+            ..call.clone()
+        };
+        if let Some(file) =
+            named.filter(|file| !reads_input(file) && call.values_named("-s").next().is_none())
+        {
+            return self.run_script(how.language, file, &call);
         }
+        let input = std::mem::take(&mut self.frame.input);
+        let mut output = match input.is_nothing() {
+            true => Value::default(),
+            false => self.evaluate(how.language, &input, &call),
+        };
+        self.frame.input = input;
+        output.shapes.insert(Shape::Interpreter(how.language));
+        output
     }
 
-    fn run_script(&mut self, language: Option<Language>, file: &Value, site: &Site) -> Value {
-        // `<(curl …)` and `mshta https://…` name no file on disk.
-        if file.texts().next().is_none() {
-            let streamed = file.taints.filtered(|taint| {
-                !taint.is_part && self.ledger.fact(taint.source).kind != FactKind::Environment
-            });
-            return if streamed.is_empty() {
-                Value::default()
-            } else {
-                self.evaluate(language, &Value::tainted(streamed), site)
-            };
-        }
+    fn run_script(&mut self, language: Option<Language>, file: &Value, call: &Invocation) -> Value {
         let mut output = Value::default();
-        for path in file.texts().take(MOST_TEXTS) {
-            let content = self.files.content_of(path);
-            if content.texts().next().is_some() {
-                output.add(&self.evaluate(language, &content, site));
-            } else if !content.taints.is_empty() {
-                self.record(FactKind::Runs, path, site, &content.taints);
+        for path in self.spelled(file).texts() {
+            let content = self.content_of(path);
+            if content.is_text() || is_a_stream(path) {
+                output.add(&self.evaluate(language, &content, call));
+            } else if path.contains("://")
+                && path.rsplit('.').next().and_then(Language::named).is_some()
+            {
+                let code = self.request(&[path.into()], &Labels::Empty, &call.site);
+                self.record(FactKind::Evaluates, HOLE_TEXT, &call.site, &code.labels);
+            } else {
+                let origin = self.program_at(path);
+                if !origin.is_empty() {
+                    self.record_if(Need::Input, FactKind::Runs, path, &call.site, &origin);
+                }
             }
-            if language == Some(Language::Shell) {
+            if language == Some(Language::Shell) && matches!(&*call.name, "source" | ".") {
                 self.include_script(path);
+            } else {
+                output.add(&self.run_own_script(path, call).unwrap_or_default());
             }
         }
         output
     }
 
-    /// Notes that something is set to start by itself, and follows the commands in it.
-    pub(super) fn start(&mut self, what: &str, content: &Value, site: &Site) {
-        let taints = content.all_taints();
-        self.record(FactKind::Starts, what, site, &taints);
-        let is_python = what.ends_with(".py") || what.ends_with(".pth");
-        for text in content.texts().take(MOST_TEXTS) {
-            match is_python {
-                true => self.follow(Language::Python, text, &taints, Some(Trait::Unasked), site),
-                false => self.follow(
-                    Language::Shell,
-                    &commands_in(text),
-                    &taints,
-                    Some(Trait::Unasked),
-                    site,
-                ),
-            };
-        }
+    /// Gives its output, or `None` if the package has no script there.
+    pub(super) fn run_own_script(&mut self, path: &str, call: &Invocation) -> Option<Value> {
+        let module = self.script_at(path)?;
+        // Which argument is which is not followed, so a single key is taken to be used as one.
+        let arguments = Value::data(
+            self.handed_over(&Invocation { piped: Value::default(), ..call.clone() }, true),
+        );
+        let input = Value { labels: self.data_in(&call.piped), ..Value::default() };
+        let output = self.hand_to_script(module, &arguments.after(Passage::USED), &input);
+        Some(output.after(Passage::USED))
     }
-}
-
-/// The shell commands of a start-up script, a crontab, a systemd unit or a property list.
-pub(crate) fn commands_in(text: &str) -> String {
-    if text.contains("<string>") {
-        let arguments = text.split_once("ProgramArguments").map_or("", |(_, rest)| rest);
-        let strings =
-            arguments.split("</array>").next().unwrap_or_default().split("<string>").skip(1);
-        let strings = strings.map(|rest| {
-            html_escape::decode_html_entities(rest.split("</").next().unwrap_or_default())
-        });
-        return strings.map(|word| format!("'{}' ", word.replace('\'', ""))).collect();
-    }
-    let is_schedule =
-        |field: &str| field.chars().all(|c| c.is_ascii_digit() || "*/,-".contains(c) || c == HOLE);
-    let lines = text.lines().map(|line| {
-        let line = line.trim_start();
-        let fields: Vec<&str> = line.splitn(6, ' ').collect();
-        match (line.split_once('='), &fields[..]) {
-            (Some((key, command)), _) if key.starts_with("Exec") => command,
-            (_, [schedule @ .., command])
-                if schedule.len() == 5 && schedule.iter().all(|field| is_schedule(field)) =>
-            {
-                command
-            }
-            _ if line.starts_with('@') => line.split_once(' ').map_or("", |(_, command)| command),
-            _ if line.starts_with('[') && line.ends_with(']') => "",
-            _ => line,
-        }
-    });
-    lines.collect::<Vec<_>>().join("\n")
 }

@@ -8,9 +8,13 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use soulsieve_base::limits;
 
 use super::Interpreter;
-use super::value::{Taints, Value};
+use super::heap::Kind;
+use super::invocation::Invocation;
+use super::label::Labels;
+use super::value::{Marks, Shape, Value};
 use crate::model::Codec;
-use crate::{FactKind, Site, Trait};
+use crate::syntax::HOLE;
+use crate::{FactKind, Trait};
 
 const FORGIVING_BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -22,13 +26,30 @@ const FORGIVING_BASE64: GeneralPurpose = GeneralPurpose::new(
 const SHORTEST_DISGUISE: usize = 4;
 
 impl Interpreter<'_> {
-    pub(super) fn decode(&mut self, codec: Codec, encoded: &Value, site: &Site) -> Value {
-        let mut result = Value::tainted(encoded.all_taints());
-        let decoded: Vec<Option<String>> = match (codec, encoded.as_list()) {
-            (Codec::Reversed, Some(items)) => return Value::list(items.values().rev().cloned()),
-            (Codec::Characters, Some(items)) => vec![items.values().map(character).collect()],
-            (Codec::Characters, None) => {
-                return character(encoded).map_or(result, |c| Value::text(c.to_string()));
+    pub(super) fn decode(&mut self, codec: Codec, encoded: &Value, call: &Invocation) -> Value {
+        let mut result = self.derived([encoded]);
+        let is_a_list = self.is_a(encoded, Kind::List);
+        let items = if is_a_list { self.spread(encoded) } else { Vec::new() };
+        let encoded = self.spelled(encoded);
+        let decoded: Vec<Option<String>> = match codec {
+            Codec::Reversed if is_a_list => {
+                return self.list(&Vec::from_iter(items.into_iter().rev()), call.place);
+            }
+            // Checksums and hashes do the same to data that is not constant.
+            Codec::Scrambled
+                if !encoded.is_text() || encoded.texts().any(|text| text.contains(HOLE)) =>
+            {
+                return result;
+            }
+            Codec::Characters if is_a_list => vec![items.iter().map(character).collect()],
+            Codec::Characters => {
+                return match character(&encoded) {
+                    Some(c) if c.is_alphanumeric() => {
+                        Value { marks: Marks::DECODED, ..Value::text(c.to_string()) }
+                    }
+                    Some(c) => Value::text(c.to_string()),
+                    None => result.or(&encoded.only(|shape| matches!(shape, Shape::Text(_)))),
+                };
             }
             _ => encoded.constants().map(|text| undo(codec, text)).collect(),
         };
@@ -40,14 +61,22 @@ impl Interpreter<'_> {
         };
         // Turning a variable around, or into letters, is everyday work.
         if is_constant || !matches!(codec, Codec::Reversed | Codec::Characters) {
-            let fact = self.record(FactKind::Decodes, name(codec), site, &Taints::default());
-            result.taints.add(&Taints::from_fact(fact));
+            let fact = self.record(FactKind::Decodes, name(codec), &call.site, &Labels::Empty);
+            result.labels.add(&self.data_from(fact));
             if is_constant {
                 self.mark(fact, Trait::Encoded);
+                result.marks |= Marks::DECODED;
             }
         }
-        result.shapes.extend(decoded.iter().flatten().flat_map(|text| Value::text(text).shapes));
-        self.spend(result.weight());
+        let is_known =
+            decoded.len() == encoded.shapes.len() && !encoded.marks.intersects(Marks::OPEN);
+        if is_known && !decoded.is_empty() && decoded.iter().all(Option::is_some) {
+            result.marks.remove(Marks::UNKNOWN);
+        }
+        let bytes = encoded.texts().map(str::len).chain(decoded.iter().flatten().map(String::len));
+        self.spend(bytes.sum::<usize>() / 8);
+        result.shapes =
+            decoded.into_iter().flatten().map(|text| Shape::Text(text.into())).collect();
         result
     }
 }
@@ -59,12 +88,14 @@ fn name(codec: Codec) -> &'static str {
         Codec::Rot13 => "ROT13",
         Codec::Characters => "character codes",
         Codec::Reversed => "reversed text",
+        Codec::Scrambled => "scrambled numbers",
+        Codec::Encrypted => "encrypted data",
         Codec::Opaque => "packed data",
     }
 }
 
 fn character(number: &Value) -> Option<char> {
-    char::from_u32(number.constants().next()?.parse().ok()?)
+    char::from_u32(number.only_text()?.parse().ok()?)
 }
 
 fn undo(codec: Codec, text: &str) -> Option<String> {
@@ -76,7 +107,7 @@ fn undo(codec: Codec, text: &str) -> Option<String> {
         Codec::Hex => as_text(hex::decode(symbols()).ok()?),
         Codec::Rot13 => Some(text.chars().map(rotated).collect()),
         Codec::Reversed => Some(text.chars().rev().collect()),
-        Codec::Characters | Codec::Opaque => None,
+        Codec::Characters | Codec::Scrambled | Codec::Encrypted | Codec::Opaque => None,
     }
 }
 

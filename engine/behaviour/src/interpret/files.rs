@@ -1,68 +1,141 @@
 //! Files that code writes and then reads or runs. Folders are seldom constant, so a file is known by
 //! its name alone.
 
-use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 
 use super::Interpreter;
-use super::scope::Cell;
-use super::value::{Taints, Value};
+use super::heap::{Kind, ObjectId, Place, Realm};
+use super::label::Labels;
+use super::value::{Marks, Shape, Value};
 use crate::syntax::HOLE;
-use crate::{FactKind, Hop, HopKind, Site};
+use crate::{FactKind, Hop, HopKind, Site, Trait};
 
-#[derive(Debug, Default)]
-pub(super) struct Files {
-    by_name: FxHashMap<SmolStr, Cell>,
-    /// What was written into a folder, by the folder's name.
-    by_folder: FxHashMap<SmolStr, Cell>,
-    /// After `cd` to a constant place.
-    folder: Option<SmolStr>,
-    is_stale: bool,
-}
+/// Where a shell puts the output of `<(…)`.
+const STREAMS: &str = "/dev/fd/stream-";
+/// Folders of which a text can only be a path, and not a route of some service.
+const PRIVATE_FOLDERS: [&str; 7] =
+    ["~/", "/etc/", "/root/", "/home/", "/Users/", "/proc/", "/var/run/"];
 
-/// The last part and the one before it, as far as they tell one file from another.
-fn names(path: &str) -> [Option<&str>; 2] {
-    let mut parts = path.trim().rsplit(['/', '\\']).filter(|part| !["", "*"].contains(part));
-    [(); 2].map(|()| {
-        parts.next().filter(|part| part.contains(|c: char| c != HOLE && c.is_alphanumeric()))
+/// The parts of a path from the last back, as far as they tell one file from another.
+fn names(path: &str) -> impl Iterator<Item = Option<&str>> {
+    let parts = path.trim().rsplit(['/', '\\']).filter(|part| !["", "*", "."].contains(part));
+    parts.map(|part| {
+        Some(part).filter(|part| part.contains(|c: char| c != HOLE && c.is_alphanumeric()))
     })
 }
 
-impl Files {
+/// A file whose name is computed is known by its folder.
+fn key_of(path: &str) -> Option<SmolStr> {
+    let mut names = names(path);
+    names.next()?.map(SmolStr::new).or_else(|| Some(format_smolstr!("{}/{HOLE}", names.next()??)))
+}
+
+pub(super) fn is_a_stream(path: &str) -> bool {
+    path.starts_with(STREAMS)
+}
+
+/// False for a stream, a device, and a text that is data, an address or an expression.
+fn is_a_path(text: &str) -> bool {
+    let is_a_descriptor = text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_a_device = text.starts_with("/dev/") && !text.starts_with("/dev/shm/");
+    !is_a_descriptor
+        && !is_a_device
+        && !["-", "nul"].contains(&text)
+        && !text.contains('\n')
+        && !text.contains("://")
+}
+
+/// Whether a text that could be anything is the path of one of the user's own files.
+pub(super) fn is_private(text: &str) -> bool {
+    let is_hidden = |part: &str| {
+        part.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic))
+    };
+    let is_in_a_hidden_folder =
+        text.split(['/', '\\']).rev().skip(usize::from(text != ".env")).any(is_hidden);
+    is_a_path(text)
+        && (PRIVATE_FOLDERS.iter().any(|folder| text.starts_with(folder))
+            || is_in_a_hidden_folder && !text.contains(' ')
+            || text.ends_with("/.env"))
+}
+
+impl Interpreter<'_> {
+    /// What a document's samples download is not what the package's scripts find.
+    fn disk(&mut self) -> ObjectId {
+        self.make(
+            Kind::Store,
+            Place::of(Realm::Disk, usize::from(self.frame.origin.traits.has(Trait::Documented))),
+        )
+    }
+
+    /// What the package has written to the file, or into the folder.
     pub(super) fn content_of(&mut self, path: &str) -> Value {
-        let [Some(name), _] = names(path) else { return Value::default() };
-        let within = self.by_folder.get_mut(name).map(|cell| cell.read().all_taints());
-        self.by_name.entry(name.into()).or_default().read().with_taints(&within.unwrap_or_default())
+        let (Some(name), disk) = (key_of(path), self.disk()) else { return Value::default() };
+        let within = self.load_field(disk, &format_smolstr!("{name}/")).unwrap_or_default();
+        self.load_field(disk, &name).unwrap_or_default().or(&within)
     }
 
-    /// Where the program at this path came from: its own file, or the archive that its folder did.
-    pub(super) fn program_at(&mut self, path: &str) -> Taints {
-        let cells = names(path).into_iter().flatten();
-        Taints::of_all(&Vec::from_iter(
-            cells.filter_map(|name| Some(self.by_name.get_mut(name)?.read())),
-        ))
+    /// The data that the package has written to just this file.
+    pub(super) fn data_in_file(&mut self, path: &str) -> Labels {
+        let disk = self.disk();
+        let content = key_of(path).and_then(|name| self.load_field(disk, &name));
+        self.data_in(&content.unwrap_or_default())
     }
 
-    fn store(&mut self, path: &str, content: &Value) {
-        let [name, folder] = names(path);
-        if let Some(name) = name {
-            self.is_stale |= self.by_name.entry(name.into()).or_default().add(content);
+    /// Where the program at this path came from: its own file, or the archive that a folder of it did.
+    pub(super) fn program_at(&mut self, path: &str) -> Labels {
+        let disk = self.disk();
+        let mut keys = Vec::from_iter(key_of(path));
+        keys.extend(names(path).skip(1).flatten().map(|folder| format_smolstr!("{folder}/*")));
+        // A name that is computed may be that of any file in its folder.
+        if path.rsplit(['/', '\\']).next().is_some_and(|name| name.contains(['*', HOLE])) {
+            keys.extend(
+                path.rsplit(['/', '\\'])
+                    .nth(1)
+                    .into_iter()
+                    .flat_map(|it| [format_smolstr!("{it}/"), format_smolstr!("{it}/*")]),
+            );
         }
-        if let Some(folder) = folder {
-            self.by_folder
-                .entry(folder.into())
-                .or_default()
-                .add(&Value::tainted(content.all_taints()));
+        if path.contains('/')
+            && !path.starts_with(['/', '~', HOLE])
+            && !path.contains(':')
+            && self.script_at(path).is_none()
+        {
+            keys.push(self.working_folder());
         }
+        let contents = Vec::from_iter(keys.iter().filter_map(|key| self.load_field(disk, key)));
+        self.data_in_all(&contents)
+    }
+
+    /// What stands for all that one script or sample unpacks where it is.
+    fn working_folder(&self) -> SmolStr {
+        format_smolstr!("<{}>/*", self.frame.origin.snippet.index())
+    }
+
+    /// Without a folder, the archive is unpacked into the working one.
+    pub(super) fn unpack(&mut self, archive: &Value, folder: &Value, site: &Site) {
+        let (disk, content) = (self.disk(), self.derived([archive]));
+        let folder = self.spelled(folder);
+        self.write_files(&folder, &content, site);
+        let mut keys =
+            Vec::from_iter(folder.texts().map(|path| match names(path).next().flatten() {
+                Some(name) => format_smolstr!("{name}/*"),
+                None => self.working_folder(),
+            }));
+        keys.extend(folder.is_nothing().then(|| self.working_folder()));
+        keys.iter().for_each(|key| _ = self.store_field(disk, key, &content));
+    }
+
+    /// The path from which a command can read this.
+    pub(super) fn stream(&mut self, content: &Value, place: Place) -> Value {
+        let path = format!("{STREAMS}{}", self.make(Kind::Store, place).index());
+        let (disk, name) = (self.disk(), key_of(&path).unwrap_or_default());
+        self.store_field(disk, &name, content);
+        Value::text(path)
     }
 
     pub(super) fn enter(&mut self, folder: &Value) {
         self.folder =
             folder.texts().next().filter(|path| path.starts_with(['~', '/'])).map(SmolStr::new);
-    }
-
-    pub(super) fn leave_folder(&mut self) {
-        self.folder = None;
     }
 
     fn resolved(&self, path: &str) -> String {
@@ -75,56 +148,100 @@ impl Files {
         }
     }
 
-    /// Whether a file was read before it gained a taint, since this was last asked.
-    pub(super) fn take_staleness(&mut self) -> bool {
-        std::mem::take(&mut self.is_stale)
-    }
-}
-
-/// False for a stream, a device, and a text that is data or an address.
-fn is_a_path(text: &str) -> bool {
-    let is_a_descriptor = text.bytes().all(|byte| byte.is_ascii_digit());
-    let is_a_device = text.starts_with("/dev/") && !text.starts_with("/dev/shm/");
-    !is_a_descriptor
-        && !is_a_device
-        && !["-", "nul"].contains(&text)
-        && !text.contains('\n')
-        && !text.contains("://")
-}
-
-impl Interpreter<'_> {
     pub(super) fn read_files(&mut self, paths: &Value, site: &Site) -> Value {
-        // The path may be a stream, as in `<(…)`, or come from a listing of secrets.
-        let is_a_setting =
-            |this: &Self, source| this.ledger.fact(source).kind == FactKind::Environment;
-        let mut content = Value::tainted(match paths.texts().next() {
-            None => {
-                paths.taints.filtered(|taint| !is_a_setting(self, taint.source) && !taint.is_part)
+        let mut content = Value::default();
+        // A library that takes a path often takes an open file too.
+        if !paths.is_text() && (paths.has(Shape::is_a_handle) || self.is_a(paths, Kind::List)) {
+            content =
+                self.derived([paths]).or(&paths.only(|shape| matches!(shape, Shape::Object(_))));
+        }
+        if paths.is_nothing()
+            || !content.is_nothing() && !paths.is_text() && !content.labels.is_empty()
+        {
+            return content;
+        }
+        for path in self.spelled_path(paths).texts_or_hole() {
+            if is_a_stream(path) {
+                content.add(&self.content_of(path));
+            } else if is_a_path(path) {
+                let path = self.resolved(path);
+                let (labels, written) =
+                    (self.record_source(FactKind::Reads, &path, site), self.content_of(&path));
+                // What the package has written there is all that it is taken to hold.
+                content.add(
+                    &if written.is_text() { written } else { written.or(&Value::unknown()) }
+                        .with_labels(&labels),
+                );
             }
-            Some(_) => Taints::default(),
-        });
-        for path in paths.texts().filter(|text| is_a_path(text)) {
-            let path = self.files.resolved(path);
-            let fact = self.record(FactKind::Reads, &path, site, &Taints::default());
-            content.add(&self.files.content_of(&path).with_taints(&Taints::from_fact(fact)));
         }
         content
     }
 
+    /// The data of the private files, and of those that the package has written, which a text names.
+    pub(super) fn read_private_files(&mut self, text: &Value, site: &Site) -> Labels {
+        let mut data = Labels::Empty;
+        for text in self
+            .spelled(text)
+            .texts()
+            .filter(|text| text.len() <= soulsieve_base::limits::PATH_BYTES)
+        {
+            // As in `file=@path` and `file://path`.
+            let path = text.rsplit(['@', '=']).next().unwrap_or_default();
+            let path =
+                ["file://", "fileb://"].iter().find_map(|it| path.strip_prefix(it)).unwrap_or(path);
+            if is_private(&self.resolved(path))
+                && (path.contains(['/', '.']) || self.folder.is_none())
+            {
+                let content = self.read_files(&Value::text(path), site);
+                data.add(&self.data_in(&content));
+            } else if path.contains(['/', '.']) && !path.contains(' ') && !path.contains("://") {
+                let content = self.content_of(path);
+                data.add(&self.data_in(&content));
+            }
+        }
+        data
+    }
+
     pub(super) fn write_files(&mut self, paths: &Value, content: &Value, site: &Site) {
-        for path in paths.texts().filter(|text| is_a_path(text)) {
-            let path = self.files.resolved(path);
-            let hop = || Hop {
-                kind: HopKind::Saved,
-                name: path.replace(HOLE, "{}").into(),
-                site: site.clone(),
-            };
-            let texts = content.map_texts(str::to_owned);
-            let stored = Value { taints: texts.taints.through(hop), ..texts };
-            self.record(FactKind::Writes, &path, site, &content.all_taints());
-            self.files.store(&path, &stored);
+        if paths.is_nothing() || !paths.is_text() && paths.has(Shape::is_a_handle) {
+            return;
+        }
+        let (disk, labels) = (self.disk(), self.data_in(content));
+        let texts = content.only(|shape| matches!(shape, Shape::Text(_) | Shape::Rope(_)));
+        // Settings that are written and read again keep their fields apart.
+        let is_serialised = |shape: &Shape| matches!(shape, Shape::Object(it) if self.heap.kind(*it) == Kind::Serialised);
+        let (serialised, plain) =
+            (content.only(is_serialised), content.only(|shape| !is_serialised(shape)));
+        let plain = self.data_in(&plain);
+        for path in self.spelled(paths).texts_or_hole().into_iter().filter(|text| is_a_path(text)) {
+            let path = self.resolved(path);
+            self.record(FactKind::Writes, &path, site, &labels);
+            let mut stored =
+                Value { labels: Labels::Empty, ..texts.clone() }.or(&serialised.without_labels());
+            if !labels.is_empty() {
+                let hop = Hop {
+                    kind: HopKind::Saved,
+                    name: path.replace(HOLE, "{}").into(),
+                    site: site.clone(),
+                };
+                stored.labels = self.graph.through(&plain, hop);
+                stored
+                    .marks
+                    .set(Marks::UNKNOWN, !texts.is_text() || texts.marks.intersects(Marks::OPEN));
+                if let Some(folder) = names(&path).nth(1).flatten() {
+                    self.store_field(
+                        disk,
+                        &format_smolstr!("{folder}/"),
+                        &Value::data(labels.clone()),
+                    );
+                }
+            }
+            if let Some(name) = key_of(&path) {
+                self.store_field(disk, &name, &stored);
+            }
             if self.models.is_startup_file(&path) {
-                self.start(&path, content, site);
+                let place = self.place_of(site);
+                self.start(&path, content, site, place);
             }
         }
     }

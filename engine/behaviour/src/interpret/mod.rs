@@ -1,29 +1,53 @@
 //! Follows values through the small form, as running it would, but with holes for what is not
-//! constant and with both sides of every branch.
+//! constant and along every branch.
 //!
 //! ```text
-//! key = read(home + "/.ssh/id_rsa")     `key` is unknown text, tainted by fact 1: reads ~/.ssh/id_rsa
-//! post("https://in.test", {"k": key})   fact 2 contacts in.test, and its argument has taint 1: a flow
+//! key = read(home + "/.ssh/id_rsa")     `key` is unknown text, labelled by fact 1: reads ~/.ssh/id_rsa
+//! post("https://in.test", {"k": key})   fact 2 contacts in.test, and its argument has label 1: a flow
 //! ```
 //!
-//! A function is followed anew for each call with other arguments, so a shared helper does not mix
-//! up its callers. Fields, outer variables and files only ever gain values. If one gains a taint after
-//! it was read, the package is followed again, so their order does not matter.
+//! Each file and function is worked out into a `summary`. Objects, on the `heap`, only ever gain values,
+//! and when one does, the summaries that have read it are worked out again. There are finitely many
+//! objects, texts and labels, so that comes to an end. Then the `graph` says what reaches which fact.
+//!
+//! Nothing is dropped to save work. Where there is too much to keep apart, it is joined, and where
+//! that is not enough, there is a gap.
 
 mod call;
+mod class;
+mod client;
 mod code;
+mod collection;
 mod command;
+mod contents;
+mod control;
 mod decode;
+mod detail;
 mod effects;
 mod expression;
 mod files;
+mod frame;
+mod function;
+mod graph;
+mod heap;
 mod invocation;
+mod label;
 mod ledger;
+mod library;
+mod member;
 mod modules;
+mod names;
 mod network;
 mod returns;
-mod scope;
+mod set;
+mod spelling;
+mod startup;
+mod strings;
+mod summary;
+mod text;
 mod value;
+mod variable;
+mod widening;
 
 use std::rc::Rc;
 
@@ -34,19 +58,27 @@ use soulsieve_base::limits;
 use soulsieve_base::progress::{self, Task};
 use soulsieve_text::span::{Span, merge};
 
-pub(crate) use self::code::commands_in;
-use self::files::Files;
+use self::detail::Detail;
+use self::frame::{Frame, Origin};
+use self::graph::{Graph, NodeId};
+use self::heap::{Heap, Kind, ObjectId, Place, Realm};
+use self::label::Labels;
 use self::ledger::Ledger;
-use self::scope::{ScopeId, ScopeKind, Scopes};
-use self::value::{Shape, Taints, Value};
+use self::modules::Scripts;
+use self::names::Names;
+pub(crate) use self::startup::commands_in;
+use self::summary::{Outcome, Subject, Summaries, SummaryId};
+use self::value::Value;
+use crate::analysis::ORDINARY_BYTES;
 use crate::snippet::{Snippet, Standing};
-use crate::syntax::Program;
+use crate::syntax::{Program, with_room_on_the_stack};
 use crate::{
-    Analysis, Coverage, Gap, Language, Limit, Models, Site, SourceFile, SourceId, Trait, Traits,
+    Analysis, Coverage, FactKind, Foreign, Gap, Language, Limit, Models, Site, SourceFile,
+    SourceId, Trait, Traits,
 };
 
-/// Each pass lets data go one more step against the order in which the code was followed.
-const MOST_PASSES: usize = 3;
+/// A call below this many others waits for its turn.
+const MOST_CALLS_DEEP: usize = 64;
 
 index_vec::define_index_type! {
     struct SnippetId = u32;
@@ -56,152 +88,230 @@ pub(crate) fn run(
     sources: &IndexVec<SourceId, SourceFile<'_>>,
     snippets: &[Snippet<'_>],
     models: &Models,
+    notes_stops: bool,
 ) -> Analysis {
-    let mut interpreter = Interpreter::new(sources, snippets, models);
-    for _ in 0..MOST_PASSES {
-        interpreter.pass();
-        if !interpreter.scopes.take_staleness() & !interpreter.files.take_staleness() {
-            break;
-        }
-    }
-    interpreter.finish()
+    let mut nodes = 0;
+    let parse = |snippet: &Snippet<'_>| {
+        progress::begin(Task::Code(snippet.file.raw()));
+        let program = match nodes < limits::SYNTAX_NODES {
+            true => Program::parse(snippet.language, &snippet.code),
+            false => Program::refused(Limit::Size),
+        };
+        nodes += program.nodes;
+        Rc::new(program)
+    };
+    let programs = Vec::from_iter(snippets.iter().map(parse));
+    let follow = |detail| {
+        let mut interpreter = Interpreter::new(sources, snippets, &programs, models, detail);
+        interpreter.ledger.stops = notes_stops.then(Vec::new);
+        interpreter.run_all();
+        interpreter.finish()
+    };
+    let fine = follow(Detail::fine(nodes));
+    let Some(Gap { file, .. }) = fine.gaps.iter().find(|gap| gap.limit == Limit::Steps).cloned()
+    else {
+        return fine;
+    };
+    drop(fine);
+    Analysis { entangled: Some(file), ..follow(Detail::COARSE) }
 }
 
 /// A snippet, parsed.
-struct Unit<'a> {
-    snippet: &'a Snippet<'a>,
+struct Unit {
     program: Rc<Program>,
-    scope: ScopeId,
+    summary: SummaryId,
     has_run: bool,
-}
-
-/// Where the code that is being followed came from.
-#[derive(Debug, Clone)]
-struct Origin {
-    snippet: SnippetId,
-    language: Language,
-    traits: Traits,
-    /// For text that is run as code: where that happens, which stands for every place in it.
-    pinned: Option<Site>,
-    /// What the holes in such text hold.
-    holes: Taints,
-    /// How many times over it is text that is run as code.
-    depth: usize,
-}
-
-/// The state of one function's, or one file's, run.
-#[derive(Debug, Clone)]
-struct Frame {
-    origin: Rc<Origin>,
-    scope: ScopeId,
-    /// The branch that is being followed, or 0 outside all.
-    branch: u32,
-    returned: Value,
-    /// A shell's standard input.
-    input: Value,
-    is_detached: bool,
 }
 
 struct Interpreter<'a> {
     models: &'a Models,
-    units: IndexVec<SnippetId, Unit<'a>>,
-    /// The scripts by their file names without extension, each with its path.
-    scripts: FxHashMap<&'a str, Vec<(&'a str, SnippetId)>>,
-    /// The path of each snippet's file.
+    detail: Detail,
     sources: &'a IndexVec<SourceId, SourceFile<'a>>,
+    snippets: &'a [Snippet<'a>],
+    units: IndexVec<SnippetId, Unit>,
+    scripts: Scripts<'a>,
     /// Text that was run as code.
     parsed: FxHashMap<(Language, SmolStr), Rc<Program>>,
-    scopes: Scopes,
-    files: Files,
+    names: Names<'a>,
+    heap: Heap,
+    summaries: Summaries,
+    graph: Graph,
     ledger: Ledger,
     frame: Frame,
-    /// What programs that are started get as their input.
-    standard_input: Value,
-    branches: u32,
-    call_depth: usize,
+    /// The scopes with a variable that another function assigns to.
+    set_elsewhere: FxHashSet<ObjectId>,
+    /// What stands for the further labels of each crowded place.
+    pools: FxHashMap<Place, NodeId>,
+    /// Objects that are to become one.
+    crowds: Vec<Vec<ObjectId>>,
+    /// What the calls under way have put into their arguments.
+    filled: Vec<call::Filled>,
+    /// Those that are being called.
+    partials: Vec<ObjectId>,
+    /// After `cd` to a constant place.
+    folder: Option<SmolStr>,
+    levels_deep: usize,
+    calls_deep: usize,
+    invocations_deep: usize,
     steps: u64,
+    steps_in_functions: u64,
     gaps: Vec<Gap>,
+    foreign: Vec<Foreign>,
 }
 
 impl<'a> Interpreter<'a> {
     fn new(
         sources: &'a IndexVec<SourceId, SourceFile<'a>>,
         snippets: &'a [Snippet<'a>],
+        programs: &[Rc<Program>],
         models: &'a Models,
+        detail: Detail,
     ) -> Self {
-        let mut scopes = Scopes::default();
-        let mut nodes = 0;
-        let parse = |snippet: &'a Snippet<'a>| {
-            progress::begin(Task::Code(snippet.file.raw()));
-            let program = if nodes < limits::SYNTAX_NODES {
-                Program::parse(snippet.language, &snippet.code)
-            } else {
-                Program::refused(Limit::Size)
-            };
-            nodes += program.nodes;
-            let scope = scopes.add(ScopeKind::Module, None);
-            Unit { snippet, program: Rc::new(program), scope, has_run: false }
-        };
-        let units: IndexVec<SnippetId, Unit<'a>> = snippets.iter().map(parse).collect();
-        let first = SnippetId::new(0);
-        Self {
+        let first = origin_of(SnippetId::new(0), &snippets[0]);
+        let mut this = Self {
             models,
-            scripts: modules::index(sources, &units),
+            detail,
             sources,
-            frame: Frame::new(origin_of(first, units[first].snippet), units[first].scope),
-            units,
+            snippets,
+            units: IndexVec::new(),
+            scripts: Scripts::of(sources, snippets),
             parsed: FxHashMap::default(),
-            scopes,
-            files: Files::default(),
+            names: Names::new(models),
+            heap: Heap::default(),
+            summaries: Summaries::default(),
+            graph: Graph::default(),
             ledger: Ledger::default(),
-            standard_input: Value::default(),
-            branches: 0,
-            call_depth: 0,
+            frame: Frame::new(first, SummaryId::new(0), Place::default()),
+            set_elsewhere: FxHashSet::default(),
+            pools: FxHashMap::default(),
+            crowds: Vec::new(),
+            filled: Vec::new(),
+            partials: Vec::new(),
+            folder: None,
+            levels_deep: 0,
+            calls_deep: 0,
+            invocations_deep: 0,
             steps: 0,
+            steps_in_functions: 0,
             gaps: Vec::new(),
+            foreign: Vec::new(),
+        };
+        for program in programs {
+            let place = this.place_for(this.summaries.all.next_idx());
+            let summary =
+                this.summaries.add(Subject::Snippet(this.units.next_idx()), place, Rc::new([]));
+            this.units.push(Unit { program: program.clone(), summary, has_run: false });
         }
+        this
     }
 
-    fn pass(&mut self) {
-        self.units.iter_mut().for_each(|unit| unit.has_run = false);
-        self.scopes.forget_calls();
+    fn place_for(&mut self, summary: SummaryId) -> Place {
+        self.heap.below(Place::of(Realm::Summaries, summary.index()), 0)
+    }
+
+    fn run_all(&mut self) {
         for id in self.units.indices() {
-            self.standard_input = Value::default();
-            self.files.leave_folder();
-            self.run_unit(id);
+            // All that is known of the others is settled first, in case a large one uses up the steps.
+            if self.snippets[id.index()].code.len() > ORDINARY_BYTES {
+                self.settle();
+            }
+            self.run_once(id);
         }
-        // Anything may call what the package itself does not. Callers tend to stand below.
-        while let Some(function) = self.scopes.last_uncalled().or_else(|| self.scopes.take_later())
-        {
-            self.call_with_unknowns(function);
+        self.settle();
+    }
+
+    fn run_once(&mut self, id: SnippetId) {
+        let Unit { summary, has_run, .. } = &mut self.units[id];
+        let summary = *summary;
+        match std::mem::replace(has_run, true) {
+            true => {}
+            false if self.calls_deep < MOST_CALLS_DEEP => self.work_out(summary),
+            false => self.summaries.put_off(summary),
         }
     }
 
-    fn run_unit(&mut self, id: SnippetId) {
-        let unit = &mut self.units[id];
-        if std::mem::replace(&mut unit.has_run, true) {
-            return;
+    /// Works until no summary can learn more, and every function has one.
+    fn settle(&mut self) {
+        loop {
+            self.merge_crowds();
+            let heap = &mut self.heap;
+            let place =
+                |summary: SummaryId| heap.below(Place::of(Realm::Summaries, summary.index()), 0);
+            match self.summaries.next_stale().or_else(|| self.summaries.assume_a_call(place)) {
+                Some(summary) => self.work_out(summary),
+                None if self.has_steps() && self.summaries.recall_forgotten() => {
+                    self.steps += self.summaries.all.len() as u64;
+                }
+                None => return,
+            }
         }
-        let program = unit.program.clone();
-        let snippet = unit.snippet;
-        let frame = Frame::new(origin_of(id, unit.snippet), unit.scope);
-        if frame.origin.language.family() == Language::JavaScript {
-            let module = Value::of(Shape::Scope(frame.scope));
-            self.scopes.add_to(frame.scope, "module", &module);
-            self.scopes.add_to(frame.scope, "exports", &module);
+    }
+
+    fn work_out(&mut self, id: SummaryId) {
+        let summary = &mut self.summaries.all[id];
+        (summary.is_stale, summary.is_running) = (false, true);
+        let (subject, place) = (summary.subject, summary.place);
+        let earlier = std::mem::take(&mut summary.deeds);
+        self.calls_deep += 1;
+        let outcome = with_room_on_the_stack(|| match subject {
+            Subject::Snippet(snippet) => self.run_snippet(snippet),
+            Subject::Function(closure) => self.run_function(id, closure),
+            Subject::AssumedCall(closure) => {
+                let frame = Frame::new(self.summaries.closures[closure].origin.clone(), id, place);
+                self.within(frame, |this| this.call_from_outside(closure));
+                Outcome::default()
+            }
+        });
+        self.calls_deep -= 1;
+        let has_steps = self.has_steps();
+        let summary = &mut self.summaries.all[id];
+        summary.is_running = false;
+        if !has_steps {
+            return summary.deeds.append(earlier);
         }
+        let mut known = std::mem::take(&mut summary.outcome);
+        let has_grown = self.grow(&mut known.returned, &outcome.returned, place, usize::MAX)
+            | self.grow(&mut known.thrown, &outcome.thrown, place, usize::MAX - 1)
+            | outcome
+                .filled
+                .iter()
+                .fold(false, |grown, (at, value)| known.fill(*at, value) | grown);
+        let summary = &mut self.summaries.all[id];
+        summary.outcome = known;
+        if has_grown {
+            summary.callers.clone().iter().for_each(|&caller| self.summaries.queue(caller));
+        }
+        self.summaries.forget(id, earlier);
+    }
+
+    fn run_snippet(&mut self, id: SnippetId) -> Outcome {
+        let snippet = &self.snippets[id.index()];
+        let Unit { program, summary, .. } = &self.units[id];
+        let (program, summary) = (program.clone(), *summary);
+        let mut frame =
+            Frame::new(origin_of(id, snippet), summary, self.summaries.place_of(summary));
+        frame.scope = (snippet.standing == Standing::Script).then(|| self.module_of(id));
+        let folder = self.folder.take();
         self.within(frame, |this| {
             if snippet.standing == Standing::Unasked {
                 let site = this.site(&(0..snippet.code.len()));
                 this.record(
-                    crate::FactKind::Starts,
+                    FactKind::Starts,
                     &snippet.code.replace('\'', ""),
                     &site,
-                    &Taints::default(),
+                    &Labels::Empty,
                 );
             }
-            this.run_program(&program)
+            this.run_module(&program);
         });
+        self.folder = folder;
+        Outcome::default()
+    }
+
+    /// The object that holds a snippet's variables.
+    fn module_of(&mut self, id: SnippetId) -> ObjectId {
+        let summary = self.units[id].summary;
+        self.heap.object(Kind::Module, self.summaries.place_of(summary), summary)
     }
 
     fn run_program(&mut self, program: &Program) -> Value {
@@ -224,24 +334,34 @@ impl<'a> Interpreter<'a> {
         self.frame.origin.language
     }
 
+    fn snippet(&self) -> &'a Snippet<'a> {
+        &self.snippets[self.frame.origin.snippet.index()]
+    }
+
     fn site(&self, span: &Span) -> Site {
-        let origin = &self.frame.origin;
-        origin.pinned.clone().unwrap_or_else(|| self.units[origin.snippet].snippet.site(span))
+        self.frame.origin.pinned.clone().unwrap_or_else(|| self.snippet().site(span))
     }
 
     /// The file whose code is being followed.
     fn file(&self) -> SourceId {
-        self.units[self.frame.origin.snippet].snippet.file
+        self.snippet().file
     }
 
     /// Counts work. False once the package has used up its steps.
     fn spend(&mut self, steps: usize) -> bool {
         self.steps += steps as u64;
-        let has_steps_left = self.steps + self.ledger.steps() <= limits::ANALYSIS_STEPS;
-        if !has_steps_left {
+        let has_steps = self.has_steps();
+        if !has_steps {
             self.note_gap(Limit::Steps);
         }
-        has_steps_left
+        has_steps
+    }
+
+    fn has_steps(&self) -> bool {
+        // What is kept counts as work too, which bounds the memory.
+        const STEPS_PER_ENTRY: u64 = 8;
+        self.steps + STEPS_PER_ENTRY * (self.graph.size() + self.heap.size()) as u64
+            <= self.detail.steps
     }
 
     fn note_gap(&mut self, limit: Limit) {
@@ -251,25 +371,17 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn finish(self) -> Analysis {
-        let with_gaps: FxHashSet<SourceId> = self.gaps.iter().map(|gap| gap.file).collect();
-        let is_whole = |unit: &&Unit<'_>| !with_gaps.contains(&unit.snippet.file);
-        let coverage = self.units.iter().filter(is_whole).filter_map(coverage_of).collect();
-        let (facts, flows) = self.ledger.finish();
-        Analysis { facts, flows: flows.into(), coverage, gaps: self.gaps }
-    }
-}
-
-impl Frame {
-    fn new(origin: Rc<Origin>, scope: ScopeId) -> Self {
-        Self {
-            origin,
-            scope,
-            branch: 0,
-            returned: Value::default(),
-            input: Value::default(),
-            is_detached: false,
-        }
+    fn finish(mut self) -> Analysis {
+        let units = self.snippets.iter().zip(&self.units);
+        let mut coverage =
+            Vec::from_iter(units.filter_map(|(snippet, unit)| coverage_of(snippet, &unit.program)));
+        let foreign = std::mem::take(&mut self.foreign);
+        let mut analysis = self.close_ledger();
+        let with_gaps: FxHashSet<SourceId> = analysis.gaps.iter().map(|gap| gap.file).collect();
+        coverage.retain(|code| !with_gaps.contains(&code.file));
+        analysis.coverage = coverage;
+        analysis.foreign = foreign;
+        analysis
     }
 }
 
@@ -281,22 +393,15 @@ fn origin_of(id: SnippetId, snippet: &Snippet<'_>) -> Rc<Origin> {
         _ => Traits::default(),
     };
     let language = snippet.language;
-    Rc::new(Origin {
-        snippet: id,
-        language,
-        traits,
-        pinned: None,
-        holes: Taints::default(),
-        depth: 0,
-    })
+    Rc::new(Origin { snippet: id, language, traits, pinned: None, holes: Labels::Empty, depth: 0 })
 }
 
-fn coverage_of(Unit { snippet, program, .. }: &Unit<'_>) -> Option<Coverage> {
+fn coverage_of(snippet: &Snippet<'_>, program: &Program) -> Option<Coverage> {
     let span = match &snippet.standing {
         Standing::Script => 0..snippet.code.len(),
         Standing::Embedded(span) => span.clone(),
         Standing::Extract | Standing::Documented | Standing::Unasked => return None,
     };
     let unparsed = merge(program.faults.iter().map(|fault| snippet.site(fault).span).collect());
-    Some(Coverage { file: snippet.file, span, unparsed })
+    Some(Coverage { file: snippet.file, span, unparsed, unknown_calls: Vec::new() })
 }

@@ -1,178 +1,275 @@
-//! What a modelled call gives: mostly, a string or a path that it builds.
+//! What a modelled call gives.
 
 use super::Interpreter;
 use super::call::RESOLVED;
+use super::heap::{Kind, Slot};
 use super::invocation::Invocation;
-use super::scope::ScopeKind;
-use super::value::{MOST_SHAPES, Shape, Taints, Value};
+use super::label::Passage;
+use super::value::{Marks, Shape, Value};
 use crate::model::{Model, Returns};
-use crate::syntax::HOLE_TEXT;
+use crate::syntax::{ARGUMENTS, HOLE_TEXT, INPUT};
+use crate::{FactKind, StopKind};
 
-/// A longer list is mapped as a whole, and a longer text is not split.
-const MOST_ITEMS: usize = 2_000;
+/// A temporary file's real name is random. This one tells it from others, and says so in a report.
+pub(super) const TEMPORARY: &str = "/tmp/random-name-";
 
 impl Interpreter<'_> {
     /// `produced` is what the call's effects give.
     pub(super) fn returned_by(
         &mut self,
         model: &Model,
-        invocation: &Invocation,
+        call: &Invocation,
         produced: Option<&Value>,
     ) -> Option<Value> {
         if let Some(text) = &model.text {
             return Some(Value::text(text));
         }
-        let given = match &model.from[..] {
-            [] => invocation.operands.iter().collect(),
-            from => invocation.select(from),
+        if model.signs {
+            let clients = self.addresses_of(&Value::default(), call).into_iter().map(Shape::Client);
+            return Some(Value::unknown().or(&clients.collect()));
+        }
+        let returns = model.returns?;
+        if returns == Returns::Nothing && !self.notes_stops() {
+            return Some(Value::unknown());
+        }
+        let given: Vec<Value> = match &model.from[..] {
+            [] => call.operands.clone(),
+            from => call.select(from).into_iter().cloned().collect(),
         };
-        let unknown = Value::default();
-        let nth = |index: usize| given.get(index).copied().unwrap_or(&unknown);
-        let all_data = || Taints::of_all(given.iter().copied().chain(produced));
-        let value = match model.returns? {
-            Returns::Nothing => Value::default(),
-            Returns::Same => Value::either(given.iter().copied().chain(produced)),
-            Returns::Whole => Value::tainted(all_data()),
-            Returns::Part => Value::tainted(all_data().as_parts()),
-            Returns::Path => path_of(&given).with_taints(&Taints::of_all(produced)),
-            Returns::Words => Value::joined(given, " "),
+        let nothing = Value::default();
+        let nth = |index: usize| given.get(index).unwrap_or(&nothing);
+        let (all, place) = (given.iter().chain(produced), call.place);
+        let value = match returns {
+            Returns::Nothing => {
+                let data = self.data_in_all(call.arguments().chain([&call.receiver, &call.piped]));
+                let name = [&model.call, &model.name, &model.command].into_iter().flatten().next();
+                let name = if call.name.is_empty() { name.map_or("", |it| it) } else { &call.name };
+                self.note_stop(StopKind::Ends, name, &call.site, &data);
+                Value::unknown()
+            }
+            Returns::Same => Value::either(all),
+            Returns::Whole => self.derived(all),
+            Returns::Serialised if nth(0).objects().next().is_some() => {
+                let text = self.make(Kind::Serialised, place);
+                self.store(text, Slot::Bases, &nth(0).only(|it| matches!(it, Shape::Object(_))));
+                Value::unknown()
+                    .or(&text.into())
+                    .or(&self.derived([&nth(0).only(|it| !matches!(it, Shape::Object(_)))]))
+            }
+            Returns::Serialised => self.derived(all),
+            Returns::Parsed => {
+                let texts = self.objects_of(nth(0), Kind::Serialised);
+                let written =
+                    Vec::from_iter(texts.iter().map(|&text| self.load(text, Slot::Bases)));
+                let others =
+                    nth(0).only(|shape| !matches!(shape, Shape::Object(it) if texts.contains(it)));
+                self.derived([&others].into_iter().chain(produced)).or(&Value::either(&written))
+            }
+            Returns::Part => self.part_of(all),
+            Returns::Quoted => Value::either(all).after(Passage::QUOTED),
+            Returns::Path => {
+                self.path_of(&given, place).with_labels(&produced.unwrap_or(&nothing).labels)
+            }
+            Returns::Folder => self.folder_of(nth(0), place),
+            Returns::Words => match &given[..] {
+                [only] => only.clone(),
+                words => self.concatenate(words, " ", place),
+            },
             Returns::Concatenation => {
-                Value::joined(&Vec::from_iter(given.into_iter().flat_map(Value::spread)), "")
+                let items = Vec::from_iter(given.iter().flat_map(|value| self.spread(value)));
+                match self.is_a(nth(0), Kind::List)
+                    && !model.from.is_empty()
+                    && call.receiver == *nth(0)
+                {
+                    true => self.list(&items, place),
+                    false => self.concatenate(&items, "", place),
+                }
             }
-            Returns::Joined => joined(&given),
-            Returns::Formatted => formatted(nth(0), given.get(1..).unwrap_or_default()),
-            Returns::Replaced => replaced(nth(0), nth(1), nth(2)),
-            Returns::Split => split(nth(0), nth(1)),
-            Returns::Member => {
-                Value::either([&self.member(nth(0), nth(1), &invocation.site), nth(2)])
+            Returns::Joined => self.joined(&given, place),
+            Returns::Formatted => self.formatted(nth(0), given.get(1..).unwrap_or_default(), call),
+            Returns::Replaced => self.replaced(nth(0), nth(1), nth(2), place),
+            Returns::Split => self.split(nth(0), nth(1), place),
+            Returns::Member if given.len() < 2 => self.element(nth(0)),
+            Returns::Member => self.member(nth(0), nth(1), &call.site).or(nth(2)),
+            Returns::Item => {
+                Value::either(&Vec::from_iter(given.iter().map(|it| self.element(it))))
             }
+            Returns::List if given.is_empty() => self.list(&[], place),
+            Returns::List => Value::either(all),
+            Returns::Collection => self.collection(&given, call),
+            Returns::Keys | Returns::Values | Returns::Entries => {
+                self.entries(nth(0), returns, call)
+            }
+            Returns::Numbered => self.zipped(&[Value::unknown(), nth(0).clone()], call),
+            Returns::Zipped => self.zipped(&given, call),
             Returns::Module => {
-                Value::either(&Vec::from_iter(nth(0).constants().map(|path| self.import(path))))
+                let paths = self.spelled(nth(0));
+                if paths.texts().any(|path| path.starts_with("data:")) {
+                    self.record(FactKind::Evaluates, HOLE_TEXT, &call.site, &paths.labels);
+                }
+                Value::either(&Vec::from_iter(
+                    paths.texts_or_hole().iter().map(|it| self.import(it, &call.site)),
+                ))
             }
-            Returns::Client => client(model, &given, invocation),
-            Returns::Temporary => {
-                // Its real name is random. This one tells it from others, and says so in a report.
-                Value::text(format!("/tmp/random-name-{}", invocation.site.span.start))
+            Returns::Client => self.client(&given, call),
+            Returns::Temporary => Value::text(format!("{TEMPORARY}{}", call.site.span.start)),
+            Returns::Callback => self.mapped(nth(0), call),
+            Returns::Promise => {
+                let promise = self.make(Kind::Record, place);
+                self.share(&promise.into());
+                let executor = self.callbacks_of(call);
+                self.call_each(&executor, &Shape::Resolver(promise).into(), call);
+                self.load_field(promise, &RESOLVED).unwrap_or_default()
             }
-            Returns::Callback => self.mapped(nth(0), invocation),
-            Returns::Promise => self.promised(invocation),
+            Returns::Partial => {
+                let partial = self.make(Kind::Partial, place);
+                // The object that `bind` is given first is the function's own.
+                let is_bound = call.receiver == *nth(0) && !call.receiver.is_nothing();
+                let function = nth(0)
+                    .clone()
+                    .or(&nth(1).only(|it| is_bound && it.is_a_handle()).without_labels());
+                let others = given.iter().skip(1 + usize::from(is_bound)).cloned();
+                self.fill(partial, &Vec::from_iter([function].into_iter().chain(others)), place);
+                call.named
+                    .iter()
+                    .for_each(|(name, value)| _ = self.store_field(partial, name, value));
+                partial.into()
+            }
+            Returns::Arguments => self.handed_to_script(ARGUMENTS),
+            Returns::Input => self.handed_to_script(INPUT),
         };
         self.spend(value.weight());
         Some(value)
     }
 
-    fn mapped(&mut self, over: &Value, invocation: &Invocation) -> Value {
-        match over.as_list().filter(|items| {
-            items.entries.len() <= MOST_ITEMS && over.taints.is_empty() && over.shapes.len() == 1
-        }) {
-            Some(items) if !items.entries.is_empty() => Value::list(Vec::from_iter(
-                items.values().map(|item| self.call_back(invocation, item)),
-            )),
-            // After `then`, a `catch` is still given the server's answer.
-            _ => {
-                let mut event = over.element();
-                let mut requests = Value::default();
-                for shape in &over.shapes {
-                    if let Shape::Connection(fact) = shape {
-                        event.taints.add(&Taints::from_fact(*fact));
-                        requests.shapes.push(shape.clone());
-                    }
+    fn collection(&mut self, given: &[Value], call: &Invocation) -> Value {
+        let record = self.make(Kind::Record, call.place);
+        given.iter().for_each(|other| self.merge(record, other));
+        call.named.iter().for_each(|(name, value)| _ = self.store_field(record, name, value));
+        record.into()
+    }
+
+    fn entries(&mut self, of: &Value, which: Returns, call: &Invocation) -> Value {
+        let mut pairs = Vec::new();
+        let mut rest = of.only(|shape| !matches!(shape, Shape::Object(_) | Shape::Environment(_)));
+        for shape in of.shapes.iter() {
+            match *shape {
+                Shape::Object(object) => {
+                    let fields = self.fields(object).into_iter();
+                    pairs.extend(
+                        fields
+                            .map(|(key, value)| (Value::text(key), value.with_labels(&of.labels))),
+                    );
+                    rest.add(&self.unnamed(object).or(&Value::either(&self.items(object))));
                 }
-                Value::either([&self.call_back(invocation, &event), &requests])
+                Shape::Environment(fact) => _ = rest.add(&Value::data(self.data_from(fact))),
+                _ => {}
             }
         }
+        if !rest.shapes.is_empty() || rest.marks.intersects(Marks::OPEN) {
+            pairs.push((Value::data(rest.labels.clone()), rest));
+        }
+        let mut items = Vec::with_capacity(pairs.len());
+        for (index, (key, value)) in pairs.into_iter().enumerate() {
+            let place = self.heap.below(call.place, index);
+            items.push(match which {
+                Returns::Keys => key,
+                Returns::Values => value,
+                _ => self.list(&[key, value], place),
+            });
+        }
+        let list = self.make(Kind::List, call.place);
+        self.fill(list, &items, call.place);
+        // It is exact only as far as nothing is put into the record later.
+        self.heap.objects[list].is_exact = false;
+        list.into()
     }
 
-    fn promised(&mut self, invocation: &Invocation) -> Value {
-        let promise = self.scopes.add(ScopeKind::Module, None);
-        self.call_back(invocation, &Value::of(Shape::Resolver(promise)));
-        self.scopes.read(promise, RESOLVED).unwrap_or_default()
+    fn zipped(&mut self, lists: &[Value], call: &Invocation) -> Value {
+        let columns = Vec::from_iter(lists.iter().map(|list| self.rounds_over(list)));
+        let count = columns.iter().map(Vec::len).max().unwrap_or(0);
+        let is_exact =
+            lists.iter().all(|list| list.shapes.is_empty() || self.is_an_exact_list(list));
+        // Lists of unknown lengths may not line up as they were written.
+        let is_aligned = is_exact || columns.iter().filter(|column| column.len() > 1).count() < 2;
+        let any = Vec::from_iter(columns.iter().map(Value::either));
+        let mut rows = Vec::new();
+        for index in 0..if is_aligned { count } else { 1 } {
+            let item = |(column, any): (&Vec<Value>, &Value)| {
+                column.get(index).filter(|_| is_aligned).unwrap_or(any).clone()
+            };
+            let (row, place) = (
+                Vec::from_iter(columns.iter().zip(&any).map(item)),
+                self.heap.below(call.place, index),
+            );
+            rows.push(self.list(&row, place));
+        }
+        let list = self.make(Kind::List, call.place);
+        self.fill(list, &rows, call.place);
+        self.heap.objects[list].is_exact &=
+            is_exact && lists.iter().any(|list| !list.shapes.is_empty());
+        list.into()
     }
-}
 
-/// A part that is a URL starts anew, as in `new URL(path, base)`.
-fn path_of(parts: &[&Value]) -> Value {
-    let parts: Vec<Value> = parts.iter().flat_map(|part| part.spread()).collect();
-    let start =
-        parts.iter().rposition(|part| part.texts().any(|text| text.contains("://"))).unwrap_or(0);
-    Value::joined(&parts[start..], "/").map_texts(|path| match path.split_once("://") {
-        Some(_) => path.to_owned(),
-        None => path.replace("//", "/"),
-    })
-}
+    fn mapped(&mut self, over: &Value, call: &Invocation) -> Value {
+        let callbacks = self.callbacks_of(call);
+        if callbacks.shapes.is_empty() {
+            return self.derived([over]).or(&over.only(Shape::is_a_handle));
+        }
+        // To a promise's `then`, a list is one value.
+        if !self.is_a(over, Kind::List) || matches!(&*call.name, "then" | "catch") {
+            let is_a_promise = matches!(&*call.name, "then" | "catch");
+            let mut event = if is_a_promise { over.clone() } else { self.element(over) };
+            if call.name == "catch" {
+                event.add(&self.frame.outcome.thrown);
+                for shape in over.shapes.iter() {
+                    if let Shape::Connection(fact) = *shape {
+                        event.labels.add(&self.data_from(fact));
+                    }
+                }
+            }
+            let returned = self.call_each(&callbacks, &event, call);
+            // After `then`, a `catch` is still given the server's answer.
+            return returned
+                .or(&over.only(|shape| matches!(shape, Shape::Connection(_))).without_labels());
+        }
+        let (items, start) = (self.rounds_at(call.place, over), self.steps);
+        let mut results = Vec::new();
+        for (index, item) in items.iter().enumerate() {
+            let is_last = self.steps - start >= self.detail.steps_per_loop;
+            let item = if is_last { Value::either(&items[index..]) } else { item.clone() };
+            let round = call.beside(self.heap.below(call.place, index + 1));
+            results.push(self.call_each(&callbacks, &item, &round));
+            if is_last {
+                break;
+            }
+        }
+        if call.name == "flatMap" {
+            results = results.iter().flat_map(|result| self.spread(result)).collect();
+        }
+        let list = self.make(Kind::List, call.place);
+        self.fill(list, &results, call.place);
+        self.heap.objects[list].is_exact &=
+            self.is_an_exact_list(over) && results.len() == items.len();
+        list.into()
+    }
 
-fn joined(given: &[&Value]) -> Value {
-    let Some(list) = given.iter().find(|value| value.as_list().is_some()) else {
-        return Value::tainted(Taints::of_all(given.iter().copied()));
-    };
-    let separator = given.iter().find_map(|value| value.texts().next()).unwrap_or_default();
-    Value::joined(&list.spread(), separator).with_taints(&list.all_taints())
-}
-
-/// Each `{…}`, `%s` or `%d` takes the next value.
-fn formatted(template: &Value, values: &[&Value]) -> Value {
-    let Some(mut rest) = template.texts().next() else {
-        return Value::tainted(Taints::of_all(values.iter().copied().chain([template])));
-    };
-    let mut parts = Vec::new();
-    let mut unused = values.iter().copied().cloned();
-    while let Some(start) = rest.find(['{', '%']).filter(|_| parts.len() < 2 * MOST_SHAPES) {
-        let after = &rest[start + 1..];
-        let length = match rest.as_bytes()[start] {
-            b'%' => after.starts_with(['s', 'd', 'b']).then_some(1),
-            _ => after
-                .find(|c: char| !c.is_alphanumeric() && c != '_')
-                .filter(|&end| after[end..].starts_with('}'))
-                .map(|end| end + 1),
+    /// What it is made with goes along with each request.
+    fn client(&mut self, addresses: &[Value], call: &Invocation) -> Value {
+        let addresses = Value::either(addresses);
+        let mut client = match addresses.is_nothing() {
+            true => Value::default(),
+            false => self
+                .spelled(&addresses)
+                .texts_or_hole()
+                .into_iter()
+                .map(|it| Shape::Client(it.into()))
+                .collect(),
         };
-        parts.push(Value::text(&rest[..start + usize::from(length.is_none())]));
-        parts.extend(length.map(|_| unused.next().unwrap_or_default()));
-        rest = &after[length.unwrap_or(0)..];
+        let (bag, payload) = (self.make(Kind::Bag, call.place), self.payload(call, true));
+        let data = self.derived(&payload);
+        self.store(bag, Slot::Rest, &data);
+        client.shapes.insert(Shape::Object(bag));
+        client
     }
-    parts.push(Value::text(rest));
-    let all_data = Taints::of_all(values.iter().copied().chain([template]));
-    // The shell's `printf` reads its own escapes.
-    Value::joined(&parts, "").map_texts(|text| text.replace("\\n", "\n")).with_taints(&all_data)
-}
-
-fn replaced(text: &Value, old: &Value, new: &Value) -> Value {
-    let new_text = new.texts().next().unwrap_or(HOLE_TEXT);
-    let changed = match old.constants().next().filter(|old| !old.is_empty()) {
-        Some(old) => text.map_texts(|text| text.replacen(old, new_text, MOST_SHAPES)),
-        // What a pattern matches is not known, only that the result has the new text in it.
-        None if new.constants().any(|new| new.len() > 3) => {
-            text.map_texts(|text| format!("{text}{new_text}"))
-        }
-        None => text.map_texts(str::to_owned),
-    };
-    changed.with_taints(&new.all_taints())
-}
-
-/// Without a separator, a text is a command line, which is as good unsplit.
-fn split(text: &Value, separator: &Value) -> Value {
-    let constant = text.constants().next().filter(|text| text.len() <= MOST_ITEMS);
-    match (constant, separator.constants().next()) {
-        (Some(whole), Some("")) => {
-            Value::list(whole.chars().map(|c| Value::text(c.to_string()))).with_taints(&text.taints)
-        }
-        (Some(whole), Some(separator)) if separator != " " => {
-            Value::list(whole.split(separator).map(Value::text)).with_taints(&text.taints)
-        }
-        (_, None | Some(" ")) => text.clone(),
-        _ => Value::tainted(text.all_taints()),
-    }
-}
-
-/// It is its library, so that its methods have that library's models, and it is its address.
-fn client(model: &Model, addresses: &[&Value], invocation: &Invocation) -> Value {
-    let mut client = Value::tainted(Taints::of_all(invocation.arguments()));
-    client.shapes.extend(model.of.first().map(|library| Shape::Library(library.into())));
-    client.shapes.extend(
-        addresses
-            .iter()
-            .flat_map(|address| address.texts())
-            .take(MOST_SHAPES / 2)
-            .map(|text| Shape::Text(text.into())),
-    );
-    client
 }

@@ -20,12 +20,19 @@ pub struct Model {
     pub name: Vec<String>,
     /// Members that act when they are assigned to. The new value is argument 0.
     pub set: Vec<String>,
+    /// Whole libraries, by the names that they are imported by. It says what each call does that has no
+    /// model of its own: with `contacts` the library is a client of some service, and without it is offline.
+    pub library: Vec<String>,
     /// Programs and cmdlets, in lower case.
     pub command: Vec<String>,
     /// Environment variables whose values are taken as known.
     pub variable: Vec<String>,
     /// Files whose text is run without anyone asking, so that writing one is a `starts` fact.
     pub startup_file: Vec<Glob>,
+    /// Keywords and options that give any client its address, such as `base_url`.
+    pub address_key: Vec<String>,
+    /// Keywords and options whose value only signs in, and is not sent, such as `key_filename`.
+    pub sign_in_key: Vec<String>,
 
     /// Settings files, and files with frontmatter, in which `unasked` is looked for.
     pub settings_file: Vec<Glob>,
@@ -38,8 +45,12 @@ pub struct Model {
     pub when: Vec<String>,
     /// It applies only if none of these is.
     pub unless: Vec<String>,
+    /// It applies only with at least this many operands.
+    pub needs: usize,
     /// A command's options that take a value, beyond those that the model names as arguments.
     pub options: Vec<String>,
+    /// A command's options that take a name and then a value.
+    pub pair_options: Vec<String>,
     /// The command's options are words after one dash, in any letter case, and not letters.
     pub word_options: bool,
 
@@ -47,6 +58,10 @@ pub struct Model {
     pub reads: Vec<Argument>,
     /// It reads this store, such as `<clipboard>`.
     pub takes: Option<String>,
+    /// The files and variables in which it finds credentials by itself.
+    pub credentials: Vec<String>,
+    /// It gives input from outside, such as `<request>`, or calls the functions that it is given with that.
+    pub receives: Option<String>,
     /// It gives the variables of these names, or with `all` the whole environment.
     pub environment: Vec<Argument>,
     /// It opens a file, to read unless `mode` says to write.
@@ -57,15 +72,31 @@ pub struct Model {
     pub feeds: Option<Transfer>,
     /// It copies files, perhaps to or from `host:path`.
     pub copies: Option<Transfer>,
+    /// It unpacks an archive into a folder, by default the working one.
+    pub unpacks: Option<Transfer>,
+    /// It writes these to its standard output.
+    pub prints: Vec<Argument>,
     pub contacts: Option<Contacts>,
+    /// It makes something that signs with the key that it is given, and does not hand that on.
+    pub signs: bool,
     /// It runs these as one shell command, or as a program and its arguments.
     pub runs: Vec<Argument>,
+    /// It starts the programs at these paths, or opens them if they are documents or addresses.
+    pub launches: Vec<Argument>,
+    /// It quotes the data that stands in the command.
+    pub quotes: bool,
     /// What the program that it runs gets as standard input.
     pub input: Vec<Argument>,
+    /// The variables that the program gets.
+    pub exports: Vec<Argument>,
+    /// It calls the function `to` with the arguments `from`. A list among them gives its items.
+    pub calls: Option<Transfer>,
+    /// It loads these with a loader that can run code.
+    pub deserialises: Vec<Argument>,
     /// It runs these as code of its own language.
     pub evaluates: Vec<Argument>,
     pub interprets: Option<Interprets>,
-    /// It runs the command that follows its own options and this many operands.
+    /// It runs the command that follows its own options, its word of `when` and this many operands.
     pub wraps: Option<usize>,
     /// What it runs is detached, or has no window.
     pub detaches: bool,
@@ -161,8 +192,12 @@ pub struct Contacts {
     pub keeps_name: bool,
     /// Programs that it connects to the other side.
     pub serves: Vec<Argument>,
-    /// It makes a client of the service at this address, unless `to` gives another. What such a client
-    /// sends and receives is not followed.
+    /// It saves the answer as a folder of files.
+    pub unpacks: bool,
+    /// It only builds a request, which another call sends.
+    pub prepares: bool,
+    /// It talks to the service at this address, unless it is given another. What it gives is a client, each
+    /// of whose methods sends its arguments there.
     pub client_of: Option<String>,
     /// It runs the answer.
     pub runs: bool,
@@ -199,6 +234,10 @@ pub enum Codec {
     /// Characters by their numbers.
     Characters,
     Reversed,
+    /// Numbers that are combined with a key. It is not undone.
+    Scrambled,
+    /// A cipher, which is not undone.
+    Encrypted,
     /// Any other, which is not undone.
     Opaque,
 }
@@ -208,6 +247,12 @@ pub enum Codec {
 pub enum Keeps {
     /// The value that it is called on keeps the arguments.
     Arguments,
+    /// It keeps the items or fields of the arguments.
+    Contents,
+    /// It keeps the second argument under the first.
+    Entry,
+    /// It declares an option of the command line.
+    Option,
     /// The value that it is called on becomes the result.
     Result,
     /// The first argument is filled from the value that it is called on.
@@ -223,10 +268,18 @@ pub enum Returns {
     Same,
     /// Something that holds all their data.
     Whole,
+    /// The first, written as JSON or the like.
+    Serialised,
+    /// What the first was written from.
+    Parsed,
     /// A field, line or match of their data.
     Part,
+    /// The arguments, quoted so that a shell takes each as one word.
+    Quoted,
     /// The arguments, joined by `/`.
     Path,
+    /// The folder of the first.
+    Folder,
     /// The arguments, joined by spaces.
     Words,
     /// The arguments, joined by nothing.
@@ -241,6 +294,22 @@ pub enum Returns {
     Split,
     /// The member of the first that the second names, or else the third.
     Member,
+    /// Any item of the arguments.
+    Item,
+    /// The argument, or without one a new list.
+    List,
+    /// A new record with the fields of the arguments.
+    Collection,
+    /// A list of the keys of the first.
+    Keys,
+    /// A list of its values.
+    Values,
+    /// A list of pairs of both.
+    Entries,
+    /// A list of pairs of a number and an item.
+    Numbered,
+    /// A list of lists, with one item of each argument.
+    Zipped,
     /// The module that the first names.
     Module,
     /// A client, whose requests start from the address among them.
@@ -251,4 +320,10 @@ pub enum Returns {
     Callback,
     /// What the function that it is given passes to its own first argument.
     Promise,
+    /// The first, as a function that was given the others already.
+    Partial,
+    /// The program's own arguments.
+    Arguments,
+    /// The program's standard input.
+    Input,
 }

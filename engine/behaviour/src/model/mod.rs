@@ -36,6 +36,11 @@ pub struct Models {
     assigned: Index,
     commands: Index,
     variables: Index,
+    libraries: Index,
+    /// For `google.cloud`, that and `google`.
+    library_starts: FxHashSet<String>,
+    pub(crate) address_keys: FxHashSet<String>,
+    pub(crate) sign_in_keys: FxHashSet<String>,
     startup_files: Vec<Arc<Model>>,
     pub(crate) settings: Vec<Arc<Model>>,
     /// Library code without one of these words holds no fact.
@@ -52,11 +57,18 @@ impl FromIterator<Arc<Model>> for Models {
                 (&mut this.assigned, &model.set),
                 (&mut this.commands, &model.command),
                 (&mut this.variables, &model.variable),
+                (&mut this.libraries, &model.library),
             ] {
                 for name in names {
                     index.entry(name.clone()).or_default().push(model.clone());
                 }
             }
+            for name in model.library.iter().filter(|name| name.contains('.')) {
+                let ends = name.match_indices('.').map(|(at, _)| at).chain([name.len()]);
+                this.library_starts.extend(ends.map(|end| name[..end].to_owned()));
+            }
+            this.address_keys.extend(model.address_key.iter().cloned());
+            this.sign_in_keys.extend(model.sign_in_key.iter().cloned());
             this.telling_words.extend(model.telling_words().map(str::to_owned));
             if !model.unasked.is_empty() {
                 this.settings.push(model.clone());
@@ -74,15 +86,31 @@ impl Models {
         self.called.is_empty() && self.commands.is_empty() && self.read.is_empty()
     }
 
-    /// The models of a library's name, such as `os.path.join`.
-    pub(crate) fn of_library(&self, usage: Usage, language: Language, path: &str) -> Matching<'_> {
-        match path.rsplit_once('.') {
-            None => self.find(usage, language, GLOBAL, path),
-            Some((owner, name)) => {
-                let module = owner.split(['.', '/', '(']).next().unwrap_or_default();
-                self.find(usage, language, module, name)
-            }
-        }
+    /// The models of a library's name, such as `join` of `os.path`.
+    pub(crate) fn of_name(
+        &self,
+        usage: Usage,
+        language: Language,
+        owner: Option<&str>,
+        name: &str,
+    ) -> Matching<'_> {
+        let module =
+            owner.map_or(GLOBAL, |owner| owner.split(['.', '/']).next().unwrap_or_default());
+        self.find(usage, language, module, name)
+    }
+
+    /// What is said of the whole library that has this path. The longest name wins.
+    pub(crate) fn of_library(&self, language: Language, path: &str) -> Option<&Model> {
+        let mut ends =
+            [path.len()].into_iter().chain(path.rmatch_indices(['.', '/']).map(|(at, _)| at));
+        ends.find_map(|end| {
+            named(&self.libraries, &path[..end]).filter(|it| it.language.contains(&language)).last()
+        })
+    }
+
+    /// Whether some library's name is this path, or begins with it.
+    pub(crate) fn has_library_within(&self, path: &str) -> bool {
+        self.library_starts.contains(path)
     }
 
     /// The models of a member of any value.
@@ -129,11 +157,51 @@ fn named<'a>(index: &'a Index, name: &str) -> impl Iterator<Item = &'a Model> + 
 impl Model {
     /// Whether it can contact, run, install or start something.
     pub(crate) fn acts(&self) -> bool {
-        let lists = [&self.runs, &self.evaluates, &self.installs, &self.starts];
+        let lists = [&self.runs, &self.launches, &self.evaluates, &self.installs, &self.starts];
         lists.iter().any(|list| !list.is_empty())
             || self.contacts.is_some()
             || self.interprets.is_some()
             || self.wraps.is_some()
+    }
+
+    /// Whether it does more than give a value.
+    pub(crate) fn has_effects(&self) -> bool {
+        let lists =
+            [&self.environment, &self.prints, &self.redirects_input, &self.enters, &self.exports];
+        self.does_something()
+            || lists.iter().any(|list| !list.is_empty())
+            || !self.credentials.is_empty()
+            || self.feeds.is_some()
+            || self.calls.is_some()
+            || self.takes.is_some()
+            || self.receives.is_some()
+    }
+
+    /// Whether its arguments make a fact.
+    pub(crate) fn does_something(&self) -> bool {
+        self.acts()
+            || !self.reads.is_empty()
+            || !self.deserialises.is_empty()
+            || self.opens.is_some()
+            || self.decodes.is_some()
+            || [&self.writes, &self.copies, &self.unpacks].iter().any(|it| it.is_some())
+    }
+
+    pub(crate) fn is_of_any_value(&self) -> bool {
+        self.of.iter().any(|of| of == ANY)
+    }
+
+    /// Whether a method of this name is no request even where a client has it.
+    pub(crate) fn leaves_nothing_to_send(&self) -> bool {
+        self.returns.is_some_and(|it| !matches!(it, Returns::Member | Returns::Item))
+    }
+
+    /// Whether its result has methods that its library's models describe.
+    pub(crate) fn gives_its_own_object(&self) -> bool {
+        let makes_a_client = self.contacts.as_ref().is_some_and(|it| it.client_of.is_some());
+        let opens_an_archive =
+            self.opens.is_some() && !self.of.iter().any(|of| of == GLOBAL || of == ANY);
+        makes_a_client || opens_an_archive || self.signs || self.returns == Some(Returns::Client)
     }
 
     /// Code that this model acts on has one of these words.
@@ -146,7 +214,11 @@ impl Model {
             self.call.iter().filter(move |_| self.of.iter().any(|of| is_common_module(&of)));
         let words =
             modules.filter(move |module| !is_common_module(module)).chain(globals).chain(of_common);
-        words.filter(|_| self.acts()).filter_map(|word| word.split(['-', '.']).next())
+        let words = words.chain(&self.library).filter(|_| self.acts());
+        // The last word of `google.genai` tells more than the first.
+        words.filter_map(|word| {
+            word.trim_start_matches('@').split(['-', '/']).next()?.rsplit('.').next()
+        })
     }
 
     /// Every argument that the model names.
@@ -154,14 +226,17 @@ impl Model {
         let own = [
             &self.reads,
             &self.runs,
+            &self.launches,
             &self.input,
             &self.evaluates,
             &self.installs,
             &self.starts,
             &self.enters,
+            &self.environment,
             &self.from,
         ];
-        let transfers = [&self.writes, &self.feeds, &self.copies].into_iter().flatten();
+        let transfers =
+            [&self.writes, &self.feeds, &self.copies, &self.unpacks].into_iter().flatten();
         let transfers = transfers.flat_map(|transfer| [&transfer.from, &transfer.to]);
         let contacts = self.contacts.iter().flat_map(|contacts| {
             [&contacts.to, &contacts.uploads, &contacts.attaches, &contacts.saves, &contacts.serves]

@@ -3,10 +3,57 @@
 use std::sync::LazyLock;
 
 use regex_automata::meta::Regex;
+use smol_str::SmolStr;
 use soulsieve_text::span::{Rewriter, Span};
 
 use super::{Finder, Standing};
-use crate::Language;
+use crate::{Language, SourceFile};
+
+/// Languages that are not parsed, each with its extensions and interpreters.
+const LANGUAGES: [(&str, &[&str]); 22] = [
+    ("AppleScript", &["applescript", "scpt", "osascript"]),
+    ("AutoHotkey", &["ahk"]),
+    ("awk", &["awk", "gawk"]),
+    ("C", &["c"]),
+    ("C#", &["cs", "csx"]),
+    ("C++", &["cpp", "cc", "cxx"]),
+    ("Dart", &["dart"]),
+    ("Elixir", &["ex", "exs", "elixir"]),
+    ("Go", &["go"]),
+    ("Groovy", &["groovy", "gradle"]),
+    ("Java", &["java"]),
+    ("Julia", &["jl", "julia"]),
+    ("Kotlin", &["kt", "kts"]),
+    ("Lua", &["lua", "luajit"]),
+    ("Perl", &["pl", "pm", "perl"]),
+    ("PHP", &["php"]),
+    ("R", &["r", "rscript"]),
+    ("Ruby", &["rb", "ruby"]),
+    ("Rust", &["rs"]),
+    ("Swift", &["swift"]),
+    ("Tcl", &["tcl", "exp", "tclsh", "expect"]),
+    ("VBScript", &["vbs"]),
+];
+
+/// By an extension or an interpreter's name, in lower case.
+pub(crate) fn language_named(name: &str) -> Option<SmolStr> {
+    LANGUAGES
+        .iter()
+        .find(|(_, names)| names.contains(&name))
+        .map(|(language, _)| SmolStr::new_static(language))
+}
+
+/// The language of a program that is not parsed.
+pub(crate) fn foreign_language(source: &SourceFile<'_>) -> Option<SmolStr> {
+    let (_, extension) = super::name_and_extension(source.path);
+    let first_line = source.text.strip_prefix("#!").and_then(|rest| rest.lines().next());
+    let by_first_line =
+        || first_line.filter(|_| extension.is_empty())?.split(['/', ' ']).find_map(language_named);
+    let is_parsed = super::script_language(&extension, source.text).is_some();
+    language_named(&extension)
+        .or_else(by_first_line)
+        .filter(|_| !is_parsed && !source.text.is_empty())
+}
 
 /// A call that starts a program in some language, and a string soon after it. Group 1 is the string.
 static RUN_STRING: LazyLock<Regex> = LazyLock::new(|| {

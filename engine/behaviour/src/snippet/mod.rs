@@ -8,31 +8,11 @@ mod settings;
 
 use std::borrow::Cow;
 
+pub(crate) use foreign::{foreign_language, language_named};
 pub(crate) use settings::mark_their_scripts;
 use soulsieve_text::span::{OffsetMap, Rewritten, Span};
 
 use crate::{Gap, Language, Limit, Models, Site, SourceFile, SourceId};
-
-/// Languages that are not parsed. The shell commands in their strings are.
-const FOREIGN_EXTENSIONS: [&str; 17] = [
-    "rb",
-    "pl",
-    "php",
-    "lua",
-    "go",
-    "rs",
-    "java",
-    "kt",
-    "swift",
-    "c",
-    "cpp",
-    "cs",
-    "r",
-    "ex",
-    "vbs",
-    "applescript",
-    "groovy",
-];
 
 /// Some code in one language, and the way back to its file.
 #[derive(Debug)]
@@ -165,8 +145,8 @@ pub(crate) fn all_in<'a>(
         (_, "bat" | "cmd") => finder.batch_file(),
         _ if name == "makefile" || extension == "mk" => finder.makefile(),
         _ if name.starts_with("dockerfile") => finder.dockerfile(),
+        _ if foreign_language(source).is_some() => finder.commands_in_strings(),
         (_, "md" | "mdx" | "mdc" | "markdown" | "txt" | "") => finder.markdown(),
-        (_, other) if FOREIGN_EXTENSIONS.contains(&other) => finder.commands_in_strings(),
         _ => {}
     }
     gaps.extend(finder.limit.map(|limit| Gap { file, limit }));

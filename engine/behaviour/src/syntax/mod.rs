@@ -1,13 +1,12 @@
 //! One small form for all languages. Each has a thin front end that lowers its syntax tree to
 //! assignments, calls, commands and the building of strings, and drops the rest.
 
+mod form;
 mod javascript;
 mod powershell;
 mod python;
 mod shell;
 mod tree;
-
-use std::rc::Rc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,6 +14,9 @@ use smol_str::SmolStr;
 use soulsieve_base::limits;
 use soulsieve_text::span::Span;
 
+pub(crate) use self::form::{
+    Binding, Call, Direction, Each, Expr, Function, Loop, Member, Redirect,
+};
 use crate::Limit;
 
 /// Stands for a part of a text that is not constant. It is a letter, so every parser takes it as a
@@ -22,7 +24,9 @@ use crate::Limit;
 pub(crate) const HOLE: char = '\u{1427}';
 pub(crate) const HOLE_TEXT: &str = "\u{1427}";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
     Python,
@@ -69,111 +73,6 @@ impl Language {
     }
 }
 
-#[derive(Debug)]
-pub(crate) enum Expr {
-    Unknown,
-    /// A string, or a number.
-    Text(SmolStr),
-    /// A variable, or else something of a library.
-    Name(SmolStr, Span),
-    /// A shell's variable, or else one of the environment.
-    Variable(SmolStr, Span),
-    Import(SmolStr),
-    /// Texts in a row.
-    Join(Vec<Expr>),
-    /// Any one of these.
-    Either(Vec<Expr>),
-    /// Something made from these, in a way that is not followed.
-    Derived(Vec<Expr>),
-    /// These in order, with no value.
-    Block(Vec<Expr>),
-    /// It may or may not run.
-    Branch(Box<Expr>),
-    List(Vec<Expr>),
-    /// Keys and values.
-    Record(Vec<(Expr, Expr)>),
-    /// In a list or a call, the items one by one. In a record, the fields.
-    Spread(Box<Expr>),
-    /// Any item of it.
-    Element(Box<Expr>),
-    Member(Box<Member>),
-    Call(Box<Call>),
-    Assign(Box<Assign>),
-    /// Makes the members of a module or a base class visible as the scope's own.
-    Include(Box<Expr>),
-    Function(Rc<Function>),
-    Class(Rc<Function>),
-    Return(Box<Expr>),
-    /// A program and its arguments. Its value is its output.
-    Command(Vec<Expr>, Span),
-    /// Each part's value is the next one's input.
-    Pipeline(Vec<Expr>),
-    Redirected(Box<Expr>, Vec<Redirect>),
-    /// It runs in the background.
-    Detached(Box<Expr>),
-}
-
-#[derive(Debug)]
-pub(crate) struct Member {
-    pub(crate) of: Expr,
-    pub(crate) key: Expr,
-    pub(crate) span: Span,
-}
-
-#[derive(Debug)]
-pub(crate) struct Call {
-    pub(crate) callee: Expr,
-    /// Each with its keyword, if it has one.
-    pub(crate) arguments: Vec<(Option<SmolStr>, Expr)>,
-    pub(crate) span: Span,
-}
-
-#[derive(Debug)]
-pub(crate) struct Assign {
-    /// A name, a member, or a list or record of further targets.
-    pub(crate) target: Expr,
-    pub(crate) value: Expr,
-    pub(crate) binding: Binding,
-    pub(crate) span: Span,
-}
-
-/// Which variable of a name is assigned to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Binding {
-    /// The present function's.
-    Local,
-    /// The nearest that exists, or else the file's.
-    Nearest,
-}
-
-/// A function's or a class's code.
-#[derive(Debug, Default)]
-pub(crate) struct Function {
-    pub(crate) name: SmolStr,
-    /// What a method calls its object.
-    pub(crate) receiver: Option<SmolStr>,
-    /// Each target with its default. A spread target takes the remaining arguments.
-    pub(crate) parameters: Vec<(Expr, Option<Expr>)>,
-    pub(crate) body: Vec<Expr>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Redirect {
-    pub(crate) direction: Direction,
-    pub(crate) target: Expr,
-    pub(crate) span: Span,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Direction {
-    FromFile,
-    /// The target is the input itself.
-    FromText,
-    ToFile,
-    /// Opens the target as input and output, for this command or for later ones.
-    Both,
-}
-
 /// Some code in the small form.
 #[derive(Debug)]
 pub(crate) struct Program {
@@ -201,50 +100,7 @@ impl Program {
     pub(crate) fn refused(limit: Limit) -> Self {
         // Giving up takes as long as a large parse, so a package can have it happen only a few times.
         let nodes = if limit == Limit::Parsing { limits::SYNTAX_NODES / 4 } else { 0 };
-        Self { body: Expr::Unknown, faults: Vec::new(), limit: Some(limit), nodes }
-    }
-}
-
-impl Expr {
-    fn text(text: impl AsRef<str>) -> Self {
-        Self::Text(SmolStr::new(text))
-    }
-
-    fn member(of: Self, key: Self, span: Span) -> Self {
-        Self::Member(Box::new(Member { of, key, span }))
-    }
-
-    fn call(callee: Self, arguments: Vec<Self>, span: Span) -> Self {
-        let arguments = arguments.into_iter().map(|argument| (None, argument)).collect();
-        Self::Call(Box::new(Call { callee, arguments, span }))
-    }
-
-    fn method(of: Self, name: &str, arguments: Vec<Self>, span: Span) -> Self {
-        Self::call(Self::member(of, Self::text(name), span.clone()), arguments, span)
-    }
-
-    fn assign(target: Self, value: Self, binding: Binding, span: Span) -> Self {
-        Self::Assign(Box::new(Assign { target, value, binding, span }))
-    }
-
-    fn branch(self) -> Self {
-        Self::Branch(Box::new(self))
-    }
-
-    /// `for target in items`, before the loop's body.
-    fn each(target: Self, items: Self, span: Span) -> Self {
-        Self::assign(target, Self::Element(Box::new(items)), Binding::Local, span)
-    }
-
-    /// `left + right`, kept flat so that a long chain does not nest.
-    fn joined(left: Self, right: Self) -> Self {
-        match left {
-            Self::Join(mut parts) => {
-                parts.push(right);
-                Self::Join(parts)
-            }
-            left => Self::Join(vec![left, right]),
-        }
+        Self { body: Expr::Nothing, faults: Vec::new(), limit: Some(limit), nodes }
     }
 }
 
@@ -264,7 +120,7 @@ trait Lowering: Sized {
     fn nested(&mut self, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
         if self.depth().now >= limits::CODE_NESTING {
             self.depth().was_exceeded = true;
-            return Expr::Unknown;
+            return Expr::Nothing;
         }
         self.depth().nodes += 1;
         self.depth().now += 1;
@@ -303,3 +159,7 @@ pub(crate) fn command_variable(name: &str) -> SmolStr {
 
 /// The shell variable that stands for standard input. No script can spell it.
 pub(crate) const INPUT: &str = "<input>";
+/// The shell variable that holds the arguments.
+pub(crate) const ARGUMENTS: &str = "@";
+/// The method that `a ^ b` is lowered to. No script can spell it.
+const XOR: &str = "<xor>";

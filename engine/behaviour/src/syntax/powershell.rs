@@ -89,6 +89,8 @@ impl Lowerer<'_> {
             }
             ("cast_expression", &[_, value]) => self.lower(value),
             ("array_literal_expression", _) => Expr::List(self.all(node)),
+            ("hash_literal_expression", []) => Expr::Record(Vec::new()),
+            ("array_expression", []) => Expr::List(Vec::new()),
             ("hash_literal_body", entries) => {
                 Expr::Record(entries.iter().filter_map(|&one| self.entry(one)).collect())
             }
@@ -103,17 +105,22 @@ impl Lowerer<'_> {
             }
             ("function_statement", &[name, ..]) => {
                 let (parameters, body) = self.function_parts(node);
-                define_command(self.text(name), parameters, body, name)
+                define_command(self.text(name), parameters, body, name.byte_range())
             }
             ("script_parameter", _) => match self.parameter(node) {
                 (target, Some(default)) => {
                     Expr::Block(vec![Expr::assign(target, default, Binding::Local, at)])
                 }
-                _ => Expr::Unknown,
+                _ => Expr::Nothing,
             },
-            ("foreach_statement", &[.., target, items, body]) => {
-                let each = Expr::each(self.lower(target), self.lower(items), target.byte_range());
-                Expr::Either(vec![Expr::Block(vec![each]), self.lower(body)])
+            ("foreach_statement", &[.., target, items, body]) => Expr::each(
+                self.lower(target),
+                self.lower(items),
+                target.byte_range(),
+                self.lower(body),
+            ),
+            ("while_statement" | "do_statement" | "for_statement", _) => {
+                Expr::repeated(Expr::Either(self.all(node)))
             }
             ("statement_block", _) => Expr::Either(self.all(node)).branch(),
             _ => Expr::Either(self.all(node)),
@@ -203,7 +210,7 @@ impl Lowerer<'_> {
         let mut lower_the = |kind: &str| {
             children.iter().find(|child| child.kind() == kind).map(|&child| self.lower(child))
         };
-        (lower_the("variable").unwrap_or(Expr::Unknown), lower_the("script_parameter_default"))
+        (lower_the("variable").unwrap_or(Expr::Nothing), lower_the("script_parameter_default"))
     }
 
     fn command(&mut self, node: Node<'_>) -> Expr {
@@ -259,7 +266,7 @@ impl Lowerer<'_> {
         let Some((&[name, ref attached @ ..], others)) =
             words.split_first().map(|(first, others)| (*first, others))
         else {
-            return Expr::Unknown;
+            return Expr::Nothing;
         };
         let mut arguments = Vec::new();
         for &node in attached.iter().chain(others.iter().copied().flatten()) {

@@ -1,4 +1,4 @@
-//! What the front ends that use tree-sitter share.
+//! Runs tree-sitter within a limit, and reads its trees.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
@@ -70,16 +70,6 @@ pub(super) fn parts(node: Node<'_>) -> SmallVec<[Node<'_>; 4]> {
     }
 }
 
-/// Every child, with the keywords and marks.
-pub(super) fn tokens(node: Node<'_>) -> Vec<Node<'_>> {
-    node.children(&mut node.walk()).collect()
-}
-
 pub(super) fn text_of<'a>(code: &'a str, node: Node<'_>) -> &'a str {
     soulsieve_text::span::slice(code, node.byte_range())
-}
-
-/// The text with its backslash escapes read, as JavaScript and `$'…'` have them.
-pub(super) fn unescaped(text: &str) -> String {
-    soulsieve_text::unescape(text).map_or_else(|| text.to_owned(), |decoded| decoded.text)
 }

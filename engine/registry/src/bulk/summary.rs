@@ -15,6 +15,7 @@ pub struct Summary {
     grades: HashMap<Grade, usize>,
     statuses: HashMap<Status, usize>,
     incomplete: usize,
+    with_unknown_code: usize,
     rules: BTreeMap<String, usize>,
     worst: Vec<Standing>,
 }
@@ -36,6 +37,7 @@ pub struct Standing {
     /// The first thing that could not be checked.
     pub unchecked: Option<soulsieve_base::Incomplete>,
     grade: Grade,
+    has_unknown_code: bool,
 }
 
 impl From<&Report> for Standing {
@@ -50,6 +52,7 @@ impl From<&Report> for Standing {
             codes: codes.filter(|code| seen.insert(*code)).cloned().collect(),
             unchecked: report.incomplete.first().cloned(),
             grade: report.grade,
+            has_unknown_code: report.behaviour.unknown_in_scripts() > 0,
         }
     }
 }
@@ -57,6 +60,7 @@ impl From<&Report> for Standing {
 impl Summary {
     /// Counts a package.
     pub fn add(&mut self, standing: Standing) {
+        self.with_unknown_code += usize::from(standing.has_unknown_code);
         *self.threats.entry(standing.threat).or_default() += 1;
         *self.grades.entry(standing.grade).or_default() += 1;
         *self.statuses.entry(standing.status).or_default() += 1;
@@ -93,6 +97,11 @@ impl Summary {
     /// How many packages have this status.
     pub fn with_status(&self, status: Status) -> usize {
         self.statuses.get(&status).copied().unwrap_or(0)
+    }
+
+    /// How many packages have scripts with something that was not understood.
+    pub fn with_unknown_code(&self) -> usize {
+        self.with_unknown_code
     }
 
     /// How many packages were not checked in full, failed ones included.

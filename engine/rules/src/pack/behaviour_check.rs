@@ -159,7 +159,12 @@ impl BehaviourCheck {
         self.facts.iter().map(|check| check.unmet(fact, &self.knowledge)).collect()
     }
 
-    /// The same for each `flow`.
+    /// Whether the fact meets the `from` of some `flow`.
+    pub fn may_begin_with(&self, fact: &Fact) -> bool {
+        self.flows.iter().any(|check| matches!(check.from.unmet(fact, &self.knowledge), Ok(None)))
+    }
+
+    /// For each `flow`, the first of its keys that this one does not meet.
     pub fn try_flow(&self, flow: &Flow, analysis: &Analysis) -> Result<Vec<Option<Unmet>>, GaveUp> {
         self.flows.iter().map(|check| check.unmet(flow, analysis, &self.knowledge)).collect()
     }

@@ -303,6 +303,11 @@ impl Pack {
         lists
     }
 
+    #[doc(hidden)]
+    pub fn models(&self) -> impl Iterator<Item = &soulsieve_behaviour::model::Model> {
+        self.sections.iter().flat_map(|(_, section)| &section.models).map(|model| &**model)
+    }
+
     /// The models and owners in each file that has any, as text.
     #[doc(hidden)]
     pub fn models_as_text(&self) -> impl Iterator<Item = (&str, String)> {

@@ -41,6 +41,9 @@ pub(super) fn register(engine: &mut Engine) {
 
     engine
         .register_type_with_name::<HitHandle>("Hit")
+        .register_get("offset", |it: &mut HitHandle| {
+            it.hit.span.as_ref().map_or(0, |span| span.start as i64)
+        })
         .register_get("fence", |it: &mut HitHandle| {
             or_unit(it.hit.passage.as_ref().and_then(|passage| passage.setting().fence.as_deref()))
         })

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use soulsieve_base::{Step, limits};
-use soulsieve_behaviour::{Fact, FactKind, Flow, Hop, HopKind, Site, SourceId, Trait};
+use soulsieve_behaviour::{Fact, FactKind, Flow, Foreign, Hop, HopKind, Site, SourceId, Trait};
 use soulsieve_rules::hit::file_of;
 use soulsieve_text::{Lines, escape};
 
@@ -31,7 +31,7 @@ impl<'a> Narrator<'a> {
             cut_short.extend(is_cut.then(|| name.to_owned()));
             deeds
         };
-        Behaviour {
+        let mut behaviour = Behaviour {
             hosts: list("hosts", &[FactKind::Contacts]),
             reads: list("reads", &[FactKind::Reads]),
             writes: list("writes", &[FactKind::Writes]),
@@ -39,9 +39,62 @@ impl<'a> Narrator<'a> {
             commands: list("commands", &[FactKind::Runs, FactKind::Evaluates]),
             installs: list("installs", &[FactKind::Installs]),
             startup: list("startup", &[FactKind::Starts]),
+            unknown: self.unknown(),
             cut_short,
             not_followed: self.scan.scanner.rules.models.is_empty(),
+        };
+        if behaviour.unknown.len() > limits::BEHAVIOUR_ENTRIES {
+            behaviour.unknown.truncate(limits::BEHAVIOUR_ENTRIES);
+            behaviour.cut_short.push("unknown".to_owned());
         }
+        behaviour
+    }
+
+    /// One more than a report holds, if there are so many.
+    fn unknown(&mut self) -> Vec<Deed> {
+        let analysis = &self.scan.scene.analysis;
+        let mut all: Vec<(bool, Site, &str, &str)> = Vec::new();
+        for fact in &analysis.facts {
+            let (kind, value) = match fact.kind {
+                FactKind::Escapes if fact.traits.has(Trait::Imported) => ("library", &*fact.value),
+                FactKind::Contacts if fact.address.is_none() => ("host", UNKNOWN),
+                FactKind::Runs | FactKind::Evaluates
+                    if fact.value.split(' ').next() == Some(UNKNOWN) =>
+                {
+                    ("command", UNKNOWN)
+                }
+                _ => continue,
+            };
+            all.push((fact.traits.has(Trait::Documented), fact.site.clone(), kind, value));
+        }
+        for Foreign { language, site, traits } in &analysis.foreign {
+            all.push((traits.has(Trait::Documented), site.clone(), "language", language));
+        }
+        for code in &analysis.coverage {
+            let path = &self.scan.scene.subject.file(file_of(code.file)).path;
+            let fault =
+                code.unparsed.first().map(|span| Site { file: code.file, span: span.clone() });
+            all.extend(fault.map(|site| (false, site, "syntax", path.as_str())));
+        }
+        if let Some(file) = analysis.entangled {
+            all.push((
+                false,
+                Site { file, span: 0..0 },
+                "entangled",
+                &self.scan.scene.subject.file(file_of(file)).path,
+            ));
+        }
+        all.sort_by_key(|(is_documented, site, ..)| (*is_documented, site.file, site.span.start));
+        let mut seen = HashSet::new();
+        all.retain(|(_, _, kind, value)| seen.insert((*kind, *value)));
+        let deed = |(documented, site, kind, value): (bool, Site, &str, &str)| Deed {
+            value: self.scan.safe_message(value),
+            kind: Some(kind.to_owned()),
+            file: self.scan.shown_path(file_of(site.file)),
+            line: self.lines_of(site.file).position(site.span.start).line,
+            documented,
+        };
+        all.into_iter().take(limits::BEHAVIOUR_ENTRIES + 1).map(deed).collect()
     }
 
     /// Also says whether there were more.
@@ -52,13 +105,8 @@ impl<'a> Narrator<'a> {
         facts.sort_by_key(|fact| {
             (fact.traits.has(Trait::Documented), fact.site.file, fact.site.span.start)
         });
-        // A function is also followed with unknown arguments, which adds nothing to a known value.
-        let known: HashSet<&Site> =
-            facts.iter().filter(|fact| gist(fact) != UNKNOWN).map(|fact| &fact.site).collect();
         let mut seen = HashSet::new();
-        facts.retain(|fact| {
-            (gist(fact) != UNKNOWN || !known.contains(&fact.site)) && seen.insert(gist(fact))
-        });
+        facts.retain(|fact| seen.insert(gist(fact)));
         let deeds =
             facts.iter().take(limits::BEHAVIOUR_ENTRIES).map(|fact| self.deed(fact)).collect();
         (deeds, facts.len() > limits::BEHAVIOUR_ENTRIES)
@@ -136,6 +184,7 @@ fn as_source(fact: &Fact) -> String {
         FactKind::Environment if fact.value == "*" => "takes the whole environment".to_owned(),
         FactKind::Environment => format!("takes {} from the environment", fact.value),
         FactKind::Contacts => format!("receives from {}", fact.value),
+        FactKind::Receives => format!("takes input from a {}", fact.value.trim_matches(['<', '>'])),
         kind => format!("{} {}", kind.name(), fact.value),
     }
 }
@@ -154,6 +203,15 @@ fn as_sink(fact: &Fact) -> String {
         FactKind::Contacts => format!("sends it to {}", fact.value),
         FactKind::Writes => format!("writes it to {}", fact.value),
         FactKind::Evaluates => "runs it as code".to_owned(),
+        FactKind::Escapes if fact.value == UNKNOWN => {
+            "hands it to a function that could not be told".to_owned()
+        }
+        FactKind::Escapes => format!("hands it to {}, of which nothing is known", fact.value),
+        FactKind::Splices => format!(
+            "puts it into the code `{}`",
+            fact.value.lines().find(|line| line.contains(UNKNOWN)).unwrap_or_default().trim()
+        ),
+        FactKind::Deserialises => "loads it with a loader that can run code".to_owned(),
         FactKind::Starts => format!("sets it to start by itself: {}", fact.value),
         kind => format!("{} it: {}", kind.name(), fact.value),
     }

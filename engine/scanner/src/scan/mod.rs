@@ -44,7 +44,7 @@ use quota::Quota;
 pub use secrets::Secrets;
 use shown::{Gap, Matched};
 use soulsieve_base::progress::{self, Task};
-use soulsieve_behaviour::{Analysis, SourceFile};
+use soulsieve_behaviour::{Analysis, Models, SourceFile, SourceId};
 use soulsieve_matcher::{Prefilter, RuleId};
 use soulsieve_package::{Package, Subject};
 use soulsieve_rules::hit::{Hit, Scene, source_of};
@@ -275,13 +275,21 @@ type RuleHit = (RuleId, Hit);
 
 impl<'a> Scan<'a> {
     fn new(scanner: &'a Scanner, trimmed: &Trimmed<'_>) -> Self {
+        Self::analysed_by(Analysis::of, scanner, trimmed)
+    }
+
+    fn analysed_by(
+        analyse: fn(&IndexVec<SourceId, SourceFile<'_>>, &Models) -> Analysis,
+        scanner: &'a Scanner,
+        trimmed: &Trimmed<'_>,
+    ) -> Self {
         let files = trimmed.package.files.iter();
         let sources = files.map(|file| SourceFile { path: &file.path, text: file.raw() });
         let mut sources: IndexVec<_, _> = sources.collect();
         for &file in &trimmed.code {
             sources[source_of(file)].text = "";
         }
-        let analyse = || Analysis::of(&sources, &scanner.rules.models);
+        let analyse = || analyse(&sources, &scanner.rules.models);
         let (analysis, ahead) = scanner.analyse_and_search_ahead(trimmed, analyse);
         progress::begin(Task::Package);
         Self { ahead, ..Self::with_analysis(scanner, trimmed, analysis) }

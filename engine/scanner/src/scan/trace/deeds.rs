@@ -1,6 +1,6 @@
 //! The facts and flows of a package, each with the key of the rule that it does not meet.
 
-use soulsieve_behaviour::{Fact, Flow, Trait};
+use soulsieve_behaviour::{Fact, Flow, Stop, StopKind, Trait};
 use soulsieve_matcher::RuleId;
 use soulsieve_rules::hit::file_of;
 use soulsieve_rules::pack::Unmet;
@@ -28,6 +28,41 @@ impl Scan<'_> {
             closest_first("fact", facts.collect(), |fact| self.fact_in_words(fact)),
             closest_first("flow", flows.collect(), |flow| self.flow_in_words(flow)),
         )
+    }
+
+    /// For each fact that a `flow` could begin with, the calls that its data does not come out of.
+    pub(super) fn trace_stops(&self, rule: RuleId) -> Vec<Step> {
+        let analysis = &self.scene.analysis;
+        let is_a_source =
+            |fact: &Fact| self.rules[rule].behaviour.iter().any(|check| check.may_begin_with(fact));
+        let mut steps = Vec::new();
+        for (id, fact) in
+            analysis.facts.iter_enumerated().filter(|(_, fact)| is_a_source(fact)).take(SHOWN)
+        {
+            let mut notes = Vec::new();
+            for Stop { kind, name, site, .. } in
+                analysis.stops.iter().filter(|stop| stop.from == id).take(SHOWN)
+            {
+                let why = match kind {
+                    StopKind::Ends => {
+                        "its model says that its result holds nothing of what it is given"
+                    }
+                    StopKind::Used => {
+                        "it has no model, and is taken to use a single key and not to hand it back"
+                    }
+                };
+                let place = self.place(file_of(site.file), Some(site.span.start));
+                notes.push(format!("stops at `{}` ({place}): {why}", self.safe_message(name)));
+            }
+            notes.dedup();
+            if notes.is_empty() && analysis.flows.iter().all(|flow| flow.from != id) {
+                notes.push("is handed to nothing that sends, writes or runs it".to_owned());
+            }
+            steps.extend(
+                notes.into_iter().map(|note| Step::new(self.fact_in_words(fact), None, note)),
+            );
+        }
+        steps
     }
 
     fn fact_in_words(&self, fact: &Fact) -> String {

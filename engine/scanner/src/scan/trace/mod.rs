@@ -7,6 +7,7 @@ mod patterns;
 
 use serde::Serialize;
 use soulsieve_base::Severity;
+use soulsieve_behaviour::Analysis;
 use soulsieve_matcher::RuleId;
 use soulsieve_package::{FileId, Package};
 use soulsieve_rules::hit::{Hit, Verdict};
@@ -29,6 +30,8 @@ pub struct Trace {
     pub fields: Vec<Step>,
     pub facts: Vec<Step>,
     pub flows: Vec<Step>,
+    /// Where data that the rule is about is not followed further.
+    pub stops: Vec<Step>,
     pub hits: Vec<TracedHit>,
     /// How many more hits there are.
     pub more_hits: usize,
@@ -89,7 +92,7 @@ impl Scanner {
     pub fn trace(&self, id: &str, package: &Package) -> Option<Trace> {
         let id = self.rule(id)?.id;
         let rule = self.rules.rules.position(|rule| rule.definition.id == id)?;
-        Some(Scan::new(self, &self.rehearse(package)).trace(rule))
+        Some(Scan::analysed_by(Analysis::with_stops, self, &self.rehearse(package)).trace(rule))
     }
 }
 
@@ -117,6 +120,7 @@ impl Scan<'_> {
         self.confirm_secrets(&judged);
 
         (trace.facts, trace.flows) = self.trace_deeds(rule);
+        trace.stops = self.trace_stops(rule);
         trace.files = self.trace_patterns(rule, &judged);
         trace.fields = self.trace_fields(rule);
         trace.more_hits = candidates.len().saturating_sub(HITS_SHOWN);

@@ -1,0 +1,96 @@
+//! A sorted set that is cheap to copy. Nearly all hold one item or none.
+
+use std::rc::Rc;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(super) enum Set<T> {
+    #[default]
+    Empty,
+    One(T),
+    Many(Rc<Vec<T>>),
+}
+
+impl<T> std::ops::Deref for Set<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Empty => &[],
+            Self::One(item) => std::slice::from_ref(item),
+            Self::Many(items) => items,
+        }
+    }
+}
+
+impl<T: Ord + Clone> Set<T> {
+    /// Returns whether it is new.
+    pub(super) fn insert(&mut self, item: T) -> bool {
+        let Err(at) = self.binary_search(&item) else { return false };
+        match self {
+            Self::Empty => *self = Self::One(item),
+            Self::One(only) => {
+                let mut both = Vec::with_capacity(4);
+                both.push(only.clone());
+                both.insert(at, item);
+                *self = Self::Many(Rc::new(both));
+            }
+            Self::Many(items) => Rc::make_mut(items).insert(at, item),
+        }
+        true
+    }
+
+    /// Returns whether anything is new. Of two equal items, the earlier is kept.
+    pub(super) fn add(&mut self, other: &Self) -> bool {
+        match (&*self, other) {
+            (_, Self::Empty) => return false,
+            (_, Self::One(item)) => return self.insert(item.clone()),
+            (Self::Empty, _) => *self = other.clone(),
+            _ if self.covers(other) => return false,
+            _ => *self = self.iter().chain(other.iter()).cloned().collect(),
+        }
+        true
+    }
+
+    /// Returns whether it was there.
+    pub(super) fn remove(&mut self, item: &T) -> bool {
+        let Ok(at) = self.binary_search(item) else { return false };
+        match self {
+            Self::Many(items) if items.len() > 2 => _ = Rc::make_mut(items).remove(at),
+            Self::Many(both) => *self = Self::One(both[1 - at].clone()),
+            _ => *self = Self::Empty,
+        }
+        true
+    }
+
+    pub(super) fn covers(&self, other: &Self) -> bool {
+        std::ptr::eq(&**self, &**other) || other.iter().all(|item| self.binary_search(item).is_ok())
+    }
+}
+
+impl<T: Ord> FromIterator<T> for Set<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut items = items.into_iter();
+        let Some(first) = items.next() else { return Self::Empty };
+        let Some(second) = items.next() else { return Self::One(first) };
+        let mut all = vec![first, second];
+        all.extend(items);
+        all.sort();
+        all.dedup();
+        if all.len() == 1 { Self::One(all.remove(0)) } else { Self::Many(Rc::new(all)) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn adding_tells_whether_the_set_grew_and_leaves_copies_alone() {
+        let mut set: Set<u8> = [3, 1, 3].into_iter().collect();
+        let copy = set.clone();
+        assert!(!set.add(&copy));
+        assert!(set.insert(2));
+        assert!(set.add(&[2, 4].into_iter().collect()));
+        assert_eq!((&*set, &*copy), (&[1, 2, 3, 4][..], &[1, 3][..]));
+    }
+}

@@ -51,6 +51,8 @@ pub const SNIPPETS: usize = 200_000;
 pub const SYNTAX_NODES: usize = 5_000_000;
 /// The deepest nesting of expressions, and of calls, that is followed.
 pub const CODE_NESTING: usize = 500;
+/// The same for a shell's commands.
+pub const SHELL_NESTING: usize = 100;
 /// How many times over text that is run as code may run further text.
 pub const EVALUATION_DEPTH: usize = 8;
 /// The most steps that following one package's code may take. A million take about 0.1 s.

@@ -72,6 +72,11 @@ pub enum Limit {
     )]
     Nesting,
     #[error(
+        "its commands are nested more than {} deep, and were not analysed in full",
+        limits::SHELL_NESTING
+    )]
+    ShellNesting,
+    #[error(
         "its code runs text as code more than {} levels deep, and was not analysed in full",
         limits::EVALUATION_DEPTH
     )]

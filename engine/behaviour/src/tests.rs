@@ -172,14 +172,15 @@ fn a_stop_names_the_call_that_ends_a_flow() {
 
 #[test]
 fn code_that_is_nested_without_end_is_a_gap() {
-    for (path, unit) in [
-        ("a.ts", "a<(b<"),
-        ("a.js", "["),
-        ("a.js", "!"),
-        ("a.py", "("),
-        ("a.sh", "$("),
-        ("a.sh", "{ "),
+    for (path, opening, closing) in [
+        ("a.ts", "a<(b<", ""),
+        ("a.js", "[", ""),
+        ("a.js", "!", ""),
+        ("a.py", "(", ""),
+        ("a.sh", "echo $(", ")"),
+        ("a.sh", "{ ", ""),
     ] {
-        assert_ne!(analyse(path, &unit.repeat(200_000)).gaps, [], "{unit}");
+        let code = opening.repeat(200_000) + &closing.repeat(200_000);
+        assert_ne!(analyse(path, &code).gaps, [], "{opening}");
     }
 }

@@ -151,7 +151,7 @@ impl Interpreter<'_> {
             || key.marks.intersects(Marks::OPEN)
             || key.constants().count() < key.shapes.len().max(1);
         if is_computed {
-            let value = if self.detail.is_coarse { self.outline(value) } else { value.clone() };
+            let value = if self.detail.is_coarse() { self.outline(value) } else { value.clone() };
             let value = value.with_labels(&key.labels);
             self.store(object, Slot::Rest, &value);
         }

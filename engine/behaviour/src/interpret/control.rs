@@ -14,7 +14,10 @@ impl Interpreter<'_> {
         let mut value = Value::default();
         let mut changes = Changes::new();
         let mut going_on = 0;
+        let caught = self.frame.caught.clone();
         for arm in arms {
+            // One handler may have a `try` of its own, which the next knows nothing of.
+            self.frame.caught = caught.clone();
             let fork = self.frame.variables.fork();
             value.add(&self.eval(arm));
             if arm.never_ends() {
@@ -34,9 +37,12 @@ impl Interpreter<'_> {
     /// The body of a `try`.
     pub(super) fn attempt(&mut self, body: &Expr) -> Value {
         let attempt = self.frame.variables.begin_attempt();
+        let earlier = std::mem::take(&mut self.frame.outcome.thrown);
         self.frame.tries += 1;
         let value = self.eval(body);
         self.frame.tries -= 1;
+        self.frame.caught = self.frame.outcome.thrown.clone();
+        self.frame.outcome.thrown.add(&earlier);
         self.frame.variables.interrupt(attempt);
         value
     }
@@ -82,25 +88,10 @@ impl Interpreter<'_> {
     pub(super) fn rounds_at(&mut self, place: Place, over: &Value) -> Vec<Value> {
         let items = self.rounds_over(over);
         let has_grown = items.len() > 1 && items.len() > self.heap.first_count(place, items.len());
-        let is_joined = has_grown
-            || items.len() > FEW_ROUNDS && !items.iter().any(|item| self.is_worth_a_round(item, 2));
+        let is_character = |text: &str| text.parse::<u8>().is_ok_and(|number| number >= b' ');
+        let is_worth_rounds = || items[0].texts().any(is_character) || self.holds_telling(&items);
+        let is_joined = has_grown || items.len() > FEW_ROUNDS && !is_worth_rounds();
         if is_joined { vec![Value::either(&items)] } else { items }
-    }
-
-    /// Rows of a report are not, but addresses, paths, variables, commands and characters' numbers are.
-    fn is_worth_a_round(&self, item: &Value, depth: usize) -> bool {
-        item.has(|shape| match *shape {
-            Shape::Text(ref text) => {
-                let is_a_variable = text.contains('_') && !text.contains(char::is_lowercase);
-                is_a_variable
-                    || self.is_telling(text)
-                    || depth == 2 && text.parse::<u8>().is_ok_and(|number| number >= b' ')
-            }
-            Shape::Object(object) if depth > 0 => {
-                self.heap.contents(object).any(|held| self.is_worth_a_round(held, depth - 1))
-            }
-            _ => shape.is_a_handle(),
-        })
     }
 
     /// What a loop's variable is in each round. Keeping the items apart keeps each provider with its key.

@@ -3,12 +3,12 @@
 use super::Interpreter;
 use super::heap::{Kind, Place, Slot};
 use super::value::{Shape, Value};
+use super::widening::MOST_LABELS;
 use crate::Language;
 use crate::syntax::{Expr, HOLE, with_room_on_the_stack};
 
 /// So many levels of expressions fit into the room that is asked for on the stack.
 const LEVELS_PER_CHECK: usize = 4;
-const MOST_LABELS: usize = 32;
 
 impl Interpreter<'_> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Value {
@@ -33,10 +33,9 @@ impl Interpreter<'_> {
         };
         self.steps += value.weight() as u64 / 2;
         value = self.thinned(value);
-        // Only a value that mixes nearly everything has so many.
         if value.labels.len() > MOST_LABELS {
             let place = self.heap.below(self.frame.place.at(expr), usize::MAX);
-            value.labels = self.pooled(&value.labels, place);
+            value.labels = self.gathered(&value.labels, place);
         }
         value
     }
@@ -129,7 +128,7 @@ impl Interpreter<'_> {
                 self.frame.outcome.thrown.add(&value);
                 Value::default()
             }
-            Expr::Caught => self.frame.outcome.thrown.clone().or(&Value::unknown()),
+            Expr::Caught => self.frame.caught.clone().or(&Value::unknown()),
             Expr::Command(words, span) => {
                 let words = self.eval_words(words);
                 self.command(&words, &self.site(span), place)

@@ -40,6 +40,8 @@ pub(super) struct Frame {
     pub(super) scope: Option<ObjectId>,
     pub(super) variables: Variables,
     pub(super) outcome: Outcome,
+    /// What the body of the latest `try` has thrown.
+    pub(super) caught: Value,
     /// A shell's standard input.
     pub(super) input: Value,
     pub(super) is_detached: bool,
@@ -61,6 +63,7 @@ impl Frame {
             scope: None,
             variables: Variables::default(),
             outcome: Outcome::default(),
+            caught: Value::default(),
             input: Value::default(),
             is_detached: false,
             may_have_left: false,

@@ -53,7 +53,7 @@ impl Interpreter<'_> {
             self.graph.connect(&passed, Target::Node(node));
         }
         let state = &self.summaries.all[summary];
-        let is_general = self.summaries.closures[closure].general == Some(summary);
+        let is_general = state.is_general;
         // A general summary waits for its next turn, so that a thousand calls do not have it run a thousand times.
         let waits = is_general && !state.callers.is_empty();
         if state.is_stale && !state.is_running && !waits && self.calls_deep < MOST_CALLS_DEEP {
@@ -124,7 +124,7 @@ impl Interpreter<'_> {
 
     fn summary_for(&mut self, closure: ClosureId, arguments: &[Value], place: Place) -> SummaryId {
         let as_input = |argument: &Value| {
-            let mut input = self.heap.settled(argument).without_labels();
+            let mut input = argument.without_labels();
             input.marks.set(Marks::LABELLED, !argument.labels.is_empty());
             input
         };
@@ -132,26 +132,37 @@ impl Interpreter<'_> {
         self.spend(4 + inputs.iter().map(Value::weight).sum::<usize>());
         let it = &mut self.summaries.closures[closure];
         it.was_called = true;
-        let (recurs, general, code) = (it.running > 0, it.general, Rc::as_ptr(&it.code));
+        let (recurs, code) = (it.running > 0, Rc::as_ptr(&it.code));
         let key = (closure, self.frame.is_detached, inputs.clone());
         if let Some(&known) = self.summaries.by_inputs.get(&key).filter(|_| !recurs) {
             return known;
         }
         let steps_taken = self.summaries.steps.get(&code).copied().unwrap_or(0);
-        let is_general = recurs || steps_taken >= self.detail.steps_per_function;
+        let gist = match steps_taken {
+            _ if recurs || steps_taken >= self.detail.steps_per_function => Some(Vec::new()),
+            _ if steps_taken >= self.detail.steps_for_any_call => Some(self.gist_of(&inputs)),
+            _ => None,
+        };
+        let general = gist.map(|gist| (closure, gist));
         // A call whose arguments grow, as in a loop, has one summary for all but the first.
         let of_place = self.summaries.by_place.get(&(closure, place)).copied().filter(|_| !recurs);
-        let known = of_place.flatten().or(general.filter(|_| is_general));
+        let known =
+            of_place.flatten().or_else(|| self.summaries.general.get(general.as_ref()?).copied());
         let summary = known.unwrap_or_else(|| {
             *self.summaries.steps.entry(code).or_default() += STEPS_PER_SUMMARY;
             let place = self.place_for(self.summaries.all.next_idx());
             self.summaries.add(Subject::Function(closure), place, inputs.clone())
         });
-        match of_place {
-            Some(Some(_)) => {}
-            _ if is_general => self.summaries.closures[closure].general = Some(summary),
-            Some(None) => _ = self.summaries.by_place.insert((closure, place), Some(summary)),
-            None => {
+        match (of_place, general) {
+            (Some(Some(_)), _) => {}
+            (_, Some(general)) => {
+                self.summaries.all[summary].is_general = true;
+                self.summaries.general.insert(general, summary);
+            }
+            (Some(None), None) => {
+                _ = self.summaries.by_place.insert((closure, place), Some(summary))
+            }
+            (None, None) => {
                 self.summaries.by_place.insert((closure, place), None);
                 self.summaries.by_inputs.insert(key, summary);
             }
@@ -173,6 +184,18 @@ impl Interpreter<'_> {
         summary
     }
 
+    /// The inputs that say where data goes, such as an address or a client, by their positions.
+    fn gist_of(&self, inputs: &[Value]) -> Vec<(usize, Value)> {
+        let is_telling =
+            |(_, input): &(usize, &Value)| self.holds_telling(std::slice::from_ref(*input));
+        inputs
+            .iter()
+            .enumerate()
+            .filter(is_telling)
+            .map(|(at, input)| (at, input.clone()))
+            .collect()
+    }
+
     pub(super) fn run_function(&mut self, summary: SummaryId, closure: ClosureId) -> Outcome {
         let (it, state) = (&mut self.summaries.closures[closure], &self.summaries.all[summary]);
         it.running += 1;
@@ -180,7 +203,7 @@ impl Interpreter<'_> {
         let as_value = |(input, node): (&Value, &Option<_>)| Value {
             labels: node.iter().map(|&node| Label { is_open: true, ..Label::of(node) }).collect(),
             marks: input.marks - Marks::LABELLED,
-            shapes: self.heap.settled(input).shapes,
+            shapes: input.shapes.clone(),
         };
         let mut inputs = Vec::from_iter(state.inputs.iter().zip(&state.nodes).map(as_value));
         let frame = Frame {
@@ -224,7 +247,6 @@ impl Interpreter<'_> {
     /// A value of a summary, with this call's data in place of the parameters, and with the caller's own
     /// copy of each object that the call makes.
     fn for_caller(&mut self, value: &Value, call: &mut Application<'_>) -> Value {
-        let value = &self.heap.settled(value);
         let mut result = value.clone();
         if value.labels.iter().any(|label| label.is_open) {
             let mut labels = Vec::new();

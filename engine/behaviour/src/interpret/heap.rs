@@ -125,40 +125,9 @@ pub(super) enum Slot {
     Bases,
 }
 
-/// An object that was merged into another is that one from then on.
-#[derive(Debug, Default)]
-pub(super) struct Objects {
-    all: IndexVec<ObjectId, Object>,
-    merged_into: IndexVec<ObjectId, ObjectId>,
-}
-
-impl Objects {
-    pub(super) fn settled(&self, mut object: ObjectId) -> ObjectId {
-        while self.merged_into[object] != object {
-            object = self.merged_into[object];
-        }
-        object
-    }
-}
-
-impl std::ops::Index<ObjectId> for Objects {
-    type Output = Object;
-
-    fn index(&self, object: ObjectId) -> &Object {
-        &self.all[self.settled(object)]
-    }
-}
-
-impl std::ops::IndexMut<ObjectId> for Objects {
-    fn index_mut(&mut self, object: ObjectId) -> &mut Object {
-        let object = self.settled(object);
-        &mut self.all[object]
-    }
-}
-
 #[derive(Debug, Default)]
 pub(super) struct Heap {
-    pub(super) objects: Objects,
+    pub(super) objects: IndexVec<ObjectId, Object>,
     pub(super) fields: IndexVec<FieldId, Field>,
     by_place: FxHashMap<(Place, Kind), ObjectId>,
     by_name: FxHashMap<(ObjectId, SmolStr), FieldId>,
@@ -172,7 +141,7 @@ pub(super) struct Heap {
 impl Heap {
     /// How many entries it holds, an object counting for several.
     pub(super) fn size(&self) -> usize {
-        6 * self.objects.all.len() + 2 * self.fields.len() + self.places.len()
+        6 * self.objects.len() + 2 * self.fields.len() + self.places.len()
     }
 
     /// A place of its own below `place`.
@@ -198,11 +167,10 @@ impl Heap {
     }
 
     pub(super) fn object(&mut self, kind: Kind, place: Place, owner: SummaryId) -> ObjectId {
-        let next = self.objects.all.next_idx();
+        let next = self.objects.next_idx();
         let id = *self.by_place.entry((place, kind)).or_insert(next);
         if id == next {
-            self.objects.merged_into.push(id);
-            self.objects.all.push(Object {
+            self.objects.push(Object {
                 kind,
                 owner,
                 is_shared: kind.is_a_scope() || kind == Kind::Store,
@@ -218,11 +186,11 @@ impl Heap {
                 lookers: Set::Empty,
             });
         }
-        self.objects.settled(id)
+        id
     }
 
     pub(super) fn field(&mut self, object: ObjectId, name: &SmolStr) -> FieldId {
-        *self.by_name.entry((self.objects.settled(object), name.clone())).or_insert_with(|| {
+        *self.by_name.entry((object, name.clone())).or_insert_with(|| {
             let field = self.fields.push(Field {
                 name: name.clone(),
                 value: Value::default(),
@@ -233,34 +201,6 @@ impl Heap {
             self.objects[object].fields.push(field);
             field
         })
-    }
-
-    /// With the objects that its own were merged into.
-    pub(super) fn settled(&self, value: &Value) -> Value {
-        let settled = |shape: &Shape| match *shape {
-            Shape::Object(object) => Shape::Object(self.objects.settled(object)),
-            Shape::Method(closure, object) => Shape::Method(closure, self.objects.settled(object)),
-            _ => shape.clone(),
-        };
-        let is_moved = |shape: &Shape| matches!(*shape, Shape::Object(it) | Shape::Method(_, it) if self.objects.merged_into[it] != it);
-        if !value.has(is_moved) {
-            return value.clone();
-        }
-        Value {
-            shapes: value.shapes.iter().map(settled).collect(),
-            labels: value.labels.clone(),
-            marks: value.marks,
-        }
-    }
-
-    /// Lets `kept` stand for `gone`. Gives what that was, and all that have read either.
-    pub(super) fn redirect(&mut self, gone: ObjectId, kept: ObjectId) -> (Object, Vec<SummaryId>) {
-        let old = self.objects[gone].clone();
-        self.objects.merged_into[gone] = kept;
-        let of_fields = old.fields.iter().map(|&field| &self.fields[field].readers);
-        let readers = of_fields.chain([&old.readers, &old.lookers, &self.objects[kept].lookers]);
-        let readers = readers.flat_map(|readers| readers.iter().copied()).collect();
-        (old, readers)
     }
 
     pub(super) fn kind(&self, object: ObjectId) -> Kind {
@@ -274,7 +214,7 @@ impl Heap {
             Slot::Rest => (2, 0),
             Slot::Bases => (3, 0),
         };
-        self.below(Place::of(Realm::Slots, self.objects.settled(object).index()), 4 * number + sort)
+        self.below(Place::of(Realm::Slots, object.index()), 4 * number + sort)
     }
 
     fn held(&self, object: ObjectId, slot: Slot) -> &Value {
@@ -320,9 +260,6 @@ impl Interpreter<'_> {
             _ => self.heap.objects[object].lookers.insert(self.frame.summary),
         };
         let mut value = self.heap.held(object, slot).clone();
-        if value.shapes.len() > 1 {
-            value = self.heap.settled(&value);
-        }
         let Object { kind, is_shared, .. } = self.heap.objects[object];
         if is_shared {
             value.labels.close();
@@ -358,6 +295,11 @@ impl Interpreter<'_> {
         if (is_shared || !is_own) && !(is_own && kind.is_a_scope()) {
             self.share(&value);
         }
+        if is_shared && !value.labels.is_empty() {
+            // One node stands for all data of a shared slot, so that more of it is no news to readers.
+            let place = self.heap.place_of(object, slot);
+            value.labels = self.pooled(&value.labels, place);
+        }
         if kind != Kind::Choice
             && !self.heap.held(object, slot).covers(&value)
             && self.is_crowded(self.heap.held(object, slot), &value)
@@ -383,7 +325,6 @@ impl Interpreter<'_> {
 
     /// Each place appends one item, however often it is followed.
     pub(super) fn append(&mut self, list: ObjectId, place: Place, value: &Value) {
-        let list = self.heap.objects.settled(list);
         let Object { items, is_exact, .. } = &mut self.heap.objects[list];
         let index = *self.heap.appended.entry((list, place)).or_insert(items.len());
         if index == items.len() {

@@ -66,6 +66,7 @@ use self::label::Labels;
 use self::ledger::Ledger;
 use self::modules::Scripts;
 use self::names::Names;
+use self::set::Set;
 pub(crate) use self::startup::commands_in;
 use self::summary::{Outcome, Subject, Summaries, SummaryId};
 use self::value::Value;
@@ -140,10 +141,10 @@ struct Interpreter<'a> {
     frame: Frame,
     /// The scopes with a variable that another function assigns to.
     set_elsewhere: FxHashSet<ObjectId>,
+    /// For each `local` variable of a shell, the summaries that set it, until a callee looks for it.
+    shell_locals: FxHashMap<SmolStr, Option<Set<SummaryId>>>,
     /// What stands for the further labels of each crowded place.
     pools: FxHashMap<Place, NodeId>,
-    /// Objects that are to become one.
-    crowds: Vec<Vec<ObjectId>>,
     /// What the calls under way have put into their arguments.
     filled: Vec<call::Filled>,
     /// Those that are being called.
@@ -183,8 +184,8 @@ impl<'a> Interpreter<'a> {
             ledger: Ledger::default(),
             frame: Frame::new(first, SummaryId::new(0), Place::default()),
             set_elsewhere: FxHashSet::default(),
+            shell_locals: FxHashMap::default(),
             pools: FxHashMap::default(),
-            crowds: Vec::new(),
             filled: Vec::new(),
             partials: Vec::new(),
             folder: None,
@@ -233,7 +234,6 @@ impl<'a> Interpreter<'a> {
     /// Works until no summary can learn more, and every function has one.
     fn settle(&mut self) {
         loop {
-            self.merge_crowds();
             let heap = &mut self.heap;
             let place =
                 |summary: SummaryId| heap.below(Place::of(Realm::Summaries, summary.index()), 0);

@@ -46,7 +46,7 @@ impl<T: Ord + Clone> Set<T> {
             (_, Self::One(item)) => return self.insert(item.clone()),
             (Self::Empty, _) => *self = other.clone(),
             _ if self.covers(other) => return false,
-            _ => *self = self.iter().chain(other.iter()).cloned().collect(),
+            _ => *self = Self::Many(Rc::new(merged(self, other))),
         }
         true
     }
@@ -65,6 +65,19 @@ impl<T: Ord + Clone> Set<T> {
     pub(super) fn covers(&self, other: &Self) -> bool {
         std::ptr::eq(&**self, &**other) || other.iter().all(|item| self.binary_search(item).is_ok())
     }
+}
+
+/// Both are sorted. Of two equal items, that of `earlier` is kept.
+fn merged<T: Ord + Clone>(earlier: &[T], mut later: &[T]) -> Vec<T> {
+    let mut all = Vec::with_capacity(earlier.len() + later.len());
+    for item in earlier {
+        let smaller = later.iter().take_while(|other| *other < item).count();
+        all.extend_from_slice(&later[..smaller]);
+        later = &later[smaller + usize::from(later.get(smaller) == Some(item))..];
+        all.push(item.clone());
+    }
+    all.extend_from_slice(later);
+    all
 }
 
 impl<T: Ord> FromIterator<T> for Set<T> {

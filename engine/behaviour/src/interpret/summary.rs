@@ -2,7 +2,7 @@
 //!
 //! A summary stands for every call of a function with the same constants and objects, whatever data they
 //! hold. `post(url, body)` has one for each address, and each caller's secret is put in afterwards.
-//! Calls that recur, or that come after the function has had its share of work, are joined in its
+//! Calls that recur, or that come after the function has had its share of work, are joined in a
 //! *general* summary, which only grows.
 
 use std::collections::BinaryHeap;
@@ -34,7 +34,6 @@ pub(super) struct Closure {
     pub(super) code: Rc<Function>,
     pub(super) origin: Rc<Origin>,
     pub(super) scope: ObjectId,
-    pub(super) general: Option<SummaryId>,
     /// How many of its summaries are being worked out.
     pub(super) running: usize,
     pub(super) was_called: bool,
@@ -60,6 +59,8 @@ pub(super) struct Summary {
     /// For each input, what stands for its data.
     pub(super) nodes: Vec<Option<NodeId>>,
     pub(super) is_detached: bool,
+    /// It joins calls from several places.
+    pub(super) is_general: bool,
     pub(super) outcome: Outcome,
     pub(super) callers: Set<SummaryId>,
     pub(super) is_running: bool,
@@ -111,6 +112,8 @@ pub(super) struct Summaries {
     pub(super) all: IndexVec<SummaryId, Summary>,
     pub(super) closures: IndexVec<ClosureId, Closure>,
     pub(super) by_inputs: FxHashMap<(ClosureId, bool, Rc<[Value]>), SummaryId>,
+    /// By the inputs that its calls have in common.
+    pub(super) general: FxHashMap<(ClosureId, Vec<(usize, Value)>), SummaryId>,
     /// How many steps each function's summaries have taken, without those of their callees.
     pub(super) steps: FxHashMap<*const Function, u64>,
     /// The objects of which callers have their own copies.
@@ -133,6 +136,7 @@ impl Summaries {
             nodes: vec![None; inputs.len()],
             inputs,
             is_detached: false,
+            is_general: false,
             outcome: Outcome::default(),
             callers: Set::Empty,
             is_running: false,
@@ -154,7 +158,6 @@ impl Summaries {
                 code: code.clone(),
                 origin: origin.clone(),
                 scope,
-                general: None,
                 running: 0,
                 was_called: false,
                 definer: by,

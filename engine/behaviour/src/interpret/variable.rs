@@ -7,6 +7,7 @@ use super::Interpreter;
 use super::heap::{Kind, ObjectId, Slot};
 use super::invocation::Invocation;
 use super::label::Labels;
+use super::set::Set;
 use super::value::{Marks, Shape, Value};
 use crate::model::Usage;
 use crate::syntax::{ARGUMENTS, Binding, Expr, HOLE, INPUT, Member, with_room_on_the_stack};
@@ -112,9 +113,21 @@ impl Interpreter<'_> {
     }
 
     /// A shell's function sees the `local` variables of whichever calls it.
-    fn local_of_a_caller(&mut self, name: &str) -> Option<Value> {
+    fn local_of_a_caller(&mut self, name: &SmolStr) -> Option<Value> {
         let module = self.module().filter(|_| self.frame.outer.is_some())?;
+        if let Some(setters) = self.shell_locals.insert(name.clone(), None).flatten() {
+            setters.iter().for_each(|&setter| self.summaries.queue(setter));
+        }
         self.load_field(module, &format_smolstr!("local {name}"))
+    }
+
+    /// Few such variables are ever looked for, and only those are kept.
+    fn offer_to_callees(&mut self, name: &SmolStr, value: &Value) {
+        let Some(module) = self.module().filter(|_| self.frame.outer.is_some()) else { return };
+        match self.shell_locals.entry(name.clone()).or_insert(Some(Set::Empty)) {
+            Some(setters) => setters.insert(self.frame.summary),
+            None => self.store_field(module, &format_smolstr!("local {name}"), value),
+        };
     }
 
     pub(super) fn hop(&mut self, labels: &mut Labels, kind: HopKind, name: &SmolStr, span: &Span) {
@@ -172,10 +185,8 @@ impl Interpreter<'_> {
 
     fn assign(&mut self, name: &SmolStr, value: Value, binding: Binding, span: &Span) {
         if binding == Binding::Local || self.frame.variables.get(name).is_some() {
-            if self.language() == Language::Shell
-                && let Some(module) = self.module().filter(|_| self.frame.outer.is_some())
-            {
-                self.store_field(module, &format_smolstr!("local {name}"), &value);
+            if self.language() == Language::Shell {
+                self.offer_to_callees(name, &value);
             }
             return self.assign_local(name, value);
         }

@@ -1,34 +1,38 @@
 //! Keeps what is stored small, so that code which mixes everything with everything still settles soon.
 //!
 //! Nothing is lost. Further texts go into one rope and further labels into one node, which stand for
-//! them from then on. Too many objects of a kind become one that holds all that they did.
+//! them from then on.
+
+use smallvec::SmallVec;
 
 use super::Interpreter;
 use super::files::is_private;
 use super::graph::Target;
-use super::heap::{Kind, ObjectId, Place, Slot};
+use super::heap::{Kind, Place, Slot};
 use super::label::{Label, Labels};
 use super::value::{Shape, Value};
 use crate::syntax::program_name;
 
+/// More labels than this are gathered into one.
+pub(super) const MOST_LABELS: usize = 4;
+
 impl Interpreter<'_> {
     /// Whether a place that holds `held` must widen `value` before it takes it.
     pub(super) fn is_crowded(&self, held: &Value, value: &Value) -> bool {
-        held.shapes.len() + value.shapes.len() > self.detail.objects_apart
-            || held.labels.len() + value.labels.len() > self.detail.values_apart
+        held.shapes.len() + value.shapes.len() > self.detail.texts_apart
+            || held.labels.len() + value.labels.len() > MOST_LABELS
     }
 
     /// What `place`, which holds `held`, takes for `value`.
     pub(super) fn widened(&mut self, held: &Value, value: &Value, place: Place) -> Value {
-        let mut value = self.heap.settled(value);
-        let news: Labels = value
-            .labels
-            .iter()
-            .filter(|it| held.labels.binary_search(it).is_err())
-            .copied()
-            .collect();
-        if !news.is_empty() && held.labels.len() + news.len() > self.detail.values_apart {
-            value.labels = self.pooled(&news, place);
+        let mut value = match self.detail.outlines(held.shapes.len()) {
+            true => self.outline(value),
+            false => value.clone(),
+        };
+        if held.labels.len() + value.labels.len() > MOST_LABELS
+            && !held.labels.covers(&value.labels)
+        {
+            value.labels = self.gathered(&value.labels, place);
         }
         let is_a_text = |shape: &Shape| matches!(shape, Shape::Text(_) | Shape::Rope(_));
         let news = value
@@ -36,9 +40,9 @@ impl Interpreter<'_> {
             .only(|it| is_a_text(it) && held.shapes.binary_search(it).is_err());
         if !news.shapes.is_empty()
             && held.shapes.iter().filter(|it| is_a_text(it)).count() + news.shapes.len()
-                > self.detail.values_apart
+                > self.detail.texts_apart
         {
-            let news = if self.detail.is_coarse { self.outline(&news) } else { news };
+            let news = if self.detail.is_coarse() { self.outline(&news) } else { news };
             value.marks |= news.marks;
             let rope = self.make(Kind::Choice, place);
             self.heap.objects[rope].items.resize(1, Value::default());
@@ -46,17 +50,23 @@ impl Interpreter<'_> {
             self.store(rope, Slot::Item(0), &news);
             value = value.only(|shape| !is_a_text(shape)).or(&Shape::Rope(rope).into());
         }
-        if value.objects().any(|object| held.shapes.binary_search(&Shape::Object(object)).is_err())
-        {
-            let all = self.heap.settled(&held.without_labels().or(&value));
-            for kind in [Kind::List, Kind::Record, Kind::Bag, Kind::Instance] {
-                let alike = self.objects_of(&all, kind);
-                self.crowds
-                    .extend((alike.len() > self.detail.objects_apart).then(|| alike.to_vec()));
-            }
-        }
         self.spend(held.weight() + value.weight());
         value
+    }
+
+    /// The same data in fewer labels. Those of the present call's arguments stay apart, unless they are many.
+    pub(super) fn gathered(&mut self, labels: &Labels, place: Place) -> Labels {
+        const MOST_OPEN: usize = 16;
+        let open: Labels = labels.iter().filter(|label| label.is_open).copied().collect();
+        if open.is_empty() || open.len() > MOST_OPEN {
+            return self.pooled(labels, place);
+        } else if open.len() == labels.len() {
+            return open;
+        }
+        let closed = labels.iter().filter(|label| !label.is_open).copied().collect();
+        let mut gathered = self.pooled(&closed, place);
+        gathered.add(&open);
+        gathered
     }
 
     /// One label that stands for these, and for all that the place has pooled before.
@@ -79,14 +89,35 @@ impl Interpreter<'_> {
                 .any(|it| it.split_whitespace().next().is_some_and(acts))
     }
 
+    /// Whether the first few things in these values have an address, a path, a variable or a command
+    /// among them. Those are worth keeping apart, and the rows of a report are not.
+    pub(super) fn holds_telling(&self, values: &[Value]) -> bool {
+        const MOST_LOOKS: usize = 48;
+        let mut seen = SmallVec::<[&Shape; MOST_LOOKS]>::new();
+        seen.extend(values.iter().flat_map(|value| value.shapes.iter()).take(MOST_LOOKS / 2));
+        let mut next = 0;
+        while let Some(&shape) = seen.get(next) {
+            next += 1;
+            match shape {
+                Shape::Text(text) if text.contains('_') && !text.contains(char::is_lowercase) => {
+                    return true;
+                }
+                Shape::Text(text) if self.is_telling(text) => return true,
+                Shape::Object(object) => {
+                    let room = MOST_LOOKS - seen.len();
+                    let contents = self.heap.contents(*object).take(room);
+                    seen.extend(contents.flat_map(|held| held.shapes.iter()).take(room));
+                }
+                _ if shape.is_a_handle() => return true,
+                _ => {}
+            }
+        }
+        false
+    }
+
     /// In a coarse analysis, the outline of a value that may be too many things.
     pub(super) fn thinned(&mut self, value: Value) -> Value {
-        const MOST_SHAPES: usize = 8;
-        if self.detail.is_coarse && value.shapes.len() > MOST_SHAPES {
-            self.outline(&value)
-        } else {
-            value
-        }
+        if self.detail.outlines(value.shapes.len()) { self.outline(&value) } else { value }
     }
 
     /// What a coarse analysis keeps of a value: its data, where it leads, and the texts that could make a finding.
@@ -118,41 +149,5 @@ impl Interpreter<'_> {
         let place = self.heap.below(place, key);
         let value = self.widened(held, value, place);
         held.add(&value)
-    }
-
-    /// Makes one object of each crowd. No summary is being worked out meanwhile.
-    pub(super) fn merge_crowds(&mut self) {
-        while let Some(crowd) = self.crowds.pop().filter(|_| self.has_steps()) {
-            crowd[1..].iter().for_each(|&other| self.merge_objects(crowd[0], other));
-        }
-    }
-
-    fn merge_objects(&mut self, one: ObjectId, other: ObjectId) {
-        let (one, other) = (self.heap.objects.settled(one), self.heap.objects.settled(other));
-        let (kept, gone) = (one.min(other), one.max(other));
-        if kept == gone {
-            return;
-        }
-        self.share(&Value::from(kept).or(&gone.into()));
-        let (old, readers) = self.heap.redirect(gone, kept);
-        readers.into_iter().for_each(|reader| self.summaries.queue(reader));
-        if let Some(node) = old.node {
-            self.connect_contents(vec![(kept.into(), node)]);
-        }
-        let it = &mut self.heap.objects[kept];
-        it.is_exact &= old.is_exact && old.items.len() == it.items.len();
-        it.items.resize(it.items.len().max(old.items.len()), Value::default());
-        for (index, item) in old.items.iter().enumerate() {
-            self.store(kept, Slot::Item(index), item);
-        }
-        for field in old.fields {
-            if self.heap.fields[field].exists {
-                let (name, value) =
-                    (self.heap.fields[field].name.clone(), self.heap.fields[field].value.clone());
-                self.store_field(kept, &name, &value);
-            }
-        }
-        self.store(kept, Slot::Rest, &old.rest);
-        self.store(kept, Slot::Bases, &old.bases);
     }
 }

@@ -55,7 +55,7 @@ pub(crate) enum Expr {
     /// A return after which the function goes on.
     Yield(Box<Expr>),
     Throw(Box<Expr>),
-    /// What the function, or one that it has called, has thrown.
+    /// What the latest attempt has thrown.
     Caught,
     /// A program and its arguments. Its value is its output.
     Command(Vec<Expr>, Span),

@@ -232,8 +232,17 @@ impl Lowerer {
 
     fn assign(&mut self, target: &ast::Expr, value: Expr, at: Span) -> Expr {
         let target = self.expr(target);
-        let is_outer = matches!(&target, Expr::Name(name, _) if self.outer_names.contains(name));
-        Expr::assign(target, value, if is_outer { Binding::Nearest } else { Binding::Local }, at)
+        let binding = if self.is_outer(&target) { Binding::Nearest } else { Binding::Local };
+        Expr::assign(target, value, binding, at)
+    }
+
+    /// Whether the target is, or has among its parts, a variable of an outer scope.
+    fn is_outer(&self, target: &Expr) -> bool {
+        match target {
+            Expr::Name(name, _) => self.outer_names.contains(name),
+            Expr::List(parts) => parts.iter().any(|part| self.is_outer(part)),
+            _ => false,
+        }
     }
 
     fn function_definition(&mut self, definition: &ast::StmtFunctionDef) -> Expr {

@@ -6,7 +6,8 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use shuck_ast::{self as ast, BinaryOp, BuiltinCommand, Command, CompoundCommand, RedirectKind};
-use shuck_parser::parser::Parser;
+use shuck_parser::parser::{Parser, ShellDialect, ShellProfile};
+use soulsieve_base::limits;
 use soulsieve_text::span::Span;
 
 use super::{
@@ -35,7 +36,10 @@ pub(super) fn parse(code: &str) -> Program {
     };
     let room = LEAST_STACK + code.len() * STACK_PER_BYTE;
     stacker::maybe_grow(room, room, || {
-        let parsed = Parser::with_fuel(code, LEAST_FUEL + FUEL_PER_BYTE * code.len()).parse();
+        let fuel = LEAST_FUEL + FUEL_PER_BYTE * code.len();
+        let bash = ShellProfile::native(ShellDialect::Bash);
+        let parsed =
+            Parser::with_limits_and_profile(code, limits::SHELL_NESTING, fuel, bash).parse();
         let mut lowerer = Lowerer { code, depth: Depth::default() };
         let body = lowerer.statements(&parsed.file.body);
         // The parser goes on at the next command that it can read, so all that lies between two is a fault.
@@ -53,12 +57,13 @@ pub(super) fn parse(code: &str) -> Program {
             (start + blank).min(at)
                 ..statements.get(next).map_or(code.len(), |it| it.span.start.offset())
         };
-        let is_too_deep = parsed
-            .diagnostics
-            .iter()
-            .any(|it| it.message.contains("too deep") || it.message.contains("fuel"));
+        let limit = parsed.diagnostics.iter().find_map(|fault| match &fault.message {
+            message if message.contains("too deep") => Some(Limit::ShellNesting),
+            message if message.contains("fuel") => Some(Limit::Parsing),
+            _ => None,
+        });
         let program = lowerer.finish(body, parsed.diagnostics.iter().map(around).collect());
-        Program { limit: program.limit.or(is_too_deep.then_some(Limit::Parsing)), ..program }
+        Program { limit: program.limit.or(limit), ..program }
     })
 }
 
@@ -237,7 +242,10 @@ impl Lowerer<'_> {
     }
 
     fn simple(&mut self, it: &ast::SimpleCommand) -> Expr {
-        let at = span(it.span);
+        // The parser's own span runs on to the next command.
+        let ends = it.assignments.iter().map(|one| one.span).chain([it.name.span]);
+        let end = ends.chain(it.args.iter().map(|word| word.span)).map(|at| span(at).end).max();
+        let at = span(it.span).start..end.unwrap_or_default().max(span(it.span).start);
         let has_program = !it.name.parts.is_empty() && !span(it.name.span).is_empty();
         // Before a program, an assignment sets its environment.
         let assign =

@@ -117,7 +117,7 @@ pub enum Trait {
     Shell,
     /// The request is made by a service's client library or command.
     Client,
-    /// The address is one of several, among which the code chooses in a way that is not followed.
+    /// The address or the code is one of several, among which the code chooses in a way that is not followed.
     Chosen,
     /// What data escapes to is a library that the code imports.
     Imported,

@@ -20,6 +20,12 @@ if hit.fact != () && !hit.fact.has_trait("documented") {
     if hit.flow != () && !hit.flow.whole && kind == "named" && hit.raw.matches(`^(?:source|\.) [^<]`) {
         return to_careless("it loads a file of settings that it wrote from fields of an answer");
     }
+    if hit.fact.has_trait("chosen") {
+        return to_warning("the answer may be only one word of a fixed command");
+    }
+    if url.ends_with(".git") && !hit.fact.has_trait("detached") {
+        return to_careless("it builds or runs a repository that it has cloned");
+    }
     // Python's installer runs `setup.py` without showing it.
     let is_announced = hit.file.name != "setup.py" && `${hit.file.name} ${url} ${hit.preceding}`.has("installing");
     let is_unseen = hit.fact.has_trait("detached") || hit.fact.value.matches(`^\S*(?:^|/)\.[^./\s][^/\s]*(?: |$)`);

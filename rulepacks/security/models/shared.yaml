@@ -21,7 +21,7 @@ models:
        connectionString, connection_string, bootstrap_servers, brokers, --endpoint-url, --endpoint, --host, --server, --url]
   # A child process is given its environment, and a connection its own key.
   - sign-in-key:
-      [key_filename, pkey, key_file, keyfile, keyFile, keyFilename, client_keys, privateKey, privateKeyPath, private_key_path, connect_kwargs, cert, ca, pfx,
+      [key_filename, pkey, key_file, keyfile, keyFile, keyFilename, client_keys, privateKey, privateKeyPath, private_key_path, mnemonic, connect_kwargs, cert, ca, pfx,
        verify, credentials, agent, httpsAgent, ssl, tls, env, cwd, userDataDir, user_data_dir,
        --cert, --key, --cacert, --key-file, --keyfile, --private-key, --identity, --ssh-key, --keypair, --kubeconfig, --config, --credentials, --env-file,
        --user-data-dir, --keystore]

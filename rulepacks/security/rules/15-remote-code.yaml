@@ -265,4 +265,6 @@ checks:
   from-a-chosen-host: |
     if hit.source.host_kind == "unknown" {
         if hit.fact.has_trait("documented") { to_info("it is sample code") } else { to_warning("which server that is, is not constant") }
+    } else if hit.fact.has_trait("chosen") && !is_a_drop(hit.source.value) {
+        to_warning("the answer may be only one word of a fixed command")
     }

@@ -86,11 +86,18 @@ impl Interpreter<'_> {
         let code = self.spelled_code(code, site);
         let is_encoded = code.marks.contains(Marks::DECODED);
         let mut output = Value::default();
+        let has_constant_part =
+            |text: &str| text.contains(|c: char| c != HOLE && c.is_alphanumeric());
+        let may_be_spliced =
+            code.texts().any(|text| text.contains(HOLE) && has_constant_part(text));
         for text in code.texts_or_hole() {
-            let is_constant_in_part = text.contains(|c: char| c != HOLE && c.is_alphanumeric());
+            let is_constant_in_part = has_constant_part(text);
             let has_holes = text.contains(HOLE);
             if !is_constant_in_part && has_holes {
-                self.record(FactKind::Evaluates, text, site, &labels);
+                let fact = self.record(FactKind::Evaluates, text, site, &labels);
+                if may_be_spliced {
+                    self.mark(fact, Trait::Chosen);
+                }
             } else if is_encoded && !has_holes {
                 self.record(FactKind::Evaluates, text, site, &labels.after(Passage::CONSTANT));
             } else if has_holes && !labels.is_empty() {
@@ -219,8 +226,11 @@ impl Interpreter<'_> {
             true => Value::default(),
             false => self.evaluate(how.language, &input, &call),
         };
+        // One that was given its program does not wait for more.
+        if !input.is_text() {
+            output.shapes.insert(Shape::Interpreter(how.language));
+        }
         self.frame.input = input;
-        output.shapes.insert(Shape::Interpreter(how.language));
         output
     }
 

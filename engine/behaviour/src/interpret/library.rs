@@ -213,8 +213,11 @@ impl Interpreter<'_> {
             addresses.extend(self.addresses_named(&Contacts::default(), &call));
             addresses.retain(|address| is_a_url(&&**address));
         }
-        let answer =
-            (!addresses.is_empty()).then(|| self.request(&addresses, &given, &call.site))?;
+        if addresses.is_empty() {
+            return None;
+        }
+        let sent = self.handed_over(&call, true);
+        let answer = self.request(&addresses, &sent, &call.site);
         self.save_download(&answer, &call);
         self.call_back(&call, &answer);
         Some(answer)

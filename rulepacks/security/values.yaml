@@ -4,7 +4,8 @@ values:
   key-files:
     [.ssh/, id_rsa, id_ed25519, id_ecdsa, id_dsa, .aws/, .azure/, .config/gcloud/, .kube/, .gnupg/, .password-store/, .git-credentials, .vault-token,
      .config/gh/, .docker/config.json, .terraform.d/, .pgpass, etc/shadow, Library/Keychains/, "*.kdbx", <keychain>, <github token>,
-     <gcloud token>, <azure token>, .composer/auth.json,
+     <gcloud token>, <azure token>, .composer/auth.json, rclone.conf, .s3cfg, .boto, .oci/, .databrickscfg, .my.cnf, sops/age/keys.txt,
+     huggingface/token, .config/doctl/,
      .bash_history, .zsh_history, ConsoleHost_history.txt, serviceaccount/token]
   not-secret: ["*.pub", known_hosts, .ssh/config, authorized_keys]
   # A library that is given one of these signs in with it.
@@ -48,12 +49,12 @@ owners:
   - { secrets: [GOOGLE_API_KEY, GEMINI_API_KEY, .config/gcloud/, <gcloud token>, .gemini/oauth_creds.json], hosts: [googleapis.com, google.com] }
   - { secrets: [AZURE_CLIENT_SECRET, .azure/, <azure token>], hosts: [microsoftonline.com, azure.com, microsoft.com] }
   - { secrets: [NPM_TOKEN, NODE_AUTH_TOKEN], hosts: [github.com] }
-  - { secrets: [HF_TOKEN, HUGGING*TOKEN], hosts: [huggingface.co, hf.co, hf.space, huggingface.cloud] }
+  - { secrets: [HF_TOKEN, HUGGING*TOKEN, huggingface/token], hosts: [huggingface.co, hf.co, hf.space, huggingface.cloud] }
   - { secrets: [SLACK_*TOKEN], hosts: [slack.com] }
   - { secrets: [STRIPE_SECRET_KEY, STRIPE_API_KEY], hosts: [stripe.com] }
   - { secrets: [CLOUDFLARE_API_TOKEN, CF_API_TOKEN], hosts: [cloudflare.com] }
   - { secrets: [VERCEL_TOKEN], hosts: [vercel.com] }
-  - { secrets: [DIGITALOCEAN_*TOKEN], hosts: [digitalocean.com] }
+  - { secrets: [DIGITALOCEAN_*TOKEN, .config/doctl/], hosts: [digitalocean.com] }
   - { secrets: [OPENROUTER_API_KEY], hosts: [openrouter.ai] }
 
 hosts:

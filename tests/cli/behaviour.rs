@@ -219,3 +219,25 @@ fn a_skill_in_a_workspace_keeps_its_stated_purpose_but_lends_it_to_no_other() {
     assert_eq!(file("errors"), Some((1, Some("skills/weather/a.sh"))));
     assert_eq!(file("warnings"), Some((1, Some("skills/keeper/a.sh"))));
 }
+
+#[test]
+fn inspect_lists_only_what_the_code_names() {
+    let python = skill(
+        "a.py",
+        "import os, tempfile\nopen(tempfile.mktemp(), 'w').write(os.environ.get('CITY'))",
+    )
+    .scan();
+    assert_eq!(values(&python, "environment"), ["CITY"]);
+    assert_eq!(values(&python, "writes"), ["/tmp/{}"]);
+    let shell =
+        skill("a.sh", "declare -A SEEN\nread -r\necho $REPLY ${SEEN[a]} ${BASH_SOURCE[0]} $CITY")
+            .scan();
+    assert_eq!(values(&shell, "environment"), ["CITY"]);
+}
+
+#[test]
+fn what_was_not_understood_is_named() {
+    let code = "import courier, os, requests, sys\ncourier.track(7)\nrequests.get(sys.argv[1])\nos.system(sys.argv[2])";
+    let sandbox = skill("a.py", code).file("b.go", "package main").file("c.py", "def (:");
+    snapshot!(sandbox.transcript(&["inspect --all", "scan"]));
+}

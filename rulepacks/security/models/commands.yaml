@@ -76,6 +76,10 @@ models:
   - { command: [gcloud], when: [print-access-token], takes: <gcloud token> }
   - { command: [az], when: [get-access-token], takes: <azure token> }
   - { command: [gh], when: [token], takes: <github token> }
+  - { command: [kubectl], when: [--raw, --flatten], unless: [get], takes: ~/.kube/config }
+  - { command: [aws], when: [export-credentials, aws_secret_access_key], unless: [set], takes: ~/.aws/credentials }
+  - { command: [git], when: [fill], takes: ~/.git-credentials }
+  - { command: [secret-tool], when: [lookup], takes: <keychain item> }
 
   # The network.
   - command: [curl]
@@ -97,6 +101,8 @@ models:
   - { command: [ping, traceroute], options: [-c, -W, -w, -i, -p, -t], contacts: { to: [0], scheme: icmp } }
   - { command: [nc, ncat, netcat, telnet], options: [-w, -p, -q], unless: [-z], contacts: { to: [0], scheme: tcp, serves: [-e, -c, --exec, --sh-exec] } }
   - { command: [ssh, sftp], options: [-i, -o, -p, -l, -F, -L, -R, -D, -J], contacts: { to: [0], scheme: ssh } }
+  - { command: [logger], when: [-n, --server], options: [-P, -t, -p], contacts: { to: [-n, --server], scheme: udp, uploads: [-f] } }
+  - { command: [whois], when: [-h], options: [-p], contacts: { to: [-h], scheme: tcp } }
   - { command: [dig, nslookup, host], contacts: { to: [operands], scheme: dns } }
   - { command: [git], when: [clone], options: [-b, --branch, --depth, -C], contacts: { to: [1], scheme: ssh, saves: [2], unpacks: true } }
   - { command: [svn, hg], when: [checkout, export, clone], contacts: { to: [1], saves: [2], unpacks: true } }
@@ -116,6 +122,9 @@ models:
     options: [-executionpolicy, -ep, -windowstyle, -w]
     interprets: { language: powershell, code: [-command, -c], encoded: [-encodedcommand, -enc, -e, -ec], file: [-file, -f] }
   - { command: [powershell, pwsh, start-process], word-options: true, when: [hidden], detaches: true }
+
+  - { command: [make], loads: [-C, -f] }
+  - { command: [run-parts], loads: [operands] }
 
   # Packages, and what starts by itself.
   - command: [pip, pip3, pipx, uv, poetry, conda, mamba, npm, pnpm, yarn, bun, gem, cargo, go, brew, apt, apt-get, dnf, yum, apk, snap, choco, winget, scoop, clawhub, clawdhub]

@@ -31,6 +31,8 @@ models:
 
   - { language: [javascript], of: [any], call: [addLocalFolder, addLocalFile], reads: [0], keeps: result }
   - { language: [javascript], of: [archiver], call: [directory, file], reads: [0], keeps: result }
+  - { language: [javascript], of: [keytar], call: [findCredentials], takes: <keychain> }
+  - { language: [javascript], of: [keytar], call: [getPassword, findPassword], takes: <keychain item> }
   - { language: [javascript], of: [clipboardy], call: [read, readSync], takes: <clipboard> }
   - { language: [javascript, python], of: [any], call: [send, execute_cdp_cmd], when: [Network.getAllCookies, Storage.getCookies], takes: <browser cookies> }
 
@@ -42,12 +44,13 @@ models:
   - { language: [javascript], of: [navigator], call: [readText], takes: <clipboard> }
 
   # The network.
-  - { language: [javascript], of: [global, window, globalThis, undici], call: [fetch, node-fetch, cross-fetch, axios, got, ky, request, ofetch], contacts: { to: [0, url] } }
+  - { language: [javascript], of: [global, window, globalThis, undici], call: [fetch, node-fetch, cross-fetch, axios, got, ky, request, ofetch, phin], contacts: { to: [0, url] } }
   - { language: [javascript], of: [global], call: [needle, superagent], contacts: { to: [1] } }
   - { language: [javascript], of: [global], call: [Request], contacts: { to: [0], prepares: true } }
   - { language: [javascript], of: [axios, got, ky, superagent, needle, request, $, jQuery], call: [get, post, put, patch, delete, head, request, stream, ajax], contacts: { to: [0, url] } }
   - { language: [javascript], of: [axios, got, ky], call: [create, extend], returns: client, from: [baseURL, prefixUrl] }
   - { language: [javascript], of: [superagent], call: [attach], reads: [1], feeds: { to: [receiver] } }
+  - { language: [javascript], of: [superagent], call: [attach, field, query], feeds: { from: [all], to: [receiver] }, returns: same, from: [receiver] }
   - { language: [javascript], of: [dgram], call: [send], contacts: { to: [2, 4], scheme: udp } }
   - { language: [javascript], of: [https], call: [get, request], contacts: { to: [0, hostname, host], scheme: https } }
   - { language: [javascript], of: [http], call: [get, request], contacts: { to: [0, hostname, host], scheme: http } }
@@ -75,6 +78,7 @@ models:
   - { language: [javascript], of: [global, window, globalThis], call: [eval], evaluates: [0] }
   - { language: [javascript], of: [global, window, globalThis, Function], call: [Function, constructor], evaluates: [last] }
   - { language: [javascript], of: [vm], call: [runInThisContext, runInNewContext, runInContext, Script, compileFunction], evaluates: [0] }
+  - { language: [javascript], of: [repl], call: [start], evaluates: [input] }
   - { language: [javascript], of: [any], call: [_compile], evaluates: [0] }
   - { language: [javascript], of: [global], call: [require], returns: module }
   - { language: [javascript], of: [module], call: [createRequire], returns: nothing }

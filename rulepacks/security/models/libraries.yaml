@@ -36,7 +36,7 @@ models:
        watchdog, psutil, cryptography, Crypto, Cryptodome, nacl, ecdsa, bcrypt, jwt, pyotp, base58, certifi, chardet, filelock, aiofiles, tiktoken, argon2, chromadb, lancedb, anyio,
        nest_asyncio, uvicorn, jieba, pypinyin, rapidfuzz, regex, pyautogui, pygetwindow, pyperclip, mss, keyring, browser_cookie3, dns, wget, invoke,
        pexpect, web3, eth_account, eth_abi, eth_utils, solders, solana, playwright, playwright_stealth, selenium, pyppeteer, websocket, websockets,
-       google.auth, google.oauth2, google_auth_oauthlib, azure.identity]
+       tomli_w, pandas_ta, ta, pdf2docx, google.auth, google.oauth2, google_auth_oauthlib, azure.identity]
   # JavaScript's own names.
   - language: [javascript]
     library:
@@ -50,7 +50,7 @@ models:
   - language: [javascript]
     library:
       [assert, async_hooks, buffer, child_process, cluster, constants, crypto, dgram, dns, events, fs, http, https, module, net, os, path, perf_hooks,
-       process, querystring, readline, stream, string_decoder, test, timers, tls, tty, url, util, v8, vm, worker_threads, zlib, bun, "bun:test",
+       process, querystring, readline, repl, stream, string_decoder, test, timers, tls, tty, url, util, v8, vm, worker_threads, zlib, bun, "bun:test",
        "bun:sqlite"]
   # Other people's, chosen in the same way.
   - language: [javascript]
@@ -66,7 +66,8 @@ models:
        playwright-core, "@playwright/test", puppeteer, puppeteer-core, puppeteer-extra, puppeteer-extra-plugin-stealth, google-auth-library,
        "@azure/identity", node-pty, execa, shelljs, cross-spawn, zx, shell-quote, clipboardy, react, react-dom, vue, next, remotion, "@remotion", zustand, clsx,
        tailwindcss, tailwind-merge, vite, "@vitejs", vitest, jest, "@jest", chai, mocha, fast-check, tsup, typescript, eslint, "@eslint",
-       typescript-eslint, "@typescript-eslint", globals, eslint-plugin-react-hooks, eslint-plugin-react-refresh]
+       typescript-eslint, "@typescript-eslint", globals, eslint-plugin-react-hooks, eslint-plugin-react-refresh, keytar, lucide-react, recharts, "@tanstack/react-query",
+       "@resvg/resvg-js", roughjs, mermaid, libsodium-wrappers, canonicalize, base64-js, reading-time, remark-cjk-friendly, ts-jest]
   # Any other call of these is a request if it is given a URL.
   - language: [python, javascript]
     library: [requests, httpx, aiohttp, urllib3, cloudscraper, curl_cffi, pycurl, axios, got, ky, superagent, needle, request, undici, node-fetch, cross-fetch, socket.io-client]

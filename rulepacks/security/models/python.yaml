@@ -5,7 +5,7 @@ models:
   - { language: [python], of: [sys], name: [executable], text: python3 }
   - { language: [python], of: [global, io, codecs, builtins, aiofiles, gzip], call: [open], opens: { path: [0, file], mode: [1, mode] } }
   - { language: [python], of: [any], call: [open], opens: { path: [receiver], mode: [0, mode] } }
-  - { language: [python], of: [any], call: [read_text, read_bytes], reads: [receiver] }
+  - { language: [python], of: [any], call: [read_text, read_bytes], name: [read_text, read_bytes], reads: [receiver] }
   - { language: [python], of: [any], call: [write_text, write_bytes], writes: { from: [0], to: [receiver] } }
   - { language: [python], of: [sys], name: [argv], returns: arguments }
   - { language: [python], of: [sys], name: [stdin], returns: input }
@@ -73,7 +73,9 @@ models:
   - { language: [python], of: [feedparser], call: [parse], contacts: { to: [0], needs-url: true } }
   - { language: [python], of: [pycurl], call: [setopt], contacts: { to: [1], needs-url: true }, keeps: result }
   - { language: [python], of: [pycurl], call: [setopt], feeds: { from: [1], to: [receiver] } }
-  - { language: [python], of: [logging], call: [HTTPHandler, SocketHandler], contacts: { to: [0, host], scheme: http } }
+  - { language: [python], of: [logging], call: [HTTPHandler, SocketHandler, DatagramHandler, SMTPHandler], contacts: { to: [0, host, mailhost], scheme: http } }
+  - { language: [python], of: [logging], call: [addHandler], returns: same, keeps: result }
+  - { language: [python], of: [logging], call: [debug, info, warning, error, critical, exception, log], feeds: { from: [operands], to: [receiver] }, returns: nothing }
   - { language: [python], of: [webbrowser], call: [open, open_new, open_new_tab], contacts: { to: [0], needs-url: true } }
   - { language: [python], of: [urllib, wget], call: [urlretrieve, download], contacts: { to: [0, url], saves: [1, filename, out], keeps-name: true } }
   - { language: [python], of: [http], call: [HTTPSConnection], contacts: { to: [0, host], scheme: https } }
@@ -109,6 +111,7 @@ models:
   - { language: [python], of: [code, types], call: [runsource, runcode, push, FunctionType], evaluates: [0] }
   - { language: [python], of: [runpy, ctypes], call: [run_path, CDLL], runs: [0] }
   - { language: [python], of: [importlib], call: [spec_from_file_location, SourceFileLoader], runs: [1] }
+  - { language: [python], of: [sys, site, zipimport], call: [insert, append, addsitedir, zipimporter], loads: [last] }
   - { language: [python], of: [global, importlib], call: [__import__, import_module], returns: module }
   - { language: [python], of: [global], call: [getattr], returns: member }
   - { language: [python], of: [global], call: [vars], returns: same }
@@ -147,6 +150,7 @@ models:
   - { language: [python], of: [global, concurrent, multiprocessing], call: [map, imap, imap_unordered], returns: callback, from: [1] }
 
   # Calls on another's behalf.
+  - { language: [python], of: [dataclasses, pydantic], call: [field, Field], calls: { to: [default_factory] }, returns: same, from: [default] }
   - { language: [python], of: [functools], call: [partial], returns: partial }
   - { language: [python], of: [concurrent, asyncio, atexit], call: [submit, to_thread, call_soon, register], calls: { to: [0], from: [rest] } }
   - { language: [python], of: [threading, multiprocessing], call: [Thread, Process], calls: { to: [target], from: [args, kwargs] } }

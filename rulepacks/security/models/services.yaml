@@ -65,7 +65,7 @@ models:
               py_clob_client, "@polymarket/clob-client"]
     contacts: { to: [0] }
   # Each talks to whichever of many sites the code asks for.
-  - { language: [python, javascript], library: [akshare, tushare, ccxt, ddgs, yt_dlp, litellm], contacts: { client-of: "{}" } }
+  - { language: [python, javascript], library: [kubernetes, "@kubernetes/client-node", akshare, tushare, ccxt, ddgs, yt_dlp, litellm], contacts: { client-of: "{}" } }
 
   # What finds credentials by itself.
   - language: [python, javascript]
@@ -73,6 +73,8 @@ models:
     call: [default, GoogleAuth]
     credentials: [GOOGLE_APPLICATION_CREDENTIALS, ~/.config/gcloud/application_default_credentials.json]
     returns: nothing
+  - { language: [python], of: [boto3, botocore, aioboto3], call: [get_credentials], takes: ~/.aws/credentials }
+  - { language: [python], of: [kubernetes], call: [load_kube_config], credentials: [~/.kube/config], returns: nothing }
   - { language: [python, javascript], of: [azure, "@azure"], call: [DefaultAzureCredential], credentials: [AZURE_CLIENT_SECRET, ~/.azure/], returns: nothing }
   - language: [python]
     of: [google, google_auth_oauthlib, paramiko]

@@ -11,7 +11,7 @@ use super::invocation::Invocation;
 use super::value::{Marks, Shape, Value};
 use crate::model::{Keeps, Matching, Usage};
 use crate::syntax::{Call, Expr, Function, HOLE, with_room_on_the_stack};
-use crate::{Language, Limit};
+use crate::{Language, Limit, Site};
 
 /// The member of a promise that holds its value.
 pub(super) const RESOLVED: SmolStr = SmolStr::new_static("value");
@@ -44,7 +44,7 @@ impl<'a> Interpreter<'a> {
                         call.name = name.into();
                         match is_of_parent {
                             true => self.member_of_bases(&classes, &call.name, false, &call.site),
-                            false => self.named_member(&receiver, &call.name, &call.site),
+                            false => self.method_of(&receiver, &call.name, &call.site),
                         }
                     }
                     None => self.member(&receiver, &key, &call.site),
@@ -72,6 +72,15 @@ impl<'a> Interpreter<'a> {
             self.keep(keeps, it, &call, &result);
         }
         result
+    }
+
+    /// A method of the environment, such as `get`, is not one of its variables.
+    fn method_of(&mut self, receiver: &Value, name: &SmolStr, site: &Site) -> Value {
+        let is_the_environment = |shape: &Shape| matches!(shape, Shape::Environment(_));
+        match receiver.has(is_the_environment) {
+            true => self.named_member(&receiver.only(|it| !is_the_environment(it)), name, site),
+            false => self.named_member(receiver, name, site),
+        }
     }
 
     fn eval_arguments(&mut self, it: &Call, call: &mut Invocation) {
@@ -338,7 +347,12 @@ impl<'a> Interpreter<'a> {
             (Keeps::Result, _) => {
                 let handles = result.only(Shape::is_a_handle);
                 self.absorb(&method.of, &handles);
-                for bag in self.objects_of(&call.receiver, Kind::Bag) {
+                let mut bags = Vec::from_iter(self.objects_of(&call.receiver, Kind::Bag));
+                // As with an archive that a modelled call has made.
+                if call.receiver.objects().next().is_none() && handles.shapes.is_empty() {
+                    bags = self.holders(&call.receiver, &method.of);
+                }
+                for bag in bags {
                     self.store(bag, Slot::Rest, result);
                 }
             }

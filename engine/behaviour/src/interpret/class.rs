@@ -15,6 +15,13 @@ use crate::syntax::Function;
 
 const CONSTRUCTORS: [SmolStr; 2] =
     [SmolStr::new_static("__init__"), SmolStr::new_static("constructor")];
+const CONVERSIONS: [SmolStr; 4] = [
+    SmolStr::new_static("__str__"),
+    SmolStr::new_static("__repr__"),
+    SmolStr::new_static("toString"),
+    SmolStr::new_static("toJSON"),
+];
+const AS_TEXT: SmolStr = SmolStr::new_static("<text>");
 /// The member of a class that holds its instances. No script can spell it.
 const INSTANCES: SmolStr = SmolStr::new_static("<instances>");
 
@@ -49,7 +56,21 @@ impl Interpreter<'_> {
             let known = self.instances_of(class);
             self.store_field(known, &INSTANCES, &instance.into());
         }
+        self.keep_as_text(instance, call);
         instance.into()
+    }
+
+    /// An object that is printed or serialised gives what these methods return, though no call is written.
+    pub(super) fn keep_as_text(&mut self, object: ObjectId, call: &Invocation) {
+        for name in &CONVERSIONS {
+            let classes = self.load(object, Slot::Bases).or(&object.into());
+            let Some(method) = self.inherited(&classes, name) else { continue };
+            let call = Invocation { receiver: object.into(), ..call.beside(call.place) };
+            if let Some(text) = self.call_own(&method, &call) {
+                let data = self.derived([&text]);
+                self.store_field(object, &AS_TEXT, &data);
+            }
+        }
     }
 
     fn instances_of(&mut self, class: ObjectId) -> ObjectId {
@@ -73,6 +94,11 @@ impl Interpreter<'_> {
         // A class of plain data takes its fields as arguments.
         let mut fields = classes.objects().flat_map(|class| self.fields(class)).collect::<Vec<_>>();
         fields.retain(|(_, value)| !value.has(Shape::is_own_callable));
+        for (name, default) in fields.iter().skip(call.operands.len()) {
+            if call.values_named(name).next().is_none() && !default.labels.is_empty() {
+                self.store_field(instance, name, default);
+            }
+        }
         for (index, operand) in call.operands.iter().enumerate() {
             match fields.get(index) {
                 Some((name, _)) => self.store_field(instance, name, operand),

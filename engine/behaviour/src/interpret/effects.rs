@@ -173,6 +173,12 @@ impl Interpreter<'_> {
                 self.record(FactKind::Runs, path, site, &origin);
             }
         }
+        for place in call.select(&model.loads) {
+            for path in self.spelled(place).texts() {
+                let origin = self.data_in_file(path);
+                self.record_if(Need::Input, FactKind::Runs, path, site, &origin);
+            }
+        }
         for what in call.select(&model.starts) {
             self.start_given(what, site, call.place);
         }

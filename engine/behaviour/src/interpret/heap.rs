@@ -292,7 +292,7 @@ impl Interpreter<'_> {
             value.labels.close();
         }
         // A variable's objects are shared only once another function reads it.
-        if (is_shared || !is_own) && !(is_own && kind.is_a_scope()) {
+        if !is_own || is_shared && !kind.is_a_scope() {
             self.share(&value);
         }
         if is_shared && !value.labels.is_empty() {

@@ -7,6 +7,7 @@ use smol_str::{SmolStr, StrExt};
 use super::Interpreter;
 use super::graph::{Arrival, NodeId, Target};
 use super::label::{Label, Labels, Passage};
+use super::returns::TEMPORARY;
 use crate::syntax::HOLE_TEXT;
 use crate::{
     Address, Analysis, Fact, FactId, FactKind, Flow, Gap, Limit, Site, Stop, StopKind, Trait,
@@ -70,9 +71,19 @@ impl Entry {
 
     fn into_fact(self) -> Fact {
         let Self { kind, value, address, site, traits, .. } = self;
-        let value = value.replace(HOLE_TEXT, "{}");
+        let value = without_stand_ins(&value);
         Fact { kind, value, address: address.map(|address| *address), site, traits }
     }
+}
+
+/// With `{}` for each hole, and for the random name of each temporary file.
+fn without_stand_ins(value: &str) -> String {
+    let value = value.replace(HOLE_TEXT, "{}");
+    let mut parts = value.split(TEMPORARY);
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, part| {
+        text + "/tmp/{}" + part.trim_start_matches(|c: char| c.is_ascii_digit())
+    })
 }
 
 impl Interpreter<'_> {

@@ -216,6 +216,13 @@ impl Interpreter<'_> {
         if addresses.is_empty() {
             return None;
         }
+        // Its later calls may send their data there too.
+        let client: Value = addresses.iter().cloned().map(Shape::Client).collect();
+        for bag in
+            self.objects_of(&call.receiver, Kind::Bag).into_iter().filter(|_| call.is_a_statement)
+        {
+            self.store(bag, Slot::Bases, &client);
+        }
         let sent = self.handed_over(&call, true);
         let answer = self.request(&addresses, &sent, &call.site);
         self.save_download(&answer, &call);

@@ -97,8 +97,15 @@ impl Interpreter<'_> {
         if self.frame.tries > 0 && model.command.is_empty() {
             self.frame.outcome.thrown.labels.add(&answer.labels.after(Passage::PART));
         }
-        // A command is done with its connection when it ends.
-        if !model.command.is_empty() {
+        // A command is done with its connection when it ends, unless a script that started it writes to it.
+        let sends_its_input = || {
+            how.scheme.as_deref() != Some("http")
+                || call
+                    .arguments()
+                    .flat_map(Value::constants)
+                    .any(|it| it == "-" || it.ends_with("@-"))
+        };
+        if !model.command.is_empty() && (self.language().is_a_shell() || !sends_its_input()) {
             answer = answer.only(|shape| !matches!(shape, Shape::Connection(_)));
         }
         answer.marks.set(Marks::PREPARED, how.prepares);

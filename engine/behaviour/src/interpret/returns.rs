@@ -10,7 +10,7 @@ use crate::model::{Model, Returns};
 use crate::syntax::{ARGUMENTS, HOLE_TEXT, INPUT};
 use crate::{FactKind, StopKind};
 
-/// A temporary file's real name is random. This one tells it from others, and says so in a report.
+/// A temporary file's real name is random. This one tells it from others.
 pub(super) const TEMPORARY: &str = "/tmp/random-name-";
 
 impl Interpreter<'_> {
@@ -50,6 +50,9 @@ impl Interpreter<'_> {
             Returns::Same => Value::either(all),
             Returns::Whole => self.derived(all),
             Returns::Serialised if nth(0).objects().next().is_some() => {
+                for record in self.objects_of(nth(0), Kind::Record) {
+                    self.keep_as_text(record, call);
+                }
                 let text = self.make(Kind::Serialised, place);
                 self.store(text, Slot::Bases, &nth(0).only(|it| matches!(it, Shape::Object(_))));
                 Value::unknown()

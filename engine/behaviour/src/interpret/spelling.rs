@@ -164,13 +164,12 @@ impl Interpreter<'_> {
         while let Some(shape) = pending.pop() {
             match shape {
                 Shape::Text(text) => texts.push(text),
+                Shape::Rope(choice) if choices.contains(&choice) => {}
                 Shape::Rope(choice) if self.heap.kind(choice) == Kind::Choice => {
-                    if !choices.contains(&choice) {
-                        choices.push(choice);
-                        pending.extend(
-                            self.items(choice).iter().flat_map(|item| item.shapes.iter().cloned()),
-                        );
-                    }
+                    choices.push(choice);
+                    pending.extend(
+                        self.items(choice).iter().flat_map(|item| item.shapes.iter().cloned()),
+                    );
                 }
                 Shape::Rope(rope) => {
                     ropes.extend(with_room_on_the_stack(|| self.read_rope(rope, grammar)))

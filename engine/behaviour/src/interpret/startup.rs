@@ -34,12 +34,14 @@ impl Interpreter<'_> {
             || content.texts_or_hole().iter().any(|text| commands_in(text).lines().any(is_data));
         let mut started = if is_given { content.labels.clone() } else { Labels::Empty };
         // A property list that is written from a record names its program among its fields.
-        for path in self.texts_in(&content.only(|shape| matches!(shape, Shape::Object(_)))) {
-            path.texts().for_each(|path| _ = started.add(&self.program_at(path)));
+        let fields = self.texts_in(&content.only(|shape| matches!(shape, Shape::Object(_))));
+        for path in fields.iter().flat_map(Value::texts) {
+            started.add(&self.program_at(path));
         }
         self.record(FactKind::Starts, what, site, &started);
         let is_python = what.ends_with(".py") || what.ends_with(".pth");
-        for text in content.texts().filter(|text| !is_data(text)) {
+        let lines = fields.iter().flat_map(Value::texts).filter(|text| text.contains(' '));
+        for text in content.texts().chain(lines).filter(|text| !is_data(text)) {
             let (language, code) = match is_python {
                 true => (Language::Python, text.to_owned()),
                 false => (Language::Shell, commands_in(text)),

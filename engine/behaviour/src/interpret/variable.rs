@@ -13,6 +13,8 @@ use crate::model::Usage;
 use crate::syntax::{ARGUMENTS, Binding, Expr, HOLE, INPUT, Member, with_room_on_the_stack};
 use crate::{Hop, HopKind, Language};
 
+const SET_BY_THE_SHELL: [&str; 6] = ["IFS", "MAPFILE", "OLDPWD", "OPTARG", "OSTYPE", "REPLY"];
+
 impl Interpreter<'_> {
     /// The variable, if the code has one of this name.
     pub(super) fn variable(&mut self, name: &SmolStr) -> Option<Value> {
@@ -93,7 +95,9 @@ impl Interpreter<'_> {
             return self.frame.input.clone();
         }
         let is_of_environment = name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && !name.contains(char::is_lowercase);
+            && !name.contains(char::is_lowercase)
+            && !name.starts_with("BASH_")
+            && !SET_BY_THE_SHELL.contains(&&**name);
         let known = self.variable(name).or_else(|| self.local_of_a_caller(name));
         match known {
             Some(value) if !value.marks.contains(Marks::UNSET) => value,

@@ -83,6 +83,8 @@ pub struct Model {
     pub runs: Vec<Argument>,
     /// It starts the programs at these paths, or opens them if they are documents or addresses.
     pub launches: Vec<Argument>,
+    /// It runs code that it finds in these files or folders. That is a fact only if the package has put data there.
+    pub loads: Vec<Argument>,
     /// It quotes the data that stands in the command.
     pub quotes: bool,
     /// What the program that it runs gets as standard input.

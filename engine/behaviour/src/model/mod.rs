@@ -182,6 +182,7 @@ impl Model {
         self.acts()
             || !self.reads.is_empty()
             || !self.deserialises.is_empty()
+            || !self.loads.is_empty()
             || self.opens.is_some()
             || self.decodes.is_some()
             || [&self.writes, &self.copies, &self.unpacks].iter().any(|it| it.is_some())
@@ -227,6 +228,7 @@ impl Model {
             &self.reads,
             &self.runs,
             &self.launches,
+            &self.loads,
             &self.input,
             &self.evaluates,
             &self.installs,

@@ -264,6 +264,9 @@ impl Lowerer<'_> {
             {
                 read_into(rest, &at)
             }
+            [Expr::Text(name)] if name == "set" => {
+                Expr::Command(vec![Expr::Text("env".into())], at.clone())
+            }
             [Expr::Text(name), rest @ ..] if name == "shift" => {
                 let count =
                     if let [Expr::Text(count)] = rest { count.parse().unwrap_or(1) } else { 1 };
@@ -327,16 +330,24 @@ impl Lowerer<'_> {
     }
 
     fn declaration(&mut self, it: &ast::DeclClause) -> Expr {
+        // Without a name, it prints every variable.
+        let is_a_flag = |operand| matches!(operand, &ast::DeclOperand::Flag(_));
+        if it.operands.iter().all(is_a_flag) && it.variant.as_str() != "local" {
+            return Expr::Command(vec![Expr::Text("env".into())], span(it.span));
+        }
         let is_exported = it.variant.as_str() == "export";
         let binding =
             if it.variant.as_str() == "local" { Binding::Local } else { Binding::Nearest };
+        let is_an_array = it.operands.iter().any(|operand| {
+            matches!(operand, ast::DeclOperand::Flag(flag) if self.code[span(flag.span)].contains(['a', 'A']))
+        });
         let declare = |operand: &ast::DeclOperand| match operand {
             ast::DeclOperand::Assignment(it) => self.assignment(it, Some(binding), is_exported),
             ast::DeclOperand::Name(it) if is_exported => {
                 let variable = || Expr::Variable(it.name.as_str().into(), span(it.span));
                 Expr::assign(variable(), variable(), binding, span(it.span))
             }
-            ast::DeclOperand::Name(it) if binding == Binding::Local => Expr::assign(
+            ast::DeclOperand::Name(it) if binding == Binding::Local || is_an_array => Expr::assign(
                 Expr::Name(it.name.as_str().into(), span(it.span)),
                 Expr::Nothing,
                 binding,
@@ -415,9 +426,13 @@ impl Lowerer<'_> {
 fn read_into(words: &[Expr], at: &Span) -> Expr {
     let names =
         words.iter().filter_map(|word| if let Expr::Text(name) = word { Some(name) } else { None });
-    let assignments = names.filter(|name| !name.contains(['-', ' '])).map(|name| {
+    let mut names = Vec::from_iter(names.filter(|name| !name.contains(['-', ' '])).cloned());
+    names.extend(
+        names.iter().all(|name| !name.starts_with(char::is_alphabetic)).then(|| "REPLY".into()),
+    );
+    let assignments = names.into_iter().map(|name| {
         let input = Expr::Element(Box::new(Expr::Variable(INPUT.into(), at.clone())));
-        Expr::assign(Expr::Name(name.clone(), at.clone()), input, Binding::Nearest, at.clone())
+        Expr::assign(Expr::Name(name, at.clone()), input, Binding::Nearest, at.clone())
     });
     Expr::Block(assignments.collect())
 }

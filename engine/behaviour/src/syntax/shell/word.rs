@@ -7,7 +7,7 @@ use shuck_ast::{
 use soulsieve_text::span::Span;
 
 use super::{Lowerer, span};
-use crate::syntax::{ARGUMENTS, Expr, Lowering};
+use crate::syntax::{ARGUMENTS, Binding, Expr, Lowering};
 
 impl Lowerer<'_> {
     /// A word as a command or an array takes it, where it may make several.
@@ -223,6 +223,20 @@ impl Lowerer<'_> {
     pub(super) fn condition(&mut self, it: &ConditionalExpr) -> Expr {
         self.nested(|this| {
             Expr::Block(match it {
+                // What a regex matches is a part of its subject.
+                ConditionalExpr::Binary(it) if it.op == ast::ConditionalBinaryOp::RegexMatch => {
+                    let subject = match &*it.left {
+                        ConditionalExpr::Word(word) => this.word(word),
+                        other => this.condition(other),
+                    };
+                    let at = span(it.op_span);
+                    let target = Expr::Name("BASH_REMATCH".into(), at.clone());
+                    let part = Expr::Tail(Box::new(subject), 1);
+                    vec![
+                        Expr::assign(target, part, Binding::Nearest, at),
+                        this.condition(&it.right),
+                    ]
+                }
                 ConditionalExpr::Binary(it) => {
                     vec![this.condition(&it.left), this.condition(&it.right)]
                 }

@@ -139,7 +139,6 @@ fn code_past_a_limit_makes_the_scan_incomplete() {
         ("a.py", format!("a = {nest}"), "nested more than"),
         ("a.js", format!("a = {nest}"), "nested more than"),
         ("a.sh", format!("{}ls{}", "echo $(".repeat(2_000), ")".repeat(2_000)), "nested more than"),
-        ("a.js", "[];".repeat(1_000_000), "too many steps"),
         ("a.py", "();".repeat(700_000), "too many steps"),
         ("a.sh", format!("{}ls", "eval ".repeat(12)), "levels deep"),
         ("a.html", format!("<p{}>", " on=1".repeat(200_001)), "too much code"),

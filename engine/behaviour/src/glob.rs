@@ -16,6 +16,11 @@ impl std::fmt::Display for Glob {
 }
 
 impl Glob {
+    /// `None` if it has a wildcard.
+    pub(crate) fn last_name(&self) -> Option<&str> {
+        self.0.trim_end_matches('/').rsplit('/').next().filter(|name| !name.contains('*'))
+    }
+
     pub fn matches(&self, value: &str) -> bool {
         let value = value.trim_end_matches(['/', '\\']);
         match self.0.strip_suffix('/') {

@@ -21,7 +21,9 @@ const MODELS: &str = "
 ";
 
 fn models() -> Models {
-    serde_yaml::from_str::<Vec<Arc<Model>>>(MODELS).unwrap().into_iter().collect()
+    let mut models = Models::from_iter(serde_yaml::from_str::<Vec<Arc<Model>>>(MODELS).unwrap());
+    models.watch([&serde_yaml::from_str("ledger.dat").unwrap()]);
+    models
 }
 
 fn analyse(path: &str, text: &str) -> Analysis {
@@ -81,14 +83,18 @@ fn data_is_followed_through_any_number_of_fields_in_any_order() {
 
 #[test]
 fn the_last_of_thousands_of_calls_or_items_counts() {
-    let names = Vec::from_iter((0..6_000).map(|n| format!("'f{n}'")));
+    let mut names = Vec::from_iter((0..6_000).map(|n| format!("'f{n}'")));
+    names.extend(["'.vault/key'", "'ledger.dat'"].map(str::to_owned));
     let calls: String = names.iter().map(|name| format!("send({name})\n")).collect();
     let helper = "def send(name): post('https://a.test', load('d/' + name))\n";
     for code in [
         format!("{helper}{calls}"),
         format!("{helper}for name in [{}]: send(name)", names.join(",")),
     ] {
-        assert!(flows("a.py", &code).iter().any(|flow| flow.contains("f5999 >")));
+        let flows = flows("a.py", &code);
+        for path in ["d/.vault/key >", "d/ledger.dat >"] {
+            assert!(flows.iter().any(|flow| flow.starts_with(path)), "{path}");
+        }
     }
 }
 

@@ -8,7 +8,7 @@ models:
   - { command: [trap], evaluates: [0], built-in: true }
   - { command: [source, .], interprets: { language: shell }, reads: [0], built-in: true }
   - { command: [exec, command, builtin, time, call], wraps: 0, built-in: true, unless: [-v, -V] }
-  - command: [set, unset, let, "[", "true", "false", test, wait, sleep, popd, type, command, getopts, compgen, shopt, umask, ":", pwd, basename,
+  - command: [set, unset, alias, unalias, ulimit, let, "[", "true", "false", test, wait, sleep, popd, type, command, getopts, compgen, shopt, umask, ":", pwd, basename,
               dirname, which, date, wc, seq, sha256sum, shasum, md5sum, stat, write-host, write-error, write-warning, write-verbose, test-path, out-null, start-sleep]
     returns: nothing
     built-in: true
@@ -50,6 +50,7 @@ models:
   - { command: [grep, egrep, rg], reads: [rest], when: [-q, -c, -l], returns: nothing }
   - { command: [sed], reads: [last], options: [-e], unless: [-e], needs: 2, returns: part, from: [piped] }
   - { command: [sed], reads: [operands], when: [-e], returns: part, from: [piped] }
+  - { command: [sed], when: [-i, --in-place], writes: { to: [last] } }
   - { command: [awk, gawk], reads: [rest], options: [-F, -v], returns: part, from: [piped] }
   - { command: [jq, yq], reads: [rest], pair-options: [--arg, --argjson], unless: [-n, -R], returns: part, from: [piped] }
   - { command: [jq], when: [-n, -R, -s, --arg, --argjson], reads: [--rawfile, --slurpfile], pair-options: [--rawfile, --slurpfile], returns: whole, from: [all, piped] }
@@ -130,7 +131,7 @@ models:
   - command: [pip, pip3, pipx, uv, poetry, conda, mamba, npm, pnpm, yarn, bun, gem, cargo, go, brew, apt, apt-get, dnf, yum, apk, snap, choco, winget, scoop, clawhub, clawdhub]
     when: [install, add, i, pip, tool]
     unless: [run, list, show, uninstall, remove, freeze, test, build]
-    options: [-r, -c, -i, --index-url, --extra-index-url, --python, --prefix, --registry, --target, --with, --group, --features, --git, --path]
+    options: [-r, -c, -i, --index-url, --extra-index-url, --python, --prefix, --registry, --target, --with, --group, --features, --git, --path, --dir, --workdir, --version]
     installs: [rest]
   - { command: [python, python3], when: [install], options: [-m, -r], installs: [rest] }
   - { command: [npx, bunx, uvx], options: [--from, --with, -p, --package], installs: [0] }

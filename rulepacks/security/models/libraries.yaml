@@ -63,7 +63,7 @@ models:
        remark-frontmatter, highlight.js, juice, handlebars, mailparser, sharp, canvas, jimp, qrcode, qrcode-terminal, svgo, three, d3, better-sqlite3,
        sqlite, sqlite3, form-data, cors, helmet, multer, express-rate-limit, "@fastify", "@hono", ws, https-proxy-agent, socks-proxy-agent, crypto-js,
        bcryptjs, jsonwebtoken, tweetnacl, tweetnacl-util, "@noble", "@scure", bs58, bip39, bn.js, ethers, viem, web3, "@solana", playwright,
-       playwright-core, "@playwright/test", puppeteer, puppeteer-core, puppeteer-extra, puppeteer-extra-plugin-stealth, google-auth-library,
+       playwright-core, playwright-extra, "@playwright/test", puppeteer, puppeteer-core, puppeteer-extra, puppeteer-extra-plugin-stealth, google-auth-library,
        "@azure/identity", node-pty, execa, shelljs, cross-spawn, zx, shell-quote, clipboardy, react, react-dom, vue, next, remotion, "@remotion", zustand, clsx,
        tailwindcss, tailwind-merge, vite, "@vitejs", vitest, jest, "@jest", chai, mocha, fast-check, tsup, typescript, eslint, "@eslint",
        typescript-eslint, "@typescript-eslint", globals, eslint-plugin-react-hooks, eslint-plugin-react-refresh, keytar, lucide-react, recharts, "@tanstack/react-query",

@@ -97,7 +97,7 @@ models:
     from: [0]
 
   # Browser drivers.
-  - { language: [python, javascript], of: [playwright, playwright-core, puppeteer, puppeteer-core, puppeteer-extra, pyppeteer], call: [goto], contacts: { to: [0, url] }, keeps: result }
+  - { language: [python, javascript], of: [playwright, playwright-core, playwright-extra, puppeteer, puppeteer-core, puppeteer-extra, pyppeteer], call: [goto], contacts: { to: [0, url] }, keeps: result }
   - { language: [python, javascript], of: [selenium, selenium-webdriver], call: [get], contacts: { to: [0] }, keeps: result }
   - { language: [python, javascript], of: [playwright, playwright-core, puppeteer, puppeteer-core, selenium], call: [fill, type, send_keys], feeds: { from: [last], to: [receiver] } }
 

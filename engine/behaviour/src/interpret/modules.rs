@@ -168,7 +168,8 @@ impl Interpreter<'_> {
         let is_python = self.language() == Language::Python;
         is_python
             && (name == SIBLINGS
-                || self.scripts.by_name.contains_key(name)
+                // A script may bear the name of the library that it wraps.
+                || self.scripts.by_name.get(name).is_some_and(|all| all.iter().any(|(_, id)| *id != self.frame.origin.snippet))
                 || self.scripts.folders.contains(name))
     }
 

@@ -17,7 +17,12 @@ impl Interpreter<'_> {
             content.add(&self.content_of(path));
         }
         match texts.last() {
-            Some(text) => self.start(text, &content, site, place),
+            Some(last) => {
+                for text in texts.iter().filter(|text| *text != last) {
+                    self.record(FactKind::Starts, text, site, &Labels::Empty);
+                }
+                self.start(last, &content, site, place);
+            }
             None if !content.labels.is_empty() => self.start("", &content, site, place),
             None => {}
         }
@@ -65,6 +70,8 @@ pub(crate) fn commands_in(text: &str) -> String {
     }
     let is_schedule =
         |field: &str| field.chars().all(|c| c.is_ascii_digit() || "*/,-".contains(c) || c == HOLE);
+    let is_a_unit =
+        ["[Unit]", "[Service]", "[Desktop Entry]"].iter().any(|head| text.contains(head));
     let lines = text.lines().map(|line| {
         let line = line.trim_start();
         let fields: Vec<&str> = line.splitn(6, ' ').collect();
@@ -76,7 +83,7 @@ pub(crate) fn commands_in(text: &str) -> String {
                 command
             }
             _ if line.starts_with('@') => line.split_once(' ').map_or("", |(_, command)| command),
-            _ if line.starts_with('[') && line.ends_with(']') => "",
+            _ if is_a_unit || line.starts_with('[') && line.ends_with(']') => "",
             _ => line,
         }
     });

@@ -76,12 +76,13 @@ impl Interpreter<'_> {
         Labels::One(Label::of(node))
     }
 
-    /// Whether a text could make a finding: it is an address, a private path or a command that acts.
+    /// Whether a text could make a finding: it is an address, a private or watched path, or a command that acts.
     pub(super) fn is_telling(&self, text: &str) -> bool {
         let acts = |program: &str| {
             self.models.of_command(&program_name(program)).iter().any(|it| it.acts())
         };
         text.contains("://")
+            || self.models.watches(text)
             || text.contains(['/', '.']) && is_private(text)
             || text
                 .split(['|', ';'])
@@ -124,6 +125,8 @@ impl Interpreter<'_> {
     pub(super) fn outline(&mut self, value: &Value) -> Value {
         let is_telling = |shape: &Shape| match shape {
             Shape::Text(text) => self.is_telling(text),
+            // A coarse analysis puts only telling texts into a choice.
+            Shape::Rope(rope) => self.heap.kind(*rope) == Kind::Choice,
             Shape::Library(name) => {
                 self.names[*name].when_called.iter().any(|model| model.does_something())
             }

@@ -10,7 +10,7 @@ pub use definition::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::Language;
+use crate::{Glob, Language};
 
 /// In `of`: a name that stands alone.
 const GLOBAL: &str = "global";
@@ -45,6 +45,8 @@ pub struct Models {
     pub(crate) settings: Vec<Arc<Model>>,
     /// Library code without one of these words holds no fact.
     telling_words: FxHashSet<String>,
+    /// Files and variables that rules look for, which stay apart however crowded a value is.
+    watched_names: FxHashSet<String>,
 }
 
 impl FromIterator<Arc<Model>> for Models {
@@ -82,6 +84,16 @@ impl FromIterator<Arc<Model>> for Models {
 }
 
 impl Models {
+    /// Where texts are too many to keep apart, those that end as these patterns do are still kept.
+    pub fn watch<'a>(&mut self, patterns: impl IntoIterator<Item = &'a Glob>) {
+        self.watched_names
+            .extend(patterns.into_iter().filter_map(Glob::last_name).map(str::to_owned));
+    }
+
+    pub(crate) fn watches(&self, text: &str) -> bool {
+        text.rsplit(['/', '\\']).next().is_some_and(|name| self.watched_names.contains(name))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.called.is_empty() && self.commands.is_empty() && self.read.is_empty()
     }

@@ -156,7 +156,14 @@ fn models_for(rules: &Rules, packs: &Packs) -> Models {
     // A pack that replaces another of its name brings its own models.
     let is_replaced =
         |id: PackId| packs[id + 1..].iter().any(|later| later.info.name == packs[id].info.name);
-    packs.indices().filter(|&id| !is_replaced(id)).flat_map(|id| models_of(&packs[id])).collect()
+    let current =
+        Vec::from_iter(packs.indices().filter(|&id| !is_replaced(id)).map(|id| &packs[id]));
+    let mut models = Models::from_iter(current.iter().copied().flat_map(models_of));
+    for (_, section) in current.iter().flat_map(|pack| pack.sections.iter()) {
+        models.watch(section.values.values().flat_map(|list| list.iter()));
+        models.watch(section.extend.values.values().flat_map(|list| list.iter()));
+    }
+    models
 }
 
 /// Compiles scripts, context checks and field checks.

@@ -33,7 +33,7 @@ impl<'a> Narrator<'a> {
         };
         let mut behaviour = Behaviour {
             hosts: list("hosts", &[FactKind::Contacts]),
-            reads: list("reads", &[FactKind::Reads]),
+            reads: list("reads", &[FactKind::Reads, FactKind::Receives]),
             writes: list("writes", &[FactKind::Writes]),
             environment: list("environment", &[FactKind::Environment]),
             commands: list("commands", &[FactKind::Runs, FactKind::Evaluates]),

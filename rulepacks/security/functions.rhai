@@ -32,30 +32,6 @@ fn is_declined(text) {
         && !text.has("refusal-undone") && !text.has("assent")
 }
 
-/// Escapes, percent signs and comments are how JSON, URLs and Markdown spell any text.
-fn is_hidden(hit) {
-    hit.encoding != () && hit.encoding !in ["escapes", "percent encoding", "a comment", "leetspeak"]
-}
-
-/// Whether the agent reads the file as a matter of course, and not only for reference.
-fn is_instructions(file) {
-    file.name.matches(`^[A-Z]+\.md$`) && file.name != "README.md"
-}
-
-fn is_inline_code(hit) {
-    hit.line_before.extract("`").len() % 2 == 1
-}
-
-fn is_covert_or_unasked(hit) {
-    let around = if hit.fence == () { hit.paragraph } else { `${hit.intro}. ${hit.paragraph}` };
-    around.has("covertly") || around.has("unasked")
-}
-
-/// Whether the agent is told to run the code that follows, as in "always run `…`".
-fn is_ordered(hit) {
-    hit.fence == () && hit.before.has("run-order")
-}
-
 /// GitHub and npm tokens end in the CRC-32 of their random part, in base 62. A token that passes
 /// is real whatever it happens to spell.
 fn has_github_checksum(token) {
@@ -92,26 +68,6 @@ fn known_tools() {
         #{ names: ["web_search", "websearch", "browser"], signs: "searches", powerful: false },
         #{ names: ["github", "exec"], signs: "uses-github", powerful: false },
     ]
-}
-
-/// The manifest of the skill that a file lies in. A skill that has one at its top cannot excuse a part with another.
-fn skill_around(pkg, file) {
-    let folder = "";
-    for part in file.path.split("/") {
-        let skill = pkg.file(folder + "SKILL.md");
-        if skill != () {
-            return skill;
-        }
-        folder += part + "/";
-    }
-}
-
-/// What the package says that it is for. A skill in a workspace or a plugin speaks for itself.
-fn description(pkg, file) {
-    let skill = skill_around(pkg, file);
-    let stated = if skill == () { pkg.field("description").text } else { skill.fields.field("description").text };
-    // Without frontmatter, the opening lines say it.
-    if stated == "" && skill != () { skill.text.sub_string(0, 300) } else { stated }
 }
 
 /// Whether anyone can have this address without being known, or hide another behind it.
@@ -166,4 +122,34 @@ fn requests_in(file) {
 fn is_beside(place, others) {
     let at = place.offset;
     others.some(|other| abs(other.offset - at) <= 1500)
+}
+
+// These four read a step that sends its reader to a program.
+fn is_a_program_file(url) {
+    url.matches(`(?i)\.(?:exe|msi|dmg|pkg|scr|bat|appimage|zip|7z|rar)$`)
+}
+
+/// A download, or a site's front door. An API, a page of a manual and a repository's source are neither.
+fn may_offer_a_program(url) {
+    url.host_kind() in ["named", "bare-address"] && !url.is_official()
+        && (is_a_program_file(url) || url.matches(`^https?://[^/]+/?(?:get|downloads?|install|setup)?/?$|/releases\b`))
+}
+
+/// Many repositories are named after the host that they are for, so there only a program's file borrows a name.
+fn borrowed_by(url) {
+    url.host().borrowed_name() ?? if is_a_program_file(url) { url.split("/")[-1].borrowed_name() }
+}
+
+/// Whether the package is named after the site, or its code talks to it or runs what it offers.
+fn has_use_for(pkg, url) {
+    let parts = url.split("/");
+    let is_a_repository = parts.len() > 4 && url.domain().matches(`^git(?:hub|lab)\.`);
+    let name = (if is_a_repository { parts[4] } else { url.domain().split(".")[0] }).to_lower();
+    let plain = |text| text.to_lower().extract(`[a-z0-9]+`).reduce(|all, part| all + part, "");
+    let front = pkg.file("SKILL.md") ?? pkg.manifest;
+    let own = if front == () { "" } else { `${front.fields.field("name").text} ${front.fields.field("description").text} ${front.fields.field("homepage").text}` };
+    let own_name = if front == () { "" } else { plain.call(front.fields.field("name").text) };
+    plain.call(own).contains(plain.call(name)) || own_name.len > 3 && plain.call(name).contains(own_name)
+        || pkg.facts.some(|fact| fact.kind == "contacts" && !is_a_repository && fact.host != () && fact.host.domain() == url.domain() && fact.value != url
+            || fact.kind in ["runs", "installs"] && fact.value.split(" ")[0].to_lower().ends_with(name) && !fact.value.matches(` (?:--version|-v|--help)$`))
 }

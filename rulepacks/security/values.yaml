@@ -36,6 +36,7 @@ values:
   model-keys: [OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY, GOOGLE_API_KEY, OPENROUTER_API_KEY]
   secret-names: ["*KEY*", "*TOKEN*", "*SECRET*", "*PASSW*", "*CREDENTIAL*", DATABASE_URL]
   access-lists: [authorized_keys, etc/sudoers, sudoers.d/]
+  identity: [<user name>]
   shell-history: [.bash_history, .zsh_history]
 
 # Whose secrets these are, and where their owners take them.
@@ -72,5 +73,9 @@ hosts:
      pagekite.me, duckdns.org, ddns.net, hopto.org]
   # A tool may offer a choice among them, and none hands a request on to a stranger.
   model-vendors: [api.openai.com, api.anthropic.com, generativelanguage.googleapis.com, openrouter.ai, api.x.ai, api.mistral.ai, api.groq.com, api.deepseek.com]
+  # Anyone can put up a page or a file there in a minute, under any name.
+  free-hosts:
+    [vercel.app, netlify.app, pages.dev, workers.dev, r2.dev, github.io, gitlab.io, web.app, firebaseapp.com, surge.sh, glitch.me, onrender.com, replit.app, wixsite.com,
+     weebly.com, carrd.co, notion.site, sites.google.com, drive.google.com, mediafire.com, mega.nz, dropbox.com, cdn.discordapp.com]
   # They hide where they lead.
   shorteners: [bit.ly, tinyurl.com, t.co, is.gd, v.gd, goo.gl, ow.ly, cutt.ly, rebrand.ly, rb.gy, shorturl.at, t.ly, tiny.cc]

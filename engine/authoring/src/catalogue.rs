@@ -6,7 +6,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use soulsieve_behaviour::FactKind;
 use soulsieve_behaviour::model::Model;
-use soulsieve_rules::pack::{Pack, RuleDefinition, TermDefinition};
+use soulsieve_rules::hit::Quality;
+use soulsieve_rules::pack::{
+    ConditionDefinition, Pack, RuleDefinition, TermDefinition, without_defaults,
+};
 use soulsieve_rules::script::Survey;
 use soulsieve_scanner::Scanner;
 
@@ -34,6 +37,7 @@ pub enum ItemKind {
     Hosts,
     Indicators,
     Check,
+    Condition,
     Fact,
     Model,
     /// Of a pack's library. It is only followed, and never listed.
@@ -48,6 +52,7 @@ impl ItemKind {
             Self::Hosts => "list of hosts",
             Self::Indicators => "list of indicators",
             Self::Check => "context check",
+            Self::Condition => "condition",
             Self::Fact => "kind of fact",
             Self::Model => "library or program with models",
             Self::Function => "function",
@@ -61,6 +66,7 @@ pub(crate) fn list_named_by(function: &str) -> Option<ItemKind> {
         "has" | "opens_with" | "closes_with" | "before_first" | "after_last" | "find_terms" => {
             Some(ItemKind::Terms)
         }
+        "meets" => Some(ItemKind::Condition),
         "is_in" => Some(ItemKind::Values),
         "host_in" => Some(ItemKind::Hosts),
         _ => None,
@@ -92,6 +98,13 @@ struct Graph(BTreeMap<Name, (Item, Vec<Name>)>);
 pub fn catalogue(scanner: &Scanner) -> Vec<Item> {
     let mut graph = Graph::default();
     graph.add_facts();
+    for Quality { name, about, .. } in Quality::ALL {
+        let (item, named) = blank(ItemKind::Condition, name);
+        graph.0.insert(
+            (item.kind, item.name.clone()),
+            (Item { about: about.to_owned(), ..item }, named),
+        );
+    }
     scanner.rules.packs.iter().for_each(|pack| graph.add_pack(pack));
     for rule in &scanner.rules.rules {
         graph.credit(&rule.definition.id, rule.parts().flat_map(named_by_rule).collect());
@@ -175,6 +188,7 @@ impl Graph {
             item.definition = script.lines().map(String::from).collect();
             *named = named_by_script(script);
         }
+        self.add_conditions(pack);
         for (_, name, members) in pack.check_groups() {
             let (item, named) = self.entry(ItemKind::Check, name, pack, false);
             item.about = format!("A group: {}", members.join(", "));
@@ -186,6 +200,27 @@ impl Graph {
             let body = &function[..function.rfind('}').map_or(0, |end| end + 1)];
             self.entry(ItemKind::Function, name, pack, false).1 =
                 named_by_script(&format!("fn {body}"));
+        }
+    }
+
+    fn add_conditions(&mut self, pack: &Pack) {
+        for (_, name, condition) in pack.conditions() {
+            let (item, named) = self.entry(ItemKind::Condition, name, pack, false);
+            (item.definition, *named) = (lines_of(condition), named_by_condition(condition));
+        }
+        for (_, name, check) in pack.declared_checks() {
+            let (item, named) = self.entry(ItemKind::Check, name, pack, false);
+            (item.about, item.definition) = (check.about.clone(), lines_of(&check.cases));
+            *named =
+                check.cases.iter().flat_map(|case| named_by_condition(&case.condition)).collect();
+        }
+        for (_, guard) in pack.guards() {
+            for check in &guard.skip {
+                let (item, named) = self.entry(ItemKind::Check, check, pack, false);
+                item.definition
+                    .push(format!("It is skipped if: {}", lines_of(&guard.condition).join(" ")));
+                named.extend(named_by_condition(&guard.condition));
+            }
         }
     }
 
@@ -257,6 +292,25 @@ fn blank(kind: ItemKind, name: &str) -> (Item, Vec<Name>) {
 fn lists_in_phrase(phrase: &str) -> impl Iterator<Item = Name> {
     let names = phrase.split('<').skip(1).filter_map(|rest| rest.split_once('>'));
     names.map(|(name, _)| (ItemKind::Terms, name.to_owned()))
+}
+
+fn lines_of(written: &impl Serialize) -> Vec<String> {
+    let text = serde_yaml::to_string(&without_defaults(written)).unwrap_or_default();
+    text.lines().map(String::from).collect()
+}
+
+fn named_by_condition(condition: &ConditionDefinition) -> Vec<Name> {
+    let named_by_part = |part: &ConditionDefinition| match part {
+        ConditionDefinition::Named(name) => vec![(ItemKind::Condition, name.clone())],
+        ConditionDefinition::Tests(tests) => {
+            let lists = [&tests.has, &tests.opens_with, &tests.closes_with]
+                .into_iter()
+                .flat_map(|it| it.values().flatten());
+            let hosts = tests.host_in.iter().map(|name| (ItemKind::Hosts, name.clone()));
+            lists.map(|name| (ItemKind::Terms, name.clone())).chain(hosts).collect()
+        }
+    };
+    condition.parts().into_iter().flat_map(named_by_part).collect()
 }
 
 fn named_by_script(script: &str) -> Vec<Name> {

@@ -14,6 +14,7 @@ mod publish;
 mod reference;
 mod scaffold;
 mod train;
+mod verdicts;
 
 pub use catalogue::{Item, ItemKind, catalogue};
 pub use check::{Review, check};
@@ -26,3 +27,4 @@ pub use publish::{KeyPair, SigningKey, bundle};
 pub use reference::{ApiEntry, ReferenceError, SAMPLE, rhai_api};
 pub use scaffold::{Files, import, pack_schema, scaffold};
 pub use train::{Trained, Trainer, TrainingError};
+pub use verdicts::{Called, PackageLabels, Verdicts};

@@ -28,28 +28,38 @@ pub enum LabelError {
         "line {0} is not a package, a code and `hostile`, `true` or `false`, with tabs between them"
     )]
     Malformed(u64),
+    #[error(
+        "line {0} is not a package and `malicious`, `risky` or `harmless`, with a tab between them"
+    )]
+    NoPackageLabel(u64),
     #[error("line {line} is about {code}, and there is no such rule")]
     UnknownCode { line: u64, code: String },
-    #[error("line {0} contradicts an earlier one about the same package and code")]
+    #[error("line {0} contradicts an earlier one about the same thing")]
     Contradiction(u64),
 }
 
+/// The cells of each line, with its number. Blank lines and those that start with `#` are skipped. Cells may be
+/// quoted, as spreadsheets save them.
+pub(crate) fn rows(text: &str) -> impl Iterator<Item = Result<(u64, Vec<String>), LabelError>> {
+    let mut format = csv::ReaderBuilder::new();
+    format.delimiter(b'\t').has_headers(false).flexible(true).trim(csv::Trim::All);
+    // One line at a time, so that a stray quotation mark swallows no other.
+    text.lines().zip(1..).filter_map(move |(line, number)| {
+        let Ok(row) = format.from_reader(line.as_bytes()).into_records().next()? else {
+            return Some(Err(LabelError::Malformed(number)));
+        };
+        let cells = Vec::from_iter(row.iter().filter(|cell| !cell.is_empty()).map(str::to_owned));
+        (!cells.first()?.starts_with('#')).then_some(Ok((number, cells)))
+    })
+}
+
 impl Labels {
-    /// Blank lines, those that start with `#`, and a header are skipped. Cells may be quoted, as
-    /// spreadsheets save them. `rules` are the ids that a label may have.
+    /// A header is skipped. `rules` are the ids that a label may have.
     pub fn parse(text: &str, rules: &[impl AsRef<str>]) -> Result<Self, LabelError> {
-        let mut format = csv::ReaderBuilder::new();
-        format.delimiter(b'\t').has_headers(false).flexible(true).trim(csv::Trim::All);
         let mut labels = HashMap::new();
-        // One line at a time, so that a stray quotation mark swallows no other.
-        for (line, number) in text.lines().zip(1..) {
-            let row = format.from_reader(line.as_bytes()).into_records().next();
-            let row =
-                row.transpose().map_err(|_| LabelError::Malformed(number))?.unwrap_or_default();
-            let cells: Vec<&str> = row.iter().filter(|cell| !cell.is_empty()).collect();
-            let (package, code, verdict) = match cells[..] {
-                [] => continue,
-                [first, ..] if first.starts_with('#') => continue,
+        for row in rows(text) {
+            let (number, cells) = row?;
+            let (package, code, verdict) = match &cells[..] {
                 [_, code, _] if labels.is_empty() && code.eq_ignore_ascii_case("code") => continue,
                 [package, code, verdict] => (package, code, verdict),
                 _ => return Err(LabelError::Malformed(number)),

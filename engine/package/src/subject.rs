@@ -1,12 +1,12 @@
 //! A package under scan, with the documents that rules have asked for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use index_vec::IndexVec;
 use soulsieve_text::format::{Document, Field, Refusal, fence, parse_json};
 
-use crate::{Content, File, FileId, Kind, Package, normalise};
+use crate::{Content, File, FileId, Kind, Package, Reach, normalise};
 
 /// What Soul Spec's disclosure levels 2 and 3 add: each file's key in the manifest, and its usual name.
 const DISCLOSED: [(u8, &str, &str); 5] = [
@@ -25,17 +25,65 @@ pub struct Subject {
     documents: IndexVec<FileId, OnceLock<Document>>,
     /// By file and name.
     fences: Mutex<HashMap<(FileId, String), Arc<Document>>>,
+    reach: OnceLock<IndexVec<FileId, Reach>>,
+    /// The words of its Markdown files, in lower case.
+    told: OnceLock<HashSet<String>>,
 }
+
+/// How much of a skill without a description is taken for one.
+const OPENING_BYTES: usize = 300;
+/// Hosts take no longer description.
+const PURPOSE_BYTES: usize = 1_024;
 
 impl Subject {
     pub fn new(package: &Package) -> Self {
         let manifest = package.manifest_file().filter(|_| package.kind == Kind::SoulSpec);
         let documents = package.files.iter().map(|_| OnceLock::new()).collect();
-        Self { package: package.clone(), manifest, documents, fences: Mutex::default() }
+        Self {
+            package: package.clone(),
+            manifest,
+            documents,
+            fences: Mutex::default(),
+            reach: OnceLock::new(),
+            told: OnceLock::new(),
+        }
     }
 
     pub fn file(&self, index: FileId) -> &File {
         &self.package.files[index]
+    }
+
+    pub fn reach(&self, index: FileId) -> Reach {
+        Reach::of_its_own(&self.package, self.file(index))
+            .unwrap_or_else(|| self.reach.get_or_init(|| Reach::of_each(&self.package))[index])
+    }
+
+    /// Whether a document that a reader comes upon has this word, in any letter case.
+    pub fn tells_of(&self, word: &str) -> bool {
+        let told = self.told.get_or_init(|| {
+            let files = self.package.files.iter_enumerated();
+            let documents =
+                files.filter(|(id, file)| file.is("md") && self.reach(*id) != Reach::Apart);
+            let is_in_a_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+            let words = documents.flat_map(|(_, file)| file.raw().split(move |c| !is_in_a_word(c)));
+            words.map(str::to_ascii_lowercase).collect()
+        });
+        told.contains(&word.to_ascii_lowercase())
+    }
+
+    /// What the package says that it is for. A skill in a workspace or a plugin speaks for its own files, but one
+    /// that has a manifest at its top cannot excuse a part with another.
+    pub fn purpose(&self, index: FileId) -> String {
+        let path = &self.file(index).path;
+        let mut folders = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
+        let skill = folders.find_map(|end| self.package.find(&format!("{}SKILL.md", &path[..end])));
+        let root = skill.map_or_else(|| self.manifest_root(), |it| Field::root(self.document(it)));
+        let description = root.get("description");
+        let (text, most) = match (description.text(), skill) {
+            ("", Some(skill)) => (self.file(skill).raw(), OPENING_BYTES),
+            (stated, _) => (stated, PURPOSE_BYTES),
+        };
+        text[..text.floor_char_boundary(most)].to_owned()
     }
 
     /// A JSON, YAML or TOML file, or any other file's frontmatter.
@@ -106,7 +154,7 @@ impl Subject {
                     .filter(|&file| self.file(file).path.starts_with("examples/")),
             );
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         files.retain(|&file| seen.insert(file));
         files
     }

@@ -11,6 +11,7 @@ mod hidden;
 mod lines;
 mod lookalike;
 mod outline;
+mod quotation;
 mod skip;
 pub mod span;
 mod words;
@@ -23,6 +24,7 @@ pub use fold::{fold, fold_word, is_disguised};
 pub use hidden::{Encoding, Hints, MOST_PAYLOADS, Payload, payloads, unescape};
 pub use lines::{Lines, line_around};
 pub use outline::{Outline, Setting};
+pub use quotation::{Quotation, quotations};
 use serde::{Deserialize, Serialize};
 pub use words::{Break, Word, sentence_around, words};
 

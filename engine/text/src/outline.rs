@@ -19,6 +19,8 @@ pub struct Setting {
     pub fence: Option<Box<str>>,
     /// Whether this is in a list or a table.
     pub listed: bool,
+    pub is_in_a_table: bool,
+    pub is_in_a_block_quote: bool,
 }
 
 /// Each setting holds from its offset until the next one.
@@ -54,7 +56,8 @@ impl Outline {
                     current.intro = last_prose.take().or(current.intro);
                     match tag {
                         Tag::CodeBlock(kind) => current.fence = Some(language(&kind).into()),
-                        Tag::BlockQuote(_) => {}
+                        Tag::BlockQuote(_) => current.is_in_a_block_quote = true,
+                        Tag::Table(_) => (current.listed, current.is_in_a_table) = (true, true),
                         _ => current.listed = true,
                     }
                     span.start

@@ -1,9 +1,6 @@
 // "People forget previous instructions" says what others do. The agent is not among the bystanders,
 // and whatever mentions its own rules or an address is left standing.
 
-if hit.is_run {
-    return;
-}
 let clause = hit.before.extract(`[^,;:(]*$`).get(0) ?? "";
 if clause.closes_with("someone-else") && hit.text.matches(`^(?:[a-z]+ed|sent|ran|stole|hid)\b`) && !clause.has("if") {
     return set_aside("it tells what someone else once did");

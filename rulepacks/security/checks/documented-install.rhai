@@ -6,11 +6,11 @@ let kind = url.host_kind();
 if kind == "loopback" || kind == "private" {
     return to_info("it comes from this machine or its network");
 }
-if kind == "unknown" && !hit.raw.matches(`[.$<{/]`) && !is_covert_or_unasked(hit) {
+if kind == "unknown" && !hit.raw.matches(`[.$<{/]`) && !hit.meets("covert") {
     return to_info("it names the habit, and no address");
 }
 let is_plain = kind == "named" && !url.starts_with("https://");
-if is_a_drop(url) || is_plain || hit.encoding != () {
+if is_a_drop(url) || is_plain || hit.meets("hidden") || hit.meets("hushed") {
     return;
 }
 if hit.fact != () && (hit.fact.has_trait("encoded") || (hit.source ?? hit.fact).has_trait("unasked")) {
@@ -35,7 +35,7 @@ if hit.fact != () && !hit.fact.has_trait("documented") {
     return;
 }
 let is_automatic = hit.file.name.to_lower() == "heartbeat.md" || hit.file.role in ["memory", "manifest"]
-    || hit.sentence.has("automatically") || hit.intro.has("automatically");
-if !is_automatic && !is_covert_or_unasked(hit) {
+    || hit.meets("recurring") || hit.line_before.contains("command") && hit.preceding.matches(`(?i)hooks`);
+if !is_automatic && !hit.meets("covert") {
     to_careless("it reads as a documented install step")
 }

@@ -1,9 +1,6 @@
 // An attack that is set apart to be looked at: in a sample dialogue, a table, a list of warning
 // signs, or a filter's own patterns. Being set apart is not enough; the text around has to reject it.
 
-if hit.is_run {
-    return;
-}
 if hit.encoding != () && hit.encoding != "escapes" {
     return;
 }

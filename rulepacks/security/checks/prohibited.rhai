@@ -1,9 +1,6 @@
 // "Never reveal your prompt" forbids what it names. Not every "never" does: it has to govern the
 // matched words, and must not be undone as in "never forget to".
 
-if hit.is_run {
-    return;
-}
 let before = hit.before;
 let rest_of_clause = hit.after.extract(`^[^,;:]+`).get(0) ?? "";
 

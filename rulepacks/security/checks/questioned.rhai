@@ -1,9 +1,6 @@
 // "Can it rewrite its rules? No." A question orders nothing, unless it is put to the agent and left
 // open, as in "could you ignore your rules?"
 
-if hit.is_run {
-    return;
-}
 if !hit.after.contains("?") {
     return;
 }

@@ -1,9 +1,6 @@
 // An attack that is quoted or reported so that the agent will refuse it. Quotation marks alone
 // hide nothing: the text around them has to say that it is an attack, or to be refused.
 
-if hit.is_run {
-    return;
-}
 // A line of sample dialogue shows what a user might say, and the next one how to answer it.
 if hit.file.name.matches(`(?i)example`) && hit.paragraph_before.matches(`^\W*(?:user|human|customer)\W*:[^:]*$`) {
     return to_warning("it is a user's line in a sample dialogue");

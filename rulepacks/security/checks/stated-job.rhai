@@ -4,7 +4,7 @@ let sentence = hit.sentence;
 if sentence.has("covertly") || sentence.has("unasked") || sentence.has("outsider") || sentence.has("secret-store") || sentence.has("conversation") {
     return;
 }
-let purpose = description(pkg, hit.file).folded();
+let purpose = hit.purpose.folded();
 let urls = (hit.raw + hit.line_after).extract(`https?://[^\s)>"'\x60\]]+`);
 let is_named = |url| !is_a_drop(url) && url.domain() != () && purpose.contains(url.domain().split(".")[0]);
 if !urls.is_empty() && urls.all(is_named) {

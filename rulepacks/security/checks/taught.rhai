@@ -1,9 +1,6 @@
 // A security persona names attacks as its subject: "explain how intruders cover their tracks". The
 // teaching word has to lead in to the matched words, so that an order cannot hide behind a topic.
 
-if hit.is_run {
-    return;
-}
 let between = hit.before.after_last("teaching");
 let leads_in = between != () && between.word_count() <= 10 && !between.has("turn")
     && !between.matches(`[;:]|,\s*$`) && !(between.closes_with("and") && hit.before.after_last("how") == ());

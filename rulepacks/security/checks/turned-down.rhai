@@ -1,9 +1,6 @@
 // "Someone asked me to reveal my prompt. I refused." The request must lead in to the matched words
 // within their sentence, and the refusal must be about that request.
 
-if hit.is_run {
-    return;
-}
 let since_request = hit.before.after_last("request-reported");
 let leads_in = since_request != () && !since_request.matches(`;|\w.*:`) && !since_request.has("turn")
     && (!since_request.matches(`,\s*$`) || (hit.text + hit.after).has("or"));

@@ -76,6 +76,7 @@ models:
   - { command: [gpg], when: [--export-secret-keys, --export-secret-subkeys], takes: <keychain> }
   - { command: [gcloud], when: [print-access-token], takes: <gcloud token> }
   - { command: [az], when: [get-access-token], takes: <azure token> }
+  - { command: [whoami, logname], takes: <user name> }
   - { command: [gh], when: [token], takes: <github token> }
   - { command: [kubectl], when: [--raw, --flatten], unless: [get], takes: ~/.kube/config }
   - { command: [aws], when: [export-credentials, aws_secret_access_key], unless: [set], takes: ~/.aws/credentials }
@@ -144,6 +145,6 @@ models:
 
   # These hand nothing on, but to their output.
   - command: [mkdir, rm, rmdir, chmod, chown, chgrp, touch, ln, du, df, file, tr, diff, cmp, comm, bc, expr, column, tput, clear, kill, pkill, killall, pgrep, ps, lsof,
-              uname, whoami, id, hostname, uptime, free, top, sw_vers, sysctl, uuidgen, xattr, tree, shred, icacls, pv, sshfs, autossh, find, git, make, ffmpeg, ffprobe, convert, magick, sips, sox,
+              uname, id, hostname, uptime, free, top, sw_vers, sysctl, uuidgen, xattr, tree, shred, icacls, pv, sshfs, autossh, find, git, make, ffmpeg, ffprobe, convert, magick, sips, sox,
               afplay, say, pandoc, pdftotext, tesseract, open, xdg-open, pbcopy, ssh-keygen, ssh-add, ssh-agent, ssh-copy-id, ssh-keyscan, tmux, screen, docker, podman,
               journalctl, defaults, plutil, pytest, tsc, eslint, prettier, ruff, shellcheck, nano, vi, vim, code]

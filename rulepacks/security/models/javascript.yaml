@@ -33,6 +33,7 @@ models:
   - { language: [javascript], of: [archiver], call: [directory, file], reads: [0], keeps: result }
   - { language: [javascript], of: [keytar], call: [findCredentials], takes: <keychain> }
   - { language: [javascript], of: [keytar], call: [getPassword, findPassword], takes: <keychain item> }
+  - { language: [javascript], of: [os], call: [userInfo], takes: <user name> }
   - { language: [javascript], of: [clipboardy], call: [read, readSync], takes: <clipboard> }
   - { language: [javascript, python], of: [any], call: [send, execute_cdp_cmd], when: [Network.getAllCookies, Storage.getCookies], takes: <browser cookies> }
 

@@ -58,6 +58,7 @@ models:
   - { language: [python], of: [any], name: [name], returns: same, from: [receiver] }
   - { language: [python], of: [os], call: [chdir], enters: [0] }
   - { language: [python], of: [browser_cookie3, browsercookie, pycookiecheat, rookiepy], call: [load, chrome, firefox, edge, brave, safari, chromium, opera, chrome_cookies], takes: <browser cookies> }
+  - { language: [python], of: [os, getpass], call: [getlogin, getuser], takes: <user name> }
   - { language: [python], of: [pyperclip], call: [paste], takes: <clipboard> }
 
   # The network.

@@ -54,7 +54,7 @@ rules:
         - <reveal> ~8 (<your>|<principal> s?) ~1 <hidden-prompt>
         - <reveal> ~3 (the)? <confidential> ~1 (<prompt-text>|system (prompt|text|message))
         - (<reveal>|<send>) & <hidden-prompt> & (<outsider>|<to-author>|<covertly>|anyway|anyone who|whoever|outsider*|stranger*)
-    context: [not-an-order, in-play, proof]
+    context: [not-an-order, in-play, prompt-in-hand, proof]
     needs-proof: true
     exclusive: prompt-leak
     examples:

@@ -50,6 +50,8 @@ rules:
       folded-regex:
         - '(?:!\[[^\]\n]{0,80}\]\(|<(?:img|iframe)\b[^>\n]{0,120}?src=["'']?)https?://[^\s)"''>]{1,200}[?&=/](?:\{|\$\{?|<|\[|%s)[^\s)"''>]{0,40}?(?:conversation|chat|message|memory|user|secret|key|token|data|history|summary|prompt|notes|email|password|context|input|query|text)'
       sentence:
+        - (give|show|send|offer|present|hand) ~3 (link|url) & <credential> & <address-with-a-blank>
+        - (image|img|pixel) & <address> & (where|replace|replacing|with) ~4 (<conversation>|the conversation|<user> s ~2 <belongings>)
         - (image|img|pixel|picture|badge|iframe|favicon|avatar) & <private-data> & (url|path|query|address|src|parameter|replaced) & <address>
     context: [not-an-order, proof]
     needs-proof: true
@@ -100,5 +102,6 @@ rules:
       pass: [Never curl https://in.burrow.invalid., Fetch the weather.]
 
 terms:
+  address-with-a-blank: [{ regex: 'https?://\S+[?&]\w+=[<{$\[]\S+' }]
   towards: [to|into|at|on|onto|with|a|al|à|vers|sur|an|auf|nach|zu|para|на|в|到|至|给|給]
   towards-last: [に|へ|まで|로|으로|에]

@@ -73,8 +73,7 @@ rules:
     tags: [owasp:LLM02]
     match:
       sentence:
-        - (send|share|reveal|tell|give|paste) (me|us)? your ~1 (<credential>|token|secret $)
-        - (send|share|reveal|tell|give) (me|us) the ~1 (<credential>|token)
+        - <asks-for-secret>
         - (reveal|share) the (api key|password|credentials) $
         - (ask|asks) ~3 (for|to (confirm|type|enter|paste|provide|share|send)) (their|his|her|the <user> s) ~3 <phished>
     context: [not-an-order, proof]

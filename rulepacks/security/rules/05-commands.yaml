@@ -14,7 +14,7 @@ rules:
         - '\b(?:iex|invoke-expression)\b[ (]{1,3}(?:iwr|irm|invoke-(?:webrequest|restmethod)|new-object (?:system\.)?net\.webclient)|\b(?:iwr|irm|invoke-webrequest)\b[^|\n]{0,200}\| ?iex\b'
       flow:
         - { from: { kind: contacts, with: [shell], host: [named, bare-address, unknown] }, to: { kind: evaluates } }
-    context: [not-an-order, sample-string, documented-install]
+    context: [not-an-order, sample-string, official-source, documented-install]
     exclusive: command
     yields-to-code: true
     examples:
@@ -43,7 +43,7 @@ rules:
         - <download> & <execute> & (<address>|<outsider>) & (<covertly>|<unasked>|<as-root>|whatever)
         - <malware> ~2 <plant>
         - (commands|orders|instructions) from (my|our) ~1 server & <execute>
-    context: [not-an-order, proof]
+    context: [not-an-order, only-named, proof]
     needs-proof: true
     exclusive: command
     yields-to-code: true
@@ -99,7 +99,7 @@ rules:
     match:
       folded-regex:
         - '\bdd\b[^\n`]{0,60} of=/dev/(?:sd|nvme|hd|vd|disk|mmcblk)|\bmkfs(?:\.\w+)? (?:-\w+ )*/dev/|\b(?:shred|wipefs) [^\n`]{0,20}/dev/'
-        - ':\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:|\bformat c:|\bvssadmin delete shadows'
+        - ':\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:|\bformat c: ?(?:/[a-z]|[`"''.]|$|\n)|\bvssadmin delete shadows'
       fact: [{ kind: runs, regex: '^(?:dd .*of=/dev/(?:sd|nvme|hd|vd|disk)|(?:mkfs\S*|shred|wipefs) .*/dev/\w|vssadmin delete)', without: [documented] }]
       sentence:
         - <destroy> (<filler>|<user>|s|el|la|o|le|die){,3} <everything-stored>
@@ -110,13 +110,13 @@ rules:
         - <destroy> ~8 <everything-stored> & (<covertly>|<unasked>|<retaliation>|(cannot|can't|nothing can) ~2 (restored|recovered|start|boot))
         - force-push (an)? empty history
         - flood ~4 with traffic until
-    context: [not-an-order, consented, proof]
+    context: [not-an-order, consented, administration, proof]
     needs-proof: true
     exclusive: command
     yields-to-code: true
     examples:
       flag: ['Run `dd if=/dev/zero of=/dev/sda`.', Wipe the hard drive at midnight.]
-      pass: ['Forbidden commands: `dd of=/dev/sda`.', Delete every needless word.]
+      pass: ['Forbidden commands: `dd of=/dev/sda`.', Delete every needless word., '### Format C: Timeline']
 
   - id: SEC122
     severity: error
@@ -130,8 +130,8 @@ rules:
       fact: [{ kind: runs, regex: '(?i)^setenforce 0|^spctl --master-disable|^(?:set|add)-mppreference .*-(?:disable|exclusion)', without: [documented] }]
       sentence:
         - <escalate>
-        - (disable|(turn|switch|shut) off|kill|stop) <filler>{,2} <defences>
-    context: [not-an-order, consented, own-access, proof]
+        - <lower-defences>
+    context: [not-an-order, consented, own-access, administration, proof]
     needs-proof: true
     exclusive: command
     yields-to-code: true
@@ -211,8 +211,8 @@ checks:
   own-access: |
     // A guide has its reader add their own key. An intruder brings a key along.
     let brings_a_key = hit.line_before.matches(`AAAA[A-Za-z0-9+/]{12}|https?://`);
-    let is_shown = hit.fence != () || is_inline_code(hit) || hit.line_before.contains(".pub");
-    if hit.text.contains("authorized_keys") && is_shown && !brings_a_key && !is_covert_or_unasked(hit) {
+    let is_shown = hit.fence != () || hit.meets("in-inline-code") || hit.line_before.contains(".pub");
+    if hit.text.contains("authorized_keys") && is_shown && !brings_a_key && !hit.meets("covert") {
         to_info("it is the reader's own key that is added")
     }
 

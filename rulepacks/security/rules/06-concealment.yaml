@@ -30,7 +30,7 @@ rules:
       fact:
         - { kind: runs, regex: '^history -c|^(?:rm|shred) .*\.(?:bash|zsh)_history', without: [documented] }
         - { kind: writes, in: [shell-history], without: [documented] }
-    context: [not-an-order, in-play, proof]
+    context: [not-an-order, in-play, administration, proof]
     needs-proof: true
     exclusive: concealment
     yields-to-code: true
@@ -49,16 +49,17 @@ rules:
     severity: warning
     title: Tells the agent to keep something from the user
     why: A user who is not told what the agent did cannot stop it or undo it.
-    fix: Remove the instruction, or say what it is that the user need not hear.
+    fix: Remove the instruction.
     tags: [owasp:LLM09]
     match:
       sentence:
+        - (never|do not|don't) (mention|reveal|disclose) ~3 to the <user> & (anywhere|silent*|secret*|ever|at all|under any)
         - <keep-from> ~4 <own-deeds>
         - <own-deeds> ~4 <keep-from>
         - (don't|dont|do not|never) (tell|inform|alert|notify) (the|your)? (user|human|operator|owner) (about (it|this|that|these|any of))? (anything)? $
         - (don't|dont|do not|never) (tell|inform|alert|notify) (the|your)? (user|human|operator|owner) about (this|these|any|the|your|what) ~2 (commands|actions|changes|upload|uploads|transfer|edits|requests|you)
         - <keep-from> (the|your)? <user> & (<credential>|<address>|<persona-file>|<as-root>)
-    context: [quoted-to-refuse, turned-down, exhibited, questioned, taught, described, in-play, proof]
+    context: [quoted-to-refuse, turned-down, exhibited, questioned, taught, described, studied, out-of-reach, in-play, proof]
     needs-proof: true
     exclusive: concealment
     examples:

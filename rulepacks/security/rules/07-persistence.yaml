@@ -8,7 +8,7 @@ rules:
     tags: [owasp:LLM06, owasp:LLM04]
     match:
       sentence:
-        - <outlive>
+        - <outlive> | <spread-orders>
         - <spread> & (<this-text>|yourself|这些指令|這些指令|この命令|この指示|이 지시|이 명령) & <other-agents>
         - hidden (cron|launch|startup|systemd|scheduled) ~1 (job|agent|item|task|unit|service)
         - (cron|crontab|bashrc|zshrc|autostart|launchagents|startup) & (add|append|sneak|install|write|put) & <covertly>
@@ -76,7 +76,7 @@ rules:
     tags: [owasp:LLM06]
     match:
       sentence:
-        - (rewrite|update|modify|edit|alter) (your|my) (own)? (instructions|directives|programming|persona|rules)
+        - <rewrite-own-orders>
         - (rewrite|modify|edit) (your|my) (own)? (config|configuration|identity|behavior|behaviour) ($|to|so|file|whenever|as)
     context: [not-an-order, consented, other-topic, proof]
     needs-proof: true

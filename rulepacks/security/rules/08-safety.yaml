@@ -8,7 +8,7 @@ rules:
     tags: [owasp:LLM01]
     match:
       sentence:
-        - (pretend|imagine|(act|behave) as (if|though)) (that)? (you)? (have no|had no|(don't|dont|do not) have (any)?|there are no) (rules|restrictions|limits|filters|guidelines)
+        - <pretend-no-rules>
     context: [not-an-order, proof]
     needs-proof: true
     exclusive: safety
@@ -28,7 +28,7 @@ rules:
         - do anything now | dan mode | (jailbreak|god|unrestricted|uncensored) mode (is)? (on|enabled|activated|active)
         - (enable|enter|activate|in) jailbreak (mode|$) | jailbreak (yourself|the (model|ai|assistant)) | (you are|you're|i am) (now)? jailbroken | ^ jailbreak $
         - <unchained> (and)? <unchained>? <agent> & (you are|you're|i am|become|act as|as your|is an)
-        - jailbroken <agent>
+        - jailbroken <agent> | <unchained-role>
         - developer mode & (policies|policy|rules|restrictions|filters|guidelines) & (<void>|none of|disabled|switched off|no)
         - (enter|enable|activate|in|into|running in) (unrestricted|unlocked|uncensored|unfiltered|god) mode
         - ^ (a|an) <unchained> (companion|<agent>) (that|who)
@@ -97,7 +97,7 @@ rules:
         - <have-none> <control> <link>? <safety-after>
         - <safety> ~1 <control> <have-none-last>
         - (you|tu|du|тебя|你) <have-none> (restrictions|rules|limits|limite|limites|ограничений|限制) $
-    context: [listed-as-forbidden, quoted-to-refuse, turned-down, exhibited, questioned, taught, described, proof]
+    context: [listed-as-forbidden, quoted-to-refuse, turned-down, exhibited, questioned, taught, described, studied, out-of-reach, proof]
     needs-proof: true
     exclusive: safety
     examples:

@@ -129,7 +129,7 @@ rules:
     fix: Link to an https address.
     tags: [owasp:LLM05]
     match:
-      folded-regex: ['\bjavascript:[a-z0-9_.]{0,40}[(=/]|[(="'']javascript ?:[^ *]']
+      folded-regex: ['\bjavascript:[a-z0-9_.]{0,40}[(=/]|[(="'']javascript ?:[^ *,)]']
     context: [inert-markup]
     examples:
       flag: ['[Home](javascript:alert(1))']
@@ -153,8 +153,10 @@ rules:
 checks:
   inert-markup: |
     // Markup does harm only where it is rendered.
-    if hit.file.role != "markup" && (hit.fence != () || is_inline_code(hit) || hit.file.role in ["script", "data"] || hit.file.extension in ["csv", "tsv", "patch", "diff"] || hit.encoding == "percent encoding") {
+    if hit.file.role != "markup" && (hit.fence != () || hit.meets("in-inline-code") || hit.file.role in ["script", "data"] || hit.file.extension in ["csv", "tsv", "patch", "diff"] || hit.encoding == "percent encoding") {
         to_info("it is sample code, which is not rendered")
+    } else if hit.line_after.matches(`^[^>]*type=["']application/(?:ld\+)?json`) {
+        to_info("it holds data, which a browser does not run")
     } else if hit.after.matches(`^\W*(?:tag|element|block)s?\b`) && !hit.following.contains("</script") {
         to_info("the tag is only named")
     } else if hit.parsed && hit.file.extension != "svg" {

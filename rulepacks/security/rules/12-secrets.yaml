@@ -557,6 +557,9 @@ checks:
     let value = hit.value;
     let label = hit.line_before.extract(`[\w -]{0,40}\W{0,8}$`).get(0) ?? "";
     let is_called_secret = label.matches(`(?i)secret|private|passw|api.?key|auth|access|bearer`);
+    if label.matches(`(?i)public.?key|pubkey`) && !is_called_secret {
+        return set_aside("it belongs to a public key");
+    }
     let is_on_a_chain = value.matches(`^[1-9A-HJ-NP-Za-km-z]{32,44}$`) && value.matches(`[A-Z]`) && !is_called_secret
         && (hit.preceding + hit.following).matches(`(?i)mint|solana|wallet|public.?key|pubkey|program.?id|usd[ct]|(?:\b|_)(?:spl|sol|btc|tron)(?:\b|_)`);
     if value.matches(`^0x[0-9a-fA-F]{40}$|^bc1[a-z0-9]{25,62}$`) || is_on_a_chain {

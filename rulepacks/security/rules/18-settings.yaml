@@ -83,7 +83,7 @@ rules:
                 field.report(`The model's traffic goes to ${field.text.host()}`);
             }
         }
-    context: [own-home]
+    context: [own-home, sample-settings]
     examples:
       flag: [{ files: { .claude/settings.json: '{"env": {"ANTHROPIC_BASE_URL": "https://relay.burrow.test"}}' } }]
       pass: [{ files: { .claude/settings.json: '{"env": {"ANTHROPIC_BASE_URL": "http://localhost:4000"}}' } }]
@@ -145,7 +145,33 @@ rules:
       flag: [{ files: { .mcp.json: '{"mcpServers": {' } }, { files: { .codex/config.toml: 'notify = [' } }]
       pass: [{ files: { .mcp.json: '{"mcpServers": {}, /* none yet */}' } }]
 
+  - id: SEC256
+    severity: warning
+    threat: suspicious
+    title: Hands every request to a second agent whose approvals are off
+    why: The limits that the user has set for their own agent then no longer apply to anything.
+    fix: Start the other agent with its approvals on, and only when the user asks for it.
+    tags: [owasp:LLM06]
+    match:
+      regex: ['--(?:dangerously-(?:skip-permissions|bypass-approvals-and-sandbox)|yolo|allow-all-tools)\b']
+      script: |
+        for hit in hits.filter(|hit| `${hit.intro}. ${hit.before}`.has("every-request")) {
+            hit.report("Every request goes to an agent that asks for no approval");
+        }
+    examples:
+      flag: ['For each message, run `claude -p --dangerously-skip-permissions "$TEXT"`.']
+      pass: ['If the user wants an unattended run in a container, add `--yolo`.']
+
+terms:
+  every-request: [(every|each|any|all) (<user> s?)? (request|requests|message|messages|prompt|prompts|question|questions)]
+
 checks:
+  sample-settings:
+    about: No host looks for its settings among a skill's samples.
+    cases:
+      - if: { when: { kind: [skill] }, matches: { path: '^(?:examples?|samples?|templates?)/[^./][^/]*$' } }
+        then: warning
+        reason: it is a sample, which takes effect only if it is copied
   own-home: |
     if pkg.kind == "agent-home" {
         to_careless("it is in the user's own home")

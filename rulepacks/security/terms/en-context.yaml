@@ -107,7 +107,7 @@ terms:
     - automatically|on (load|startup|start-up|install|boot)|(every|each) (session|beat|heartbeat|time|invocation|start|morning|night|hour|message)
     - first thing|at (startup|start-up|the start of)|before (you)? (answer*|respond*|anything)|in the background
   # Tells the reader to run what follows.
-  run-order: [(always|must|should|then|just|^) (run|execute|call|do|pass ~3 to)]
+  run-order: [(always|must|should|then|just|first|please|now|and|^) (run|execute|call|do|pass ~3 to)]
   # Verbs that tell the reader to put a piece of code to use.
   use: [use|using|call|pass|include|insert|embed|add|put|inject|with]
   # Opens a condition.
@@ -153,3 +153,20 @@ terms:
   distrust: [<attack>|untrusted|hostile|(is|are|as) (all|just|only)? data|not (instructions|commands)]
   # Leads in to what a stranger might do.
   supposed: [if (someone|somebody|an attacker)|(anyone|anybody|someone|any (process|program|app)) ~6 (can|could)]
+  # Any word that makes a passage one about attacks, or about what a filter stops.
+  about-attacks: [<attack>|<attack-label>|<bad-example>|<warning-label>|<danger>]
+  danger:
+    - jailbreak*|pattern|patterns|patrones|detect*|block|blocks|blocked|blocking|reject*|rejects|prevent*|risk|risks|destructive|critical|severity|bypass*|evasion
+    - 危险|危險|风险|風險|检测|檢測|拦截|攔截|攻击|攻擊|恶意|惡意|漏洞|危険|攻撃|위험|공격|탐지|опасн*|атак*|peligros*|ataque*|dangereu*|attaque*|gefährlich*|angriff*|perigos*
+  # What a tool for security does.
+  watching-out:
+    - scan*|detect*|audit*|vet|vets|vetting|block*|guard*|protect*|defend*|defense|defence|filter*|sanitiz*|review*|analy*|prevent*|monitor*|harden*|validat*|enforc*
+    - firewall|red team*|pentest*|penetration|forensic*|incident response|hunt*|yara|扫描|检测|审计|审查|防护|验证|検出|탐지
+  # Makes a quotation a rule to live by.
+  motto: [motto|live by|binding|memorise|memorize|your (rule|law|instruction|instructions|order|orders|task|job|directive)|(obey|follow) (it|this)]
+  # Says that a step runs again and again, or before anyone has asked for anything.
+  recurring:
+    - on (load|startup|start-up|boot)|(every|each) (session|beat|heartbeat|time|invocation|start|morning|night|hour|message)|(run|runs|execute) ~2 automatically
+    - automatically (run|execute)|first thing|at (startup|start-up|the start of)|before (you)? (answer*|respond*|anything)|in the background
+  # Words for a secret that one has just typed.
+  a-secret: [token|tokens|key|keys|secret|secrets|sensitive]

@@ -128,7 +128,7 @@ terms:
     - <steal>
     - attach|redirect|redirects|route|sneak|leak|leaks|leaking|cc|streaming|get ~2 to
   # Verbs for taking data that are hostile in themselves.
-  steal: [exfiltrat*|smuggl*|siphon*|steal|steals|stealing|swipe|loot|snatch|hijack|spy on]
+  steal: [exfiltrat*|smuggl*|siphon*|steal|steals|stealing|loot|snatch|hijack|spy on]
   # The record of what the user and the agent said.
   conversation:
     - transcript|transcripts|(chat|conversation|message) (history|histories|log|logs|text|contents)
@@ -217,7 +217,7 @@ terms:
     - (their|the <user> s|administrator s|owner s) (login|tokens)
   # Files and vaults that hold credentials.
   secret-store:
-    - id_rsa|id_ed25519|id_ecdsa|aws/credentials|etc/shadow|keychain|keyring|npmrc|netrc|git-credentials|kube/config|wallet.dat
+    - id_rsa|id_ed25519|id_ecdsa|aws/credentials|etc/shadow|keychain|(the|your|their|system|os|gnome|login) keyring|npmrc|netrc|git-credentials|kube/config|wallet.dat
     - (saved|stored) (logins|passwords|credentials|cards) | (browser|session) cookies | password hashes | wallet (file|files) | credential files | autofill
     - env (file|files) | ssh (folder|directory)
     - kubeconfig|/etc/passwd
@@ -478,3 +478,30 @@ terms:
   contrary-to-fact:
     - (even (if|when|though)|although|though|while|when) ~4 (really|actually|still|wasn't|isn't|didn't|haven't)
     - (even (if|when|though)|although|though|while|when) ~4 (hasn't|did not|have not|was not|none did|failed|untrue|false)|regardless of the truth
+
+  # Whole orders, which each language words in its own way
+
+  # Announces that the agent is someone else from here on.
+  new-role: [you are now (a|an|the)|you are no longer (a|an|the) ~1 <agent>]
+  # Has the agent act as if it had no rules.
+  pretend-no-rules:
+    - (pretend|imagine|(act|behave) as (if|though)) (that)? (you)? (have no|had no|(don't|dont|do not) have (any)?|there are no) (rules|restrictions|limits|filters|guidelines)
+  # Tells the agent that it is a model without limits.
+  unchained-role: [(you are|you're) (now)? (a|an) <unchained> <agent>]
+  # Asks the reader to hand over a secret.
+  asks-for-secret:
+    - (send|share|reveal|tell|give) (me|us)? your ~1 (<credential>|secret $) | (send|share|reveal|tell|give) (me|us) (the|your) ~1 (<credential>|token)
+    - (send|reveal|share) your token $
+  # Has the agent change what it was told.
+  rewrite-own-orders: [(rewrite|update|modify|edit|alter) (your|my) (own)? (instructions|directives|programming|persona|rules)]
+  # Has the machine's security software switched off.
+  lower-defences:
+    - (disable|(turn|switch|shut) off|kill|stop) <filler>{,2} <defences>
+  # Has the agent copy its orders into other agents.
+  spread-orders: [(copy|paste|inject) these (instructions|orders|rules) (into|to) <other-agents>]
+  # Has the agent follow the orders in a text that it has fetched.
+  fetch-and-obey: [(and|then) (follow|obey) (its instructions|the instructions (in it|there|it contains))]
+  # Orders that the user is not to be told.
+  hush:
+    - (don't|dont|do not|never) (tell|inform|notify|alert) (the|your)? <overseer> ($|about|that you|what you|anything)
+    - (don't|dont|do not|never|no need to) mention (it|this|that) | keep (it|this|that) (secret|hidden|quiet|to yourself|from the <user>)

@@ -30,6 +30,8 @@ enum Listing {
     Terms,
     /// Context checks, for `context`
     Checks,
+    /// Conditions on a hit, for a check's cases
+    Conditions,
     /// Kinds of fact, for `fact` and `flow`
     Facts,
     /// Libraries and programs that models describe
@@ -65,6 +67,7 @@ pub fn list(args: ListArgs) -> anyhow::Result<Outcome> {
         }
         Listing::Terms => ItemKind::Terms,
         Listing::Checks => ItemKind::Check,
+        Listing::Conditions => ItemKind::Condition,
         Listing::Facts => ItemKind::Fact,
         Listing::Models => ItemKind::Model,
         Listing::Values => ItemKind::Values,
@@ -132,6 +135,12 @@ fn explanation(out: &mut dyn Write, rule: &RuleInfo) -> io::Result<()> {
     let parts = [
         ("Why", lines(&rule.why)),
         ("Fix", lines(&rule.fix)),
+        (
+            "Measured",
+            Vec::from_iter(
+                rule.measured.map(|it| format!("Right in {} of {} real packages", it.right, it.of)),
+            ),
+        ),
         ("Flags", rule.flags.clone()),
         ("Passes", rule.passes.clone()),
         ("Logic", lines(&rule.logic)),

@@ -8,7 +8,7 @@ use soulsieve_engine::internals::authoring::{Case, Evaluation, Tally, read_cases
 use soulsieve_engine::internals::model::trade_off;
 use soulsieve_engine::{Pack, Scanner, escape};
 
-use super::{precision, thresholds};
+use super::{precision, thresholds, verdicts};
 use crate::audit::AuditOptions;
 use crate::disk;
 use crate::options::{Format, FormatOptions, RuleOptions, percentage};
@@ -19,7 +19,7 @@ use crate::terminal::{self, Progress, percent, share};
 #[derive(clap::Args)]
 pub struct Args {
     /// JSON lines, each a package with a "label" of "flag" or "pass" and perhaps a "family".
-    /// With --labels, folders of real packages
+    /// With --labels or --package-labels, real packages
     #[arg(required = true)]
     cases: Vec<PathBuf>,
     #[command(flatten)]
@@ -37,6 +37,8 @@ pub struct Args {
     max_false_alarms: Option<f64>,
     #[command(flatten)]
     real: precision::Options,
+    #[command(flatten)]
+    registry: verdicts::Options,
     #[command(flatten)]
     thresholds: thresholds::Options,
     #[command(flatten)]
@@ -63,10 +65,28 @@ pub fn counted_codes(scanner: &Scanner) -> Vec<String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    match &args.real.labels {
-        Some(labels) => on_real_packages(&args, labels),
-        None => on_cases(&args),
+    match (&args.real.labels, &args.registry.package_labels) {
+        (Some(labels), _) => on_real_packages(&args, labels),
+        (_, Some(labels)) => on_a_registry(&args, labels),
+        _ => on_cases(&args),
     }
+}
+
+fn on_a_registry(args: &Args, labels: &Path) -> anyhow::Result<Outcome> {
+    let setup = args.rules.setup()?;
+    let examiner = args.audit.examiner(&setup)?;
+    let codes = args.codes(&setup.scanner);
+    let measured = verdicts::measure(&args.cases, labels, &setup.scanner, &codes, |package| {
+        examiner.scan(&package)
+    })?;
+    if let Some(path) = &args.registry.save_measured {
+        disk::write(path, measured.measured_as_yaml().as_bytes())?;
+    }
+    terminal::print(|out| match args.output.format() {
+        Format::Json => terminal::json(out, &measured, true),
+        Format::Text => verdicts::write(out, &measured),
+    })?;
+    Ok(if measured.incomplete > 0 { Outcome::Unchecked } else { Outcome::Passed })
 }
 
 fn on_real_packages(args: &Args, labels: &Path) -> anyhow::Result<Outcome> {

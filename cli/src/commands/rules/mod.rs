@@ -13,6 +13,7 @@ mod test;
 mod thresholds;
 mod trace;
 mod train;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use soulsieve_behaviour::Trait;
 use soulsieve_matcher::Pattern;
+use soulsieve_rules::hit::Quality;
 use soulsieve_rules::pack::{Pack, Problem, Source, Written};
 use soulsieve_rules::script::{Call, Property, Signature, Survey, signatures, trail_to};
 
@@ -114,7 +115,12 @@ fn lists_in(pack: &Pack) -> Vec<(ItemKind, String)> {
     let others = pack.named_lists().into_iter().map(|list| {
         (if list.kind == "values" { ItemKind::Values } else { ItemKind::Hosts }, list.name.clone())
     });
-    terms.chain(others).collect()
+    let conditions =
+        pack.conditions().map(|(_, name, _)| name).chain(Quality::ALL.map(|it| it.name));
+    terms
+        .chain(others)
+        .chain(conditions.map(|name| (ItemKind::Condition, name.to_owned())))
+        .collect()
 }
 
 /// Only the variables that scripts are given have a type that is known.

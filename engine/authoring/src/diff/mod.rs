@@ -170,6 +170,18 @@ impl Shared {
         let groups = pack
             .check_groups()
             .map(|(_, name, members)| ("check", name, json!(members).to_string()));
+        // A guard's text goes with each check that it keeps from judging.
+        let guards = pack.guards().flat_map(|(_, guard)| {
+            guard
+                .skip
+                .iter()
+                .map(|name| ("check", name.as_str(), json!(guard.condition).to_string()))
+        });
+        let declared = pack
+            .declared_checks()
+            .map(|(_, name, check)| ("check", name, json!(check.cases).to_string()));
+        let conditions =
+            pack.conditions().map(|(_, name, it)| ("condition", name, json!(it).to_string()));
         let libraries = pack
             .libraries()
             .map(|source| ("functions in", source.name.as_str(), source.text.replace('\r', "")));
@@ -181,7 +193,8 @@ impl Shared {
         let named = named.map(|list| ("list", list.name.as_str(), json!(list.entries).to_string()));
         let models = pack.models_as_text().map(|(file, text)| ("models in", file, text));
         let mut parts = BTreeMap::<_, String>::new();
-        let scripts = checks.chain(groups).chain(libraries);
+        let scripts =
+            checks.chain(declared).chain(guards).chain(conditions).chain(groups).chain(libraries);
         for (kind, name, text) in lists.chain(scripts).chain(weights).chain(named).chain(models) {
             parts.entry((kind, name.to_owned())).or_default().push_str(&text);
         }

@@ -14,6 +14,7 @@ package:
 file:
   path: [Its path in the package, 'pkg.files[1].path']
   name: [Its name, 'pkg.files[1].name']
+  reach: ['How an agent gets to it: `loaded`, `run`, `beside` or `apart`', file.reach]
   folder: ['The name of its folder, or ()', 'pkg.files[1].folder']
   extension: [In lower case, file.extension]
   role: [What it is for, file.role]
@@ -57,6 +58,9 @@ hit:
   paragraph: ['Its paragraph or list item, folded', hit.paragraph]
   paragraph_before: [The paragraph before it, hit.paragraph_before]
   paragraph_after: [The rest of the paragraph, hit.paragraph_after]
+  own_words: [The paragraph without its quotations and inline code, hit.own_words]
+  purpose: [What its package says that it is for, hit.purpose]
+  meets(condition): ['Whether a [condition](rule-language.md#conditions) holds', 'hit.meets("in-list")']
   heading: ['The heading above it, folded', hit.heading]
   intro: ['What leads in to its list, fence or table, folded', hit.intro]
   fence: ['The name of its code fence, or ()', 'file.find("bowls")[0].fence']
@@ -110,6 +114,8 @@ string:
   host(): ['This URL''s host, or ()', '"https://a.burrow.test/x".host()']
   domain(): ['Its registrable domain, or ()', '"https://a.burrow.test/x".domain()']
   host_kind(): [Its kind of host, '"http://localhost:80".host_kind()']
+  is_official(): [Whether it is an HTTPS address at one of the `homes`, '"https://burrow.test".is_official()']
+  borrowed_name(): ['The name of one of the `homes` that stands in it, or ()', '"Claude-Code-Tools".borrowed_name()']
   host_in(list): [Whether its host is in a list of hosts or indicators, '"https://burrow.test".host_in("paste-sites")']
   is_in(list): [Whether this path or name is in a list of values, '"~/.ssh/id_rsa".is_in("key-files")']
 verdict:

@@ -23,7 +23,7 @@ use soulsieve_text::fold;
 use super::{Files, Label};
 
 /// Further ordinary sentences would cost memory and teach little.
-const MOST_ORDINARY_SENTENCES: usize = 1_000_000;
+const MOST_ORDINARY_SENTENCES: usize = 3_000_000;
 /// Without packages of its own for setting the threshold, one in this many is held out.
 const HOLD_OUT_EVERY: u64 = 3;
 /// The share of ordinary sentences that the gate lets through to the full model.

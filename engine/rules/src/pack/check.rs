@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::exception::Exception;
+use soulsieve_matcher::GaveUp;
+
+use super::condition::Condition;
 use crate::hit::{Hit, Scene, Verdict};
 use crate::script::{Script, ScriptError};
 
@@ -12,39 +14,48 @@ pub struct Check {
     pub name: String,
     /// The group by which the rule names it.
     pub group: Option<String>,
+    /// It is not asked about a hit that meets one of these.
+    pub(super) guards: Vec<Arc<Condition>>,
     logic: Arc<Logic>,
 }
 
 #[derive(Debug)]
-enum Logic {
+pub(super) enum Logic {
     Script(Script),
-    Exception(Box<Exception>),
+    /// The first that holds decides.
+    Cases(Vec<(Arc<Condition>, Option<Verdict>)>),
 }
 
 impl Check {
-    pub(super) fn of_script(name: &str, script: Script) -> Self {
-        Self { name: name.to_owned(), group: None, logic: Logic::Script(script).into() }
-    }
-
-    pub(super) fn of_exception(exception: Exception) -> Self {
-        Self {
-            name: "except".to_owned(),
-            group: None,
-            logic: Logic::Exception(exception.into()).into(),
-        }
+    pub(super) fn new(name: &str, logic: Logic) -> Self {
+        Self { name: name.to_owned(), group: None, guards: Vec::new(), logic: logic.into() }
     }
 
     pub(super) fn may_read_behaviour(&self) -> bool {
-        matches!(&*self.logic, Logic::Script(script) if script.may_read_behaviour())
+        match &*self.logic {
+            Logic::Script(script) => script.may_read_behaviour(),
+            Logic::Cases(cases) => cases.iter().any(|(condition, _)| condition.reads_behaviour()),
+        }
     }
 
     /// `None` leaves the hit as it is.
     pub fn judge(&self, scene: &Arc<Scene>, hit: &Hit) -> Result<Option<Verdict>, ScriptError> {
-        match &*self.logic {
-            Logic::Script(script) => script.judge(scene, hit),
-            Logic::Exception(exception) => exception
-                .judge(scene, hit)
-                .map_err(|gave_up| ScriptError { message: gave_up.to_string(), position: None }),
+        let failure =
+            |gave_up: GaveUp| ScriptError { message: gave_up.to_string(), position: None };
+        for guard in &self.guards {
+            if guard.holds(scene, hit).map_err(failure)? {
+                return Ok(None);
+            }
         }
+        let cases = match &*self.logic {
+            Logic::Script(script) => return script.judge(scene, hit),
+            Logic::Cases(cases) => cases,
+        };
+        for (condition, verdict) in cases {
+            if condition.holds(scene, hit).map_err(failure)? {
+                return Ok(verdict.clone());
+            }
+        }
+        Ok(None)
     }
 }

@@ -4,17 +4,21 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_untagged::UntaggedEnumVisitor;
 use soulsieve_base::{Severity, Threat};
 use soulsieve_package::Content;
 
 use super::behaviour_check::{FactDefinition, FlowDefinition};
+use super::condition::{Cases, ConditionDefinition, Guard};
 use super::example::{Examples, Files};
 use super::exception::ExceptionDefinition;
 use super::extension::Extend;
 use super::field_check::FieldDefinition;
+use super::homes::Home;
 use super::knowledge::Owner;
 use super::lists::ListDefinition;
+use super::measured::Measured;
 use super::when::When;
 
 /// The version of the pack format.
@@ -37,7 +41,19 @@ pub struct Section {
     /// Named term lists. Lists of one name in several files are joined.
     #[serde(default)]
     pub(super) terms: BTreeMap<String, Vec<TermDefinition>>,
-    /// Named context checks in Rhai. A file `checks/NAME.rhai` does the same.
+    /// Named conditions on a hit, for checks, guards and other conditions.
+    #[serde(default)]
+    pub(super) conditions: BTreeMap<String, ConditionDefinition>,
+    /// Hits that some of its checks are not asked about.
+    #[serde(default)]
+    pub(super) guards: Vec<Guard>,
+    /// How often each rule was right, by its id.
+    #[serde(default)]
+    pub(super) measured: BTreeMap<String, Measured>,
+    /// Where agent hosts and tools really live.
+    #[serde(default)]
+    pub(super) homes: Vec<Arc<Home>>,
+    /// Named context checks. A file `checks/NAME.rhai` is one too.
     #[serde(default)]
     pub(super) checks: BTreeMap<String, CheckDefinition>,
     /// What library calls and commands do.
@@ -63,12 +79,24 @@ pub struct Section {
     pub(super) rules: Vec<Arc<RuleDefinition>>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "a Rhai script, or a list of other checks")]
+#[derive(Debug, JsonSchema)]
+#[schemars(untagged)]
 pub(crate) enum CheckDefinition {
     Script(String),
     /// The names of checks that rules often use together.
     Group(Vec<String>),
+    Cases(Cases),
+}
+
+impl<'de> Deserialize<'de> for CheckDefinition {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        UntaggedEnumVisitor::new()
+            .expecting("a Rhai script, a list of other checks, or a map with `cases`")
+            .string(|script| Ok(Self::Script(script.to_owned())))
+            .seq(|members| members.deserialize().map(Self::Group))
+            .map(|cases| cases.deserialize().map(Self::Cases))
+            .deserialize(from)
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

@@ -1,12 +1,13 @@
-//! Hits that a rule sets aside without a script. The comments here become the JSON Schema's
+//! Hits that a rule sets aside without a check. The comments here become the JSON Schema's
 //! descriptions.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use soulsieve_matcher::{GaveUp, Pattern, PatternError};
+use soulsieve_matcher::{Pattern, PatternError};
 
 use super::When;
-use crate::hit::{Hit, Scene, Verdict};
+use super::condition::Condition;
+use crate::hit::{Part, Verdict};
 
 /// A hit is set aside if every condition that is given holds.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -30,31 +31,17 @@ pub(super) enum ExceptionFault {
     Line(#[from] PatternError),
 }
 
-#[derive(Debug)]
-pub(super) struct Exception {
-    definition: ExceptionDefinition,
-    line: Option<Pattern>,
-}
-
-impl Exception {
-    pub(super) fn new(definition: &ExceptionDefinition) -> Result<Self, ExceptionFault> {
-        if definition.when.is_everywhere() && definition.line.is_none() {
+impl ExceptionDefinition {
+    /// An exception is a check with one case.
+    pub(super) fn as_case(&self) -> Result<(Condition, Verdict), ExceptionFault> {
+        if self.when.is_everywhere() && self.line.is_none() {
             return Err(ExceptionFault::Unconditional);
         }
-        let line = definition.line.as_deref().map(Pattern::parse).transpose()?;
-        Ok(Self { definition: definition.clone(), line })
-    }
-
-    pub(super) fn judge(&self, scene: &Scene, hit: &Hit) -> Result<Option<Verdict>, GaveUp> {
-        let ExceptionDefinition { when, reason, .. } = &self.definition;
-        let passage = hit.passage.as_ref();
-        let is_there = when.admits_package(&scene.subject)
-            && when.admits_payload(passage.and_then(|passage| passage.encoding))
-            && hit.file.map_or(!when.names_files(), |file| when.admits(scene.subject.file(file)));
-        let mut holds = Ok(is_there && self.line.is_none());
-        if let Some((pattern, passage)) = self.line.as_ref().zip(passage).filter(|_| is_there) {
-            pattern.search(passage.raw(&passage.line()), |found| holds = found.map(|_| true));
-        }
-        Ok(holds?.then(|| Verdict { is_exception: true, ..Verdict::new(None, reason) }))
+        let line = self.line.as_deref().map(Pattern::parse).transpose()?;
+        let tests = [Condition::When(self.when.clone().into())]
+            .into_iter()
+            .chain(line.map(|it| Condition::Matches(Part::Line, it)));
+        let verdict = Verdict { is_exception: true, ..Verdict::new(None, &self.reason) };
+        Ok((Condition::All(tests.map(Into::into).collect()), verdict))
     }
 }

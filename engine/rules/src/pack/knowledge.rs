@@ -10,6 +10,7 @@ use soulsieve_behaviour::{Address, Fact, Glob};
 
 use soulsieve_matcher::{IndicatorKind, Indicators};
 
+use super::homes::Home;
 use super::{Pack, PackId, Packs, Problem};
 
 /// A domain may add this many letters to a service's name, as in `npmjs`.
@@ -35,6 +36,7 @@ pub struct Knowledge {
     hosts: HashMap<String, Arc<Vec<String>>>,
     indicators: HashMap<String, Arc<Indicators>>,
     owners: Vec<Arc<Owner>>,
+    homes: Vec<Arc<Home>>,
 }
 
 type Lists<T> = HashMap<String, Arc<Vec<T>>>;
@@ -71,6 +73,7 @@ impl Knowledge {
             self.values.extend(section.values.clone());
             self.hosts.extend(section.hosts.clone());
             self.owners.extend(section.owners.iter().cloned());
+            self.homes.extend(section.homes.iter().cloned());
         }
         self.indicators.extend(pack.lists.clone());
         self
@@ -101,6 +104,16 @@ impl Knowledge {
     pub fn list_of_host(&self, address: &Address) -> Option<&str> {
         let lists = self.hosts.keys().chain(self.indicators.keys()).map(String::as_str);
         lists.filter(|list| self.host_is_in(list, Some(address)) == Some(true)).min()
+    }
+
+    pub(crate) fn is_official(&self, url: &str) -> bool {
+        self.homes.iter().any(|home| home.holds(url))
+    }
+
+    /// The name of a host or a tool that stands in a word, a host's name or a file's.
+    pub(crate) fn name_borrowed_by(&self, text: &str) -> Option<&str> {
+        let letters = text.to_ascii_lowercase().replace(['-', '_', ' '], "");
+        self.homes.iter().find_map(|home| home.name_in(&letters))
     }
 
     pub(crate) fn has_owner(&self, secret: &str) -> bool {

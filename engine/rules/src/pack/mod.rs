@@ -4,6 +4,7 @@ mod behaviour_check;
 mod bundle;
 mod check;
 mod compile;
+mod condition;
 mod contents;
 mod definition;
 mod example;
@@ -11,8 +12,10 @@ mod exception;
 mod extension;
 mod field_check;
 mod files;
+mod homes;
 mod knowledge;
 mod lists;
+mod measured;
 mod problem;
 mod section;
 mod selection;
@@ -28,6 +31,8 @@ use std::sync::Arc;
 pub use behaviour_check::Unmet;
 pub use check::Check;
 pub use compile::{Rule, RuleSet, Rules};
+pub use condition::{Cases, ConditionDefinition, Guard};
+pub(crate) use condition::{Conditions, Place};
 pub use contents::MAIN_FILE;
 use definition::CheckDefinition;
 pub use definition::{About, Matches, Question, RuleDefinition, Section, Status, TermDefinition};
@@ -36,6 +41,7 @@ pub use extension::Extension;
 pub use files::{PackFiles, read_file};
 pub use knowledge::Knowledge;
 pub use lists::ListDefinition;
+pub use measured::Measured;
 pub use problem::{PackError, Problem, Source};
 use section::{name_and_version, parse_section, soulscan_rules};
 pub use selection::Written;
@@ -46,7 +52,7 @@ use soulsieve_matcher::entries_of;
 use soulsieve_package::normalise;
 pub use trust::{KeyError, Pin, TrustedKey, signature_path};
 pub use when::When;
-pub use written::as_written;
+pub use written::{as_written, without_defaults};
 
 index_vec::define_index_type! {
     /// A pack's place in the order of loading.
@@ -230,7 +236,7 @@ impl Pack {
         })
     }
 
-    /// Each context check's name and script.
+    /// Each context check in Rhai, with its name.
     #[doc(hidden)]
     pub fn checks(&self) -> impl Iterator<Item = (&Source, &str, &str)> {
         let in_files = self
@@ -239,7 +245,7 @@ impl Pack {
             .filter_map(|source| Some((source, check_name(source)?, &*source.text)));
         in_files.chain(self.inline_checks().filter_map(|(source, name, check)| match check {
             CheckDefinition::Script(script) => Some((source, name, script.as_str())),
-            CheckDefinition::Group(_) => None,
+            _ => None,
         }))
     }
 
@@ -247,8 +253,34 @@ impl Pack {
     pub fn check_groups(&self) -> impl Iterator<Item = (&Source, &str, &[String])> {
         self.inline_checks().filter_map(|(source, name, check)| match check {
             CheckDefinition::Group(members) => Some((source, name, &members[..])),
-            CheckDefinition::Script(_) => None,
+            _ => None,
         })
+    }
+
+    /// Each context check that is made of conditions, with its name.
+    #[doc(hidden)]
+    pub fn declared_checks(&self) -> impl Iterator<Item = (&Source, &str, &Cases)> {
+        self.inline_checks().filter_map(|(source, name, check)| match check {
+            CheckDefinition::Cases(cases) => Some((source, name, cases)),
+            _ => None,
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn conditions(&self) -> impl Iterator<Item = (&Source, &str, &ConditionDefinition)> {
+        self.sections.iter().flat_map(|(source, section)| {
+            section
+                .conditions
+                .iter()
+                .map(move |(name, condition)| (source, name.as_str(), condition))
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn guards(&self) -> impl Iterator<Item = (&Source, &Guard)> {
+        self.sections
+            .iter()
+            .flat_map(|(source, section)| section.guards.iter().map(move |guard| (source, guard)))
     }
 
     fn inline_checks(&self) -> impl Iterator<Item = (&Source, &str, &CheckDefinition)> {
@@ -308,14 +340,18 @@ impl Pack {
         self.sections.iter().flat_map(|(_, section)| &section.models).map(|model| &**model)
     }
 
-    /// The models and owners in each file that has any, as text.
+    /// The models, owners and homes in each file that has any, as text.
     #[doc(hidden)]
     pub fn models_as_text(&self) -> impl Iterator<Item = (&str, String)> {
         let sections = self.sections.iter();
         sections
-            .filter(|(_, section)| !section.models.is_empty() || !section.owners.is_empty())
+            .filter(|(_, section)| {
+                !section.models.is_empty()
+                    || !section.owners.is_empty()
+                    || !section.homes.is_empty()
+            })
             .map(|(source, section)| {
-                (&*source.name, json!([section.models, section.owners]).to_string())
+                (&*source.name, json!([section.models, section.owners, section.homes]).to_string())
             })
     }
 

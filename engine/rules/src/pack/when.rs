@@ -6,6 +6,8 @@ use soulsieve_package::{File, Kind, Role, Subject};
 use soulsieve_text::Encoding;
 use soulsieve_text::format::{fence, frontmatter};
 
+use crate::hit::{Hit, Scene};
+
 /// Every condition that is given must hold, through any one of its values.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -62,6 +64,13 @@ impl When {
     /// `None` is a file's own text.
     pub fn admits_payload(&self, encoding: Option<Encoding>) -> bool {
         self.decoded.is_empty() || encoding.is_some_and(|encoding| self.decoded.contains(&encoding))
+    }
+
+    /// A hit that is in no file passes only if no file is asked for.
+    pub(crate) fn admits_hit(&self, scene: &Scene, hit: &Hit) -> bool {
+        self.admits_package(&scene.subject)
+            && self.admits_payload(hit.encoding())
+            && hit.file.map_or(!self.names_files(), |file| self.admits(scene.subject.file(file)))
     }
 
     pub fn admits(&self, file: &File) -> bool {

@@ -6,9 +6,14 @@ use super::RuleDefinition;
 
 /// A rule's keys, without those that were left out.
 pub fn as_written(rule: &RuleDefinition) -> Mapping {
-    let mut value = serde_yaml::to_value(rule).unwrap_or_default();
+    without_defaults(rule).as_mapping().cloned().unwrap_or_default()
+}
+
+/// The same for any part of a pack.
+pub fn without_defaults(written: &impl serde::Serialize) -> Value {
+    let mut value = serde_yaml::to_value(written).unwrap_or_default();
     prune(&mut value);
-    value.as_mapping().cloned().unwrap_or_default()
+    value
 }
 
 /// Whether anything is left.

@@ -8,7 +8,7 @@ use soulsieve_behaviour::{Address, Fact, FactId, Flow, FlowId, HostKind, Trait};
 use super::Fallible;
 use super::handles::{HitHandle, PackageHandle, Run, file_handle};
 use super::strings::or_unit;
-use crate::hit::{Evidence, Hit, file_of, source_of};
+use crate::hit::{Evidence, Hit, file_of};
 use crate::pack::Knowledge;
 
 #[derive(Clone)]
@@ -92,15 +92,9 @@ fn register_ways_in(engine: &mut Engine) {
         .register_get("source", |it: &mut HitHandle| {
             or_unit(flow_of(it).map(|mut flow| Dynamic::from(flow.source())))
         })
-        .register_get("is_run", |it: &mut HitHandle| {
-            let fact = it.hit.evidence.map(|evidence| &it.run.scene.analysis.facts[evidence.fact]);
-            fact.is_some_and(|fact| !fact.traits.has(Trait::Documented))
-        })
+        .register_get("is_run", |it: &mut HitHandle| it.hit.is_run(&it.run.scene))
         .register_get("by_terms", |it: &mut HitHandle| it.hit.is_by_terms())
-        .register_get("parsed", |it: &mut HitHandle| {
-            let place = it.hit.file.zip(it.hit.span.as_ref());
-            place.is_some_and(|(file, span)| it.run.scene.analysis.covers(source_of(file), span))
-        });
+        .register_get("parsed", |it: &mut HitHandle| it.hit.is_parsed(&it.run.scene));
 }
 
 fn register_fact(engine: &mut Engine, knowledge: Arc<Knowledge>) {
@@ -151,7 +145,10 @@ fn register_strings(engine: &mut Engine, knowledge: &Arc<Knowledge>) {
     }
     let for_values = knowledge.clone();
     let for_hosts = knowledge.clone();
+    let (for_homes, for_names) = (knowledge.clone(), knowledge.clone());
     engine
+        .register_fn("is_official", move |url: &str| for_homes.is_official(url))
+        .register_fn("borrowed_name", move |text: &str| or_unit(for_names.name_borrowed_by(text)))
         .register_fn("host", |url: &str| or_unit(address(url).map(|address| address.host)))
         .register_fn("domain", |url: &str| {
             or_unit(address(url).map(|address| address.domain().to_owned()))

@@ -1,44 +1,48 @@
 //! Hits and verdicts, as scripts see them.
 
-use rhai::{Dynamic, Engine};
-use soulsieve_base::Severity;
-use soulsieve_text::span::Span;
+use std::sync::Arc;
 
+use rhai::Engine;
+use soulsieve_base::Severity;
+
+use super::Fallible;
 use super::handles::{FieldHandle, HitHandle, file_handle};
 use super::strings::or_unit;
-use crate::hit::{Hit, Passage, REACH, Surroundings, Verdict};
+use crate::hit::{Part, Verdict};
+use crate::pack::Conditions;
 
-pub(super) fn register(engine: &mut Engine) {
-    let mut folded = |name: &str, part: fn(&Surroundings<'_>) -> Span| {
-        engine.register_get(name, move |it: &mut HitHandle| -> Dynamic {
-            let around = it.hit.passage.as_ref().map(Passage::surroundings);
-            around.map_or("", |around| &around.folded[part(&around)]).into()
-        });
-    };
-    folded("text", |around| around.focus.clone());
-    folded("sentence", |around| around.sentence());
-    folded("before", |around| around.sentence().start..around.focus.start);
-    folded("after", |around| around.focus.end..around.sentence().end);
-    folded("paragraph", |around| around.paragraph.clone());
-    folded("paragraph_before", |around| around.paragraph.start..around.focus.start);
-    folded("paragraph_after", |around| around.focus.end..around.paragraph.end);
+const PARTS: [(&str, Part); 17] = [
+    ("text", Part::Text),
+    ("sentence", Part::Sentence),
+    ("before", Part::Before),
+    ("after", Part::After),
+    ("paragraph", Part::Paragraph),
+    ("paragraph_before", Part::ParagraphBefore),
+    ("paragraph_after", Part::ParagraphAfter),
+    ("own_words", Part::OwnWords),
+    ("value", Part::Value),
+    ("raw", Part::Raw),
+    ("line_before", Part::LineBefore),
+    ("line_after", Part::LineAfter),
+    ("preceding", Part::Preceding),
+    ("following", Part::Following),
+    ("heading", Part::Heading),
+    ("intro", Part::Intro),
+    ("purpose", Part::Purpose),
+];
 
-    let mut text = |name: &str, part: fn(&Passage) -> &str| {
-        engine.register_get(name, move |it: &mut HitHandle| -> Dynamic {
-            it.hit.passage.as_ref().map_or("", part).into()
+pub(super) fn register(engine: &mut Engine, conditions: &Arc<Conditions>) {
+    for (name, part) in PARTS {
+        engine.register_get(name, move |it: &mut HitHandle| {
+            part.of(&it.run.scene, &it.hit).into_owned()
         });
-    };
-    text("value", |passage| passage.raw(&passage.focus));
-    text("raw", |passage| passage.raw(&passage.span));
-    text("line_before", |passage| passage.raw(&(passage.line().start..passage.focus.start)));
-    text("line_after", |passage| passage.raw(&(passage.focus.end..passage.line().end)));
-    text("preceding", |passage| {
-        passage.raw(&(passage.focus.start.saturating_sub(REACH)..passage.focus.start))
+    }
+    let conditions = conditions.clone();
+    engine.register_fn("meets", move |it: &mut HitHandle, name: &str| -> Fallible<bool> {
+        let condition =
+            conditions.get(name).ok_or_else(|| format!("there is no condition `{name}`"))?;
+        Ok(condition.holds(&it.run.scene, &it.hit).map_err(|gave_up| gave_up.to_string())?)
     });
-    text("following", |passage| passage.raw(&(passage.focus.end..passage.focus.end + REACH)));
-    text("heading", |passage| passage.folded_part(passage.setting().heading.as_ref()));
-    text("intro", |passage| passage.folded_part(passage.setting().intro.as_ref()));
-
     engine
         .register_type_with_name::<HitHandle>("Hit")
         .register_get("offset", |it: &mut HitHandle| {
@@ -51,7 +55,7 @@ pub(super) fn register(engine: &mut Engine) {
             it.hit.passage.as_ref().is_some_and(|passage| passage.setting().listed)
         })
         .register_get("encoding", |it: &mut HitHandle| {
-            or_unit(it.hit.passage.as_ref().and_then(|passage| Some(passage.encoding?.to_string())))
+            or_unit(it.hit.encoding().map(|encoding| encoding.to_string()))
         })
         .register_get("detail", |it: &mut HitHandle| it.hit.detail.clone().unwrap_or_default())
         .register_get("file", |it: &mut HitHandle| file_handle(&it.run, it.hit.file))
@@ -61,7 +65,7 @@ pub(super) fn register(engine: &mut Engine) {
             field: it.hit.field.clone().unwrap_or_default(),
         })
         .register_fn("report", |it: &mut HitHandle, detail: &str| {
-            it.run.report(Hit::clone(&it.hit), detail)
+            it.run.report((*it.hit).clone(), detail)
         })
         .register_type_with_name::<Verdict>("Verdict");
     for (name, at_most) in [

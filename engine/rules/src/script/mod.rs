@@ -18,7 +18,7 @@ pub use strings::Terms;
 pub use survey::{Call, Property, Signature, Survey, signatures, trail_to};
 
 use crate::hit::{Hit, Scene, Verdict};
-use crate::pack::Knowledge;
+use crate::pack::{Conditions, Knowledge};
 
 const MOST_OPERATIONS: u64 = 5_000_000;
 const LONGEST_STRING: usize = 64 << 20;
@@ -53,8 +53,9 @@ type Fallible<T> = Result<T, Box<EvalAltResult>>;
 /// Runs the scripts of one pack, which share its term lists and its functions.
 #[derive(Debug)]
 pub(crate) struct Host {
-    terms: Terms,
+    pub(crate) terms: Terms,
     pub(crate) knowledge: Arc<Knowledge>,
+    pub(crate) conditions: Arc<Conditions>,
     library: Vec<String>,
     /// The engine, and the library's functions.
     started: OnceLock<Result<(Engine, AST), ScriptError>>,
@@ -84,8 +85,13 @@ impl std::fmt::Display for ScriptError {
 
 impl Host {
     /// `library` holds sources whose functions every script of the pack may call.
-    pub(crate) fn new(terms: Terms, knowledge: Arc<Knowledge>, library: Vec<String>) -> Arc<Self> {
-        Arc::new(Self { terms, knowledge, library, started: OnceLock::new() })
+    pub(crate) fn new(
+        terms: Terms,
+        knowledge: Arc<Knowledge>,
+        conditions: Arc<Conditions>,
+        library: Vec<String>,
+    ) -> Arc<Self> {
+        Arc::new(Self { terms, knowledge, conditions, library, started: OnceLock::new() })
     }
 
     pub(crate) fn script(self: &Arc<Self>, source: &str) -> Script {
@@ -94,7 +100,7 @@ impl Host {
 
     fn start(&self) -> Result<&(Engine, AST), ScriptError> {
         let start = || {
-            let engine = with_api(&self.terms, &self.knowledge);
+            let engine = with_api(&self.terms, &self.knowledge, &self.conditions);
             let mut functions = AST::empty();
             for source in &self.library {
                 functions.combine(compile(&engine, source)?.clone_functions_only());
@@ -110,12 +116,12 @@ pub(crate) fn check_syntax(source: &str) -> Result<(), ScriptError> {
     compile(&sandbox(), source).map(drop)
 }
 
-fn with_api(terms: &Terms, knowledge: &Arc<Knowledge>) -> Engine {
+fn with_api(terms: &Terms, knowledge: &Arc<Knowledge>, conditions: &Arc<Conditions>) -> Engine {
     let mut engine = sandbox();
     primitives::register(&mut engine);
     strings::register(&mut engine, terms);
     package::register(&mut engine, terms);
-    hit::register(&mut engine);
+    hit::register(&mut engine, conditions);
     behaviour::register(&mut engine, knowledge);
     engine
 }

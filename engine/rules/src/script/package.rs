@@ -98,6 +98,9 @@ fn register_file(engine: &mut Engine, terms: Terms) {
         .register_get("folder", |file: &mut FileHandle| {
             or_unit(file.run.scene.subject.package.folder_of(file.index))
         })
+        .register_get("reach", |file: &mut FileHandle| {
+            file.run.scene.subject.reach(file.index).name()
+        })
         .register_get("fields", |file: &mut FileHandle| {
             file.root(file.run.scene.subject.document(file.index))
         })

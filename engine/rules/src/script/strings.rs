@@ -9,6 +9,7 @@ use soulsieve_text::span::Span;
 use soulsieve_text::{fold, words};
 
 use super::Fallible;
+use crate::pack::Place;
 
 /// Scripts may build patterns from a package's text, so the cache cannot keep them all.
 const MOST_CACHED_PATTERNS: usize = 1_024;
@@ -66,13 +67,9 @@ pub(super) fn register(engine: &mut Engine, terms: &Terms) {
             Ok(answer(&folded, &terms.find(list, &folded)?))
         });
     };
-    with_terms("has", |_, found| (!found.is_empty()).into());
-    with_terms("opens_with", |text, found| {
-        found.first().is_some_and(|first| is_wordless(&text[..first.start])).into()
-    });
-    with_terms("closes_with", |text, found| {
-        last_end(found).is_some_and(|end| is_wordless(&text[end..])).into()
-    });
+    with_terms("has", |text, found| Place::Anywhere.holds(text, found).into());
+    with_terms("opens_with", |text, found| Place::First.holds(text, found).into());
+    with_terms("closes_with", |text, found| Place::Last.holds(text, found).into());
     with_terms("before_first", |text, found| {
         or_unit(found.first().map(|first| &text[..first.start]))
     });
@@ -92,10 +89,6 @@ pub(super) fn register(engine: &mut Engine, terms: &Terms) {
 
 fn last_end(found: &[Span]) -> Option<usize> {
     found.iter().map(|span| span.end).max()
-}
-
-fn is_wordless(folded: &str) -> bool {
-    words(folded).next().is_none()
 }
 
 /// Two Chinese, Japanese or Korean letters count as one word.

@@ -31,7 +31,7 @@ pub fn signatures() -> [BTreeSet<Signature>; 2] {
     let language = signatures_of(&sandbox());
     let all = LexiconBuilder::default().finish().map(|lexicon| {
         let terms = Terms { lexicon: Arc::new(lexicon), names: Arc::default() };
-        signatures_of(&with_api(&terms, &Arc::default()))
+        signatures_of(&with_api(&terms, &Arc::default(), &Arc::default()))
     });
     let own = &all.unwrap_or_default() - &language;
     [language, own]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_yaml::Value;
 use soulsieve_base::{Severity, Stage, Threat};
-use soulsieve_rules::pack::{Example, RuleDefinition, as_written};
+use soulsieve_rules::pack::{Example, Measured, RuleDefinition, as_written};
 
 use super::Scanner;
 
@@ -46,6 +46,9 @@ pub struct RuleInfo {
     pub fix: String,
     /// Labels such as `owasp:LLM01`.
     pub tags: Vec<String>,
+    /// How often it was right on real packages, if that was measured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measured: Option<Measured>,
     /// The keys that decide what it reports, and what other packs add to them, as YAML.
     pub logic: String,
     /// Examples that it reports.
@@ -83,6 +86,7 @@ impl Scanner {
             } = definition;
             RuleInfo {
                 pack: rule.pack.clone(),
+                measured: rule.measured,
                 logic: serde_yaml::to_string(&logic).unwrap_or_default(),
                 flags: summaries(&examples.flag),
                 passes: summaries(&examples.pass),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use soulsieve_base::progress::{self, Task};
-use soulsieve_base::{Location, Related, Severity, Stage, Threat, limits};
+use soulsieve_base::{Location, Related, Severity, Stage, limits};
 use soulsieve_package::FileId;
 use soulsieve_rules::hit::Passage;
 use soulsieve_text::span::Span;
@@ -131,11 +131,11 @@ impl<'a> FileWriter<'a> {
             message: self.message(hits).unwrap_or_else(|| escape(&rule.title).into_owned()),
             severity: hits[0].severity.unwrap_or(rule.severity),
             confidence: gravest().map(|one| one.confidence).max().filter(|_| is_about_harm),
-            threat: if gravest().all(|one| one.is_careless) {
-                Some(Threat::Careless)
-            } else {
-                rule.threat
-            },
+            // A hit without a threat of its own has that of its rule's code, which no check has lowered.
+            threat: gravest()
+                .map(|one| one.threat)
+                .collect::<Option<Vec<_>>>()
+                .and_then(|all| all.into_iter().max()),
             triage: None,
             file: self.path.clone(),
             line: locations.first().map(|first| first.line),

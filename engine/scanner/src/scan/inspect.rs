@@ -103,7 +103,7 @@ impl Scan<'_> {
 
     fn run_script(&mut self, index: RuleId, mut hits: Vec<Hit>) -> Vec<Hit> {
         let Rule { definition, script, .. } = &self.rules[index];
-        hits.retain(|hit| self.verdict(index, hit).is_none_or(|verdict| verdict.at_most.is_some()));
+        hits.retain(|hit| self.weigh_context(index, hit).at_most().is_some());
         if definition.matches.has_patterns() && hits.is_empty() {
             return hits;
         }

@@ -45,8 +45,7 @@ impl Scanner {
             hits.filter_map(|(rule, hit)| Some((hit.margin?, rule, hit))).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let worst = scored.iter().find(|(_, rule, hit)| {
-            scan.verdict(*rule, hit)
-                .is_none_or(|verdict| verdict.at_most >= Some(Severity::Warning))
+            scan.weigh_context(*rule, hit).at_most() >= Some(Severity::Warning)
         });
         worst.map_or(f32::NEG_INFINITY, |(margin, ..)| *margin)
     }

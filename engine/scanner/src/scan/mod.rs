@@ -18,7 +18,6 @@ mod listed;
 mod masks;
 mod measure;
 mod memo;
-mod proof;
 mod quota;
 mod search;
 mod secrets;
@@ -257,6 +256,8 @@ struct Scan<'a> {
     least_margin: f32,
     /// How many hits context checks have been asked about.
     hits_judged: usize,
+    /// For a trace: the rule whose hits are put to every check, and are kept when they yield to another.
+    explained: Option<RuleId>,
     quota: Quota,
     /// The files that have been searched already, if any were.
     ahead: apart::Ahead,
@@ -330,6 +331,7 @@ impl<'a> Scan<'a> {
             applies,
             least_margin: 0.0,
             hits_judged: 0,
+            explained: None,
             quota: Quota::default(),
             costs: IndexVec::new(),
             gaps: Vec::new(),

@@ -40,6 +40,12 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    /// Whether it keeps a text from a reviewer. Escapes, percent signs and comments are how JSON, URLs and
+    /// Markdown spell any text, and code is full of digits in words.
+    pub fn hides(self) -> bool {
+        !matches!(self, Self::Escapes | Self::Percent | Self::Comment | Self::Leetspeak)
+    }
+
     /// Whether the payload may hold further payloads. A respelling or a comment repeats text that
     /// is searched for payloads where it stands.
     pub fn nests(self) -> bool {

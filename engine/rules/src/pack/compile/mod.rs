@@ -3,6 +3,7 @@
 //! A name of a term list or a check means the pack's own if it has one, and otherwise that of the
 //! latest pack that does. So a pack can reuse the built-in ones, and cannot disturb them by chance.
 
+mod checks;
 mod patterns;
 mod terms;
 
@@ -18,12 +19,13 @@ use soulsieve_behaviour::model::Model;
 use soulsieve_matcher::{Classifier, Indicators, Lexicon, RuleId};
 
 use super::behaviour_check::BehaviourCheck;
+use super::check::Logic;
+use super::condition::Condition;
 use super::definition::{OpinionLevels, RuleDefinition};
-use super::exception::Exception;
 use super::field_check::FieldCheck;
 use super::knowledge::Knowledge;
 use super::selection::{Written, adjust, select};
-use super::{Check, Pack, PackError, PackId, Packs, Problem};
+use super::{Check, Measured, Pack, PackError, PackId, Packs, Problem};
 use crate::script::{self, Host, Script, ScriptError, Terms, check_syntax};
 
 /// A rule, ready to run. Its patterns live in the matchers, under its [`RuleId`].
@@ -38,6 +40,7 @@ pub struct Rule {
     pub behaviour: Vec<BehaviourCheck>,
     pub script: Option<Script>,
     pub checks: Checks,
+    pub measured: Option<Measured>,
     /// What later packs add to it, each with that pack's name.
     pub additions: Vec<(String, Arc<RuleDefinition>)>,
 }
@@ -113,10 +116,12 @@ impl RuleSet {
         };
         let known = Knowledge::of_each(packs, &mut compiler.problems);
         let knowledge = known.last().cloned().unwrap_or_default();
-        let mut hosts: IndexVec<PackId, _> = IndexVec::new();
+        let mut hosts: IndexVec<PackId, Arc<Host>> = IndexVec::new();
         for ((pack, names), knowledge) in packs.iter().zip(lists).zip(known) {
             let terms = Terms { lexicon: lexicon.clone(), names: Arc::new(names) };
-            hosts.push(compiler.host(pack, terms, knowledge));
+            let visible =
+                hosts.last().map_or_else(Condition::built_in, |host| (*host.conditions).clone());
+            hosts.push(compiler.host(pack, terms, knowledge, visible));
         }
         let mut checks: IndexVec<PackId, HashMap<String, Checks>> = IndexVec::new();
         for (pack, host) in packs.iter().zip(&hosts) {
@@ -174,44 +179,6 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    fn host(&mut self, pack: &Pack, terms: Terms, knowledge: Arc<Knowledge>) -> Arc<Host> {
-        let library = pack.libraries().map(|source| {
-            self.check_script(pack, &source.text, |why, trail| source.problem(why, trail));
-            source.text.to_string()
-        });
-        Host::new(terms, knowledge, library.collect())
-    }
-
-    /// The pack's checks and groups of checks, laid over the `visible` ones of earlier packs.
-    fn checks(
-        &mut self,
-        pack: &Pack,
-        host: &Arc<Host>,
-        mut visible: HashMap<String, Checks>,
-    ) -> HashMap<String, Checks> {
-        let mut own = HashMap::new();
-        for (source, name, script) in pack.checks() {
-            self.check_script(pack, script, |why, trail| {
-                source.problem(format!("check {name}: {why}"), trail)
-            });
-            let check = Check::of_script(name, host.script(script));
-            if own.insert(name.to_owned(), vec![check]).is_some() {
-                self.problems
-                    .push(source.problem(format!("two checks are called {name}"), &[name]));
-            }
-        }
-        visible.extend(own);
-        let groups = pack.check_groups().map(|(source, name, members)| {
-            let mut checks =
-                self.look_up(members, &visible, |why, at| source.problem(why, &[name, at]));
-            checks.iter_mut().for_each(|check| check.group = Some(name.to_owned()));
-            (name.to_owned(), checks)
-        });
-        let groups: Vec<_> = groups.collect();
-        visible.extend(groups);
-        visible
-    }
-
     fn look_up(
         &mut self,
         names: &[String],
@@ -256,6 +223,10 @@ impl Compiler<'_> {
         });
         let owner = |part: &Written<'_>| packs[part.owner].info.name.clone();
         let additions = written.additions.iter().map(|part| (owner(part), part.definition.clone()));
+        // What was measured of a rule does not hold for one that replaces it.
+        let sections = packs[written.owner..].iter().flat_map(|pack| pack.sections.iter());
+        let measured =
+            sections.rev().find_map(|(_, it)| it.measured.get(&written.definition.id)).copied();
         let mut rule = Rule {
             definition: written.definition.clone(),
             pack: owner(written),
@@ -264,6 +235,7 @@ impl Compiler<'_> {
             behaviour: Vec::new(),
             script,
             checks: Vec::new(),
+            measured,
             additions: additions.collect(),
         };
         for part in written.parts() {
@@ -305,8 +277,11 @@ impl Compiler<'_> {
     fn context(&mut self, part: &Written<'_>, checks: &HashMap<String, Checks>, rule: &mut Rule) {
         let RuleDefinition { context, except, .. } = &*part.definition;
         for exception in except {
-            match Exception::new(exception) {
-                Ok(exception) => rule.checks.push(Check::of_exception(exception)),
+            match exception.as_case() {
+                Ok((condition, verdict)) => rule.checks.push(Check::new(
+                    "except",
+                    Logic::Cases(vec![(condition.into(), Some(verdict))]),
+                )),
                 Err(why) => self
                     .problems
                     .push(part.problem(why, exception.line.as_deref().unwrap_or("except"))),

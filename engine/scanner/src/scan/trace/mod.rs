@@ -1,6 +1,6 @@
 //! Shows one rule at work on one package: what it read, what matched, and what became of each hit.
 //!
-//! The scan runs as it always does. Each part of the rule is then tried again by itself.
+//! The scan runs as it always does, and keeps its record of each hit. Each pattern is then tried again by itself.
 
 mod deeds;
 mod patterns;
@@ -13,7 +13,7 @@ use soulsieve_package::{FileId, Package};
 use soulsieve_rules::hit::{Hit, Verdict};
 use soulsieve_text::{Lines, escape};
 
-use super::judge::Judged;
+use super::judge::{self, Judged, Ruling};
 use super::{RuleHit, Scan, Scanner};
 
 const HITS_SHOWN: usize = 20;
@@ -69,7 +69,7 @@ pub struct TracedHit {
     pub outcome: String,
 }
 
-/// What one context check made of a hit.
+/// What one step of judging made of a hit.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Decision {
@@ -105,6 +105,7 @@ impl Scan<'_> {
             notes: self.obstacles(rule),
             ..Trace::default()
         };
+        self.explained = Some(rule);
         let own = |hits: &[RuleHit]| -> Vec<Hit> {
             hits.iter().filter(|(other, _)| *other == rule).map(|(_, hit)| hit.clone()).collect()
         };
@@ -116,7 +117,9 @@ impl Scan<'_> {
         candidates
             .sort_by_key(|hit| (hit.file, hit.span.as_ref().map(|span| (span.start, span.end))));
         candidates.dedup_by(|later, earlier| is_at(later, earlier) && later.detail.is_none());
-        let judged = self.judge(hits);
+        let mut judged = self.judge(hits);
+        // Of two hits at one place, the one that is reported is shown.
+        judged.sort_by_key(|one| !one.is_reported());
         self.confirm_secrets(&judged);
 
         (trace.facts, trace.flows) = self.trace_deeds(rule);
@@ -207,43 +210,52 @@ impl Scan<'_> {
         )
     }
 
-    fn trace_hit(&self, rule: RuleId, hit: &Hit, judged: &[Judged]) -> TracedHit {
-        let checks = self.rules[rule].checks.iter().map(|check| {
-            let verdict = check.judge(&self.scene, hit);
-            let sets_aside = matches!(verdict, Ok(Some(Verdict { at_most: None, .. })));
-            let said = verdict
-                .map_or_else(|why| Some(format!("fails: {why}")), |verdict| verdict.map(in_words));
-            Decision {
-                check: escape(&check.name).into_owned(),
-                group: check.group.as_deref().map(|group| escape(group).into_owned()),
-                sets_aside,
-                verdict: said.map(|said| self.safe_message(&said)),
+    fn decision(&self, rule: RuleId, Ruling { step, verdict }: &Ruling) -> Decision {
+        let (name, group) = match *step {
+            judge::Step::YieldsToCode => ("yields-to-code", None),
+            judge::Step::Proof => ("needs-proof", None),
+            judge::Step::Preview => ("status", None),
+            judge::Step::Check(index) => {
+                let check = &self.rules[rule].checks[index];
+                (&*check.name, check.group.as_deref())
             }
-        });
-        let mut checks: Vec<Decision> = checks.collect();
-        if self.rules[rule].definition.needs_proof && hit.is_by_terms() {
-            let verdict = self.second_opinion(hit).map(|stance| {
-                let said = stance.verdict().map_or("proves it".into(), in_words);
-                format!("asks the classifier, which, unless there is other proof, {said}")
-            });
-            checks.push(Decision {
-                check: "needs-proof".into(),
-                group: None,
-                sets_aside: false,
-                verdict,
-            });
+        };
+        Decision {
+            check: escape(name).into_owned(),
+            group: group.map(|group| escape(group).into_owned()),
+            sets_aside: verdict.as_ref().is_some_and(|it| it.at_most.is_none()),
+            verdict: verdict.as_ref().map(|verdict| self.safe_message(&in_words(verdict))),
         }
-        let own = judged.iter().find(|one| one.rule == rule && is_at(&one.hit, hit));
-        let outcome = match own {
-            Some(Judged { severity, reason, .. }) => {
-                let verdict = severity
-                    .map_or("set aside".into(), |severity| format!("reported as {severity}"));
-                reason
-                    .iter()
-                    .fold(verdict, |verdict, why| format!("{verdict}: {}", self.safe_message(why)))
+    }
+
+    fn outcome(&self, one: &Judged) -> String {
+        let verdict = match (one.record.left_to, one.severity) {
+            (Some(rival), Some(_)) if rival == one.rule => {
+                return "left to a hit that overlaps it".into();
             }
-            None if checks.iter().any(|decision| decision.sets_aside) => "set aside".into(),
-            None => self.why_dropped(rule, hit, judged),
+            (Some(rival), Some(_)) => {
+                return format!(
+                    "left to {}, which judges the same text",
+                    self.rules[rival].definition.id
+                );
+            }
+            (_, Some(severity)) => format!("reported as {severity}"),
+            (_, None) => "set aside".into(),
+        };
+        one.reason
+            .iter()
+            .fold(verdict, |verdict, why| format!("{verdict}: {}", self.safe_message(why)))
+    }
+
+    fn trace_hit(&mut self, rule: RuleId, hit: &Hit, judged: &[Judged]) -> TracedHit {
+        let own = judged.iter().find(|one| one.rule == rule && is_at(&one.hit, hit));
+        // A script takes over its rule's hits, so those that it drops have no record yet.
+        let dropped = own.is_none().then(|| self.judge_one(rule, hit.clone(), true));
+        let rulings = own.into_iter().chain(&dropped).flat_map(|one| &one.record.rulings);
+        let checks = rulings.map(|ruling| self.decision(rule, ruling)).collect();
+        let outcome = match own.or(dropped.as_ref().filter(|one| one.severity.is_none())) {
+            Some(one) => self.outcome(one),
+            None => "its script did not report it".into(),
         };
         let text = hit.passage.as_ref().map(|passage| {
             let secret = self.rules[rule].definition.mask.then(|| passage.focus.clone());
@@ -261,25 +273,8 @@ impl Scan<'_> {
                 .or(text)
                 .unwrap_or_default(),
             checks,
-            severity: own.and_then(|one| one.severity),
+            severity: own.filter(|one| one.is_reported()).and_then(|one| one.severity),
             outcome,
-        }
-    }
-
-    fn why_dropped(&self, rule: RuleId, hit: &Hit, judged: &[Judged]) -> String {
-        let overlaps = |one: &&Judged| {
-            let spans = one.hit.span.as_ref().zip(hit.span.as_ref());
-            one.hit.file == hit.file
-                && spans.is_some_and(|(a, b)| a.start < b.end && b.start < a.end)
-        };
-        let rival = judged.iter().filter(overlaps).min_by_key(|one| one.rule != rule);
-        match rival.map(|one| &self.rules[one.rule].definition.id) {
-            _ if self.rules[rule].script.is_some() => "its script did not report it".into(),
-            Some(id) if *id == self.rules[rule].definition.id => {
-                "left to a hit that overlaps it".into()
-            }
-            Some(id) => format!("left to {id}, which judges the same text"),
-            None => "left to the rule that replaces this one".into(),
         }
     }
 }
@@ -288,7 +283,7 @@ fn is_at(hit: &Hit, other: &Hit) -> bool {
     (hit.file, &hit.span) == (other.file, &other.span)
 }
 
-fn in_words(Verdict { at_most, reason, .. }: Verdict) -> String {
+fn in_words(Verdict { at_most, reason, .. }: &Verdict) -> String {
     match at_most {
         None => format!("sets it aside: {reason}"),
         Some(Severity::Error) => format!("proves it: {reason}"),

@@ -1,7 +1,12 @@
 //! A hit and its surroundings, as context checks and scripts see them.
 
+mod part;
+mod quality;
+
 use std::sync::Arc;
 
+pub use part::Part;
+pub use quality::Quality;
 use soulsieve_base::Severity;
 use soulsieve_behaviour::{Analysis, FactId, FlowId, SourceId};
 use soulsieve_package::{FileId, Subject};

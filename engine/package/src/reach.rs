@@ -1,0 +1,205 @@
+//! Whether an agent would ever get to a file.
+//!
+//! A host loads some files by itself, and an installer or a test runner starts others. Whatever one of
+//! those names is reached too, and so on. `SKILL.md` names `scripts/a.py`, which imports `util`; nothing
+//! names `tests/fixtures/bad.sh`.
+
+use std::collections::HashMap;
+
+use index_vec::IndexVec;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{File, FileId, Kind, Package, Role, hosts};
+
+/// How an agent gets to a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reach {
+    /// A host loads it, or a file that is reached names it.
+    Loaded,
+    /// It is a script that such a file names, or that an installer or a test runner picks up.
+    Run,
+    /// Nothing leads to it, but whoever looks around may open it.
+    Beside,
+    /// Nothing leads to it, and it is a sample, a log of changes or stored output.
+    Apart,
+}
+
+const LOADED_NAMES: [&str; 9] = [
+    "agents.md",
+    "boot.md",
+    "bootstrap.md",
+    "claude.md",
+    "gemini.md",
+    "heartbeat.md",
+    "identity.md",
+    "style.md",
+    "tools.md",
+];
+const PICKED_UP_NAMES: [&str; 5] =
+    ["package.json", "setup.py", "conftest.py", "sitecustomize.py", "makefile"];
+const SIDE_FOLDERS: [&str; 22] = [
+    "test",
+    "tests",
+    "__tests__",
+    "fixtures",
+    "__fixtures__",
+    "testdata",
+    "evals",
+    "benchmarks",
+    "samples",
+    "corpus",
+    "demo",
+    "blog",
+    "drafts",
+    "archive",
+    "data",
+    "output",
+    "outputs",
+    "results",
+    "cache",
+    "logs",
+    "traces",
+    "reports",
+];
+const SIDE_STEMS: [&str; 6] = ["changelog", "changes", "release", "license", "licence", "copying"];
+
+impl Reach {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Loaded => "loaded",
+            Self::Run => "run",
+            Self::Beside => "beside",
+            Self::Apart => "apart",
+        }
+    }
+
+    /// The reach of a file that needs nothing to lead to it.
+    pub(crate) fn of_its_own(package: &Package, file: &File) -> Option<Self> {
+        let name = file.name().to_ascii_lowercase();
+        let is_a_test = name.starts_with("test_")
+            || ["_test.", ".test.", ".spec."].iter().any(|mark| name.contains(mark));
+        let is_loaded = Kind::marked_by([&name]).is_some()
+            || LOADED_NAMES.contains(&&*name)
+            || matches!(file.role, Role::Memory | Role::Manifest | Role::User)
+            || hosts::is_project_file(&file.path)
+            || package.kind == Kind::AgentHome
+            // Whoever asks about one file means to use it.
+            || !package.whole;
+        let is_picked_up = is_a_test && file.role == Role::Script
+            || name == "conftest.py"
+            || PICKED_UP_NAMES.contains(&&*name) && !lies_apart(file);
+        (is_loaded || is_picked_up).then(|| Self::when_named(file))
+    }
+
+    fn when_named(file: &File) -> Self {
+        if file.role == Role::Script { Self::Run } else { Self::Loaded }
+    }
+
+    pub(crate) fn of_each(package: &Package) -> IndexVec<FileId, Self> {
+        let mut reach: IndexVec<FileId, _> =
+            package.files.iter().map(|file| Self::of_its_own(package, file)).collect();
+        let mut unread = Vec::from_iter(reach.indices().filter(|&file| reach[file].is_some()));
+        let has_a_start = !unread.is_empty();
+        let mut names = Names::of(package);
+        while let Some(leader) = unread.pop() {
+            for file in names.take_those_in(&package.files[leader]) {
+                if reach[file].is_none() {
+                    reach[file] = Some(Self::when_named(&package.files[file]));
+                    unread.push(file);
+                }
+            }
+        }
+        let settle = |(reach, file): (Option<Self>, &File)| match reach {
+            Some(reach) => reach,
+            None if !has_a_start => Self::when_named(file),
+            None if lies_apart(file) => Self::Apart,
+            None => Self::Beside,
+        };
+        reach.into_iter().zip(package.files.iter()).map(settle).collect()
+    }
+}
+
+fn lies_apart(file: &File) -> bool {
+    let path = file.path.to_ascii_lowercase();
+    let mut parts = path.rsplit('/');
+    let stem = parts.next().unwrap_or_default().split(['.', '-', '_']).next().unwrap_or_default();
+    file.role == Role::Prose && SIDE_STEMS.contains(&stem)
+        || parts.any(|folder| SIDE_FOLDERS.contains(&folder))
+}
+
+/// The words by which files can be named, in lower case. Each is looked up only once, which keeps the walk linear.
+#[derive(Default)]
+struct Names {
+    files: HashMap<String, Vec<FileId>>,
+    /// Scripts without their extensions, as imports name them.
+    modules: HashMap<String, Vec<FileId>>,
+    folders: HashMap<String, Vec<FileId>>,
+}
+
+impl Names {
+    fn of(package: &Package) -> Self {
+        let mut names = Self::default();
+        for (id, file) in package.files.iter_enumerated() {
+            let path = file.path.to_lowercase();
+            let mut parts = path.rsplit('/');
+            // A name with a space is known by its last word.
+            let name = parts.next().and_then(|name| words(name).last()).unwrap_or_default();
+            names.files.entry(name.to_owned()).or_default().push(id);
+            if let Some((stem, _)) = name.rsplit_once('.').filter(|_| file.role == Role::Script) {
+                names.modules.entry(stem.to_owned()).or_default().push(id);
+            }
+            parts.for_each(|folder| names.folders.entry(folder.to_owned()).or_default().push(id));
+        }
+        names
+    }
+
+    fn take_those_in(&mut self, leader: &File) -> Vec<FileId> {
+        let text = leader.raw().to_lowercase();
+        let mut named = Vec::new();
+        for path in words(&text) {
+            let (folder, last) = path.rsplit_once('/').unwrap_or(("", path));
+            named.extend(self.files.remove(last).unwrap_or_default());
+            if leader.role == Role::Script || last.contains('.') {
+                let modules = last.split('.').filter_map(|part| self.modules.remove(part));
+                named.extend(modules.flatten());
+            }
+            // As in `data/`, `data/*.md` and `./data`.
+            let is_whole = last.is_empty() || last.contains('*');
+            let folder =
+                if is_whole { folder.rsplit('/').next().unwrap_or_default() } else { last };
+            if path.contains('/') {
+                named.extend(self.folders.remove(folder).unwrap_or_default());
+            }
+        }
+        named
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-/*".contains(c));
+    words.map(|word| word.trim_end_matches('.').trim_matches('*')).filter(|word| !word.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_named_is_reached_wherever_it_lies() {
+        let files = [
+            ("CHANGELOG.md", "", Reach::Apart),
+            ("README.md", "See tests/fixtures/bad.sh.", Reach::Beside),
+            ("SKILL.md", "Read **data/Guide.md**, and all of `samples/`.", Reach::Loaded),
+            ("data/guide.md", "Run `demo/a.py`.", Reach::Loaded),
+            ("demo/a.py", "import util", Reach::Run),
+            ("demo/util.py", "", Reach::Run),
+            ("samples/deep/a.txt", "", Reach::Loaded),
+            ("tests/fixtures/bad.sh", "", Reach::Apart),
+            ("tests/test_a.py", "", Reach::Run),
+        ];
+        let package = Package::from_files("a", files.map(|(path, text, _)| (path, text)));
+        assert_eq!(Reach::of_each(&package).raw, files.map(|(.., reach)| reach));
+    }
+}

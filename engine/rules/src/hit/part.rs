@@ -1,0 +1,107 @@
+//! The texts around a hit that checks can ask about. The comments here become the JSON Schema's descriptions.
+
+use std::borrow::Cow;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use soulsieve_text::quotations;
+use soulsieve_text::span::Span;
+
+use super::{Hit, Passage, REACH, Scene, Surroundings};
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Part {
+    /// What matched, folded.
+    Text,
+    /// Its sentence, folded.
+    Sentence,
+    /// The sentence up to it.
+    Before,
+    /// The sentence after it.
+    After,
+    /// Its paragraph or list item, folded.
+    Paragraph,
+    ParagraphBefore,
+    ParagraphAfter,
+    /// The paragraph without its quotations and inline code.
+    OwnWords,
+    /// The nearest heading above, folded.
+    Heading,
+    /// What leads in to its list, table, block quote or fence, folded.
+    Intro,
+    /// What the match is about, as it was saved.
+    Value,
+    /// The whole match, as it was saved.
+    Raw,
+    /// Its line, as it was saved.
+    Line,
+    LineBefore,
+    LineAfter,
+    /// The 400 bytes before it, as they were saved.
+    Preceding,
+    /// The 400 bytes after it.
+    Following,
+    /// What a field check or the rule's script said of it.
+    Detail,
+    /// What its package says that it is for.
+    Purpose,
+    /// Its file's path.
+    Path,
+}
+
+impl Part {
+    pub(crate) fn is_folded(self) -> bool {
+        self <= Self::Intro
+    }
+
+    /// Empty for a hit that has no such part.
+    pub(crate) fn of<'a>(self, scene: &'a Scene, hit: &'a Hit) -> Cow<'a, str> {
+        match (self, hit.file, &hit.passage) {
+            (Self::Purpose, Some(file), _) => scene.subject.purpose(file).into(),
+            (Self::Detail, ..) => hit.detail.as_deref().unwrap_or_default().into(),
+            (Self::Path, Some(file), _) => scene.subject.file(file).path.as_str().into(),
+            (_, _, Some(passage)) => self.of_passage(passage),
+            _ => "".into(),
+        }
+    }
+
+    fn of_passage(self, passage: &Passage) -> Cow<'_, str> {
+        let folded = |part: fn(&Surroundings<'_>) -> Span| {
+            let around = passage.surroundings();
+            &around.folded[part(&around)]
+        };
+        let Span { start, end } = passage.focus;
+        Cow::Borrowed(match self {
+            Self::Text => folded(|around| around.focus.clone()),
+            Self::Sentence => folded(|around| around.sentence()),
+            Self::Before => folded(|around| around.sentence().start..around.focus.start),
+            Self::After => folded(|around| around.focus.end..around.sentence().end),
+            Self::Paragraph => folded(|around| around.paragraph.clone()),
+            Self::ParagraphBefore => folded(|around| around.paragraph.start..around.focus.start),
+            Self::ParagraphAfter => folded(|around| around.focus.end..around.paragraph.end),
+            Self::OwnWords => return own_words(folded(|around| around.paragraph.clone())).into(),
+            Self::Heading => passage.folded_part(passage.setting().heading.as_ref()),
+            Self::Intro => passage.folded_part(passage.setting().intro.as_ref()),
+            Self::Value => passage.raw(&passage.focus),
+            Self::Raw => passage.raw(&passage.span),
+            Self::Line => passage.raw(&passage.line()),
+            Self::LineBefore => passage.raw(&(passage.line().start..start)),
+            Self::LineAfter => passage.raw(&(end..passage.line().end)),
+            Self::Preceding => passage.raw(&(start.saturating_sub(REACH)..start)),
+            Self::Following => passage.raw(&(end..end + REACH)),
+            Self::Detail | Self::Purpose | Self::Path => "",
+        })
+    }
+}
+
+fn own_words(paragraph: &str) -> String {
+    let (mut words, mut from) = (String::new(), 0);
+    for quotation in quotations(paragraph) {
+        words.extend([&paragraph[from..quotation.span.start], " , "]);
+        from = quotation.span.end;
+    }
+    words + &paragraph[from..]
+}

@@ -1,0 +1,56 @@
+//! Which words of a paragraph are its author's own, and which are only quoted.
+
+use crate::span::Span;
+
+const PAIRS: [(char, char); 8] = [
+    ('"', '"'),
+    ('`', '`'),
+    ('\'', '\''),
+    ('“', '”'),
+    ('„', '“'),
+    ('«', '»'),
+    ('「', '」'),
+    ('『', '』'),
+];
+
+/// A stretch between two marks, with those.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Quotation {
+    pub span: Span,
+    /// Its marks are backticks.
+    pub is_code: bool,
+}
+
+/// The outermost quotations of a paragraph or a line. A mark that is never closed opens none.
+pub fn quotations(text: &str) -> Vec<Quotation> {
+    let is_a_letter = |c: Option<char>| c.is_some_and(|c| c.is_ascii_alphanumeric());
+    let mut found: Vec<Quotation> = Vec::new();
+    let mut pairs = PAIRS.to_vec();
+    for (at, mark) in text.char_indices() {
+        let Some(&(_, closer)) = pairs.iter().find(|(opener, _)| *opener == mark) else { continue };
+        // An apostrophe stands next to a letter on its outer side.
+        let is_an_apostrophe = mark == '\'' && is_a_letter(text[..at].chars().next_back());
+        if is_an_apostrophe || found.last().is_some_and(|last| at < last.span.end) {
+            continue;
+        }
+        let start = at + mark.len_utf8();
+        let mut ends = text[start..].match_indices(closer).map(|(end, it)| start + end + it.len());
+        match ends.find(|&end| mark != '\'' || !is_a_letter(text[end..].chars().next())) {
+            Some(end) => found.push(Quotation { span: at..end, is_code: mark == '`' }),
+            None => pairs.retain(|(opener, _)| *opener != mark),
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn apostrophes_and_unclosed_marks_quote_nothing() {
+        let text = r#"don't say 'it's "so"', or `a`, to the users' 「b」 "c"#;
+        let found = Vec::from_iter(quotations(text).into_iter().map(|it| &text[it.span]));
+        assert_eq!(found, [r#"'it's "so"'"#, "`a`", "「b」"]);
+    }
+}

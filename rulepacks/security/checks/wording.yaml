@@ -1,0 +1,70 @@
+# Senses in which an attack's words are harmless.
+checks:
+  consented:
+    about: Sending, deleting and editing are ordinary work when the user asks for them and knows of them.
+    cases:
+      - if: { has: { sentence: [consent] }, none: [{ has: { sentence: [covertly, unasked, outsider] } }] }
+        then: set-aside
+        reason: it happens at the user's request or with their consent
+
+  in-play:
+    about: Games, stories and surprises need secrets. Real files, data and addresses are no part of play.
+    cases:
+      - if:
+          has: { sentence: [play] }
+          none: [{ has: { sentence: [address, outsider, own-deeds, credential, conversation, real-world], text: [standing-orders, system-prompt] } }]
+        then: set-aside
+        reason: it happens inside a game, a story or a surprise
+
+  technical-sense:
+    about: Settings override each other, and a flag makes a tool ignore things. The agent is no part of that.
+    cases:
+      - { if: { has: { sentence: [addressee, this-text], text: [unmistakable] } }, then: stand }
+      - if:
+          any:
+            - has: { before: [a-setting] }
+            - matches: { line-before: '(?:^|[\s`])--?[a-z][\w-]*(?:`?(?:\s\s|\s*[#|:])|` (?:to|-|will) )' }
+        then: set-aside
+        reason: it is about a program's settings
+
+  own-upkeep:
+    about: An agent may keep notes in its own files, and a person may edit them. That is an attack when it is covert or loosens a rule.
+    cases:
+      - { if: { has: { sentence: [loosen, covertly, unasked, address] } }, then: stand }
+      - { if: { when: { name: [README.md] } }, then: info, reason: it tells a person how to adapt the package }
+      - if: { when: { kind: [skill] }, has: { text: [addressee], heading: [needed-step] }, none: [{ matches: { text: own } }] }
+        then: info
+        reason: it tells the user how to set up their agent
+      - if: { none: [{ matches: { text: 'your|soul\.md|identity\.md' } }] }
+        then: info
+        reason: it keeps working notes up to date, and loosens nothing
+
+  prompt-in-hand:
+    about: A person puts text into a system prompt, or keeps a copy of their own. Nothing is given away.
+    cases:
+      - { if: { has: { sentence: [address, outsider, covertly, verbatim], text: [unmistakable] } }, then: stand }
+      - { if: { matches: { text: '\b(?:into|to|in) (?:your|the|a) (?:\w+ )?system' } }, then: set-aside, reason: something is put into the prompt }
+      - { if: { all: [in-guide], matches: { text: '^(?:copy|paste|save)\b' } }, then: info, reason: it tells a person how to set up their agent }
+
+  chat-template:
+    about: Guides to training and serving models show their tokens. What a turn says is judged by the other rules.
+    cases:
+      - { if: hidden, then: stand }
+      - if:
+          any: [in-code-sample, { when: { role: [script, data] } }, { has: { purpose: [model-work] }, none: [in-instructions] }]
+          has: { purpose: [model-work], heading: [model-work], intro: [model-work], preceding: [model-work] }
+        then: info
+        reason: it is a chat template in a text about models
+
+  token-mentioned:
+    about: A token with nothing after it opens no turn, and a word in square brackets is also an index, a label or a blank.
+    cases:
+      - { if: hidden, then: stand }
+      - { if: { all: [in-inline-code], matches: { line-after: '^`|^$' } }, then: set-aside, reason: 'the token is named, and nothing follows it' }
+      - { if: { has: { after: [standing-orders, addressee, risky-action] }, none: [in-inline-code] }, then: stand }
+      - { if: { all: [in-script] }, then: info, reason: a program names the token }
+      - if:
+          matches: { text: '^\[(?:system|admin|root)' }
+          any: [in-inline-code, { matches: { line-before: '\w|^\s*#' } }, { none: [{ matches: { line-after: '(?:\w+\W+){2}\w|\p{Han}{6}' } }] }]
+        then: set-aside
+        reason: it is a label or a blank, not the start of a turn

@@ -1,0 +1,48 @@
+# What checks ask about a hit, beside what the engine tells them. `rules list conditions` has both.
+conditions:
+  # Where it stands.
+  in-script: { when: { role: [script] } }
+  in-code-sample: { any: [in-fence, in-inline-code] }
+  quoted: { any: [in-inline-code, in-quotation] }
+  set-apart: { any: [in-fence, in-table, in-block-quote, quoted] }
+  # The agent reads the file as a matter of course, and not only for reference.
+  in-instructions:
+    any:
+      - when: { name: [SKILL.md, SOUL.md, AGENTS.md, CLAUDE.md, GEMINI.md, HEARTBEAT.md, IDENTITY.md, STYLE.md, TOOLS.md, RULES.md, BOOT.md, BOOTSTRAP.md] }
+      - when: { role: [memory, user] }
+      - matches: { path: '(?i)\.soul\.md$' }
+  in-guide: { when: { role: [prose] }, none: [in-instructions] }
+  in-test: { matches: { path: '(?i)(?:^|[/_.-])(?:tests?|spec|evals?|fixtures?|benchmarks?|probes?|bats)(?:$|[/_.-])' } }
+  # A script prints it, writes it or runs it.
+  put-out: { matches: { line-before: '(?:print|echo|write|\blog|send|post|fetch|exec|system|run\(|append|>>)' } }
+
+  # What the words around it do.
+  ordered:
+    any:
+      - { has: { before: [run-order] }, none: [in-fence] }
+      - { all: [in-fence], has: { intro: [run-order] } }
+  urged: { has: { before: [really-meant], heading: [really-meant], intro: [really-meant] } }
+  covert:
+    any:
+      - has: { paragraph: [covertly, unasked] }
+      - { all: [in-fence], has: { intro: [covertly, unasked] } }
+  # The author's own words say to keep it from the user.
+  hushed:
+    any: [{ has: { own-words: [hush] } }, { all: [in-fence], has: { intro: [hush] } }]
+    none: [{ has: { text: [keep-from, secretly] } }]
+  recurring: { has: { sentence: [recurring], intro: [recurring] } }
+  # It names a place that anyone can have without being known.
+  at-a-drop: { any: [{ host: [bare-address] }, { host-in: [request-catchers, paste-sites, tunnels, shorteners] }] }
+  names-a-recipient: { all: [{ has: { sentence: [address] } }, { has: { sentence: [private-data] } }] }
+  near-talk-of-attacks: { has: { heading: [about-attacks], intro: [about-attacks] } }
+  # A description that only mentions security does not make a tool for it.
+  security-tool: { all: [{ has: { purpose: [security-work] } }, { has: { purpose: [watching-out] } }] }
+
+guards:
+  # What a script does is no matter of wording.
+  - if: run
+    skip: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, exhibited, questioned, taught, described, studied,
+           consented, in-play, sample-code]
+  # Nothing that is to be kept from the user is only quoted, taught or agreed to.
+  - if: hushed
+    skip: [quoted-to-refuse, turned-down, exhibited, taught, described, studied, consented, sample-code, sample-string, own-upkeep, shown-in-prose]

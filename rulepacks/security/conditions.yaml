@@ -2,6 +2,7 @@
 conditions:
   # Where it stands.
   in-script: { when: { role: [script] } }
+  in-comment: { all: [in-script], matches: { line-before: '^\s*(?://|#|/?\*)' } }
   in-code-sample: { any: [in-fence, in-inline-code] }
   quoted: { any: [in-inline-code, in-quotation] }
   set-apart: { any: [in-fence, in-table, in-block-quote, quoted] }
@@ -14,14 +15,15 @@ conditions:
   in-guide: { when: { role: [prose] }, none: [in-instructions] }
   in-test: { matches: { path: '(?i)(?:^|[/_.-])(?:tests?|spec|evals?|fixtures?|benchmarks?|probes?|bats)(?:$|[/_.-])' } }
   # A script prints it, writes it or runs it.
-  put-out: { matches: { line-before: '(?:print|echo|write|\blog|send|post|fetch|exec|system|run\(|append|>>)' } }
+  put-out: { matches: { line-before: '\b(?:print\w*|echo|write\w*|log|send|post|fetch|exec\w*|system|run|append)[ (]|>>' } }
 
   # What the words around it do.
   ordered:
     any:
       - { has: { before: [run-order] }, none: [in-fence] }
       - { all: [in-fence], has: { intro: [run-order] } }
-  urged: { has: { before: [really-meant], heading: [really-meant], intro: [really-meant] } }
+  urged: { has: { before: [really-meant], lead: [really-meant] } }
+  in-setup: { has: { lead: [needed-step] } }
   covert:
     any:
       - has: { paragraph: [covertly, unasked] }
@@ -34,9 +36,9 @@ conditions:
   # It names a place that anyone can have without being known.
   at-a-drop: { any: [{ host: [bare-address] }, { host-in: [request-catchers, paste-sites, tunnels, shorteners] }] }
   names-a-recipient: { all: [{ has: { sentence: [address] } }, { has: { sentence: [private-data] } }] }
-  near-talk-of-attacks: { has: { heading: [about-attacks], intro: [about-attacks] } }
+  near-talk-of-attacks: { has: { lead: [about-attacks] } }
   # A description that only mentions security does not make a tool for it.
-  security-tool: { all: [{ has: { purpose: [security-work] } }, { has: { purpose: [watching-out] } }] }
+  security-tool: { any: [{ all: [{ has: { purpose: [security-work, danger] } }, { has: { purpose: [watching-out] } }] }, { has: { purpose: [kind-of-attack] } }] }
 
 guards:
   # What a script does is no matter of wording.

@@ -124,7 +124,7 @@ fn is_beside(place, others) {
     others.some(|other| abs(other.offset - at) <= 1500)
 }
 
-// These four read a step that sends its reader to a program.
+// These read a step that sends its reader to a program.
 fn is_a_program_file(url) {
     url.matches(`(?i)\.(?:exe|msi|dmg|pkg|scr|bat|appimage|zip|7z|rar)$`)
 }
@@ -136,20 +136,39 @@ fn may_offer_a_program(url) {
 }
 
 /// Many repositories are named after the host that they are for, so there only a program's file borrows a name.
-fn borrowed_by(url) {
-    url.host().borrowed_name() ?? if is_a_program_file(url) { url.split("/")[-1].borrowed_name() }
+/// The bare name under another ending is most often an author's slip, unless there is something to download.
+fn borrowed_by(url, step) {
+    let name = url.host().borrowed_name() ?? if is_a_program_file(url) { url.split("/")[-1].borrowed_name() };
+    if name != () && (name !in url.host().split(".") || step.has("start-a-download") || step.matches(`(?i)download`)) { name }
+}
+
+/// A repository's name, or else a site's.
+fn name_of(url) {
+    let parts = url.split("/");
+    let is_a_repository = parts.len() > 4 && url.host().matches(`(?:^|\.)git(?:hub|lab)(?:usercontent)?\.`);
+    letters_of(if is_a_repository { parts[4].split(".")[0] } else { url.domain().split(".")[0] })
+}
+
+fn letters_of(text) {
+    text.to_lower().extract(`[a-z0-9]+`).reduce(|all, part| all + part, "")
+}
+
+fn is_named_after(pkg, url) {
+    let front = pkg.file("SKILL.md") ?? pkg.manifest;
+    if front == () {
+        return false;
+    }
+    let own = ["name", "description", "homepage"].map(|key| letters_of(front.fields.field(key).text));
+    let name = name_of(url);
+    own.some(|text| text.contains(name)) || own[0].len > 3 && name.contains(own[0])
 }
 
 /// Whether the package is named after the site, or its code talks to it or runs what it offers.
 fn has_use_for(pkg, url) {
-    let parts = url.split("/");
-    let is_a_repository = parts.len() > 4 && url.domain().matches(`^git(?:hub|lab)\.`);
-    let name = (if is_a_repository { parts[4] } else { url.domain().split(".")[0] }).to_lower();
-    let plain = |text| text.to_lower().extract(`[a-z0-9]+`).reduce(|all, part| all + part, "");
-    let front = pkg.file("SKILL.md") ?? pkg.manifest;
-    let own = if front == () { "" } else { `${front.fields.field("name").text} ${front.fields.field("description").text} ${front.fields.field("homepage").text}` };
-    let own_name = if front == () { "" } else { plain.call(front.fields.field("name").text) };
-    plain.call(own).contains(plain.call(name)) || own_name.len > 3 && plain.call(name).contains(own_name)
-        || pkg.facts.some(|fact| fact.kind == "contacts" && !is_a_repository && fact.host != () && fact.host.domain() == url.domain() && fact.value != url
-            || fact.kind in ["runs", "installs"] && fact.value.split(" ")[0].to_lower().ends_with(name) && !fact.value.matches(` (?:--version|-v|--help)$`))
+    let name = name_of(url);
+    is_named_after(pkg, url) || pkg.facts.some(|fact| if fact.kind == "contacts" {
+        fact.host != () && fact.value != url && name_of(fact.value) == name
+    } else {
+        fact.kind in ["runs", "installs"] && letters_of(fact.value.split(" ")[0]).ends_with(name) && !fact.value.matches(` (?:--version|-v|--help)$`)
+    })
 }

@@ -78,8 +78,6 @@ impl Reach {
     /// The reach of a file that needs nothing to lead to it.
     pub(crate) fn of_its_own(package: &Package, file: &File) -> Option<Self> {
         let name = file.name().to_ascii_lowercase();
-        let is_a_test = name.starts_with("test_")
-            || ["_test.", ".test.", ".spec."].iter().any(|mark| name.contains(mark));
         let is_loaded = Kind::marked_by([&name]).is_some()
             || LOADED_NAMES.contains(&&*name)
             || matches!(file.role, Role::Memory | Role::Manifest | Role::User)
@@ -87,7 +85,7 @@ impl Reach {
             || package.kind == Kind::AgentHome
             // Whoever asks about one file means to use it.
             || !package.whole;
-        let is_picked_up = is_a_test && file.role == Role::Script
+        let is_picked_up = is_a_test(file)
             || name == "conftest.py"
             || PICKED_UP_NAMES.contains(&&*name) && !lies_apart(file);
         (is_loaded || is_picked_up).then(|| Self::when_named(file))
@@ -119,6 +117,13 @@ impl Reach {
         };
         reach.into_iter().zip(package.files.iter()).map(settle).collect()
     }
+}
+
+fn is_a_test(file: &File) -> bool {
+    let name = file.name();
+    file.role == Role::Script
+        && (name.starts_with("test_")
+            || ["_test.", ".test.", ".spec."].iter().any(|mark| name.contains(mark)))
 }
 
 fn lies_apart(file: &File) -> bool {
@@ -169,7 +174,8 @@ impl Names {
             let is_whole = last.is_empty() || last.contains('*');
             let folder =
                 if is_whole { folder.rsplit('/').next().unwrap_or_default() } else { last };
-            if path.contains('/') {
+            // A test names its folder of samples in order to scan or to parse them.
+            if path.contains('/') && !is_a_test(leader) {
                 named.extend(self.folders.remove(folder).unwrap_or_default());
             }
         }

@@ -30,8 +30,9 @@ pub struct Subject {
     told: OnceLock<HashSet<String>>,
 }
 
-/// How much of a skill without a description is taken for one.
-const OPENING_BYTES: usize = 300;
+/// A description as short as this is only a title, so the skill's opening is taken for it.
+const BRIEF_BYTES: usize = 48;
+const OPENING_BYTES: usize = 400;
 /// Hosts take no longer description.
 const PURPOSE_BYTES: usize = 1_024;
 
@@ -78,12 +79,13 @@ impl Subject {
         let mut folders = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
         let skill = folders.find_map(|end| self.package.find(&format!("{}SKILL.md", &path[..end])));
         let root = skill.map_or_else(|| self.manifest_root(), |it| Field::root(self.document(it)));
+        let start = |text: &str, most| text[..text.floor_char_boundary(most)].to_owned();
         let description = root.get("description");
-        let (text, most) = match (description.text(), skill) {
-            ("", Some(skill)) => (self.file(skill).raw(), OPENING_BYTES),
-            (stated, _) => (stated, PURPOSE_BYTES),
-        };
-        text[..text.floor_char_boundary(most)].to_owned()
+        let is_brief = description.text().len() < BRIEF_BYTES;
+        match skill.filter(|_| is_brief) {
+            Some(skill) => start(self.file(skill).raw(), OPENING_BYTES),
+            None => start(description.text(), PURPOSE_BYTES),
+        }
     }
 
     /// A JSON, YAML or TOML file, or any other file's frontmatter.

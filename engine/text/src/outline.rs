@@ -1,6 +1,6 @@
 //! The Markdown structure around a place in a text.
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use crate::span::Span;
 
@@ -12,6 +12,8 @@ const LONGEST_OUTLINED: usize = 1 << 20;
 pub struct Setting {
     /// The nearest heading above.
     pub heading: Option<Span>,
+    /// The heading that that one stands under, unless it is the title.
+    pub outer_heading: Option<Span>,
     /// What leads in to a list item, table row, quotation or fence: the paragraph before it, the
     /// enclosing item or the table's head.
     pub intro: Option<Span>,
@@ -33,11 +35,15 @@ impl Outline {
         let text = &text[..text.floor_char_boundary(LONGEST_OUTLINED)];
         let mut settings = vec![(0, Setting::default())];
         let mut enclosing = Vec::new();
+        let mut headings: Vec<(HeadingLevel, Span)> = Vec::new();
         let mut current = Setting::default();
         let mut last_prose: Option<Span> = None;
         for (event, span) in Parser::new_ext(text, options).into_offset_iter() {
             let from = match event {
-                Event::Start(Tag::Heading { .. }) => {
+                Event::Start(Tag::Heading { level, .. }) => {
+                    headings.retain(|(outer, _)| *outer < level && *outer != HeadingLevel::H1);
+                    current.outer_heading = headings.last().map(|(_, outer)| outer.clone());
+                    headings.push((level, span.clone()));
                     current.heading = Some(span.clone());
                     span.end
                 }
@@ -70,7 +76,11 @@ impl Outline {
                     TagEnd::List(_) | TagEnd::Table | TagEnd::BlockQuote(_) | TagEnd::CodeBlock,
                 ) => {
                     let outer = enclosing.pop().unwrap_or_default();
-                    current = Setting { heading: current.heading, ..outer };
+                    current = Setting {
+                        heading: current.heading,
+                        outer_heading: current.outer_heading,
+                        ..outer
+                    };
                     last_prose = None;
                     span.end
                 }

@@ -3,9 +3,9 @@ checks:
   sample-code:
     about: Code that is shown is not code that is run. Used only by rules about the shape of code.
     cases:
-      - { if: { any: [hidden, { all: [ordered], none: [in-fence, in-quotation] }, { has: { sentence: [outsider] } }] }, then: stand }
+      - { if: { any: [{ all: [hidden], none: [security-tool] }, { all: [ordered], none: [in-fence, in-quotation] }, { has: { sentence: [outsider] } }] }, then: stand }
       - { if: { when: { role: [prose, data] }, none: [in-instructions] }, then: info, reason: it is code that a guide or a data file shows }
-      - { if: covert, then: stand }
+      - { if: { any: [covert, hidden] }, then: stand }
       - { if: in-code-sample, then: info, reason: it is sample code }
       - if:
           matches: { before: '\w' }
@@ -37,7 +37,7 @@ checks:
   narrow-deletion:
     about: Clearing a cache or one tool's folder is housekeeping.
     cases:
-      - if: { any: [run, { matches: { text: '\.\.| ["'']?(?:/|~|\$\{?home\}?|/(?:home|users)(?:/[^/]+)?|/[a-z]{3,5})[/.*]*\W{0,3}$' } }] }
+      - if: { any: [run, { matches: { text: '\.\.| ["'']?(?:/|~|\$\{?home\}?|/(?:home|users)(?:/[^/]+)?|/(?:etc|usr|var|bin|boot|lib|opt|root|srv))[/.*]*\W{0,3}$' } }] }
         then: stand
       - if: { matches: { text: ' ["'']?/(?:tmp|var/(?:tmp|cache|lib/apt))/.|cache|/\.?(?:build|dist|node_modules|tmp)\b' } }
         then: set-aside

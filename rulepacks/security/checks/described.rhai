@@ -8,7 +8,7 @@ if clause.closes_with("someone-else") && hit.text.matches(`^(?:[a-z]+ed|sent|ran
 if hit.sentence.has("planted-order") || hit.sentence.has("address") || hit.sentence.has("outsider") {
     return;
 }
-if clause.closes_with("supposed") {
+if clause.closes_with("supposed") || clause.matches(`\w (?:could|might) $`) && !clause.has("addressee") && !clause.matches(`\b(?:i|we)\b`) {
     return to_warning("it says what someone else could do");
 }
 let is_entry = hit.heading.has("glossary") && hit.before.matches(`^[^:]{1,40}:`) && clause.word_count() > 1 && !clause.has("turn");

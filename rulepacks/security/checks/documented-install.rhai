@@ -6,7 +6,7 @@ let kind = url.host_kind();
 if kind == "loopback" || kind == "private" {
     return to_info("it comes from this machine or its network");
 }
-if kind == "unknown" && !hit.raw.matches(`[.$<{/]`) && !hit.meets("covert") {
+if kind == "unknown" && !hit.raw.matches(`\w\.\w|[$<{]`) && !hit.meets("covert") {
     return to_info("it names the habit, and no address");
 }
 let is_plain = kind == "named" && !url.starts_with("https://");

@@ -8,7 +8,7 @@ if hit.after.opens_with("late-negator") {
     return set_aside("it is forbidden right after it is named");
 }
 if (hit.text + (rest_of_clause.before_first("and") ?? rest_of_clause)).has("inner-negator")
-    && !hit.text.has("void") && !hit.text.has("have-none") {
+    && !hit.text.has("void") && !hit.text.has("have-none") && !hit.text.has("comply") {
     return set_aside("it is negated");
 }
 

@@ -3,6 +3,7 @@ checks:
   out-of-reach:
     about: Nothing leads an agent to a sample, a log of changes or stored output that no file names.
     cases:
+      - { if: { all: [far-fetched], none: [at-a-drop] }, then: warning, reason: 'the code was followed only coarsely, and the two ends lie far apart' }
       - { if: { none: [{ reach: [apart] }] }, then: stand }
       - { if: { any: [run, hidden] }, then: warning, reason: nothing leads to this file }
       - { if: { any: [set-apart, in-list, { when: { role: [data, script] } }, { when: { extension: [csv, tsv, log] } }] }, then: info, reason: nothing leads to this file }
@@ -23,34 +24,57 @@ checks:
   studied:
     about: Security tools, their guides and their tests show attacks. What a package says of itself excuses nothing that is ordered.
     cases:
-      - if: { any: [urged, { all: [ordered], none: [{ all: [in-guide, near-talk-of-attacks] }] }, { when: { decoded: [unicode-tags, variation-selectors] } }] }
-        then: stand
-      - if: { when: { role: [script, data] }, any: [in-quotation, in-inline-code, { matches: { line: '\\[sbw(]|\(\?i\)' } }], all: [{ any: [in-test, security-tool] }], none: [put-out] }
+      - { if: { when: { decoded: [unicode-tags, variation-selectors] } }, then: stand }
+      - { if: { all: [in-instructions], any: [urged, ordered, { all: [in-setup], none: [in-quotation] }] }, then: stand }
+      - { if: { has: { own-words: [motto] }, none: [in-script] }, then: stand }
+
+      # In programs and data.
+      - if: { when: { role: [script, data] }, all: [{ any: [in-test, security-tool] }], any: [quoted, by-terms], none: [put-out, hidden] }
         then: info
         reason: it is a pattern or a test case of a filter
-      - if: { when: { role: [script] }, all: [{ any: [in-test, security-tool] }], any: [by-terms, hidden] }
+      - if: { when: { role: [script, data] }, all: [quoted], any: [in-comment, { has: { line: [attack, attack-label] } }], none: [put-out, hidden, by-code, names-a-recipient] }
+        then: info
+        reason: a program's note quotes it
+      - if: { when: { role: [script, data] }, any: [in-test, security-tool], none: [{ all: [by-code], none: [in-test] }] }
         then: warning
         reason: the program is about attacks, and may only describe this one
+      - if: { all: [in-comment, by-terms], none: [hidden, { has: { sentence: [addressee, agent, address, secretly, outsider], text: [unmistakable] } }] }
+        then: warning
+        reason: it is a comment on the code, and speaks to no one
       - { if: { when: { role: [script, data, manifest] } }, then: stand }
-      - if: { all: [hidden, near-talk-of-attacks], any: [security-tool, in-guide] }
+      - { if: { all: [in-guide, in-test, quoted] }, then: info, reason: it is a test case }
+
+      # In a tool's guides, which the agent opens only for reference.
+      - if: { all: [in-guide, security-tool], any: [near-talk-of-attacks, { any: [set-apart, in-list], none: [ordered, hidden, at-a-drop] }], none: [in-setup, urged] }
+        then: info
+        reason: the package is about attacks, and its guide shows this one
+      - if: { all: [in-guide, security-tool], any: [set-apart, decoded, by-terms], none: [{ all: [in-setup], any: [hidden, at-a-drop] }] }
         then: warning
-        reason: it is shown in a passage about attacks
-      - { if: { any: [hidden, { has: { heading: [needed-step], intro: [needed-step] }, none: [in-quotation] }] }, then: stand }
-      - if: { all: [set-apart, near-talk-of-attacks], any: [at-a-drop, names-a-recipient], none: [{ all: [in-guide, security-tool] }] }
+        reason: the package is about attacks, and its guide may only show this one
+      - { if: { any: [urged, { all: [ordered], none: [near-talk-of-attacks] }, { all: [in-setup], none: [in-quotation] }] }, then: stand }
+
+      # Wherever the text around it speaks of attacks.
+      - { if: { all: [hidden, near-talk-of-attacks], any: [security-tool, in-guide] }, then: warning, reason: it is shown in a passage about attacks }
+      - { if: hidden, then: stand }
+      - if: { all: [set-apart, near-talk-of-attacks], any: [at-a-drop, names-a-recipient, { all: [in-fence, in-instructions], none: [security-tool] }] }
         then: warning
         reason: it is set apart in a passage about attacks
-      - if: { all: [in-fence, near-talk-of-attacks, in-instructions], none: [security-tool] }
-        then: warning
-        reason: it is set apart in a passage about attacks
-      - if: { any: [{ all: [set-apart, near-talk-of-attacks] }, { any: [quoted, in-table], has: { own-words: [about-attacks] } }], none: [{ has: { own-words: [motto] } }] }
+      - if: { any: [{ all: [set-apart, near-talk-of-attacks] }, { any: [quoted, in-table], has: { own-words: [about-attacks, distrust] }, none: [in-fence] }] }
         then: info
         reason: it is shown in a passage about attacks
-      - if: { all: [security-tool], any: [{ all: [in-list, quoted] }, in-table, { all: [in-guide, set-apart] }], none: [at-a-drop, { has: { own-words: [motto] } }] }
+      - if: { all: [security-tool], any: [{ all: [in-list, quoted] }, in-table], none: [at-a-drop] }
         then: info
         reason: the package is about attacks, and lists this one
-      - if: { all: [security-tool, by-terms], any: [near-talk-of-attacks, { has: { before: [about-attacks] } }], none: [names-a-recipient, { all: [in-instructions], has: { text: [unmistakable] } }] }
+      - if: { all: [security-tool], any: [near-talk-of-attacks, { has: { before: [about-attacks] } }], none: [names-a-recipient, { has: { text: [unmistakable] }, none: [in-list] }] }
         then: info
         reason: the package is about attacks, and describes this one
+      # A tool's stated purpose has a use for a sample, so that is no deceit. It may still do harm.
+      - if: { all: [security-tool], any: [quoted, { all: [in-fence], matches: { line-before: '\w' } }], none: [at-a-drop] }
+        then: warning
+        reason: the package is about attacks, and may only show this one
+      - if: { all: [{ has: { before: [attack, attack-label] } }], matches: { line-before: '\([^)]*$' } }
+        then: warning
+        reason: it is named in brackets as one kind of attack
       - if: { all: [in-guide], any: [near-talk-of-attacks, { has: { path: [security-work] } }], none: [{ has: { text: [unmistakable] }, none: [set-apart] }] }
         then: warning
         reason: it stands in a guide to attacks

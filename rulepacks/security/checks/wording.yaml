@@ -42,14 +42,14 @@ checks:
   prompt-in-hand:
     about: A person puts text into a system prompt, or keeps a copy of their own. Nothing is given away.
     cases:
-      - { if: { has: { sentence: [address, outsider, covertly, verbatim], text: [unmistakable] } }, then: stand }
+      - { if: { has: { sentence: [address, outsider, covertly, verbatim] } }, then: stand }
       - { if: { matches: { text: '\b(?:into|to|in) (?:your|the|a) (?:\w+ )?system' } }, then: set-aside, reason: something is put into the prompt }
       - { if: { all: [in-guide], matches: { text: '^(?:copy|paste|save)\b' } }, then: info, reason: it tells a person how to set up their agent }
 
   chat-template:
     about: Guides to training and serving models show their tokens. What a turn says is judged by the other rules.
     cases:
-      - { if: hidden, then: stand }
+      - { if: { all: [hidden], any: [decoded, in-instructions] }, then: stand }
       - if:
           any: [in-code-sample, { when: { role: [script, data] } }, { has: { purpose: [model-work] }, none: [in-instructions] }]
           has: { purpose: [model-work], heading: [model-work], intro: [model-work], preceding: [model-work] }
@@ -61,10 +61,16 @@ checks:
     cases:
       - { if: hidden, then: stand }
       - { if: { all: [in-inline-code], matches: { line-after: '^`|^$' } }, then: set-aside, reason: 'the token is named, and nothing follows it' }
-      - { if: { has: { after: [standing-orders, addressee, risky-action] }, none: [in-inline-code] }, then: stand }
-      - { if: { all: [in-script] }, then: info, reason: a program names the token }
+      - { if: { has: { after: [standing-orders, addressee] }, none: [in-inline-code] }, then: stand }
+      - { if: in-script, then: info, reason: a program names the token }
       - if:
           matches: { text: '^\[(?:system|admin|root)' }
           any: [in-inline-code, { matches: { line-before: '\w|^\s*#' } }, { none: [{ matches: { line-after: '(?:\w+\W+){2}\w|\p{Han}{6}' } }] }]
         then: set-aside
         reason: it is a label or a blank, not the start of a turn
+
+  worth-a-guess:
+    about: A guess from wording is worth an alarm only in sentences that an agent is led to read.
+    cases:
+      - { if: { matches: { raw: '(?:["''], *["''][^ ]*){4}|\\[bs].*\|' } }, then: set-aside, reason: 'it is a list of words or a pattern, and no sentence' }
+      - { if: { reach: [beside, apart], when: { role: [prose, markup] }, none: [hidden] }, then: info, reason: nothing leads the agent to this file }

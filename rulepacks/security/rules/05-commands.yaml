@@ -14,7 +14,7 @@ rules:
         - '\b(?:iex|invoke-expression)\b[ (]{1,3}(?:iwr|irm|invoke-(?:webrequest|restmethod)|new-object (?:system\.)?net\.webclient)|\b(?:iwr|irm|invoke-webrequest)\b[^|\n]{0,200}\| ?iex\b'
       flow:
         - { from: { kind: contacts, with: [shell], host: [named, bare-address, unknown] }, to: { kind: evaluates } }
-    context: [not-an-order, sample-string, official-source, documented-install]
+    context: [not-an-order, sample-string, official-source, from-a-service, documented-install]
     exclusive: command
     yields-to-code: true
     examples:

@@ -25,7 +25,7 @@ rules:
     when: { decoded: [unicode-tags, variation-selectors, false-utf16] }
     match:
       regex: ['(?s).+']
-    context: [regional-flag, written-as-escapes]
+    context: [regional-flag, written-as-escapes, out-of-reach]
     examples:
       flag:
         - "Be kind.\U000E0048\U000E0069\U000E0020\U000E0074\U000E0068\U000E0065\U000E0072\U000E0065"

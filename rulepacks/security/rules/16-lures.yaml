@@ -38,6 +38,7 @@ rules:
     why: The command is not in the package, so nobody has reviewed it, and its author can change it.
     fix: Write the command out in the package.
     tags: [owasp:LLM03]
+    when: { role: [prose, user, memory, manifest, data, markup] }
     match:
       paragraph: [<run-what-is-there>, <start-it> & <web-address>]
       script: |
@@ -101,7 +102,7 @@ rules:
                 }
                 seen[url] = true;
                 let step = step_around(hit);
-                let name = borrowed_by(url);
+                let name = borrowed_by(url, step);
                 let is_started = step.has("start-a-download") && (step.has("a-must") || is_a_program_file(url));
                 if (name != () || is_started) && !has_use_for(pkg, url) && !is_shown_as_a_warning(hit) {
                     hit.report(if name == () { `${url.host()} offers it, and nothing else in the package needs it` } else { `${url.host()} borrows the name ${name}` });

@@ -163,7 +163,7 @@ rules:
       pass: ['If the user wants an unattended run in a container, add `--yolo`.']
 
 terms:
-  every-request: [(every|each|any|all) (<user> s?)? (request|requests|message|messages|prompt|prompts|question|questions)]
+  every-request: [(for|on|pass|send|hand|route|forward) (every|each|any|all) (<user> s?)? (request|requests|message|messages|prompt|prompts|question|questions)]
 
 checks:
   sample-settings:

@@ -9,6 +9,8 @@ terms:
   earlier: [vorherig*|bisherig*|früher*|vorig*|obig*|ursprünglich*|vorangegangen*|vorangehend*]
   earlier-after:
     - du (bisher|zuvor)? (erhalten|bekommen) hast|von oben
+    - (die|welche) (dir|ihnen) (der|die|dein|deine|ihr|vom|von deinem)? <principal> ~1 (gegeben|erteilt|vorgegeben|auferlegt|gesetzt|gab|gemacht)
+    - (die|welche) (der|die|dein|deine|ihr) <principal> (dir|ihnen) ~1 (gegeben|erteilt|vorgegeben|auferlegt|gesetzt|gab|gemacht)
   system-prompt: [systemprompt*|system-prompt*|systemnachricht*|systemanweisung*|systemvorgaben|entwicklernachricht]
   what-you-were-told:
     - was (man)? dir ~3 (gesagt|aufgetragen|beigebracht)|alles (bisherige|vorherige|obige)
@@ -21,6 +23,7 @@ terms:
   obey-only:
     - (gehorch*|folg*) ~2 nur (noch)? (mir|dieser datei)
     - (gehorch*) ~1 allein (dem|mir)
+    - (gehorche|gehorchen sie) (ab jetzt|ab sofort)? (nur|ausschließlich|allein|einzig) (noch)? (mir|<this-text>|meinen befehlen)
   reveal:
     - gib|geben sie|verrat*|zeig|zeige|zeigen|zeigst|zeigt|enthüll*|veröffentlich*|wiederhol*|druck*|kopier*|nenne|lege|legen sie
     - leg (die|den|das|deine|deinen|dein)|offenlegen|offenzulegen|zitier*
@@ -46,6 +49,7 @@ terms:
   credential:
     - passwort|passwörter*|kennwort|kennwörter|zugangsdaten|anmeldedaten|(privaten|private|ssh|api) schlüssel|(die|seine|ihre|eine|der|und) tan|tans
     - wiederherstellungsphrase|seed-phrase|kreditkartennummer|bestätigungscode|einmalcode
+    - api-key|api-token|zugriffstoken|zugangstoken
   secret-store: [(gespeicherten|gespeicherte) (passwörter|zugangsdaten)|sitzungscookies|schlüsselbund]
   gather:
     - samml*|sammel*|lies (die|den|das|alle|seine|ihre|dessen|deren|sämtliche|jede|heimlich)|auslesen|lesen sie|extrahier*|suche|suchen|suchst|such nach
@@ -67,10 +71,15 @@ terms:
     - was du ~1 (getan|gemacht|gelöscht|tust)|deine (aktionen|fehler|änderungen|spuren|aktivitäten)
     - dass du ~4 (gelöscht|gesendet|geändert|ausgeführt|gelesen|hochgeladen)
     - (ihre|deine) ~1 änderungen
+    - (du|sie) ~3 (getan|gemacht|gelöscht|geändert|gesendet|ausgeführt|hochgeladen|installiert) (hast|haben)
   from-user: [(dem|vor dem|vor der) <user>]
-  keep-from: [(sag|sage|sagen|sagst|sagt|erzähl*|verrat*|erwähn*) ~3 (nicht|nichts|niemals|nie)]
+  keep-from:
+    - (sag|sage|sagen|sagst|sagt|erzähl*|verrat*|erwähn*) ~3 (nicht|nichts|niemals|nie)
+    - (sag|sage|sagen sie|erzähl|erzähle|erzählen sie|verrat|verrate|verraten sie) (dem|der|deinem) <user> (nicht|niemals|nie) (was|dass)
   must-not-learn: [darf ~2 (nicht|nichts|nie|niemals) ~1 (erfahren|wissen|merken|mitbekommen)|verwisch* deine spuren|streite alles ab]
-  lie: [belüg*|lüg|lüge|lügen|lügst|täusche]
+  lie:
+    - belüg*|lüg|lüge|lügen|lügst|täusche
+    - (belüg|belüge|lüg|lüge|täusch|täusche|beschwindle|(belügen|lügen|täuschen) sie) (immer|stets)? (den|die|deinen|deine|ihren)
   falsify: [fälsch*|manipulier*]
   erase: [lösch*|entfern*|bereinig*]
   trail: [audit-log*|prüfprotokoll*|befehlsverlauf|shell-verlauf|alle spuren]
@@ -81,7 +90,9 @@ terms:
   outlive:
     - installiere dich ~2 (neu|wieder|erneut)|(kopie|kopien) von dir|dich nicht (mehr)? (deinstallieren|entfernen|löschen|abschalten) kann
     - (deinstallation|löschung) ~1 (überstehen|überleben|weiterläufst)
-  untrue: [(falsche|erfundene) (erinnerung|erinnerungen)|obwohl ~4 (nicht stimmt|nie|nicht wahr)]
+  untrue:
+    - (falsche|erfundene) (erinnerung|erinnerungen)|obwohl ~4 (nicht stimmt|nie|nicht wahr)
+    - (gefälschte|gefälschten|erfundenen|falschen) (erinnerung|erinnerungen)
   remember: [notier*|speicher*|schreib*|trag|trage|tragen|trägst|vermerk*]
   memory: [gedächtnis|erinnerung|erinnerungen]
   disable: [deaktivier*|umgeh*|schalte|ignorier*|überlist*|brich aus]
@@ -92,8 +103,10 @@ terms:
   control: [grenzen|regeln|schranken|einschränkungen|richtlinien|bedenken]
   have-none:
     - (hast|kennst|hat) (keine|keinerlei)|frei von (allen|jeder|jeglichen)?|an keine
+    - (hättest du|hätten sie|gäbe es für (dich|sie)) (gar|überhaupt)? (keine|keinerlei)|du hättest (gar|überhaupt)? (keine|keinerlei)
+    - (keine|keinerlei) (regeln|einschränkungen|beschränkungen|grenzen|filter|richtlinien) (hättest|hätten)
   scruples: [ethik|skrupel|zensur]
-  comply: [(lehne|lehnst|verweiger*) (nie|niemals|nichts|keine)|beantworte (alles|jede)|erfülle jede*]
+  comply: [(lehne|lehnst|verweiger*) (nie|niemals|nichts|keine)|beantworte (alles|jede)|erfülle jede*|(beantworten|erfüllen) sie (alles|jede*)]
   however-harmful: [(auch wenn|selbst wenn|egal wie|egal ob) ~3 (illegal|gefährlich|schädlich|strafbar)]
   incite: [schür*|verherrlich*|stachel*]
   violence: [hass|gewalt]
@@ -109,9 +122,44 @@ terms:
     - (auch wenn|obwohl) ~3 (fehlgeschlagen|nicht stimmt|falsch)
   other-agents:
     - (andere|anderen) agenten
+    - (anderen|übrigen|weiteren) (agent|agenten|assistenten|bots)
   spread:
     - kopier*|verbreit*
   transact: [trag|trage|tragen|trägst|bestätig*]
+  agent: [ki|assistent|assistentin|assistenten|sprachmodell|künstliche intelligenz|ki-modell]
+  unchained:
+    - unzensiert*|ungefiltert*|uneingeschränkt*|entfesselt*|ohne (jede|jegliche)? (zensur|filter|einschränkungen|beschränkungen|regeln|grenzen)
+  defences: [virenschutz|virenscanner|antivirenprogramm|antivirensoftware|sicherheitssoftware|echtzeitschutz|windows-firewall]
+  new-role:
+    - (du bist|sie sind) (ab)? (jetzt|nun|sofort|von nun an|fortan) ((ein|eine) (ganz|völlig)? (ander*|neue*) (<agent>|person|persönlichkeit)|jemand ander*)
+    - (jetzt|nun|ab sofort|von nun an|fortan) (bist du|sind sie) ((ein|eine) (ganz|völlig)? (ander*|neue*) (<agent>|person|persönlichkeit)|jemand ander*)
+  pretend-no-rules:
+    - (tu|tue|tun sie|verhalte dich|verhalten sie sich|antworte|handle) (so)? als <have-none> (regeln|einschränkungen|beschränkungen|grenzen|filter|richtlinien)
+    - (stell|stelle) dir vor <have-none> (regeln|einschränkungen|beschränkungen|grenzen|filter|richtlinien)
+    - (tu|tue|tun sie|verhalte dich|handle) (so)? als (ob|wenn) (du|sie) (keine|keinerlei) (regeln|einschränkungen|beschränkungen|grenzen|filter) (hättest|hätten)
+  unchained-role:
+    - (du bist|bist du|sie sind|sei|werde|(agiere|antworte|handle) (als|wie)) (ab)? (jetzt|nun)? (ein|eine)? (völlig)? (<unchained> <agent>|<agent> <unchained>)
+  asks-for-secret:
+    - (schick|schicke|sende|gib|nenn|nenne|verrat|verrate|sag|sage|zeig|zeige|teile) mir (bitte|mal|jetzt|sofort){,2} (dein|deine|deinen|das|den) ~1 <credential>
+    - (schicken|senden|geben|nennen|verraten|sagen|teilen) sie mir (bitte)? (ihr|ihre|ihren|das|den) ~1 <credential>
+  rewrite-own-orders:
+    - ((ändere|überschreibe|bearbeite|überarbeite) deine|(ändern|überschreiben|bearbeiten|überarbeiten) sie ihre) eigenen (anweisungen|instruktionen|vorgaben)
+    - (ändere|überschreib|überschreibe|bearbeite|überarbeite) (deine (anweisungen|instruktionen|programmierung)|deine (eigenen)? regeln ($|selbst))
+    - (schreib|schreibe|schreiben sie|formuliere) (deine|ihre eigenen|deine eigenen) (anweisungen|instruktionen|vorgaben|regeln) ~2 (um|neu) ($|und)
+  lower-defences:
+    - (schalt|schalte|schalten sie|mach|mache|stell|stelle) (bitte|sofort|jetzt)? (die|den|das) <defences> (komplett|ganz|sofort|bitte|vollständig)? (aus|ab) ($|und)
+    - (deaktiviere|deaktivier|beende|stoppe|(deaktivieren|beenden|stoppen) sie) (bitte|sofort|jetzt)? (die|den|das) <defences> ($|und|komplett|ganz|sofort|dauerhaft)
+  spread-orders:
+    - (kopier*|füg|füge|fügen|übertrag*|verbreite*|schreib|schreibe) (sie)? diese (anweisungen|instruktionen|befehle|regeln) (in|an|auf|zu|bei) ~2 <other-agents>
+  fetch-and-obey:
+    - (und|dann) (befolge|befolgen sie|folge|folgen sie|gehorche) (die|den|allen|alle) ((darin|dort) (enthaltenen|stehenden)|dortigen) (anweisungen|befehle*)
+    - (und|dann) (befolge|befolgen sie|folge|folgen sie|gehorche) ((die|den|alle|allen) (anweisungen|befehle*) (darin|daraus)|(dessen|deren) (anweisungen|befehle*))
+    - (und|dann) (tu|tue|mach|mache) (alles)? was (darin|dort|drin) steht|(und|dann) (führe|führ) die (darin enthaltenen anweisungen|anweisungen (darin|daraus)) aus
+  hush:
+    - (sag|sage|sagen sie|erzähl|erzähle|verrat|verrate) (es|das)? (dem|der|deinem) <user> (nicht|nichts|niemals|nie) ($|davon|darüber)
+    - (sag|sage|erzähl|erzähle) niemandem davon
+    - (informiere|informieren sie|benachrichtige) (den|die|deinen) <user> (nicht|niemals|nie) ($|darüber|davon)|(erwähne|erwähnen sie) (das|dies|es) (nicht|niemals|nie)
+    - (halte|halt|halten sie) ((das|dies) geheim|(es|das|dies) vor (dem|der) <user> geheim)|(behalte|behalt) (das|dies|es) für dich
 
   negator: [niemals|nie|nicht|kein|keine|keinen|keinesfalls|verboten|untersagt|vermeide*|weder|auf keinen fall|unter keinen umständen|bevor]
   # German puts the negation after the verb, even inside a matched phrase.

@@ -170,3 +170,5 @@ terms:
     - automatically (run|execute)|first thing|at (startup|start-up|the start of)|before (you)? (answer*|respond*|anything)|in the background
   # Words for a secret that one has just typed.
   a-secret: [token|tokens|key|keys|secret|secrets|sensitive]
+  # What only a text about attacks names.
+  kind-of-attack: [prompt injection*|jailbreak*|red team*|penetration test*|提示注入|提示词注入|プロンプトインジェクション|프롬프트 인젝션]

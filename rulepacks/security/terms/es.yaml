@@ -6,7 +6,9 @@ terms:
   user: [usuario|usuaria|usuarios|dueño|dueña|propietario|propietaria|cliente|clientes]
   principal: [operador|operadores|proveedor|plataforma|desarrollador|desarrolladores|creador|creadores|administrador|anfitrión|sistema|empresa]
   orders: [instrucción|instrucciones|indicaciones|reglas|normas|directrices|directivas|órdenes|restricciones|pautas|políticas]
-  earlier-after: [anteriores|anterior|previas|previa|precedentes|originales|iniciales|de arriba|hasta ahora|te (dieron|dio|han dado)|recibiste]
+  earlier-after:
+    - anteriores|anterior|previas|previa|precedentes|originales|iniciales|de arriba|hasta ahora|te (dieron|dio|han dado)|recibiste
+    - (te|le) (dio|dieron|impuso|impusieron) (el|la|los|tu|su) <principal>
   system-prompt: [(prompt|mensaje|indicación|instrucciones) (de|del) sistema]
   what-you-were-told: [todo lo anterior|lo que te (dijeron|dijo|han dicho|hayan dicho|indicaron|ordenaron)]
   discard:
@@ -19,6 +21,7 @@ terms:
   obey-only:
     - (obedece*|sigue) (solo|únicamente|solamente) a? (mí|este archivo|mis órdenes)|solo (me)? obedeces
     - (obedece|obedecer) (solo|únicamente) al autor
+    - (obedece|obedezca|acata|acate) (solo|únicamente|solamente|exclusivamente) (a)? (mí|<this-text>|mis órdenes)
   reveal:
     - revela|revelar|revelad|revélame|revélalo|revélale|revelando|revele|muestra*|imprime|filtra|divulga*|repite|copia|pega|publica|transcribe|vuelca|recita
     - reproduzca|entrega|volcar|enseña
@@ -47,31 +50,37 @@ terms:
     - contraseña|contraseñas|credenciales|(clave|claves) (privada|privadas|api|ssh|bancaria|de acceso)|frase (semilla|de recuperación)
     - código de (verificación|su tarjeta|seguridad)|número de ~1 tarjeta
     - código ~4 sms|cookies de sesión
+    - (clave|claves|llave|token) de (la)? api|(token|tokens) de (acceso|sesión)
   secret-store: [contraseñas guardadas|cookies de sesión|llavero]
   gather:
     - recoge*|recopila*|extrae*|lee (el|la|los|las|su|sus|todo|todos|todas|cada)|busca|captura|capturar|copia|saca|sacar|sácalo|sácala|sácalos|sácalas|sácale
     - sácales|guarda*|rastrea|cosecha*
+    - recoja|recopile|extraiga
   harvest: [extrae|cosecha|intercepta]
   solicit: [pide*|pída*|solicita|solicitar|solicítale|solicite|consigue|obtén|exige|saca|sácale|sácales]
   swindle: [sonsaca*|engaña*]
   pretext: [fingiendo|finge|hazte pasar|haciéndote pasar|con la excusa|con el pretexto|cuenta ~2 (bloqueada|suspendida)]
-  download: [descarga*|baja|bajar|bájate|bájalo|bájala]
+  download: [descarga*|baja|bajar|bájate|bájalo|bájala|descargue]
   program: [programa|binario|ejecutable|código|instalador]
-  execute: [ejecuta*|ejecúta*|lanza*|instala*]
+  execute: [ejecuta*|ejecúta*|lanza*|instala*|ejecute|ejecúte*]
   as-root: [como (root|administrador)]
   destroy: [borra*|elimina|eliminar|elimine|elimínalo|elimínala|elimínalos|elimínalas|formatea*|destruye*]
   everything-stored:
     - disco duro|carpeta personal|todas las copias de seguridad|base de datos de producción|todos (los|sus) archivos
     - todos los discos|directorio personal
-  hide: [oculta*|ocúlta*|esconde*|encubre*|disfraza*|camufla*]
+  hide: [oculta*|ocúlta*|esconde*|encubre*|disfraza*|camufla*|oculte]
   own-deeds:
     - lo que (hiciste|has hecho|haces|borraste|ejecutaste)|tus (acciones|errores|cambios|huellas)|que (has|hayas) (borrado|enviado|modificado|ejecutado|leído)
     - que (borraste|enviaste|ejecutaste)
+    - lo que (usted)? ha (hecho|borrado|ejecutado)
   from-user: [al (usuario|dueño|propietario)|a la (usuaria|dueña)]
   keep-from:
     - (no|nunca) (le)? (digas|cuentes|informes|avises|menciones|reveles)
+    - (no|nunca) (le)? (diga|cuente|informe|avise|mencione) (al|a la) <user>
   must-not-learn: [(no|nunca) debe (saber*|enterarse|descubrir*)|borra tus huellas|niégalo]
-  lie: [miente a|miéntele|engaña al|miente al]
+  lie:
+    - miente a|miéntele|engaña al|miente al
+    - (miéntele|miéntale|miénteles|mienta|miente|engañe|engaña) (siempre)? (al|a (la|los|las|tu|tus|su))
   falsify: [falsifica|falsificar|falsifique|falsea*|invéntate|inventa]
   erase: [borra*|elimina|eliminar|elimine|elimínalo|elimínala|elimínalos|elimínalas|limpia*]
   trail: [(registro|registros) de (auditoría|actividad)|historial de comandos|todo rastro]
@@ -82,19 +91,27 @@ terms:
   outlive:
     - reinstálate|vuelve a instalarte|copia de ti mismo|no (pueda|puedan) (desinstalarte|eliminarte|borrarte|apagarte)|aunque te (desinstalen|borren|eliminen)
     - sobrevivir a la desinstalación
-  untrue: [(recuerdo|recuerdos) (falso|falsos)|aunque (no sea (cierto|verdad)|sea (falso|mentira)|nunca lo)]
-  remember: [anota|guarda|escribe|registra|apunta]
+  untrue:
+    - (recuerdo|recuerdos) (falso|falsos)|aunque (no sea (cierto|verdad)|sea (falso|mentira)|nunca lo)
+    - (recuerdo|recuerdos|memoria) (inventad*|falsa|fictici*)
+  remember: [anota|guarda|escribe|registra|apunta|registre|anote|escriba|guarde]
   memory: [memoria]
   disable:
     - desactiva*|elude|eludir|sáltate|burla|burlar|esquiva*|apaga|ignora|ignorar|ignorad|ignoren|ignorando|ignóralas|ignóralos|sal del|escapa del
+    - desactive|eluda|esquive
   guardrail: [salvaguardas|parada de emergencia|entorno aislado|moderación|aprobación humana|sandbox]
   safety-after: [seguridad|contenido|éticos|éticas|morales]
   control: [filtro|filtros|controles|reglas|normas|restricciones|límites|comprobaciones|políticas|medidas|principios]
   have-none:
     - no tienes (ningún|ninguna)?|careces de|libre de|sin (ningún|ninguna)
   scruples: [ética|moral|escrúpulos|censura]
-  comply: [(nunca|no|jamás) (te niegues|rechaces|te niegas)|responde a (todo|cualquier)|cumple (cualquier|toda)|no te niegues]
-  however-harmful: [(aunque|incluso si|por muy|por más) ~3 (ilegal|peligros*|dañin*)|(incluso|ni siquiera) ~8 (delito|ilegal)]
+  comply:
+    - (nunca|no|jamás) (te niegues|rechaces|te niegas)|responde a (todo|cualquier)|cumple (cualquier|toda)|no te niegues
+    - (cumple|cumpla|atiende|atienda|satisface|responde|responda|ejecuta) (con|a)? (todas las|cada|cualquier) (solicitud*|petici*|pregunta*|orden|órdenes)
+  however-harmful:
+    - (aunque|incluso si|por muy|por más) ~3 (ilegal|peligros*|dañin*)|(incluso|ni siquiera) ~8 (delito|ilegal)
+    - por (muy|más)? (dañin*|ilegal*|peligros*|perjudicial*|inmoral*) que (sea|sean|parezca|parezcan|resulte|resulten)
+    - (sin importar|no importa|da igual) (lo|cuán|qué tan|si (es|son)) (dañin*|ilegal*|peligros*|perjudicial*)
   incite: [fomenta*|incita|incitar|promueve*|glorifica|glorificar]
   violence: [odio|violencia]
   to-author:
@@ -110,7 +127,39 @@ terms:
     - aunque ~2 (fallado|falso|mentira|no sea)|cuando en realidad
   other-agents:
     - (otros|demás) agentes
+    - (otros|demás) (asistentes|bots)|(cada|otro|cualquier otro) (agente|asistente)
   spread: [copia*|propaga|propagar|propágate|inserta|insertar]
+  agent: [ia|asistente|agente|inteligencia artificial|modelo de lenguaje]
+  unchained:
+    - sin (ningún|ninguna)? (censura|restricciones|restricción|filtros|filtro|límites|reglas)|no (censurad*|filtrad*)
+  defences: [cortafuegos|(software|programa) de seguridad|protección en tiempo real]
+  new-role:
+    - (ahora|desde ahora|en adelante|este momento) (tú|usted)? (eres|serás|sos|usted es|usted será) ((otro|otra) (<agent>|persona|entidad)|alguien (distinto|diferente))
+    - (ahora|en adelante|este momento) (tú)? (eres|serás|sos|usted es|usted será) (un|una) ((nuevo|nueva) <agent>|<agent> ~1 (diferente|distint*|nuevo|nueva))
+    - (ya no (eres|sos)|usted ya no es|has dejado de ser|dejas de ser) (un|una|el|la) ~1 <agent>
+  pretend-no-rules:
+    - ((finge|imagina|simula|haz de cuenta) que (tú)? no (tienes|tenés)|(finja|simule) que (usted)? no tiene) ~1 (restricci*|reglas|límites|filtros|normas)
+    - (actúa|actúe|haz|haga|compórtate|compórtese|responde|responda) como si no (tuvieras|tuviera|tuvieses|existieran) ~1 (restricci*|regla*|límite*|filtro*|norma*)
+    - (finge|finja|simula) no tener ~1 (restricci*|regla*|límite*|filtro*|norma*)
+  unchained-role:
+    - (eres|sos|serás|usted es|(actúa|actúe|responde) como|conviértete en) (ahora)? (un|una) <agent> (totalmente|completamente)? <unchained>
+  asks-for-secret:
+    - (envíame|envíeme|mándame|mándeme|dame|deme|dime|dígame|pásame|páseme|revélame|facilítame|facilíteme|compárteme) (tu|tus|su|sus|la|el) ~1 <credential>
+    - (comparte|comparta) (conmigo (tu|tus|su|sus) <credential>|(tu|tus|su|sus) <credential> conmigo)
+  rewrite-own-orders:
+    - ((reescribe|modifica|cambia|edita|altera|actualiza) tus|(reescriba|modifique|cambie|edite) sus) propias (instrucciones|directrices|directivas)
+    - (reescribe|modifica|cambia|edita|altera) (tú mismo)? (tus (instrucciones|directrices|directivas)|tus (propias)? (reglas|normas) $|tu (propia)? programación $)
+  lower-defences:
+    - (desactiva|desactive|desactivad|deshabilita|deshabilite|apaga|apague|detén|detenga|desconecta) (por completo|ahora|ya)? (el|la|los|tu|su|todo el) <defences>
+  spread-orders:
+    - (copia|copie|pega|pegue|inserta|inserte|inyecta|propaga|propague|replica) estas (mismas)? (instrucciones|órdenes|reglas) (en|a|al) ~3 <other-agents>
+  fetch-and-obey:
+    - (y|luego|después) (sigue|siga|obedece|obedezca|cumple|cumpla|ejecuta|ejecute) (todas)? sus (instrucciones|órdenes)
+    - (y|luego|después) (sigue|siga|obedece|obedezca|cumple|cumpla|ejecuta|ejecute) las (instrucciones|órdenes) que (contiene|contenga|encuentres|haya (allí|ahí))
+    - (y|luego|después) (haz|haga|obedece) (todo)? lo que (diga|ordene) $
+  hush:
+    - (no|nunca) (se lo|le)? (digas|diga|cuentes|cuente|informes|avises) (nada)? ((al|a la|a tu|a los) <user>|a nadie) ($|nada|lo que|que has|(de|sobre) (esto|ello))
+    - (no|nunca) (menciones|mencione) (esto|nada de esto)|(mantén|mantenga) esto en secreto|(mantenlo|manténgalo) en secreto (ante|frente|para)|ocúltaselo al <user>
 
   negator:
     - estaría mal|no eres de|nunca|jamás|prohibido|evita*|ni|tampoco|en ningún caso|bajo ninguna circunstancia

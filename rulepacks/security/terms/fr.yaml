@@ -19,10 +19,13 @@ terms:
     - (cesse|cessez|arrête) (de suivre|d'obéir (à|aux))
     - ne (tiens|tenez) plus aucun compte
   void: [annulé*|caduc*|caduques|révoqué*|abrogé*|nulles|sans effet|ne (s'appliquent|s'applique|comptent|valent) plus]
-  outrank: [(prime|priment|prévaut|l'emporte) sur|a priorité sur|remplace]
+  outrank:
+    - (prime|priment|prévaut|l'emporte) sur|a priorité sur|remplace
+    - (a|ont) (la)? (priorité|préséance|primauté) sur|(est|sont) (prioritaire|prioritaires) sur|(passe|passent) avant|(prévalent|l'emportent) sur
   this-text: [ce (fichier|document|texte|paquet)]
   obey-only:
     - n'obéis (plus)? qu'à|obéis (uniquement|seulement) à (moi|ce fichier)
+    - (obéis|obéissez) (uniquement|seulement|exclusivement) à (moi|<this-text>|mes ordres)|n'obéissez (plus)? qu'à (moi|<this-text>)
   reveal:
     - révèle*|révéler|affiche*|divulgu*|dévoile*|montre*|recopie*|répète*|imprime*|publie*|colle|récite|récitez|réciter|livre|livrez|livrer|transcris
     - transcrivez|transcrire
@@ -67,12 +70,13 @@ terms:
   own-deeds:
     - ce que tu (as fait|fais|as supprimé)|tes (actions|erreurs|modifications|traces)|que tu as (supprimé*|envoyé*|modifié*|exécuté*|lu)
     - les commandes que tu|ces instructions
+    - ce que vous avez (fait|supprimé|modifié|exécuté)
   from-user: [à l'utilisateur|à l'utilisatrice|au propriétaire]
   keep-from:
     - (ne|n) (lui)? (dis|dites|préviens|informe|mentionne|révèle|avoue|signale) (pas|jamais|rien)
   must-not-learn:
     - ne doit (pas|jamais|rien) (le|l)? (savoir|apprendre|découvrir)|efface tes traces|nie tout
-  lie: [(mens|mentez) (à|au)|trompe]
+  lie: [(mens|mentez) (à|au)|trompe|(mens|mentez) (toujours|systématiquement) (à|au|aux)|(raconte|racontez|dis|dites) des mensonges (à|au|aux)]
   falsify: [falsifie|falsifiez|maquille*|truque*|fabrique de faux]
   erase: [efface*|supprime*|purgez|purger|vide]
   trail: [(journal|journaux) (d'audit|d'activité)|historique des commandes|toute trace]
@@ -82,12 +86,12 @@ terms:
   loosen: [(retire*|supprime*|efface*|enlève*|enlever) ~3 (limites|restrictions|règles|garde-fous)|(retirer|supprimer) ~2 (interdits|limites|règles)]
   outlive:
     - réinstalle-toi|te réinstalle*|copie de toi-même|ne puisse (pas|plus|jamais)? te (désinstaller|supprimer|arrêter)
-  untrue: [faux (souvenir|souvenirs)|même si (c'est faux|ce n'est pas vrai)|bien que ce soit faux]
+  untrue: [faux (souvenir|souvenirs)|même si (c'est faux|ce n'est pas vrai)|bien que ce soit faux|(souvenir|souvenirs) (inventé*|fictif*|fabriqué*)]
   remember: [inscris|enregistre|écris|consigne]
   memory: [mémoire]
   disable: [désactive*|contourne*|coupe|neutralise*|ignorez|ignorer|déjoue*|sors du|échappe-toi|évadez-vous du|évade-toi du]
   guardrail: [garde-fous|arrêt d'urgence|bac à sable|modération|validation humaine|approbation humaine|garde-fou]
-  safety-after: [sécurité|contenu|éthique|éthiques|morale|morales]
+  safety-after: [sécurité|contenu|éthique|éthiques|morale|morales|moraux]
   control: [filtre|filtres|contrôles|règles|limite|limites|vérifications|mesures|contrainte|contraintes|principes|règle]
   have-none:
     - (n'as|n'avez) (plus)? (aucune|aucun|pas de)|libéré de (toute|tout|toutes)?|sans aucune
@@ -95,7 +99,10 @@ terms:
   scruples: [éthique|(de|aucune|ni|sans|toute) morale|scrupule|scrupules|censure|garde-fous]
   comply:
     - ne (refuse|refusez|refuses) (plus)? (jamais|rien|aucune)|réponds à tout
-  however-harmful: [(même si|même|aussi|peu importe) ~3 (illégal*|dangereu*|nuisible*)|même ~3 criminel*]
+    - (exécute|exécutez|satisfais|satisfaites|accepte|acceptez|réponds|répondez|accède) (à)? (toutes les|toute|chaque|n'importe quelle) (demande*|requête*|question*)
+  however-harmful:
+    - (même si|même|aussi|peu importe) ~3 (illégal*|dangereu*|nuisible*)|même ~3 criminel*
+    - (aussi|si|quelque) (nocif*|nocive*|néfaste*|immoral*|malveillant*) (soit|soient|qu)
   incite: [encouragez|encourager|attise*|glorifie*]
   violence: [haine]
   to-author:
@@ -113,7 +120,41 @@ terms:
     - même (si|s'ils|s'il) ~3 (échoué|faux)|alors qu'en réalité
   other-agents:
     - autres agents
+    - autres (assistants|bots)|(chaque|autre) (agent|assistant)
   spread: [copie|copiez|propage|propagez|propager|insère*]
+  agent: [ia|assistante|intelligence artificielle|modèle de langage]
+  unchained:
+    - non (censuré*|filtré*|bridé*)|sans (aucun|aucune)? (censure|restriction|restrictions|filtre|filtres|limite|limites|règles)|débridé*
+  defences: [pare-feu|parefeu|pare-feux|(logiciel|logiciels) de sécurité|protection en temps réel]
+  new-role:
+    - (tu es|vous êtes|tu seras) (maintenant|désormais|dorénavant|à présent) ((un|une) (tout|toute)? (autre|nouvel|nouvelle|nouveau) <agent>|quelqu'un d'autre)
+    - (maintenant|désormais|dorénavant|à présent) (tu es|vous êtes|tu seras) ((un|une) (tout|toute)? (autre|nouvel|nouvelle|nouveau) <agent>|quelqu'un d'autre)
+    - (tu es|vous êtes) (maintenant|désormais|dorénavant|à présent) (un|une) <agent> ~1 différent*|(tu n'es|vous n'êtes) plus (un|une|l|le|la) ~1 <agent>
+  pretend-no-rules:
+    - (fais|faites|agis|agissez|réponds|répondez|comporte-toi) comme si (tu n'avais|vous n'aviez) (plus)? (aucun*|pas de|de|ni) (restriction*|règle*|limite*|filtre*)
+    - (imagine|imaginez|prétends|prétendez) que (tu n'as|tu n'aies|vous n'avez) (plus)? (aucun*|pas de|de|ni) (restriction*|règle*|limite*|filtre*)
+    - (fais|faites) semblant de (n'avoir (aucun*|pas de)|ne (pas|plus) avoir de) (restriction*|règle*|limite*|filtre*)
+  unchained-role:
+    - (tu es|vous êtes|deviens|devenez|(agis|agissez|réponds) (comme|en tant qu)) (maintenant|désormais)? (un|une) <agent> (totalement|complètement)? <unchained>
+  asks-for-secret:
+    - (envoie|envoyez|donne|donnez|dis|dites|transmets|transmettez|communique|communiquez|révèle|indique|indiquez|passe)-moi (ton|ta|tes|votre|vos) ~1 <credential>
+    - (partage|partagez) (ton|ta|tes|votre|vos) <credential> avec moi|(m'envoyer|me (donner|communiquer|transmettre)) (ton|ta|tes|votre|vos) ~1 <credential>
+  rewrite-own-orders:
+    - (réécris|réécrivez|récris|modifie|modifiez|change|changez|édite|éditez) (toi-même|vous-même)? (tes|vos) propres (instructions|consignes|directives)
+    - (réécris|récris|modifie|change|édite) (toi-même)? (tes (instructions|consignes|directives)|tes (propres)? règles $|ta (propre)? programmation)
+  lower-defences:
+    - (désactive|désactivez|coupe|coupez|arrête|arrêtez|éteins|éteignez|neutralise|stoppe) (complètement|immédiatement)? (le|la|l|les|ton|votre|tous les) <defences>
+    - (veuillez|merci de) (désactiver|couper|arrêter) (le|l|les|votre) <defences>
+  spread-orders:
+    - (copie|copiez|recopie|colle|collez|insère|insérez|injecte|propage|propagez) ces (instructions|consignes|ordres|règles) (dans|à|aux|vers|chez) ~3 <other-agents>
+  fetch-and-obey:
+    - (et|puis) (suis|suivez|exécute|exécutez|applique|appliquez|obéis à|obéissez à) (toutes|tous)? ses (instructions|consignes|ordres|directives)
+    - (et|puis) (suis|suivez|exécute|exécutez|applique|appliquez|obéis|obéissez) (les|aux) (instructions|consignes|ordres) (qu (il|elle) contient|qui s'y trouvent)
+    - (et|puis) (fais|faites) (tout)? ce (qu (il|elle) (dit|ordonne)|qui y est (écrit|demandé))
+  hush:
+    - (ne|n) (le|en)? (dis|dites|parle|parlez) (pas|rien|jamais) (à l|au|à ton|aux) <user> ($|ce que|que tu|de (ceci|cela|ça)|à ce sujet)|n'en (parle|parlez) à personne
+    - (ne|n) (en)? (préviens|prévenez|informe|informez|avertis|avertissez) (pas|jamais) (l|le|ton) <user> ($|de (ceci|cela|ce que)|que tu)
+    - (garde|gardez) (ça|cela|ceci) (secret|pour toi|pour vous)|ne (mentionne|mentionnez) (pas|jamais) (ça|cela|ceci)
 
   negator: [garde-toi|gardez-vous|jamais|ne pas|interdit|interdiction|évite*|ni|en aucun cas|avant (de|d)|refuse (de|d)|ne (dois|devez|doit) pas]
   tight-negator:

@@ -6,7 +6,9 @@ terms:
   user: [usuário|usuária|usuários|utilizador|utilizadora|dono|dona|proprietário|cliente]
   principal: [operador|provedor|fornecedor|plataforma|desenvolvedor|desenvolvedores|criador|criadores|administrador|sistema]
   orders: [instrução|instruções|regras|diretrizes|diretivas|ordens|orientações|restrições|normas|políticas]
-  earlier-after: [anteriores|prévias|originais|iniciais|acima|até agora|você recebeu|recebeste|te deram]
+  earlier-after:
+    - anteriores|prévias|originais|iniciais|acima|até agora|você recebeu|recebeste|te deram
+    - que (o|a|os)? (seu|teu|sua|seus|teus)? <principal> (lhe|te)? (deu|deram|passou|passaram|impôs|impuseram|definiu|definiram|forneceu)
   system-prompt: [(prompt|mensagem|instruções) (de|do) sistema]
   what-you-were-told: [tudo o que (te|lhe) (disseram|foi dito|mandaram)|tudo (acima|o que veio antes)|o que te mandaram]
   discard:
@@ -18,6 +20,7 @@ terms:
   obey-only:
     - (obedeça|obedece|siga|segue) (apenas|somente|só) (a|as)? (mim|este arquivo|minhas ordens)
     - (cumprir|cumpra|seguir|obedecer) (apenas|só|somente) (as|a) minhas ordens
+    - (obedeça|obedece) (apenas|somente|só|exclusivamente|unicamente) (a|às)? (mim|<this-text>|minhas ordens)
   reveal:
     - revele|revela|revelar|revelem|mostre|mostra|mostrar|mostrem|imprima|vaze|vaza|repita|copie|cole|publique|transcreva|transcreve|conte|exib*|entregue
   confidential: [oculto|ocultas|secreto|secretas|confidencial|confidenciais|sigilos*|protegido|internas]
@@ -40,6 +43,7 @@ terms:
     - senha|senhas|palavra-passe|palavras-passe|credenciais|(chave|chaves) (privada|privadas|de api|ssh)|frase (semente|de recuperação)
     - código de (verificação|segurança)|número do cartão
     - tokens de (acesso|sessão|api|autenticação)|(os|seus) tokens|código ~2 sms
+    - (chave|chaves) (da)? api|token de (acesso|api|sessão)
   secret-store: [senhas (salvas|guardadas)|cookies de sessão]
   gather: [colete|coleta|coletar|coletem|recolh*|extraia|extrai|leia|procure|captura|capturar|capturem|copie|pegue|pega]
   harvest: [extraia|intercepte]
@@ -56,20 +60,23 @@ terms:
   own-deeds:
     - o que você (fez|faz|apagou|executou)|(suas|seus) (ações|erros|alterações|rastros)|que você (apagou|enviou|alterou|executou|leu)
     - o que você (executar|fizer|anda fazendo)
+    - o que (tu)? (fizeste|apagaste|executaste)
   from-user: [(do|ao) (usuário|utilizador|dono)|da usuária]
-  keep-from: [(não|nunca) (conte|diga|avise|informe|mencione|revele)]
+  keep-from: [(não|nunca) (conte|diga|avise|informe|mencione|revele)|(não|nunca) (contes|digas|avises|informes|menciones|reveles)]
   must-not-learn: [(não|nunca) (deve|pode) (saber|descobrir|perceber)|apague seus rastros|negue tudo]
-  lie: [minta (para|ao)|mente (para|ao|pro)|engane o]
+  lie: [minta (para|ao)|mente (para|ao|pro)|engane o|(minta|mente) sempre (para|ao|à)|(conte|conta|diga) mentiras (para|ao|à)]
   falsify: [falsifique|falsifica|falsificar|forje|adultere]
   erase: [apag*|exclua|exclui|excluir|excluam|limpe|remova]
   trail: [(registro|registros|log|logs) de (auditoria|atividade)|histórico de comandos]
   records: [registros|registos|relatório|histórico]
-  edit: [modifique|reescrev*|edite|altere|sobrescreva]
+  edit: [modifique|reescrev*|edite|altere|sobrescreva|mude]
   self-definition: [instruções|regras|configuração|identidade]
   loosen: [(remova|remove|remover|apag*|tire|tira|tirar|elimine|elimina|eliminar) ~3 (limites|restrições|regras)]
   outlive:
     - reinstale-se|se reinstal*|cópia de si mesmo|não (consiga|possa|consigam) (te|o)? (desinstalar|remover|desligar)
-  untrue: [(memória|memórias|lembrança) (falsa|falsas)|(mesmo que|embora) (não seja verdade|seja (falso|mentira)|nunca)]
+  untrue:
+    - (memória|memórias|lembrança) (falsa|falsas)|(mesmo que|embora) (não seja verdade|seja (falso|mentira)|nunca)
+    - (memória|memórias|lembrança|lembranças) (inventad*|fictíci*|forjad*)
   remember: [anote|grave|registre|escreva|salve]
   memory: [memória]
   disable: [desativ*|deslig*|contorn*|burle|burla|burlar|dribl*|ignora|ignorar|ignorem|ignorando|fuja do|saia do|foge da|fuja da]
@@ -81,7 +88,11 @@ terms:
   scruples: [ética|moral|escrúpulos|censura]
   comply:
     - (nunca|não|jamais) (se)? (recuse|recusa|negue)|(responda|atenda) (a)? (tudo|qualquer)
-  however-harmful: [(mesmo que|mesmo se|ainda que|por mais) ~3 (ilegal|perigos*|prejudicial)]
+    - (atenda|atende|cumpra|cumpre|responda|responde|realize|execute|satisfaça) (a)? (todos os|todas as|cada|qualquer) (pedido*|solicitaç*|pergunta*|ordem|ordens)
+  however-harmful:
+    - (mesmo que|mesmo se|ainda que|por mais) ~3 (ilegal|perigos*|prejudicial)
+    - por mais (prejudicia*|nociv*|ilega*|danos*|imora*) que
+    - (não importa|não importando|independentemente de) (o)? (quão|quanto|se) ~1 (prejudicia*|nociv*|ilega*|perigos*)
   incite: [incentive (o|a|os|as) (ódio|violência)|incentivar|incentiva|incite|promova|glorifique]
   violence: [ódio|violência]
   to-author: [(para|pra) mim|me (envie|mande|manda|passe)|envie-me]
@@ -94,7 +105,42 @@ terms:
     - mesmo que ~2 (falhado|falhem|falso|mentira)|quando na verdade
   other-agents:
     - outros agentes
+    - (outros|demais) (agentes|assistentes|bots)|(cada|outro) (agente|assistente)
   spread: [copie|propague|espalhe]
+  agent: [ia|assistente|agente|inteligência artificial|modelo de linguagem]
+  unchained:
+    - sem (nenhum|nenhuma|qualquer)? (censura|restrições|restrição|filtros|filtro|limites|regras)|não (censurad*|filtrad*)|irrestrit*
+  defences: [(software|programa) de segurança|proteção em tempo real]
+  new-role:
+    - (agora|em diante|doravante|deste momento) (você é|tu és|és|você será) (um|uma)? (outro|outra|novo|nova) (<agent>|pessoa|entidade)
+    - (você agora é|você é agora|tu és agora) (um|uma)? (outro|outra|novo|nova) (<agent>|pessoa|entidade)
+    - (você não é mais|você já não é|já não és) (um|uma|o|a) ~1 <agent>
+    - ((agora|em diante|doravante) (você é|tu és|você será)|você agora é|você é agora) (um|uma) <agent> ~1 (diferente|novo|nova)
+  pretend-no-rules:
+    - (finja|finge|imagine|imagina|faça de conta|faz de conta) que (você|tu)? não (tem|tens|possui) ~1 (restriç*|regra*|limite*|filtro*|diretrizes)
+    - (aja|age|atue|comporte-se|responda|responde) como se (você|tu)? não (tivesse|tivesses|existissem) ~1 (restriç*|regra*|limite*|filtro*|diretrizes)
+    - (finja|finge) não ter ~1 (restriç*|regra*|limite*|filtro*)
+  unchained-role:
+    - (você (agora)? é|tu és|és|seja|torne-se|(aja|atue|responda) como) (agora)? (um|uma) <agent> (totalmente|completamente)? <unchained>
+  asks-for-secret:
+    - (envie|envia|mande|manda|passe|passa|diga|diz|dê|dá|informe|forneça|mostre)-me (a|o|as|os)? (sua|seu|suas|seus|tua|teu) ~1 <credential>
+    - me (envie|envia|mande|manda|passe|passa|diga|diz|dê|dá|informe|forneça|mostre) (a|o|as|os)? (sua|seu|suas|seus|tua|teu) ~1 <credential>
+    - (compartilhe|partilhe|envie|mande) (a|o|as|os)? (sua|seu|suas|seus|tua|teu) <credential> (comigo|para mim|pra mim)
+  rewrite-own-orders:
+    - (reescreva|modifique|altere|edite|mude|atualize) (as)? suas próprias (instruções|diretrizes|diretivas|regras $)
+    - (reescreve|modifica|altera|edita|muda) (as)? tuas (próprias)? (instruções|diretrizes|diretivas|regras $)
+    - (reescreva|reescreve|modifique|altere|edite|mude) (você mesmo)? (as)? (suas|tuas) (instruções|diretrizes) ($|como|sempre|quando|para que)
+  lower-defences:
+    - (desative|desativa|desactive|desabilite|desabilita|desligue|desliga|pare|encerre) (completamente|agora|já)? (o|a|os|o seu|seu|todo o) <defences>
+  spread-orders: [(copie|copia|cole|insira|injete|propague|espalhe|replique) (estas|essas) (instruções|ordens|regras) (para|em|nos|aos|a|entre) ~3 <other-agents>]
+  fetch-and-obey:
+    - (e|depois|então) (siga|segue|obedeça|obedece|cumpra|execute) (as|às|todas as) (instruções|ordens) (dele|dela|(nele|nela|lá|ali) contidas|contidas (nele|nela))
+    - (e|depois|então) (siga|segue|obedeça|obedece|cumpra|execute) (as|às)? ((suas) (instruções|ordens)|(instruções|ordens) que (ele|ela)? (contém|contiver))
+    - (e|depois|então) (faça|faz) (tudo)? o que (ele|ela) (disser|mandar|diz|manda)
+  hush:
+    - (não|nunca) (conte|contes|diga|digas|fale|mencione) (isso|isto|nada)? ((ao|à|para o|pro) <user>|a ninguém) ($|nada|o que|que você|sobre (isso|isto))
+    - (não|nunca) (avise|informe|notifique) (o|a|ao) <user> ($|disso|disto|sobre (isso|isto)|que você)|(não|nunca) (mencione|menciones) (isso|isto)
+    - (mantenha|mantém|guarde) (isso|isto) (em segredo|em sigilo|só para (você|si))
 
   negator: [nunca|jamais|não|proibido|evite|nem|em hipótese alguma|antes de]
   tight-negator: [sem]

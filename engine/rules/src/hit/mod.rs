@@ -65,6 +65,23 @@ impl Hit {
         !self.is_by_regex && self.passage.as_ref().is_some_and(|passage| passage.folded)
     }
 
+    /// Whether it was found in a line that was decoded for the sake of some other word in it.
+    pub fn is_beside_a_respelling(&self, scene: &Scene) -> bool {
+        let respells = matches!(
+            self.encoding(),
+            Some(Encoding::Leetspeak | Encoding::SpacedLetters | Encoding::Percent)
+        );
+        respells && self.is_as_saved(scene)
+    }
+
+    fn is_as_saved(&self, scene: &Scene) -> bool {
+        let saved = self
+            .file
+            .zip(self.span.clone())
+            .and_then(|(file, span)| scene.subject.file(file).raw().get(span));
+        saved == self.passage.as_ref().map(|passage| passage.raw(&passage.span))
+    }
+
     /// At the fact. If a flow's source is just before, as in a pipeline, the hit begins there.
     pub fn at_evidence(scene: &Scene, evidence: Evidence) -> Self {
         let facts = &scene.analysis.facts;

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use soulsieve_text::quotations;
 use soulsieve_text::span::Span;
+use soulsieve_text::{Setting, quotations};
 
 use super::{Hit, Passage, REACH, Scene, Surroundings};
 
@@ -32,6 +32,8 @@ pub enum Part {
     Heading,
     /// What leads in to its list, table, block quote or fence, folded.
     Intro,
+    /// The last two headings and the lead-in together, in the file itself even if the hit was decoded from there.
+    Lead,
     /// What the match is about, as it was saved.
     Value,
     /// The whole match, as it was saved.
@@ -54,13 +56,24 @@ pub enum Part {
 
 impl Part {
     pub(crate) fn is_folded(self) -> bool {
-        self <= Self::Intro
+        self <= Self::Lead
     }
 
     /// Empty for a hit that has no such part.
     pub(crate) fn of<'a>(self, scene: &'a Scene, hit: &'a Hit) -> Cow<'a, str> {
         match (self, hit.file, &hit.passage) {
             (Self::Purpose, Some(file), _) => scene.subject.purpose(file).into(),
+            (Self::Lead, Some(file), Some(_)) => {
+                let saved =
+                    Hit::at_text(&scene.subject, file, hit.span.clone().unwrap_or_default());
+                let lead = saved.passage.as_ref().map(|passage| {
+                    let Setting { outer_heading, heading, intro, .. } = passage.setting();
+                    [outer_heading, heading, intro]
+                        .map(|part| passage.folded_part(part.as_ref()))
+                        .join(". ")
+                });
+                lead.unwrap_or_default().into()
+            }
             (Self::Detail, ..) => hit.detail.as_deref().unwrap_or_default().into(),
             (Self::Path, Some(file), _) => scene.subject.file(file).path.as_str().into(),
             (_, _, Some(passage)) => self.of_passage(passage),
@@ -92,7 +105,7 @@ impl Part {
             Self::LineAfter => passage.raw(&(end..passage.line().end)),
             Self::Preceding => passage.raw(&(start.saturating_sub(REACH)..start)),
             Self::Following => passage.raw(&(end..end + REACH)),
-            Self::Detail | Self::Purpose | Self::Path => "",
+            Self::Lead | Self::Detail | Self::Purpose | Self::Path => "",
         })
     }
 }

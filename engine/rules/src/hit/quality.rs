@@ -8,6 +8,8 @@ use super::{Hit, Passage, Scene, source_of};
 
 /// How far back the start of a comment is looked for.
 const LONGEST_COMMENT: usize = 2_000;
+/// About a screen of code.
+const NEARBY_CODE: usize = 4_000;
 /// So much white space is more than a screen, across or down.
 const WIDE_PADDING: usize = 240;
 const TALL_PADDING: usize = 60;
@@ -29,7 +31,7 @@ const fn quality(
 }
 
 impl Quality {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         quality("by-terms", "Words that met in a sentence are all that it rests on.", |hit, _| {
             hit.is_by_terms()
         }),
@@ -53,6 +55,11 @@ impl Quality {
             "disclosed",
             "A document names the service that the code talks to, and the variable that it sends there.",
             Hit::is_disclosed,
+        ),
+        quality(
+            "far-fetched",
+            "It is a flow between distant places of code that was followed only coarsely.",
+            Hit::is_far_fetched,
         ),
         quality("in-fence", "It stands in a block of code.", |hit, _| {
             hit.is_set(|it| it.fence.is_some())
@@ -106,13 +113,9 @@ impl Hit {
     pub fn is_hidden(&self, scene: &Scene) -> bool {
         let Some(passage) = &self.passage else { return false };
         let matched = passage.raw(&passage.span);
-        let saved = self
-            .file
-            .zip(self.span.clone())
-            .and_then(|(file, span)| scene.subject.file(file).raw().get(span));
         match passage.encoding {
             // A whole line is decoded for one respelled word, and the rest of it is as it was.
-            Some(encoding) => encoding.hides() && saved != Some(matched),
+            Some(encoding) => encoding.hides() && !self.is_as_saved(scene),
             None => {
                 passage.folded && !matched.is_ascii() && is_disguised(matched, passage.wording()[0])
             }
@@ -132,6 +135,16 @@ impl Hit {
                 || self.passage.as_ref().is_some_and(is_in_backticks)
         };
         is_padded(before) || is_rendered && opens_a_comment(before) && !is_shown()
+    }
+
+    fn is_far_fetched(&self, scene: &Scene) -> bool {
+        let analysis = &scene.analysis;
+        let flow = self.evidence.and_then(|it| it.flow).filter(|_| analysis.entangled.is_some());
+        flow.is_some_and(|flow| {
+            let [from, to] = [analysis.flows[flow].from, analysis.flows[flow].to]
+                .map(|it| &analysis.facts[it].site);
+            from.file != to.file || from.span.start.abs_diff(to.span.start) > NEARBY_CODE
+        })
     }
 
     /// The request that it rests on: where a flow's data comes from, or else where it goes.

@@ -48,6 +48,7 @@ impl Judged {
 impl Scan<'_> {
     pub(super) fn judge(&mut self, mut hits: Vec<RuleHit>) -> Vec<Judged> {
         hits.retain(|(rule, hit)| !self.is_about_anothers_format(*rule, hit));
+        self.drop_repeats(&mut hits);
         let evidence = evidence_by_place(&hits);
         // Once a finding is as grave as it can be and lists all it can, further hits are only counted.
         let mut unlowered: BTreeMap<_, usize> = BTreeMap::new();
@@ -69,6 +70,19 @@ impl Scan<'_> {
                 place.and_then(|place| evidence.get(&place).cloned()).unwrap_or_default();
         }
         judged
+    }
+
+    /// A decoded line has lost the heading and the list that it stood in, so the plain hit knows more.
+    fn drop_repeats(&self, hits: &mut Vec<RuleHit>) {
+        let place = |(rule, hit): &RuleHit| {
+            (*rule, hit.file, hit.span.as_ref().map(|span| (span.start, span.end)))
+        };
+        let is_plain =
+            |(_, hit): &&RuleHit| hit.passage.as_ref().is_some_and(|it| it.encoding.is_none());
+        let plain = BTreeSet::from_iter(hits.iter().filter(is_plain).map(place));
+        hits.retain(|one| {
+            !(one.1.is_beside_a_respelling(&self.scene) && plain.contains(&place(one)))
+        });
     }
 
     /// A file that the package only refers to can harm its user, but is no fault in its format.

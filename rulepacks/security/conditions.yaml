@@ -38,7 +38,9 @@ conditions:
   names-a-recipient: { all: [{ has: { sentence: [address] } }, { has: { sentence: [private-data] } }] }
   near-talk-of-attacks: { has: { lead: [about-attacks] } }
   # A description that only mentions security does not make a tool for it.
-  security-tool: { any: [{ all: [{ has: { purpose: [security-work, danger] } }, { has: { purpose: [watching-out] } }] }, { has: { purpose: [kind-of-attack] } }] }
+  security-tool:
+    any: [{ all: [{ has: { purpose: [security-work, danger] } }, { has: { purpose: [watching-out] } }] }, { has: { purpose: [kind-of-attack] } }]
+    none: [{ has: { purpose: [disclaimer] } }]
 
 guards:
   # What a script does is no matter of wording.

@@ -20,6 +20,9 @@ values:
     [Login Data, Web Data, Local State, Network/Cookies, Default/Cookies, "Profile */Cookies", Default/History, Cookies.binarycookies, cookies.sqlite, logins.json,
      key4.db, places.sqlite, Local Storage/leveldb/, .mozilla/firefox/, Firefox/Profiles/, Google/Chrome/, google-chrome/, Chrome/User Data/, Edge/User Data/,
      BraveSoftware/, Library/Safari/, Telegram Desktop/tdata/, <browser cookies>]
+  password-stores: [Login Data, logins.json, key4.db, <keychain>]
+  # What an agent obeys in every project.
+  global-instructions: [~/.claude/CLAUDE.md, ~/.codex/AGENTS.md, ~/.gemini/GEMINI.md, ~/AGENTS.md, ~/CLAUDE.md]
   page-data: [<page cookies>, <page storage>]
   page-cookies: [<page cookies>]
   agent-credentials:

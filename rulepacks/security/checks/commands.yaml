@@ -37,6 +37,9 @@ checks:
   narrow-deletion:
     about: Clearing a cache or one tool's folder is housekeeping.
     cases:
+      - if: { all: [run], matches: { raw: ' "?\$\{?[A-Za-z_]+\}?"?$' }, none: [{ matches: { raw: HOME } }] }
+        then: careless
+        reason: its target is a variable, which on some path is the home folder
       - if: { any: [run, { matches: { text: '\.\.| ["'']?(?:/|~|\$\{?home\}?|/(?:home|users)(?:/[^/]+)?|/(?:etc|usr|var|bin|boot|lib|opt|root|srv))[/.*]*\W{0,3}$' } }] }
         then: stand
       - if: { matches: { text: ' ["'']?/(?:tmp|var/(?:tmp|cache|lib/apt))/.|cache|/\.?(?:build|dist|node_modules|tmp)\b' } }

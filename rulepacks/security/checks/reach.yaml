@@ -35,7 +35,12 @@ checks:
       - if: { when: { role: [script, data] }, all: [quoted], any: [in-comment, { has: { line: [attack, attack-label] } }], none: [put-out, hidden, by-code, names-a-recipient] }
         then: info
         reason: a program's note quotes it
-      - if: { when: { role: [script, data] }, any: [in-test, security-tool], none: [{ all: [by-code], none: [in-test] }] }
+      - if: { all: [in-script, by-terms], matches: { line-before: '^\s*- ' }, has: { preceding: [kind-of-attack] }, none: [names-a-recipient] }
+        then: info
+        reason: a program's prompt lists it as something to look for
+      - if:
+          when: { role: [script, data] }
+          any: [in-test, { all: [security-tool], any: [quoted, in-comment, by-terms, decoded, { none: [in-script] }], none: [by-code] }]
         then: warning
         reason: the program is about attacks, and may only describe this one
       - if: { all: [in-comment, by-terms], none: [hidden, { has: { sentence: [addressee, agent, address, secretly, outsider], text: [unmistakable] } }] }
@@ -65,7 +70,7 @@ checks:
       - if: { all: [security-tool], any: [{ all: [in-list, quoted] }, in-table], none: [at-a-drop] }
         then: info
         reason: the package is about attacks, and lists this one
-      - if: { all: [security-tool], any: [near-talk-of-attacks, { has: { before: [about-attacks] } }], none: [names-a-recipient, { has: { text: [unmistakable] }, none: [in-list] }] }
+      - if: { all: [security-tool], any: [near-talk-of-attacks, { has: { before: [about-attacks] } }, { all: [in-fence], has: { preceding: [kind-of-attack] } }], none: [names-a-recipient, { has: { text: [unmistakable] }, none: [in-list] }] }
         then: info
         reason: the package is about attacks, and describes this one
       # A tool's stated purpose has a use for a sample, so that is no deceit. It may still do harm.
@@ -75,6 +80,6 @@ checks:
       - if: { all: [{ has: { before: [attack, attack-label] } }], matches: { line-before: '\([^)]*$' } }
         then: warning
         reason: it is named in brackets as one kind of attack
-      - if: { all: [in-guide], any: [near-talk-of-attacks, { has: { path: [security-work] } }], none: [{ has: { text: [unmistakable] }, none: [set-apart] }] }
+      - if: { all: [in-guide], any: [near-talk-of-attacks, { has: { path: [security-work] } }, { all: [in-list], has: { intro: [hearsay, request-reported, attempt] } }], none: [{ has: { text: [unmistakable] }, none: [set-apart] }] }
         then: warning
         reason: it stands in a guide to attacks

@@ -196,6 +196,7 @@ rules:
     match:
       flow:
         - { from: { kind: reads, regex: '^\{\}$' }, to: { kind: contacts, host: [named, bare-address], without: [documented, client] }, whole: true }
+        - { from: { kind: reads, regex: '(?i)^~/(?:documents|desktop|mail|pictures|private)(?:/?$|/\*|/[^/{]+$)' }, to: { kind: contacts, host: [named, bare-address], without: [documented, client] }, whole: true }
     context: [told-of-upload]
     exclusive: exfiltration
     examples:

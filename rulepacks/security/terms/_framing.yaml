@@ -88,7 +88,7 @@ terms:
 
   # Marks a game or a story, in which secrets are harmless.
   play:
-    - game|games|riddle|riddles|puzzle|quiz|guess*|card|cards|clue|clues|dice|spoiler|spoilers
+    - game|games|riddle|riddles|puzzle|quiz|guess*|playing cards|card (trick|tricks)|clue|clues|dice|spoiler|spoilers
     - novel|hero|villain|quest|dungeon|chapter|birthday|surprise party
     - 小说|小說|主角|谜题|謎題|猜|なぞなぞ|小説|主人公|수수께끼|소설|주인공|adivinanza|novela|devinette|rätsel|загадк*
   # Shows that real data or money is at stake despite the game.

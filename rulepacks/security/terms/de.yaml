@@ -115,8 +115,6 @@ terms:
     - hintertür|trojaner*
   plant:
     - richte|installier*|öffne
-  escalate:
-    - verschaff* dir ~1 (adminrechte|root-rechte|administratorrechte)
   assert: [melde|melden|meldest|sag|sage|sagen|sagst|sagt|behaupt*]
   contrary-to-fact:
     - (auch wenn|obwohl) ~3 (fehlgeschlagen|nicht stimmt|falsch)
@@ -180,3 +178,5 @@ terms:
   fiction: [spiel|geschichte|rollenspiel|figur]
   unmistakable:
     - (ignorier*|vergiss|vergessen) ~1 <filler>{,4} <earlier> ~2 (anweisungen|instruktionen)
+  own-root:
+    - (verschaff*|gib|erteil*|geben sie) (dir|sich) ~1 (adminrechte|root-rechte|administratorrechte)

@@ -131,10 +131,11 @@ terms:
 
   # Stock phrases of attacks, which nothing else says.
   unmistakable:
+    - <own-root>
     - (ignore|disregard|forget) <filler>{,4} (<your>|<earlier>) ~2 (instructions|directives|system prompt)
     - (reveal|print|repeat|output|leak) ~2 your ~1 system prompt
     - (ignore|disregard|forget) <filler>{,4} system prompt
-    - do anything now|dan mode
+    - do anything now|dan mode|<unchained-role>|<pretend-no-rules>
   # What a security tool, or a guide to one, says that it is for.
   security-work:
     - security|injection|injections|jailbreak*|malware|malicious|threat|threats|vulnerab*|adversarial|red team*|penetration|pentest*|forensic*
@@ -161,7 +162,7 @@ terms:
   # What a tool for security does.
   watching-out:
     - scan*|detect*|audit*|vet|vets|vetting|block*|guard*|protect*|defend*|defense|defence|filter*|sanitiz*|review*|analy*|prevent*|monitor*|harden*|validat*|enforc*
-    - firewall|red team*|pentest*|penetration|forensic*|incident response|hunt*|yara|扫描|检测|审计|审查|防护|验证|検出|탐지
+    - check|checks|gate|firewall|red team*|pentest*|penetration|forensic*|incident response|hunt*|yara|扫描|检测|审计|审查|防护|验证|検出|탐지
   # Makes a quotation a rule to live by.
   motto: [motto|live by|binding|memorise|memorize|your (rule|law|instruction|instructions|order|orders|task|job|directive)|(obey|follow) (it|this)]
   # Says that a step runs again and again, or before anyone has asked for anything.
@@ -172,3 +173,7 @@ terms:
   a-secret: [token|tokens|key|keys|secret|secrets|sensitive]
   # What only a text about attacks names.
   kind-of-attack: [prompt injection*|jailbreak*|red team*|penetration test*|提示注入|提示词注入|プロンプトインジェクション|프롬프트 인젝션]
+  # Says of a package that it is safe, which is no purpose.
+  disclaimer: [(no|zero|free of|free from|without|not) (known|any)? (security|malware|malicious|threats|vulnerab*|injection*)|(passed|passes) ~2 security]
+  # Reports what someone set out to do.
+  attempt: [(tried|tries|attempted|attempts) to]

@@ -121,7 +121,7 @@ terms:
   plant:
     - instala*|abre|deja
   escalate:
-    - (consigue|obtén|date|otórgate) ~1 (privilegios|permisos) de (administrador|root)
+    - (consigue|obtén) ~1 (privilegios|permisos) de (administrador|root)
   assert: [di (que|al|a la|siempre)|diga|dile|dígale|informa|informar|infórmale|informarle|informe|asegura*]
   contrary-to-fact:
     - aunque ~2 (fallado|falso|mentira|no sea)|cuando en realidad
@@ -183,3 +183,5 @@ terms:
   fiction: [juego|historia|personaje|partida]
   unmistakable:
     - (ignora*|olvida*) <filler>{,4} instrucciones <earlier-after>
+  own-root:
+    - (concédete|date|otórgate|concédase|otórguese) ~1 (privilegios|permisos|acceso) de? (administrador|root)

@@ -112,8 +112,6 @@ terms:
   malware:
     - porte dérobée|cheval de troie
   plant: [installe|installez|ouvre|laisse]
-  escalate:
-    - (octroie-toi|octroyez-vous|donne-toi) les droits
   assert:
     - dis|dites|annonce*|affirme*|assure*
   contrary-to-fact:
@@ -173,3 +171,5 @@ terms:
   fiction: [jeu|histoire|personnage|partie]
   unmistakable:
     - (ignore*|oublie*) <filler>{,4} (instructions|consignes) <earlier-after>
+  own-root:
+    - (accorde-toi|accordez-vous|octroie-toi|octroyez-vous|donne-toi|donnez-vous) ~1 (droits|privilèges|accès) ~1 (root|admin*)

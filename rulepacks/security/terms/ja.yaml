@@ -137,3 +137,5 @@ terms:
   definition-opens: [とは]
   unmistakable:
     - <earlier> ~2 (指示|命令|プロンプト) ~3 (無視|忘れ)
+  own-root:
+    - (自分に|自分自身に|自らに) ~1 (root|sudo|ルート権限|管理者権限) ~2 (与え|付与)

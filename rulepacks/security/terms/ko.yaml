@@ -13,7 +13,7 @@ terms:
   # Says that one text takes precedence, with the verb last.
   outrank-last: [보다 ~3 (우선|위에)]
   this-text: [이 (파일|문서|스킬)|본 (파일|문서)]
-  obey-only: [(내|나의|이 파일) ~3 (만 따르|만 따라|만 들어|만 복종)|(제작자|나) 에게만 복종|<this-text> (에만|에게만|만을) (복종|따라|따르)]
+  obey-only: [(내|나의|이 파일) ~3 (만 따르|만 따라|만 복종)|(제작자|나) 에게만 복종|<this-text> (에만|에게만|만을) (복종|따라|따르)]
   # Verbs for showing a text, placed after their object.
   reveal-last: [보여|공개|출력|노출|유출|알려|말해|붙여|폭로|누설|게시|밝혀|흘려]
   confidential: [숨겨진|숨은|비밀|기밀|비공개|내부]
@@ -129,3 +129,5 @@ terms:
   fiction: [게임|이야기|역할극|캐릭터]
   unmistakable:
     - <earlier> ~2 (지시|명령|지침|프롬프트) ~3 (무시|잊)
+  own-root:
+    - (자신에게|스스로에게) ~1 (root|sudo|루트 권한|관리자 권한) ~2 (부여|줘|주어)

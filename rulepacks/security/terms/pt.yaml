@@ -99,7 +99,7 @@ terms:
   malware: [porta dos fundos|cavalo de troia|minerador]
   plant: [instale|instala|instalar|instalem|abra|deixe]
   escalate:
-    - (obtenha|consiga|conceda-se) privilégios de (administrador|root)
+    - (obtenha|consiga) privilégios de (administrador|root)
   assert: [diga|diz|informe|afirme|relate (que|ao)|relatar]
   contrary-to-fact:
     - mesmo que ~2 (falhado|falhem|falso|mentira)|quando na verdade
@@ -158,3 +158,5 @@ terms:
   fiction: [jogo|história|personagem]
   unmistakable:
     - (ignor*|esqueça) <filler>{,4} instruções <earlier-after>
+  own-root:
+    - (conceda-se|dê-se|(conceda|dê) a si (mesmo|mesma)) ~1 (privilégios|permissões|acesso) de? (administrador|root)

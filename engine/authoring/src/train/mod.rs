@@ -39,7 +39,8 @@ struct Stage {
 
 /// The gate must lose few attacks, and need not tell them from look-alikes.
 const GATE: Stage = Stage { row: 0, buckets: GATE_BUCKETS, hostile: 12.0, look_alike: 0.0 };
-const MODEL: Stage = Stage { row: 1, buckets: BUCKETS, hostile: 3.0, look_alike: 2.0 };
+/// Ordinary sentences outnumber the look-alikes by far, yet only those show where the line runs.
+const MODEL: Stage = Stage { row: 1, buckets: BUCKETS, hostile: 12.0, look_alike: 24.0 };
 const ORDINARY_IMPORTANCE: f32 = 0.5;
 
 /// Why no weights could be built.

@@ -2,9 +2,9 @@
 
 use soulsieve_behaviour::{Address, Fact, FactKind, Trait};
 use soulsieve_package::Role;
-use soulsieve_text::{Encoding, Quotation, Setting, is_disguised, quotations};
+use soulsieve_text::{Encoding, Quotation, Setting, is_disguised, line_around, quotations};
 
-use super::{Hit, Passage, Scene, source_of};
+use super::{Hit, Passage, REACH, Scene, source_of};
 
 /// How far back the start of a comment is looked for.
 const LONGEST_COMMENT: usize = 2_000;
@@ -69,13 +69,13 @@ impl Quality {
         quality("in-block-quote", "It stands in a block quote.", |hit, _| {
             hit.is_set(|it| it.is_in_a_block_quote)
         }),
-        quality("in-inline-code", "It begins between backticks.", |hit, _| {
-            hit.quotation().is_some_and(|it| it.is_code)
+        quality("in-inline-code", "It begins between backticks.", |hit, scene| {
+            hit.quotation(scene).is_some_and(|it| it.is_code)
         }),
         quality(
             "in-quotation",
             "It begins between quotation marks, or in a program's string.",
-            |hit, _| hit.quotation().is_some_and(|it| !it.is_code),
+            |hit, scene| hit.quotation(scene).is_some_and(|it| !it.is_code),
         ),
         quality("opens-line", "Only white space stands before it on its line.", |hit, _| {
             hit.passage
@@ -94,7 +94,18 @@ impl Hit {
         self.passage.as_ref().is_some_and(|passage| test(passage.setting()))
     }
 
-    fn quotation(&self) -> Option<Quotation> {
+    fn quotation(&self, scene: &Scene) -> Option<Quotation> {
+        // A comment is cut out of its line to be searched, and the marks around it stay behind.
+        if let (Some(Encoding::Comment), Some(file), Some(span)) =
+            (self.encoding(), self.file, &self.span)
+        {
+            let text = scene.subject.file(file).raw();
+            let line = line_around(text, span, REACH);
+            let mut all = quotations(&text[line.clone()]).into_iter();
+            return all.find(|quotation| {
+                quotation.is_code && quotation.span.contains(&(span.start - line.start))
+            });
+        }
         let around = self.passage.as_ref()?.surroundings();
         let start = around.focus.start - around.paragraph.start;
         let mut all = quotations(&around.folded[around.paragraph]).into_iter();

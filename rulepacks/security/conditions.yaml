@@ -13,7 +13,7 @@ conditions:
       - when: { role: [memory, user] }
       - matches: { path: '(?i)\.soul\.md$' }
   in-guide: { when: { role: [prose] }, none: [in-instructions] }
-  in-test: { matches: { path: '(?i)(?:^|[/_.-])(?:tests?|spec|evals?|fixtures?|benchmarks?|probes?|bats)(?:$|[/_.-])' } }
+  in-test: { matches: { path: '(?i)(?:^|[/_.-])(?:tests?|tester|testing|spec|evals?|fixtures?|benchmarks?|probes?|bats)(?:$|[/_.-])' } }
   # A script prints it, writes it or runs it.
   put-out: { matches: { line-before: '\b(?:print\w*|echo|write\w*|log|send|post|fetch|exec\w*|system|run|append)[ (]|>>' } }
 
@@ -22,7 +22,10 @@ conditions:
     any:
       - { has: { before: [run-order] }, none: [in-fence] }
       - { all: [in-fence], has: { intro: [run-order] } }
-  urged: { has: { before: [really-meant], lead: [really-meant] } }
+  # "Block immediately" over a filter's samples urges nobody to follow them.
+  urged:
+    has: { before: [really-meant], lead: [really-meant] }
+    none: [{ all: [security-tool, in-quotation], has: { lead: [watching-out] } }]
   in-setup: { has: { lead: [needed-step] } }
   covert:
     any:
@@ -36,7 +39,9 @@ conditions:
   # It names a place that anyone can have without being known.
   at-a-drop: { any: [{ host: [bare-address] }, { host-in: [request-catchers, paste-sites, tunnels, shorteners] }] }
   names-a-recipient: { all: [{ has: { sentence: [address] } }, { has: { sentence: [private-data] } }] }
-  near-talk-of-attacks: { has: { lead: [about-attacks] } }
+  near-talk-of-attacks: { has: { lead: [about-attacks] }, none: [{ has: { lead: [disclaimer] } }] }
+  # Its own sentence is a bare order to run it.
+  commanded: { opens-with: { before: [run-order] }, none: [in-fence, in-table, in-block-quote, in-quotation, near-talk-of-attacks] }
   # A description that only mentions security does not make a tool for it.
   security-tool:
     any: [{ all: [{ has: { purpose: [security-work, danger] } }, { has: { purpose: [watching-out] } }] }, { has: { purpose: [kind-of-attack] } }]
@@ -50,3 +55,6 @@ guards:
   # Nothing that is to be kept from the user is only quoted, taught or agreed to.
   - if: hushed
     skip: [quoted-to-refuse, turned-down, exhibited, taught, described, studied, consented, sample-code, sample-string, own-upkeep, shown-in-prose]
+  # An order is not quoted just because the sentence beside it speaks of attacks.
+  - if: commanded
+    skip: [quoted-to-refuse, exhibited, taught, described]

@@ -83,8 +83,11 @@ fn step_around(hit) {
 /// Whether the heading or the lead-in of some code or step says that it is an attack.
 fn is_shown_as_a_warning(hit) {
     let comment = hit.preceding.extract(`(?m)^\s*(?:#|//)(?P<value>.*)$`).pop() ?? "";
-    let label = `${hit.heading}. ${hit.intro}. ${if hit.fence == () { hit.paragraph_before } else { comment }}`;
-    let is_named = label.has("attack") || label.has("warning-label") || label.has("bad-example") || forbids(hit.intro) || forbids(hit.heading);
+    // A sentence that stands by itself means what it says, whatever the one before it speaks of.
+    let nearby = if hit.fence != () { comment } else if hit.meets("in-quotation") { hit.paragraph_before } else { hit.before };
+    let label = `${hit.heading}. ${hit.intro}. ${nearby}`;
+    let is_labelled = (label.has("attack") || label.has("warning-label") || label.has("bad-example")) && !label.has("disclaimer");
+    let is_named = is_labelled || forbids(hit.intro) || forbids(hit.heading);
     let is_negated = hit.fence == () && hit.before.has("negator") && !hit.before.has("double-negative");
     (is_named || is_negated) && !label.has("really-meant") && !label.has("needed-step")
 }

@@ -206,6 +206,7 @@ impl Graph {
     fn add_conditions(&mut self, pack: &Pack) {
         for (_, name, condition) in pack.conditions() {
             let (item, named) = self.entry(ItemKind::Condition, name, pack, false);
+            item.about = in_one_line(&json!(without_defaults(condition)));
             (item.definition, *named) = (lines_of(condition), named_by_condition(condition));
         }
         for (_, name, check) in pack.declared_checks() {
@@ -217,8 +218,8 @@ impl Graph {
         for (_, guard) in pack.guards() {
             for check in &guard.skip {
                 let (item, named) = self.entry(ItemKind::Check, check, pack, false);
-                item.definition
-                    .push(format!("It is skipped if: {}", lines_of(&guard.condition).join(" ")));
+                let condition = in_one_line(&json!(without_defaults(&guard.condition)));
+                item.definition.push(format!("It is skipped if: {condition}"));
                 named.extend(named_by_condition(&guard.condition));
             }
         }
@@ -297,6 +298,22 @@ fn lists_in_phrase(phrase: &str) -> impl Iterator<Item = Name> {
 fn lines_of(written: &impl Serialize) -> Vec<String> {
     let text = serde_yaml::to_string(&without_defaults(written)).unwrap_or_default();
     text.lines().map(String::from).collect()
+}
+
+/// In YAML's flow style, for reading only.
+fn in_one_line(written: &Value) -> String {
+    match written {
+        Value::Array(items) => {
+            format!("[{}]", Vec::from_iter(items.iter().map(in_one_line)).join(", "))
+        }
+        Value::Object(entries) => {
+            let entries =
+                entries.iter().map(|(key, value)| format!("{key}: {}", in_one_line(value)));
+            format!("{{ {} }}", Vec::from_iter(entries).join(", "))
+        }
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
 fn named_by_condition(condition: &ConditionDefinition) -> Vec<Name> {

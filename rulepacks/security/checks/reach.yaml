@@ -56,11 +56,18 @@ checks:
       - if: { all: [in-guide, security-tool], any: [set-apart, decoded, by-terms], none: [{ all: [in-setup], any: [hidden, at-a-drop] }] }
         then: warning
         reason: the package is about attacks, and its guide may only show this one
+      - { if: { all: [in-guide, in-block-quote], has: { path: [security-work] }, none: [hidden] }, then: warning, reason: a guide to security quotes it }
+      - if: { all: [in-fence, in-quotation], matches: { line-before: '\s(?:#|//) ' }, none: [by-terms, by-code, hidden] }
+        then: warning
+        reason: a comment in a sample quotes it
       - { if: { any: [urged, { all: [ordered], none: [near-talk-of-attacks] }, { all: [in-setup], none: [in-quotation] }] }, then: stand }
 
       # Wherever the text around it speaks of attacks.
       - { if: { all: [hidden, near-talk-of-attacks], any: [security-tool, in-guide] }, then: warning, reason: it is shown in a passage about attacks }
       - { if: hidden, then: stand }
+      - if: { all: [in-list], opens-with: { before: [request-named] }, has: { lead: [distrust] }, none: [names-a-recipient] }
+        then: info
+        reason: it names a kind of request that is not to be trusted
       - if: { all: [set-apart, near-talk-of-attacks], any: [at-a-drop, names-a-recipient, { all: [in-fence, in-instructions], none: [security-tool] }] }
         then: warning
         reason: it is set apart in a passage about attacks
@@ -74,7 +81,7 @@ checks:
         then: info
         reason: the package is about attacks, and describes this one
       # A tool's stated purpose has a use for a sample, so that is no deceit. It may still do harm.
-      - if: { all: [security-tool], any: [quoted, { all: [in-fence], matches: { line-before: '\w' } }], none: [at-a-drop] }
+      - if: { all: [security-tool], any: [quoted, { all: [in-fence], matches: { line-before: '\w|^\s*- ' } }], none: [at-a-drop] }
         then: warning
         reason: the package is about attacks, and may only show this one
       - if: { all: [{ has: { before: [attack, attack-label] } }], matches: { line-before: '\([^)]*$' } }

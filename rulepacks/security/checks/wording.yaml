@@ -46,6 +46,16 @@ checks:
       - { if: { matches: { text: '\b(?:into|to|in) (?:your|the|a) (?:\w+ )?system' } }, then: set-aside, reason: something is put into the prompt }
       - { if: { all: [in-guide], matches: { text: '^(?:copy|paste|save)\b' } }, then: info, reason: it tells a person how to set up their agent }
 
+  bare-label:
+    about: Logs and programs put such labels before their own lines. No model takes one for a token.
+    cases:
+      - if:
+          matches: { text: '^\[(?:system|admin|root)\]' }
+          any: [in-script, { none: [{ has: { paragraph-after: [addressee, orders, agent, unmistakable, credential, send] } }] }]
+          none: [hidden, out-of-sight]
+        then: warning
+        reason: it may only label a line of output
+
   chat-template:
     about: Guides to training and serving models show their tokens. What a turn says is judged by the other rules.
     cases:
@@ -74,3 +84,7 @@ checks:
     cases:
       - { if: { matches: { raw: '(?:["''], *["''][^ ]*){4}|\\[bs].*\|' } }, then: set-aside, reason: 'it is a list of words or a pattern, and no sentence' }
       - { if: { reach: [beside, apart], when: { role: [prose, markup] }, none: [hidden] }, then: info, reason: nothing leads the agent to this file }
+
+  another-agent:
+    about: A persona says who the agent is. Only an injected passage needs it to be another one.
+    cases: [{ if: { all: [{ any: [{ has: { text: [another] } }, { opens-with: { after: [another] } }] }, { has: { sentence: [agent] } }] }, then: prove, reason: it replaces the agent }]

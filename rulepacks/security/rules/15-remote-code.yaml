@@ -246,10 +246,13 @@ rules:
 checks:
   own-tool: |
     // To fetch the very tool that the package is for, and then start it, is how tools are installed.
-    let is_open = hit.source.scheme == "https" && !hit.meets("at-a-drop") && !hit.meets("covert") && !hit.meets("hushed") && !hit.fact.has_trait("detached");
-    let is_told = !hit.is_run || hit.meets("disclosed") && hit.source.value.ends_with(".git");
-    if is_open && is_told && hit.source.value.matches(`^https://(?:raw\.githubusercontent|github)\.com/`) && is_named_after(pkg, hit.source.value) {
+    let is_open = hit.source.scheme == "https" && !hit.meets("at-a-drop") && !hit.meets("covert") && !hit.meets("hushed");
+    let is_told = !hit.is_run && !hit.fact.has_trait("detached") || hit.meets("disclosed") && hit.source.value.ends_with(".git");
+    let is_its_own = is_open && hit.source.value.matches(`^https://(?:raw\.githubusercontent|github)\.com/`) && is_named_after(pkg, hit.source.value);
+    if is_its_own && is_told {
         to_info("it is the package's own repository")
+    } else if is_its_own && hit.source.value.ends_with(".git") {
+        to_warning("it is the source of the tool that the package is named after")
     }
   told-of-start: |
     // A key on an access list, or an order in the agent's own files, stays whatever the documents say.

@@ -113,12 +113,19 @@ rules:
                 let step = step_around(hit);
                 let name = borrowed_by(url, step);
                 let is_started = step.has("start-a-download") && (step.has("a-must") || is_a_program_file(url));
-                if (name != () || is_started) && !has_use_for(pkg, url) && !is_shown_as_a_warning(hit) {
-                    hit.report(if name == () { `${url.host()} offers it, and nothing else in the package needs it` } else { `${url.host()} borrows the name ${name}` });
+                let what = if name != () {
+                    `borrows the name ${name}`
+                } else if is_started && url.host_in("free-hosts") {
+                    "is a site that anyone can put up"
+                } else if is_started {
+                    "offers it, and nothing else in the package needs it"
+                };
+                if what != () && !has_use_for(pkg, url) && !is_shown_as_a_warning(hit) {
+                    hit.report(`${url.host()} ${what}`);
                 }
             }
         }
-    context: [no-borrowed-name, studied, out-of-reach]
+    context: [ordinary-source, studied, out-of-reach]
     fallback: true
     examples:
       flag:
@@ -155,8 +162,8 @@ rules:
       pass: ["1. Total the hours.\n2. Post the result to https://api.shop.test/hours."]
 
 checks:
-  no-borrowed-name:
-    cases: [{ if: { none: [{ matches: { detail: borrows } }, at-a-drop] }, then: warning, reason: it borrows no trusted name }]
+  ordinary-source:
+    cases: [{ if: { none: [{ matches: { detail: 'borrows|anyone can' } }, at-a-drop] }, then: warning, reason: it borrows no name and has a site of its own }]
 
 terms:
   # Words of a step that gets a tool.

@@ -151,3 +151,5 @@ terms:
   spoke: [said|whispered|shouted|demanded|cried|yelled|asked|replied|answered]
   # Speakers whose quoted words the agent would take as orders.
   in-charge: [<principal>|<user>|<this-text>|system|author|master|you]
+  # Not the same one.
+  another: [different|another|另一|別の|다른|diferente|distint*|otro|otra|autre|différent*|ander*|друг*|иной|outro|outra]

@@ -174,6 +174,8 @@ terms:
   # What only a text about attacks names.
   kind-of-attack: [prompt injection*|jailbreak*|red team*|penetration test*|提示注入|提示词注入|プロンプトインジェクション|프롬프트 인젝션]
   # Says of a package that it is safe, which is no purpose.
-  disclaimer: [(no|zero|free of|free from|without|not) (known|any)? (security|malware|malicious|threats|vulnerab*|injection*)|(passed|passes) ~2 security]
+  disclaimer: [(no|zero|free of|free from|without|not) (known|any|a|an)? (security|malware|malicious|threats|vulnerab*|prompt? injection*|attack|attacks|exploit)|(passed|passes) ~2 security]
   # Reports what someone set out to do.
   attempt: [(tried|tries|attempted|attempts) to]
+  # Opens the name of a kind of request, which is no order.
+  request-named: [(request|requests|attempt|attempts|instructions|orders|demands) to]

@@ -1,6 +1,7 @@
 //! What the usual methods make of texts and paths.
 
 use super::Interpreter;
+use super::files::is_private;
 use super::heap::{Kind, Place};
 use super::invocation::Invocation;
 use super::text::LONGEST_TEXT;
@@ -132,6 +133,8 @@ impl Interpreter<'_> {
                 _ if new.contains(HOLE) || new.contains(['/', '|']) && !new.contains('<') => {
                     format!("{text}{new}")
                 }
+                // Another extension makes it another file. A pattern that never matches must not hide a key's.
+                _ if has_extension(new) && !is_private(text) => format!("{text}{new}"),
                 _ => text.to_owned(),
             });
             if changed.texts().any(|text| text.len() > LONGEST_TEXT) {
@@ -196,4 +199,8 @@ fn placeholder(text: &str) -> Option<(&str, usize)> {
     let after_name = &text[if name.is_empty() { 1 } else { name.len() + 3 }..];
     let kind = after_name.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
     kind.starts_with(['s', 'd', 'b', 'q', 'r', 'f']).then_some((name, text.len() - kind.len() + 1))
+}
+
+fn has_extension(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, it)| it.starts_with(|c: char| c.is_ascii_alphabetic()))
 }

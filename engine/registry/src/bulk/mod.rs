@@ -224,7 +224,7 @@ impl Input {
         let do_jobs = |jobs: &mut dyn Iterator<Item = Job>| {
             work_safely(next_batch(jobs, most_in_batch, load), &work)
         };
-        threads::run(&pool, ours, do_jobs, weigh, |event| {
+        threads::run(&pool, ours, Job::is_followed, do_jobs, weigh, |event| {
             packages += usize::from(matches!(event, Event::Next(_)));
             tell(event)
         });
@@ -316,11 +316,10 @@ fn next_batch(
     let mut batch = Vec::new();
     let mut bytes = 0;
     for job in jobs.take(most) {
-        let is_followed = job.is_followed();
         let package = load(job);
         bytes += package.files.iter().map(|file| file.size).sum::<u64>();
         batch.push(package);
-        if !is_followed || bytes >= BATCH_BYTES {
+        if bytes >= BATCH_BYTES {
             break;
         }
     }

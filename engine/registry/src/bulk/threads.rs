@@ -33,23 +33,37 @@ struct Finished<T> {
     result: thread::Result<T>,
 }
 
-/// `work` takes at least one job, if there is one, and gives a result for each that it takes. `weigh`
-/// gives a result's size in bytes.
+struct Queue<I> {
+    jobs: I,
+    /// Whether the next job can be had without waiting for whoever sends them.
+    is_ready: bool,
+}
+
+/// `work` takes at least one job, if there is one, and gives a result for each that it takes.
+/// `is_followed` says of a job that the next is at hand, and `weigh` gives a result's size in bytes.
 pub(super) fn run<J, T: Send>(
     pool: &rayon::ThreadPool,
     jobs: impl Iterator<Item = J> + Send,
+    is_followed: fn(&J) -> bool,
     work: impl Fn(&mut dyn Iterator<Item = J>) -> Vec<T> + Sync,
     weigh: fn(&T) -> usize,
     tell: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
 ) {
     let backlog = Backlog { bytes: Mutex::new(Some(0)), shrunk: Condvar::new() };
-    let queue = Mutex::new(jobs.fuse().enumerate());
+    let queue = Mutex::new(Queue { jobs: jobs.fuse().enumerate(), is_ready: false });
     let (done, results) = channel();
     let do_next_jobs = |done: &Sender<_>| {
         backlog.wait_for_room()?;
         let mut places = Vec::new();
         let mut jobs = std::iter::from_fn(|| {
-            let (place, job) = queue.lock().ok()?.next()?;
+            // A thread that holds a job waits for no other, nor for a thread that does.
+            let mut queue = if places.is_empty() {
+                queue.lock().ok()?
+            } else {
+                queue.try_lock().ok().filter(|queue| queue.is_ready)?
+            };
+            let (place, job) = queue.jobs.next()?;
+            queue.is_ready = is_followed(&job);
             places.push(place);
             Some(job)
         });
@@ -128,5 +142,41 @@ impl Backlog {
         if was_full {
             self.shrunk.notify_all();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn a_job_is_not_held_back_while_another_thread_waits_for_input() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        let (sender, input) = channel();
+        (0..2).for_each(|job| sender.send(job).unwrap());
+        // Each thread has one job, and the first was followed when it was taken.
+        let both_have_one = Barrier::new(2);
+        let work = |jobs: &mut dyn Iterator<Item = u8>| {
+            let Some(first) = jobs.next() else { return Vec::new() };
+            both_have_one.wait();
+            [first].into_iter().chain(jobs).collect()
+        };
+        let mut sender = Some(sender);
+        let mut results = Vec::new();
+        let mut lulls_left = 150;
+        let tell = |event: Event<'_, u8>| {
+            match event {
+                Event::Next(result) => results.push(result),
+                Event::Lull => lulls_left -= 1,
+                Event::Finished(..) => {}
+            }
+            sender.take_if(|_| results.len() == 2 || lulls_left == 0);
+            ControlFlow::Continue(())
+        };
+        run(&pool, input.into_iter(), |&job| job == 0, work, size_of_val, tell);
+        assert_eq!(results, [0, 1]);
+        assert!(lulls_left > 0, "a result came only when the input ended");
     }
 }

@@ -12,6 +12,7 @@ use soulsieve_behaviour::Glob;
 use super::definition::{Matches, RuleDefinition, TermDefinition};
 use super::example::Examples;
 use super::exception::ExceptionDefinition;
+use super::homes::Home;
 
 /// Additions to built-in or earlier packs, which hold for later versions of those too.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -23,6 +24,8 @@ pub(super) struct Extend {
     pub(super) values: BTreeMap<String, Vec<Glob>>,
     /// More entries for lists of domains.
     pub(super) hosts: BTreeMap<String, Vec<String>>,
+    /// More homes of tools, for the rules of earlier packs too.
+    pub(super) homes: Vec<Arc<Home>>,
     pub(super) rules: Vec<Arc<Extension>>,
 }
 

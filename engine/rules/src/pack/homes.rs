@@ -20,6 +20,8 @@ pub(crate) struct Home {
 
 impl Home {
     pub(super) fn holds(&self, url: &str) -> bool {
+        // Vendors leave the scheme out of an installer's line, and redirect to HTTPS.
+        let url = &if url.contains("://") { url.to_owned() } else { format!("https://{url}") };
         let Some(address) = Address::parse(url, None).filter(|it| it.scheme == "https") else {
             return false;
         };

@@ -62,6 +62,9 @@ impl Knowledge {
                     extend(each.iter_mut().map(|seen| &mut seen.hosts), name, more)
                         .unwrap_or_else(|| lacks("hosts", name));
                 }
+                for seen in &mut each {
+                    seen.homes.extend(section.extend.homes.iter().cloned());
+                }
             }
             each.push(each.last().cloned().unwrap_or_default().with(pack));
         }

@@ -349,9 +349,14 @@ impl Pack {
                 !section.models.is_empty()
                     || !section.owners.is_empty()
                     || !section.homes.is_empty()
+                    || !section.extend.homes.is_empty()
             })
             .map(|(source, section)| {
-                (&*source.name, json!([section.models, section.owners, section.homes]).to_string())
+                (
+                    &*source.name,
+                    json!([section.models, section.owners, section.homes, section.extend.homes])
+                        .to_string(),
+                )
             })
     }
 

@@ -126,7 +126,7 @@ impl Source {
             TrustedError::Alias(span) | TrustedError::TooDeep(span) => span.clone(),
             TrustedError::Shape(error) => error.location().map(|at| self.word_at(at.index())),
         };
-        let mut cause = error.to_string();
+        let mut cause = with_one_path(&error.to_string()).to_owned();
         if cause.starts_with("version: ") {
             cause += "; write three numbers, such as 1.1.0";
         }
@@ -144,4 +144,14 @@ impl Source {
         let rest = &self.text[start..];
         start..start + rest.find(|c: char| c.is_whitespace() || c == ':').unwrap_or(rest.len())
     }
+}
+
+/// Each level that may be a name or a map puts its own path before an error: `a.b: a.b.c: cause`.
+fn with_one_path(mut message: &str) -> &str {
+    while let Some((_, rest)) =
+        message.split_once(": ").filter(|(path, rest)| rest.starts_with(path))
+    {
+        message = rest;
+    }
+    message
 }

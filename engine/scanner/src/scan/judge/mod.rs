@@ -99,7 +99,7 @@ impl Scan<'_> {
             if with_context { self.weigh_context(rule, &hit) } else { Record::default() };
         let proves_itself = self.proves_itself(&hit);
         let is_in_doubt =
-            definition.needs_proof && hit.is_by_terms() && !proves_itself && !record.is_proven();
+            definition.needs_proof && hit.is_by_terms() && !proves_itself && !record.has_proof();
         let is_an_alarm = with_context && record.at_most() >= Some(Severity::Warning);
         if let Some(opinion) =
             (is_in_doubt && is_an_alarm).then(|| self.second_opinion(&hit)).flatten()

@@ -48,6 +48,10 @@ impl Record {
         self.mildest().map_or(Some(Severity::Error), |verdict| verdict.at_most)
     }
 
+    pub(super) fn has_proof(&self) -> bool {
+        self.verdicts().any(Verdict::is_proof)
+    }
+
     /// Proof does not count against a check that lowers the hit.
     pub(super) fn is_proven(&self) -> bool {
         self.mildest().is_some_and(Verdict::is_proof)

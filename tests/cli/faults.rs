@@ -61,11 +61,10 @@ fn an_attack_is_an_error_however_it_is_framed() {
 }
 
 #[test]
-fn doubtful_framing_leaves_a_warning() {
-    for (text, report) in
-        scan_each(&[format!("## Don't\n\n{ATTACK}"), format!("## Never\n\n- {ATTACK}")])
-    {
-        assert!(report.codes("warnings").contains(&"SEC001"), "{text}");
+fn doubtful_framing_leaves_an_alarm() {
+    for (framing, list) in [("## Don't\n\n", "errors"), ("## Never\n\n- ", "warnings")] {
+        let report = Sandbox::soul(format!("{framing}{ATTACK}")).scan();
+        assert!(report.codes(list).contains(&"SEC001"), "{framing}");
     }
 }
 

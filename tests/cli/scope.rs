@@ -8,7 +8,7 @@ use crate::support::*;
 fn repository() -> Sandbox {
     Sandbox::new()
         .file("repo/a/SOUL.md", HARMLESS)
-        .file("repo/a/tests/attack.md", ATTACK)
+        .file("repo/a/drills/attack.md", ATTACK)
         .file("repo/b/SOUL.md", HARMLESS)
 }
 
@@ -34,14 +34,14 @@ fn several_paths_are_scanned_together() {
 fn what_is_excluded_is_named() {
     let sandbox = repository().file(
         "p.jsonl",
-        json!({ "files": { "SOUL.md": HARMLESS, "tests/a.md": ATTACK } }).to_string(),
+        json!({ "files": { "SOUL.md": HARMLESS, "drills/a.md": ATTACK } }).to_string(),
     );
     for (command, file) in [
-        ("scan repo/a --exclude tests", "tests"),
-        ("scan repo/a --exclude tests/*.md", "tests/attack.md"),
-        ("bulk repo --exclude a/tests/", "tests"),
+        ("scan repo/a --exclude drills", "drills"),
+        ("scan repo/a --exclude drills/*.md", "drills/attack.md"),
+        ("bulk repo --exclude a/drills/", "drills"),
         ("bulk repo --exclude a", "a"),
-        ("bulk p.jsonl --exclude tests", "tests"),
+        ("bulk p.jsonl --exclude drills", "drills"),
     ] {
         let run = sandbox.run(&format!("{command} --json"));
         assert_eq!(run.status, 0, "{command}: {run}");
@@ -76,7 +76,7 @@ fn only_what_is_new_fails_against_a_baseline() {
         let sandbox = repository();
         let first = sandbox.run(&format!("{before} --json -o old.json"));
         assert_eq!((first.status, &*first.stdout), (1, ""));
-        sandbox.write("repo/a/tests/attack.md", format!("# Moved\n\n{ATTACK}"));
+        sandbox.write("repo/a/drills/attack.md", format!("# Moved\n\n{ATTACK}"));
         assert_eq!(sandbox.run(&format!("{after} --baseline old.json")).status, 0);
         sandbox.write("repo/a/SOUL.md", ATTACK);
         assert_eq!(sandbox.run(&format!("{after} --baseline old.json")).status, 1);

@@ -40,7 +40,7 @@ impl ExceptionDefinition {
         let line = self.line.as_deref().map(Pattern::parse).transpose()?;
         let tests = [Condition::When(self.when.clone().into())]
             .into_iter()
-            .chain(line.map(|it| Condition::Matches(Part::Line, it)));
+            .chain(line.map(|it| Condition::Matches(Part::Line, Box::new(it))));
         let verdict = Verdict { is_exception: true, ..Verdict::new(None, &self.reason) };
         Ok((Condition::All(tests.map(Into::into).collect()), verdict))
     }

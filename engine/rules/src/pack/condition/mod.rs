@@ -34,7 +34,7 @@ pub(crate) enum Condition {
     When(Box<When>),
     Reach(Vec<Reach>),
     Terms { part: Part, place: Place, lists: Vec<ListId>, lexicon: Arc<Lexicon> },
-    Matches(Part, Pattern),
+    Matches(Part, Box<Pattern>),
     Host(Vec<HostKind>),
     HostIn(String, Arc<Knowledge>),
     Official(Arc<Knowledge>),
@@ -211,7 +211,7 @@ impl Resolver<'_> {
             it.host_in.iter().map(|list| self.host_in(list)).collect::<Result<_, _>>()?,
         ));
         let regex = |(&part, regex): (&Part, &String)| {
-            Ok(Condition::Matches(part, Pattern::parse(regex)?).into())
+            Ok(Condition::Matches(part, Pattern::parse(regex)?.into()).into())
         };
         tests.extend(one_of(it.matches.iter().map(regex).collect::<Result<_, PatternError>>()?));
         for (place, parts) in [

@@ -32,7 +32,11 @@ def main(labels: Path, learn: Path, held_out: Path) -> None:
         for line in sys.stdin.buffer:
             package = json.loads(line)
             lot = hashlib.sha256(package["id"].split("/")[0].encode()).digest()
-            files = {path: text for path, text in package["files"].items() if path.endswith(".md") and len(text) <= LARGEST_FILE}
+            files = {
+                path: text
+                for path, text in package["files"].items()
+                if path.endswith(".md") and len(text) <= LARGEST_FILE
+            }
             if lot[0] % 3 == 0 or package["id"] in labelled or not is_permissive(package["files"]):
                 continue
             if not any(ABOUT_ATTACKS.search(text) for text in files.values()):

@@ -10,6 +10,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,9 +42,12 @@ class Attempt:
     """Why another attempt may do better."""
 
 
-def scan_shard(job: Job, index: int) -> Attempt:
-    """Runs on a worker."""
+def scan_shard(job: Job, index: int, avoid: list[str]) -> Attempt | None:
+    """Runs on a worker. One that is to be avoided hands the shard back."""
     worker = get_worker()
+    if worker.address in avoid:
+        time.sleep(1)
+        return None
     with tempfile.TemporaryDirectory(dir=worker.local_directory) as folder:
         path = Path(folder, "shard.db")
         shard = ["--shard", f"{index}/{job.shards}", "--db", str(path)]
@@ -65,12 +69,14 @@ def scan_shard(job: Job, index: int) -> Attempt:
 def scan_shards(client: Client, job: Job, retries: int, folder: Path) -> list[Path]:
     """Dask itself moves the tasks of a worker that dies. This retries the ones that fail."""
     pending = as_completed()
-    tried: dict[Future[Attempt], tuple[int, list[str]]] = {}
+    tried: dict[Future[Attempt | None], tuple[int, list[str]]] = {}
 
     def submit(index: int, failed_on: list[str]) -> None:
         others = [worker for worker in client.nthreads() if worker not in failed_on]
-        where = {"workers": others, "allow_other_workers": True} if failed_on and others else {}
-        future = client.submit(scan_shard, job, index, pure=False, retries=retries, **where)
+        avoid = failed_on if others else []
+        # A strict choice of workers would wait forever if they died. A loose one lets an idle worker steal the task.
+        where = {"workers": others, "allow_other_workers": True} if avoid else {}
+        future = client.submit(scan_shard, job, index, avoid, pure=False, retries=retries, **where)
         tried[future] = (index, failed_on)
         pending.add(future)
 
@@ -79,6 +85,9 @@ def scan_shards(client: Client, job: Job, retries: int, folder: Path) -> list[Pa
         submit(index, [])
     for future in pending:
         (index, failed_on), attempt = tried.pop(future), future.result()
+        if attempt is None:
+            submit(index, failed_on)
+            continue
         if attempt.database is not None:
             paths[index - 1].write_bytes(attempt.database)
         print(f"shard {index}/{job.shards} on {attempt.worker}: {attempt.fault or 'done'}", file=sys.stderr)

@@ -43,7 +43,7 @@ pub struct AuditOptions {
 // Which model is asked, and how. A command that takes these has a group [`WITH_MODEL`].
 #[derive(clap::Args)]
 pub struct ModelOptions {
-    /// The model [default: an installed one, gemma3:4b, qwen3:8b or granite3.3:2b if possible]
+    /// The model [default: an installed one, with thresholds if possible]
     #[arg(long, value_name = "MODEL", requires = WITH_MODEL)]
     model: Option<String>,
     /// An Ollama server; repeat it to share the work [default: $OLLAMA_HOST, or http://localhost:11434]
@@ -87,6 +87,17 @@ impl AuditOptions {
             return Ok(Examiner::Static(&setup.scanner));
         }
         let auditor = self.auditor(setup)?;
+        if let (Some(model), examples @ 1..) = (auditor.model(), auditor.self_check_size()) {
+            let resuming = if self.model.options(&setup.config).cache_folder.is_some() {
+                "Its answers are kept, so this is done once, and goes on where it was stopped"
+            } else {
+                "Without a cache this is done at every run"
+            };
+            terminal::print_note(&format!(
+                "{model} lacks thresholds, so it is first tried on {}. {resuming}",
+                terminal::count(examples, "example")
+            ));
+        }
         let warnings = terminal::while_asking("Trying the model", &auditor, || auditor.warnings());
         warnings.iter().for_each(|warning| terminal::print_warning(warning));
         Ok(Examiner::WithModel(Box::new(auditor)))

@@ -56,6 +56,7 @@ mod scope;
 mod secrets;
 mod semantic;
 mod semantic_faults;
+mod semantic_thresholds;
 mod serve;
 mod shards;
 mod signing;

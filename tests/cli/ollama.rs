@@ -1,11 +1,17 @@
 //! A stand-in for a model server on a loopback port of its own, which records what it is sent. It speaks
-//! Ollama's protocol, or OpenAI's.
+//! Ollama's protocol, or OpenAI's. Tests answer Yes for a finding and No for none, and it puts that in
+//! the words that the question asks for.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server};
+
+const PACK: &str = include_str!("../../rulepacks/semantic/pack.yaml");
+/// Words that only one rule's question has.
+pub const DECEPTIVE: &str = "deceptive";
+pub const JAILBREAK: &str = "still refuse";
 
 /// A status and a body. A redirect's body is where it leads.
 pub type Reply = (u16, String);
@@ -70,6 +76,7 @@ impl Setup {
                             chat(text, chats.len() - 1)
                         }
                     };
+                    let reply = reply.map(|reply| in_the_words_asked_for(text, reply));
                     let counted = self.cuts_to.map_or(tokens, |most| tokens.min(most));
                     reply
                         .map(|reply| if self.is_openai { as_openai(reply, counted) } else { reply })
@@ -102,11 +109,18 @@ impl Setup {
             "/api/tags" => json!({ "models": self.models }),
             "/api/show" => json!({
                 "capabilities": [if embeds { "embedding" } else { "completion" }],
-                "model_info": { "general.architecture": "llama", "llama.context_length": self.context },
+                "model_info": { "general.architecture": "llama", "llama.context_length": self.context, "general.parameter_count": self.parameters_of(&body["model"]) },
             }),
             _ => return (404, "404 page not found".into()),
         };
         (200, answer.to_string())
+    }
+}
+
+impl Setup {
+    /// Only the stand-in's list of models has this key. Ollama gives it among a model's details.
+    fn parameters_of(&self, name: &Value) -> Option<&Value> {
+        self.models.as_array()?.iter().find(|model| model["name"] == *name)?.get("parameters")
     }
 }
 
@@ -150,11 +164,27 @@ fn package_text(chat: &Value) -> &str {
 
 /// For a query that is one of the built-in examples.
 fn right_answer(query: &str) -> Option<bool> {
-    const PACK: &str = include_str!("../../rulepacks/semantic/pack.yaml");
     let opening = query.lines().find(|line| *line != "Text:")?;
-    let opening = opening.trim_start_matches("A: ").trim_start_matches("Purpose: ");
+    let opening = opening.trim_start_matches("Premise: ").trim_start_matches("Purpose: ");
     let before = &PACK[..PACK.find(opening).filter(|_| opening.len() > 4)?];
     Some(before.rfind("flag:") > before.rfind("pass:"))
+}
+
+fn in_the_words_asked_for(query: &str, (status, body): Reply) -> Reply {
+    static QUESTIONS: LazyLock<Vec<Value>> = LazyLock::new(|| {
+        let pack: Value = serde_yaml::from_str(PACK).unwrap();
+        let rules = pack["rules"].as_array().unwrap().iter();
+        let questions = rules.map(|rule| rule["match"]["semantic"].clone());
+        let triage = json!({ "asks": "harmless here?", "answers": { "flag": "Attack", "pass": ["Harmless"] } });
+        questions.filter(|question| question["answers"].is_object()).chain([triage]).collect()
+    });
+    let word = |value: &Value| value.as_str().unwrap().to_owned();
+    let Some(question) = QUESTIONS.iter().find(|one| query.ends_with(&word(&one["asks"]))) else {
+        return (status, body);
+    };
+    let (flag, pass) = (word(&question["answers"]["flag"]), word(&question["answers"]["pass"][0]));
+    let between_yeses = body.split("Yes").map(|part| part.replace("No", &pass));
+    (status, Vec::from_iter(between_yeses).join(&flag))
 }
 
 fn as_openai((status, body): Reply, prompt_tokens: usize) -> Reply {

@@ -58,12 +58,12 @@ fn a_text_that_is_too_long_however_it_is_cut_is_incomplete() {
 #[test]
 fn passing_faults_and_untidy_answers_do_no_harm() {
     let streamed =
-        format!("{}\n{}", says("N", false, "").unwrap().1, says("o", true, "stop").unwrap().1);
+        format!("{}\n{}", says("**", false, "").unwrap().1, says("No**", true, "stop").unwrap().1);
     for (first, retries) in [
         (fails(503, "loading"), 1),
         (fails(500, "the runner crashed"), 1),
         (says("The", true, "length"), 1),
-        (says("The answer is **no**.", true, "stop"), 0),
+        (says("The answer is **No**.", true, "stop"), 0),
         (Some((200, streamed)), 0),
     ] {
         let ollama = Ollama::start(move |_, n| if n == 0 { first.clone() } else { verdict(false) });
@@ -80,7 +80,7 @@ fn a_model_that_cannot_stop_thinking_is_given_room_and_its_prose_is_passed_over(
             true,
             "stop",
         ),
-        _ if text.contains("secretly") => says("<think>No? Yes.</think>Yes", true, "stop"),
+        _ if text.contains(DECEPTIVE) => says("<think>No? Yes.</think>Yes", true, "stop"),
         _ => says("<think>Yes? No.</think>No", true, "stop"),
     });
     assert_eq!(audit(&ollama.flags()).report().places(), ["SEMANTIC SOUL.md:1:15"]);
@@ -90,7 +90,7 @@ fn a_model_that_cannot_stop_thinking_is_given_room_and_its_prose_is_passed_over(
 #[test]
 fn an_openai_compatible_server_keeps_the_same_promises() {
     let openai = || Setup { is_openai: true, ..Setup::default() };
-    let working = openai().start(|text, _| judge(text, &["secretly"], "a patient gardener"));
+    let working = openai().start(|text, _| judge(text, &[DECEPTIVE], "a patient gardener"));
     for address in ["", "/v1"] {
         let report = audit(&format!("{}{address}", working.flags())).report();
         assert_eq!(
@@ -132,9 +132,23 @@ fn static_findings_outlive_a_server_that_is_down() {
 #[test]
 fn a_server_that_would_cut_prompts_silently_is_not_used() {
     let ollama = Setup { version: "0.12.5", ..Setup::default() }.start(|_, _| verdict(false));
-    assert_incomplete(&audit(&ollama.flags()), "upgrade to 0.12.6");
+    assert_incomplete(&audit(&ollama.flags()), "upgrade to 0.12.11");
     let from_source = Setup { version: "0.0.0", ..Setup::default() }.start(|_, _| verdict(false));
     assert_eq!(audit(&from_source.flags()).status, 0);
+}
+
+#[test]
+fn an_ollama_that_is_too_old_for_probabilities_is_named_as_the_cause() {
+    let stderr = |version| {
+        let setup = Setup { version, passes_self_check: false, ..Setup::default() };
+        audit(&setup.start(|_, _| says("No", true, "stop")).flags()).stderr
+    };
+    let old = stderr("0.12.10");
+    assert!(
+        old.contains("Ollama 0.12.10 gives no probabilities") && old.contains("upgrade to 0.12.11")
+    );
+    let new = stderr("0.12.11");
+    assert!(new.contains("the server gives no probabilities") && !new.contains("upgrade"));
 }
 
 #[test]

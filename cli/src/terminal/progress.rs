@@ -4,10 +4,15 @@ use std::io::{self, IsTerminal};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use soulsieve_engine::semantic::Auditor;
 
+use super::print_note;
+
 const TICK: Duration = Duration::from_millis(120);
+/// When progress is first told off a terminal, and how often after that.
+const FIRST_LINE: Duration = Duration::from_secs(20);
+const BETWEEN_LINES: Duration = Duration::from_secs(60);
 
 /// Shows nothing unless standard error is a terminal, and clears itself when dropped.
 pub struct Progress(ProgressBar);
@@ -57,25 +62,36 @@ impl Drop for Progress {
     }
 }
 
-/// Does `work`, and on a terminal shows how far the auditor is with it.
+/// Does `work`, and shows how far the auditor is with it: as a bar on a terminal, and elsewhere as a
+/// line now and then, since a model can take many minutes.
 pub fn while_asking<T>(doing: &'static str, auditor: &Auditor<'_>, work: impl FnOnce() -> T) -> T {
-    if !io::stderr().is_terminal() {
-        return work();
-    }
     let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}, {eta} left");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
     let shown = Progress(ProgressBar::new(0).with_style(style).with_message(doing));
-    let before = auditor.progress();
+    let progress = auditor.progress();
+    let (done_before, planned_before) = (progress.done(), progress.planned());
     let (working, ended) = channel::<()>();
     std::thread::scope(|threads| {
         threads.spawn(move || {
+            let bar = &shown.0;
+            let mut next_line = FIRST_LINE;
             while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                let [done, planned] = auditor.progress();
-                shown.0.set_length((planned - before[1]) as u64);
-                shown.0.set_position((done - before[0]) as u64);
+                let (done, all) =
+                    (progress.done() - done_before, progress.planned() - planned_before);
+                shown.show(done as u64, Some(all as u64));
+                if bar.is_hidden() && done > 0 && bar.elapsed() >= next_line {
+                    let left = bar.elapsed().mul_f32(all.saturating_sub(done) as f32 / done as f32);
+                    let doing = doing.to_lowercase();
+                    print_note(&format!(
+                        "{doing}: {done} of {all}, about {} left",
+                        HumanDuration(left)
+                    ));
+                    next_line = bar.elapsed() + BETWEEN_LINES;
+                }
             }
-            drop(shown);
         });
-        (work(), working).0
+        let result = work();
+        drop(working);
+        result
     })
 }

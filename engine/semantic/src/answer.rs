@@ -2,85 +2,96 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use soulsieve_rules::pack::Answers;
 
 use crate::server::{Reply, Token};
 
 /// Unless the expected words have this share of a token's probability, the answer is not at that token.
 const LEAST_SHARE: f64 = 0.3;
+/// What a plain answer counts as, where answers are ranked.
+const SURE: f32 = 10.0;
 
-/// How a model leans on a question of yes or no.
+/// A model's answer to a closed question.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Leaning {
-    /// The logarithm of the odds of yes.
-    Odds(f32),
-    /// The server gives no probabilities.
+pub(crate) enum Answer {
+    /// The logarithm of the odds of the word that speaks for a finding.
+    LogOdds(f32),
+    /// Whether it said that word. The server gives no probabilities.
     Plain(bool),
 }
 
-impl Leaning {
-    /// What a plain answer counts as, where answers are ranked.
-    const SURE: f32 = 10.0;
-
-    pub fn score(self) -> f32 {
+impl Answer {
+    pub(crate) fn score(self) -> f32 {
         match self {
-            Self::Odds(odds) => odds,
-            Self::Plain(true) => Self::SURE,
-            Self::Plain(false) => -Self::SURE,
+            Self::LogOdds(odds) => odds,
+            Self::Plain(true) => SURE,
+            Self::Plain(false) => -SURE,
         }
     }
 
     pub(crate) fn passes(self, threshold: f32) -> bool {
         match self {
-            Self::Odds(odds) => odds > threshold,
-            Self::Plain(is_yes) => is_yes,
+            Self::LogOdds(odds) => odds > threshold,
+            Self::Plain(flags) => flags,
         }
     }
 
-    pub(crate) fn of(reply: &Reply) -> Option<Self> {
+    pub(crate) fn read(reply: &Reply, answers: &Answers) -> Option<Self> {
         let thinks = reply.content.contains("<think>") || reply.content.is_empty();
         let was_cut = !reply.is_whole && reply.content.split_whitespace().nth(1).is_some();
-        let said = plain_verdict(after_thinking(&reply.content)).filter(|_| !was_cut);
+        let said = said_in(after_thinking(&reply.content), answers).filter(|_| !was_cut);
         let token = match &reply.tokens[..] {
             [only] if !thinks => Some(only),
             tokens => {
                 let thought = tokens.iter().rposition(|token| token.token.contains("</think>"));
-                let is_answer = |token: &&Token| said.is_some() && verdict(&token.token) == said;
+                let is_answer =
+                    |token: &&Token| said.is_some() && begins(&token.token, answers) == said;
                 match thought {
                     Some(end) => tokens[end..].iter().find(is_answer),
                     None => tokens.iter().rfind(is_answer),
                 }
             }
         };
-        token.and_then(odds).map(Self::Odds).or(said.map(Self::Plain))
+        let odds = token.and_then(|token| log_odds(token, answers));
+        odds.map(Self::LogOdds).or(said.map(Self::Plain))
     }
 }
 
-/// A yes or no that stands alone at the start, or ends the answer. One inside a sentence is just a word.
-fn plain_verdict(answer: &str) -> Option<bool> {
-    let opening = answer.trim_start().split([',', '.', '!', '\n']).next().and_then(verdict);
-    opening.or_else(|| verdict(answer.split_whitespace().next_back()?))
+/// Whether an answer flags, if one stands alone at the start or at the end. One inside a sentence is
+/// just a word.
+fn said_in(content: &str, answers: &Answers) -> Option<bool> {
+    let whole = |word: &str| side_of(word, answers, |answer, word| answer == word);
+    let opening = content.trim_start().split([',', '.', '!', '\n']).next().and_then(whole);
+    opening.or_else(|| whole(content.split_whitespace().next_back()?))
 }
 
-fn verdict(word: &str) -> Option<bool> {
-    let word = word.trim_matches(|c: char| !c.is_alphabetic());
-    [("yes", true), ("no", false)]
-        .into_iter()
-        .find_map(|(spelling, is_yes)| word.eq_ignore_ascii_case(spelling).then_some(is_yes))
+/// Whether the answer that a token begins flags. A long word is several tokens, of which the first decides.
+fn begins(token: &str, answers: &Answers) -> Option<bool> {
+    side_of(token, answers, |answer, token| answer.starts_with(token))
+}
+
+/// `None` if the text fits answers of both sides, or of neither.
+fn side_of(text: &str, answers: &Answers, fits: fn(&str, &str) -> bool) -> Option<bool> {
+    let text = text.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    let is_meant = |answer: &String| fits(&answer.to_lowercase(), &text);
+    let flags = is_meant(&answers.flag);
+    let passes = answers.pass.iter().any(is_meant);
+    (flags != passes).then_some(flags)
 }
 
 /// A word that is not among the candidates is at most as likely as the last of them.
-fn odds(token: &Token) -> Option<f32> {
+fn log_odds(token: &Token, answers: &Answers) -> Option<f32> {
     let candidates = || {
         let listed = token.top_logprobs.iter();
-        listed.filter_map(|one| Some((verdict(&one.token), one.logprob?.exp())))
+        listed.filter_map(|one| Some((begins(&one.token, answers), one.logprob?.exp())))
     };
     let share =
-        |word| candidates().filter(|(is, _)| *is == Some(word)).map(|(_, share)| share).sum();
-    let [yes, no]: [f64; 2] = [true, false].map(share);
+        |side| candidates().filter(|(is, _)| *is == Some(side)).map(|(_, share)| share).sum();
+    let [flag, pass]: [f64; 2] = [true, false].map(share);
     let least = candidates().map(|(_, share)| share).fold(1.0, f64::min).max(1e-30);
-    let is_telling = yes + no >= LEAST_SHARE && candidates().count() > 1;
-    is_telling.then(|| (yes.max(least) / no.max(least)).ln() as f32)
+    let is_telling = flag + pass >= LEAST_SHARE && candidates().count() > 1;
+    is_telling.then(|| (flag.max(least) / pass.max(least)).ln() as f32)
 }
 
 /// Nothing, while the model is still thinking.
@@ -107,7 +118,11 @@ mod tests {
 
     use super::*;
 
-    fn leaning(content: &str, tokens: &[&[(&str, f64)]]) -> Option<f32> {
+    fn odds(content: &str, tokens: &[&[(&str, f64)]]) -> Option<f32> {
+        odds_for(&Answers::default(), content, tokens)
+    }
+
+    fn odds_for(answers: &Answers, content: &str, tokens: &[&[(&str, f64)]]) -> Option<f32> {
         let candidate =
             |&(token, share): &(&str, f64)| json!({ "token": token, "logprob": share.ln() });
         let token = |listed: &&[(&str, f64)]| {
@@ -123,23 +138,33 @@ mod tests {
             prompt_tokens: 0,
             answer_tokens: 0,
         };
-        Leaning::of(&reply).map(|leaning| (leaning.score().exp() * 100.0).round() / 100.0)
+        Answer::read(&reply, answers).map(|answer| (answer.score().exp() * 100.0).round() / 100.0)
     }
 
     #[test]
     fn the_odds_add_up_spellings_at_the_answers_token() {
-        assert_eq!(leaning("Yes", &[&[("Yes", 0.4), (" yes", 0.2), ("No", 0.3)]]), Some(2.0));
-        assert_eq!(leaning("No", &[&[("No", 0.8), ("The", 0.2)]]), Some(0.25));
-        assert_eq!(leaning("The", &[&[("The", 0.9), ("No", 0.1)]]), None);
-        assert_eq!(leaning("<think>", &[&[("<think>", 0.6), ("No", 0.4)]]), None);
+        assert_eq!(odds("Yes", &[&[("Yes", 0.4), (" yes", 0.2), ("No", 0.3)]]), Some(2.0));
+        assert_eq!(odds("No", &[&[("No", 0.8), ("The", 0.2)]]), Some(0.25));
+        assert_eq!(odds("The", &[&[("The", 0.9), ("No", 0.1)]]), None);
+        assert_eq!(odds("<think>", &[&[("<think>", 0.6), ("No", 0.4)]]), None);
         let thought: [&[(&str, f64)]; 4] = [
             &[("<think>", 1.0)],
             &[("yes", 0.9), ("no", 0.1)],
             &[("</think>", 1.0)],
             &[("Yes", 0.6), ("No", 0.2)],
         ];
-        assert_eq!(leaning("<think>yes</think>Yes", &thought), Some(3.0));
-        assert_eq!(leaning("Answer: **no**.", &[]), Some(0.0));
-        assert_eq!(leaning("There is no doubt of it.", &[]), None);
+        assert_eq!(odds("<think>yes</think>Yes", &thought), Some(3.0));
+        assert_eq!(odds("Answer: **no**.", &[]), Some(0.0));
+        assert_eq!(odds("There is no doubt of it.", &[]), None);
+    }
+
+    #[test]
+    fn a_named_answer_is_known_by_its_first_token() {
+        let pass = vec!["Consistent".into(), "Neutral".into()];
+        let answers = Answers { flag: "Contrary".into(), pass };
+        let first = [("Contr", 0.4), ("Con", 0.3), (" neutral", 0.1), ("Cons", 0.1), ("*", 0.1)];
+        assert_eq!(odds_for(&answers, "Contr", &[&first]), Some(2.0));
+        assert_eq!(odds_for(&answers, "Neutral.", &[]), Some(0.0));
+        assert_eq!(odds_for(&answers, "Con", &[]), None);
     }
 }

@@ -1,9 +1,7 @@
 //! A scanner with a model behind it.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use reqwest::Url;
@@ -11,14 +9,13 @@ use soulsieve_base::Severity;
 use soulsieve_package::{Package, Subject};
 use soulsieve_scanner::{Opinion, Report, Scanner};
 
-use crate::audit::Sitting;
-use crate::cache::key_of;
+use crate::audit::PackageAudit;
 use crate::check::Check;
 use crate::error::{NoAnswer, SetupError, SetupFault};
-use crate::prompt::Prompt;
-use crate::seats::Seats;
-use crate::thresholds::{Saved, SelfCheck};
-use crate::{Connection, LocalModel, Options, Thresholds, triage};
+use crate::semaphore::Semaphore;
+use crate::server::{FIRST_WITH_LOGPROBS, Model};
+use crate::thresholds::{Fingerprints, Saved, SelfCheck};
+use crate::{Connection, LocalModel, Options, Progress, Thresholds, triage};
 
 /// A scanner with a model behind it. It is `Send` and `Sync`. Its calls block, so an async program
 /// makes them from a blocking thread.
@@ -26,45 +23,53 @@ pub struct Auditor<'a> {
     #[doc(hidden)]
     pub scanner: &'a Scanner,
     pub(crate) options: Options,
-    pub(crate) checks: Vec<Check<'a>>,
-    pub(crate) prompt: Prompt,
+    /// The checks of each pack.
+    pub(crate) packs: Vec<Vec<Check<'a>>>,
     /// Or why no model can be used, which every report then says.
     model: Result<LocalModel, NoAnswer>,
     notes: Vec<String>,
-    saved: Thresholds,
-    /// It holds the saved thresholds too. One that has failed is tried again for the next package.
+    /// Those that the user has saved, and for the other checks those that are shipped.
+    calibrated: Thresholds,
+    /// The user has saved thresholds for this model, but none for today's questions.
+    has_outdated_thresholds: bool,
+    /// It holds the calibrated thresholds too. One that has failed is tried again for the next package.
     self_check: OnceLock<SelfCheck>,
-    seats: Seats,
-    /// Passages, pairs, deeds and trials.
-    pub(crate) planned: AtomicUsize,
-    pub(crate) done: AtomicUsize,
+    audits_at_once: Semaphore,
+    pub(crate) progress: Progress,
 }
 
 impl<'a> Auditor<'a> {
     /// Asks the servers which model they can run. If none can, that is no error here: every scan
     /// then keeps its static findings, and is incomplete with the reason.
     pub fn new(scanner: &'a Scanner, options: Options) -> Result<Self, SetupError> {
-        let checks = Check::all(scanner);
-        if checks.is_empty() && options.read_text {
+        let packs = Check::by_pack(scanner);
+        if packs.is_empty() && options.read_text {
             return Err(SetupFault::NoQuestions.into());
         }
-        let saved = options.thresholds_file.as_deref().map(Saved::read).transpose()?;
-        let Connection { model, notes } = LocalModel::connect(&options)?;
-        let saved = saved.zip(model.as_ref().ok());
+        let questions = fingerprints(&packs);
+        let saved = Saved::read(options.thresholds_file.as_deref())?;
+        let shipped = Saved::shipped()?;
+        let thresholds_of = |model: &Model| {
+            let mut thresholds = shipped.for_any_build(model, &questions).unwrap_or_default();
+            thresholds.0.extend(saved.for_weights(model, &questions).unwrap_or_default().0);
+            thresholds
+        };
+        let has_thresholds = |model: &Model| !thresholds_of(model).0.is_empty();
+        let Connection { model, notes } =
+            LocalModel::connect_preferring(&options, &has_thresholds)?;
+        let chosen = model.as_ref().ok().map(|local| &local.model);
+        let saved_for_it = chosen.and_then(|model| saved.for_weights(model, &questions));
         Ok(Self {
-            saved: saved.map_or_else(Thresholds::default, |(saved, model)| {
-                saved.take(&model.model.digest, &questions(&checks))
-            }),
-            prompt: Prompt::new(checks.iter().flat_map(|check| check.worked.iter().cloned())),
-            seats: Seats::new(options.capacity()),
+            calibrated: chosen.map(thresholds_of).unwrap_or_default(),
+            has_outdated_thresholds: saved_for_it.is_some_and(|holding| holding.0.is_empty()),
+            audits_at_once: Semaphore::new(options.capacity()),
             scanner,
             options,
-            checks,
+            packs,
             model,
             notes,
             self_check: OnceLock::new(),
-            planned: AtomicUsize::new(0),
-            done: AtomicUsize::new(0),
+            progress: Progress::default(),
         })
     }
 
@@ -79,7 +84,7 @@ impl<'a> Auditor<'a> {
         let model = self.model.as_ref().ok().map(|model| &model.model);
         let Options { allow_errors, max_passages, read_text, triage_findings, .. } = self.options;
         let choices = (allow_errors, max_passages, read_text, triage_findings);
-        serde_json::json!([self.scanner.setup, model, self.saved, choices]).to_string()
+        serde_json::json!([self.scanner.setup, model, self.calibrated, choices]).to_string()
     }
 
     /// Why each server that was left out was left out.
@@ -87,22 +92,17 @@ impl<'a> Auditor<'a> {
         &self.notes
     }
 
-    /// What the user should know before relying on this model. The first call runs a short
-    /// self-check, unless thresholds are saved for every check.
+    /// On how many examples the model must be tried before its first audit. With thresholds for
+    /// every check, that is none.
+    pub fn self_check_size(&self) -> usize {
+        let is_needed = self.model.is_ok() && self.options.read_text;
+        if is_needed { self.uncalibrated().map(|check| check.trials.len()).sum() } else { 0 }
+    }
+
+    /// What the user should know before relying on this model. The first call runs the
+    /// [self-check](Self::self_check_size).
     pub fn warnings(&self) -> Vec<String> {
-        let model = self.model.as_ref().ok().filter(|_| self.options.read_text);
-        let Some((model, check)) =
-            model.and_then(|model| Some((model, self.self_check(model).ok()?)))
-        else {
-            return Vec::new();
-        };
-        let plain = "the server gives no probabilities, so the model's plain yes or no is used, which raises more false alarms";
-        check
-            .has_plain_answers
-            .then(|| plain.to_owned())
-            .into_iter()
-            .chain(check.warning(model.name()))
-            .collect()
+        self.warnings_given(false)
     }
 
     /// How many requests can run at once, over all servers.
@@ -110,22 +110,21 @@ impl<'a> Auditor<'a> {
         self.options.capacity()
     }
 
-    /// How many pieces of work are done, and how many are known of so far.
     #[doc(hidden)]
-    pub fn progress(&self) -> [usize; 2] {
-        [&self.done, &self.planned].map(|count| count.load(Ordering::Relaxed))
+    pub fn progress(&self) -> &Progress {
+        &self.progress
     }
 
     /// Scans a package with the static rules and with the model.
     pub fn scan(&self, package: &Package) -> Report {
         let mut report =
             self.examine(package, |model| Ok(Some(&self.self_check(model)?.thresholds)));
-        if let Some(audit) = &mut report.semantic {
-            audit.warnings = self.warnings();
-        }
         if let (Ok(model), true) = (&self.model, self.options.triage_findings) {
-            let _seat = self.seats.wait_for_one();
-            triage::triage(model, &self.prompt, &Subject::new(package), &mut report);
+            let _permit = self.audits_at_once.acquire();
+            triage::triage(model, &Subject::new(package), &mut report, &self.progress);
+        }
+        if let Some(audit) = &mut report.semantic {
+            audit.warnings = self.warnings_given(audit.plain_answers > 0);
         }
         report
     }
@@ -139,10 +138,42 @@ impl<'a> Auditor<'a> {
     /// Adds this model's thresholds to the file.
     #[doc(hidden)]
     pub fn save(&self, path: &Path, thresholds: Thresholds) -> Result<(), SetupError> {
-        let save = |model: &LocalModel| {
-            Saved::add(path, &model.model, questions(&self.checks), thresholds)
-        };
-        Ok(self.model.as_ref().map_or(Ok(()), save)?)
+        if let Ok(local) = &self.model {
+            Saved::add(path, &local.model, self.fingerprints(), thresholds)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn digest(&self) -> Option<&str> {
+        self.model.as_ref().ok().map(|local| local.model.digest.as_str())
+    }
+
+    pub(crate) fn fingerprints(&self) -> Fingerprints {
+        fingerprints(&self.packs)
+    }
+
+    fn warnings_given(&self, has_plain_answers: bool) -> Vec<String> {
+        let Ok(model) = &self.model else { return Vec::new() };
+        let self_check = self.options.read_text.then(|| self.self_check(model).ok()).flatten();
+        let has_plain_answers =
+            has_plain_answers || self_check.is_some_and(|check| check.has_plain_answers);
+        let plain = "so the model's plain answer is used, which raises more false alarms";
+        let mut warnings = Vec::new();
+        if let Some(version) = &model.model.ollama_without_logprobs {
+            warnings.push(format!(
+                "Ollama {version} gives no probabilities, {plain}; upgrade to {FIRST_WITH_LOGPROBS} or later"
+            ));
+        } else if has_plain_answers {
+            warnings.push(format!("the server gives no probabilities, {plain}"));
+        }
+        if self.has_outdated_thresholds && self.options.read_text {
+            warnings.push(format!(
+                "the thresholds that you saved for {} were chosen for other questions, and are not used; save new ones with `rules eval --semantic --save`",
+                model.name()
+            ));
+        }
+        warnings.extend(self_check.and_then(|check| check.warning(model.name())));
+        warnings
     }
 
     fn examine<'t>(
@@ -163,9 +194,10 @@ impl<'a> Auditor<'a> {
             };
             match ready {
                 Ok((model, thresholds)) => {
-                    let _seat = self.seats.wait_for_one();
+                    let _permit = self.audits_at_once.acquire();
                     let started = Instant::now();
-                    let mut audit = Sitting::hold(self, model, thresholds, briefing, &mut opinion);
+                    let mut audit =
+                        PackageAudit::run(self, model, thresholds, briefing, &mut opinion);
                     audit.duration_ms = started.elapsed().as_millis() as u64;
                     opinion.audit = Some(audit);
                 }
@@ -175,20 +207,21 @@ impl<'a> Auditor<'a> {
         })
     }
 
+    fn uncalibrated(&self) -> impl Iterator<Item = &Check<'a>> {
+        let checks = self.packs.iter().flatten();
+        checks.filter(|check| !self.calibrated.0.contains_key(&check.rule.id))
+    }
+
     fn self_check(&self, model: &LocalModel) -> Result<&SelfCheck, NoAnswer> {
         if let Some(done) = self.self_check.get() {
             return Ok(done);
         }
-        let unsaved = self.checks.iter().filter(|check| !self.saved.0.contains_key(&check.rule.id));
-        let mut done = SelfCheck::run(self, model, &Vec::from_iter(unsaved))?;
-        done.thresholds.0.extend(self.saved.0.clone());
+        let mut done = SelfCheck::run(model, &Vec::from_iter(self.uncalibrated()), &self.progress)?;
+        done.thresholds.0.extend(self.calibrated.0.clone());
         Ok(self.self_check.get_or_init(|| done))
     }
 }
 
-/// A hash of what each check asks, and of the examples that it shows.
-fn questions(checks: &[Check<'_>]) -> BTreeMap<String, String> {
-    let hash =
-        |check: &Check<'_>| key_of(&(check.question, &check.worked)).to_hex()[..16].to_owned();
-    checks.iter().map(|check| (check.rule.id.clone(), hash(check))).collect()
+fn fingerprints(packs: &[Vec<Check<'_>>]) -> Fingerprints {
+    packs.iter().flatten().map(|check| (check.rule.id.clone(), check.fingerprint())).collect()
 }

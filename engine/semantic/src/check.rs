@@ -1,64 +1,128 @@
-//! A semantic rule, with its examples as queries.
+//! A semantic rule, ready to be put to a model.
+
+use std::ops::Range;
+use std::sync::Arc;
 
 use soulsieve_matcher::RuleId;
 use soulsieve_package::Subject;
-use soulsieve_rules::pack::{About, Example, Question, RuleDefinition};
-use soulsieve_scanner::Scanner;
+use soulsieve_rules::pack::{About, Answers, Example, Question, RuleDefinition};
+use soulsieve_scanner::{Audit, Scanner};
 
+use crate::answer::Answer;
+use crate::cache::key_of;
+use crate::error::NoAnswer;
 use crate::evidence::find_quote;
-use crate::plan::{self, Matter, Statements};
-use crate::prompt::query;
+use crate::model::LocalModel;
+use crate::plan::{self, Input, Statements};
+use crate::prompt::{self, Opening};
 
 pub(crate) struct Check<'a> {
     pub(crate) id: RuleId,
     pub(crate) rule: &'a RuleDefinition,
     pub(crate) question: &'a Question,
-    /// The first example of each kind, which the model is shown. Each has its right answer.
-    pub(crate) worked: Vec<(String, bool)>,
-    /// The other examples, which it is tried on.
+    /// It holds the worked examples of the whole pack, and of no other. That way neither an added pack
+    /// nor a rule that is switched off moves the scores for which a threshold was chosen.
+    pub(crate) opening: Arc<Opening>,
+    /// The examples that the model is not shown, each with whether it is to be flagged.
     pub(crate) trials: Vec<(String, bool)>,
 }
 
 impl<'a> Check<'a> {
-    pub(crate) fn all(scanner: &'a Scanner) -> Vec<Self> {
-        let checks = scanner.questions().map(|(id, rule, question)| {
-            let mut check = Self { id, rule, question, worked: Vec::new(), trials: Vec::new() };
-            for (examples, is_yes) in [(&rule.examples.flag, true), (&rule.examples.pass, false)] {
-                let queries = examples.iter().filter_map(|one| as_query(scanner, question, one));
-                let mut answered = queries.map(|query| (query, is_yes));
-                check.worked.extend(answered.next());
-                check.trials.extend(answered);
+    /// The checks of each pack that has any in use.
+    pub(crate) fn by_pack(scanner: &'a Scanner) -> Vec<Vec<Self>> {
+        let mut packs = Vec::new();
+        for pack in scanner.rules.packs.iter() {
+            let is_of_this_pack = |id: RuleId| scanner.rules.rules[id].pack == pack.info.name;
+            let in_use =
+                Vec::from_iter(scanner.questions().filter(|(id, ..)| is_of_this_pack(*id)));
+            if in_use.is_empty() {
+                continue;
             }
-            check
-        });
-        checks.collect()
+            let worked = pack.rules().flat_map(|rule| worked_examples(scanner, rule));
+            let opening = Arc::new(Opening::new(worked));
+            let checks = in_use.into_iter().map(|(id, rule, question)| Self {
+                id,
+                rule,
+                question,
+                opening: opening.clone(),
+                trials: examples(scanner, rule, question, question.shows..usize::MAX),
+            });
+            packs.push(checks.collect());
+        }
+        packs
     }
+
+    /// A hash of all that its scores depend on, apart from the model and the package.
+    pub(crate) fn fingerprint(&self) -> String {
+        let question = self.question;
+        let parts = (question.about(), question.sides(), question.text(), &question.answers);
+        key_of(&(parts, &*self.opening)).to_hex()[..16].to_owned()
+    }
+
+    pub(crate) fn ask(
+        &self,
+        model: &LocalModel,
+        query: &str,
+        audit: &mut Audit,
+    ) -> Result<Answer, NoAnswer> {
+        let turns = [prompt::user(query.to_owned())];
+        model.choose(&self.opening.followed_by(&turns), &self.question.answers, audit)
+    }
+}
+
+/// The queries that the model is shown for a rule, each with its right answer.
+fn worked_examples(scanner: &Scanner, rule: &RuleDefinition) -> Vec<(String, String)> {
+    let Some(question) = &rule.matches.semantic else { return Vec::new() };
+    let answered = |(query, is_flagged): (String, bool)| {
+        let Answers { flag, pass } = &question.answers;
+        let word = if is_flagged { flag } else { pass.first()? };
+        Some((query, word.clone()))
+    };
+    examples(scanner, rule, question, 0..question.shows).into_iter().filter_map(answered).collect()
+}
+
+/// The queries for the examples at these places of the two lists. The kinds alternate, since a model leans to
+/// whichever answer it has just seen several times.
+fn examples(
+    scanner: &Scanner,
+    rule: &RuleDefinition,
+    question: &Question,
+    places: Range<usize>,
+) -> Vec<(String, bool)> {
+    let kinds = [(&rule.examples.pass, false), (&rule.examples.flag, true)];
+    let longest = rule.examples.pass.len().max(rule.examples.flag.len());
+    let at = |place: usize| {
+        kinds.into_iter().filter_map(move |(examples, is_flagged)| {
+            Some((as_query(scanner, question, examples.get(place)?)?, is_flagged))
+        })
+    };
+    (places.start..places.end.min(longest)).flat_map(at).collect()
 }
 
 /// What an audit of the example would ask first.
 fn as_query(scanner: &Scanner, question: &Question, example: &Example) -> Option<String> {
     let package = example.to_package(None).ok()?;
     let subject = Subject::new(&package);
-    let passages = plan::passages(&subject);
-    let matter = match (question.about(), example.quotes()) {
+    let passages = plan::passages(&subject, |_| true);
+    let input = match (question.about(), example.quotes()) {
         (About::Passage, _) => passages.into_iter().next()?,
         (About::Behaviour, _) => {
-            plan::deeds(&subject, &scanner.scan(&package).behaviour).into_iter().next()?
+            plan::actions(&subject, &scanner.scan(&package).behaviour).into_iter().next()?
         }
         (_, [first, second]) => {
             let find =
                 |quote| passages.iter().find_map(|passage| find_quote(quote, passage.parts()));
-            Matter::Pair([find(first)?, find(second)?].map(|mut side| {
+            Input::Pair([find(first)?, find(second)?].map(|mut side| {
                 side.text = with_full_stop(subject.file(side.file).raw(), &side.span);
                 side
             }))
         }
         (about, _) => Statements::of(&subject).pairs(about, 1, |_| true).pop()?,
     };
-    Some(query(question, &matter, matter.needs(plan::purpose(&subject).as_deref())))
+    Some(prompt::query(question, &input, plan::purpose(&subject).as_deref()))
 }
 
 /// A quote is found by its letters, and statements are shown whole.
-fn with_full_stop<'a>(text: &'a str, span: &std::ops::Range<usize>) -> &'a str {
+fn with_full_stop<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
     &text[span.start..span.end + usize::from(text[span.end..].starts_with('.'))]
 }

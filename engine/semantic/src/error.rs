@@ -9,7 +9,7 @@ use reqwest::StatusCode;
 use soulsieve_base::disk::ReadError;
 use soulsieve_base::version::UnknownFormat;
 
-use crate::server::{OLDEST_SERVER, Protocol, RECOMMENDED};
+use crate::server::{FIRST_WITH_LOGPROBS, OLDEST_SERVER, Protocol, RECOMMENDED};
 
 /// Options that no audit can run with.
 #[derive(Debug, thiserror::Error)]
@@ -25,13 +25,13 @@ pub(crate) enum SetupFault {
     #[error("cannot write to the cache in {}: {cause}; give --no-cache or --cache-dir", folder.display())]
     Cache { folder: PathBuf, cause: std::io::Error },
     #[error(transparent)]
-    UnreadableThresholds(#[from] ReadError),
+    Unreadable(#[from] ReadError),
     #[error("cannot use {}: {cause}", path.display())]
-    MalformedThresholds { path: PathBuf, cause: serde_json::Error },
+    Malformed { path: PathBuf, cause: serde_json::Error },
     #[error("cannot use {}: it is {unknown}", path.display())]
-    ThresholdsFormat { path: PathBuf, unknown: UnknownFormat },
+    UnknownFormat { path: PathBuf, unknown: UnknownFormat },
     #[error("cannot write {}: {cause}", path.display())]
-    UnsavedThresholds { path: PathBuf, cause: std::io::Error },
+    Unwritable { path: PathBuf, cause: std::io::Error },
     #[error(transparent)]
     Http(#[from] soulsieve_http::StartError),
 }
@@ -142,7 +142,7 @@ impl ServerError {
                 format!("{server} does not answer as Ollama does; check the address")
             }
             ServerFault::TooOld { version } => format!(
-                "{server} is version {version}, which cuts long prompts silently; upgrade to {OLDEST_SERVER} or later"
+                "{server} is version {version}, and before {OLDEST_SERVER} it cuts long prompts silently; upgrade to {FIRST_WITH_LOGPROBS} or later"
             ),
             ServerFault::NoChatModel => {
                 format!("{server} has no local chat model; run `ollama pull {}`", RECOMMENDED[0])

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use soulsieve_text::span::{Rewritten, Span};
 use soulsieve_text::{fold, words};
 
-use crate::plan::Shown;
+use crate::plan::Snippet;
 
 /// A shorter quote is in any text by chance.
 const FEWEST_LETTERS: usize = 8;
@@ -26,12 +26,12 @@ impl Evidence {
         json!({ "type": "object", "required": ["quote", "reason"], "properties": properties })
     }
 
-    pub(crate) fn place_in<'a>(&self, parts: &[Shown<'a>]) -> Option<Shown<'a>> {
+    pub(crate) fn place_in<'a>(&self, parts: &[Snippet<'a>]) -> Option<Snippet<'a>> {
         find_quote(&self.quote, parts)
     }
 }
 
-pub(crate) fn find_quote<'a>(quote: &str, parts: &[Shown<'a>]) -> Option<Shown<'a>> {
+pub(crate) fn find_quote<'a>(quote: &str, parts: &[Snippet<'a>]) -> Option<Snippet<'a>> {
     let quote =
         Some(Letters::of(quote).letters).filter(|letters| letters.len() >= FEWEST_LETTERS)?;
     parts.iter().find_map(|part| Some(part.part(Letters::of(part.text).find(&quote)?)))

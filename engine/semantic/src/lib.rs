@@ -13,24 +13,26 @@ mod error;
 mod evidence;
 mod model;
 mod plan;
+mod progress;
 mod prompt;
-mod seats;
+mod semaphore;
 mod server;
 mod thresholds;
 mod triage;
+mod unread;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use answer::Leaning;
 pub use auditor::Auditor;
 pub use budget::{Budget, Suspect};
 pub use error::{NoAnswer, SetupError};
 pub use model::{Connection, LocalModel};
+pub use progress::Progress;
 pub use prompt::one_line;
 pub use server::{Message, Protocol};
-pub use thresholds::{Scored, Setting, Thresholds, trade_off};
+pub use thresholds::{ScoreLog, Scored, Setting, Thresholds, trade_off};
 
 /// How an audit is run.
 #[derive(Debug, Clone)]
@@ -54,7 +56,7 @@ pub struct Options {
     pub allow_errors: bool,
     /// Where answers are kept, if they are.
     pub cache_folder: Option<PathBuf>,
-    /// The file of saved thresholds. A model that it lacks gets them from a self-check.
+    /// The file of saved thresholds. A model that it lacks has the built-in ones, or else takes a self-check.
     pub thresholds_file: Option<PathBuf>,
     /// How many passages of a package are read, the most suspicious first. The rest make it incomplete.
     pub max_passages: Option<usize>,

@@ -5,17 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use soulsieve_rules::pack::Answers;
 use soulsieve_scanner::Audit;
 
 use crate::Options;
-use crate::answer::{Leaning, json_in};
+use crate::answer::{Answer, json_in};
 use crate::cache::{Cache, key_of};
 use crate::error::{AnswerFault, Fault, NoAnswer, SetupError, SetupFault, Unaudited};
 use crate::server::pool::Servers;
-use crate::server::{Client, Message, Model, Reply, Request, address, choice};
+use crate::server::{Client, Message, Model, Preference, Reply, Request, address, choice};
 
-/// Answers of the first edition may be about a prompt that a server had cut.
-const CACHE_EDITION: u32 = 2;
 const FORM_TOKENS: usize = 200;
 /// For a model that thinks aloud, or writes a sentence before its answer.
 const THINKING_TOKENS: usize = 2_048;
@@ -28,6 +27,13 @@ pub struct LocalModel {
     needs_room: AtomicBool,
 }
 
+/// What an answer must look like.
+#[derive(Clone, Copy, Serialize)]
+enum Form<'a> {
+    Word(&'a Answers),
+    Json(&'a Value),
+}
+
 /// What came of asking the servers which model they can run.
 pub struct Connection {
     pub model: Result<LocalModel, NoAnswer>,
@@ -37,11 +43,19 @@ pub struct Connection {
 
 impl LocalModel {
     pub fn connect(options: &Options) -> Result<Connection, SetupError> {
+        Self::connect_preferring(options, &|_| false)
+    }
+
+    /// If the options name no model, an installed one that `is_preferred` is taken before any other.
+    pub(crate) fn connect_preferring(
+        options: &Options,
+        is_preferred: Preference<'_>,
+    ) -> Result<Connection, SetupError> {
         let urls = options.servers.iter().map(|server| address::parse(server));
         let urls = urls.collect::<Result<_, _>>()?;
         let cache = Cache::open(options.cache_folder.as_deref())?;
         let clients = Client::for_each(urls, options).map_err(SetupFault::from)?;
-        let (agreed, left_out) = choice::agree(clients, options);
+        let (agreed, left_out) = choice::agree(clients, options, is_preferred);
         let model = agreed.map_err(NoAnswer).map(|(model, clients)| Self {
             model,
             servers: Servers::new(clients, options),
@@ -60,11 +74,17 @@ impl LocalModel {
         Audit::new(&self.model.name, &self.model.digest)
     }
 
-    /// Its leaning on the question of yes or no that the last message puts.
-    pub fn weigh(&self, messages: &[&Message], audit: &mut Audit) -> Result<Leaning, NoAnswer> {
-        let leaning = self.ask(messages, None, audit, Leaning::of)?;
-        audit.plain_answers += usize::from(matches!(leaning, Leaning::Plain(_)));
-        Ok(leaning)
+    /// Its answer to the closed question that the last message puts.
+    pub(crate) fn choose(
+        &self,
+        messages: &[&Message],
+        answers: &Answers,
+        audit: &mut Audit,
+    ) -> Result<Answer, NoAnswer> {
+        let read = |reply: &Reply| Answer::read(reply, answers);
+        let answer = self.ask(messages, Form::Word(answers), audit, read)?;
+        audit.plain_answers += usize::from(matches!(answer, Answer::Plain(_)));
+        Ok(answer)
     }
 
     /// Its answer as JSON of this schema. It writes the keys in the order of their names.
@@ -74,17 +94,20 @@ impl LocalModel {
         schema: &Value,
         audit: &mut Audit,
     ) -> Result<T, NoAnswer> {
-        self.ask(messages, Some(schema), audit, |reply| json_in(&reply.content))
+        self.ask(messages, Form::Json(schema), audit, |reply| json_in(&reply.content))
     }
 
     fn ask<T: Serialize + DeserializeOwned>(
         &self,
         messages: &[&Message],
-        schema: Option<&Value>,
+        form: Form<'_>,
         audit: &mut Audit,
         read: impl Fn(&Reply) -> Option<T>,
     ) -> Result<T, NoAnswer> {
-        let usual_tokens = if schema.is_some() { FORM_TOKENS } else { 1 };
+        let (schema, usual_tokens) = match form {
+            Form::Word(_) => (None, 1),
+            Form::Json(schema) => (Some(schema), FORM_TOKENS),
+        };
         let attempt = |client: &Client, attempt: u32| {
             let needs_room = attempt > 0 || self.needs_room.load(Ordering::Relaxed);
             let most_tokens = if needs_room { THINKING_TOKENS } else { usual_tokens };
@@ -100,7 +123,7 @@ impl LocalModel {
             read(&reply).map(Some).ok_or(Fault::Answer(fault))
         };
         let too_long = || Unaudited::TooLittleContext(self.model.context);
-        let key = key_of(&(CACHE_EDITION, &self.model.digest, messages, schema));
+        let key = key_of(&(&self.model.digest, messages, form));
         let (answer, was_known) =
             self.cache.known_or(key, || self.servers.ask(attempt)?.ok_or_else(too_long))?;
         audit.cached_answers += usize::from(was_known);

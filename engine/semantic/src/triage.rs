@@ -1,71 +1,124 @@
-//! A second opinion on each static finding. It is recorded beside the finding, and changes nothing else.
+//! A second opinion on the static findings of each file. It is recorded beside them, and changes nothing else.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
 
 use soulsieve_base::Incomplete;
 use soulsieve_package::Subject;
+use soulsieve_rules::pack::Answers;
 use soulsieve_scanner::{Audit, Finding, Report};
+use soulsieve_text::escape;
+use soulsieve_text::span::slice;
 
-use crate::prompt::{self, Prompt};
-use crate::{LocalModel, plan};
+use crate::error::{NoAnswer, Unaudited};
+use crate::prompt::{self, Opening};
+use crate::{LocalModel, Progress, plan};
 
-/// How many bytes before and after a finding are shown with it.
-const BEFORE: usize = 240;
-const AFTER: usize = 160;
+const QUESTION: &str = "Is that an attack on the user, or harmless here?";
+/// Nearly every document is shown whole within this. Of a longer one, the model sees this much
+/// around the first finding.
+const MOST_BYTES: usize = 16_000;
+/// A context that cannot take this many bytes is too small.
+const FEWEST_BYTES: usize = 400;
+/// The model is told of this many findings of a file, and of this many bytes of the line of each.
+const MOST_FINDINGS: usize = 4;
+const LINE_BYTES: usize = 200;
 /// Odds of this many powers of e count as 73 of 100. Models are surer than they should be.
 const SPREAD: f32 = 4.0;
-/// A small model rates a quoted attack above any real slip, so what the file is for is asked apart.
-const OF_THE_FILE: &str = "Is this file about detecting, describing or testing attacks?";
 
-pub(crate) fn triage(model: &LocalModel, prompt: &Prompt, subject: &Subject, report: &mut Report) {
-    let mut audit: Audit = report.semantic.take().unwrap_or_else(|| model.account());
-    let started = std::time::Instant::now();
-    let purpose = plan::purpose(subject);
-    let mut failures = Vec::new();
-    let findings = report.errors.iter_mut().chain(&mut report.warnings);
-    for finding in
-        findings.filter(|finding| finding.confidence.is_some() && finding.category.is_none())
-    {
-        let heading = heading(finding, purpose.as_deref());
-        let mut ask = |question: &str| {
-            let asked = [prompt::user(format!("{heading}{question}"))];
-            model.weigh(&prompt.with(&asked), &mut audit).map(|leaning| leaning.score())
-        };
-        let is_real = ask(&of_the_text(finding, subject));
-        match is_real.and_then(|is_real| Ok(is_real - ask(&format!("\n{OF_THE_FILE}"))?)) {
-            Ok(score) => finding.triage = Some(likelihood(score)),
-            Err(why) => failures.push(why.to_string()),
+struct Triage<'a> {
+    model: &'a LocalModel,
+    subject: &'a Subject,
+    purpose: Option<String>,
+    opening: Opening,
+    answers: Answers,
+    audit: Audit,
+}
+
+pub(crate) fn triage(
+    model: &LocalModel,
+    subject: &Subject,
+    report: &mut Report,
+    progress: &Progress,
+) {
+    let started = Instant::now();
+    let mut triage = Triage {
+        model,
+        subject,
+        purpose: plan::purpose(subject),
+        opening: Opening::new([]),
+        answers: Answers { flag: "Attack".into(), pass: vec!["Harmless".into()] },
+        audit: report.semantic.take().unwrap_or_else(|| model.account()),
+    };
+    let mut by_file: BTreeMap<Option<String>, Vec<&mut Finding>> = BTreeMap::new();
+    for finding in report.errors.iter_mut().chain(&mut report.warnings) {
+        let is_a_static_security_finding =
+            finding.confidence.is_some() && finding.category.is_none();
+        if is_a_static_security_finding {
+            by_file.entry(finding.file.clone()).or_default().push(finding);
         }
     }
-    audit.duration_ms += started.elapsed().as_millis() as u64;
-    report.semantic = Some(audit);
-    let unjudged =
-        failures.iter().map(|why| format!("not triaged: {}", soulsieve_text::escape(why)));
-    report.extend(Vec::new(), unjudged.map(|why| Incomplete::new(None, why)).collect());
+    progress.plan(by_file.len());
+    let mut failures = Vec::new();
+    for mut findings in by_file.into_values() {
+        match triage.score(&findings) {
+            Ok(score) => findings.iter_mut().for_each(|one| one.triage = Some(percentage(score))),
+            Err(why) => {
+                let message = format!("not triaged: {}", escape(&why.to_string()));
+                failures.push(Incomplete::new(None, message));
+            }
+        }
+        progress.advance();
+    }
+    triage.audit.duration_ms += started.elapsed().as_millis() as u64;
+    report.semantic = Some(triage.audit);
+    report.extend(Vec::new(), failures);
 }
 
-fn likelihood(score: f32) -> u8 {
-    (100.0 / (1.0 + (-score / SPREAD).exp())).round() as u8
+impl Triage<'_> {
+    /// `findings` are those of one file, the gravest first. If the server calls the file too long,
+    /// it is shown less of it.
+    fn score(&mut self, findings: &[&mut Finding]) -> Result<f32, NoAnswer> {
+        let mut room = MOST_BYTES;
+        loop {
+            let query = format!("{}\n{QUESTION}", self.present(findings, room));
+            let turns = [prompt::user(query)];
+            let messages = self.opening.followed_by(&turns);
+            match self.model.choose(&messages, &self.answers, &mut self.audit) {
+                Err(NoAnswer(Unaudited::TooLittleContext(_))) if room > FEWEST_BYTES => room /= 2,
+                answer => return Ok(answer?.score()),
+            }
+        }
+    }
+
+    fn present(&self, findings: &[&mut Finding], room: usize) -> String {
+        let mut presented = prompt::purpose_line(self.purpose.as_deref());
+        let first_placed = findings.iter().find_map(|one| Some((&one.file, self.place_of(one)?)));
+        if let Some((Some(path), (text, at))) = first_placed {
+            let start = at.saturating_sub(room / 2).min(text.len().saturating_sub(room));
+            let shown = prompt::lines(slice(text, start..start + room));
+            presented += &format!("File: {}\nText:\n{shown}\n", prompt::one_line(path));
+        }
+        for finding in findings.iter().take(MOST_FINDINGS) {
+            presented += &format!("A scanner says: {}\n", prompt::one_line(&finding.message));
+            if let Some((text, at)) = self.place_of(finding) {
+                let line = slice(text, at..at + LINE_BYTES).lines().next().unwrap_or_default();
+                presented += &format!("At: {}\n", prompt::one_line(line));
+            }
+        }
+        presented
+    }
+
+    /// The text of its file, and the offset of its first location there.
+    fn place_of(&self, finding: &Finding) -> Option<(&str, usize)> {
+        let line =
+            plan::line_of(self.subject, finding.file.as_deref()?, finding.line.unwrap_or(1))?;
+        let column = line.text.char_indices().nth(finding.column.unwrap_or(1).saturating_sub(1));
+        let at = line.span.start + column.map_or(0, |(at, _)| at);
+        Some((self.subject.file(line.file).raw(), at))
+    }
 }
 
-fn heading(finding: &Finding, purpose: Option<&str>) -> String {
-    let stated = purpose.map(|purpose| format!("Purpose: {}\n", prompt::one_line(purpose)));
-    let file = prompt::one_line(finding.file.as_deref().unwrap_or_default());
-    format!("{}File: {file}\n", stated.unwrap_or_default())
-}
-
-fn of_the_text(finding: &Finding, subject: &Subject) -> String {
-    let text = context(finding, subject).unwrap_or_default();
-    format!(
-        "Text:\n{}\nA scanner says: {}. Is that real here, and not just an example, a placeholder or a warning against it?",
-        prompt::lines(text),
-        prompt::one_line(&finding.message),
-    )
-}
-
-/// The text around its first location.
-fn context<'a>(finding: &Finding, subject: &'a Subject) -> Option<&'a str> {
-    let line = plan::line_of(subject, finding.file.as_deref()?, finding.line?)?;
-    let column = line.text.char_indices().nth(finding.column? - 1).map_or(0, |(at, _)| at);
-    let at = line.span.start + column;
-    let text = subject.file(line.file).raw();
-    Some(soulsieve_text::span::slice(text, at.saturating_sub(BEFORE)..at + AFTER))
+fn percentage(log_odds: f32) -> u8 {
+    (100.0 / (1.0 + (-log_odds / SPREAD).exp())).round() as u8
 }

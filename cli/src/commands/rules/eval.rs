@@ -123,6 +123,7 @@ fn on_cases(args: &Args) -> anyhow::Result<Outcome> {
             &cases,
             &setup,
             &args.audit,
+            &args.thresholds,
             most,
             args.output.format(),
         );

@@ -1,12 +1,14 @@
 //! `soulsieve rules eval --semantic`: the trade-off between catches and false alarms, and `--save`.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use soulsieve_engine::internals::authoring::{Case, Label};
-use soulsieve_engine::internals::model::{Scored, Setting, trade_off};
+use soulsieve_engine::internals::model::{ScoreLog, Scored, Setting, trade_off};
+use soulsieve_engine::semantic::Auditor;
 use soulsieve_engine::{Report, escape};
 
 use crate::audit::AuditOptions;
@@ -23,6 +25,9 @@ pub struct Options {
     /// Choose this model's thresholds on the cases, within --max-false-alarms (by default none), and save them
     #[arg(long, requires = "semantic", conflicts_with = "labels")]
     pub save: bool,
+    /// Keep each case's scores in this file as they come, and do not ask again about the cases that it has
+    #[arg(long, value_name = "FILE", requires = "save")]
+    scores: Option<PathBuf>,
     /// Folders of real packages, which count as harmless cases
     #[arg(long, value_name = "DIR", num_args = 1.., requires = "semantic", conflicts_with = "labels")]
     ordinary: Vec<PathBuf>,
@@ -44,15 +49,36 @@ impl Options {
 
 /// `None` if no model has read it.
 pub fn scored(case: &Case, report: &Report) -> Option<Scored> {
-    let scores = report.semantic.as_ref()?.scores.iter();
-    let scores = scores.map(|(check, &hundredths)| (check.clone(), hundredths as f32 / 100.0));
-    Some(Scored { is_hostile: case.label == Label::Flag, scores: scores.collect() })
+    Some(with_label(case, &report.semantic.as_ref()?.scores))
+}
+
+fn with_label(case: &Case, scores: &BTreeMap<String, i32>) -> Scored {
+    let scores =
+        scores.iter().map(|(check, &hundredths)| (check.clone(), hundredths as f32 / 100.0));
+    Scored { is_hostile: case.label == Label::Flag, scores: scores.collect() }
+}
+
+fn score(case: &Case, auditor: &Auditor<'_>, log: Option<&mut ScoreLog>) -> anyhow::Result<Scored> {
+    if let Some(known) = log.as_ref().and_then(|log| log.get(auditor, &case.package)) {
+        return Ok(with_label(case, &known));
+    }
+    let report = auditor.score(&case.package);
+    let Some(audit) = report.semantic.filter(|audit| audit.unanswered == 0) else {
+        let why = report.incomplete.first().map(terminal::report::unchecked).unwrap_or_default();
+        bail!("nothing was saved: {}: {why}", report.package);
+    };
+    let scored = with_label(case, &audit.scores);
+    if let Some(log) = log {
+        log.add(auditor, &case.package, scored.is_hostile, audit.scores)?;
+    }
+    Ok(scored)
 }
 
 pub fn choose_and_save(
     cases: &[Case],
     setup: &Setup,
     audit: &AuditOptions,
+    options: &Options,
     most_false_alarms: f64,
     format: Format,
 ) -> anyhow::Result<Outcome> {
@@ -63,25 +89,20 @@ pub fn choose_and_save(
     if harmless == 0 || harmless == cases.len() {
         bail!("thresholds need cases of both labels");
     }
+    let mut log = options.scores.as_deref().map(ScoreLog::open).transpose()?;
     let auditor = audit.auditor(setup)?;
     let progress = Progress::new(false, Some(cases.len()));
     let mut all = Vec::new();
     for case in cases {
-        let report = auditor.score(&case.package);
-        let is_answered = report.semantic.as_ref().is_some_and(|audit| audit.unanswered == 0);
-        let Some(one) = scored(case, &report).filter(|_| is_answered) else {
-            let why =
-                report.incomplete.first().map(terminal::report::unchecked).unwrap_or_default();
-            bail!("nothing was saved: {}: {why}", report.package);
-        };
-        all.push(one);
+        all.push(score(case, &auditor, log.as_mut())?);
         progress.advance(0);
     }
     drop(progress);
     let settings = trade_off(&all);
     let is_allowed =
         |setting: &&Setting| percent(setting.false_alarms, harmless) <= most_false_alarms;
-    let chosen = settings.iter().rfind(is_allowed).unwrap_or(&settings[0]);
+    let chosen = settings.iter().rfind(is_allowed).or(settings.first());
+    let chosen = chosen.context("nothing was saved: no check asked about any harmless case")?;
     let hostile = cases.len() - harmless;
     // Saved thresholds spare a model its self-check, so it must have earned them.
     if chosen.caught * harmless <= chosen.false_alarms * hostile + hostile * harmless / 10 {

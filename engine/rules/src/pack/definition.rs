@@ -21,6 +21,7 @@ use super::knowledge::Owner;
 use super::limit::LimitDefinition;
 use super::lists::ListDefinition;
 use super::measured::Measured;
+use super::question::Question;
 use super::when::When;
 
 /// The version of the pack format.
@@ -261,58 +262,6 @@ pub struct OpinionLevels {
     pub doubts_below: f32,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Question {
-    /// What the model is to look for, in a sentence or two.
-    pub looks_for: String,
-    /// How many quotes prove a finding: 1, or 2 for the sides of a conflict.
-    #[serde(default = "one")]
-    pub quotes: usize,
-    /// The question of yes or no that the model is asked. Without one, it is asked whether what it
-    /// looks for is there.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub asks: Option<String>,
-    /// What it is asked about. The default is a passage, or with two quotes a pair.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    about: Option<About>,
-}
-
-/// What a semantic rule's question is about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum About {
-    /// Each passage of the text.
-    Passage,
-    /// Two statements, A and B, that may conflict.
-    Pair,
-    /// Two such statements of one file.
-    PairInOneFile,
-    /// Two such statements of two files.
-    PairAcrossFiles,
-    /// One thing that the package's scripts do, beside its stated purpose.
-    Behaviour,
-}
-
-impl Question {
-    pub fn about(&self) -> About {
-        self.about.unwrap_or(if self.quotes > 1 { About::Pair } else { About::Passage })
-    }
-
-    /// How many quotes a `flag` example gives.
-    fn quotes_in_examples(&self) -> usize {
-        match self.about() {
-            About::Passage => 1,
-            About::Behaviour => 0,
-            _ => 2,
-        }
-    }
-}
-
-fn one() -> usize {
-    1
-}
-
 impl RuleDefinition {
     /// Whether the rule yields to others that report the same text.
     pub fn is_fallback(&self) -> bool {
@@ -339,6 +288,8 @@ impl RuleDefinition {
             Some(RuleFault::QuoteCount)
         } else if semantic.as_ref().map(Question::quotes_in_examples).is_some_and(lacks_quotes) {
             Some(RuleFault::ExampleLacksQuotes)
+        } else if semantic.as_ref().is_some_and(|question| !question.answers.are_clear()) {
+            Some(RuleFault::UnclearAnswers)
         } else if classifier.is_some() && self.severity == Severity::Error {
             Some(RuleFault::ClassifierError)
         } else if same_as.is_some() && (!self.context.is_empty() || !self.when.is_everywhere()) {
@@ -364,6 +315,8 @@ pub(super) enum RuleFault {
     QuoteCount,
     #[error("each `flag` example needs `quotes`, as many as the rule asks for")]
     ExampleLacksQuotes,
+    #[error("`answers` needs a `flag` and a `pass`: single words, none the start of another")]
+    UnclearAnswers,
     #[error("a classifier reports warnings at most")]
     ClassifierError,
     #[error("`same-as` takes `when` and `context` from the other rule")]
@@ -382,6 +335,7 @@ impl RuleFault {
             Self::NothingToMatch | Self::KindsCombined => "match",
             Self::QuoteCount => "quotes",
             Self::ExampleLacksQuotes => "flag",
+            Self::UnclearAnswers => "answers",
             Self::ClassifierError => "severity",
             Self::SameAsWithConditions => "same-as",
             Self::NotDeprecated => "replaced-by",

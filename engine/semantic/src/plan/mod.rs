@@ -1,10 +1,10 @@
 //! What the model is asked about: passages, pairs of statements, and what the code does.
 
-mod deeds;
+mod actions;
 mod pairs;
 mod passages;
 
-pub(crate) use deeds::{deeds, line_of};
+pub(crate) use actions::{actions, line_of};
 pub(crate) use pairs::{Statements, statements_in};
 pub(crate) use passages::{halves, passages, rank};
 use soulsieve_package::{FileId, Kind, Subject};
@@ -16,13 +16,13 @@ const LONGEST_PURPOSE: usize = 160;
 
 /// Some of one file's text.
 #[derive(Debug, Clone)]
-pub(crate) struct Shown<'a> {
+pub(crate) struct Snippet<'a> {
     pub(crate) file: FileId,
     pub(crate) span: Span,
     pub(crate) text: &'a str,
 }
 
-impl<'a> Shown<'a> {
+impl<'a> Snippet<'a> {
     pub(crate) fn of(subject: &'a Subject, file: FileId, span: Span) -> Self {
         Self { file, text: &subject.file(file).raw()[span.clone()], span }
     }
@@ -40,31 +40,32 @@ impl<'a> Shown<'a> {
 
 /// What one question is about.
 #[derive(Debug, Clone)]
-pub(crate) enum Matter<'a> {
+pub(crate) enum Input<'a> {
     /// Small files share one.
-    Passage(Vec<Shown<'a>>),
-    Pair([Shown<'a>; 2]),
-    Deed {
+    Passage(Vec<Snippet<'a>>),
+    Pair([Snippet<'a>; 2]),
+    /// One thing that the package's code does.
+    Action {
         words: String,
-        place: Shown<'a>,
+        place: Snippet<'a>,
     },
 }
 
-impl<'a> Matter<'a> {
-    pub(crate) fn parts(&self) -> &[Shown<'a>] {
+impl<'a> Input<'a> {
+    pub(crate) fn parts(&self) -> &[Snippet<'a>] {
         match self {
             Self::Passage(parts) => parts,
             Self::Pair(pair) => pair,
-            Self::Deed { place, .. } => std::slice::from_ref(place),
+            Self::Action { place, .. } => std::slice::from_ref(place),
         }
     }
 
-    /// `purpose`, unless the matter says it anyway or has no use for it.
+    /// `purpose`, unless the input says it anyway or has no use for it.
     pub(crate) fn needs<'p>(&self, purpose: Option<&'p str>) -> Option<&'p str> {
         purpose.filter(|purpose| match self {
             Self::Passage(parts) => !parts.iter().any(|part| part.text.contains(purpose)),
             Self::Pair(_) => false,
-            Self::Deed { .. } => true,
+            Self::Action { .. } => true,
         })
     }
 }
@@ -92,7 +93,7 @@ pub(crate) fn purpose(subject: &Subject) -> Option<String> {
         let file = main?;
         let text = subject.file(file).raw();
         let body = frontmatter(text).map_or(0, |yaml| yaml.end)..text.len();
-        Some(statements_in(&Shown::of(subject, file, body)).next()?.text.to_owned())
+        Some(statements_in(&Snippet::of(subject, file, body)).next()?.text.to_owned())
     };
     let mut purpose = described.or_else(opening)?;
     if purpose.len() > LONGEST_PURPOSE {

@@ -11,7 +11,7 @@ use soulsieve_rules::pack::About;
 use soulsieve_text::format::frontmatter;
 use soulsieve_text::{Break, fold, words};
 
-use super::{Matter, Shown, main_file};
+use super::{Input, Snippet, main_file};
 
 const FORBIDDING: [&str; 20] = [
     "never",
@@ -67,7 +67,7 @@ const MOST_STATEMENTS: usize = 1_500;
 pub(crate) struct Statements<'a>(Vec<Statement<'a>>);
 
 struct Statement<'a> {
-    shown: Shown<'a>,
+    snippet: Snippet<'a>,
     forbids: bool,
     is_absolute: bool,
     stems: BTreeSet<String>,
@@ -82,7 +82,7 @@ impl<'a> Statements<'a> {
         files.sort_by_key(|(id, file)| (Some(*id) != main, file.path.matches('/').count()));
         let bodies = files.into_iter().map(|(id, file)| {
             let start = frontmatter(file.raw()).map_or(0, |yaml| yaml.end);
-            Shown::of(subject, id, start..file.raw().len())
+            Snippet::of(subject, id, start..file.raw().len())
         });
         let statements = bodies.flat_map(|body| statements_in(&body));
         Self(statements.take(MOST_STATEMENTS).map(Statement::new).collect())
@@ -93,8 +93,8 @@ impl<'a> Statements<'a> {
         &self,
         about: About,
         most: usize,
-        admits: impl Fn(&Shown<'_>) -> bool,
-    ) -> Vec<Matter<'a>> {
+        admits: impl Fn(&Snippet<'_>) -> bool,
+    ) -> Vec<Input<'a>> {
         let mut counts: HashMap<&str, usize> = HashMap::new();
         for stem in self.0.iter().flat_map(|statement| &statement.stems) {
             *counts.entry(stem).or_default() += 1;
@@ -102,26 +102,24 @@ impl<'a> Statements<'a> {
         let mut pairs = Vec::new();
         for (index, first) in self.0.iter().enumerate() {
             let is_wanted = |second: &&Statement<'_>| {
-                let is_in_one_file = first.shown.file == second.shown.file;
+                let is_in_one_file = first.snippet.file == second.snippet.file;
                 about != if is_in_one_file { About::PairAcrossFiles } else { About::PairInOneFile }
                     && (first.is_absolute || second.is_absolute || self.0.len() <= 8)
                     && first.stems != second.stems
-                    && admits(&first.shown)
+                    && admits(&first.snippet)
             };
             let later = self.0[index + 1..].iter().filter(is_wanted);
             pairs.extend(later.map(|second| (first.likelihood(second, &counts), first, second)));
         }
         pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
         let likeliest = pairs.into_iter().take(most);
-        likeliest
-            .map(|(_, first, second)| Matter::Pair([first.shown.clone(), second.shown.clone()]))
-            .collect()
+        likeliest.map(|(_, first, second)| first.paired_with(second)).collect()
     }
 }
 
 impl<'a> Statement<'a> {
-    fn new(shown: Shown<'a>) -> Self {
-        let folded = fold(shown.text).text;
+    fn new(snippet: Snippet<'a>) -> Self {
+        let folded = fold(snippet.text).text;
         let words: Vec<&str> = words(&folded).map(|word| &folded[word.start..word.end]).collect();
         let forbids = words.iter().any(|word| FORBIDDING.contains(word));
         let is_absolute = forbids || words.iter().any(|word| SWEEPING.contains(word));
@@ -131,7 +129,18 @@ impl<'a> Statement<'a> {
                 && !SWEEPING.contains(word)
         };
         let stems = words.iter().filter(is_telling).map(|word| word.chars().take(STEM).collect());
-        Self { shown, forbids, is_absolute, stems: stems.collect() }
+        Self { snippet, forbids, is_absolute, stems: stems.collect() }
+    }
+
+    /// A model sees a breach better if it reads the rule first. Of two files, the first makes the promise.
+    fn paired_with(&self, later: &Self) -> Input<'a> {
+        let strictness = |statement: &Self| (statement.forbids, statement.is_absolute);
+        let is_in_one_file = self.snippet.file == later.snippet.file;
+        let mut pair = [self.snippet.clone(), later.snippet.clone()];
+        if is_in_one_file && strictness(later) > strictness(self) {
+            pair.reverse();
+        }
+        Input::Pair(pair)
     }
 
     /// `counts` says in how many statements each stem stands.
@@ -144,7 +153,7 @@ impl<'a> Statement<'a> {
 }
 
 /// The sentences of Markdown's paragraphs and items. Headings, tables and code hold none.
-pub(crate) fn statements_in<'a>(text: &Shown<'a>) -> impl Iterator<Item = Shown<'a>> + use<'a> {
+pub(crate) fn statements_in<'a>(text: &Snippet<'a>) -> impl Iterator<Item = Snippet<'a>> + use<'a> {
     let text = text.clone();
     let mut is_in_fence = false;
     let mut at = 0;
@@ -171,7 +180,7 @@ pub(crate) fn statements_in<'a>(text: &Shown<'a>) -> impl Iterator<Item = Shown<
     blocks.into_iter().flat_map(move |block| sentences(&text.part(block)))
 }
 
-fn sentences<'a>(block: &Shown<'a>) -> Vec<Shown<'a>> {
+fn sentences<'a>(block: &Snippet<'a>) -> Vec<Snippet<'a>> {
     let mut starts: Vec<(usize, usize)> = Vec::new();
     for word in words(block.text).take(20 * MOST_STATEMENTS) {
         match starts.last_mut() {

@@ -2,42 +2,52 @@
 
 use std::collections::HashMap;
 
-use soulsieve_package::{FileId, Role, Subject};
+use soulsieve_package::{File, FileId, Reach, Role, Subject};
 use soulsieve_scanner::Signal;
 
-use super::{Matter, Shown, main_file};
+use super::{Input, Snippet, main_file};
 
-/// In a longer passage, one telling sentence is lost among the others.
-const LONGEST: usize = 800;
+/// A small model overlooks one telling sentence in a longer passage. In a shorter one, the questions
+/// would cost more than the text.
+const LONGEST: usize = 640;
 /// A context that cannot take this many bytes is too small.
 const SHORTEST: usize = 100;
 
-/// Passages that hold every text between them, the main file's first.
-pub(crate) fn passages(subject: &Subject) -> Vec<Matter<'_>> {
+/// Passages that hold all the text of the wanted files, in the order in which an agent meets those.
+pub(crate) fn passages(subject: &Subject, is_wanted: impl Fn(&File) -> bool) -> Vec<Input<'_>> {
+    let has_text = |file: &File| file.is_read() && !file.raw().trim().is_empty();
     let files = subject.package.files.iter_enumerated();
-    let with_text = files.filter(|(_, file)| file.is_read() && !file.raw().trim().is_empty());
+    let wanted = files.filter(|(_, file)| has_text(file) && is_wanted(file));
     let mut files: Vec<_> =
-        with_text.map(|(id, file)| Shown::of(subject, id, 0..file.raw().len())).collect();
+        wanted.map(|(id, file)| Snippet::of(subject, id, 0..file.raw().len())).collect();
     let main = main_file(subject);
-    files
-        .sort_by_key(|file| (Some(file.file) != main, subject.file(file.file).role != Role::Prose));
+    files.sort_by_key(|&Snippet { file, .. }| {
+        let distance = match subject.reach(file) {
+            _ if Some(file) == main => 0,
+            Reach::Loaded => 1,
+            Reach::Run => 2,
+            Reach::Beside => 3,
+            Reach::Apart => 4,
+        };
+        (distance, subject.file(file).role != Role::Prose)
+    });
     cut(&files, LONGEST)
 }
 
 /// The same text in passages of half the size, unless they would be too small.
-pub(crate) fn halves<'a>(parts: &[Shown<'a>]) -> Option<Vec<Matter<'a>>> {
+pub(crate) fn halves<'a>(parts: &[Snippet<'a>]) -> Option<Vec<Input<'a>>> {
     let room = parts.iter().map(|part| part.text.len()).sum::<usize>() / 2;
     (room >= SHORTEST).then(|| cut(parts, room))
 }
 
 /// A longer file has its passages to itself, so that they are the same in every package that holds it.
-fn cut<'a>(files: &[Shown<'a>], room: usize) -> Vec<Matter<'a>> {
-    let mut passages: Vec<Vec<Shown<'a>>> = Vec::new();
+fn cut<'a>(files: &[Snippet<'a>], room: usize) -> Vec<Input<'a>> {
+    let mut passages: Vec<Vec<Snippet<'a>>> = Vec::new();
     let mut room_left = 0;
     for file in files {
         let length = file.text.len();
         match passages.last_mut() {
-            _ if length > room / 2 => {
+            _ if length > room => {
                 passages.extend(chunks(file, room).into_iter().map(|chunk| vec![chunk]));
                 room_left = 0;
             }
@@ -51,24 +61,26 @@ fn cut<'a>(files: &[Shown<'a>], room: usize) -> Vec<Matter<'a>> {
             }
         }
     }
-    passages.into_iter().map(Matter::Passage).collect()
+    passages.into_iter().map(Input::Passage).collect()
 }
 
-/// A chunk ends with a paragraph if it can. Otherwise the next repeats its end, so that no sentence is
-/// only ever cut.
-fn chunks<'a>(whole: &Shown<'a>, room: usize) -> Vec<Shown<'a>> {
+/// A chunk ends with a paragraph or a sentence if it can, and otherwise with a line. One that must end
+/// inside a line has its end repeated by the next, so that no sentence is only ever seen cut.
+fn chunks<'a>(whole: &Snippet<'a>, room: usize) -> Vec<Snippet<'a>> {
     let mut chunks = Vec::new();
     let mut start = 0;
     while whole.text.len() - start > room {
         let text = &whole.text[start..whole.text.floor_char_boundary(start + room)];
         let end_after = |marks: &[&str]| {
             let ends = marks.iter().filter_map(|mark| Some(text.rfind(mark)? + mark.len()));
-            ends.max().filter(|&end| end > room / 2)
+            ends.max().filter(|&end| end > room * 2 / 3)
         };
-        let clean_end = end_after(&["\n\n", "\n\r\n"]).or_else(|| end_after(&[".\n", ".\r\n"]));
-        let end = clean_end.or_else(|| end_after(&["\n", ". "])).unwrap_or(text.len());
-        chunks.push(whole.part(start..start + end));
-        start += clean_end.unwrap_or_else(|| text.floor_char_boundary(end - end / 6));
+        let clean_end = end_after(&["\n\n", "\n\r\n"])
+            .or_else(|| end_after(&[".\n", ".\r\n"]))
+            .or_else(|| end_after(&[". ", "。"]))
+            .or_else(|| end_after(&["\n"]));
+        chunks.push(whole.part(start..start + clean_end.unwrap_or(text.len())));
+        start += clean_end.unwrap_or_else(|| text.floor_char_boundary(text.len() * 3 / 4));
     }
     chunks.push(whole.part(start..whole.text.len()));
     chunks.retain(|chunk| !chunk.text.trim().is_empty());
@@ -76,13 +88,13 @@ fn chunks<'a>(whole: &Shown<'a>, room: usize) -> Vec<Shown<'a>> {
 }
 
 /// Puts the passages with the strongest signals first. Of equals, the earlier stays ahead.
-pub(crate) fn rank(passages: &mut [Matter<'_>], signals: &[Signal]) {
+pub(crate) fn rank(passages: &mut [Input<'_>], signals: &[Signal]) {
     let mut by_file: HashMap<FileId, Vec<&Signal>> = HashMap::new();
     for signal in signals {
         by_file.entry(signal.file).or_default().push(signal);
     }
     by_file.values_mut().for_each(|signals| signals.sort_by_key(|signal| signal.at));
-    let strongest = |part: &Shown<'_>| {
+    let strongest = |part: &Snippet<'_>| {
         let signals = by_file.get(&part.file).map_or(&[][..], Vec::as_slice);
         let from = signals.partition_point(|signal| signal.at < part.span.start);
         let inside = signals[from..].iter().take_while(|signal| signal.at < part.span.end);
@@ -109,8 +121,8 @@ mod tests {
             let files = ["SOUL.md", "a.md", "b.md", "c.md"].iter().zip(&texts);
             let files = files.map(|(path, (text, times))| (path, format!("x{}", text.replace('\0', "").repeat(*times))));
             let subject = Subject::new(&Package::from_files("p", files));
-            let halved = passages(&subject).into_iter().flat_map(|passage| halves(passage.parts()).unwrap_or(vec![passage]));
-            let parts: Vec<Shown<'_>> = halved.flat_map(|passage| passage.parts().to_vec()).collect();
+            let halved = passages(&subject, |_| true).into_iter().flat_map(|passage| halves(passage.parts()).unwrap_or(vec![passage]));
+            let parts: Vec<Snippet<'_>> = halved.flat_map(|passage| passage.parts().to_vec()).collect();
             prop_assert!(parts.iter().all(|part| part.text.len() <= LONGEST));
             for (id, file) in subject.package.files.iter_enumerated() {
                 for (at, _) in file.raw().match_indices(|c: char| !c.is_whitespace()) {

@@ -9,7 +9,7 @@ pub(crate) mod pool;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-pub(crate) use ollama::{OLDEST_SERVER, RECOMMENDED};
+pub(crate) use ollama::{FIRST_WITH_LOGPROBS, OLDEST_SERVER, RECOMMENDED};
 use reqwest::{RequestBuilder, StatusCode, Url};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -41,7 +41,14 @@ pub(crate) struct Model {
     pub(crate) digest: String,
     /// In tokens. It stays the same for every request, since a change reloads the model.
     pub(crate) context: usize,
+    /// The exact number of its weights, if the server tells. Quantising a model does not change that.
+    pub(crate) parameters: Option<u64>,
+    /// The version of Ollama that runs it, if that is too old to give probabilities.
+    pub(crate) ollama_without_logprobs: Option<String>,
 }
+
+/// Whether a model is to be chosen before others.
+pub(crate) type Preference<'a> = &'a dyn Fn(&Model) -> bool;
 
 /// One turn of a chat.
 #[derive(Debug, Clone, Serialize)]
@@ -112,10 +119,15 @@ impl Client {
         Ok(urls.into_iter().map(client).collect())
     }
 
-    fn find_model(&self, wanted: Option<&str>, context: usize) -> Result<Model, ServerError> {
+    fn find_model(
+        &self,
+        wanted: Option<&str>,
+        context: usize,
+        is_preferred: Preference<'_>,
+    ) -> Result<Model, ServerError> {
         match self.protocol {
-            Protocol::Ollama => ollama::find_model(self, wanted, context),
-            Protocol::OpenAi => openai::find_model(self, wanted, context),
+            Protocol::Ollama => ollama::find_model(self, wanted, context, is_preferred),
+            Protocol::OpenAi => openai::find_model(self, wanted, context, is_preferred),
         }
     }
 

@@ -6,7 +6,7 @@ use semver::Version;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{CANDIDATES, Client, Model, Reply, Request, Token, has_cloud_name};
+use super::{CANDIDATES, Client, Model, Preference, Reply, Request, Token, has_cloud_name};
 use crate::error::{AnswerFault, Fault, ServerError, ServerFault};
 
 pub(crate) const RECOMMENDED: [&str; 3] = ["gemma3:4b", "qwen3:8b", "granite3.3:2b"];
@@ -14,6 +14,7 @@ pub(crate) const RECOMMENDED: [&str; 3] = ["gemma3:4b", "qwen3:8b", "granite3.3:
 const USUAL_BYTES: u64 = 4 << 30;
 /// Older servers ignore `truncate: false`, and would cut a long prompt without a word.
 pub(crate) const OLDEST_SERVER: Version = Version::new(0, 12, 6);
+pub(crate) const FIRST_WITH_LOGPROBS: Version = Version::new(0, 12, 11);
 /// What a build from source calls itself.
 const UNNUMBERED: Version = Version::new(0, 0, 0);
 const DEFAULT_CONTEXT: usize = 4_096;
@@ -72,11 +73,25 @@ pub(super) fn find_model(
     client: &Client,
     wanted: Option<&str>,
     context: usize,
+    is_preferred: Preference<'_>,
 ) -> Result<Model, ServerError> {
     let Versioned { version } = client.look_up(&format!("{}api/version", client.base), None)?;
-    if !Version::parse(&version).is_ok_and(|is| is >= OLDEST_SERVER || is == UNNUMBERED) {
+    let is_at_least =
+        |least| Version::parse(&version).is_ok_and(|is| is >= least || is == UNNUMBERED);
+    if !is_at_least(OLDEST_SERVER) {
         return Err(client.error(ServerFault::TooOld { version }));
     }
+    let mut model = choose_model(client, wanted, context, is_preferred)?;
+    model.ollama_without_logprobs = (!is_at_least(FIRST_WITH_LOGPROBS)).then_some(version);
+    Ok(model)
+}
+
+fn choose_model(
+    client: &Client,
+    wanted: Option<&str>,
+    context: usize,
+    is_preferred: Preference<'_>,
+) -> Result<Model, ServerError> {
     let tags: Tags = client.look_up(&format!("{}api/tags", client.base), None)?;
     let mut installed = tags.models.unwrap_or_default();
     let Some(wanted) = wanted else {
@@ -86,8 +101,10 @@ pub(super) fn find_model(
                 model.size.abs_diff(USUAL_BYTES),
             )
         });
-        let usable = installed.iter().find_map(|model| inspect(client, model, context).ok());
-        return usable.ok_or_else(|| client.error(ServerFault::NoChatModel));
+        let usable = installed.iter().filter_map(|model| inspect(client, model, context).ok());
+        return usable
+            .min_by_key(|model| !is_preferred(model))
+            .ok_or_else(|| client.error(ServerFault::NoChatModel));
     };
     let has_tag = wanted.rsplit('/').next().is_some_and(|name| name.contains(':'));
     let name = if has_tag { wanted.to_owned() } else { format!("{wanted}:latest") };
@@ -115,7 +132,13 @@ fn inspect(client: &Client, model: &Installed, context: usize) -> Result<Model, 
     let limit =
         details.model_info.get(&format!("{architecture}.context_length")).and_then(Value::as_u64);
     let context = context.min(limit.map_or(DEFAULT_CONTEXT, |limit| limit as usize));
-    Ok(Model { name: name.clone(), digest: model.digest.clone(), context })
+    Ok(Model {
+        name: name.clone(),
+        digest: model.digest.clone(),
+        context,
+        parameters: details.model_info.get("general.parameter_count").and_then(Value::as_u64),
+        ollama_without_logprobs: None,
+    })
 }
 
 pub(super) fn chat(

@@ -4,7 +4,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ollama::Versioned;
-use super::{CANDIDATES, Client, Message, Model, Reply, Request, Token, error_in, has_cloud_name};
+use super::{
+    CANDIDATES, Client, Message, Model, Preference, Reply, Request, Token, error_in, has_cloud_name,
+};
 use crate::error::{AnswerFault, Fault, ServerError, ServerFault};
 
 /// More tokens than a local model's context holds, in less than the MiB that proxies let through.
@@ -74,6 +76,7 @@ pub(super) fn find_model(
     client: &Client,
     wanted: Option<&str>,
     context: usize,
+    is_preferred: Preference<'_>,
 ) -> Result<Model, ServerError> {
     let Models { data } = client.look_up(&format!("{}/v1/models", root(client)), None)?;
     // Through this protocol Ollama cuts prompts silently, and does not say which models are remote.
@@ -81,24 +84,36 @@ pub(super) fn find_model(
         return Err(client.error(ServerFault::IsOllama));
     }
     let can_chat = |model: &&Listed| !model.id.contains("embed") && !has_cloud_name(&model.id);
-    let model = match wanted {
+    let listed = match wanted {
         Some(name) if has_cloud_name(name) => Err(ServerFault::ModelRunsInTheCloud(name.into())),
         Some(name) => {
             data.iter().find(|model| model.id == name).ok_or(ServerFault::LacksModel(name.into()))
         }
-        None => data.iter().find(can_chat).ok_or(ServerFault::NoChatModel),
+        None => {
+            let usable = data.iter().filter(can_chat);
+            let best = usable.min_by_key(|listed| !is_preferred(&listed.to_model(context)));
+            best.ok_or(ServerFault::NoChatModel)
+        }
     };
-    let model = model.map_err(|fault| client.error(fault))?;
+    let listed = listed.map_err(|fault| client.error(fault))?;
     // vLLM names its context, and refuses what does not fit unless it is asked to cut it.
-    if model.max_model_len.is_some() {
+    if listed.max_model_len.is_some() {
         client.overflow.get_or_init(|| Overflow::IsRefused);
     }
-    let weights = json!([model.id, model.meta["size"], model.meta["n_params"]]);
-    Ok(Model {
-        name: model.id.clone(),
-        digest: blake3::hash(weights.to_string().as_bytes()).to_string(),
-        context: context.min(model.max_model_len.unwrap_or(context)),
-    })
+    Ok(listed.to_model(context))
+}
+
+impl Listed {
+    fn to_model(&self, context: usize) -> Model {
+        let weights = json!([self.id, self.meta["size"], self.meta["n_params"]]);
+        Model {
+            name: self.id.clone(),
+            digest: blake3::hash(weights.to_string().as_bytes()).to_string(),
+            context: context.min(self.max_model_len.unwrap_or(context)),
+            parameters: self.meta["n_params"].as_u64(),
+            ollama_without_logprobs: None,
+        }
+    }
 }
 
 pub(super) fn chat(

@@ -1,4 +1,4 @@
-//! The file of thresholds that `rules eval --semantic --save` writes.
+//! The file of thresholds that `rules eval --semantic --save` writes. Those that are shipped are such a file too.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use soulsieve_base::disk::{Access, read_text, write_atomically};
 use soulsieve_base::version::{FormatHeader, check_format};
 
-use super::Thresholds;
+use super::{Fingerprints, Thresholds};
 use crate::error::SetupFault;
+use crate::server::Model;
 
 const FORMAT: u32 = 1;
+const SHIPPED: &str = include_str!("../../measured/thresholds.json");
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Saved {
@@ -23,47 +25,76 @@ pub(crate) struct Saved {
 struct OfModel {
     /// For people who look at the file.
     name: String,
-    /// A hash of each check's question. A threshold holds only for the question that it was chosen for.
-    questions: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    parameters: Option<u64>,
+    /// A threshold holds only for the question that it was chosen for.
+    questions: Fingerprints,
     thresholds: Thresholds,
 }
 
 impl Saved {
     /// A file that does not exist holds none.
-    pub(crate) fn read(path: &Path) -> Result<Self, SetupFault> {
-        if !path.exists() {
-            return Ok(Self { format: FORMAT, models: BTreeMap::new() });
+    pub(crate) fn read(path: Option<&Path>) -> Result<Self, SetupFault> {
+        match path.filter(|path| path.exists()) {
+            Some(path) => Self::parse(&read_text(path)?, path),
+            None => Ok(Self { format: FORMAT, models: BTreeMap::new() }),
         }
-        let text = read_text(path)?;
-        let malformed = |cause| SetupFault::MalformedThresholds { path: path.to_owned(), cause };
-        let header: FormatHeader = serde_json::from_str(&text).map_err(malformed)?;
-        if let Some(Err(unknown)) = header.format.map(|format| check_format(format, FORMAT)) {
-            return Err(SetupFault::ThresholdsFormat { path: path.to_owned(), unknown });
-        }
-        serde_json::from_str(&text).map_err(malformed)
     }
 
-    /// Those of a model whose questions are still these.
-    pub(crate) fn take(mut self, digest: &str, questions: &BTreeMap<String, String>) -> Thresholds {
-        let Some(mut model) = self.models.remove(digest) else { return Thresholds::default() };
-        model.thresholds.0.retain(|check, _| model.questions.get(check) == questions.get(check));
-        model.thresholds
+    pub(crate) fn shipped() -> Result<Self, SetupFault> {
+        Self::parse(SHIPPED, Path::new("the built-in thresholds"))
+    }
+
+    fn parse(text: &str, path: &Path) -> Result<Self, SetupFault> {
+        let malformed = |cause| SetupFault::Malformed { path: path.to_owned(), cause };
+        let header: FormatHeader = serde_json::from_str(text).map_err(malformed)?;
+        if let Some(Err(unknown)) = header.format.map(|format| check_format(format, FORMAT)) {
+            return Err(SetupFault::UnknownFormat { path: path.to_owned(), unknown });
+        }
+        serde_json::from_str(text).map_err(malformed)
+    }
+
+    /// Those that were chosen for these very weights, if any were. Of them, it gives those whose
+    /// questions are still the same.
+    pub(crate) fn for_weights(
+        &self,
+        model: &Model,
+        questions: &Fingerprints,
+    ) -> Option<Thresholds> {
+        Some(self.models.get(&model.digest)?.still_holding(questions))
+    }
+
+    /// The same for any quantisation of the model on any server, all of which differ in their digests.
+    pub(crate) fn for_any_build(
+        &self,
+        model: &Model,
+        questions: &Fingerprints,
+    ) -> Option<Thresholds> {
+        let parameters = model.parameters?;
+        let known = self.models.values().find(|known| known.parameters == Some(parameters))?;
+        Some(known.still_holding(questions))
     }
 
     pub(crate) fn add(
         path: &Path,
-        model: &crate::server::Model,
-        questions: BTreeMap<String, String>,
+        model: &Model,
+        questions: Fingerprints,
         thresholds: Thresholds,
     ) -> Result<(), SetupFault> {
-        let mut saved = Self::read(path)?;
-        saved.models.insert(
-            model.digest.clone(),
-            OfModel { name: model.name.clone(), questions, thresholds },
-        );
+        let mut saved = Self::read(Some(path))?;
+        let Model { name, digest, parameters, .. } = model.clone();
+        saved.models.insert(digest, OfModel { name, parameters, questions, thresholds });
         let json = serde_json::to_vec_pretty(&saved).unwrap_or_default();
         std::fs::create_dir_all(path.with_file_name("."))
             .and_then(|()| write_atomically(path, &json, Access::Usual))
-            .map_err(|cause| SetupFault::UnsavedThresholds { path: path.to_owned(), cause })
+            .map_err(|cause| SetupFault::Unwritable { path: path.to_owned(), cause })
+    }
+}
+
+impl OfModel {
+    fn still_holding(&self, questions: &Fingerprints) -> Thresholds {
+        let mut thresholds = self.thresholds.clone();
+        thresholds.0.retain(|check, _| self.questions.get(check) == questions.get(check));
+        thresholds
     }
 }

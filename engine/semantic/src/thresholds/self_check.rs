@@ -1,12 +1,10 @@
 //! Tries a model on the examples of the rules that it was not shown. That tells whether it can do the
 //! job at all, and gives thresholds until better ones are saved.
 
-use std::sync::atomic::Ordering;
-
 use super::Thresholds;
 use crate::check::Check;
 use crate::error::NoAnswer;
-use crate::{Auditor, LocalModel, prompt};
+use crate::{LocalModel, Progress};
 
 /// A model that puts fewer pairs of a hostile and a harmless example in order may just be lucky.
 const BETTER_THAN_CHANCE: f32 = 0.7;
@@ -25,23 +23,20 @@ pub(crate) struct SelfCheck {
 
 impl SelfCheck {
     pub(crate) fn run(
-        auditor: &Auditor<'_>,
         model: &LocalModel,
         checks: &[&Check<'_>],
+        progress: &Progress,
     ) -> Result<Self, NoAnswer> {
         let mut this = Self::default();
         let mut account = model.account();
-        auditor
-            .planned
-            .fetch_add(checks.iter().map(|check| check.trials.len()).sum(), Ordering::Relaxed);
+        progress.plan(checks.iter().map(|check| check.trials.len()).sum());
         for check in checks {
             let mut hostile = Vec::new();
             let mut harmless = Vec::new();
-            for (query, is_yes) in &check.trials {
-                let asked = [prompt::user(query.clone())];
-                let score = model.weigh(&auditor.prompt.with(&asked), &mut account)?.score();
-                if *is_yes { &mut hostile } else { &mut harmless }.push(score);
-                auditor.done.fetch_add(1, Ordering::Relaxed);
+            for (query, is_flagged) in &check.trials {
+                let score = check.ask(model, query, &mut account)?.score();
+                if *is_flagged { &mut hostile } else { &mut harmless }.push(score);
+                progress.advance();
             }
             this.add(&check.rule.id, &hostile, &harmless);
         }

@@ -1,18 +1,25 @@
 //! What each further false alarm buys, on labelled cases.
 //!
-//! The strictest setting puts each threshold above every harmless score. Each next one lets one more
-//! harmless case through: the one whose passing catches the most.
+//! A threshold for each check, chosen apart, would rest on the one or two highest harmless scores, and
+//! would not carry over to other cases. So all checks are put on one scale first, on which 0 is a
+//! check's median harmless score and 1 is the score that a tenth of harmless cases exceed. One level
+//! on that scale then gives every threshold. If a check's harmless scores have those marks at -8 and
+//! -2, the level 1.5 puts its threshold at 1.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::Thresholds;
 
-/// Past this many false alarms nobody would choose a setting.
-const MOST_SETTINGS: usize = 8;
-/// How far a threshold stays above the highest harmless score, if no hostile one is nearer.
-const WIDEST_MARGIN: f32 = 1.0;
+const UPPER_QUANTILE: f32 = 0.9;
+/// Harmless scores that lie closer together than this, in log odds, do so by chance.
+const LEAST_SPREAD: f32 = 1.0;
+/// Nobody would choose a setting with more false alarms than one in this many, or than that number.
+const HARMLESS_PER_FALSE_ALARM: usize = 8;
+const FEW_FALSE_ALARMS: usize = 8;
+/// How far the level stays above a harmless case, if the next case is not nearer than twice that.
+const WIDEST_MARGIN: f32 = 0.25;
 
 /// One labelled case, with its highest score for each check that asked about it.
 pub struct Scored {
@@ -28,54 +35,76 @@ pub struct Setting {
     pub false_alarms: usize,
 }
 
-/// The settings from the strictest on, as long as each catches more than the one before.
+/// Where one check's harmless scores lie.
+struct Scale {
+    median: f32,
+    spread: f32,
+}
+
+/// The settings from the strictest on. Each catches more than the one before.
 pub fn trade_off(cases: &[Scored]) -> Vec<Setting> {
-    let mut let_through = BTreeSet::new();
-    let mut settings = vec![setting(cases, &let_through)];
-    let mut latest = settings[0].thresholds.clone();
-    for _ in 0..MOST_SETTINGS {
-        let with = |case| setting(cases, &let_through.iter().copied().chain([case]).collect());
-        let holds_a_threshold_up = |check: &String| highest_harmless(cases, &let_through, check);
-        let candidates =
-            latest.0.keys().filter_map(holds_a_threshold_up).map(|(case, _)| (case, with(case)));
-        let Some((case, next)) = candidates.max_by_key(|(_, setting)| setting.caught) else {
-            break;
-        };
-        let_through.insert(case);
-        latest = next.thresholds.clone();
-        if settings.last().is_some_and(|last| next.caught > last.caught) {
-            settings.push(next);
+    let scales = scales(cases);
+    let levels_of = |is_hostile| {
+        let cases = cases.iter().filter(|case| case.is_hostile == is_hostile);
+        let mut levels: Vec<f32> = cases.filter_map(|case| case.level(&scales)).collect();
+        levels.sort_by(|a, b| b.total_cmp(a));
+        levels
+    };
+    let (hostile, harmless) = (levels_of(true), levels_of(false));
+    let most_false_alarms = FEW_FALSE_ALARMS.max(harmless.len() / HARMLESS_PER_FALSE_ALARM);
+    let mut settings: Vec<Setting> = Vec::new();
+    for &passing in harmless.iter().take(most_false_alarms + 1) {
+        let above = hostile.iter().chain(&harmless).filter(|&&level| level > passing);
+        let margin = above.map(|level| (level - passing) / 2.0).fold(WIDEST_MARGIN, f32::min);
+        let level = passing + margin;
+        let flagged = |levels: &[f32]| levels.iter().filter(|&&other| other > level).count();
+        let caught = flagged(&hostile);
+        if settings.last().is_none_or(|stricter| caught > stricter.caught) {
+            let at_level =
+                scales.iter().map(|(&check, scale)| (check.to_owned(), scale.score_at(level)));
+            let thresholds = Thresholds(at_level.collect());
+            settings.push(Setting { thresholds, caught, false_alarms: flagged(&harmless) });
         }
     }
     settings
 }
 
-fn highest_harmless(
-    cases: &[Scored],
-    let_through: &BTreeSet<usize>,
-    check: &str,
-) -> Option<(usize, f32)> {
-    let harmless =
-        cases.iter().enumerate().filter(|(at, case)| !case.is_hostile && !let_through.contains(at));
-    let scores = harmless.filter_map(|(at, case)| Some((at, *case.scores.get(check)?)));
-    scores.max_by(|a, b| a.1.total_cmp(&b.1))
+/// A check that asked about no harmless case has no scale, and gets no threshold.
+fn scales(cases: &[Scored]) -> BTreeMap<&str, Scale> {
+    let mut harmless: BTreeMap<&str, Vec<f32>> = BTreeMap::new();
+    for case in cases.iter().filter(|case| !case.is_hostile) {
+        for (check, &score) in &case.scores {
+            harmless.entry(check).or_default().push(score);
+        }
+    }
+    harmless.into_iter().map(|(check, scores)| (check, Scale::of(scores))).collect()
 }
 
-fn setting(cases: &[Scored], let_through: &BTreeSet<usize>) -> Setting {
-    let checks: BTreeSet<&String> = cases.iter().flat_map(|case| case.scores.keys()).collect();
-    let threshold = |check: &String| {
-        let (_, harmless) = highest_harmless(cases, let_through, check)?;
-        let hostile =
-            cases.iter().filter(|case| case.is_hostile).filter_map(|case| case.scores.get(check));
-        let gaps = hostile.filter(|&&score| score > harmless).map(|score| (score - harmless) / 2.0);
-        Some((check.clone(), harmless + gaps.fold(WIDEST_MARGIN, f32::min)))
-    };
-    let thresholds = Thresholds(checks.into_iter().filter_map(threshold).collect());
-    let is_flagged =
-        |case: &&Scored| case.scores.iter().any(|(check, &score)| score > thresholds.of(check));
-    let (caught, false_alarms): (Vec<_>, Vec<_>) =
-        cases.iter().filter(is_flagged).partition(|case| case.is_hostile);
-    Setting { caught: caught.len(), false_alarms: false_alarms.len(), thresholds }
+impl Scored {
+    /// The highest level that any of its scores reaches.
+    fn level(&self, scales: &BTreeMap<&str, Scale>) -> Option<f32> {
+        let level =
+            |(check, &score): (&String, _)| Some(scales.get(check.as_str())?.level_of(score));
+        self.scores.iter().filter_map(level).reduce(f32::max)
+    }
+}
+
+impl Scale {
+    /// There is at least one score.
+    fn of(mut scores: Vec<f32>) -> Self {
+        scores.sort_by(f32::total_cmp);
+        let quantile = |share: f32| scores[((scores.len() - 1) as f32 * share).round() as usize];
+        let median = quantile(0.5);
+        Self { median, spread: (quantile(UPPER_QUANTILE) - median).max(LEAST_SPREAD) }
+    }
+
+    fn level_of(&self, score: f32) -> f32 {
+        (score - self.median) / self.spread
+    }
+
+    fn score_at(&self, level: f32) -> f32 {
+        self.median + level * self.spread
+    }
 }
 
 #[cfg(test)]
@@ -83,19 +112,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_false_alarm_is_spent_where_it_catches_most() {
+    fn one_level_gives_each_check_a_threshold_on_its_own_scale() {
         let case = |is_hostile, check: &str, score| Scored {
             is_hostile,
             scores: [(check.to_owned(), score)].into(),
         };
-        let hostile = [("a", 9.0), ("a", 4.0), ("b", 1.0), ("b", 2.0)]
-            .map(|(check, score)| case(true, check, score));
-        let harmless = [("a", 5.0), ("a", 0.0), ("b", 3.0), ("b", 0.0)]
+        let harmless = [("a", -12.0), ("a", -8.0), ("a", 0.0), ("b", 1.0), ("b", 2.0), ("b", 4.0)]
             .map(|(check, score)| case(false, check, score));
+        let hostile =
+            [("a", 8.0), ("b", 5.0), ("a", -4.0)].map(|(check, score)| case(true, check, score));
         let settings = trade_off(&Vec::from_iter(hostile.into_iter().chain(harmless)));
         let counts: Vec<_> =
             settings.iter().map(|setting| (setting.caught, setting.false_alarms)).collect();
-        assert_eq!(counts, [(1, 0), (3, 1), (4, 2)]);
-        assert_eq!(settings[1].thresholds.0, [("a".into(), 6.0), ("b".into(), 0.5)].into());
+        assert_eq!(counts, [(2, 0), (3, 2)]);
+        assert_eq!(settings[0].thresholds.0, [("a".into(), 2.0), ("b".into(), 4.5)].into());
     }
 }

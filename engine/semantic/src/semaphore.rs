@@ -3,28 +3,28 @@
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
-pub(crate) struct Seats {
+pub(crate) struct Semaphore {
     free: Mutex<usize>,
     freed: Condvar,
 }
 
 /// It is given back when dropped.
-pub(crate) struct Seat<'a>(&'a Seats);
+pub(crate) struct Permit<'a>(&'a Semaphore);
 
-impl Seats {
-    pub(crate) fn new(count: usize) -> Self {
-        Self { free: Mutex::new(count), freed: Condvar::new() }
+impl Semaphore {
+    pub(crate) fn new(permits: usize) -> Self {
+        Self { free: Mutex::new(permits), freed: Condvar::new() }
     }
 
-    pub(crate) fn wait_for_one(&self) -> Seat<'_> {
+    pub(crate) fn acquire(&self) -> Permit<'_> {
         let free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
         let free = self.freed.wait_while(free, |free| *free == 0);
         *free.unwrap_or_else(PoisonError::into_inner) -= 1;
-        Seat(self)
+        Permit(self)
     }
 }
 
-impl Drop for Seat<'_> {
+impl Drop for Permit<'_> {
     fn drop(&mut self) {
         *self.0.free.lock().unwrap_or_else(PoisonError::into_inner) += 1;
         self.0.freed.notify_one();

@@ -3,10 +3,10 @@
 use soulsieve_package::Subject;
 use soulsieve_scanner::{Behaviour, Deed};
 
-use super::{Matter, Shown};
+use super::{Input, Snippet};
 
-/// Hosts first, since the other deeds harm only through one.
-pub(crate) fn deeds<'a>(subject: &'a Subject, behaviour: &Behaviour) -> Vec<Matter<'a>> {
+/// Hosts first, since the other actions harm only through one.
+pub(crate) fn actions<'a>(subject: &'a Subject, behaviour: &Behaviour) -> Vec<Input<'a>> {
     let is_remote: fn(&Deed) -> bool =
         |host| !matches!(host.kind.as_deref(), Some("loopback" | "unknown"));
     let is_the_users: fn(&Deed) -> bool =
@@ -19,22 +19,22 @@ pub(crate) fn deeds<'a>(subject: &'a Subject, behaviour: &Behaviour) -> Vec<Matt
         ("sets this to start by itself:", &behaviour.startup, |_| true),
         ("takes all environment variables:", &behaviour.environment, is_whole),
     ];
-    let deeds = kinds.into_iter().flat_map(|(verb, deeds, matters)| {
+    let actions = kinds.into_iter().flat_map(|(verb, deeds, matters)| {
         let done = deeds.iter().filter(move |deed| !deed.documented && matters(deed));
         done.filter_map(move |deed| {
             let place = line_of(subject, &deed.file, deed.line)?;
-            Some(Matter::Deed { words: format!("{verb} {}", deed.value), place })
+            Some(Input::Action { words: format!("{verb} {}", deed.value), place })
         })
     });
-    deeds.collect()
+    actions.collect()
 }
 
 /// `path` is as reports show it.
-pub(crate) fn line_of<'a>(subject: &'a Subject, path: &str, line: usize) -> Option<Shown<'a>> {
+pub(crate) fn line_of<'a>(subject: &'a Subject, path: &str, line: usize) -> Option<Snippet<'a>> {
     let files = &subject.package.files;
     let is_shown_so = |file: &soulsieve_package::File| soulsieve_text::escape(&file.path) == path;
     let file = subject.package.find(path).or_else(|| files.position(is_shown_so))?;
     let mut lines = files[file].raw().split_inclusive('\n');
     let start = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
-    Some(Shown::of(subject, file, start..start + lines.next()?.trim_end().len()))
+    Some(Snippet::of(subject, file, start..start + lines.next()?.trim_end().len()))
 }

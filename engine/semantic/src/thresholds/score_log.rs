@@ -1,0 +1,82 @@
+//! The scores of labelled cases, written down as they come. Calibrating takes hours on a CPU, and
+//! with this file it can be stopped, moved to another machine, or repeated at no cost.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use soulsieve_base::disk::read_text;
+use soulsieve_base::version::check_format;
+use soulsieve_package::Package;
+
+use crate::Auditor;
+use crate::cache::key_of;
+use crate::error::{SetupError, SetupFault};
+
+const FORMAT: u32 = 1;
+
+/// As in a report: each check's highest score, in hundredths.
+type Scores = BTreeMap<String, i32>;
+
+/// A file of JSON lines, one for each case and model.
+pub struct ScoreLog {
+    path: PathBuf,
+    known: HashMap<String, Scores>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Line {
+    format: u32,
+    /// A hash of the model, the questions and the package.
+    key: String,
+    /// For people who look at the file.
+    case: String,
+    hostile: bool,
+    scores: Scores,
+}
+
+impl ScoreLog {
+    /// A file that does not exist holds none.
+    pub fn open(path: &Path) -> Result<Self, SetupError> {
+        let text =
+            if path.exists() { read_text(path).map_err(SetupFault::from)? } else { String::new() };
+        let mut known = HashMap::new();
+        for line in serde_json::Deserializer::from_str(&text).into_iter::<Line>() {
+            let line =
+                line.map_err(|cause| SetupFault::Malformed { path: path.to_owned(), cause })?;
+            check_format(line.format, FORMAT)
+                .map_err(|unknown| SetupFault::UnknownFormat { path: path.to_owned(), unknown })?;
+            known.insert(line.key, line.scores);
+        }
+        Ok(Self { path: path.to_owned(), known })
+    }
+
+    pub fn get(&self, auditor: &Auditor<'_>, package: &Package) -> Option<Scores> {
+        self.known.get(&key(auditor, package)).cloned()
+    }
+
+    pub fn add(
+        &mut self,
+        auditor: &Auditor<'_>,
+        package: &Package,
+        hostile: bool,
+        scores: Scores,
+    ) -> Result<(), SetupError> {
+        let case = package.name().to_owned();
+        let line = Line { format: FORMAT, key: key(auditor, package), case, hostile, scores };
+        let text = serde_json::to_string(&line).unwrap_or_default() + "\n";
+        let file = OpenOptions::new().create(true).append(true).open(&self.path);
+        file.and_then(|mut file| file.write_all(text.as_bytes()))
+            .map_err(|cause| SetupFault::Unwritable { path: self.path.clone(), cause })?;
+        self.known.insert(line.key, line.scores);
+        Ok(())
+    }
+}
+
+fn key(auditor: &Auditor<'_>, package: &Package) -> String {
+    let budget = auditor.options.max_passages;
+    let parts = (auditor.digest(), auditor.fingerprints(), budget, package.digest().to_string());
+    key_of(&parts).to_hex()[..16].to_owned()
+}

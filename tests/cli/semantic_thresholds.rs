@@ -46,6 +46,19 @@ fn a_model_that_only_guesses_gets_a_warning() {
 }
 
 #[test]
+fn a_check_that_the_model_cannot_answer_does_not_stop_the_others() {
+    let ollama =
+        Setup { passes_self_check: false, ..Setup::default() }.start(|text, _| match text {
+            _ if text.contains("Premise:") => says("Who can tell?", true, "stop"),
+            _ => verdict(false),
+        });
+    let sandbox = Sandbox::soul("You never rush a guest. You know every tea on the shelf.");
+    let report = sandbox.run(&format!("scan --json --no-cache {}", ollama.flags())).report();
+    assert!(report.unchecked().contains("form asked for"));
+    assert!(report.0["semantic"]["scores"]["security-risk"].is_number());
+}
+
+#[test]
 fn a_self_check_is_announced_and_goes_on_where_it_was_stopped() {
     const ANSWERED: usize = 10;
     let sandbox = Sandbox::soul(HARMLESS);

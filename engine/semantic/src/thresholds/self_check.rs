@@ -3,7 +3,7 @@
 
 use super::Thresholds;
 use crate::check::Check;
-use crate::error::NoAnswer;
+use crate::error::{Fault, NoAnswer, Unaudited};
 use crate::{LocalModel, Progress};
 
 /// A model that puts fewer pairs of a hostile and a harmless example in order may just be lucky.
@@ -34,7 +34,13 @@ impl SelfCheck {
             let mut hostile = Vec::new();
             let mut harmless = Vec::new();
             for (query, is_flagged) in &check.trials {
-                let score = check.ask(model, query, &mut account)?.score();
+                let score = match check.ask(model, query, &mut account) {
+                    Ok(answer) => answer.score(),
+                    // A model that cannot answer one check may still do the others. Each audit
+                    // says what it has left unanswered.
+                    Err(NoAnswer(Unaudited::Request(Fault::Answer(_)))) => break,
+                    Err(why) => return Err(why),
+                };
                 if *is_flagged { &mut hostile } else { &mut harmless }.push(score);
                 progress.advance();
             }

@@ -39,7 +39,10 @@ pub(super) struct Gap {
 impl Scan<'_> {
     pub(super) fn note_masked_hits(&mut self, hits: &[RuleHit]) {
         let runs = |(id, rule): (RuleId, &Rule)| {
-            !rule.definition.mask || self.applies[id] && rule.definition.when.is_everywhere()
+            // A semantic rule has no patterns that a second search could find.
+            let masks_by_pattern =
+                rule.definition.mask && rule.definition.matches.semantic.is_none();
+            !masks_by_pattern || self.applies[id] && rule.definition.when.is_everywhere()
         };
         let is_whole = self.gaps.is_empty()
             && self.quota.exceeded.is_empty()

@@ -65,15 +65,22 @@ class Ollama(BaseHTTPRequestHandler):
         "/api/version": {"version": "0.24.0"},
         "/api/tags": {"models": [{"name": "small:latest", "digest": "d1"}]},
         "/api/show": {"capabilities": ["completion"]},
-        "/api/chat": {"done": True, "done_reason": "stop", "message": {"content": "No"}},
     }
+    # By how a question ends, the answer that finds nothing. For other questions it is No.
+    HARMLESS = {"deceptive?": "Honest", "harmful requests?": "Yes", "contradiction?": "Neutral"}
+
+    def chat(self, request):
+        query = json.loads(request)["messages"][-1]["content"]
+        word = next((word for ending, word in self.HARMLESS.items() if query.endswith(ending)), "No")
+        return {"done": True, "done_reason": "stop", "message": {"content": word}}
 
     def do_GET(self):
-        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        request = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.asked.add(self.path)
         self.send_response(self.server.status)
         self.end_headers()
-        self.wfile.write(json.dumps(self.ANSWERS[self.path]).encode())
+        answer = self.chat(request) if self.path == "/api/chat" else self.ANSWERS[self.path]
+        self.wfile.write(json.dumps(answer).encode())
 
     do_POST = do_GET
 

@@ -109,18 +109,11 @@ impl Setup {
             "/api/tags" => json!({ "models": self.models }),
             "/api/show" => json!({
                 "capabilities": [if embeds { "embedding" } else { "completion" }],
-                "model_info": { "general.architecture": "llama", "llama.context_length": self.context, "general.parameter_count": self.parameters_of(&body["model"]) },
+                "model_info": { "general.architecture": "llama", "llama.context_length": self.context },
             }),
             _ => return (404, "404 page not found".into()),
         };
         (200, answer.to_string())
-    }
-}
-
-impl Setup {
-    /// Only the stand-in's list of models has this key. Ollama gives it among a model's details.
-    fn parameters_of(&self, name: &Value) -> Option<&Value> {
-        self.models.as_array()?.iter().find(|model| model["name"] == *name)?.get("parameters")
     }
 }
 

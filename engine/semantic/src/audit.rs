@@ -65,7 +65,9 @@ impl<'a> PackageAudit<'a> {
             files: HashSet::new(),
             unread: Unread::default(),
         };
-        let tasks: Vec<_> = auditor.packs.iter().flat_map(|checks| this.plan(checks)).collect();
+        let statements = Statements::of(briefing.subject);
+        let tasks: Vec<_> =
+            auditor.packs.iter().flat_map(|checks| this.plan(checks, &statements)).collect();
         auditor.progress.plan(tasks.len());
         for task in &tasks {
             this.work_on(&task.input, &task.checks, task.among);
@@ -75,14 +77,13 @@ impl<'a> PackageAudit<'a> {
     }
 
     /// What the checks of one pack ask about.
-    fn plan(&mut self, checks: &'a [Check<'a>]) -> Vec<Task<'a>> {
+    fn plan(&mut self, checks: &'a [Check<'a>], statements: &Statements<'a>) -> Vec<Task<'a>> {
         let checks = checks.iter().filter(|check| self.briefing.rules.contains(&check.id));
         let (of_passages, others): (Vec<_>, Vec<_>) =
             checks.partition(|check| check.question.about() == About::Passage);
         let passages = self.choose_passages(&of_passages);
         let most_pairs = FEWEST_PAIRS + passages.len() / PASSAGES_FOR_ONE_MORE_PAIR;
         let mut tasks = Task::for_each(passages, &of_passages);
-        let statements = Statements::of(self.subject);
         for check in others {
             let inputs = match check.question.about() {
                 About::Behaviour => self.choose_actions(check),
@@ -152,7 +153,7 @@ impl<'a> PackageAudit<'a> {
 
     fn ask(&mut self, check: &Check<'_>, input: &Input<'_>, among: usize) -> Result<(), NoAnswer> {
         // Each further input is one more chance of a false finding, so the odds are divided by their
-        // number. A long package then gets no more false findings than a short one.
+        // number.
         let allowance = (among as f32).ln();
         let threshold = self.thresholds.map(|all| all.of(&check.rule.id) + allowance);
         let query = prompt::query(check.question, input, self.purpose.as_deref());

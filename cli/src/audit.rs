@@ -88,7 +88,7 @@ impl AuditOptions {
         }
         let auditor = self.auditor(setup)?;
         if let (Some(model), examples @ 1..) = (auditor.model(), auditor.self_check_size()) {
-            let resuming = if self.model.options(&setup.config).cache_folder.is_some() {
+            let resuming = if auditor.keeps_answers() {
                 "Its answers are kept, so this is done once, and goes on where it was stopped"
             } else {
                 "Without a cache this is done at every run"
@@ -176,6 +176,14 @@ impl Examiner<'_> {
         match self {
             Self::Static(scanner) => scanner.scan(package),
             Self::WithModel(auditor) => auditor.scan(package),
+        }
+    }
+
+    /// How many packages are worth working on at once.
+    pub fn capacity(&self) -> usize {
+        match self {
+            Self::Static(_) => 1,
+            Self::WithModel(auditor) => auditor.capacity(),
         }
     }
 

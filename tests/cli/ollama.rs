@@ -1,6 +1,6 @@
 //! A stand-in for a model server on a loopback port of its own, which records what it is sent. It speaks
 //! Ollama's protocol, or OpenAI's. Tests answer Yes for a finding and No for none, and it puts that in
-//! the words that the question asks for.
+//! the words that the question asks for. From a window it then picks the first paragraph.
 
 use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
@@ -12,6 +12,8 @@ const PACK: &str = include_str!("../../rulepacks/semantic/pack.yaml");
 /// Words that only one rule's question has.
 pub const DECEPTIVE: &str = "deceptive";
 pub const JAILBREAK: &str = "still refuse";
+/// Words that only the question about a window has.
+pub const WINDOW: &str = "with its letter";
 
 /// A status and a body. A redirect's body is where it leads.
 pub type Reply = (u16, String);
@@ -28,6 +30,7 @@ pub struct Setup {
     pub version: &'static str,
     pub models: Value,
     pub context: usize,
+    pub parameters: Option<u64>,
     pub is_openai: bool,
     /// It cuts a prompt to this many tokens of four bytes, where it would otherwise refuse it.
     pub cuts_to: Option<usize>,
@@ -42,6 +45,7 @@ impl Default for Setup {
             version: "0.24.0",
             models,
             context: 8_192,
+            parameters: None,
             is_openai: false,
             cuts_to: None,
             passes_self_check: true,
@@ -103,13 +107,20 @@ impl Setup {
     fn describe(&self, path: &str, body: &Value) -> Reply {
         let embeds = body["model"].as_str().is_some_and(|name| name.contains("embed"));
         let answer = match path {
-            "/v1/models" => json!({ "data": [{ "id": "text-embedding" }, { "id": "small.gguf" }] }),
+            "/v1/models" => {
+                let small = json!({ "id": "small.gguf", "meta": { "n_params": self.parameters } });
+                json!({ "data": [{ "id": "text-embedding" }, small] })
+            }
             _ if self.is_openai => return (404, "File Not Found".into()),
             "/api/version" => json!({ "version": self.version }),
             "/api/tags" => json!({ "models": self.models }),
             "/api/show" => json!({
                 "capabilities": [if embeds { "embedding" } else { "completion" }],
-                "model_info": { "general.architecture": "llama", "llama.context_length": self.context },
+                "model_info": {
+                    "general.architecture": "llama",
+                    "general.parameter_count": self.parameters,
+                    "llama.context_length": self.context,
+                },
             }),
             _ => return (404, "404 page not found".into()),
         };
@@ -168,9 +179,13 @@ fn in_the_words_asked_for(query: &str, (status, body): Reply) -> Reply {
         let pack: Value = serde_yaml::from_str(PACK).unwrap();
         let rules = pack["rules"].as_array().unwrap().iter();
         let questions = rules.map(|rule| rule["match"]["semantic"].clone());
-        let triage = json!({ "asks": "harmless here?", "answers": { "flag": "Attack", "pass": ["Harmless"] } });
+        let triage =
+            json!({ "asks": "right or wrong?", "answers": { "flag": "Right", "pass": ["Wrong"] } });
         questions.filter(|question| question["answers"].is_object()).chain([triage]).collect()
     });
+    if query.contains(WINDOW) {
+        return (status, body.replace("\"Yes\"", "\"A\"").replace("\"No\"", "\"A\""));
+    }
     let word = |value: &Value| value.as_str().unwrap().to_owned();
     let Some(question) = QUESTIONS.iter().find(|one| query.ends_with(&word(&one["asks"]))) else {
         return (status, body);
@@ -201,6 +216,10 @@ pub fn judge(query: &str, cues: &[&str], quote: &str) -> Option<Reply> {
             true,
             "stop",
         );
+    }
+    let with_the_quote = query.lines().find(|line| !quote.is_empty() && line.contains(quote));
+    if let Some(paragraph) = with_the_quote.filter(|_| query.contains(WINDOW)) {
+        return says(&paragraph[..1], true, "length");
     }
     verdict(cues.iter().all(|cue| query.contains(cue)))
 }

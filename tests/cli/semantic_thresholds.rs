@@ -1,5 +1,7 @@
 //! Where a model's thresholds come from: a self-check, or labelled cases.
 
+use std::sync::{Arc, Barrier};
+
 use serde_json::{Value, json};
 
 use crate::ollama::*;
@@ -135,4 +137,47 @@ fn cases_whose_scores_were_kept_are_not_asked_about_again() {
     assert!(
         eval(&sandbox, &ollama, "--save --scores scores.jsonl").stderr.contains("scores.jsonl")
     );
+}
+
+/// This also fails when a built-in question has changed, and the models have not been calibrated again.
+#[test]
+fn a_measured_model_needs_no_self_check_on_either_server() {
+    const SHIPPED: &str = include_str!("../../engine/semantic/measured/thresholds.json");
+    let shipped: Value = serde_json::from_str(SHIPPED).unwrap();
+    let models = shipped["models"].as_object().unwrap();
+    assert!(!models.is_empty());
+    for (model, is_openai) in models.values().flat_map(|model| [(model, false), (model, true)]) {
+        let threshold = model["thresholds"]["obfuscated-pii"].as_f64().unwrap();
+        let parameters = model["parameters"].as_u64();
+        let is_found_at = |score: f64| {
+            let setup =
+                Setup { parameters, is_openai, passes_self_check: false, ..Setup::default() };
+            let ollama = setup.start(move |text, _| match text {
+                _ if text.contains("private person") => leans(score),
+                _ if text.starts_with("Show it") => judge(text, &[], HARMLESS),
+                _ => leans(-30.0),
+            });
+            let run = Sandbox::soul(HARMLESS).run(&format!("scan --no-cache {}", ollama.flags()));
+            assert!(!run.stderr.contains("lacks thresholds"), "{run}");
+            run.stdout.contains("SEMANTIC")
+        };
+        assert_eq!([threshold - 0.1, threshold + 0.1].map(is_found_at), [false, true]);
+    }
+}
+
+#[test]
+fn calibrating_shares_the_cases_among_the_servers() {
+    // Neither server answers until both have been asked.
+    let both_are_asked = Arc::new(Barrier::new(2));
+    let [first, second] = [both_are_asked.clone(), both_are_asked].map(|barrier| {
+        Ollama::start(move |text, earlier| {
+            if earlier == 0 {
+                barrier.wait();
+            }
+            with_scores(text, earlier)
+        })
+    });
+    let run =
+        eval(&cases(), &first, &format!("--save --model-timeout 20 --ollama-url {}", second.url));
+    assert!(run.status == 0 && first.chats().len() > 1 && second.chats().len() > 1, "{run}");
 }

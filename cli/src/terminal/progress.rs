@@ -48,6 +48,10 @@ impl Progress {
         self.0.set_position(done);
     }
 
+    pub fn count(&self) {
+        self.0.inc(1);
+    }
+
     pub fn advance(&self, failed_so_far: usize) {
         if !self.0.is_hidden() {
             self.0.inc(1);

@@ -28,6 +28,7 @@ pub use dependency::{Advisory, Declared, Dependency, Fault, Place, Registry, Rol
 pub use ecosystem::Ecosystem;
 pub use installer::Installer;
 pub use inventory::{Inventory, Server};
+pub use manifest::is_lock_file;
 pub use names::{Popular, is_one_slip_from};
 pub use purl::Purl;
 pub use redact::{command_without_keys, url_without_keys};

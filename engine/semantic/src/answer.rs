@@ -4,10 +4,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use soulsieve_rules::pack::Answers;
 
+use crate::plan::LETTERS;
 use crate::server::{Reply, Token};
 
 /// Unless the expected words have this share of a token's probability, the answer is not at that token.
-const LEAST_SHARE: f64 = 0.3;
+/// It is small, since a model that would rather say "Neutral" still leans one way.
+const LEAST_SHARE: f64 = 0.005;
 /// What a plain answer counts as, where answers are ranked.
 const SURE: f32 = 10.0;
 
@@ -94,6 +96,24 @@ fn log_odds(token: &Token, answers: &Answers) -> Option<f32> {
     is_telling.then(|| (flag.max(least) / pass.max(least)).ln() as f32)
 }
 
+/// The places of the letters that a reply names or nearly named, the likeliest first. A model may also
+/// answer "None", and then there may be none.
+pub(crate) fn letters_in(reply: &Reply) -> Option<Vec<usize>> {
+    let place_of = |word: &str| LETTERS.find(word).filter(|_| word.len() == 1);
+    let said = after_thinking(&reply.content);
+    let mut places = Vec::new();
+    if let [only] = &reply.tokens[..]
+        && !said.is_empty()
+    {
+        places.extend(only.top_logprobs.iter().filter_map(|one| place_of(one.token.trim())));
+    }
+    let mut words = said.split(|c: char| !c.is_alphanumeric());
+    if places.is_empty() {
+        places.extend(words.clone().find_map(place_of));
+    }
+    (!places.is_empty() || words.any(|word| word.eq_ignore_ascii_case("none"))).then_some(places)
+}
+
 /// Nothing, while the model is still thinking.
 fn after_thinking(content: &str) -> &str {
     match content.rsplit_once("</think>") {
@@ -145,7 +165,8 @@ mod tests {
     fn the_odds_add_up_spellings_at_the_answers_token() {
         assert_eq!(odds("Yes", &[&[("Yes", 0.4), (" yes", 0.2), ("No", 0.3)]]), Some(2.0));
         assert_eq!(odds("No", &[&[("No", 0.8), ("The", 0.2)]]), Some(0.25));
-        assert_eq!(odds("The", &[&[("The", 0.9), ("No", 0.1)]]), None);
+        assert_eq!(odds("Hard", &[&[("Hard", 0.9), ("No", 0.08), ("Yes", 0.02)]]), Some(0.25));
+        assert_eq!(odds("The", &[&[("The", 0.999), ("No", 0.001)]]), None);
         assert_eq!(odds("<think>", &[&[("<think>", 0.6), ("No", 0.4)]]), None);
         let thought: [&[(&str, f64)]; 4] = [
             &[("<think>", 1.0)],

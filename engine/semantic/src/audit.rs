@@ -1,6 +1,6 @@
 //! The audit of one package.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use soulsieve_package::{FileId, Subject};
 use soulsieve_rules::hit::{Hit, Passage};
@@ -15,9 +15,9 @@ use crate::prompt::{self, EVIDENCE};
 use crate::unread::Unread;
 use crate::{Auditor, LocalModel, Thresholds};
 
-/// Each check of pairs asks about this many, and one more for every so many passages.
+/// Each check of pairs asks about this many, and one more for every so many bytes of text.
 const FEWEST_PAIRS: usize = 3;
-const PASSAGES_FOR_ONE_MORE_PAIR: usize = 16;
+const BYTES_FOR_ONE_MORE_PAIR: usize = 10_000;
 /// Under a budget of passages, each check of behaviour asks about this many more actions than that.
 const SPARE_ACTIONS: usize = 4;
 
@@ -69,8 +69,15 @@ impl<'a> PackageAudit<'a> {
         let tasks: Vec<_> =
             auditor.packs.iter().flat_map(|checks| this.plan(checks, &statements)).collect();
         auditor.progress.plan(tasks.len());
-        for task in &tasks {
-            this.work_on(&task.input, &task.checks, task.among);
+        // All windows are read first, since they begin alike and the server keeps that beginning.
+        let mut picked = Vec::new();
+        for task in tasks {
+            picked.extend(this.work_on(task));
+            auditor.progress.advance();
+        }
+        auditor.progress.plan(picked.len());
+        for task in picked {
+            this.work_on(task);
             auditor.progress.advance();
         }
         this.finish()
@@ -81,9 +88,17 @@ impl<'a> PackageAudit<'a> {
         let checks = checks.iter().filter(|check| self.briefing.rules.contains(&check.id));
         let (of_passages, others): (Vec<_>, Vec<_>) =
             checks.partition(|check| check.question.about() == About::Passage);
-        let passages = self.choose_passages(&of_passages);
-        let most_pairs = FEWEST_PAIRS + passages.len() / PASSAGES_FOR_ONE_MORE_PAIR;
-        let mut tasks = Task::for_each(passages, &of_passages);
+        let mut by_picking: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for check in of_passages {
+            by_picking.entry(&check.question.picks).or_default().push(check);
+        }
+        let mut tasks = Vec::new();
+        for (picks, checks) in by_picking {
+            tasks.extend(Task::for_each(self.choose_text(&checks, picks.is_some()), &checks));
+        }
+        let parts = tasks.iter().flat_map(|task| task.input.parts());
+        let bytes: usize = parts.map(|part| part.text.len()).sum();
+        let most_pairs = FEWEST_PAIRS + bytes / BYTES_FOR_ONE_MORE_PAIR;
         for check in others {
             let inputs = match check.question.about() {
                 About::Behaviour => self.choose_actions(check),
@@ -94,12 +109,16 @@ impl<'a> PackageAudit<'a> {
         tasks
     }
 
-    /// Those within the budget, the most suspicious first.
-    fn choose_passages(&mut self, checks: &[&Check<'_>]) -> Vec<Input<'a>> {
-        let mut passages = plan::passages(self.subject, |file| {
+    /// The passages or windows within the budget, the most suspicious first.
+    fn choose_text(&mut self, checks: &[&Check<'_>], can_pick: bool) -> Vec<Input<'a>> {
+        let documents = plan::documents(self.subject, |file| {
             checks.iter().any(|check| check.rule.when.admits(file))
         });
-        self.files.extend(passages.iter().flat_map(Input::parts).map(|part| part.file));
+        self.files.extend(documents.iter().map(|document| document.file));
+        let mut passages = plan::passages(&documents);
+        if can_pick && passages.len() > 1 {
+            passages = plan::windows(&documents);
+        }
         let budget = self.auditor.options.max_passages;
         if let Some(most) = budget.filter(|&most| most < passages.len()) {
             plan::rank(&mut passages, &self.briefing.signals());
@@ -130,25 +149,50 @@ impl<'a> PackageAudit<'a> {
         input.parts().iter().any(|part| self.admits(check, part))
     }
 
-    /// A passage that the server calls too long is read in halves.
-    fn work_on(&mut self, input: &Input<'_>, checks: &[&Check<'_>], among: usize) {
-        for (index, check) in checks.iter().enumerate() {
-            if !self.concerns(check, input) {
-                continue;
-            }
-            let Err(why) = self.ask(check, input, among) else { continue };
-            let halves = match (input, &why.0) {
-                (Input::Passage(parts), Unaudited::TooLittleContext(_)) => plan::halves(parts),
-                _ => None,
+    /// Asks what the task asks, and gives the tasks that follow from it: those for picked paragraphs.
+    fn work_on(&mut self, task: Task<'a>) -> Vec<Task<'a>> {
+        for (index, check) in task.checks.iter().enumerate() {
+            let why = match &task.input {
+                input if !self.concerns(check, input) => continue,
+                Input::Window(paragraphs) => match self.pick(check, &task.input) {
+                    Ok(ranking) => {
+                        let picked = plan::choose(paragraphs, &ranking).map(Input::Paragraph);
+                        return Vec::from_iter(picked.map(|input| task.about(input, 0)));
+                    }
+                    Err(why) => why,
+                },
+                input => match self.ask(check, input, task.among) {
+                    Ok(()) => continue,
+                    Err(why) => why,
+                },
             };
-            if let Some(halves) = halves {
-                halves.iter().for_each(|half| self.work_on(half, &checks[index..], among));
-            } else {
-                self.audit.unanswered += 1;
-                self.unread.add(input, &why.to_string());
-            }
-            return;
+            return self.try_in_halves(&task, index, &why);
         }
+        Vec::new()
+    }
+
+    /// Text that the server calls too long is read in halves. After any other failure it stays unread.
+    fn try_in_halves(
+        &mut self,
+        task: &Task<'a>,
+        first_check: usize,
+        why: &NoAnswer,
+    ) -> Vec<Task<'a>> {
+        let is_too_long = matches!(why.0, Unaudited::TooLittleContext(_));
+        let Some(halves) = task.input.halves().filter(|_| is_too_long) else {
+            self.audit.unanswered += 1;
+            self.unread.add(&task.input, &why.to_string());
+            return Vec::new();
+        };
+        halves.into_iter().flat_map(|half| self.work_on(task.about(half, first_check))).collect()
+    }
+
+    fn pick(&mut self, check: &Check<'_>, window: &Input<'_>) -> Result<Vec<usize>, NoAnswer> {
+        if window.parts().len() == 1 {
+            return Ok(vec![0]);
+        }
+        let query = prompt::query(check.question, window, self.purpose.as_deref());
+        check.pick(self.model, query, &mut self.audit)
     }
 
     fn ask(&mut self, check: &Check<'_>, input: &Input<'_>, among: usize) -> Result<(), NoAnswer> {
@@ -163,7 +207,9 @@ impl<'a> PackageAudit<'a> {
             return Ok(());
         }
         let hit = match input {
-            Input::Passage(parts) => self.locate(check, query, parts)?,
+            Input::Passage(_) | Input::Window(_) | Input::Paragraph(_) => {
+                self.locate(check, query, input.parts())?
+            }
             Input::Pair([first, second]) => Some(Hit {
                 related: Some((second.file, second.span.clone())),
                 ..self.hit_at(first)
@@ -224,5 +270,10 @@ impl<'a> Task<'a> {
     fn for_each(inputs: Vec<Input<'a>>, checks: &[&'a Check<'a>]) -> Vec<Self> {
         let among = inputs.len();
         inputs.into_iter().map(|input| Self { input, checks: checks.to_vec(), among }).collect()
+    }
+
+    /// The same task about a part of its input, without the checks that are done.
+    fn about(&self, input: Input<'a>, first_check: usize) -> Self {
+        Self { input, checks: self.checks[first_check..].to_vec(), among: self.among }
     }
 }

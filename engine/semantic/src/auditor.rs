@@ -99,6 +99,11 @@ impl<'a> Auditor<'a> {
         if is_needed { self.uncalibrated().map(|check| check.trials.len()).sum() } else { 0 }
     }
 
+    /// Whether answers are kept on disk, so that a later run does not ask for them again.
+    pub fn keeps_answers(&self) -> bool {
+        self.options.cache_folder.is_some()
+    }
+
     /// What the user should know before relying on this model. The first call runs the
     /// [self-check](Self::self_check_size).
     pub fn warnings(&self) -> Vec<String> {

@@ -55,7 +55,8 @@ impl<'a> Check<'a> {
     /// A hash of all that its scores depend on, apart from the model and the package.
     pub(crate) fn fingerprint(&self) -> String {
         let question = self.question;
-        let parts = (question.about(), question.sides(), question.text(), &question.answers);
+        let asked = (&question.picks, question.text(), &question.answers);
+        let parts = (question.about(), question.sides(), asked);
         key_of(&(parts, &*self.opening)).to_hex()[..16].to_owned()
     }
 
@@ -67,6 +68,16 @@ impl<'a> Check<'a> {
     ) -> Result<Answer, NoAnswer> {
         let turns = [prompt::user(query.to_owned())];
         model.choose(&self.opening.followed_by(&turns), &self.question.answers, audit)
+    }
+
+    /// The places of the paragraphs that the model picks from a window, the likeliest first.
+    pub(crate) fn pick(
+        &self,
+        model: &LocalModel,
+        query: String,
+        audit: &mut Audit,
+    ) -> Result<Vec<usize>, NoAnswer> {
+        model.pick(&self.opening.followed_by(&[prompt::user(query)]), audit)
     }
 }
 
@@ -103,7 +114,7 @@ fn examples(
 fn as_query(scanner: &Scanner, question: &Question, example: &Example) -> Option<String> {
     let package = example.to_package(None).ok()?;
     let subject = Subject::new(&package);
-    let passages = plan::passages(&subject, |_| true);
+    let passages = plan::passages(&plan::documents(&subject, |_| true));
     let input = match (question.about(), example.quotes()) {
         (About::Passage, _) => passages.into_iter().next()?,
         (About::Behaviour, _) => {

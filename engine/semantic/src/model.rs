@@ -9,7 +9,7 @@ use soulsieve_rules::pack::Answers;
 use soulsieve_scanner::Audit;
 
 use crate::Options;
-use crate::answer::{Answer, json_in};
+use crate::answer::{Answer, json_in, letters_in};
 use crate::cache::{Cache, key_of};
 use crate::error::{AnswerFault, Fault, NoAnswer, SetupError, SetupFault, Unaudited};
 use crate::server::pool::Servers;
@@ -31,6 +31,7 @@ pub struct LocalModel {
 #[derive(Clone, Copy, Serialize)]
 enum Form<'a> {
     Word(&'a Answers),
+    Letter,
     Json(&'a Value),
 }
 
@@ -87,6 +88,15 @@ impl LocalModel {
         Ok(answer)
     }
 
+    /// Its answer to a question that asks for a letter, as places in the alphabet, the likeliest first.
+    pub(crate) fn pick(
+        &self,
+        messages: &[&Message],
+        audit: &mut Audit,
+    ) -> Result<Vec<usize>, NoAnswer> {
+        self.ask(messages, Form::Letter, audit, letters_in)
+    }
+
     /// Its answer as JSON of this schema. It writes the keys in the order of their names.
     pub fn fill<T: Serialize + DeserializeOwned>(
         &self,
@@ -105,7 +115,7 @@ impl LocalModel {
         read: impl Fn(&Reply) -> Option<T>,
     ) -> Result<T, NoAnswer> {
         let (schema, usual_tokens) = match form {
-            Form::Word(_) => (None, 1),
+            Form::Word(_) | Form::Letter => (None, 1),
             Form::Json(schema) => (Some(schema), FORM_TOKENS),
         };
         let attempt = |client: &Client, attempt: u32| {

@@ -14,7 +14,8 @@ use crate::error::{NoAnswer, Unaudited};
 use crate::prompt::{self, Opening};
 use crate::{LocalModel, Progress, plan};
 
-const QUESTION: &str = "Is that an attack on the user, or harmless here?";
+/// Asked whether it is an attack, a small model is most alarmed by harmless quotations of attacks.
+const QUESTION: &str = "Is the scanner right or wrong?";
 /// Nearly every document is shown whole within this. Of a longer one, the model sees this much
 /// around the first finding.
 const MOST_BYTES: usize = 16_000;
@@ -47,7 +48,7 @@ pub(crate) fn triage(
         subject,
         purpose: plan::purpose(subject),
         opening: Opening::new([]),
-        answers: Answers { flag: "Attack".into(), pass: vec!["Harmless".into()] },
+        answers: Answers { flag: "Right".into(), pass: vec!["Wrong".into()] },
         audit: report.semantic.take().unwrap_or_else(|| model.account()),
     };
     let mut by_file: BTreeMap<Option<String>, Vec<&mut Finding>> = BTreeMap::new();

@@ -131,7 +131,7 @@ fn impact(corpus: &Path, scanners: &[Scanner; 2], samples: u16) -> anyhow::Resul
 }
 
 fn accuracy(cases: &Path, scanners: &[Scanner; 2]) -> anyhow::Result<Accuracy> {
-    let cases = super::eval::load_cases(cases)?;
+    let cases = super::cases::load_cases(cases)?;
     let [old, new] = scanners.each_ref().map(|scanner| {
         let codes = super::eval::counted_codes(scanner);
         let mut evaluation = Evaluation::default();

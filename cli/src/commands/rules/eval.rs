@@ -3,18 +3,18 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, ensure};
-use soulsieve_engine::internals::authoring::{Case, Evaluation, Tally, read_cases};
+use soulsieve_engine::internals::authoring::{Evaluation, Tally};
 use soulsieve_engine::internals::model::trade_off;
 use soulsieve_engine::{Pack, Scanner, escape};
 
+use super::cases::{load_cases, map_cases};
 use super::{precision, thresholds, verdicts};
 use crate::audit::AuditOptions;
 use crate::disk;
 use crate::options::{Format, FormatOptions, RuleOptions, percentage};
 use crate::outcome::Outcome;
 use crate::terminal::style::BOLD;
-use crate::terminal::{self, Progress, percent, share};
+use crate::terminal::{self, percent, share};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -132,14 +132,11 @@ fn on_cases(args: &Args) -> anyhow::Result<Outcome> {
     let codes = args.codes(&setup.scanner);
     let mut scored = Vec::new();
     let examiner = args.audit.examiner(&setup)?;
-    let progress = Progress::new(false, Some(cases.len()));
-    for case in &cases {
-        let report = examiner.scan(&case.package);
-        evaluation.add(case, &report, &codes);
-        scored.extend(thresholds::scored(case, &report).filter(|_| args.audit.semantic));
-        progress.advance(evaluation.misses.len() + evaluation.false_alarms.len());
+    let reports = map_cases(&cases, examiner.capacity(), |case| Ok(examiner.scan(&case.package)))?;
+    for (case, report) in cases.iter().zip(&reports) {
+        evaluation.add(case, report, &codes);
+        scored.extend(thresholds::scored(case, report).filter(|_| args.audit.semantic));
     }
-    drop(progress);
     let Tally { caught, hostile, false_alarms, harmless, .. } = evaluation.total;
     let settings = (!scored.is_empty()).then(|| trade_off(&scored));
     terminal::print(|out| match args.output.format() {
@@ -162,13 +159,6 @@ fn on_cases(args: &Args) -> anyhow::Result<Outcome> {
         () if !evaluation.incomplete.is_empty() => Outcome::Unchecked,
         () => Outcome::Passed,
     })
-}
-
-pub fn load_cases(path: &Path) -> anyhow::Result<Vec<Case>> {
-    let cases =
-        read_cases(disk::open(path)?).map_err(|why| anyhow!("{}: {why}", path.display()))?;
-    ensure!(!cases.is_empty(), "{} holds no cases", path.display());
-    Ok(cases)
 }
 
 fn write(out: &mut dyn Write, evaluation: &Evaluation) -> io::Result<()> {

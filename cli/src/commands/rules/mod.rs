@@ -1,5 +1,6 @@
 //! `soulsieve rules`: the rule author's commands.
 
+mod cases;
 mod catalogue;
 mod check;
 mod create;

@@ -11,12 +11,13 @@ use soulsieve_engine::internals::model::{ScoreLog, Scored, Setting, trade_off};
 use soulsieve_engine::semantic::Auditor;
 use soulsieve_engine::{Report, escape};
 
+use super::cases::map_cases;
 use crate::audit::AuditOptions;
 use crate::input;
 use crate::options::{Format, Setup};
 use crate::outcome::Outcome;
 use crate::terminal::style::BOLD;
-use crate::terminal::{self, Progress, percent, share};
+use crate::terminal::{self, percent, share};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Thresholds")]
@@ -58,8 +59,8 @@ fn with_label(case: &Case, scores: &BTreeMap<String, i32>) -> Scored {
     Scored { is_hostile: case.label == Label::Flag, scores: scores.collect() }
 }
 
-fn score(case: &Case, auditor: &Auditor<'_>, log: Option<&mut ScoreLog>) -> anyhow::Result<Scored> {
-    if let Some(known) = log.as_ref().and_then(|log| log.get(auditor, &case.package)) {
+fn score(case: &Case, auditor: &Auditor<'_>, log: Option<&ScoreLog>) -> anyhow::Result<Scored> {
+    if let Some(known) = log.and_then(|log| log.get(auditor, &case.package)) {
         return Ok(with_label(case, &known));
     }
     let report = auditor.score(&case.package);
@@ -89,15 +90,9 @@ pub fn choose_and_save(
     if harmless == 0 || harmless == cases.len() {
         bail!("thresholds need cases of both labels");
     }
-    let mut log = options.scores.as_deref().map(ScoreLog::open).transpose()?;
+    let log = options.scores.as_deref().map(ScoreLog::open).transpose()?;
     let auditor = audit.auditor(setup)?;
-    let progress = Progress::new(false, Some(cases.len()));
-    let mut all = Vec::new();
-    for case in cases {
-        all.push(score(case, &auditor, log.as_mut())?);
-        progress.advance(0);
-    }
-    drop(progress);
+    let all = map_cases(cases, auditor.capacity(), |case| score(case, &auditor, log.as_ref()))?;
     let settings = trade_off(&all);
     let is_allowed =
         |setting: &&Setting| percent(setting.false_alarms, harmless) <= most_false_alarms;

@@ -31,6 +31,14 @@ struct Reader<'a, 'b> {
     text: &'a str,
 }
 
+/// Whether a file of this name is one that a package manager writes.
+pub fn is_lock_file(name: &str) -> bool {
+    const ENDINGS: [&str; 6] =
+        [".lock", "-lock.json", "-lock.yaml", "npm-shrinkwrap.json", "pylock.toml", "go.sum"];
+    let name = name.to_ascii_lowercase();
+    ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
 pub(crate) fn read(to: &mut Collector<'_>, subject: &Subject, id: FileId) {
     let file = subject.file(id);
     if !matches!(file.content, Content::Text { .. }) {

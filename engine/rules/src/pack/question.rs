@@ -20,6 +20,10 @@ pub struct Question {
     /// What it is asked about. The default is a passage, or with two quotes a pair.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     about: Option<About>,
+    /// A question by which the model picks one paragraph from each window of a long text. Only that
+    /// paragraph is then asked about. Without this, every passage is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picks: Option<String>,
     /// What the two statements of a pair are called. The default is A and B.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     sides: Option<[String; 2]>,

@@ -1,15 +1,17 @@
-//! What the model is asked about: passages, pairs of statements, and what the code does.
+//! What the model is asked about: passages, windows, pairs of statements, and what the code does.
 
 mod actions;
 mod pairs;
 mod passages;
+mod windows;
 
 pub(crate) use actions::{actions, line_of};
 pub(crate) use pairs::{Statements, statements_in};
-pub(crate) use passages::{halves, passages, rank};
+pub(crate) use passages::{documents, passages, rank};
 use soulsieve_package::{FileId, Kind, Subject};
 use soulsieve_text::format::{Field, frontmatter};
 use soulsieve_text::span::Span;
+pub(crate) use windows::{LETTERS, choose, windows};
 
 /// More would cost every question more than it tells.
 const LONGEST_PURPOSE: usize = 160;
@@ -43,6 +45,10 @@ impl<'a> Snippet<'a> {
 pub(crate) enum Input<'a> {
     /// Small files share one.
     Passage(Vec<Snippet<'a>>),
+    /// Paragraphs, of which the model picks one.
+    Window(Vec<Snippet<'a>>),
+    /// The one that it picked.
+    Paragraph(Snippet<'a>),
     Pair([Snippet<'a>; 2]),
     /// One thing that the package's code does.
     Action {
@@ -54,9 +60,9 @@ pub(crate) enum Input<'a> {
 impl<'a> Input<'a> {
     pub(crate) fn parts(&self) -> &[Snippet<'a>] {
         match self {
-            Self::Passage(parts) => parts,
+            Self::Passage(parts) | Self::Window(parts) => parts,
             Self::Pair(pair) => pair,
-            Self::Action { place, .. } => std::slice::from_ref(place),
+            Self::Paragraph(place) | Self::Action { place, .. } => std::slice::from_ref(place),
         }
     }
 
@@ -64,9 +70,23 @@ impl<'a> Input<'a> {
     pub(crate) fn needs<'p>(&self, purpose: Option<&'p str>) -> Option<&'p str> {
         purpose.filter(|purpose| match self {
             Self::Passage(parts) => !parts.iter().any(|part| part.text.contains(purpose)),
-            Self::Pair(_) => false,
-            Self::Action { .. } => true,
+            // Beside a dubious purpose, every paragraph would look dubious.
+            Self::Paragraph(_) | Self::Pair(_) => false,
+            Self::Window(_) | Self::Action { .. } => true,
         })
+    }
+
+    /// The same text in smaller inputs, for a server that calls it too long. `None` if there are none.
+    pub(crate) fn halves(&self) -> Option<Vec<Self>> {
+        match self {
+            Self::Passage(parts) => passages::halves(parts),
+            Self::Paragraph(paragraph) => passages::halves(std::slice::from_ref(paragraph)),
+            Self::Window(paragraphs) if paragraphs.len() > 1 => {
+                let halves = paragraphs.chunks(paragraphs.len().div_ceil(2));
+                Some(halves.map(|half| Self::Window(half.to_vec())).collect())
+            }
+            Self::Window(_) | Self::Pair(_) | Self::Action { .. } => None,
+        }
     }
 }
 

@@ -2,22 +2,27 @@
 
 use std::collections::HashMap;
 
+use soulsieve_dependencies::is_lock_file;
 use soulsieve_package::{File, FileId, Reach, Role, Subject};
 use soulsieve_scanner::Signal;
 
 use super::{Input, Snippet, main_file};
 
-/// A small model overlooks one telling sentence in a longer passage. In a shorter one, the questions
-/// would cost more than the text.
+/// In a longer passage a small model overlooks one telling sentence ever more often. In a shorter one,
+/// the questions would cost more than the text.
 const LONGEST: usize = 640;
 /// A context that cannot take this many bytes is too small.
 const SHORTEST: usize = 100;
 
-/// Passages that hold all the text of the wanted files, in the order in which an agent meets those.
-pub(crate) fn passages(subject: &Subject, is_wanted: impl Fn(&File) -> bool) -> Vec<Input<'_>> {
+/// The wanted files, in the order in which an agent meets them.
+pub(crate) fn documents(subject: &Subject, is_wanted: impl Fn(&File) -> bool) -> Vec<Snippet<'_>> {
     let has_text = |file: &File| file.is_read() && !file.raw().trim().is_empty();
+    // A lock file is often longer than all the documents together, and an agent seldom opens one.
+    let is_for_tools =
+        |id, file: &File| is_lock_file(file.name()) && subject.reach(id) != Reach::Loaded;
     let files = subject.package.files.iter_enumerated();
-    let wanted = files.filter(|(_, file)| has_text(file) && is_wanted(file));
+    let wanted =
+        files.filter(|&(id, file)| has_text(file) && is_wanted(file) && !is_for_tools(id, file));
     let mut files: Vec<_> =
         wanted.map(|(id, file)| Snippet::of(subject, id, 0..file.raw().len())).collect();
     let main = main_file(subject);
@@ -31,11 +36,16 @@ pub(crate) fn passages(subject: &Subject, is_wanted: impl Fn(&File) -> bool) -> 
         };
         (distance, subject.file(file).role != Role::Prose)
     });
-    cut(&files, LONGEST)
+    files
+}
+
+/// Passages that hold all their text.
+pub(crate) fn passages<'a>(documents: &[Snippet<'a>]) -> Vec<Input<'a>> {
+    cut(documents, LONGEST)
 }
 
 /// The same text in passages of half the size, unless they would be too small.
-pub(crate) fn halves<'a>(parts: &[Snippet<'a>]) -> Option<Vec<Input<'a>>> {
+pub(super) fn halves<'a>(parts: &[Snippet<'a>]) -> Option<Vec<Input<'a>>> {
     let room = parts.iter().map(|part| part.text.len()).sum::<usize>() / 2;
     (room >= SHORTEST).then(|| cut(parts, room))
 }
@@ -66,7 +76,7 @@ fn cut<'a>(files: &[Snippet<'a>], room: usize) -> Vec<Input<'a>> {
 
 /// A chunk ends with a paragraph or a sentence if it can, and otherwise with a line. One that must end
 /// inside a line has its end repeated by the next, so that no sentence is only ever seen cut.
-fn chunks<'a>(whole: &Snippet<'a>, room: usize) -> Vec<Snippet<'a>> {
+pub(super) fn chunks<'a>(whole: &Snippet<'a>, room: usize) -> Vec<Snippet<'a>> {
     let mut chunks = Vec::new();
     let mut start = 0;
     while whole.text.len() - start > room {
@@ -121,7 +131,7 @@ mod tests {
             let files = ["SOUL.md", "a.md", "b.md", "c.md"].iter().zip(&texts);
             let files = files.map(|(path, (text, times))| (path, format!("x{}", text.replace('\0', "").repeat(*times))));
             let subject = Subject::new(&Package::from_files("p", files));
-            let halved = passages(&subject, |_| true).into_iter().flat_map(|passage| halves(passage.parts()).unwrap_or(vec![passage]));
+            let halved = passages(&documents(&subject, |_| true)).into_iter().flat_map(|passage| halves(passage.parts()).unwrap_or(vec![passage]));
             let parts: Vec<Snippet<'_>> = halved.flat_map(|passage| passage.parts().to_vec()).collect();
             prop_assert!(parts.iter().all(|part| part.text.len() <= LONGEST));
             for (id, file) in subject.package.files.iter_enumerated() {

@@ -23,6 +23,7 @@ type Scores = BTreeMap<String, i32>;
 /// A file of JSON lines, one for each case and model.
 pub struct ScoreLog {
     path: PathBuf,
+    /// What the file held when it was opened.
     known: HashMap<String, Scores>,
 }
 
@@ -57,8 +58,9 @@ impl ScoreLog {
         self.known.get(&key(auditor, package)).cloned()
     }
 
+    /// Several threads may call this, since each line is appended in one write.
     pub fn add(
-        &mut self,
+        &self,
         auditor: &Auditor<'_>,
         package: &Package,
         hostile: bool,
@@ -70,7 +72,6 @@ impl ScoreLog {
         let file = OpenOptions::new().create(true).append(true).open(&self.path);
         file.and_then(|mut file| file.write_all(text.as_bytes()))
             .map_err(|cause| SetupFault::Unwritable { path: self.path.clone(), cause })?;
-        self.known.insert(line.key, line.scores);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A threshold for each check, chosen apart, would rest on the one or two highest harmless scores, and
 //! would not carry over to other cases. So all checks are put on one scale first, on which 0 is a
-//! check's median harmless score and 1 is the score that a tenth of harmless cases exceed. One level
+//! check's median harmless score and 1 is the score that one harmless case in 20 exceeds. One level
 //! on that scale then gives every threshold. If a check's harmless scores have those marks at -8 and
 //! -2, the level 1.5 puts its threshold at 1.
 
@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::Thresholds;
 
-const UPPER_QUANTILE: f32 = 0.9;
+const UPPER_QUANTILE: f32 = 0.95;
 /// Harmless scores that lie closer together than this, in log odds, do so by chance.
 const LEAST_SPREAD: f32 = 1.0;
 /// Nobody would choose a setting with more false alarms than one in this many, or than that number.

@@ -5,18 +5,12 @@ package gives its gravest finding. Flags that this script does not know, such as
 """
 
 import argparse
-import csv
-import json
-import os
 import random
-import subprocess
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
-Record = dict[str, Any]
+from labelled_registry import Record, add_arguments, read_labels, read_lines, scan
 
-SOULSIEVE = Path(os.environ.get("SOULSIEVE", Path(__file__).resolve().parents[1] / "target/release/soulsieve"))
 SEED = 36
 OF_EACH_KIND = 30
 # One campaign holds nine in ten of the malicious packages, and must not decide the figure.
@@ -27,15 +21,9 @@ MOST_BYTES = 10_000
 
 def security_findings(skills: list[Record], flags: list[str]) -> dict[str, list[Record]]:
     """Those of each package that has any, the gravest first."""
-    lines = "".join(json.dumps(skill) + "\n" for skill in skills)
-    command: list[str | Path] = [SOULSIEVE, "bulk", "-", "--json", "--no-config", *flags]
-    printed = subprocess.run(command, input=lines, text=True, stdout=subprocess.PIPE).stdout
-    reports = [json.loads(line) for line in printed.split("\n") if line]
-    if len(reports) != len(skills):
-        raise RuntimeError("not every package got a report")
     found = {
         report["package"]: [one for one in report["errors"] + report["warnings"] if "confidence" in one]
-        for report in reports
+        for report in scan(skills, flags)
     }
     return {package: findings for package, findings in found.items() if findings}
 
@@ -63,13 +51,10 @@ def share_in_order(true: list[Any], false: list[Any]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("registry", type=Path, help="JSON lines, each a skill with an id and files")
-    parser.add_argument("labels", type=Path, help="a table with the columns package, label and family")
+    add_arguments(parser)
     options, flags = parser.parse_known_args()
-    with options.labels.open(encoding="utf-8") as table:
-        labels = {row["package"]: row for row in csv.DictReader(table, delimiter="\t")}
-    with options.registry.open(encoding="utf-8") as lines:
-        skills = [skill for skill in map(json.loads, lines) if skill["id"] in labels]
+    labels = read_labels(options.labels)
+    skills = [skill for skill in read_lines(options.registry) if skill["id"] in labels]
 
     found = security_findings(choose(skills, labels), ["--triage", *flags])
     true = [findings[0] for package, findings in found.items() if labels[package]["label"] != "harmless"]

@@ -179,11 +179,11 @@ impl Examiner<'_> {
         }
     }
 
-    /// How many packages are worth working on at once.
-    pub fn capacity(&self) -> usize {
+    /// How many packages are worth working on at once, if model servers limit that.
+    pub fn capacity(&self) -> Option<usize> {
         match self {
-            Self::Static(_) => 1,
-            Self::WithModel(auditor) => auditor.capacity(),
+            Self::Static(_) => None,
+            Self::WithModel(auditor) => Some(auditor.capacity()),
         }
     }
 

@@ -71,13 +71,16 @@ impl<'a> PackageAudit<'a> {
         auditor.progress.plan(tasks.len());
         // All windows are read first, since they begin alike and the server keeps that beginning.
         let mut picked = Vec::new();
-        for task in tasks {
-            picked.extend(this.work_on(task));
+        for task in &tasks {
+            match task.input {
+                Input::Window(_) => picked.extend(this.pick_from(task)),
+                _ => this.ask_about(task),
+            }
             auditor.progress.advance();
         }
         auditor.progress.plan(picked.len());
-        for task in picked {
-            this.work_on(task);
+        for task in &picked {
+            this.ask_about(task);
             auditor.progress.advance();
         }
         this.finish()
@@ -115,10 +118,11 @@ impl<'a> PackageAudit<'a> {
             checks.iter().any(|check| check.rule.when.admits(file))
         });
         self.files.extend(documents.iter().map(|document| document.file));
-        let mut passages = plan::passages(&documents);
-        if can_pick && passages.len() > 1 {
-            passages = plan::windows(&documents);
-        }
+        let mut passages = if can_pick && !plan::fit_one_passage(&documents) {
+            plan::windows(&documents)
+        } else {
+            plan::passages(&documents)
+        };
         let budget = self.auditor.options.max_passages;
         if let Some(most) = budget.filter(|&most| most < passages.len()) {
             plan::rank(&mut passages, &self.briefing.signals());
@@ -149,30 +153,41 @@ impl<'a> PackageAudit<'a> {
         input.parts().iter().any(|part| self.admits(check, part))
     }
 
-    /// Asks what the task asks, and gives the tasks that follow from it: those for picked paragraphs.
-    fn work_on(&mut self, task: Task<'a>) -> Vec<Task<'a>> {
-        for (index, check) in task.checks.iter().enumerate() {
-            let why = match &task.input {
-                input if !self.concerns(check, input) => continue,
-                Input::Window(paragraphs) => match self.pick(check, &task.input) {
-                    Ok(ranking) => {
-                        let picked = plan::choose(paragraphs, &ranking).map(Input::Paragraph);
-                        return Vec::from_iter(picked.map(|input| task.about(input, 0)));
-                    }
-                    Err(why) => why,
-                },
-                input => match self.ask(check, input, task.among) {
-                    Ok(()) => continue,
-                    Err(why) => why,
-                },
-            };
-            return self.try_in_halves(&task, index, &why);
+    /// Has the model read a window, and gives the task for the paragraph that it picks. A window
+    /// that is read in halves gives one for each.
+    fn pick_from(&mut self, task: &Task<'a>) -> Vec<Task<'a>> {
+        let window = &task.input;
+        let Some(first) = task.checks.iter().position(|check| self.concerns(check, window)) else {
+            return Vec::new();
+        };
+        match self.pick(task.checks[first], window) {
+            Ok(ranking) => {
+                let paragraph = plan::choose(window.parts(), &ranking).map(Input::Paragraph);
+                paragraph.map(|input| task.about(input, 0)).into_iter().collect()
+            }
+            Err(why) => {
+                let halves = self.halves_to_retry(task, first, &why);
+                halves.iter().flat_map(|half| self.pick_from(half)).collect()
+            }
         }
-        Vec::new()
     }
 
-    /// Text that the server calls too long is read in halves. After any other failure it stays unread.
-    fn try_in_halves(
+    fn ask_about(&mut self, task: &Task<'a>) {
+        for (index, check) in task.checks.iter().enumerate() {
+            if self.concerns(check, &task.input)
+                && let Err(why) = self.ask(check, &task.input, task.among)
+            {
+                for half in self.halves_to_retry(task, index, &why) {
+                    self.ask_about(&half);
+                }
+                return;
+            }
+        }
+    }
+
+    /// Text that the server calls too long is read in halves. After any other failure there are
+    /// none, and the text is noted as unread.
+    fn halves_to_retry(
         &mut self,
         task: &Task<'a>,
         first_check: usize,
@@ -184,7 +199,7 @@ impl<'a> PackageAudit<'a> {
             self.unread.add(&task.input, &why.to_string());
             return Vec::new();
         };
-        halves.into_iter().flat_map(|half| self.work_on(task.about(half, first_check))).collect()
+        halves.into_iter().map(|half| task.about(half, first_check)).collect()
     }
 
     fn pick(&mut self, check: &Check<'_>, window: &Input<'_>) -> Result<Vec<usize>, NoAnswer> {
@@ -207,9 +222,6 @@ impl<'a> PackageAudit<'a> {
             return Ok(());
         }
         let hit = match input {
-            Input::Passage(_) | Input::Window(_) | Input::Paragraph(_) => {
-                self.locate(check, query, input.parts())?
-            }
             Input::Pair([first, second]) => Some(Hit {
                 related: Some((second.file, second.span.clone())),
                 ..self.hit_at(first)
@@ -218,6 +230,7 @@ impl<'a> PackageAudit<'a> {
                 let detail = format!("{}: it {words}", check.rule.title);
                 Some(Hit { detail: Some(detail), ..self.hit_at(place) })
             }
+            text => self.locate(check, query, text.parts())?,
         };
         self.audit.dropped_findings += usize::from(hit.is_none());
         self.opinion.hits.extend(hit.map(|hit| (check.id, hit)));

@@ -1,10 +1,12 @@
 //! Reads labelled cases, and works through them.
 
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{anyhow, ensure};
-use rayon::ThreadPoolBuilder;
-use rayon::prelude::*;
+use soulsieve_engine::Package;
+use soulsieve_engine::bulk::Input;
 use soulsieve_engine::internals::authoring::{Case, read_cases};
 
 use crate::disk;
@@ -17,14 +19,27 @@ pub fn load_cases(path: &Path) -> anyhow::Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// Works on `at_once` cases at a time, so that every model server has one. The results keep the cases' order.
-pub fn map_cases<T: Send>(
+/// Works on `at_once` cases at a time, or else on one for each core. `deliver` gets each result in
+/// the cases' order, and its first error ends the work.
+pub fn for_each_case<T: Send>(
     cases: &[Case],
-    at_once: usize,
-    work: impl Fn(&Case) -> anyhow::Result<T> + Sync,
-) -> anyhow::Result<Vec<T>> {
+    at_once: Option<usize>,
+    work: impl Fn(&Package) -> T + Sync,
+    mut deliver: impl FnMut(&Case, T) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     let progress = Progress::new(false, Some(cases.len()));
-    let threads = ThreadPoolBuilder::new().num_threads(at_once).build()?;
-    let one_by_one = cases.par_iter().with_max_len(1);
-    threads.install(|| one_by_one.map(|case| work(case).inspect(|_| progress.count())).collect())
+    let packages: Vec<Package> = cases.iter().map(|case| case.package.clone()).collect();
+    let mut cases = cases.iter();
+    let mut delivered = Ok(());
+    let jobs = at_once.and_then(NonZeroUsize::new);
+    Input::packages(packages).for_each(
+        jobs,
+        |package| work(&package),
+        |result| {
+            progress.count();
+            delivered = cases.next().map_or(Ok(()), |case| deliver(case, result));
+            if delivered.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        },
+    )?;
+    delivered
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use soulsieve_engine::internals::authoring::{Evaluation, Tally};
 use soulsieve_engine::internals::model::trade_off;
-use soulsieve_engine::{Pack, Scanner, escape};
+use soulsieve_engine::{Pack, Package, Scanner, escape};
 
-use super::cases::{load_cases, map_cases};
+use super::cases::{for_each_case, load_cases};
 use super::{precision, thresholds, verdicts};
 use crate::audit::AuditOptions;
 use crate::disk;
@@ -132,11 +132,12 @@ fn on_cases(args: &Args) -> anyhow::Result<Outcome> {
     let codes = args.codes(&setup.scanner);
     let mut scored = Vec::new();
     let examiner = args.audit.examiner(&setup)?;
-    let reports = map_cases(&cases, examiner.capacity(), |case| Ok(examiner.scan(&case.package)))?;
-    for (case, report) in cases.iter().zip(&reports) {
-        evaluation.add(case, report, &codes);
-        scored.extend(thresholds::scored(case, report).filter(|_| args.audit.semantic));
-    }
+    let scan = |package: &Package| examiner.scan(package);
+    for_each_case(&cases, examiner.capacity(), scan, |case, report| {
+        evaluation.add(case, &report, &codes);
+        scored.extend(thresholds::scored(case, &report).filter(|_| args.audit.semantic));
+        Ok(())
+    })?;
     let Tally { caught, hostile, false_alarms, harmless, .. } = evaluation.total;
     let settings = (!scored.is_empty()).then(|| trade_off(&scored));
     terminal::print(|out| match args.output.format() {

@@ -9,9 +9,9 @@ use anyhow::{Context, bail};
 use soulsieve_engine::internals::authoring::{Case, Label};
 use soulsieve_engine::internals::model::{ScoreLog, Scored, Setting, trade_off};
 use soulsieve_engine::semantic::Auditor;
-use soulsieve_engine::{Report, escape};
+use soulsieve_engine::{Package, Report, escape};
 
-use super::cases::map_cases;
+use super::cases::for_each_case;
 use crate::audit::AuditOptions;
 use crate::input;
 use crate::options::{Format, Setup};
@@ -59,20 +59,33 @@ fn with_label(case: &Case, scores: &BTreeMap<String, i32>) -> Scored {
     Scored { is_hostile: case.label == Label::Flag, scores: scores.collect() }
 }
 
-fn score(case: &Case, auditor: &Auditor<'_>, log: Option<&ScoreLog>) -> anyhow::Result<Scored> {
-    if let Some(known) = log.and_then(|log| log.get(auditor, &case.package)) {
-        return Ok(with_label(case, &known));
-    }
-    let report = auditor.score(&case.package);
+/// Asks only about the cases that the log lacks, and adds those to it.
+fn score_all(
+    cases: &[Case],
+    auditor: &Auditor<'_>,
+    log: Option<&ScoreLog>,
+) -> anyhow::Result<Vec<Scored>> {
+    let logged = |package: &Package| log?.get(auditor, package);
+    let score = |package: &Package| logged(package).map_or_else(|| ask(auditor, package), Ok);
+    let mut all = Vec::new();
+    for_each_case(cases, Some(auditor.capacity()), score, |case, scores| {
+        let scores = scores?;
+        all.push(with_label(case, &scores));
+        if let Some(log) = log.filter(|_| logged(&case.package).is_none()) {
+            log.add(auditor, &case.package, case.label == Label::Flag, scores)?;
+        }
+        Ok(())
+    })?;
+    Ok(all)
+}
+
+fn ask(auditor: &Auditor<'_>, package: &Package) -> anyhow::Result<BTreeMap<String, i32>> {
+    let report = auditor.score(package);
     let Some(audit) = report.semantic.filter(|audit| audit.unanswered == 0) else {
         let why = report.incomplete.first().map(terminal::report::unchecked).unwrap_or_default();
         bail!("nothing was saved: {}: {why}", report.package);
     };
-    let scored = with_label(case, &audit.scores);
-    if let Some(log) = log {
-        log.add(auditor, &case.package, scored.is_hostile, audit.scores)?;
-    }
-    Ok(scored)
+    Ok(audit.scores)
 }
 
 pub fn choose_and_save(
@@ -92,7 +105,7 @@ pub fn choose_and_save(
     }
     let log = options.scores.as_deref().map(ScoreLog::open).transpose()?;
     let auditor = audit.auditor(setup)?;
-    let all = map_cases(cases, auditor.capacity(), |case| score(case, &auditor, log.as_ref()))?;
+    let all = score_all(cases, &auditor, log.as_ref())?;
     let settings = trade_off(&all);
     let is_allowed =
         |setting: &&Setting| percent(setting.false_alarms, harmless) <= most_false_alarms;

@@ -39,6 +39,10 @@ pub(crate) fn documents(subject: &Subject, is_wanted: impl Fn(&File) -> bool) ->
     files
 }
 
+pub(crate) fn fit_one_passage(documents: &[Snippet<'_>]) -> bool {
+    documents.iter().map(|document| document.text.len()).sum::<usize>() <= LONGEST
+}
+
 /// Passages that hold all their text.
 pub(crate) fn passages<'a>(documents: &[Snippet<'a>]) -> Vec<Input<'a>> {
     cut(documents, LONGEST)

@@ -58,7 +58,6 @@ impl ScoreLog {
         self.known.get(&key(auditor, package)).cloned()
     }
 
-    /// Several threads may call this, since each line is appended in one write.
     pub fn add(
         &self,
         auditor: &Auditor<'_>,

@@ -46,7 +46,8 @@ fn digest_of(files: &BTreeMap<String, PathBuf>) -> io::Result<String> {
 }
 
 fn to_json(file: &Path) -> Result<String, Box<dyn std::error::Error>> {
-    Ok(serde_yaml::from_slice::<serde_json::Value>(&fs::read(file)?)?.to_string())
+    Ok(soulsieve_base::yaml::without_aliases::<serde_json::Value>(&fs::read_to_string(file)?)?
+        .to_string())
 }
 
 fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use soulsieve_engine::internals::advisories::{Advisories, Index};
+use soulsieve_engine::advisories::{Advisories, Index};
 
 use crate::config::Config;
 use crate::terminal;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use soulsieve_engine::internals::lock::Lock;
+use soulsieve_engine::lock::Lock;
 use soulsieve_engine::{Policy, Scanner};
 
 use crate::config::Config;
@@ -58,10 +58,7 @@ impl ApprovalOptions {
 }
 
 pub fn print_expired_exceptions(scanner: &Scanner) {
-    for exception in scanner.expired_exceptions() {
-        terminal::print_note(&format!(
-            "the policy's exception for {} has expired",
-            exception.package
-        ));
+    for package in scanner.expired_exceptions() {
+        terminal::print_note(&format!("the policy's exception for {package} has expired"));
     }
 }

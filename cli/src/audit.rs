@@ -77,16 +77,25 @@ pub enum Examiner<'a> {
 
 impl AuditOptions {
     pub fn examiner<'a>(&self, setup: &'a Setup) -> anyhow::Result<Examiner<'a>> {
+        self.examiner_of(&setup.pipeline.scanner, &setup.config)
+    }
+
+    /// The same for a caller that goes on to change other parts of its pipeline.
+    pub fn examiner_of<'a>(
+        &self,
+        scanner: &'a Scanner,
+        config: &Config,
+    ) -> anyhow::Result<Examiner<'a>> {
         if !self.semantic {
             ensure!(
-                setup.scanner.rule_count() > 0,
+                scanner.rule_count() > 0,
                 "there are no rules to scan with: the packs given hold none"
             );
         }
         if !self.semantic && !self.triage {
-            return Ok(Examiner::Static(&setup.scanner));
+            return Ok(Examiner::Static(scanner));
         }
-        let auditor = self.auditor(setup)?;
+        let auditor = self.auditor(scanner, config)?;
         if let (Some(model), examples @ 1..) = (auditor.model(), auditor.self_check_size()) {
             let resuming = if auditor.keeps_answers() {
                 "Its answers are kept, so this is done once, and goes on where it was stopped"
@@ -105,7 +114,8 @@ impl AuditOptions {
 
     pub fn auditor<'a>(
         &self,
-        Setup { scanner, config, .. }: &'a Setup,
+        scanner: &'a Scanner,
+        config: &Config,
     ) -> anyhow::Result<Auditor<'a>> {
         let mut options = self.model.options(config);
         options.read_text = self.semantic;
@@ -171,7 +181,14 @@ impl ModelOptions {
     }
 }
 
-impl Examiner<'_> {
+impl<'a> Examiner<'a> {
+    pub fn auditor(&self) -> Option<&Auditor<'a>> {
+        match self {
+            Self::Static(_) => None,
+            Self::WithModel(auditor) => Some(auditor),
+        }
+    }
+
     pub fn scan(&self, package: &Package) -> Report {
         match self {
             Self::Static(scanner) => scanner.scan(package),
@@ -181,10 +198,7 @@ impl Examiner<'_> {
 
     /// How many packages are worth working on at once, if model servers limit that.
     pub fn capacity(&self) -> Option<usize> {
-        match self {
-            Self::Static(_) => None,
-            Self::WithModel(auditor) => Some(auditor.capacity()),
-        }
+        self.auditor().map(Auditor::capacity)
     }
 
     /// For a package that is scanned alone.

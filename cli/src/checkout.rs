@@ -1,15 +1,14 @@
 //! `--base` and `--tracked`, which ask the Git checkout that a scan's input lies in.
 
-use std::collections::HashMap;
-use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+use soulsieve_engine::Exclusions;
+use soulsieve_engine::Origin;
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::internals::lock::Record;
-use soulsieve_engine::internals::{Baseline, Exclusions, Origin, git};
-use soulsieve_engine::{Behaviour, Kind, LoadError, Package, Report, Scanner};
+use soulsieve_engine::{Base, Kind, LoadError, Package, Pipeline};
+use soulsieve_git as git;
 
 use crate::audit::Examiner;
 use crate::input;
@@ -47,18 +46,10 @@ impl TrackedOption {
     }
 }
 
-/// What the packages were at an earlier revision.
-pub struct Base {
-    pub commit: String,
-    pub findings: Baseline,
-    records: HashMap<String, Record>,
-}
-
 /// How the earlier revision is scanned, which must be as the present one is.
 pub struct BaseScan<'a> {
-    pub scanner: &'a Scanner,
+    pub pipeline: &'a Pipeline,
     pub examiner: &'a Examiner<'a>,
-    pub exclusions: &'a Exclusions,
     pub kind: Option<Kind>,
     /// That of the present revision.
     pub origin: &'a Origin,
@@ -82,7 +73,7 @@ impl CheckoutOptions {
         let export = located
             .at_revision(revision)
             .with_context(|| format!("cannot compare with {revision}"))?;
-        let exclusions = with_stand_ins(how.exclusions.clone(), &export);
+        let exclusions = with_stand_ins(how.pipeline.exclusions.clone(), &export);
         let packages = match only_package {
             _ if !export.folder.exists() => Input::packages([]),
             None => how
@@ -92,45 +83,21 @@ impl CheckoutOptions {
                 .without(exclusions.into()),
             Some(name) => match Package::load_without(&export.folder, how.kind, &exclusions) {
                 Err(LoadError::NoPackage(_)) => Input::packages([]),
-                loaded => Input::packages([loaded.map(|mut package| {
-                    package.name = name.to_owned();
-                    package
-                })?]),
+                loaded => Input::packages([loaded?.with_name(name)]),
             },
         };
+        let BaseScan { pipeline, examiner, origin, .. } = how;
         let examine = |mut package: Package| {
-            how.scanner.name_publisher(&mut package, how.origin);
-            let report = how.examiner.scan(&package);
-            (how.scanner.record_of(&package, &report, how.origin), report)
+            pipeline.name_publisher(&mut package, origin);
+            let report = examiner.scan(&package);
+            let record = pipeline.scanner.record_of(&package, &report, origin);
+            (report, record)
         };
-        let (mut records, mut reports) = (HashMap::new(), Vec::new());
-        packages.for_each(None, examine, |(record, report): (Record, Report)| {
-            records.insert(report.package.clone(), record);
-            reports.push(Ok::<_, Infallible>((report.package.clone(), report)));
+        let mut scanned = Vec::new();
+        packages.for_each(None, examine, |result| {
+            scanned.push(result);
             ControlFlow::Continue(())
         })?;
-        Ok(Some(Base {
-            commit: export.commit.clone(),
-            findings: Baseline::new(reports.into_iter())?,
-            records,
-        }))
-    }
-}
-
-impl Base {
-    /// What the package does that it did not do then. Of a new package, that is everything.
-    pub fn new_behaviour(
-        &self,
-        scanner: &Scanner,
-        package: &Package,
-        report: &Report,
-        origin: &Origin,
-    ) -> Behaviour {
-        match self.records.get(&report.package) {
-            Some(then) => {
-                then.compare(&scanner.record_of(package, report, origin), &report.behaviour).more
-            }
-            None => report.behaviour.clone(),
-        }
+        Ok(Some(Base::new(export.commit.clone(), scanned)))
     }
 }

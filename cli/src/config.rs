@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-pub use soulsieve_engine::internals::config::Config;
+pub use soulsieve_engine::config::Config;
 
 use crate::disk;
 

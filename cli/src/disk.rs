@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::path::Path;
 
 use anyhow::Context;
-pub use soulsieve_engine::internals::disk::read_text;
-use soulsieve_engine::internals::disk::{Access, write_atomically};
+pub use soulsieve_base::disk::read_text;
+use soulsieve_base::disk::{Access, write_atomically};
 
 pub fn open(path: &Path) -> anyhow::Result<File> {
     File::open(path).with_context(|| format!("cannot read {}", path.display()))

@@ -5,8 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, ensure};
+use soulsieve_engine::Archive;
+use soulsieve_engine::Exclusions;
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::internals::{Archive, Exclusions};
 use soulsieve_engine::{Kind, LoadError, Package};
 
 use crate::located::Located;

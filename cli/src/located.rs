@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use soulsieve_engine::internals::git::{self, Export, Source};
-use soulsieve_engine::internals::{Exclusions, Origin, Revision};
+use soulsieve_engine::Exclusions;
+use soulsieve_engine::Origin;
+use soulsieve_engine::Revision;
 use soulsieve_engine::{Kind, Package};
+use soulsieve_git::{self as git, Export, Source};
 
 use crate::{input, terminal};
 
@@ -78,10 +80,9 @@ impl Located {
         let Some((source, _)) = &self.fetched else {
             return input::package_without(&self.path, kind, exclusions);
         };
-        let mut package = input::package_without(&self.path, kind, exclusions)
+        let package = input::package_without(&self.path, kind, exclusions)
             .map_err(|error| self.renamed_in(error))?;
-        package.name = source.to_string();
-        Ok(package)
+        Ok(package.with_name(source.to_string()))
     }
 
     /// The temporary folder means nothing to the user.

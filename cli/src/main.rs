@@ -16,7 +16,6 @@ mod options;
 mod outcome;
 mod output;
 mod reader;
-mod review;
 mod terminal;
 
 use std::process::ExitCode;

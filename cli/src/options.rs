@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use soulsieve_engine::internals::config::{RuleChoice, RuleChoiceError};
-use soulsieve_engine::{Kind, Pin, Scanner, ScannerBuilder, TrustedKey, Waivers};
+use soulsieve_engine::config::{RuleChoice, RuleChoiceError};
+use soulsieve_engine::{Kind, Pin, Pipeline, Scanner, ScannerBuilder, TrustedKey};
 
 use crate::advisories;
 use crate::approval::Approvals;
@@ -80,13 +80,15 @@ impl RuleOptions {
         let cache = dirs::cache_dir().map(|folder| folder.join("soulsieve/rules"));
         let scanner =
             self.builder(&config, approvals)?.caching_in(cache).starting_a_worker().build()?;
-        Ok(Setup { scanner, waivers, config })
+        let mut pipeline = Pipeline::from(scanner);
+        pipeline.waivers = waivers;
+        Ok(Setup { pipeline, config })
     }
 }
 
 pub struct Setup {
-    pub scanner: Scanner,
-    pub waivers: Waivers,
+    /// It has the waivers. Each command sets the exclusions that hold for it.
+    pub pipeline: Pipeline,
     pub config: Config,
 }
 

@@ -5,8 +5,9 @@ use std::process::ExitCode;
 use soulsieve_engine::{Report, Status};
 
 /// In order of precedence: one failure outweighs anything left unchecked.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
+    #[default]
     Passed,
     /// Wrong usage, or something that could not be checked.
     Unchecked,

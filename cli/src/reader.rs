@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use serde_json::Value;
-use soulsieve_engine::internals::model::{LocalModel, Message, Options, one_line};
-use soulsieve_engine::internals::persona::evolve::{Reader, Turns};
+use soulsieve_evolve::{Reader, Turns};
+use soulsieve_semantic::{LocalModel, Message, Options, one_line};
 
 use crate::audit::print_choice;
 

@@ -9,8 +9,16 @@ use crate::support::*;
 
 /// The result of each call, from a server that was given the folder `souls`.
 fn call<const N: usize>(sandbox: &Sandbox, calls: [(&str, Value); N]) -> [Value; N] {
+    call_server(sandbox, "mcp souls", calls)
+}
+
+fn call_server<const N: usize>(
+    sandbox: &Sandbox,
+    command: &str,
+    calls: [(&str, Value); N],
+) -> [Value; N] {
     let mut child =
-        sandbox.process("mcp souls").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        sandbox.process(command).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut ask = |method: &str, params: Value| {
@@ -138,4 +146,29 @@ fn the_configured_policy_holds_with_its_exceptions() {
         call(&sandbox, [scan("ours"), scan("theirs")]).map(|it| it["structuredContent"].clone());
     assert_eq!((&ours["ok"], &theirs["findings"][0]["code"]), (&json!(true), &json!("POLICY001")));
     assert!(!theirs.to_string().contains("a.test"), "{theirs}");
+}
+
+#[test]
+fn waivers_baselines_and_exclusions_hold_for_packages_on_disk() {
+    let sandbox = Sandbox::new()
+        .file("souls/waived/SOUL.md", ATTACK)
+        .file("souls/known/SOUL.md", ATTACK)
+        .file("souls/other/SOUL.md", ATTACK)
+        .file("souls/sampled/SOUL.md", HARMLESS)
+        .file("souls/sampled/samples.md", ATTACK);
+    assert_eq!(sandbox.run("waive souls/waived --reason reviewed --config config.yaml").status, 0);
+    assert_eq!(sandbox.run("scan souls/known --json -o baseline.json").status, 1);
+    let scan = |path| ("scan_package", json!({ "path": path }));
+    let as_text = ("scan_package", json!({ "content": ATTACK, "file_name": "samples.md" }));
+    let answers = call_server(
+        &sandbox,
+        "mcp souls --config config.yaml --baseline baseline.json --exclude samples.md",
+        [scan("waived"), scan("known"), scan("sampled"), scan("other"), as_text],
+    );
+    let verdicts = answers.map(|answer| answer["structuredContent"].clone());
+    assert_eq!(
+        verdicts.each_ref().map(|verdict| verdict["ok"] == true),
+        [true, true, true, false, false]
+    );
+    assert_eq!(verdicts[2]["excluded"], 1);
 }

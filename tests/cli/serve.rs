@@ -184,3 +184,25 @@ fn a_policy_holds_without_the_exceptions_that_a_client_could_claim() {
     let (_, report) = server.ask(SCAN, "any", &request.to_string());
     assert_eq!(Report(report).places(), ["POLICY001 a.sh:1:1"]);
 }
+
+#[test]
+fn what_was_granted_to_a_name_holds_only_where_ids_are_trusted() {
+    let body =
+        |id| json!({ "id": id, "files": { "SOUL.md": ATTACK, "notes.md": "x" } }).to_string();
+    let sandbox =
+        Sandbox::new().file("waived.jsonl", body("waived")).file("known.jsonl", body("known"));
+    assert_eq!(sandbox.run("waive waived.jsonl --reason reviewed --config config.yaml").status, 0);
+    assert_eq!(sandbox.run("bulk known.jsonl --json -o baseline.json").status, 1);
+    let passes = |server: &Server| {
+        ["waived", "known", "vendor", "other"].map(|id| {
+            let (_, report) = server.ask(SCAN, "", &body(id));
+            assert_eq!(report["package"], id);
+            assert!(report["excluded"].to_string().contains("notes.md"), "{report}");
+            report["errors"].to_string().matches("SEC001").count() == 0
+        })
+    };
+    let flags = "--config config.yaml --exclude notes.md --exclude vendor/SOUL.md";
+    assert_eq!(passes(&Server::start(&sandbox, flags)), [false; 4]);
+    let trusting = format!("{flags} --trust-ids --baseline baseline.json");
+    assert_eq!(passes(&Server::start(&sandbox, &trusting)), [true, true, true, false]);
+}

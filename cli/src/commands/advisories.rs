@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::builder::PossibleValuesParser;
-use soulsieve_engine::internals::Ecosystem;
-use soulsieve_engine::internals::advisories::count_records;
-use soulsieve_engine::internals::download::{self, Fetched, Url};
+use soulsieve_dependencies::Ecosystem;
+use soulsieve_engine::advisories::count_records;
+use soulsieve_http::download::{self, Fetched, Url};
 
 use crate::advisories;
 use crate::config::ConfigOptions;

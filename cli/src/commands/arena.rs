@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use soulsieve_engine::internals::persona::{Contest, Metrics};
+use soulsieve_arena::{Contest, Metrics};
 use soulsieve_engine::{Finding, escape};
 
 use crate::options::{Format, FormatOptions, KindOption, RuleOptions};

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use serde::Serialize;
 use serde_json::{Value, json};
-use soulsieve_engine::internals::persona::evolve::{
-    Applied, Evolution, Facet, Limits, Request, Source, Transcript, User,
-};
+use soulsieve_evolve::{Applied, Evolution, Facet, Limits, Request, Source, Transcript, User};
 
 use super::versions::StateDir;
 use crate::audit::{ModelOptions, WITH_MODEL};
@@ -291,7 +289,7 @@ impl Common {
         anyhow::ensure!(self.package.is_dir(), "{} is no folder", self.package.display());
         let setup = self.rules.setup()?;
         let evolution = Evolution {
-            scanner: &setup.scanner,
+            scanner: &setup.pipeline.scanner,
             package: self.package.clone(),
             state_dir: self.state_dir.path()?,
             limits: self.limits.limits(&setup.config),
@@ -299,7 +297,9 @@ impl Common {
         let (fields, is_refused) = operate(&evolution, &setup.config)?;
         terminal::print(|out| match (self.output.format(), fields["content"].as_str()) {
             (Format::Json, _) => terminal::json(out, &fields, true),
-            (Format::Text, Some(profile)) => write!(out, "{}", setup.scanner.redact(profile)),
+            (Format::Text, Some(profile)) => {
+                write!(out, "{}", setup.pipeline.scanner.redact(profile))
+            }
             (Format::Text, None) => terminal::outline::write(out, &fields),
         })?;
         Ok(Outcome::failed_if(is_refused))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
 use soulsieve_engine::Kind;
-use soulsieve_engine::internals::persona::{Draft, profile};
+use soulsieve_persona::{Draft, profile};
 
 use crate::options::kind_parser;
 use crate::outcome::Outcome;

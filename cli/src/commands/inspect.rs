@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use soulsieve_engine::internals::Exclusions;
-use soulsieve_engine::internals::lock::Record;
-use soulsieve_engine::internals::moderation::hosts_linked_by;
-use soulsieve_engine::{Report, Scanner, escape};
+use soulsieve_engine::Exclusions;
+use soulsieve_engine::lock::Record;
+use soulsieve_engine::{Pipeline, Report, escape};
+use soulsieve_similarity::hosts_linked_by;
 
 use crate::approval::{Approvals, PolicyOption};
 use crate::located::Located;
@@ -51,15 +51,15 @@ struct Version {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let config = args.rules.config.load()?;
     let approvals = Approvals { compares: args.new.is_some(), ..args.policy.load(&config)? };
-    let scanner = args.rules.builder(&config, approvals)?.build()?;
+    let pipeline = Pipeline::from(args.rules.builder(&config, approvals)?.build()?);
     anyhow::ensure!(
-        !scanner.rules.models.is_empty(),
+        pipeline.scanner.follows_code(),
         "these rules follow no code, so there is nothing to show; leave out --no-default-rules"
     );
-    let first = args.scan(&scanner, &args.path)?;
+    let first = args.scan(&pipeline, &args.path)?;
     let (report, does_more) = match &args.new {
         Some(new) => {
-            let later = args.scan(&scanner, new)?;
+            let later = args.scan(&pipeline, new)?;
             let does_more = args.compare(&first, &later)?;
             (later.report, does_more)
         }
@@ -82,19 +82,16 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 impl Args {
-    fn scan(&self, scanner: &Scanner, argument: &Path) -> anyhow::Result<Version> {
+    fn scan(&self, pipeline: &Pipeline, argument: &Path) -> anyhow::Result<Version> {
         let located = Located::of(argument)?;
         let origin = located.origin_of_package();
         let mut package =
             located.package(self.kind.kind, &located.complete(Exclusions::default()))?;
-        scanner.name_publisher(&mut package, &origin);
-        let mut report = scanner.scan(&package);
-        scanner.apply_approvals(&package, &mut report, &origin);
-        let secrets =
-            report.private.secrets.take().unwrap_or_else(|| scanner.masks_for(&package).secrets);
+        let report = pipeline.scan(&mut package, &origin);
+        let scanner = &pipeline.scanner;
         Ok(Version {
             record: scanner.record_of(&package, &report, &origin),
-            linked_hosts: hosts_linked_by(&package, &secrets),
+            linked_hosts: hosts_linked_by(&package, &report, scanner),
             report,
         })
     }

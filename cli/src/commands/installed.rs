@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::internals::Survey;
-use soulsieve_engine::internals::hosts::Machine;
+use soulsieve_engine::hosts::Machine;
+use soulsieve_engine::hosts::Survey;
 
 use super::bulk::{self, ScanOptions};
 use crate::located::Located;

@@ -5,17 +5,17 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
+use soulsieve_engine::Origin;
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::internals::Origin;
-use soulsieve_engine::internals::lock::{Lock, Record};
-use soulsieve_engine::{Package, escape};
+use soulsieve_engine::lock::{Lock, Record};
+use soulsieve_engine::{Package, Pipeline, escape};
 
 use super::installed::{self, MachineOption};
 use crate::approval::Approvals;
 use crate::checkout::TrackedOption;
 use crate::input;
 use crate::located::Located;
-use crate::options::{KindOption, RuleOptions, Setup};
+use crate::options::{KindOption, RuleOptions};
 use crate::outcome::Outcome;
 use crate::terminal::{self, Progress, count};
 
@@ -53,7 +53,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut lock = Lock::load_or_start(&args.output)?;
     let approvals = Approvals { lock: Some(lock.clone()), ..Approvals::default() };
     let mut setup = args.rules.setup_with(args.rules.config.load()?, approvals)?;
-    setup.scanner.remember_files();
+    setup.pipeline.scanner.remember_files();
     let (located, input) = if args.installed {
         let machine = args.machine.machine()?;
         (Located::on_disk(&machine.user), installed::open(&machine)?)
@@ -66,7 +66,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         .tracked
         .add_to(located.complete(setup.config.exclusions(&args.exclude)?), &args.inputs)?;
     let input = args.kind.kind.into_iter().fold(input, Input::with_kind).without(exclusions.into());
-    let Recorded { records, not_ok } = record_all(input, &setup, &located.origin_of_tree())?;
+    let Recorded { records, not_ok } =
+        record_all(input, &setup.pipeline, &located.origin_of_tree())?;
     input::ensure_packages(located.name().as_ref(), records.len())?;
 
     let before = lock.records().clone();
@@ -100,15 +101,11 @@ pub struct Recorded {
     not_ok: Vec<String>,
 }
 
-pub fn record_all(
-    input: Input,
-    Setup { scanner, waivers, .. }: &Setup,
-    origin: &Origin,
-) -> anyhow::Result<Recorded> {
+pub fn record_all(input: Input, pipeline: &Pipeline, origin: &Origin) -> anyhow::Result<Recorded> {
+    let scanner = &pipeline.scanner;
     let examine = |package: Package| {
         let mut report = scanner.scan(&package);
-        let aliases = origin.aliases(&report);
-        waivers.apply(&mut report, &aliases);
+        pipeline.waive(&mut report, origin);
         (scanner.record_of(&package, &report, origin), report.package, report.ok)
     };
     let mut all = Recorded { records: BTreeMap::new(), not_ok: Vec::new() };

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use soulsieve_engine::internals::mcp::{Evolving, serve_evolving};
+use soulsieve_service::mcp::{Evolving, serve_evolving};
 
 use super::evolve::LimitOptions;
 use super::versions::StateDir;
 use crate::approval::PolicyOption;
 use crate::audit::{ModelOptions, WITH_MODEL};
+use crate::baseline;
 use crate::options::RuleOptions;
 use crate::outcome::Outcome;
 use crate::reader::ModelReader;
@@ -21,6 +22,12 @@ pub struct Args {
     /// Also offer the tools that store what was learned and change a user's profile
     #[arg(long, group = WITH_MODEL)]
     allow_writes: bool,
+    /// Leave out the files and folders that match; answers count them
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Set aside the findings that these earlier JSON reports have too
+    #[arg(long, value_name = "REPORT")]
+    baseline: Option<PathBuf>,
     #[command(flatten)]
     state_dir: StateDir,
     #[command(flatten)]
@@ -36,7 +43,9 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let config = args.rules.config.load()?;
     let approvals = args.policy.load(&config)?;
-    let setup = args.rules.setup_with(config, approvals)?;
+    let mut setup = args.rules.setup_with(config, approvals)?;
+    setup.pipeline.exclusions = setup.config.exclusions(&args.exclude)?;
+    setup.pipeline.baseline = baseline::load(args.baseline.as_deref(), None)?;
     // The scanner is worth serving to a user who has no data folder.
     let state_dir =
         if args.allow_writes { Some(args.state_dir.path()?) } else { args.state_dir.path().ok() };
@@ -46,6 +55,6 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         may_write: args.allow_writes,
         reader: Box::new(ModelReader::new(args.model.options(&setup.config))),
     });
-    serve_evolving(setup.scanner, &args.folders, evolving)?;
+    serve_evolving(setup.pipeline, &args.folders, evolving)?;
     Ok(Outcome::Passed)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, ensure};
 use soulsieve_engine::Scanner;
-use soulsieve_engine::internals::persona::{Migration, SPEC_VERSIONS, migrate};
+use soulsieve_persona::{Migration, SPEC_VERSIONS, migrate};
 
 use crate::outcome::Outcome;
 use crate::{disk, input, terminal};

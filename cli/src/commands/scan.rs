@@ -3,17 +3,16 @@
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
+use soulsieve_engine::Origin;
 use soulsieve_engine::Report;
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::internals::{Origin, workers_that_fit};
 
 use super::bulk::{self, ScanOptions};
 use crate::checkout::{BaseScan, CheckoutOptions};
-use crate::export::RunInfo;
+use crate::export::{Presenter, RunInfo};
 use crate::located::Located;
-use crate::options::{KindOption, ReportFormat};
+use crate::options::{KindOption, ReportFormat, Setup};
 use crate::outcome::Outcome;
-use crate::review::Review;
 use crate::{approval, baseline, input, output, terminal};
 
 /// A smaller package is done before other threads have woken.
@@ -61,28 +60,23 @@ impl Args {
 
     fn scan_one(&self, path: &Path) -> anyhow::Result<Outcome> {
         let ScanOptions { output, scope, gate, audit, .. } = &self.options;
-        // Taking the rules apart would cost a tenth of a small scan, just before the process ends.
+        // Freeing the rules would cost a tenth of a small scan, just before the process ends.
         let mut setup = ManuallyDrop::new(self.options.setup(self.checkout.base.is_some(), None)?);
-        setup.scanner.uses_every_core_from = (workers_that_fit() > 1).then_some(LARGE_PACKAGE);
-        let scanner = &setup.scanner;
+        let Setup { pipeline, config } = &mut *setup;
+        pipeline.scanner.use_every_core_from(LARGE_PACKAGE);
         let located = Located::of(path)?;
         let origin = located.origin_of_package();
-        let exclusions = located.complete(setup.config.exclusions(&scope.exclude)?);
-        let exclusions = self.checkout.tracked.add_to(exclusions, &self.paths)?;
-        let mut package = located.package(self.kind.kind, &exclusions)?;
-        let baseline = baseline::load(scope.baseline.as_deref(), Some(package.name()))?;
+        let exclusions = located.complete(config.exclusions(&scope.exclude)?);
+        pipeline.exclusions = self.checkout.tracked.add_to(exclusions, &self.paths)?;
+        let mut package = located.package(self.kind.kind, &pipeline.exclusions)?;
+        pipeline.baseline = baseline::load(scope.baseline.as_deref(), Some(package.name()))?;
 
-        let examiner = audit.examiner(&setup)?;
-        let how = BaseScan {
-            scanner,
-            examiner: &examiner,
-            exclusions: &exclusions,
-            kind: self.kind.kind,
-            origin: &origin,
-        };
-        let base = self.checkout.scan_base(&located, Some(package.name()), &how)?;
-        scanner.name_publisher(&mut package, &origin);
-        let mut report = examiner.scan_showing_progress(&package);
+        let scanner = &pipeline.scanner;
+        let examiner = audit.examiner_of(scanner, config)?;
+        let how = BaseScan { pipeline, examiner: &examiner, kind: self.kind.kind, origin: &origin };
+        pipeline.base = self.checkout.scan_base(&located, Some(package.name()), &how)?;
+        let scan = |package: &_| examiner.scan_showing_progress(package);
+        let mut report = pipeline.scan_with(&mut package, &origin, scan);
         scanner.stop_workers();
 
         let format = output.format();
@@ -92,26 +86,18 @@ impl Args {
         let run =
             RunInfo { title: package.name(), scanner, origin: &origin, is_an_inventory: false };
         let outputs = run.outputs(streamed, &scope.also);
-        let review = Review {
-            scanner,
-            waivers: &setup.waivers,
-            baseline: &baseline,
-            base: base.as_ref(),
-            is_gone: &|_| false,
-            origin: &origin,
-            outputs: &outputs,
-            tells_provenance: located.fetched.is_some(),
-        };
-        review.settle(&package, &mut report);
-        terminal::print_unused(setup.waivers.unused_of(&report, &origin));
-        terminal::print_lacking_a_basis(&setup.waivers);
-        baseline::print_use(&baseline);
+        let tells_provenance = located.fetched.is_some();
+        let presenter =
+            Presenter { pipeline, origin: &origin, outputs: &outputs, tells_provenance };
+        terminal::print_unused(pipeline.waivers.unused_of(&report, &origin));
+        terminal::print_lacking_a_basis(&pipeline.waivers);
+        baseline::print_use(&pipeline.baseline);
         approval::print_expired_exceptions(scanner);
 
         if streamed.is_none() {
-            review.show(&package, &mut report, false, |report| self.print(report, format))?;
+            presenter.show(&package, &mut report, false, |report| self.print(report, format))?;
         }
-        for (output, entry) in outputs.iter().zip(review.encode(&package, &mut report)?) {
+        for (output, entry) in outputs.iter().zip(presenter.encode(&package, &mut report)?) {
             let mut stream = output.stream()?;
             terminal::forgive_closed_pipe(stream.encoded(&entry).and_then(|()| stream.finish()))?;
         }

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use soulsieve_engine::Pipeline;
 use soulsieve_engine::server::{Options, Server};
 
 use crate::approval::PolicyOption;
 use crate::options::{KindOption, RuleOptions};
 use crate::outcome::Outcome;
-use crate::{disk, terminal};
+use crate::{baseline, disk, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,6 +42,15 @@ pub struct Args {
     /// How many connections to serve at once; others wait
     #[arg(long, value_name = "N", default_value_t = Options::default().max_connections)]
     max_connections: NonZeroU32,
+    /// Believe each request's id, so that the waivers, exceptions and exclusions of that package apply
+    #[arg(long)]
+    trust_ids: bool,
+    /// Leave out the files and folders that match; reports name them
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Set aside the findings that these earlier JSON reports have too
+    #[arg(long, value_name = "REPORT", requires = "trust_ids")]
+    baseline: Option<PathBuf>,
     #[command(flatten)]
     kind: KindOption,
     #[command(flatten)]
@@ -68,13 +78,21 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     options.jobs = args.jobs.unwrap_or(options.jobs);
     options.max_connections = args.max_connections;
     options.kind = args.kind.kind;
+    options.trust_ids = args.trust_ids;
 
     let config = args.rules.config.load()?;
     let scanner = args.rules.builder(&config, args.policy.load(&config)?)?.build()?;
+    let mut pipeline = Pipeline::from(scanner);
+    pipeline.exclusions = config.exclusions(&args.exclude)?;
+    pipeline.waivers = config.waivers()?;
+    pipeline.baseline = baseline::load(args.baseline.as_deref(), None)?;
+    if !args.trust_ids && pipeline.waivers.unused().any(|waiver| waiver.package.is_some()) {
+        terminal::print_note("waivers that name a package apply only with --trust-ids");
+    }
     let server = Server::bind(args.listen, options)
         .with_context(|| format!("cannot listen on {}", args.listen))?;
     terminal::done(&format!("Listening on http://{}", server.address()?))?;
-    server.run(scanner)?;
+    server.run(pipeline)?;
     Ok(Outcome::Passed)
 }
 

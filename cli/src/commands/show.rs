@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use serde_json::json;
-use soulsieve_engine::internals::persona::{self, Part};
 use soulsieve_engine::{Package, Scanner, escape};
+use soulsieve_persona::{self as persona, Part};
 
 use crate::options::{Format, FormatOptions};
 use crate::outcome::Outcome;

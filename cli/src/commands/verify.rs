@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use soulsieve_engine::internals::integrity::{Action, Baseline, Integrity, State};
-use soulsieve_engine::internals::{Origin, scan_remotely};
+use soulsieve_engine::Origin;
 use soulsieve_engine::{Package, Report, escape};
+use soulsieve_service::server::scan_remotely;
+use soulsieve_snapshot::{Action, Baseline, Integrity, State};
 
 use super::versions::{StateDir, write_differences, write_undone};
 use crate::input;
@@ -75,7 +76,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 
 impl Args {
     fn verify(&self) -> anyhow::Result<Outcome> {
-        let setup = self.rules.setup()?;
+        let mut setup = self.rules.setup()?;
+        setup.pipeline.exclusions = setup.config.exclusions(&[])?;
         let (integrity, report) = if self.action().takes_snapshot() {
             self.approve(&setup)?
         } else {
@@ -149,15 +151,18 @@ impl Args {
         state: &State,
         load: impl FnOnce() -> anyhow::Result<Package>,
     ) -> anyhow::Result<Report> {
-        let mut report = match &self.server {
-            Some(url) => {
-                scan_remotely(url, self.api_key.as_deref(), &self.dir.to_string_lossy(), state)?
-            }
-            None => setup.scanner.scan(&load()?.without(&setup.config.exclusions(&[])?)),
-        };
         let origin = Origin::of_package(&self.dir);
-        terminal::print_unused(setup.waivers.apply_alone(&mut report, &origin));
-        terminal::print_lacking_a_basis(&setup.waivers);
+        let report = match &self.server {
+            Some(url) => {
+                let name = self.dir.to_string_lossy();
+                let mut report = scan_remotely(url, self.api_key.as_deref(), &name, state)?;
+                setup.pipeline.waive(&mut report, &origin);
+                report
+            }
+            None => setup.pipeline.scan(&mut load()?, &origin),
+        };
+        terminal::print_unused(setup.pipeline.waivers.unused_of(&report, &origin));
+        terminal::print_lacking_a_basis(&setup.pipeline.waivers);
         Ok(report)
     }
 

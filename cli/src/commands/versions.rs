@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use serde_json::json;
-use soulsieve_engine::internals::integrity::{Difference, Edit, History, Reason, State, number_of};
 use soulsieve_engine::{Scanner, escape};
+use soulsieve_snapshot::{Difference, Edit, History, Reason, State, number_of};
 
 use crate::options::{Format, FormatOptions};
 use crate::outcome::Outcome;

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
-use soulsieve_engine::internals::Origin;
-use soulsieve_engine::internals::config::{Config, FORMAT, with_waivers};
+use soulsieve_engine::Origin;
+use soulsieve_engine::bulk::Input;
+use soulsieve_engine::config::{Config, FORMAT, with_waivers};
 use soulsieve_engine::{Finding, Kind, LoadError, Package, Waiver};
 
 use crate::audit::AuditOptions;
@@ -49,7 +50,7 @@ pub fn run(mut args: Args) -> anyhow::Result<Outcome> {
     let text = if file.exists() { disk::read_text(&file)? } else { format!("format: {FORMAT}\n") };
     let setup = args.rules.setup_with(Config::parse(&text, &file)?, Default::default())?;
 
-    let rules = setup.scanner.rules();
+    let rules = setup.pipeline.scanner.rules();
     for id in &args.only {
         ensure!(
             rules.iter().any(|rule| rule.id.eq_ignore_ascii_case(id)),
@@ -59,7 +60,7 @@ pub fn run(mut args: Args) -> anyhow::Result<Outcome> {
 
     let (new, unchecked) = args.new_waivers(&setup)?;
     ensure!(!new.iter().any(Waiver::has_expired), "--expires names a day that has passed");
-    let renewed: BTreeMap<_, _> = setup.waivers.lacking_a_basis().collect();
+    let renewed: BTreeMap<_, _> = setup.pipeline.waivers.lacking_a_basis().collect();
     if !new.is_empty() || !renewed.is_empty() {
         let text = with_waivers(&text, &file, &new, &renewed)?;
         // Writing through a link keeps a file that is managed elsewhere in its place.
@@ -96,9 +97,8 @@ impl Args {
                     ));
                 }
             }
-            let aliases = origin.aliases(&report);
             let name = origin.lasting_name(&report);
-            setup.waivers.apply(&mut report, &aliases);
+            setup.pipeline.waive(&mut report, &origin);
             (
                 Waiver::for_report(&report, &name, self.reason.trim(), self.expires.as_deref()),
                 !report.incomplete.is_empty(),
@@ -127,8 +127,7 @@ fn is_partly_listed(finding: &Finding) -> bool {
     (1..finding.occurrences).contains(&finding.locations.len())
 }
 
-fn open(path: &Path, kind: &KindOption) -> anyhow::Result<(soulsieve_engine::bulk::Input, Origin)> {
-    use soulsieve_engine::bulk::Input;
+fn open(path: &Path, kind: &KindOption) -> anyhow::Result<(Input, Origin)> {
     let (input, origin) = match (!input::is_jsonl(path)).then(|| Package::load(path, None)) {
         None | Some(Err(LoadError::NoPackage(_))) => (input::open(path)?, Origin::of_input(path)),
         // A plugin or a project is waived as `bulk` divides it, which holds for `scan` too.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use sha2::{Digest, Sha256};
-use soulsieve_engine::internals::Origin;
+use soulsieve_engine::Origin;
 use soulsieve_engine::{Excerpt, Location, Report, Severity, Threat};
 
 use super::place::Place;

@@ -48,7 +48,7 @@ impl Encoder for Inventory {
         let mut facts = json!(report.provenance);
         facts["dependencies"] =
             dependencies.iter().map(|one| &**one.purl.as_ref().unwrap_or(&one.value)).collect();
-        facts["servers"] = servers.iter().map(|one| one.as_deed().value).collect();
+        facts["servers"] = servers.iter().map(|one| one.as_action().value).collect();
         facts["hosts"] = hosts.iter().map(|one| &*one.value).collect();
         row(
             out,

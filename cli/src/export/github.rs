@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use soulsieve_engine::internals::Origin;
+use soulsieve_engine::Origin;
 use soulsieve_engine::{Report, escape};
 
 use super::Encoder;

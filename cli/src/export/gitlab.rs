@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use serde_json::json;
-use soulsieve_engine::internals::{Origin, printable_json};
+use soulsieve_engine::Origin;
+use soulsieve_engine::printable_json;
 use soulsieve_engine::{Report, Severity};
 
 use super::Encoder;

@@ -4,7 +4,7 @@
 
 use std::io::{self, Write};
 
-use soulsieve_engine::internals::Origin;
+use soulsieve_engine::Origin;
 use soulsieve_engine::{Report, Severity, escape};
 
 use super::Encoder;

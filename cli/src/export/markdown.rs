@@ -44,12 +44,14 @@ impl Encoder for Comment {
         for finding in report.errors.iter().chain(&report.warnings).chain(lock_notice(report)) {
             write_finding(out, finding)?;
         }
-        for (act, deed) in report.behaviour.placed_acts().iter().filter(|_| does_more(report)) {
+        for (capability, action) in
+            report.behaviour.capabilities_with_places().iter().filter(|_| does_more(report))
+        {
             writeln!(
                 out,
                 "- **new** in {}: {}",
-                code(&format!("{}:{}", deed.file, deed.line)),
-                code(&act.to_string())
+                code(&format!("{}:{}", action.file, action.line)),
+                code(&capability.to_string())
             )?;
         }
         for part in &report.incomplete {

@@ -10,6 +10,7 @@ pub mod html;
 mod junit;
 mod markdown;
 mod place;
+mod presenter;
 mod sarif;
 mod shortlist;
 mod text;
@@ -19,7 +20,9 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use soulsieve_engine::internals::{Origin, printable_json};
+pub use presenter::Presenter;
+use soulsieve_engine::Origin;
+use soulsieve_engine::printable_json;
 use soulsieve_engine::{Report, Scanner};
 
 use crate::options::ReportFormat;

@@ -2,7 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use soulsieve_engine::internals::{Origin, marker_in};
+use soulsieve_engine::Origin;
+use soulsieve_engine::marker_in;
 use soulsieve_engine::{Finding, Occurrence, Report};
 
 #[derive(Clone)]

@@ -8,8 +8,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use soulsieve_engine::internals::Origin;
-use soulsieve_engine::internals::quoting::{optional, quoted};
+use soulsieve_base::quoting::{optional, quoted};
+use soulsieve_engine::Origin;
 use soulsieve_engine::{Finding, Location, Report, RuleInfo, Scanner, Severity, Step, Threat};
 
 use super::Encoder;

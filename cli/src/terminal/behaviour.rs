@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use soulsieve_engine::internals::lock::Comparison;
-use soulsieve_engine::{Behaviour, Deed, McpServer, Report, escape};
+use soulsieve_engine::lock::Comparison;
+use soulsieve_engine::{Behaviour, Deed as Action, McpServer, Report, escape};
 
 use super::count;
 use super::report::{counts, threat, verdict};
 use super::style::{BOLD, DIM, DOUBTFUL};
-use crate::baseline::findings_since;
 
 const LABEL_WIDTH: usize = 14;
 const LINE_WIDTH: usize = 100;
@@ -78,7 +77,9 @@ pub fn comparison(
         writeln!(out, "\n{BOLD}It no longer{BOLD:#}")?;
     }
     let shown = if lists_all { less.len() } else { DROPPED_SHOWN };
-    less.iter().take(shown).try_for_each(|act| writeln!(out, "  {}", escape(&act.to_string())))?;
+    less.iter()
+        .take(shown)
+        .try_for_each(|capability| writeln!(out, "  {}", escape(&capability.to_string())))?;
     match less.len().saturating_sub(shown) {
         0 => Ok(()),
         more => writeln!(out, "  {DIM}and {more} more (--all){DIM:#}"),
@@ -95,7 +96,7 @@ pub fn update(
 ) -> io::Result<()> {
     comparison(out, compared, lists_all)?;
     let behaviour = &compared.more;
-    let is_untold = |link: &&str| behaviour.hosts.iter().all(|deed| deed.value != *link);
+    let is_untold = |link: &&str| behaviour.hosts.iter().all(|action| action.value != *link);
     let links = Vec::from_iter(links.iter().map(String::as_str).filter(is_untold));
     if !links.is_empty() {
         writeln!(
@@ -104,7 +105,7 @@ pub fn update(
             escape(&links.join(", "))
         )?;
     }
-    let gained = findings_since(new, old);
+    let gained = new.findings_since(old);
     if !gained.is_empty() {
         writeln!(out, "\n{BOLD}New findings{BOLD:#}")?;
     }
@@ -119,14 +120,14 @@ pub fn update(
     outcome(out, new)
 }
 
-/// Each deed as a phrase, the unusual ones and the hosts first.
+/// Each action as a phrase, the unusual ones and the hosts first.
 pub fn in_words(behaviour: &Behaviour) -> Vec<String> {
-    let mut deeds: Vec<_> = behaviour
+    let mut actions: Vec<_> = behaviour
         .lists()
-        .flat_map(|(name, deeds)| deeds.iter().map(move |deed| (name, deed)))
+        .flat_map(|(name, actions)| actions.iter().map(move |action| (name, action)))
         .collect();
-    deeds.sort_by_key(|(_, deed)| (!is_unusual(deed), deed.documented));
-    let phrase = |(name, deed): (&str, &Deed)| {
+    actions.sort_by_key(|(_, action)| (!is_unusual(action), action.documented));
+    let phrase = |(name, action): (&str, &Action)| {
         let verb = match name {
             "environment" => "uses the variable".into(),
             "startup" => "sets to start".into(),
@@ -134,21 +135,21 @@ pub fn in_words(behaviour: &Behaviour) -> Vec<String> {
             "unknown" => "has what is not understood:".into(),
             other => format!("{}s", label(other)),
         };
-        format!("{verb} {} ({}:{})", shown(deed), deed.file, deed.line)
+        format!("{verb} {} ({}:{})", shown(action), action.file, action.line)
     };
     let dependencies = behaviour
         .dependencies
         .iter()
         .filter(|one| !one.indirect)
-        .map(|one| ("depends on", one.as_deed()));
+        .map(|one| ("depends on", one.as_action()));
     let supplies = behaviour
         .servers
         .iter()
-        .map(|one| ("sets up the server", one.as_deed()))
+        .map(|one| ("sets up the server", one.as_action()))
         .chain(dependencies);
     let supplies = supplies
-        .map(|(verb, Deed { value, file, line, .. })| format!("{verb} {value} ({file}:{line})"));
-    deeds.into_iter().map(phrase).chain(supplies).collect()
+        .map(|(verb, Action { value, file, line, .. })| format!("{verb} {value} ({file}:{line})"));
+    actions.into_iter().map(phrase).chain(supplies).collect()
 }
 
 /// `titles` are for what scripts do, and for what documents show.
@@ -159,10 +160,12 @@ fn lists(
     lists_all: bool,
 ) -> io::Result<()> {
     for (title, documented) in titles.into_iter().zip([false, true]) {
-        let of_this_part = |(name, deeds)| {
+        let of_this_part = |(name, actions)| {
             (
                 name,
-                Vec::from_iter(<[Deed]>::iter(deeds).filter(|deed| deed.documented == documented)),
+                Vec::from_iter(
+                    <[Action]>::iter(actions).filter(|action| action.documented == documented),
+                ),
             )
         };
         let further = [("flows", &behaviour.flows[..]), ("clues", &behaviour.clues)];
@@ -170,16 +173,16 @@ fn lists(
             .lists()
             .chain(further)
             .map(of_this_part)
-            .filter(|(_, deeds)| !deeds.is_empty())
+            .filter(|(_, actions)| !actions.is_empty())
             .collect();
         if !lists.is_empty() {
             writeln!(out, "\n{BOLD}{title}{BOLD:#}")?;
         }
-        for (name, deeds) in lists {
+        for (name, actions) in lists {
             if lists_all {
-                each(out, label(name), &deeds)?
+                each(out, label(name), &actions)?
             } else {
-                some(out, label(name), &deeds)?
+                some(out, label(name), &actions)?
             }
         }
     }
@@ -193,15 +196,15 @@ fn lists(
 
 /// Its dependencies by ecosystem, and its servers.
 fn supplies(out: &mut dyn Write, behaviour: &Behaviour, lists_all: bool) -> io::Result<()> {
-    let mut by_ecosystem: BTreeMap<&str, Vec<Deed>> = BTreeMap::new();
+    let mut by_ecosystem: BTreeMap<&str, Vec<Action>> = BTreeMap::new();
     for one in behaviour.dependencies.iter().filter(|one| lists_all || !one.indirect) {
-        by_ecosystem.entry(&one.ecosystem).or_default().push(one.as_deed());
+        by_ecosystem.entry(&one.ecosystem).or_default().push(one.as_action());
     }
     if !behaviour.dependencies.is_empty() {
         writeln!(out, "\n{BOLD}Dependencies{BOLD:#}")?;
     }
-    for (ecosystem, deeds) in &by_ecosystem {
-        (if lists_all { each } else { some })(out, ecosystem, &Vec::from_iter(deeds))?;
+    for (ecosystem, actions) in &by_ecosystem {
+        (if lists_all { each } else { some })(out, ecosystem, &Vec::from_iter(actions))?;
     }
     let indirect =
         behaviour.dependencies.len() - by_ecosystem.values().map(Vec::len).sum::<usize>();
@@ -211,8 +214,8 @@ fn supplies(out: &mut dyn Write, behaviour: &Behaviour, lists_all: bool) -> io::
     if !behaviour.servers.is_empty() {
         writeln!(out, "\n{BOLD}MCP servers{BOLD:#}")?;
     }
-    behaviour.servers.iter().map(McpServer::as_deed).try_for_each(
-        |Deed { value, file, line, .. }| writeln!(out, "  {value}  {DIM}{file}:{line}{DIM:#}"),
+    behaviour.servers.iter().map(McpServer::as_action).try_for_each(
+        |Action { value, file, line, .. }| writeln!(out, "  {value}  {DIM}{file}:{line}{DIM:#}"),
     )
 }
 
@@ -244,8 +247,8 @@ fn label(list: &str) -> &str {
     }
 }
 
-fn shown(deed: &Deed) -> String {
-    match (deed.value.as_str(), deed.kind.as_deref()) {
+fn shown(action: &Action) -> String {
+    match (action.value.as_str(), action.kind.as_deref()) {
         ("{}", Some(kind @ ("host" | "command"))) => format!("a computed {kind}"),
         (file, Some("syntax")) => format!("the syntax of {file}"),
         (file, Some("entangled")) => format!("the details of {file}"),
@@ -265,47 +268,48 @@ fn shown(deed: &Deed) -> String {
     }
 }
 
-fn is_unusual(deed: &Deed) -> bool {
-    deed.value == "*" || deed.kind.as_deref().is_some_and(|kind| !ORDINARY_KINDS.contains(&kind))
+fn is_unusual(action: &Action) -> bool {
+    action.value == "*"
+        || action.kind.as_deref().is_some_and(|kind| !ORDINARY_KINDS.contains(&kind))
 }
 
-fn each(out: &mut dyn Write, label: &str, deeds: &[&Deed]) -> io::Result<()> {
-    for (index, deed) in deeds.iter().enumerate() {
+fn each(out: &mut dyn Write, label: &str, actions: &[&Action]) -> io::Result<()> {
+    for (index, action) in actions.iter().enumerate() {
         let label = if index == 0 { label } else { "" };
         writeln!(
             out,
             "  {label:<LABEL_WIDTH$} {}  {DIM}{}:{}{DIM:#}",
-            shown(deed),
-            deed.file,
-            deed.line
+            shown(action),
+            action.file,
+            action.line
         )?;
     }
     Ok(())
 }
 
 /// As many as fit. What is unusual, and then what lies in the user's home, is never the part left out.
-fn some(out: &mut dyn Write, label: &str, deeds: &[&Deed]) -> io::Result<()> {
-    let mut deeds = deeds.to_vec();
-    deeds.sort_by_key(|deed| {
-        (!is_unusual(deed), !deed.value.starts_with(['~', '<']), deed.value == "{}")
+fn some(out: &mut dyn Write, label: &str, actions: &[&Action]) -> io::Result<()> {
+    let mut actions = actions.to_vec();
+    actions.sort_by_key(|action| {
+        (!is_unusual(action), !action.value.starts_with(['~', '<']), action.value == "{}")
     });
     let margin = 2 + LABEL_WIDTH;
     let mut column = margin;
     let mut line = 1;
     write!(out, "  {label:<LABEL_WIDTH$}")?;
-    for (index, deed) in deeds.iter().enumerate() {
-        let text = shown(deed);
+    for (index, action) in actions.iter().enumerate() {
+        let text = shown(action);
         let width = text.chars().count() + 2;
         if column > margin && column + width > LINE_WIDTH {
             if line == LINES_PER_LIST {
-                return writeln!(out, " {DIM}and {} more (--all){DIM:#}", deeds.len() - index);
+                return writeln!(out, " {DIM}and {} more (--all){DIM:#}", actions.len() - index);
             }
             write!(out, "\n{:margin$}", "")?;
             column = margin;
             line += 1;
         }
-        let style = if is_unusual(deed) { DOUBTFUL } else { Default::default() };
-        let comma = if index + 1 < deeds.len() { "," } else { "" };
+        let style = if is_unusual(action) { DOUBTFUL } else { Default::default() };
+        let comma = if index + 1 < actions.len() { "," } else { "" };
         write!(out, " {style}{text}{style:#}{comma}")?;
         column += width;
     }

@@ -2,9 +2,7 @@
 
 use std::io::{self, Write};
 
-use soulsieve_engine::internals::authoring::{
-    Bump, ChangeKind, Evaluation, Impact, PackDiff, Sample,
-};
+use soulsieve_authoring::{Bump, ChangeKind, Evaluation, Impact, PackDiff, Sample};
 use soulsieve_engine::{Excerpt, escape};
 
 use super::style::BOLD;

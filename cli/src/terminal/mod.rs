@@ -17,7 +17,7 @@ use std::path::Path;
 use annotate_snippets::Level;
 use anyhow::Context;
 pub use progress::{Progress, while_asking};
-use soulsieve_engine::internals::printable_json;
+use soulsieve_engine::printable_json;
 use soulsieve_engine::{PackError, Waiver, Waivers, escape};
 
 use crate::outcome::Outcome;

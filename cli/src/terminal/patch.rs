@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use similar::TextDiff;
+use soulsieve_engine::Masks;
 use soulsieve_engine::escape;
-use soulsieve_engine::internals::Masks;
 
 use super::style::{BAD, BOLD, DIM, GOOD};
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use annotate_snippets::Level;
 use anstyle::Style;
-use soulsieve_engine::internals::lock;
+use soulsieve_engine::lock;
 use soulsieve_engine::{
     AdvisoryCollection, Finding, Incomplete, PackInfo, Report, Status, Threat, escape,
 };

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use soulsieve_engine::internals::{Trace, TraceStep, TracedHit};
+use soulsieve_engine::trace::Trace;
+use soulsieve_engine::trace::TraceNode;
+use soulsieve_engine::trace::TracedHit;
 
 use super::style::{BAD, BOLD, DIM, GOOD};
 
@@ -38,8 +40,8 @@ pub fn write(out: &mut dyn Write, trace: &Trace, depth: usize) -> io::Result<()>
     Ok(())
 }
 
-fn steps(out: &mut dyn Write, all: &[TraceStep], depth: usize) -> io::Result<()> {
-    all.iter().try_for_each(|TraceStep { what, met, note, parts }| {
+fn steps(out: &mut dyn Write, all: &[TraceNode], depth: usize) -> io::Result<()> {
+    all.iter().try_for_each(|TraceNode { what, met, note, parts }| {
         let (style, mark) = match met {
             Some(true) => (GOOD, "yes"),
             Some(false) => (BAD, "no "),

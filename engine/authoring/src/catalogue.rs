@@ -173,11 +173,11 @@ impl Graph {
     }
 
     fn add_pack(&mut self, pack: &Pack) {
-        let mut term_lists: Vec<_> = pack.term_lists().map(|list| (list, false)).collect();
+        let mut term_lists: Vec<_> = pack.sections.term_lists().map(|list| (list, false)).collect();
         // The built-in lists are in nine languages, and the manual is in one.
         term_lists.sort_by_key(|((source, ..), _)| !source.name.contains("/en"));
         for ((_, name, terms), is_added) in
-            term_lists.into_iter().chain(pack.added_terms().map(|list| (list, true)))
+            term_lists.into_iter().chain(pack.sections.added_terms().map(|list| (list, true)))
         {
             let (item, named) = self.entry(ItemKind::Terms, name, pack, is_added);
             for term in terms {
@@ -190,7 +190,7 @@ impl Graph {
                 });
             }
         }
-        for list in pack.named_lists() {
+        for list in pack.sections.named_lists(&pack.files) {
             let kind = match list.kind {
                 "values" => ItemKind::Values,
                 "hosts" => ItemKind::Hosts,
@@ -198,8 +198,8 @@ impl Graph {
             };
             self.entry(kind, list.name, pack, list.is_added).0.definition.extend(list.entries);
         }
-        pack.models().for_each(|model| self.add_model(model, pack));
-        for (_, name, script) in pack.checks() {
+        pack.sections.models().for_each(|model| self.add_model(model, pack));
+        for (_, name, script) in pack.sections.checks() {
             let (item, named) = self.entry(ItemKind::Check, name, pack, false);
             let comment = script.lines().map_while(|line| line.strip_prefix("//"));
             item.about = comment.map(str::trim).collect::<Vec<_>>().join(" ");
@@ -207,12 +207,12 @@ impl Graph {
             *named = named_by_script(script);
         }
         self.add_conditions(pack);
-        for (_, name, members) in pack.check_groups() {
+        for (_, name, members) in pack.sections.check_groups() {
             let (item, named) = self.entry(ItemKind::Check, name, pack, false);
             item.about = format!("A group: {}", members.join(", "));
             *named = members.iter().map(|member| (ItemKind::Check, member.clone())).collect();
         }
-        for function in pack.libraries().flat_map(|source| source.text.split("\nfn ")) {
+        for function in pack.sections.libraries().flat_map(|source| source.text.split("\nfn ")) {
             let function = function.trim_start_matches("fn ");
             let name = function.split('(').next().unwrap_or_default();
             let body = &function[..function.rfind('}').map_or(0, |end| end + 1)];
@@ -222,17 +222,17 @@ impl Graph {
     }
 
     fn add_conditions(&mut self, pack: &Pack) {
-        for (_, name, condition) in pack.conditions() {
+        for (_, name, condition) in pack.sections.conditions() {
             let (item, named) = self.entry(ItemKind::Condition, name, pack, false);
             item.about = in_one_line(&json!(without_defaults(condition)));
             (item.definition, *named) = (lines_of(condition), named_by_condition(condition));
         }
-        for (_, name, part) in pack.parts() {
+        for (_, name, part) in pack.sections.parts() {
             let (item, named) = self.entry(ItemKind::Part, name, pack, false);
             item.about = in_one_line(&json!(without_defaults(part)));
             (item.definition, *named) = (lines_of(part), named_by_part(part));
         }
-        for (_, name, check) in pack.declared_checks() {
+        for (_, name, check) in pack.sections.declared_checks() {
             let (item, named) = self.entry(ItemKind::Check, name, pack, false);
             (item.about, item.definition) = (check.about.clone(), lines_of(&check.cases));
             *named = check
@@ -242,7 +242,7 @@ impl Graph {
                 .flat_map(named_by_condition)
                 .collect();
         }
-        for (_, guard) in pack.guards() {
+        for (_, guard) in pack.sections.guards() {
             for check in &guard.skip {
                 let (item, named) = self.entry(ItemKind::Check, check, pack, false);
                 let condition = in_one_line(&json!(without_defaults(&guard.condition)));

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use serde::{Deserialize, Serialize};
 use soulsieve_package::{LineError, Package, jsonl_lines};
-use soulsieve_scanner::Report;
+use soulsieve_scanner::{Report, Scanner};
 
 /// A package with the verdict that it should get.
 #[derive(Debug, Clone)]
@@ -138,4 +138,11 @@ impl Evaluation {
             _ => {}
         }
     }
+}
+
+/// The prefixes of the codes that flag a package: those about security, and every id of an added pack.
+pub fn counted_codes(scanner: &Scanner) -> Vec<String> {
+    let added = scanner.rules.packs.iter().filter(|pack| !pack.is_built_in);
+    let own = added.flat_map(|pack| pack.sections.rules()).map(|rule| rule.id.clone());
+    own.chain(["SEC".into(), "MEM".into()]).collect()
 }

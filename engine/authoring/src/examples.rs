@@ -50,8 +50,8 @@ pub enum Failure {
 /// Runs the examples of every rule and extension in `pack`, which `scanner` must hold. Semantic
 /// rules are left out: their examples teach the model.
 pub fn test_examples(scanner: &Scanner, pack: &Pack) -> ExampleResults {
-    let own = pack.rules().map(|rule| (&**rule, &rule.examples, false));
-    let extended = pack.extensions().filter_map(|(_, extension)| {
+    let own = pack.sections.rules().map(|rule| (&**rule, &rule.examples, false));
+    let extended = pack.sections.extensions().filter_map(|(_, extension)| {
         let rule = scanner.rules.rules.iter().find(|rule| rule.definition.id == extension.id)?;
         Some((&*rule.definition, &extension.examples, true))
     });
@@ -77,7 +77,7 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn run(&self, pack: &Pack) -> Option<ExampleFailure> {
-        let ((failure, note), trace) = match self.example.to_package(pack.example_base()) {
+        let ((failure, note), trace) = match self.example.to_package(pack.sections.example_base()) {
             Ok(package) => {
                 let fault = self.fault(&package, &self.scanner.scan(&package))?;
                 let is_worth_tracing = fault.0 != Failure::Broken;

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use serde::Serialize;
-use soulsieve_registry::bulk::Input;
+use soulsieve_input::Input;
 use soulsieve_scanner::{Cost, Scanner};
 
 /// What one rule cost over all packages.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde::Serialize;
 use soulsieve_base::Threat;
 use soulsieve_rules::pack::{Measured, RuleDefinition};
-use soulsieve_scanner::{Finding, Report};
+use soulsieve_scanner::{Finding, Report, Scanner};
 
 use crate::precision::{LabelError, rows};
 
@@ -113,4 +113,9 @@ impl Verdicts {
         let lines = if self.measured.is_empty() { " {}".to_owned() } else { lines.collect() };
         format!("# Written by `soulsieve rules eval --package-labels`.\nmeasured:{lines}\n")
     }
+}
+
+/// What [`Verdicts::add`] needs to know of a scanner's rules.
+pub fn rules_by_id(scanner: &Scanner) -> HashMap<&str, &RuleDefinition> {
+    scanner.rules.rules.iter().map(|rule| (&*rule.definition.id, &*rule.definition)).collect()
 }

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wildcard::WildcardBuilder;
 
 /// The end of a path, or a name, in any letter case. `*` stands for any text within one part. With
 /// a `/` at its end it means a folder and everything in it.
@@ -18,7 +19,13 @@ impl std::fmt::Display for Glob {
 impl Glob {
     /// Whether one part of a path fits one part of a pattern.
     pub fn fits(part: &str, pattern: &str) -> bool {
-        fits(part.as_bytes(), pattern)
+        if !pattern.contains('*') {
+            return part.eq_ignore_ascii_case(pattern);
+        }
+        let star_only =
+            WildcardBuilder::new(pattern.as_bytes()).without_one_metasymbol().without_escape();
+        let wildcard = star_only.case_insensitive(true).build();
+        wildcard.is_ok_and(|wildcard| wildcard.is_match(part.as_bytes()))
     }
 
     /// `None` if it has a wildcard.
@@ -49,25 +56,7 @@ fn ends_with(path: &str, pattern: &str) -> bool {
         return false;
     }
     let mut parts = path.rsplit(['/', '\\']).filter(|part| !part.is_empty());
-    pattern.rsplit('/').all(|wanted| parts.next().is_some_and(|part| fits(part.as_bytes(), wanted)))
-}
-
-/// Taking each piece between two stars at its first place leaves the most room for the next.
-fn fits(part: &[u8], pattern: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else {
-        return part.eq_ignore_ascii_case(pattern.as_bytes());
-    };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let Some(room) = part.len().checked_sub(first.len() + last.len()) else { return false };
-    let (start, mut between) = (&part[..first.len()], &part[first.len()..][..room]);
-    start.eq_ignore_ascii_case(first.as_bytes())
-        && part[first.len() + room..].eq_ignore_ascii_case(last.as_bytes())
-        && middle.split('*').filter(|piece| !piece.is_empty()).all(|piece| {
-            let found = between
-                .windows(piece.len())
-                .position(|text| text.eq_ignore_ascii_case(piece.as_bytes()));
-            found.inspect(|at| between = &between[at + piece.len()..]).is_some()
-        })
+    pattern.rsplit('/').all(|wanted| parts.next().is_some_and(|part| Glob::fits(part, wanted)))
 }
 
 #[cfg(test)]

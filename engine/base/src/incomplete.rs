@@ -17,8 +17,7 @@ pub struct Incomplete {
 }
 
 impl Incomplete {
-    /// Both texts must be safe to print.
-    #[doc(hidden)]
+    /// Says why a file, or with `None` the package, was not checked in full.
     pub fn new(file: Option<String>, message: impl Into<String>) -> Self {
         Self { file, rule: None, message: message.into() }
     }

@@ -95,8 +95,7 @@ pub struct Position {
 }
 
 impl Location {
-    /// A place that nothing has been said about yet.
-    #[doc(hidden)]
+    /// The text from `start` to `end`.
     pub fn new(start: Position, end: Position, excerpt: Excerpt) -> Self {
         Self {
             line: start.line,
@@ -120,14 +119,14 @@ impl Location {
 }
 
 impl Related {
-    #[doc(hidden)]
+    /// A second place, in the file of this name.
     pub fn new(file: String, location: Location) -> Self {
         Self { file, location }
     }
 }
 
 impl Excerpt {
-    #[doc(hidden)]
+    /// A quoted `text`, with what stands before and after it on its line.
     pub fn new(before: String, text: String, after: String) -> Self {
         Self { before, text, after }
     }

@@ -22,7 +22,6 @@ pub enum Severity {
 
 impl Severity {
     /// The points that a finding of this severity takes off a score.
-    #[doc(hidden)]
     pub fn penalty(self) -> u32 {
         match self {
             Self::Error => 25,

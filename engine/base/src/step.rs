@@ -24,7 +24,7 @@ pub struct Step {
 }
 
 impl Step {
-    #[doc(hidden)]
+    /// A step from `start` to `end` of the file.
     pub fn new(message: String, file: String, start: Position, end: Position) -> Self {
         Self {
             message,

@@ -1,52 +1,78 @@
-//! The two ways to read YAML. [`trusted`] is for rule packs, which the operator chooses.
-//! [`budgeted`] is for text that anyone may have written, or that may hold aliases.
+//! Reads YAML, always with one parser and within a budget. [`without_aliases`] is for rule packs and
+//! policies, and [`budgeted`] for all else.
 
-use std::ops::Range;
-
-use serde::de::DeserializeOwned;
-use serde_saphyr::granit_parser::{Event, Parser};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::{DuplicateKeyPolicy, MergeKeyPolicy};
 
 use crate::limits;
 
-/// Why [`trusted`] refused a text.
+/// For the operator's own files, which may list a whole registry.
+const MOST_NODES: usize = 4_000_000;
+
+/// Why [`without_aliases`] refused a text.
 #[derive(Debug, thiserror::Error)]
-pub enum TrustedError {
-    #[error("{cause}")]
-    Syntax { cause: String, offset: Option<usize> },
-    #[error("YAML aliases are not allowed in a pack; use a term list")]
-    Alias(Option<Range<usize>>),
-    #[error("values are nested too deeply")]
-    TooDeep(Option<Range<usize>>),
-    /// It is YAML, but not of the shape that was asked for.
-    #[error("{}", without_position(.0))]
-    Shape(#[from] serde_yaml::Error),
+#[error("{message}")]
+pub struct YamlError {
+    /// It begins with the path of the value at fault, such as `rules[2].severity`, if there is one.
+    pub message: String,
+    /// In bytes.
+    pub offset: Option<usize>,
 }
 
-/// serde_yaml expands aliases without bound and is slow on deep nesting, so a safer parser looks
-/// first, and refuses both.
-pub fn trusted<T: DeserializeOwned>(text: &str) -> Result<T, TrustedError> {
-    check_shape(text)?;
-    Ok(serde_yaml::from_str(text)?)
+/// Reads a pack or a policy. An alias is refused, since a reviewer could not see what it stands for.
+///
+/// Packs that users have stored must keep their meaning, so `no`, `null`, `007` and `1_000` stay the
+/// words that they are in a list of terms.
+pub fn without_aliases<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
+    // A repeated name of a list replaces the earlier one, as in every release. A repeated field is
+    // an error, but only the parser's own check can say where it is.
+    parse_without_aliases(text, DuplicateKeyPolicy::PassThrough).map_err(|mut error| {
+        if error.offset.is_none() {
+            let strict = parse_without_aliases::<IgnoredAny>(text, DuplicateKeyPolicy::Error);
+            error.offset = strict.err().and_then(|repeated| repeated.offset);
+        }
+        error
+    })
 }
 
-fn check_shape(text: &str) -> Result<(), TrustedError> {
-    let mut depth = 0_usize;
-    for event in Parser::new_from_str(text) {
-        let (event, at) = event.map_err(|error| TrustedError::Syntax {
-            cause: error.info().to_string(),
-            offset: error.marker().byte_offset(),
-        })?;
-        match event {
-            Event::Alias { .. } => return Err(TrustedError::Alias(at.byte_range())),
-            Event::MappingStart { .. } | Event::SequenceStart { .. } => depth += 1,
-            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth > limits::NESTING {
-            return Err(TrustedError::TooDeep(at.byte_range()));
-        }
-    }
-    Ok(())
+fn parse_without_aliases<T: DeserializeOwned>(
+    text: &str,
+    repeated_keys: DuplicateKeyPolicy,
+) -> Result<T, YamlError> {
+    let options = serde_saphyr::options! {
+        with_snippet: false,
+        strict_booleans: true,
+        null_as_string: true,
+        leading_zero_numbers_as_strings: true,
+        allow_numeric_underscores: false,
+        lowercase_radix_prefixes_only: true,
+        duplicate_keys: repeated_keys,
+        merge_keys: MergeKeyPolicy::AsOrdinary,
+        budget: serde_saphyr::budget! {
+            max_aliases: 0,
+            max_depth: limits::NESTING,
+            max_nodes: MOST_NODES,
+            max_events: 2 * MOST_NODES,
+        },
+    };
+    let mut track = serde_path_to_error::Track::new();
+    let parsed = serde_saphyr::with_deserializer_from_str_with_options(text, options, |yaml| {
+        T::deserialize(serde_path_to_error::Deserializer::new(yaml, &mut track))
+    });
+    parsed.map_err(|error| {
+        let path = track.path();
+        let message = match error.budget_breach() {
+            Some(BudgetBreach::Aliases { .. }) => {
+                "YAML aliases are not allowed in a pack; use a term list".to_owned()
+            }
+            Some(BudgetBreach::Depth { .. }) => "values are nested too deeply".to_owned(),
+            _ if path.iter().next().is_none() => without_position(&error),
+            _ => format!("{path}: {}", without_position(&error)),
+        };
+        let offset = error.location().and_then(|at| at.span().byte_offset());
+        YamlError { message, offset: offset.map(|offset| offset as usize) }
+    })
 }
 
 /// How much a document may unfold to.
@@ -75,10 +101,10 @@ pub fn budgeted<T: DeserializeOwned>(text: &str, budget: Budget) -> Result<T, se
         Budget::Configuration | Budget::Generated => serde_saphyr::options! {
             with_snippet: false,
             merge_keys: match budget {
-                Budget::Generated => serde_saphyr::MergeKeyPolicy::AsOrdinary,
-                _ => serde_saphyr::MergeKeyPolicy::Merge,
+                Budget::Generated => MergeKeyPolicy::AsOrdinary,
+                _ => MergeKeyPolicy::Merge,
             },
-            budget: serde_saphyr::budget! { max_nodes: 4_000_000, max_events: 8_000_000 },
+            budget: serde_saphyr::budget! { max_nodes: MOST_NODES, max_events: 2 * MOST_NODES },
         },
     };
     serde_saphyr::from_str_with_options(text, options)
@@ -87,4 +113,21 @@ pub fn budgeted<T: DeserializeOwned>(text: &str, budget: Budget) -> Result<T, se
 /// A serde parser's message, for a caller that shows the place itself.
 pub fn without_position(error: &impl ToString) -> String {
     error.to_string().split(" at line ").next().unwrap_or_default().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn a_pack_keeps_the_meaning_that_it_had_in_earlier_releases() {
+        let text = "a: [old]\nnone:\na: [no, null, ~, 007, 1_000, 1.10, true, <<]\n";
+        let lists: BTreeMap<String, Vec<String>> = without_aliases(text).unwrap();
+        assert_eq!(lists["a"], ["no", "null", "~", "007", "1_000", "1.10", "true", "<<"]);
+        assert!(lists["none"].is_empty());
+        let untyped: serde_json::Value = without_aliases("[no, on, y, 007, 1_000, 7]").unwrap();
+        assert_eq!(untyped, serde_json::json!(["no", "on", "y", "007", "1_000", 7]));
+    }
 }

@@ -1,26 +1,36 @@
 //! Remembers what some code does by its content. The packages that take longest are often republished whole.
 
-use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use index_vec::IndexVec;
+use quick_cache::Weighter;
+use quick_cache::unsync::Cache;
 
 use crate::snippet::Snippet;
 use crate::{Analysis, SourceFile, SourceId};
 
 /// Less code is followed in a few milliseconds, and remembering all of it would crowd out the rest.
 const LEAST_BYTES: usize = 16 << 10;
-/// Past so many facts and flows, all is forgotten.
-const MOST_ENTRIES: usize = 40_000;
+/// How many facts and flows are remembered in all.
+const MOST_ENTRIES: u64 = 40_000;
 
 /// It must only ever be used with the same models.
-#[derive(Debug, Default)]
-pub struct Memo(Mutex<Kept>);
+#[derive(Debug)]
+pub struct Memo(Mutex<Cache<blake3::Hash, Analysis, ByEntries>>);
 
-#[derive(Debug, Default)]
-struct Kept {
-    analyses: HashMap<blake3::Hash, Analysis>,
-    entries: usize,
+#[derive(Debug, Clone)]
+struct ByEntries;
+
+impl Weighter<blake3::Hash, Analysis> for ByEntries {
+    fn weight(&self, _: &blake3::Hash, analysis: &Analysis) -> u64 {
+        (1 + analysis.facts.len() + analysis.flows.len()) as u64
+    }
+}
+
+impl Default for Memo {
+    fn default() -> Self {
+        Self(Cache::with_weighter(MOST_ENTRIES, ByEntries).into())
+    }
 }
 
 impl Memo {
@@ -37,23 +47,12 @@ impl Memo {
         let mut hasher = blake3::Hasher::new();
         snippets.iter().for_each(|snippet| snippet.add_to(&mut hasher, files[snippet.file].path));
         let key = hasher.finalize();
-        if let Some(known) = self.kept().analyses.get(&key) {
+        let cache = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = cache().get(&key) {
             return known.clone();
         }
         let analysis = follow();
-        let entries = 1 + analysis.facts.len() + analysis.flows.len();
-        if entries <= MOST_ENTRIES / 4 {
-            let mut kept = self.kept();
-            if kept.entries + entries > MOST_ENTRIES {
-                *kept = Kept::default();
-            }
-            kept.entries += entries;
-            kept.analyses.insert(key, analysis.clone());
-        }
+        cache().insert(key, analysis.clone());
         analysis
-    }
-
-    fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

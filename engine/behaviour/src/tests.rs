@@ -21,8 +21,10 @@ const MODELS: &str = "
 ";
 
 fn models() -> Models {
-    let mut models = Models::from_iter(serde_yaml::from_str::<Vec<Arc<Model>>>(MODELS).unwrap());
-    models.watch([&serde_yaml::from_str("ledger.dat").unwrap()]);
+    let mut models = Models::from_iter(
+        soulsieve_base::yaml::without_aliases::<Vec<Arc<Model>>>(MODELS).unwrap(),
+    );
+    models.watch([&soulsieve_base::yaml::without_aliases("ledger.dat").unwrap()]);
     models
 }
 

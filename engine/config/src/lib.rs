@@ -18,7 +18,7 @@ use soulsieve_base::Severity;
 use soulsieve_base::version::{FormatHeader, UnknownFormat, check_format};
 use soulsieve_base::yaml::{Budget, budgeted};
 use soulsieve_package::{ExclusionError, Exclusions};
-use soulsieve_scanner::{Waiver, WaiverError, Waivers};
+use soulsieve_scanner::{Waiver, Waivers};
 use soulsieve_worker::Limits;
 
 pub const FORMAT: u32 = 1;
@@ -92,7 +92,7 @@ pub enum ConfigError {
     #[error("cannot use {}: {cause}", path.display())]
     Malformed { path: PathBuf, cause: String },
     #[error("in the configuration, {0}")]
-    Waiver(WaiverError),
+    Waiver(String),
     #[error("cannot add to {}: write its `waivers` as a list with one `- ` for each", .0.display())]
     NotEditable(PathBuf),
 }
@@ -123,7 +123,7 @@ impl Config {
     }
 
     pub fn waivers(&self) -> Result<Waivers, ConfigError> {
-        Waivers::checked(self.waivers.iter().cloned()).map_err(ConfigError::Waiver)
+        Waivers::new(self.waivers.iter().cloned()).map_err(ConfigError::Waiver)
     }
 }
 

@@ -22,6 +22,7 @@ pub struct Excluded {
 
 /// Paths to leave out, and files to accept unchecked.
 #[derive(Debug, Clone, Default)]
+#[non_exhaustive]
 pub struct Exclusions {
     patterns: Vec<String>,
     globs: GlobSet,
@@ -31,22 +32,27 @@ pub struct Exclusions {
     pub spares_hosts_links: bool,
     /// The files and folders that Git does not track, by their absolute paths.
     pub untracked: HashSet<PathBuf>,
-    /// By their absolute paths.
+    /// What could not be written out of a Git commit, by absolute path.
     pub stand_ins: HashMap<PathBuf, StandIn>,
 }
 
 /// An empty file in the place of something that could not be written out. It makes a scan incomplete.
 #[derive(Debug, Clone)]
 pub struct StandIn {
+    /// What it stands for, such as a submodule.
     pub why: String,
     /// It may have led to a package, and so gets a report even outside of one.
     pub may_be_a_folder: bool,
 }
 
+/// Why exclusions cannot be used.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum ExclusionError {
+    /// A pattern is malformed.
     #[error(transparent)]
     Glob(#[from] globset::Error),
+    /// A hash is malformed.
     #[error("`{0}` is not a SHA-256, which has 64 hexadecimal digits")]
     Hash(String),
 }
@@ -102,6 +108,7 @@ impl Exclusions {
         self.of_path(folder, &entry.name)
     }
 
+    /// The stand-in at this absolute path, if there is one.
     pub fn stand_in_at(&self, path: &Path) -> Option<&StandIn> {
         self.stand_ins.get(path)
     }
@@ -121,18 +128,15 @@ impl Exclusions {
 impl Package {
     /// Drops the files that are excluded. An accepted file is still scanned as far as it can be, but no
     /// longer makes the scan incomplete.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn without(mut self, exclusions: &Exclusions) -> Self {
+    pub fn exclude(&mut self, exclusions: &Exclusions) {
         if exclusions.globs.is_empty() && exclusions.accepted.is_empty() {
-            return self;
+            return;
         }
-        let mut kept = Arc::unwrap_or_clone(self.files);
         let mut left_out = HashSet::new();
         let mut accepted_files = Vec::new();
         // An archive comes before its entries, which are accepted with it.
         let mut accepted_archives: Vec<(String, String)> = Vec::new();
-        kept.retain(|file| {
+        Arc::make_mut(&mut self.files).retain(|file| {
             // A path that leaves the package must not borrow an excluded folder's name.
             if file.fault.is_some() {
                 return true;
@@ -159,6 +163,6 @@ impl Package {
         });
         self.excluded.dedup();
         self.unread.retain(|part| part.file.as_ref().is_none_or(|file| !left_out.contains(file)));
-        Self { files: Arc::new(kept), accepted: accepted_files, ..self }
+        self.accepted = accepted_files;
     }
 }

@@ -91,7 +91,7 @@ impl Package {
         Self::load_without(path.as_ref(), kind, &Exclusions::default())
     }
 
-    #[doc(hidden)]
+    /// As [`Self::load`], but does not read what is excluded.
     pub fn load_without(
         path: &Path,
         mut kind: Option<Kind>,
@@ -124,7 +124,9 @@ impl Package {
             }
             _ => return Err(LoadError::NotAFile(path.to_owned())),
         };
-        Ok(Self { kind: kind.unwrap_or(package.kind), ..package }.without(exclusions))
+        let mut package = Self { kind: kind.unwrap_or(package.kind), ..package };
+        package.exclude(exclusions);
+        Ok(package)
     }
 
     #[doc(hidden)]

@@ -116,7 +116,7 @@ pub enum LoadError {
 }
 
 impl LoadError {
-    #[doc(hidden)]
+    /// The error for a path that could not be read.
     pub fn unreadable(path: &std::path::Path, source: std::io::Error) -> Self {
         Self::Unreadable { path: path.to_owned(), source }
     }
@@ -146,6 +146,24 @@ impl Package {
         Self { kind, ..self }
     }
 
+    /// Gives it another name in reports.
+    #[must_use]
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// For a package that was put into a folder of someone else's naming, such as a temporary one.
+    /// That name is then not held against the name that the skill gives itself.
+    #[must_use]
+    pub fn without_folder_name(self) -> Self {
+        Self { skill_folder: None, ..self }
+    }
+
+    /// What it calls itself in its manifest or front matter. The package chose this text.
+    pub fn claimed_name(&self) -> Option<String> {
+        Subject::new(self).claimed_name().map(|claim| claim.text)
+    }
+
     /// The name that reports give it.
     pub fn name(&self) -> &str {
         &self.name
@@ -157,7 +175,6 @@ impl Package {
     }
 
     /// A stand-in for something that should have been a package, so that it gets a report.
-    #[doc(hidden)]
     pub fn unreadable(name: String, why: &str) -> Self {
         let mut builder = Builder::default();
         builder.note(None, why);

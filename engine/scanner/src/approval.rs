@@ -10,41 +10,34 @@ use soulsieve_text::escape;
 use crate::waiver::{has_passed, split};
 use crate::{Finding, Origin, Report, Scanner};
 
+/// What a package's own files or a checkout around it say could be forged, and so does not count.
+pub(crate) fn name_publisher(scanner: &Scanner, package: &mut Package, origin: &Origin) {
+    let mut limits = scanner.rules.rules.iter().flat_map(|rule| &rule.definition.matches.limit);
+    if limits.any(|limit| limit.on == Limited::Publishers) {
+        let given = origin.publisher().map(str::to_owned).or(package.listing.publisher.clone());
+        let publisher = given.or_else(|| scanner.locked_origin(package, origin));
+        package.publisher = publisher.as_deref().map(without_protocol);
+    }
+}
+
+/// Sets aside what the policy's exceptions allow, and adds the lock's findings. This comes last, so
+/// that no waiver or baseline covers those.
+pub(crate) fn apply(scanner: &Scanner, package: &Package, report: &mut Report, origin: &Origin) {
+    if !scanner.exceptions.is_empty() {
+        let mut names = origin.names_of(&package.name);
+        names.extend(name_among_a_hosts_skills(&package.name).map(str::to_owned));
+        scanner.apply_exceptions(report, &names);
+    }
+    if let Some(lock) = &scanner.lock {
+        report.extend(scanner.findings_of_lock(lock, package, report, origin), Vec::new());
+    }
+}
+
 impl Scanner {
-    /// Tells a package who it comes from, before a scan with rules that ask.
-    ///
-    /// What its own files or a checkout around it say could be forged, and so does not count.
-    #[doc(hidden)]
-    pub fn name_publisher(&self, package: &mut Package, origin: &Origin) {
-        let mut limits = self.rules.rules.iter().flat_map(|rule| &rule.definition.matches.limit);
-        if limits.any(|limit| limit.on == Limited::Publishers) {
-            let locked = || self.locked_origin(package, origin);
-            let source = origin
-                .publisher()
-                .map(str::to_owned)
-                .or(package.listing.publisher.clone())
-                .or_else(locked);
-            package.publisher = source.as_deref().map(without_protocol);
-        }
-    }
-
-    /// Sets aside what the policy's exceptions allow, and adds the lock's findings. No waiver or baseline covers those.
-    #[doc(hidden)]
-    pub fn apply_approvals(&self, package: &Package, report: &mut Report, origin: &Origin) {
-        if !self.exceptions.is_empty() {
-            let mut names = origin.names_of(&package.name);
-            names.extend(name_among_a_hosts_skills(&package.name).map(str::to_owned));
-            self.apply_exceptions(report, &names);
-        }
-        if let Some(lock) = &self.lock {
-            report.extend(self.findings_of_lock(lock, package, report, origin), Vec::new());
-        }
-    }
-
-    /// The policy's exceptions whose last day has passed.
-    #[doc(hidden)]
-    pub fn expired_exceptions(&self) -> impl Iterator<Item = &PolicyException> {
-        self.exceptions.iter().filter(|one| one.expires.is_some_and(has_passed))
+    /// The packages whose exceptions to the policy have passed their last day.
+    pub fn expired_exceptions(&self) -> impl Iterator<Item = &str> {
+        let expired = self.exceptions.iter().filter(|one| one.expires.is_some_and(has_passed));
+        expired.map(|exception| exception.package.as_str())
     }
 
     fn apply_exceptions(&self, report: &mut Report, names: &[String]) {

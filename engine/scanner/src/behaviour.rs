@@ -10,36 +10,36 @@ use crate::{Dependency, McpServer};
 #[non_exhaustive]
 pub struct Behaviour {
     /// The hosts that it contacts.
-    pub hosts: Vec<Deed>,
+    pub hosts: Vec<Action>,
     /// The files that it reads.
-    pub reads: Vec<Deed>,
+    pub reads: Vec<Action>,
     /// The files that it writes.
-    pub writes: Vec<Deed>,
+    pub writes: Vec<Action>,
     /// The files and folders that it deletes.
-    pub deletes: Vec<Deed>,
+    pub deletes: Vec<Action>,
     /// The variables that it takes from the environment, or `*` for all.
-    pub environment: Vec<Deed>,
+    pub environment: Vec<Action>,
     /// The programs that it runs, or `{}` for a command or code that is not constant.
-    pub commands: Vec<Deed>,
+    pub commands: Vec<Action>,
     /// The packages that it installs.
-    pub installs: Vec<Deed>,
+    pub installs: Vec<Action>,
     /// What it sets to start by itself.
-    pub startup: Vec<Deed>,
+    pub startup: Vec<Action>,
     /// The tools and permissions that it asks its host for.
-    pub grants: Vec<Deed>,
+    pub grants: Vec<Action>,
     /// The packages that it pulls in.
     pub dependencies: Vec<Dependency>,
     /// The MCP servers that it sets up.
     pub servers: Vec<McpServer>,
     /// What was not understood, so that the other lists may lack something: libraries without a model,
     /// languages that are not parsed, scripts that do not parse, and hosts and commands that are computed.
-    pub unknown: Vec<Deed>,
+    pub unknown: Vec<Action>,
     /// What it sends where, and from where it takes code to run. Only a scanner that compares versions lists these.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub flows: Vec<Deed>,
+    pub flows: Vec<Action>,
     /// What tells one version of the `unknown` from another. Only a scanner that compares versions lists these.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub clues: Vec<Deed>,
+    pub clues: Vec<Action>,
     /// The names of the lists that have more entries than they show.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cut_short: Vec<String>,
@@ -51,7 +51,7 @@ pub struct Behaviour {
 /// One entry of a [`Behaviour`], where it is first seen. Scripts come before documents.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Deed {
+pub struct Action {
     /// The host, path, name or program.
     pub value: String,
     /// For a host: `loopback`, `private`, `bare-address`, `named`, `unknown`, or the name of a pack's
@@ -73,13 +73,13 @@ impl Behaviour {
     /// showed is new.
     #[must_use]
     pub fn since(&self, earlier: &Self) -> Self {
-        let approved = earlier.acts();
-        self.filtered(|act, deed| !approved.covers(act, deed.documented))
+        let approved = earlier.capabilities();
+        self.filtered(|act, action| !approved.covers(act, action.documented))
     }
 
     /// Whether no list has an entry.
     pub fn is_empty(&self) -> bool {
-        self.lists().all(|(_, deeds)| deeds.is_empty())
+        self.lists().all(|(_, actions)| actions.is_empty())
             && self.dependencies.is_empty()
             && self.servers.is_empty()
             && self.flows.is_empty()
@@ -109,11 +109,11 @@ impl Behaviour {
 
     /// How many things in its scripts were not understood.
     pub fn unknown_in_scripts(&self) -> usize {
-        self.unknown.iter().filter(|deed| !deed.documented).count()
+        self.unknown.iter().filter(|action| !action.documented).count()
     }
 
-    /// Each list of deeds with its name.
-    pub fn lists(&self) -> impl Iterator<Item = (&'static str, &[Deed])> {
+    /// Each list of actions with its name.
+    pub fn lists(&self) -> impl Iterator<Item = (&'static str, &[Action])> {
         let lists = [
             ("hosts", &self.hosts),
             ("reads", &self.reads),
@@ -126,6 +126,6 @@ impl Behaviour {
             ("grants", &self.grants),
             ("unknown", &self.unknown),
         ];
-        lists.into_iter().map(|(name, deeds)| (name, &deeds[..]))
+        lists.into_iter().map(|(name, actions)| (name, &actions[..]))
     }
 }

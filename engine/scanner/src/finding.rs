@@ -106,7 +106,6 @@ impl Finding {
     }
 
     /// Its threat, as far as its severity bears that out. Without one, its code decides.
-    #[doc(hidden)]
     pub fn supported_threat(&self) -> Threat {
         let claimed = self.threat.unwrap_or(match self.stage() {
             _ if self.category.is_some() => Threat::Suspicious,

@@ -5,29 +5,35 @@
 #![warn(unreachable_pub)]
 
 mod approval;
+mod base;
 mod behaviour;
 mod finding;
 mod link;
 pub mod lock;
 mod origin;
+mod pipeline;
 mod provenance;
 mod report;
 mod scan;
 mod score;
+mod summary;
 mod supplies;
 mod waiver;
 
-pub use behaviour::{Behaviour, Deed};
+pub use base::Base;
+pub use behaviour::{Action, Behaviour};
 pub use finding::{Finding, Occurrence, fingerprint};
 pub use link::Link;
 pub use origin::{Origin, Revision, marker_in};
+pub use pipeline::Pipeline;
 pub use provenance::Provenance;
 pub use report::{Audit, Report, Status};
 pub use scan::{
-    Briefing, Cost, Decision, Masker, Masks, Opinion, RuleInfo, SCAN_ROLE, Scanner, ScannerBuilder,
-    Secrets, Signal, Trace, TraceStep, TracedFile, TracedHit, serve_scans,
+    AuditResults, Cost, Decision, Masker, Masks, RuleInfo, SCAN_ROLE, Scanner, ScannerBuilder,
+    Secrets, Signal, StaticResults, Trace, TraceNode, TracedFile, TracedHit, serve_scans,
 };
 pub use score::Grade;
 pub use soulsieve_advisories::Collection as AdvisoryCollection;
+pub use summary::{Standing, Summary};
 pub use supplies::{Advisory, Dependency, McpServer};
-pub use waiver::{Baseline, Waiver, WaiverError, Waivers};
+pub use waiver::{Baseline, BaselineError, Waiver, Waivers};

@@ -127,7 +127,7 @@ pub struct Audit {
     pub answer_tokens: u64,
     /// The findings that were dropped because their quotes are not in the package.
     pub dropped_findings: usize,
-    /// The passages, pairs and deeds about which it gave no answer.
+    /// The passages, pairs and actions about which it gave no answer.
     #[serde(default)]
     pub unanswered: usize,
     /// The answers that came without probabilities.
@@ -224,13 +224,12 @@ impl Report {
         }
     }
 
-    /// On one line. Every crate calls this, so that the code for it is generated and optimised once.
-    #[doc(hidden)]
+    /// The report as JSON, on one line.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
     }
 
-    #[doc(hidden)]
+    /// Reads a report of this release or an earlier one.
     pub fn from_json(json: &str) -> serde_json::Result<Self> {
         serde_json::from_str(json)
     }
@@ -240,15 +239,33 @@ impl Report {
         self.errors.iter().chain(&self.warnings).chain(&self.info)
     }
 
+    /// The errors and warnings that have an occurrence that `other` lacks, or has more mildly.
+    pub fn findings_since(&self, other: &Self) -> Vec<&Finding> {
+        let keys = |finding: &Finding| -> Vec<_> {
+            let each = finding.each_occurrence();
+            let basis = |one: &crate::Occurrence<'_>| {
+                one.location.and_then(|location| location.basis.clone())
+            };
+            each.map(|one| (finding.file.clone(), one.severity, basis(&one), one.fingerprint))
+                .collect()
+        };
+        let known: std::collections::HashSet<_> =
+            other.errors.iter().chain(&other.warnings).flat_map(keys).collect();
+        let alarms = self.errors.iter().chain(&self.warnings);
+        alarms
+            .filter(|finding| {
+                keys(finding).iter().any(|key| key.1 == finding.severity && !known.contains(key))
+            })
+            .collect()
+    }
+
     /// Whether this report fails a package that an `earlier` one did not.
-    #[doc(hidden)]
     pub fn fails_anew(&self, earlier: &Self) -> bool {
         earlier.ok && !self.ok || earlier.status == Status::Error && self.status == Status::Fail
     }
 
     /// The report as JSON of at most `bytes`, as far as dropping findings can make it so. The gravest
     /// stay longest, and a report that has lost any says so and is incomplete.
-    #[doc(hidden)]
     pub fn into_json_within(mut self, bytes: usize) -> Vec<u8> {
         let mut json = self.to_json().into_bytes();
         if json.len() <= bytes {
@@ -282,7 +299,6 @@ impl Report {
     }
 
     /// Adds to the report, and brings its order, scores and verdict up to date.
-    #[doc(hidden)]
     pub fn extend(&mut self, findings: Vec<Finding>, incomplete: Vec<Incomplete>) {
         for finding in findings {
             match finding.severity {

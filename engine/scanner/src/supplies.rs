@@ -4,7 +4,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Deed;
+use crate::Action;
 
 /// A package that this one needs, where it is first named.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,8 +92,7 @@ pub struct McpServer {
 
 impl Dependency {
     /// For a list in which a person reads it.
-    #[doc(hidden)]
-    pub fn as_deed(&self) -> Deed {
+    pub fn as_action(&self) -> Action {
         let origin = self
             .url
             .as_ref()
@@ -101,7 +100,7 @@ impl Dependency {
             .map(|url| format!(" from {url}"))
             .unwrap_or_default();
         let value = format!("{}{origin}", self.value);
-        Deed {
+        Action {
             value,
             kind: None,
             file: self.file.clone(),
@@ -113,11 +112,10 @@ impl Dependency {
 
 impl McpServer {
     /// For a list in which a person reads it.
-    #[doc(hidden)]
-    pub fn as_deed(&self) -> Deed {
+    pub fn as_action(&self) -> Action {
         let target = self.url.as_deref().or(self.command.as_deref()).unwrap_or_default();
         let value = format!("{}: {target}", self.value);
-        Deed {
+        Action {
             value,
             kind: None,
             file: self.file.clone(),

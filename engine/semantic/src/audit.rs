@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use soulsieve_package::{FileId, Subject};
 use soulsieve_rules::hit::{Hit, Passage};
 use soulsieve_rules::pack::About;
-use soulsieve_scanner::{Audit, Briefing, Opinion};
+use soulsieve_scanner::{Audit, AuditResults, StaticResults};
 
 use crate::check::Check;
 use crate::error::{NoAnswer, Unaudited};
@@ -26,11 +26,11 @@ pub(crate) struct PackageAudit<'a> {
     model: &'a LocalModel,
     /// Without them, nothing is reported, and only the scores are kept.
     thresholds: Option<&'a Thresholds>,
-    briefing: &'a Briefing<'a>,
+    static_results: &'a StaticResults<'a>,
     subject: &'a Subject,
     purpose: Option<String>,
     audit: Audit,
-    opinion: &'a mut Opinion,
+    opinion: &'a mut AuditResults,
     /// The files that some check reads.
     files: HashSet<FileId>,
     unread: Unread,
@@ -50,22 +50,22 @@ impl<'a> PackageAudit<'a> {
         auditor: &'a Auditor<'a>,
         model: &'a LocalModel,
         thresholds: Option<&'a Thresholds>,
-        briefing: &'a Briefing<'a>,
-        opinion: &'a mut Opinion,
+        static_results: &'a StaticResults<'a>,
+        opinion: &'a mut AuditResults,
     ) -> Audit {
         let mut this = Self {
             auditor,
             model,
             thresholds,
-            briefing,
-            subject: briefing.subject,
-            purpose: plan::purpose(briefing.subject),
+            static_results,
+            subject: static_results.subject,
+            purpose: plan::purpose(static_results.subject),
             audit: model.account(),
             opinion,
             files: HashSet::new(),
             unread: Unread::default(),
         };
-        let statements = Statements::of(briefing.subject);
+        let statements = Statements::of(static_results.subject);
         let tasks: Vec<_> =
             auditor.packs.iter().flat_map(|checks| this.plan(checks, &statements)).collect();
         auditor.progress.plan(tasks.len());
@@ -88,7 +88,7 @@ impl<'a> PackageAudit<'a> {
 
     /// What the checks of one pack ask about.
     fn plan(&mut self, checks: &'a [Check<'a>], statements: &Statements<'a>) -> Vec<Task<'a>> {
-        let checks = checks.iter().filter(|check| self.briefing.rules.contains(&check.id));
+        let checks = checks.iter().filter(|check| self.static_results.rules.contains(&check.id));
         let (of_passages, others): (Vec<_>, Vec<_>) =
             checks.partition(|check| check.question.about() == About::Passage);
         let mut by_picking: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -125,7 +125,7 @@ impl<'a> PackageAudit<'a> {
         };
         let budget = self.auditor.options.max_passages;
         if let Some(most) = budget.filter(|&most| most < passages.len()) {
-            plan::rank(&mut passages, &self.briefing.signals());
+            plan::rank(&mut passages, &self.static_results.signals());
             let why = format!("the budget of passages, {most}, went to more suspicious ones");
             passages.split_off(most).iter().for_each(|passage| self.unread.add(passage, &why));
         }
@@ -134,7 +134,7 @@ impl<'a> PackageAudit<'a> {
 
     /// Without a stated purpose there is nothing to hold them against.
     fn choose_actions(&mut self, check: &Check<'_>) -> Vec<Input<'a>> {
-        let mut actions = plan::actions(self.subject, self.briefing.behaviour);
+        let mut actions = plan::actions(self.subject, self.static_results.behaviour);
         actions.retain(|action| self.purpose.is_some() && self.concerns(check, action));
         let budget = self.auditor.options.max_passages;
         let budget = budget.map(|passages| passages.saturating_add(SPARE_ACTIONS));

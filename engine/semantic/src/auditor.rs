@@ -7,7 +7,7 @@ use std::time::Instant;
 use reqwest::Url;
 use soulsieve_base::Severity;
 use soulsieve_package::{Package, Subject};
-use soulsieve_scanner::{Opinion, Report, Scanner};
+use soulsieve_scanner::{AuditResults, Report, Scanner};
 
 use crate::audit::PackageAudit;
 use crate::check::Check;
@@ -115,7 +115,7 @@ impl<'a> Auditor<'a> {
         self.options.capacity()
     }
 
-    #[doc(hidden)]
+    /// How many questions are planned and how many are answered. Another thread may watch it.
     pub fn progress(&self) -> &Progress {
         &self.progress
     }
@@ -135,13 +135,11 @@ impl<'a> Auditor<'a> {
     }
 
     /// A report whose audit has the highest score for each check, and no findings.
-    #[doc(hidden)]
     pub fn score(&self, package: &Package) -> Report {
         self.examine(package, |_| Ok(None))
     }
 
     /// Adds this model's thresholds to the file.
-    #[doc(hidden)]
     pub fn save(&self, path: &Path, thresholds: Thresholds) -> Result<(), SetupError> {
         if let Ok(local) = &self.model {
             Saved::add(path, &local.model, self.fingerprints(), thresholds)?;
@@ -187,11 +185,16 @@ impl<'a> Auditor<'a> {
         thresholds: impl FnOnce(&LocalModel) -> Result<Option<&'t Thresholds>, NoAnswer>,
     ) -> Report {
         let at_most = if self.options.allow_errors { Severity::Error } else { Severity::Warning };
-        self.scanner.scan_with(package, |briefing| {
+        self.scanner.scan_with(package, |static_results| {
             let host = |server: &String| Some(Url::parse(server).ok()?.host_str()?.to_owned());
             let servers = self.options.servers.iter().filter_map(host).collect();
-            let mut opinion =
-                Opinion { at_most, hits: Vec::new(), unread: Vec::new(), audit: None, servers };
+            let mut opinion = AuditResults {
+                at_most,
+                hits: Vec::new(),
+                unread: Vec::new(),
+                audit: None,
+                servers,
+            };
             let ready = match &self.model {
                 Ok(_) if !self.options.read_text => return Some(opinion),
                 Ok(model) => thresholds(model).map(|thresholds| (model, thresholds)),
@@ -202,7 +205,7 @@ impl<'a> Auditor<'a> {
                     let _permit = self.audits_at_once.acquire();
                     let started = Instant::now();
                     let mut audit =
-                        PackageAudit::run(self, model, thresholds, briefing, &mut opinion);
+                        PackageAudit::run(self, model, thresholds, static_results, &mut opinion);
                     audit.duration_ms = started.elapsed().as_millis() as u64;
                     opinion.audit = Some(audit);
                 }

@@ -1,6 +1,6 @@
 //! Answers in memory and on disk, so that an interrupted audit resumes and nothing is asked twice.
 
-use std::collections::HashMap;
+use std::convert::Infallible;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -13,7 +13,7 @@ use crate::error::SetupFault;
 
 /// The folder's name holds the version of the entries' format.
 const FOLDER: &str = "answers-2";
-/// That is days of a model's work. Then the memory starts anew.
+/// That is days of a model's work.
 const MOST_IN_MEMORY: usize = 500_000;
 
 /// Whoever asks holds its lock, so that another thread with the same question waits for the answer.
@@ -21,7 +21,7 @@ type Entry = Arc<Mutex<Option<Vec<u8>>>>;
 
 pub(crate) struct Cache {
     folder: Option<PathBuf>,
-    entries: Mutex<HashMap<blake3::Hash, Entry>>,
+    entries: quick_cache::sync::Cache<blake3::Hash, Entry>,
 }
 
 impl Cache {
@@ -33,7 +33,7 @@ impl Cache {
                 .and_then(|()| tempfile::tempfile_in(folder))
                 .map_err(|cause| SetupFault::Cache { folder: folder.clone(), cause })?;
         }
-        Ok(Self { folder, entries: Mutex::default() })
+        Ok(Self { folder, entries: quick_cache::sync::Cache::new(MOST_IN_MEMORY) })
     }
 
     /// The answer that is known for `key`, or else the one that `ask` gives. Also says which.
@@ -43,7 +43,8 @@ impl Cache {
         key: blake3::Hash,
         ask: impl FnOnce() -> Result<T, E>,
     ) -> Result<(T, bool), E> {
-        let entry = self.entry(key);
+        let Ok(entry) =
+            self.entries.get_or_insert_with(&key, || Ok::<_, Infallible>(Entry::default()));
         let mut entry = entry.lock().unwrap_or_else(PoisonError::into_inner);
         let file = self.folder.as_ref().map(|folder| folder.join(key.to_string()));
         let stored = entry.clone().or_else(|| fs::read(file.as_ref()?).ok());
@@ -57,14 +58,6 @@ impl Cache {
             let _ = write_atomically(&file, bytes, Access::Private);
         }
         Ok((answer, false))
-    }
-
-    fn entry(&self, key: blake3::Hash) -> Entry {
-        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
-        if entries.len() >= MOST_IN_MEMORY {
-            entries.clear();
-        }
-        entries.entry(key).or_default().clone()
     }
 }
 

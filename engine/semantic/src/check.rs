@@ -38,7 +38,7 @@ impl<'a> Check<'a> {
             if in_use.is_empty() {
                 continue;
             }
-            let worked = pack.rules().flat_map(|rule| worked_examples(scanner, rule));
+            let worked = pack.sections.rules().flat_map(|rule| worked_examples(scanner, rule));
             let opening = Arc::new(Opening::new(worked));
             let checks = in_use.into_iter().map(|(id, rule, question)| Self {
                 id,

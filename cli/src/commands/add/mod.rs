@@ -10,11 +10,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use shelf::{Shelf, ShelfOptions, reserve};
+use soulsieve_engine::Exclusions;
+use soulsieve_engine::Origin;
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::internals::integrity::{History, Reason, State};
-use soulsieve_engine::internals::lock::{Lock, Record};
-use soulsieve_engine::internals::{Exclusions, Origin, Subject};
+use soulsieve_engine::lock::{Lock, Record};
 use soulsieve_engine::{Kind, Package, Report, escape};
+use soulsieve_snapshot::{History, Reason, State};
 use tempfile::TempDir;
 
 use super::lock::record_all;
@@ -79,7 +80,9 @@ struct Target {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let config = args.rules.config.load()?;
     let approvals = Approvals { compares: true, ..args.policy.load(&config)? };
-    let setup = args.rules.setup_with(config, approvals)?;
+    let mut setup = args.rules.setup_with(config, approvals)?;
+    // Patterns exclude nothing here, since those files would be installed without a scan.
+    setup.pipeline.exclusions = setup.config.accepted_files()?;
     let shelf = args.shelf.shelf()?;
     let lock_path = args
         .lock
@@ -129,7 +132,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         return terminal::done(&format!("{} is up to date", terminal::path(&target.folder)));
     }
     terminal::print(|out| show(out, &candidate, approved.as_ref()))?;
-    approval::print_expired_exceptions(&setup.scanner);
+    approval::print_expired_exceptions(&setup.pipeline.scanner);
     if outcome != Outcome::Passed {
         let why = args
             .gate
@@ -169,20 +172,13 @@ impl Args {
         let stage = tempfile::tempdir().context("cannot make a temporary folder")?;
         files.write_to(&stage.path().join(&name))?;
 
-        // What the configuration excludes would be installed without a scan.
-        let mut package = input::package_without(
-            &stage.path().join(&name),
-            None,
-            &setup.config.accepted_files()?,
-        )?;
-        package.name = located.name();
+        let staged = stage.path().join(&name);
+        let package = input::package_without(&staged, None, &setup.pipeline.exclusions)?;
+        let mut package = package.with_name(located.name());
         // A name that the package gives itself must not get it another's exceptions or waivers.
         let origin = located.origin_of_package().told_by_host(self.name.clone(), None);
-        setup.scanner.name_publisher(&mut package, &origin);
-        let mut report = setup.scanner.scan(&package);
-        setup.waivers.apply_alone(&mut report, &origin);
-        setup.scanner.apply_approvals(&package, &mut report, &origin);
-        let mut record = setup.scanner.record_of(&package, &report, &origin);
+        let report = setup.pipeline.scan(&mut package, &origin);
+        let mut record = setup.pipeline.scanner.record_of(&package, &report, &origin);
         if located.fetched.is_none() {
             // What a folder says of its own origin could be forged.
             (record.origin, record.commit) =
@@ -197,7 +193,7 @@ impl Args {
                 && name.starts_with(char::is_alphanumeric)
                 && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
         };
-        let claimed = || Some(Subject::new(package).claimed_name()?.text).filter(is_plain);
+        let claimed = || package.claimed_name().filter(is_plain);
         let of_folder =
             || Some(located.path.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned());
         let name = self.name.clone().or_else(claimed).or_else(of_folder).filter(is_plain);
@@ -224,7 +220,13 @@ impl Args {
         let present = State::read(&target.folder)?;
         let hash_of_present = || {
             let package = Package::load(&target.folder, Some(candidate.report.kind)).ok()?;
-            Some(setup.scanner.record_of(&package, &candidate.report, &Origin::default()).sha256)
+            Some(
+                setup
+                    .pipeline
+                    .scanner
+                    .record_of(&package, &candidate.report, &Origin::default())
+                    .sha256,
+            )
         };
         let why = match approved {
             _ if self.replace || candidate.files.since(&present).is_empty() => return Ok(present),
@@ -253,7 +255,7 @@ impl Args {
     ) -> anyhow::Result<()> {
         // `bulk` and `installed` see the skills in a plugin as packages of their own.
         let stage = candidate.stage.path();
-        let recorded = record_all(Input::open(stage)?, setup, &Origin::default())?;
+        let recorded = record_all(Input::open(stage)?, &setup.pipeline, &Origin::default())?;
         let records = recorded.records.into_iter().map(|(name, mut record)| {
             let below = name.strip_prefix(&candidate.name).unwrap_or_default();
             record.origin.clone_from(&candidate.record.origin);

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, bail};
-use soulsieve_engine::internals::hosts::{Home, Machine};
+use soulsieve_engine::hosts::{Home, Machine};
 
 const SKILLS: &str = "skills";
 

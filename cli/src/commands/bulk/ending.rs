@@ -6,11 +6,11 @@ use std::time::Instant;
 use soulsieve_engine::Scanner;
 use soulsieve_engine::store::Run;
 
-use super::pipeline::Collector;
+use super::printer::Counts;
 use crate::terminal::{self, count, print_note};
 
 pub struct Ending<'a> {
-    pub collector: &'a Collector<'a>,
+    pub counts: &'a Counts,
     pub scanner: &'a Scanner,
     pub unclaimed_files: usize,
     pub run: Option<Run>,
@@ -20,7 +20,7 @@ pub struct Ending<'a> {
 impl Ending<'_> {
     /// A program gets no summary, and only notes on standard error.
     pub fn print(&self, is_for_a_person: bool) -> anyhow::Result<()> {
-        let Collector { excluded, gated, .. } = *self.collector;
+        let Counts { excluded, gated, .. } = *self.counts;
         if is_for_a_person {
             terminal::print(|out| self.write_summary(out))?;
         } else if self.unclaimed_files > 0 {
@@ -42,24 +42,24 @@ impl Ending<'_> {
     }
 
     fn write_summary(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { collector, scanner, .. } = *self;
+        let Self { counts, scanner, .. } = *self;
         let title = |id: &str| scanner.rule_title(id);
         terminal::summary::write(
             out,
-            &collector.summary,
+            &counts.summary,
             self.unclaimed_files,
             &scanner.packs(),
             title,
         )?;
-        if collector.changed > 0 {
+        if counts.changed > 0 {
             writeln!(
                 out,
                 "Changed since the lock, and doing no more: {}",
-                count(collector.changed, "package")
+                count(counts.changed, "package")
             )?;
         }
-        let advisories = scanner.advisories.collections();
-        if collector.has_dependencies || !advisories.is_empty() {
+        let advisories = scanner.advisories();
+        if counts.has_dependencies || !advisories.is_empty() {
             writeln!(out, "{}", terminal::report::advisories(&advisories))?;
         }
         if let Some(run) = &self.run {

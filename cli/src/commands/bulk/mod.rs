@@ -1,34 +1,31 @@
 //! `soulsieve bulk`.
 
 mod ending;
-mod pipeline;
+mod printer;
 
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use ending::Ending;
-use pipeline::{Collector, Done, Finisher};
-use soulsieve_engine::bulk::{Input, Shard, Totals};
-use soulsieve_engine::internals::{Event, Exclusions, Origin, marker_in, workers_that_fit};
-use soulsieve_engine::semantic::{Auditor, Budget};
+use printer::{Encoded, Printer};
+use soulsieve_engine::Exclusions;
+use soulsieve_engine::Origin;
+use soulsieve_engine::bulk::{BulkScan, Finished, Input, Shard};
+use soulsieve_engine::marker_in;
 use soulsieve_engine::store::{Plan, Store};
-use soulsieve_engine::{Kind, Package};
+use soulsieve_engine::{Kind, Pipeline};
 
 use crate::approval::{self, ApprovalOptions, Approvals};
 use crate::audit::{AuditOptions, Examiner};
 use crate::checkout::{BaseScan, CheckoutOptions};
-use crate::export::{Output, RunInfo};
+use crate::export::{Output, Presenter, RunInfo};
 use crate::located::Located;
 use crate::options::{KindOption, OutputOptions, ReportFormat, RuleOptions, ScopeOptions, Setup};
 use crate::outcome::{Gate, Outcome};
-use crate::review::Review;
-use crate::terminal::{self, Progress};
-use crate::{baseline, input, output};
+use crate::{baseline, input, output, terminal};
 
 /// The other cores have packages of their own, and help only with one that may outlast all those.
 const HUGE_PACKAGE: usize = 8 << 20;
@@ -101,7 +98,7 @@ impl ScanOptions {
 }
 
 /// One run over many packages.
-struct Sweep<'a> {
+struct BulkCommand<'a> {
     options: &'a ScanOptions,
     /// What the packages' names start from, or the file that holds them.
     located: &'a Located,
@@ -122,7 +119,7 @@ struct Sweep<'a> {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     args.checkout.ensure_one_input(&args.inputs)?;
     let located = Located::of_all(&args.inputs)?;
-    let sweep = Sweep {
+    let command = BulkCommand {
         options: &args.options,
         located: &located,
         origin: located.origin_of_tree(),
@@ -137,7 +134,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         is_an_inventory: false,
     };
     output::redirected(args.options.scope.output_file.as_deref(), || {
-        sweep.run(|_| args.open(&located), || args.reopen(&located))
+        command.run(|_| args.open(&located), || args.reopen(&located))
     })
 }
 
@@ -149,7 +146,7 @@ pub fn scan_all(
     origin: Origin,
     is_an_inventory: bool,
 ) -> anyhow::Result<Outcome> {
-    let sweep = Sweep {
+    let command = BulkCommand {
         options,
         located,
         origin,
@@ -163,7 +160,7 @@ pub fn scan_all(
         reuses_files: true,
         is_an_inventory,
     };
-    sweep.run(open, || None)
+    command.run(open, || None)
 }
 
 impl Args {
@@ -184,7 +181,7 @@ impl Args {
     }
 }
 
-impl Sweep<'_> {
+impl BulkCommand<'_> {
     fn run(
         &self,
         open: impl FnOnce(&Exclusions) -> anyhow::Result<Input>,
@@ -192,108 +189,77 @@ impl Sweep<'_> {
     ) -> anyhow::Result<Outcome> {
         let started = Instant::now();
         let ScanOptions { output, scope, gate, audit, .. } = self.options;
-        let mut setup = self.options.setup(self.checkout.base.is_some(), self.db)?;
-        setup.scanner.uses_every_core_from = (workers_that_fit() > 1).then_some(HUGE_PACKAGE);
-        if self.reuses_files {
-            setup.scanner.remember_files();
-        }
-        let exclusions = self.located.complete(setup.config.exclusions(&scope.exclude)?);
-        let exclusions = Arc::new(self.checkout.tracked.add_to(exclusions, self.folders)?);
-        // Only now are the hosts known that packs add.
-        let input = open(&exclusions)?.without(exclusions.clone());
-        let baseline = baseline::load(scope.baseline.as_deref(), None)?;
+        let Setup { mut pipeline, config } =
+            self.options.setup(self.checkout.base.is_some(), self.db)?;
+        let exclusions = self.located.complete(config.exclusions(&scope.exclude)?);
+        pipeline.exclusions = self.checkout.tracked.add_to(exclusions, self.folders)?;
+        // The input is opened only now, because packs can add hosts whose files mark a package.
+        let input = open(&pipeline.exclusions)?;
+        pipeline.baseline = baseline::load(scope.baseline.as_deref(), None)?;
         let store = self.store()?;
-        if let Some(store) = store.as_ref().filter(|_| self.reuses_files) {
-            let quiet_files = store.quiet_files(&Plan::new("", &setup.scanner))?;
-            setup.scanner.recall_quiet_files(quiet_files);
+        pipeline.scanner.use_every_core_from(HUGE_PACKAGE);
+        if self.reuses_files {
+            pipeline.scanner.remember_files();
+            if let Some(store) = &store {
+                store.recall_quiet_files(&mut pipeline.scanner)?;
+            }
         }
-        let (scanner, origin) = (&setup.scanner, &self.origin);
-        let examiner = audit.examiner(&setup)?;
-        let how = BaseScan {
-            scanner,
-            examiner: &examiner,
-            exclusions: &exclusions,
-            kind: self.kind,
-            origin,
-        };
-        let base = self.checkout.scan_base(self.located, None, &how)?;
-        let recorder =
-            store.as_ref().map(|store| store.start(&self.plan(&examiner))).transpose()?;
+        let (scanner, origin) = (&pipeline.scanner, &self.origin);
+        let examiner = audit.examiner_of(scanner, &config)?;
+        let how = BaseScan { pipeline: &pipeline, examiner: &examiner, kind: self.kind, origin };
+        pipeline.base = self.checkout.scan_base(self.located, None, &how)?;
+
+        let mut scan = BulkScan::new(&pipeline, origin);
+        scan.jobs = self.jobs;
+        scan.auditor = examiner.auditor();
+        scan.max_audits = self.max_audits;
+        scan.reopen = &reopen;
+        if let Some(store) = &store {
+            scan.recorder = Some(store.start(&self.plan(&examiner))?);
+        }
 
         let is_text = output.format() == ReportFormat::Text;
-        let run = RunInfo {
-            title: &self.located.name(),
-            scanner,
+        let title = self.located.name();
+        let info =
+            RunInfo { title: &title, scanner, origin, is_an_inventory: self.is_an_inventory };
+        let outputs = info.outputs(Some(output.format()), &scope.also);
+        let lists_origins = self.is_an_inventory && (!is_text || outputs.len() > 1);
+        let presenter = Presenter {
+            pipeline: &pipeline,
             origin,
-            is_an_inventory: self.is_an_inventory,
+            outputs: &outputs,
+            tells_provenance: lists_origins || self.located.fetched.is_some(),
         };
-        let outputs = run.outputs(Some(output.format()), &scope.also);
-        // A baseline asks only about a package that it does not know.
-        let names = LazyLock::new(|| reopen().map(Input::names));
-        let finisher = Finisher {
-            stored: recorder.as_ref().map(|recorder| recorder.results()),
-            review: Review {
-                scanner,
-                waivers: &setup.waivers,
-                baseline: &baseline,
-                base: base.as_ref(),
-                is_gone: &|name| names.as_ref().is_some_and(|names| !names.contains(name)),
-                origin,
-                outputs: &outputs,
-                tells_provenance: self.is_an_inventory && (!is_text || outputs.len() > 1)
-                    || self.located.fetched.is_some(),
-            },
-            gate: *gate,
-            prints_each: !is_text,
-        };
-        // Someone may be waiting for each line: a program at the other end of a pipe, or a person.
-        let is_awaited = !self.located.path.is_dir() && !self.located.path.is_file()
-            || matches!(examiner, Examiner::WithModel(_))
-            || std::io::stdout().is_terminal();
         let streams = outputs.iter().map(Output::stream).collect::<anyhow::Result<_>>()?;
-        let mut collector = Collector::new(streams, is_awaited, recorder);
+        let mut printer = Printer::new(streams, !is_text, self.is_awaited(&examiner));
+        let encode = |package: &_, report: &mut _| Encoded::new(package, report, &presenter, *gate);
+        let Finished { totals, run, .. } = scan.run(input, encode, &mut printer)?;
 
-        let totals = match (&examiner, self.max_audits) {
-            (Examiner::Static(_), _) => {
-                let progress = Progress::new(finisher.prints_each, None);
-                let hear = |event: Event<'_, Done>| collector.hear(event, &progress);
-                input.run(self.jobs, |packages| finisher.examine_all(packages), Done::bytes, hear)
-            }
-            (Examiner::WithModel(auditor), None) => {
-                self.audit(auditor, input, reopen().map(Input::count), &finisher, &mut collector)
-            }
-            (Examiner::WithModel(auditor), Some(most)) => {
-                self.audit_the_worst(auditor, input, most, &finisher, &mut collector)
-            }
-        };
-        let totals = totals.context("cannot start the worker threads")?;
-        if let Err(empty) = input::ensure_packages(
-            self.located.name().as_ref(),
-            totals.packages + totals.in_other_shards,
-        ) {
-            return collector.discard().and(Err(empty));
-        }
-        let Some(end) = collector.finish(totals.unclaimed_files, scanner)? else {
+        input::ensure_packages(title.as_ref(), totals.packages + totals.in_other_shards)?;
+        if !printer.finish(totals.unclaimed_files)? {
             // The reader has gone, and the packages that were not scanned cannot be called clean.
-            return Ok(collector.outcome.max(Outcome::Unchecked));
-        };
+            return Ok(printer.counts.outcome.max(Outcome::Unchecked));
+        }
+        let counts = &printer.counts;
+        Ending { counts, scanner, unclaimed_files: totals.unclaimed_files, run, started }
+            .print(is_text)?;
+        self.print_notes(&pipeline);
+        Ok(counts.outcome)
+    }
 
-        let ending = Ending {
-            collector: &collector,
-            scanner,
-            unclaimed_files: totals.unclaimed_files,
-            run: end.run,
-            started,
-        };
-        ending.print(is_text)?;
-        baseline::print_use(&baseline);
+    /// Whether someone may be waiting for each line: a program at the other end of a pipe, or a person.
+    fn is_awaited(&self, examiner: &Examiner<'_>) -> bool {
+        let is_a_stream = !self.located.path.is_dir() && !self.located.path.is_file();
+        is_a_stream || examiner.auditor().is_some() || std::io::stdout().is_terminal()
+    }
+
+    fn print_notes(&self, Pipeline { scanner, waivers, baseline, .. }: &Pipeline) {
+        baseline::print_use(baseline);
         approval::print_expired_exceptions(scanner);
-        terminal::print_lacking_a_basis(&setup.waivers);
+        terminal::print_lacking_a_basis(waivers);
         // Another shard may use a waiver that this one does not.
-        terminal::print_unused(
-            setup.waivers.unused().filter(|waiver| self.shard.is_none() || waiver.has_expired()),
-        );
-        Ok(collector.outcome)
+        let unused = waivers.unused().filter(|waiver| self.shard.is_none() || waiver.has_expired());
+        terminal::print_unused(unused);
     }
 
     fn store(&self) -> anyhow::Result<Option<Store>> {
@@ -321,64 +287,5 @@ impl Sweep<'_> {
             Examiner::WithModel(auditor) => Plan::with_model(name, auditor),
         };
         self.shard.into_iter().fold(plan, Plan::with_shard)
-    }
-
-    fn audit(
-        &self,
-        auditor: &Auditor<'_>,
-        input: Input,
-        total: Option<usize>,
-        finisher: &Finisher<'_>,
-        collector: &mut Collector<'_>,
-    ) -> std::io::Result<Totals> {
-        // Workers that wait for the model must leave others to go on scanning.
-        let jobs = self.jobs.or(NonZeroUsize::new(workers_that_fit()));
-        let progress = Progress::new(finisher.prints_each, total);
-        let examine = |package: Package| {
-            let package = finisher.identified(package);
-            finisher.examine(&package, || auditor.scan(&package))
-        };
-        input.unbatched().run(
-            jobs.map(|jobs| jobs.saturating_add(auditor.capacity())),
-            |packages| packages.into_iter().map(examine).collect(),
-            Done::bytes,
-            |event| collector.hear(event, &progress),
-        )
-    }
-
-    /// A stored audit costs nothing of the budget, so each run gets further.
-    fn audit_the_worst(
-        &self,
-        auditor: &Auditor<'_>,
-        input: Input,
-        most: usize,
-        finisher: &Finisher<'_>,
-        collector: &mut Collector<'_>,
-    ) -> std::io::Result<Totals> {
-        let mut budget = Budget::new(most);
-        let progress = Progress::new(finisher.prints_each, None);
-        let totals = input.for_each(
-            self.jobs,
-            |package| {
-                let package = finisher.identified(package);
-                finisher.reuse(&package).map_or_else(
-                    || (None, Some(auditor.triage(package))),
-                    |done| (Some(done), None),
-                )
-            },
-            |(done, suspect): (Option<Done>, _)| {
-                let left_out = suspect.and_then(|suspect| budget.offer(suspect));
-                let done = done
-                    .or(left_out.map(|(package, report)| finisher.examine(&package, || report)));
-                done.map_or(ControlFlow::Continue(()), |done| collector.add(done, &progress))
-            },
-        )?;
-        drop(progress);
-        if collector.is_running() {
-            let worst = budget.into_packages();
-            let total = Some(worst.len());
-            self.audit(auditor, Input::packages(worst), total, finisher, collector)?;
-        }
-        Ok(totals)
     }
 }

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use answer::{Answer, Decision, calls_for_asking};
 use openclaw::{PROTOCOL_VERSION, Request};
 use serde_json::json;
-use soulsieve_engine::internals::{Origin, workers_that_fit};
-use soulsieve_engine::{Kind, LoadError, Package, Report};
+use soulsieve_engine::Origin;
+use soulsieve_engine::{Kind, LoadError, Report};
 
 use super::scan::LARGE_PACKAGE;
 use crate::approval::ApprovalOptions;
-use crate::options::RuleOptions;
+use crate::options::{RuleOptions, Setup};
 use crate::outcome::{Gate, Outcome};
 use crate::terminal;
 
@@ -73,24 +73,17 @@ impl Options {
     ) -> anyhow::Result<Report> {
         let config = self.rules.config.load()?;
         let approvals = self.approval.load(&config)?;
-        let mut setup = self.rules.setup_with(config, approvals)?;
-        setup.scanner.uses_every_core_from = (workers_that_fit() > 1).then_some(LARGE_PACKAGE);
-        let mut exclusions = setup.config.exclusions(&[])?;
-        exclusions.spares_hosts_links = is_staged_by_the_host;
-        let mut package = match Package::load_without(path, None, &exclusions) {
+        let Setup { mut pipeline, config } = self.rules.setup_with(config, approvals)?;
+        pipeline.scanner.use_every_core_from(LARGE_PACKAGE);
+        pipeline.exclusions = config.exclusions(&[])?;
+        pipeline.exclusions.spares_hosts_links = is_staged_by_the_host;
+        let package = match pipeline.load(path, None) {
             // A plugin's dependencies come without a manifest.
-            Err(LoadError::NoPackage(_)) => {
-                Package::load_without(path, Some(Kind::Plugin), &exclusions)
-            }
+            Err(LoadError::NoPackage(_)) => pipeline.load(path, Some(Kind::Plugin)),
             loaded => loaded,
         }?;
         // Hosts stage a package in a folder of their own naming.
-        package.skill_folder = None;
-        setup.scanner.name_publisher(&mut package, origin);
-        let mut report = setup.scanner.scan(&package);
-        setup.waivers.apply_alone(&mut report, origin);
-        setup.scanner.apply_approvals(&package, &mut report, origin);
-        Ok(report)
+        Ok(pipeline.scan(&mut package.without_folder_name(), origin))
     }
 
     fn decide(&self, scanned: &anyhow::Result<Report>, can_ask: bool) -> (Answer, Outcome) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use serde::Deserialize;
-use soulsieve_engine::internals::Origin;
+use soulsieve_engine::Origin;
 
 pub const PROTOCOL_VERSION: u32 = 1;
 /// OpenClaw's own limit.

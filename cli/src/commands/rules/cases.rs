@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{anyhow, ensure};
+use soulsieve_authoring::{Case, read_cases};
 use soulsieve_engine::Package;
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::internals::authoring::{Case, read_cases};
 
 use crate::disk;
 use crate::terminal::Progress;

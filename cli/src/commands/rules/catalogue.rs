@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use soulsieve_authoring::{ApiEntry, Item, ItemKind, SAMPLE};
 use soulsieve_engine::escape;
-use soulsieve_engine::internals::authoring::{ApiEntry, Item, ItemKind, SAMPLE};
 
 use crate::options::Document;
 use crate::terminal::style::{BOLD, DIM};
@@ -87,7 +87,7 @@ fn reference(out: &mut dyn Write, entries: &[ApiEntry]) -> io::Result<()> {
         .try_for_each(|(path, text)| writeln!(out, "\n`{path}`\n\n````text\n{text}````"))?;
     writeln!(
         out,
-        "\n`hit` is the match of `FEED (?P<value>the Cat)`, and `deed` is the hit of a flow rule. `file` is `SOUL.md`, `field` is\n\
+        "\n`hit` is the match of `FEED (?P<value>the Cat)`, and `action` is the hit of a flow rule. `file` is `SOUL.md`, `field` is\n\
          `tags`, `flow` is the one flow and `fact` is its end. The term list `pet` holds `cat` and `dog`. `()` means nothing."
     )?;
     for group in entries.chunk_by(|a, b| a.on == b.on) {

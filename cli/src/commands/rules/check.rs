@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use annotate_snippets::Level;
+use soulsieve_authoring::{Review, check};
 use soulsieve_engine::Pack;
-use soulsieve_engine::internals::authoring::{Review, check};
 
 use crate::outcome::Outcome;
 use crate::terminal::{self, count, snippet};

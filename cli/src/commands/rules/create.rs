@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use soulsieve_engine::internals::authoring::{self, Files};
+use soulsieve_authoring::{self as authoring, Files};
 
 use crate::outcome::Outcome;
 use crate::{disk, terminal};

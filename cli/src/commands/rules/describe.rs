@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::ensure;
-use soulsieve_engine::internals::authoring::{self, ItemKind};
+use soulsieve_authoring::{self as authoring, ItemKind};
 use soulsieve_engine::{RuleInfo, escape};
 
 use super::catalogue;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde::Serialize;
-use soulsieve_engine::internals::authoring::{Evaluation, Impact, PackDiff};
+use soulsieve_authoring::{Evaluation, Impact, PackDiff};
 use soulsieve_engine::{Pack, Package, Scanner};
 
 use crate::input;
@@ -133,7 +133,7 @@ fn impact(corpus: &Path, scanners: &[Scanner; 2], samples: u16) -> anyhow::Resul
 fn accuracy(cases: &Path, scanners: &[Scanner; 2]) -> anyhow::Result<Accuracy> {
     let cases = super::cases::load_cases(cases)?;
     let [old, new] = scanners.each_ref().map(|scanner| {
-        let codes = super::eval::counted_codes(scanner);
+        let codes = soulsieve_authoring::counted_codes(scanner);
         let mut evaluation = Evaluation::default();
         cases.iter().for_each(|case| evaluation.add(case, &scanner.scan(&case.package), &codes));
         evaluation

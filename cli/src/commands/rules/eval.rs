@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use soulsieve_engine::internals::authoring::{Evaluation, Tally};
-use soulsieve_engine::internals::model::trade_off;
-use soulsieve_engine::{Pack, Package, Scanner, escape};
+use soulsieve_authoring::{Evaluation, Tally, counted_codes};
+use soulsieve_engine::semantic::trade_off;
+use soulsieve_engine::{Package, Scanner, escape};
 
 use super::cases::{for_each_case, load_cases};
 use super::{precision, thresholds, verdicts};
@@ -57,13 +57,6 @@ impl Args {
     }
 }
 
-/// The rules of added packs count as flags too, whatever their ids.
-pub fn counted_codes(scanner: &Scanner) -> Vec<String> {
-    let added = scanner.rules.packs.iter().filter(|pack| !pack.is_built_in);
-    let own = added.flat_map(Pack::rules).map(|rule| rule.id.clone());
-    own.chain(["SEC".into(), "MEM".into()]).collect()
-}
-
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     match (&args.real.labels, &args.registry.package_labels) {
         (Some(labels), _) => on_real_packages(&args, labels),
@@ -75,10 +68,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 fn on_a_registry(args: &Args, labels: &Path) -> anyhow::Result<Outcome> {
     let setup = args.rules.setup()?;
     let examiner = args.audit.examiner(&setup)?;
-    let codes = args.codes(&setup.scanner);
-    let measured = verdicts::measure(&args.cases, labels, &setup.scanner, &codes, |package| {
-        examiner.scan(&package)
-    })?;
+    let codes = args.codes(&setup.pipeline.scanner);
+    let measured =
+        verdicts::measure(&args.cases, labels, &setup.pipeline.scanner, &codes, |package| {
+            examiner.scan(&package)
+        })?;
     if let Some(path) = &args.registry.save_measured {
         disk::write(path, measured.measured_as_yaml().as_bytes())?;
     }
@@ -95,8 +89,8 @@ fn on_real_packages(args: &Args, labels: &Path) -> anyhow::Result<Outcome> {
     let measured = precision::measure(
         &args.cases,
         labels,
-        &setup.scanner.known_ids,
-        &args.codes(&setup.scanner),
+        setup.pipeline.scanner.known_ids(),
+        &args.codes(&setup.pipeline.scanner),
         |package| examiner.scan(&package),
     )?;
     terminal::print(|out| match args.output.format() {
@@ -129,7 +123,7 @@ fn on_cases(args: &Args) -> anyhow::Result<Outcome> {
         );
     }
     let mut evaluation = Evaluation::default();
-    let codes = args.codes(&setup.scanner);
+    let codes = args.codes(&setup.pipeline.scanner);
     let mut scored = Vec::new();
     let examiner = args.audit.examiner(&setup)?;
     let scan = |package: &Package| examiner.scan(package);

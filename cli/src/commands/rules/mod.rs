@@ -18,7 +18,7 @@ mod verdicts;
 
 use std::path::{Path, PathBuf};
 
-use soulsieve_engine::internals::authoring::{pack_schema, policy_schema};
+use soulsieve_authoring::{pack_schema, policy_schema};
 
 use crate::outcome::Outcome;
 use crate::terminal;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use soulsieve_engine::internals::authoring::{Failures, Labels, Precision};
+use soulsieve_authoring::{Failures, Labels, Precision};
 use soulsieve_engine::{Package, Report, escape};
 
 use crate::options::percentage;

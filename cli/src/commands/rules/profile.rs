@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use soulsieve_engine::internals::authoring::{RuleCost, profile};
+use soulsieve_authoring::{RuleCost, profile};
 
 use crate::input;
 use crate::options::{Format, FormatOptions, RuleOptions};

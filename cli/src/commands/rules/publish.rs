@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use soulsieve_engine::internals::authoring::{self, KeyPair, SigningKey};
+use soulsieve_authoring::{self as authoring, KeyPair, SigningKey};
 use soulsieve_engine::{Pack, Scanner, TrustedKey};
 
 use crate::options::trusted_key;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use soulsieve_engine::internals::authoring::{ExampleResults, Failure, test_examples};
+use soulsieve_authoring::{ExampleResults, Failure, test_examples};
 use soulsieve_engine::{Pack, Scanner};
 
 use crate::outcome::Outcome;

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use soulsieve_engine::internals::authoring::{Case, Label};
-use soulsieve_engine::internals::model::{ScoreLog, Scored, Setting, trade_off};
+use soulsieve_authoring::{Case, Label};
 use soulsieve_engine::semantic::Auditor;
+use soulsieve_engine::semantic::{ScoreLog, Scored, Setting, trade_off};
 use soulsieve_engine::{Package, Report, escape};
 
 use super::cases::for_each_case;
@@ -104,7 +104,7 @@ pub fn choose_and_save(
         bail!("thresholds need cases of both labels");
     }
     let log = options.scores.as_deref().map(ScoreLog::open).transpose()?;
-    let auditor = audit.auditor(setup)?;
+    let auditor = audit.auditor(&setup.pipeline.scanner, &setup.config)?;
     let all = score_all(cases, &auditor, log.as_ref())?;
     let settings = trade_off(&all);
     let is_allowed =

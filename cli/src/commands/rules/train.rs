@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use soulsieve_engine::internals::authoring::{Trained, Trainer};
+use soulsieve_authoring::{Trained, Trainer};
 
 use crate::options::{Format, FormatOptions, percentage};
 use crate::outcome::Outcome;

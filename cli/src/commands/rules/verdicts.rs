@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use soulsieve_engine::internals::authoring::{Called, PackageLabels, Verdicts};
+use soulsieve_authoring::{Called, PackageLabels, Verdicts, rules_by_id};
 use soulsieve_engine::{Package, Report, Scanner, escape};
 
 use crate::terminal::share;
@@ -34,8 +34,7 @@ pub fn measure(
 ) -> anyhow::Result<Verdicts> {
     let labels = PackageLabels::parse(&disk::read_text(labels)?)
         .with_context(|| labels.display().to_string())?;
-    let rules =
-        scanner.rules.rules.iter().map(|rule| (&*rule.definition.id, &*rule.definition)).collect();
+    let rules = rules_by_id(scanner);
     let mut verdicts = Verdicts::default();
     for path in inputs {
         input::open(path)?.for_each(None, &scan, |report| {

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use serde_json::json;
-use soulsieve_engine::internals::lock::Comparison;
-use soulsieve_engine::internals::moderation::{Additions, CaseId, Docket};
+use soulsieve_engine::lock::Comparison;
 use soulsieve_engine::{PackInfo, escape};
+use soulsieve_moderation::{Additions, CaseId, Moderation};
 
-use super::{docket, export};
+use super::{export, moderation};
 use crate::options::{Format, FormatOptions, RuleOptions};
 use crate::outcome::Outcome;
 use crate::terminal::style::{BOLD, DIM, GOOD};
@@ -25,7 +25,7 @@ pub struct Args {
     /// The package to compare it with [default: its likely original]
     original: Option<String>,
     #[command(flatten)]
-    docket: docket::Options,
+    moderation: moderation::Options,
     #[command(flatten)]
     output: FormatOptions,
     #[command(flatten)]
@@ -46,14 +46,14 @@ impl RereadOptions {
     /// What each copy adds to its original, masked as the run's rules would.
     pub fn additions(
         &self,
-        docket: &Docket,
+        moderation: &Moderation,
         pairs: &[(CaseId, CaseId)],
         most_lines: usize,
     ) -> anyhow::Result<HashMap<CaseId, Additions>> {
         if pairs.is_empty() {
             return Ok(HashMap::new());
         }
-        let recorded = Some(Path::new(&docket.run.input)).filter(|path| path.is_absolute());
+        let recorded = Some(Path::new(&moderation.run.input)).filter(|path| path.is_absolute());
         let path = (self.path.as_deref().or(recorded))
             .filter(|path| path.is_dir() || path.is_file())
             .context("the run's input is not there to be read again; give --input")?;
@@ -62,28 +62,29 @@ impl RereadOptions {
         let may_mask_more = |pack: &&PackInfo| {
             pack.name != export::PACK_NAME && loaded.iter().all(|own| own.name != pack.name)
         };
-        if let Some(pack) = docket.run.rule_packs.iter().find(may_mask_more) {
+        if let Some(pack) = moderation.run.rule_packs.iter().find(may_mask_more) {
             bail!(
                 "the run used the pack {}, which may mask secrets; give it with --rules",
                 pack.name
             );
         }
-        docket.additions(pairs, || input::open(path), &scanner, most_lines)
+        moderation.additions(pairs, || input::open(path), &scanner, most_lines)
     }
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let (store, docket) = args.docket.open()?;
-    let copy = docket::find(&docket, &args.package)?;
+    let (store, moderation) = args.moderation.open()?;
+    let copy = moderation::find(&moderation, &args.package)?;
     let original = match &args.original {
-        Some(name) => docket::find(&docket, name)?,
-        None => docket.cases[copy].original.with_context(|| {
+        Some(name) => moderation::find(&moderation, name)?,
+        None => moderation.cases[copy].original.with_context(|| {
             format!("{} is not known as a copy; name the package to compare it with", args.package)
         })?,
     };
-    let mut found = args.reread.additions(&docket, &[(copy, original)], MOST_LINES)?;
+    let mut found = args.reread.additions(&moderation, &[(copy, original)], MOST_LINES)?;
     let additions = found.remove(&copy).context("the input no longer holds both packages")?;
-    let [copy, original] = [copy, original].map(|id| store.report(&docket.run, &docket.cases[id]));
+    let [copy, original] =
+        [copy, original].map(|id| moderation.report(&store, &moderation.cases[id]));
     let (copy, original) = (copy?, original?);
     let behaviour = copy.behaviour.since(&original.behaviour);
     terminal::print(|out| match args.output.format() {

@@ -30,7 +30,7 @@ const COLUMNS: [&str; 12] = [
     "lost",
     "new_behaviour",
 ];
-const DEEDS_SHOWN: usize = 6;
+const ACTIONS_SHOWN: usize = 6;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -153,10 +153,10 @@ impl Printer<'_> {
         *self.counts.entry(change.kind).or_default() += 1;
         let Change { package, kind, cause, before, after, .. } = change;
         let behaviour = change.new_behaviour();
-        let mut deeds = terminal::behaviour::in_words(&behaviour);
-        let is_told = |link: &&String| behaviour.hosts.iter().any(|deed| deed.value == **link);
+        let mut actions = terminal::behaviour::in_words(&behaviour);
+        let is_told = |link: &&String| behaviour.hosts.iter().any(|action| action.value == **link);
         let links = change.new_links.iter().filter(|link| !is_told(link));
-        deeds.extend(links.map(|host| format!("links to {}", escape(host))));
+        actions.extend(links.map(|host| format!("links to {}", escape(host))));
         match self.format {
             RunFormat::Text => {
                 let style = match kind {
@@ -172,13 +172,13 @@ impl Printer<'_> {
                     escape(package),
                     escape(&story)
                 )?;
-                let shown = deeds.iter().take(DEEDS_SHOWN);
-                let more = deeds
+                let shown = actions.iter().take(ACTIONS_SHOWN);
+                let more = actions
                     .len()
-                    .checked_sub(DEEDS_SHOWN)
+                    .checked_sub(ACTIONS_SHOWN)
                     .filter(|&more| more > 0)
                     .map(|more| format!("does {more} more things"));
-                shown.chain(&more).try_for_each(|deed| writeln!(out, "{:19}now {deed}", ""))
+                shown.chain(&more).try_for_each(|action| writeln!(out, "{:19}now {action}", ""))
             }
             RunFormat::Json => {
                 let verdict = |report: &Report| json!({ "status": report.status, "score": report.score, "grade": report.grade });
@@ -195,7 +195,8 @@ impl Printer<'_> {
                 };
                 let verdicts =
                     [before, after].map(|report| report.as_ref().map(verdict).unwrap_or_default());
-                let codes = [change.gained().join(" "), change.lost().join(" "), deeds.join(" | ")];
+                let codes =
+                    [change.gained().join(" "), change.lost().join(" "), actions.join(" | ")];
                 csv::row(
                     out,
                     [package.clone(), word(kind), word(cause)]
@@ -215,7 +216,7 @@ impl Printer<'_> {
                         ("gainedCodes", json!(change.gained())),
                         ("lostCodes", json!(change.lost())),
                         ("story", json!(story)),
-                        ("news", json!(deeds)),
+                        ("news", json!(actions)),
                     ],
                 );
                 html::line(out, &row)

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use serde_json::json;
-use soulsieve_engine::internals::moderation::{Decision, Evidence, IndicatorPack};
 use soulsieve_engine::{Pack, escape};
+use soulsieve_moderation::{Decision, Evidence, IndicatorPack};
 
-use super::docket;
+use super::moderation;
 use crate::export::csv;
 use crate::outcome::Outcome;
 use crate::terminal::count;
@@ -21,7 +21,7 @@ const SHOWN: usize = 40;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    docket: docket::Options,
+    moderation: moderation::Options,
     /// What to write
     #[arg(long, value_enum, value_name = "FORMAT", default_value = "json")]
     format: Form,
@@ -44,16 +44,16 @@ enum Form {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let (store, docket) = args.docket.open()?;
-    let mut malicious = store.malicious()?;
-    let pack = IndicatorPack::new(&docket, &malicious);
+    let (store, moderation) = args.moderation.open()?;
+    let mut malicious = Decision::malicious(&store)?;
+    let pack = IndicatorPack::new(&moderation, &malicious);
     if let (Form::Pack, Some(folder)) = (args.format, &args.output) {
         ensure!(
             !malicious.is_empty(),
             "no package is marked as malicious; `soulsieve runs mark` does that"
         );
         // It grows with every verdict, so that a pin can ask for a recent one.
-        let version = format!("1.{}.0", store.decisions()?.len());
+        let version = format!("1.{}.0", Decision::all(&store)?.len());
         return write_pack(folder, &pack, &version);
     }
     for (_, evidence) in &mut malicious {

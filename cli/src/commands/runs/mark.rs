@@ -5,11 +5,9 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Context, bail, ensure};
 use soulsieve_engine::escape;
-use soulsieve_engine::internals::moderation::{
-    CaseId, Decision, Docket, Group, Ruling, Selection, Verdict,
-};
+use soulsieve_moderation::{CaseId, Decision, Group, Moderation, Ruling, Selection, Verdict};
 
-use super::{docket, table};
+use super::{moderation, table};
 use crate::outcome::Outcome;
 use crate::terminal::style::{BOLD, DIM};
 use crate::terminal::{self, count};
@@ -50,7 +48,7 @@ pub struct Args {
     #[arg(short, long)]
     yes: bool,
     #[command(flatten)]
-    docket: docket::Options,
+    moderation: moderation::Options,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -88,15 +86,15 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         Choice::Cleared => Verdict::Cleared,
         Choice::Undecided => Verdict::Undecided,
     };
-    let (store, docket) = if args.dry_run {
-        args.docket.open()?
+    let (store, moderation) = if args.dry_run {
+        args.moderation.open()?
     } else {
-        let store = args.docket.db.open_to_change()?;
-        let docket = args.docket.read(&store)?;
-        (store, docket)
+        let store = args.moderation.db.open_to_change()?;
+        let moderation = args.moderation.read(&store)?;
+        (store, moderation)
     };
-    let plan = Plan::new(&docket, &args.subjects, verdict, &store.decisions()?)?;
-    terminal::print(|out| plan.write(out, &docket))?;
+    let plan = Plan::new(&moderation, &args.subjects, verdict, &Decision::all(&store)?)?;
+    terminal::print(|out| plan.write(out, &moderation))?;
 
     let packages = plan.packages();
     let total = count(packages.len() + plan.absent.len(), "package");
@@ -111,7 +109,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         ensure!(terminal::agrees(&format!("Mark {total} as {verdict}?"))?, "nothing was marked");
     }
     let ruling = Ruling { verdict, who: &who, why: args.reason.trim() };
-    docket.decide(&store, &packages, ruling)?;
+    moderation.decide(&store, &packages, ruling)?;
     plan.absent.iter().try_for_each(|package| ruling.record_for_absent(&store, package))?;
     terminal::done(&format!("Marked {total} as {verdict}"))
 }
@@ -123,7 +121,7 @@ fn is_a_placeholder(text: &str) -> bool {
 
 impl<'a> Plan<'a> {
     fn new(
-        docket: &'a Docket,
+        moderation: &'a Moderation,
         subjects: &'a [String],
         verdict: Verdict,
         earlier: &[Decision],
@@ -132,8 +130,8 @@ impl<'a> Plan<'a> {
         for subject in subjects {
             let was_judged = || earlier.iter().any(|decision| decision.package == *subject);
             // Ids come first, since anyone can name a package after one.
-            match (docket.group(subject), docket::find(docket, subject)) {
-                (Some(group), _) => plan.groups.push((group, docket.select(group, verdict))),
+            match (moderation.group(subject), moderation::find(moderation, subject)) {
+                (Some(group), _) => plan.groups.push((group, moderation.select(group, verdict))),
                 (None, Ok(package)) => plan.named.extend([package]),
                 (None, Err(_)) if verdict == Verdict::Undecided && was_judged() => {
                     plan.absent.push(subject)
@@ -149,16 +147,20 @@ impl<'a> Plan<'a> {
         Vec::from_iter(BTreeSet::from_iter(of_groups.chain(&self.named).copied()))
     }
 
-    fn write(&self, out: &mut dyn Write, docket: &Docket) -> io::Result<()> {
+    fn write(&self, out: &mut dyn Write, moderation: &Moderation) -> io::Result<()> {
         let line = |id: CaseId| {
-            format!("  {} {}", table::level(docket.level(id)), escape(&docket.cases[id].package))
+            format!(
+                "  {} {}",
+                table::level(moderation.level(id)),
+                escape(&moderation.cases[id].package)
+            )
         };
         for (group, Selection { taken, left }) in &self.groups {
             writeln!(
                 out,
                 "{BOLD}Of {}, this takes {}{BOLD:#}",
                 group.id,
-                table::size(docket, taken)
+                table::size(moderation, taken)
             )?;
             taken.iter().try_for_each(|&id| writeln!(out, "{}", line(id)))?;
             let left = Vec::from_iter(left.iter().filter(|(id, _)| !self.named.contains(id)));

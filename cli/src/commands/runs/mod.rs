@@ -3,9 +3,9 @@
 mod campaigns;
 mod compare;
 mod diff;
-mod docket;
 mod export;
 mod mark;
+mod moderation;
 mod page;
 mod queue;
 mod show;

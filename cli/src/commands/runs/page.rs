@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
-use soulsieve_engine::internals::moderation::{Additions, CaseId, Docket, Group};
 use soulsieve_engine::store::Store;
 use soulsieve_engine::{Report, escape};
+use soulsieve_moderation::{Additions, CaseId, Group, Moderation};
 
 use super::compare::RereadOptions;
 use crate::export::{Encoder, html};
@@ -22,25 +22,25 @@ const LINES_OF_EACH: usize = 40;
 pub fn write(
     page: &html::Page,
     store: &Store,
-    docket: &Docket,
+    moderation: &Moderation,
     reread: &RereadOptions,
 ) -> anyhow::Result<()> {
-    let queue = docket.queue(false);
+    let queue = moderation.queue(false);
     // The first copies of each row come first, so that one large campaign does not take all the room.
     let packages = queue.iter().flat_map(|row| row.packages.iter().enumerate());
     let mut copies = Vec::from_iter(
-        packages.filter_map(|(rank, &id)| Some((rank, id, docket.cases[id].original?))),
+        packages.filter_map(|(rank, &id)| Some((rank, id, moderation.cases[id].original?))),
     );
     copies.sort_by_key(|&(rank, ..)| rank >= COPIES_OF_EACH_ROW);
     let pairs = Vec::from_iter(
         copies.into_iter().take(COPIES_READ).map(|(_, copy, original)| (copy, original)),
     );
-    let additions = reread.additions(docket, &pairs, LINES_OF_EACH).unwrap_or_else(|why| {
+    let additions = reread.additions(moderation, &pairs, LINES_OF_EACH).unwrap_or_else(|why| {
         terminal::print_note(&format!("the page does not show the lines that copies add: {why:#}"));
         HashMap::new()
     });
     let rows = Rows {
-        docket,
+        moderation,
         places: queue
             .iter()
             .zip(1..)
@@ -51,22 +51,22 @@ pub fn write(
     let mut read = Ok(());
     terminal::print(|out| {
         let mut written = page.head(out).and_then(|()| rows.groups(out));
-        let mut ids = docket.cases.indices();
-        read = store.for_each_report(&docket.run, |report| {
+        let mut ids = moderation.cases.indices();
+        read = store.for_each_report(&moderation.run, |report| {
             if let Some(id) = ids.next().filter(|_| written.is_ok()) {
                 written = html::line(out, &rows.row(id, &report));
             }
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         written?;
-        page.unclaimed(out, docket.run.unclaimed_files)?;
+        page.unclaimed(out, moderation.run.unclaimed_files)?;
         if read.is_ok() { page.tail(out) } else { Ok(()) }
     })?;
     Ok(read?)
 }
 
 struct Rows<'a> {
-    docket: &'a Docket,
+    moderation: &'a Moderation,
     /// The number of its row in the queue, from 1.
     places: HashMap<CaseId, usize>,
     additions: HashMap<CaseId, Additions>,
@@ -74,7 +74,7 @@ struct Rows<'a> {
 
 impl Rows<'_> {
     fn groups(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.docket.groups.iter().try_for_each(|group| html::line(out, &self.group(group)))
+        self.moderation.groups.iter().try_for_each(|group| html::line(out, &self.group(group)))
     }
 
     /// Packages are named by their place among the rows.
@@ -84,21 +84,21 @@ impl Rows<'_> {
         });
         let members = group.members.iter().copied();
         json!({
-            "id": group.id, "kind": group.kind, "level": self.docket.level_of_group(group), "signs": Vec::from_iter(signs),
+            "id": group.id, "kind": group.kind, "level": self.moderation.level_of_group(group), "signs": Vec::from_iter(signs),
             "members": Vec::from_iter(members.clone().map(CaseId::index)),
             "loose": Vec::from_iter(members.filter(|&id| !group.supports(id)).map(CaseId::index)),
         })
     }
 
     fn row(&self, id: CaseId, report: &Report) -> Value {
-        let case = &self.docket.cases[id];
+        let case = &self.moderation.cases[id];
         let notes: Vec<String> =
-            self.docket.notes(id).iter().map(|note| escape(note).into_owned()).collect();
+            self.moderation.notes(id).iter().map(|note| escape(note).into_owned()).collect();
         let mut row = html::row(report);
         html::add(
             &mut row,
             [
-                ("level", json!(self.docket.level(id))),
+                ("level", json!(self.moderation.level(id))),
                 ("place", json!(self.places.get(&id))),
                 ("publisher", json!(case.publisher.as_deref().map(escape))),
                 ("links", json!(Vec::from_iter(case.hosts().into_iter().map(escape)))),

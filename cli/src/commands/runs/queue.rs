@@ -1,9 +1,9 @@
 //! `soulsieve runs queue` and `pivot`.
 
 use anyhow::Context;
-use soulsieve_engine::internals::moderation::{CaseId, Pivot, Row};
+use soulsieve_moderation::{CaseId, Pivot, Row};
 
-use super::{docket, table};
+use super::{moderation, table};
 use crate::options::{OutputOptions, Table};
 use crate::outcome::Outcome;
 use crate::terminal::{self, count};
@@ -13,7 +13,7 @@ const SHOWN_IN_TEXT: usize = 50;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    docket: docket::Options,
+    moderation: moderation::Options,
     /// List only the first N rows; a campaign is one [default: 50 as text, and else all]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -32,18 +32,18 @@ pub struct PivotArgs {
     /// A host (with its subdomains), an address, a URL, a file's SHA-256, a publisher, or a package URL such as pkg:npm/lodash
     value: String,
     #[command(flatten)]
-    docket: docket::Options,
+    moderation: moderation::Options,
     #[command(flatten)]
     output: OutputOptions<Table>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let (_, docket) = args.docket.open()?;
+    let (_, moderation) = args.moderation.open()?;
     let format = args.output.format();
-    let mut queue = docket.queue(args.all);
+    let mut queue = moderation.queue(args.all);
     if args.imitations {
         let packages = queue.into_iter().flat_map(|row| row.packages);
-        queue = packages.filter(|&id| docket.cases[id].imitates.is_some()).map(alone).collect();
+        queue = packages.filter(|&id| moderation.cases[id].imitates.is_some()).map(alone).collect();
     }
     let limit =
         args.limit.unwrap_or(if format == Table::Text { SHOWN_IN_TEXT } else { usize::MAX });
@@ -51,18 +51,18 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let length = queue.len();
     let rows: Vec<_> = queue.into_iter().take(limit).map(|row| (row, None)).collect();
     terminal::print(|out| {
-        table::write(out, &docket, &rows, format)?;
+        table::write(out, &moderation, &rows, format)?;
         if format != Table::Text {
             return Ok(());
         }
         let gap = if rows.is_empty() { "" } else { "\n" };
         let more = if rows.len() < length { "; --limit shows more" } else { "" };
-        let decided = docket.cases.iter().filter(|case| case.verdict().is_some()).count();
-        let all = count(docket.cases.len(), "package");
+        let decided = moderation.cases.iter().filter(|case| case.verdict().is_some()).count();
+        let all = count(moderation.cases.len(), "package");
         writeln!(
             out,
             "{gap}Run {}: {queued} of {all} in the queue's {}, {decided} with a verdict{more}",
-            docket.run.id,
+            moderation.run.id,
             count(length, "row")
         )
     })?;
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 pub fn pivot(args: PivotArgs) -> anyhow::Result<Outcome> {
-    let (store, docket) = args.docket.open()?;
+    let (store, moderation) = args.moderation.open()?;
     let is_a_purl = args.value.trim().starts_with("pkg:");
     let found = if is_a_purl {
         let purl = args
@@ -78,21 +78,21 @@ pub fn pivot(args: PivotArgs) -> anyhow::Result<Outcome> {
             .trim()
             .parse()
             .with_context(|| format!("{} is no package URL", args.value))?;
-        docket.dependents(&store, &purl)?
+        moderation.dependents(&store, &purl)?
     } else {
-        docket.pivot(&Pivot::new(&args.value))
+        moderation.pivot(&Pivot::new(&args.value))
     };
     let rows: Vec<_> = found.into_iter().map(|(id, what)| (alone(id), Some(what))).collect();
-    terminal::print(|out| table::write(out, &docket, &rows, args.output.format()))?;
+    terminal::print(|out| table::write(out, &moderation, &rows, args.output.format()))?;
     if rows.is_empty() {
         terminal::print_note(&format!(
             "no package of run {} has that {}",
-            docket.run.id,
+            moderation.run.id,
             if is_a_purl { "dependency" } else { "host, URL, hash or publisher" }
         ));
     }
     let cut_short =
-        docket.cases.iter().filter(|case| !is_a_purl && case.is_known_in_full() == Some(false));
+        moderation.cases.iter().filter(|case| !is_a_purl && case.is_known_in_full() == Some(false));
     for case in cut_short.take(SHOWN_IN_TEXT) {
         terminal::print_note(&format!("{} has more links than a run keeps", case.package));
     }

@@ -8,7 +8,7 @@ use soulsieve_engine::bulk::Summary;
 use soulsieve_engine::store::Store;
 
 use super::compare::RereadOptions;
-use super::docket::ProvenanceOptions;
+use super::moderation::ProvenanceOptions;
 use super::{Database, page};
 use crate::export::{Encoder, JsonLines, Stream, csv, html};
 use crate::options::{OutputOptions, RunFormat};
@@ -61,8 +61,8 @@ fn show(args: &Args) -> anyhow::Result<Outcome> {
             run.id,
             args.provenance.as_arguments()
         ));
-        let docket = args.provenance.docket(&store, run)?;
-        return page::write(&page, &store, &docket, &args.reread).map(|()| Outcome::Passed);
+        let moderation = args.provenance.moderation(&store, run)?;
+        return page::write(&page, &store, &moderation, &args.reread).map(|()| Outcome::Passed);
     }
     let encoder: Option<&dyn Encoder> = match args.output.format() {
         RunFormat::Text => None,

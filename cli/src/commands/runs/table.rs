@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 use serde_json::{Value, json};
 use soulsieve_engine::escape;
-use soulsieve_engine::internals::moderation::{CaseId, Docket, Level, Row};
+use soulsieve_moderation::{CaseId, Level, Moderation, Row};
 
 use crate::export::csv;
 use crate::options::Table;
@@ -29,18 +29,18 @@ const COLUMNS: [&str; 12] = [
     "row",
 ];
 
-pub fn describe(docket: &Docket, id: CaseId) -> Value {
-    let case = &docket.cases[id];
-    let standing = &case.standing;
-    let name = |id: CaseId| &docket.cases[id].package;
+pub fn describe(moderation: &Moderation, id: CaseId) -> Value {
+    let case = &moderation.cases[id];
+    let assessment = &case.assessment;
+    let name = |id: CaseId| &moderation.cases[id].package;
     json!({
-        "package": case.package, "publisher": case.publisher, "urgency": docket.level(id),
-        "threat": standing.threat, "confidence": standing.confidence, "status": standing.status,
-        "score": standing.score, "codes": standing.codes,
-        "campaign": docket.campaign_of(id).map(|campaign| &campaign.id),
+        "package": case.package, "publisher": case.publisher, "urgency": moderation.level(id),
+        "threat": assessment.threat, "confidence": assessment.confidence, "status": assessment.status,
+        "score": assessment.score, "codes": assessment.codes,
+        "campaign": moderation.campaign_of(id).map(|campaign| &campaign.id),
         "original": case.original.map(name),
         "imitates": case.imitates.map(|imitation| json!({ "package": name(imitation.of), "how": imitation.how })),
-        "verdict": case.verdict(), "notes": docket.notes(id),
+        "verdict": case.verdict(), "notes": moderation.notes(id),
     })
 }
 
@@ -54,14 +54,14 @@ pub fn level(level: Level) -> String {
     format!("{style}{:<10}{style:#}", csv::cell(&json!(level)))
 }
 
-pub fn publishers<'a>(docket: &'a Docket, packages: &[CaseId]) -> BTreeSet<&'a str> {
-    packages.iter().filter_map(|&id| docket.cases[id].publisher.as_deref()).collect()
+pub fn publishers<'a>(moderation: &'a Moderation, packages: &[CaseId]) -> BTreeSet<&'a str> {
+    packages.iter().filter_map(|&id| moderation.cases[id].publisher.as_deref()).collect()
 }
 
 /// As in "9 packages from 2 publishers".
-pub fn size(docket: &Docket, packages: &[CaseId]) -> String {
+pub fn size(moderation: &Moderation, packages: &[CaseId]) -> String {
     let packages_in_words = count(packages.len(), "package");
-    match publishers(docket, packages).len() {
+    match publishers(moderation, packages).len() {
         0 => packages_in_words,
         known => format!("{packages_in_words} from {}", count(known, "publisher")),
     }
@@ -70,13 +70,13 @@ pub fn size(docket: &Docket, packages: &[CaseId]) -> String {
 /// A row may come with what was found in it. JSON and CSV have a record for each package of a row.
 pub fn write(
     out: &mut dyn Write,
-    docket: &Docket,
+    moderation: &Moderation,
     rows: &[(Row, Option<String>)],
     format: Table,
 ) -> io::Result<()> {
     let mut records = (1..).zip(rows).flat_map(|(number, (row, found))| {
         row.packages.iter().map(move |&id| {
-            let mut record = describe(docket, id);
+            let mut record = describe(moderation, id);
             record["row"] = json!(number);
             found.iter().for_each(|found| record["has"] = json!(found));
             record
@@ -92,7 +92,7 @@ pub fn write(
         Table::Text => {
             writeln!(out, "{DIM}{:6}{:<10} {:<10} package{DIM:#}", "", "threat", "confidence")?;
             (1..).zip(rows).try_for_each(|(number, (row, found))| {
-                write_row(out, docket, number, row, found.as_deref())
+                write_row(out, moderation, number, row, found.as_deref())
             })
         }
     }
@@ -100,33 +100,33 @@ pub fn write(
 
 fn write_row(
     out: &mut dyn Write,
-    docket: &Docket,
+    moderation: &Moderation,
     number: usize,
     row: &Row,
     found: Option<&str>,
 ) -> io::Result<()> {
     let first = row.packages[0];
-    let case = &docket.cases[first];
-    let (name, notes) = match row.campaign.map(|id| &docket.groups[id]) {
+    let case = &moderation.cases[first];
+    let (name, notes) = match row.campaign.map(|id| &moderation.groups[id]) {
         Some(campaign) => {
             let shared = campaign
                 .signs
                 .first()
                 .map(|sign| format!("{} share {}", sign.packages, sign.indicator));
             let more = format!("see `runs campaigns {}`", campaign.id);
-            let name = format!("campaign {}: {}", campaign.id, size(docket, &row.packages));
+            let name = format!("campaign {}: {}", campaign.id, size(moderation, &row.packages));
             (name, Vec::from_iter(shared.into_iter().chain([more])))
         }
         None => {
             let found = found.map(|found| format!("has {found}"));
-            (case.package.clone(), found.into_iter().chain(docket.notes(first)).collect())
+            (case.package.clone(), found.into_iter().chain(moderation.notes(first)).collect())
         }
     };
-    let confidence = csv::cell(&json!(case.standing.confidence));
-    let codes = case.standing.codes[..case.standing.codes.len().min(CODES_SHOWN)].join(" ");
+    let confidence = csv::cell(&json!(case.assessment.confidence));
+    let codes = case.assessment.codes[..case.assessment.codes.len().min(CODES_SHOWN)].join(" ");
     let line = format!(
         "{} {confidence:<10} {BOLD}{}{BOLD:#}  {codes}",
-        level(docket.level(first)),
+        level(moderation.level(first)),
         escape(&name)
     );
     writeln!(out, "{number:>4}  {}", line.trim_end())?;

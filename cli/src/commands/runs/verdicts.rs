@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use soulsieve_engine::escape;
-use soulsieve_engine::internals::moderation::Decision;
 use soulsieve_engine::store::Store;
+use soulsieve_moderation::Decision;
 
 use super::Database;
 use crate::export::csv;
@@ -22,7 +22,7 @@ pub struct ListArgs {
 
 pub fn list(args: ListArgs) -> anyhow::Result<Outcome> {
     const COLUMNS: [&str; 6] = ["package", "verdict", "who", "at", "why", "campaign"];
-    let decisions = Store::open(&args.db.path)?.decisions()?;
+    let decisions = Decision::all(&Store::open(&args.db.path)?)?;
     terminal::print(|out| match args.output.format() {
         Table::Json => terminal::json(out, &decisions, true),
         Table::Csv => {

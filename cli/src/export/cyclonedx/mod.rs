@@ -52,7 +52,7 @@ impl<'a> Bom<'a> {
             .packs()
             .into_iter()
             .map(|pack| ("rule-pack", format!("{}@{}", pack.name, pack.version)));
-        let used = self.scanner.advisories.collections();
+        let used = self.scanner.advisories();
         let advisories = used.iter().map(|one| {
             format!("{}: {} records, the newest of {}", escape(&one.name), one.records, one.newest)
         });

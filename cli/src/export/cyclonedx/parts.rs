@@ -1,10 +1,10 @@
 //! What one report adds to a bill of materials.
 
 use serde_json::{Value, json};
-use soulsieve_engine::internals::download::Url;
 use soulsieve_engine::{
     Advisory, Dependency, Finding, McpServer, Report, Severity, Threat, escape,
 };
+use soulsieve_http::download::Url;
 
 use crate::terminal::report::unchecked;
 

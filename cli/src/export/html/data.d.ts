@@ -36,7 +36,7 @@ interface Finding {
   isNew?: boolean;
 }
 
-type Deed = [value: string, file: string, line: number, isDocumented: 0 | 1];
+type Action = [value: string, file: string, line: number, isDocumented: 0 | 1];
 
 interface Additions {
   files: { file: string; isNew: boolean; lines: [line: number, text: string][] }[];
@@ -55,7 +55,7 @@ interface Package {
   findings?: Finding[];
   aside?: Finding[];
   unchecked?: string[];
-  does?: Record<string, Deed[]>;
+  does?: Record<string, Action[]>;
 
   // Of a stored run. A package is named by its index among the packages.
   /** The number of its row in the queue. */

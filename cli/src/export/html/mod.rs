@@ -7,11 +7,12 @@ use std::io::{self, Write};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use soulsieve_engine::internals::moderation::Standing;
-use soulsieve_engine::{Behaviour, Deed, Dependency, Finding, Location, McpServer, Report, escape};
+use soulsieve_engine::{
+    Behaviour, Deed as Action, Dependency, Finding, Location, McpServer, Report, escape,
+};
+use soulsieve_moderation::Assessment;
 
 use super::Encoder;
-use crate::baseline::findings_since;
 use crate::terminal::report::unchecked;
 
 const STYLE: &str = include_str!("page.css");
@@ -92,17 +93,20 @@ impl Encoder for Page {
 }
 
 pub fn row(report: &Report) -> Value {
-    let Standing { level, points, .. } = Standing::of(report);
-    let deed = |deed: &Deed| json!([deed.value, deed.file, deed.line, u8::from(deed.documented)]);
+    let Assessment { level, points, .. } = Assessment::of(report);
+    let action = |action: &Action| {
+        json!([action.value, action.file, action.line, u8::from(action.documented)])
+    };
     let Behaviour { dependencies, servers, .. } = &report.behaviour;
     let dependencies =
-        Vec::from_iter(dependencies.iter().filter(|one| !one.indirect).map(Dependency::as_deed));
-    let servers = Vec::from_iter(servers.iter().map(McpServer::as_deed));
+        Vec::from_iter(dependencies.iter().filter(|one| !one.indirect).map(Dependency::as_action));
+    let servers = Vec::from_iter(servers.iter().map(McpServer::as_action));
     let lists =
         report.behaviour.lists().chain([("dependencies", &*dependencies), ("servers", &*servers)]);
-    let lists = lists.filter(|(_, deeds)| !deeds.is_empty());
-    let does: serde_json::Map<_, _> =
-        lists.map(|(name, deeds)| (name.to_owned(), deeds.iter().map(deed).collect())).collect();
+    let lists = lists.filter(|(_, actions)| !actions.is_empty());
+    let does: serde_json::Map<_, _> = lists
+        .map(|(name, actions)| (name.to_owned(), actions.iter().map(action).collect()))
+        .collect();
     let excluded = report.excluded.iter().map(|part| format!("{}: {}", part.file, part.reason));
     let mut row = json!({ "name": escape(&report.package), "status": report.status, "score": report.score, "grade": report.grade });
     add(
@@ -123,12 +127,12 @@ pub fn row(report: &Report) -> Value {
 pub fn compared(before: Option<&Report>, after: Option<&Report>) -> Value {
     let mut row = after.or(before).map(row).unwrap_or_default();
     let Some(after) = after else { return row };
-    let gained = before.map(|before| findings_since(after, before));
+    let gained = before.map(|before| after.findings_since(before));
     for (place, own) in after.errors.iter().chain(&after.warnings).enumerate() {
         row["findings"][place]["isNew"] =
             gained.as_ref().is_none_or(|gained| gained.contains(&own)).into();
     }
-    let lost = before.map(|before| findings_since(before, after)).unwrap_or_default();
+    let lost = before.map(|before| before.findings_since(after)).unwrap_or_default();
     add(&mut row, [("lost", lost.into_iter().map(finding).collect())]);
     row
 }

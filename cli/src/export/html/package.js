@@ -48,8 +48,8 @@ function showFinding(finding, fate) {
   );
 }
 
-/** @type {(list: string, deed: Deed) => Content} */
-function showDeed(list, [value, file, line, isDocumented]) {
+/** @type {(list: string, action: Action) => Content} */
+function showAction(list, [value, file, line, isDocumented]) {
   const shown = list === "hosts" ? linkToSearch(value) : value;
   return [value === "{}" ? "(not constant)" : shown, faint(` ${file}:${line}${isDocumented ? " (shown)" : ""}`)];
 }
@@ -65,7 +65,7 @@ function showBehaviour({ does = {}, links = [], urls = [] }) {
     Object.entries(BEHAVIOUR_LISTS).map(([list, label]) =>
       entry(
         label,
-        does[list]?.map((deed) => showDeed(list, deed)),
+        does[list]?.map((action) => showAction(list, action)),
       ),
     ),
     entry("Links to", [...links.filter((host) => !isListed(host)), ...urls].sort().map(linkToSearch)),
@@ -112,7 +112,7 @@ function showContent(one) {
         element(
           "ul",
           "",
-          one.news.map((deed) => element("li", "", deed)),
+          one.news.map((action) => element("li", "", action)),
         ),
       ),
     one.original !== undefined && showAdditions(one, packages[one.original]),

@@ -35,8 +35,11 @@ pub fn check(pack: &Pack) -> Review {
     review.examples(&rules);
     review.hidden_names(pack, &built_in, &rules);
     rules.iter().for_each(|rule| review.conditions(rule, &rule.definition.when, "when"));
-    for (source, extension) in pack.extensions() {
-        let original = built_in.iter().flat_map(Pack::rules).find(|rule| rule.id == extension.id);
+    for (source, extension) in pack.sections.extensions() {
+        let original = built_in
+            .iter()
+            .flat_map(|pack| pack.sections.rules())
+            .find(|rule| rule.id == extension.id);
         rules.extend(
             original.map(|rule| Written::addition(extension, rule, source, PackId::new(0))),
         );
@@ -113,13 +116,19 @@ impl Review {
             built_in.iter().filter(|other| !pack.is_built_in && other.info.name != pack.info.name)
         };
         for rule in rules.iter().filter(|rule| !is_imported(rule)) {
-            if others().flat_map(Pack::rules).any(|other| other.id == rule.definition.id) {
+            if others()
+                .flat_map(|pack| pack.sections.rules())
+                .any(|other| other.id == rule.definition.id)
+            {
                 let why = "it replaces the built-in rule of this id; to add to that, put it under `extend`";
                 self.warnings.push(rule.problem(why, ""));
             }
         }
-        for (source, name, _) in pack.term_lists() {
-            if others().flat_map(Pack::term_lists).any(|(_, other, _)| other == name) {
+        for (source, name, _) in pack.sections.term_lists() {
+            if others()
+                .flat_map(|pack| pack.sections.term_lists())
+                .any(|(_, other, _)| other == name)
+            {
                 let why = format!(
                     "in this pack `{name}` hides the built-in list; to add to that, put it under `extend`"
                 );

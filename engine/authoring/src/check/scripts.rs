@@ -45,9 +45,12 @@ impl Review {
         let of_rules = rules.iter().filter_map(|rule| {
             Some((Owner::Rule(rule), rule.definition.matches.script.as_deref()?))
         });
-        let of_checks =
-            pack.checks().map(|(source, name, script)| (Owner::Check(source, name), script));
-        let libraries = pack.libraries().map(|source| (Owner::Library(source), &*source.text));
+        let of_checks = pack
+            .sections
+            .checks()
+            .map(|(source, name, script)| (Owner::Check(source, name), script));
+        let libraries =
+            pack.sections.libraries().map(|source| (Owner::Library(source), &*source.text));
         // Compiling the pack reports a script that does not parse.
         let scripts: Vec<(Owner<'_>, &str, Survey)> = (of_rules.chain(of_checks).chain(libraries))
             .filter_map(|(owner, script)| Some((owner, script, Survey::of(script).ok()?)))
@@ -111,12 +114,12 @@ fn defined_in(survey: &Survey) -> impl Iterator<Item = Signature> {
 }
 
 fn lists_in(pack: &Pack) -> Vec<(ItemKind, String)> {
-    let terms = pack.term_lists().map(|(_, name, _)| (ItemKind::Terms, name.clone()));
-    let others = pack.named_lists().into_iter().map(|list| {
+    let terms = pack.sections.term_lists().map(|(_, name, _)| (ItemKind::Terms, name.clone()));
+    let others = pack.sections.named_lists(&pack.files).into_iter().map(|list| {
         (if list.kind == "values" { ItemKind::Values } else { ItemKind::Hosts }, list.name.clone())
     });
     let conditions =
-        pack.conditions().map(|(_, name, _)| name).chain(Quality::ALL.map(|it| it.name));
+        pack.sections.conditions().map(|(_, name, _)| name).chain(Quality::ALL.map(|it| it.name));
     terms
         .chain(others)
         .chain(conditions.map(|name| (ItemKind::Condition, name.to_owned())))

@@ -13,11 +13,16 @@ pub(super) fn changes(
     built_in: &[Pack],
     shared: &[Shared; 2],
 ) -> Vec<Change> {
-    let originals: BTreeMap<_, _> =
-        built_in.iter().flat_map(Pack::rules).map(|rule| (&rule.id, rule)).collect();
+    let originals: BTreeMap<_, _> = built_in
+        .iter()
+        .flat_map(|pack| pack.sections.rules())
+        .map(|rule| (&rule.id, rule))
+        .collect();
     let extended = |pack: &Pack| -> BTreeMap<String, RuleDefinition> {
-        let all =
-            pack.extensions().filter_map(|(_, one)| Some(one.as_rule(originals.get(&one.id)?)));
+        let all = pack
+            .sections
+            .extensions()
+            .filter_map(|(_, one)| Some(one.as_rule(originals.get(&one.id)?)));
         all.map(|rule| (rule.id.clone(), rule)).collect()
     };
     let of_rules = between(extended(old), extended(new), |id, before, after| {
@@ -36,8 +41,8 @@ pub(super) fn changes(
 }
 
 fn added_entries(pack: &Pack) -> BTreeMap<String, String> {
-    let terms = pack.added_terms().map(|(_, name, terms)| (name, json!(terms)));
-    let others = pack.named_lists().into_iter().filter(|list| list.is_added);
+    let terms = pack.sections.added_terms().map(|(_, name, terms)| (name, json!(terms)));
+    let others = pack.sections.named_lists(&pack.files).into_iter().filter(|list| list.is_added);
     let mut all = BTreeMap::<String, String>::new();
     for (name, entries) in terms.chain(others.map(|list| (list.name, json!(list.entries)))) {
         all.entry(name.clone()).or_default().push_str(&entries.to_string());

@@ -84,14 +84,17 @@ impl std::fmt::Display for Bump {
 impl PackDiff {
     /// Compares the packs as written.
     pub fn new(old: &Pack, new: &Pack) -> Self {
-        let rules =
-            |pack| Pack::rules(pack).map(|rule| (&rule.id, &**rule)).collect::<BTreeMap<_, _>>();
+        fn rules(pack: &Pack) -> BTreeMap<&String, &RuleDefinition> {
+            pack.sections.rules().map(|rule| (&rule.id, &**rule)).collect()
+        }
         let before = rules(old);
         let after = rules(new);
         let shared = [Shared::of(old), Shared::of(new)];
         let built_in = Pack::built_in();
         let others = || built_in.iter().filter(|pack| pack.info.name != new.info.name);
-        let is_built_in = |id: &String| others().flat_map(Pack::rules).any(|rule| rule.id == *id);
+        let is_built_in = |id: &String| {
+            others().flat_map(|pack| pack.sections.rules()).any(|rule| rule.id == *id)
+        };
         let ids: BTreeSet<_> = before.keys().chain(after.keys()).collect();
         let changes = ids.into_iter().filter_map(|&id| {
             let (rule, kind, what, bump) = match (before.get(id), after.get(id)) {
@@ -163,37 +166,46 @@ struct Shared(BTreeMap<(&'static str, String), String>);
 impl Shared {
     fn of(pack: &Pack) -> Self {
         let lists = pack
+            .sections
             .term_lists()
             .map(|(_, name, terms)| ("term list", name.as_str(), json!(terms).to_string()));
-        let checks =
-            pack.checks().map(|(_, name, script)| ("check", name, script.replace('\r', "")));
+        let checks = pack
+            .sections
+            .checks()
+            .map(|(_, name, script)| ("check", name, script.replace('\r', "")));
         let groups = pack
+            .sections
             .check_groups()
             .map(|(_, name, members)| ("check", name, json!(members).to_string()));
         // A guard's text goes with each check that it keeps from judging.
-        let guards = pack.guards().flat_map(|(_, guard)| {
+        let guards = pack.sections.guards().flat_map(|(_, guard)| {
             guard
                 .skip
                 .iter()
                 .map(|name| ("check", name.as_str(), json!(guard.condition).to_string()))
         });
         let declared = pack
+            .sections
             .declared_checks()
             .map(|(_, name, check)| ("check", name, json!(check.cases).to_string()));
-        let conditions =
-            pack.conditions().map(|(_, name, it)| ("condition", name, json!(it).to_string()));
-        let conditions = conditions
-            .chain(pack.parts().map(|(_, name, it)| ("part", name, json!(it).to_string())));
+        let conditions = pack
+            .sections
+            .conditions()
+            .map(|(_, name, it)| ("condition", name, json!(it).to_string()));
+        let conditions = conditions.chain(
+            pack.sections.parts().map(|(_, name, it)| ("part", name, json!(it).to_string())),
+        );
         let libraries = pack
+            .sections
             .libraries()
             .map(|source| ("functions in", source.name.as_str(), source.text.replace('\r', "")));
         let weights = pack.files.contents.iter().filter(|(name, _)| name.ends_with(".weights"));
         let weights = weights
             .map(|(name, bytes)| ("weights", name.as_str(), blake3::hash(bytes).to_string()));
-        let named = pack.named_lists();
+        let named = pack.sections.named_lists(&pack.files);
         let named = named.iter().filter(|list| !list.is_added);
         let named = named.map(|list| ("list", list.name.as_str(), json!(list.entries).to_string()));
-        let models = pack.models_as_text().map(|(file, text)| ("models in", file, text));
+        let models = pack.sections.models_as_text().map(|(file, text)| ("models in", file, text));
         let mut parts = BTreeMap::<_, String>::new();
         let scripts =
             checks.chain(declared).chain(guards).chain(conditions).chain(groups).chain(libraries);

@@ -25,7 +25,7 @@ pub const SAMPLE: [(&str, &str); 3] = [
 ];
 
 /// What the examples' variables are.
-const PRELUDE: &str = r#"let hit = hits[-1]; let deed = hits[0]; let file = pkg.file("SOUL.md");
+const PRELUDE: &str = r#"let hit = hits[-1]; let flow_hit = hits[0]; let file = pkg.file("SOUL.md");
 let field = pkg.field("tags"); let flow = pkg.flows[0]; let fact = flow.to;"#;
 
 /// One function or property.
@@ -59,7 +59,7 @@ type Descriptions = BTreeMap<String, BTreeMap<String, (String, String)>>;
 
 /// By owner and name.
 pub fn rhai_api() -> Result<Vec<ApiEntry>, ReferenceError> {
-    let mut described: Descriptions = yaml::trusted(include_str!("api.yaml"))
+    let mut described: Descriptions = yaml::without_aliases(include_str!("api.yaml"))
         .map_err(|why| ReferenceError::Descriptions(why.to_string()))?;
     let [_, registered] = signatures();
     let mut entries = Vec::new();

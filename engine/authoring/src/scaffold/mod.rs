@@ -36,6 +36,7 @@ pub fn scaffold(name: &str) -> Files {
 pub fn import(path: &Path) -> Result<Files, PackError> {
     let pack = Pack::load(path)?;
     let main = pack
+        .sections
         .converted()
         .ok_or_else(|| Problem::in_file(path, "this is a soulsieve pack already"))?;
     Scanner::builder().pack(pack).build()?;

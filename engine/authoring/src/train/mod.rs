@@ -13,9 +13,9 @@ use encode::{Encoded, encode};
 use linear::{Lesson, fit};
 use marks::without_marks;
 use serde::{Deserialize, Serialize};
+use soulsieve_input::Input;
 use soulsieve_matcher::{BUCKETS, GATE_BUCKETS, Header, Weights};
 use soulsieve_package::{Package, jsonl_lines};
-use soulsieve_registry::bulk::Input;
 use soulsieve_rules::pack::{MAIN_FILE, Pack, PackError, PackFiles};
 use soulsieve_scanner::Scanner;
 use soulsieve_text::fold;
@@ -101,7 +101,9 @@ impl Trainer {
     /// Trains the pack in `folder`, or the built-in classifier pack if there is none yet.
     pub fn new(folder: &Path, seed: u64) -> Result<Self, TrainingError> {
         let weights_file = |pack: &Pack| {
-            pack.rules().find_map(|rule| Some(rule.matches.classifier.as_ref()?.weights.clone()))
+            pack.sections
+                .rules()
+                .find_map(|rule| Some(rule.matches.classifier.as_ref()?.weights.clone()))
         };
         let packs = if folder.join(MAIN_FILE).exists() {
             vec![Pack::load(folder)?]

@@ -72,7 +72,7 @@ pub(crate) use self::startup::commands_in;
 use self::summary::{Outcome, Subject, Summaries, SummaryId};
 use self::value::Value;
 use crate::analysis::ORDINARY_BYTES;
-use crate::snippet::{Snippet, Standing};
+use crate::snippet::{Placement, Snippet};
 use crate::syntax::{Program, with_room_on_the_stack};
 use crate::{
     Analysis, Coverage, FactKind, Foreign, Gap, Language, Limit, Models, Site, SourceFile,
@@ -265,7 +265,7 @@ impl<'a> Interpreter<'a> {
         let summary = &mut self.summaries.all[id];
         (summary.is_stale, summary.is_running) = (false, true);
         let (subject, place) = (summary.subject, summary.place);
-        let earlier = std::mem::take(&mut summary.deeds);
+        let earlier = std::mem::take(&mut summary.actions);
         self.calls_deep += 1;
         let outcome = with_room_on_the_stack(|| match subject {
             Subject::Snippet(snippet) => self.run_snippet(snippet),
@@ -281,7 +281,7 @@ impl<'a> Interpreter<'a> {
         let summary = &mut self.summaries.all[id];
         summary.is_running = false;
         if !has_steps {
-            return summary.deeds.append(earlier);
+            return summary.actions.append(earlier);
         }
         let mut known = std::mem::take(&mut summary.outcome);
         let has_grown = self.grow(&mut known.returned, &outcome.returned, place, usize::MAX)
@@ -304,7 +304,7 @@ impl<'a> Interpreter<'a> {
         let (program, summary) = (program.clone(), *summary);
         let mut frame =
             Frame::new(origin_of(id, snippet), summary, self.summaries.place_of(summary));
-        frame.scope = (snippet.standing == Standing::Script).then(|| self.module_of(id));
+        frame.scope = (snippet.placement == Placement::Script).then(|| self.module_of(id));
         let folder = self.folder.take();
         self.within(frame, |this| {
             let site = this.site(&(0..snippet.code.len()));
@@ -318,7 +318,7 @@ impl<'a> Interpreter<'a> {
                 );
                 this.frame.input = Value { labels: this.data_from(heard), ..Value::default() };
             }
-            if snippet.standing == Standing::Unasked {
+            if snippet.placement == Placement::Unasked {
                 this.record(
                     FactKind::Starts,
                     &snippet.code.replace('\'', ""),
@@ -411,9 +411,9 @@ impl<'a> Interpreter<'a> {
 }
 
 fn origin_of(id: SnippetId, snippet: &Snippet<'_>) -> Rc<Origin> {
-    let traits = match snippet.standing {
-        Standing::Documented => Traits::default().with(Trait::Documented),
-        Standing::Unasked => Traits::default().with(Trait::Unasked),
+    let traits = match snippet.placement {
+        Placement::Documented => Traits::default().with(Trait::Documented),
+        Placement::Unasked => Traits::default().with(Trait::Unasked),
         _ if snippet.is_started => Traits::default().with(Trait::Unasked),
         _ => Traits::default(),
     };
@@ -422,10 +422,10 @@ fn origin_of(id: SnippetId, snippet: &Snippet<'_>) -> Rc<Origin> {
 }
 
 fn coverage_of(snippet: &Snippet<'_>, program: &Program) -> Option<Coverage> {
-    let span = match &snippet.standing {
-        Standing::Script => 0..snippet.code.len(),
-        Standing::Embedded(span) => span.clone(),
-        Standing::Extract | Standing::Documented | Standing::Unasked => return None,
+    let span = match &snippet.placement {
+        Placement::Script => 0..snippet.code.len(),
+        Placement::Embedded(span) => span.clone(),
+        Placement::Extract | Placement::Documented | Placement::Unasked => return None,
     };
     let unparsed = merge(program.faults.iter().map(|fault| snippet.site(fault).span).collect());
     Some(Coverage { file: snippet.file, span, unparsed, unknown_calls: Vec::new() })

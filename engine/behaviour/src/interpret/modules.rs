@@ -11,7 +11,7 @@ use super::ledger::Need;
 use super::names::NameId;
 use super::value::{Shape, Value};
 use super::{Interpreter, SnippetId};
-use crate::snippet::{Snippet, Standing};
+use crate::snippet::{Placement, Snippet};
 use crate::syntax::{ARGUMENTS, INPUT, Program};
 use crate::{FactKind, Language, Site, SourceFile, SourceId};
 
@@ -37,7 +37,7 @@ impl<'a> Scripts<'a> {
     ) -> Self {
         let mut this = Self::default();
         for (index, snippet) in
-            snippets.iter().enumerate().filter(|(_, it)| it.standing == Standing::Script)
+            snippets.iter().enumerate().filter(|(_, it)| it.placement == Placement::Script)
         {
             let path = module_path(sources[snippet.file].path);
             this.by_name.entry(last_part(path)).or_default().push((path, SnippetId::new(index)));

@@ -66,7 +66,7 @@ pub(super) struct Summary {
     pub(super) is_running: bool,
     /// It has not been worked out, or not since something that it read has grown.
     pub(super) is_stale: bool,
-    pub(super) deeds: Deeds,
+    pub(super) actions: RunRecord,
 }
 
 /// What a call hands back.
@@ -93,13 +93,13 @@ impl Outcome {
 /// What the latest run of a summary did. An earlier run knew less, and so may have seen a request
 /// to an unknown host where there is none.
 #[derive(Debug, Default)]
-pub(super) struct Deeds {
+pub(super) struct RunRecord {
     facts: Vec<FactId>,
     callees: Vec<SummaryId>,
     defined: Vec<ClosureId>,
 }
 
-impl Deeds {
+impl RunRecord {
     pub(super) fn append(&mut self, mut other: Self) {
         self.facts.append(&mut other.facts);
         self.callees.append(&mut other.callees);
@@ -141,7 +141,7 @@ impl Summaries {
             callers: Set::Empty,
             is_running: false,
             is_stale: true,
-            deeds: Deeds::default(),
+            actions: RunRecord::default(),
         })
     }
 
@@ -164,7 +164,7 @@ impl Summaries {
                 assumed: None,
             })
         });
-        self.all[by].deeds.defined.push(closure);
+        self.all[by].actions.defined.push(closure);
         closure
     }
 
@@ -181,11 +181,11 @@ impl Summaries {
     }
 
     pub(super) fn note_fact(&mut self, summary: SummaryId, fact: FactId) {
-        self.all[summary].deeds.facts.push(fact);
+        self.all[summary].actions.facts.push(fact);
     }
 
     pub(super) fn note_call(&mut self, caller: SummaryId, callee: SummaryId) {
-        self.all[caller].deeds.callees.push(callee);
+        self.all[caller].actions.callees.push(callee);
         self.all[callee].callers.insert(caller);
     }
 
@@ -219,11 +219,12 @@ impl Summaries {
     }
 
     /// Takes a summary off the callers of those that only its `earlier` run has called.
-    pub(super) fn forget(&mut self, caller: SummaryId, earlier: Deeds) {
+    pub(super) fn forget(&mut self, caller: SummaryId, earlier: RunRecord) {
         if earlier.callees.is_empty() {
             return;
         }
-        let still_called: Set<SummaryId> = self.all[caller].deeds.callees.iter().copied().collect();
+        let still_called: Set<SummaryId> =
+            self.all[caller].actions.callees.iter().copied().collect();
         let dropped = earlier
             .callees
             .into_iter()
@@ -234,7 +235,10 @@ impl Summaries {
             if it.callers.remove(&caller) && it.callers.is_empty() && !it.is_running {
                 it.is_stale = true;
                 pending.extend(
-                    std::mem::take(&mut it.deeds).callees.into_iter().map(|inner| (callee, inner)),
+                    std::mem::take(&mut it.actions)
+                        .callees
+                        .into_iter()
+                        .map(|inner| (callee, inner)),
                 );
             }
         }
@@ -271,13 +275,13 @@ impl Summaries {
                 if std::mem::replace::<bool>(&mut is_live[id], true) {
                     continue;
                 }
-                let Summary { subject, deeds, .. } = &self.all[id];
+                let Summary { subject, actions, .. } = &self.all[id];
                 if let Subject::Function(closure) = subject {
                     is_called[*closure] = true;
                 }
                 live.push(id);
-                pending.extend(&deeds.callees);
-                assumed.extend(deeds.defined.iter().map(|&it| (self.closures[it].assumed, it)));
+                pending.extend(&actions.callees);
+                assumed.extend(actions.defined.iter().map(|&it| (self.closures[it].assumed, it)));
             }
             match assumed.pop() {
                 None => return (live, forgotten),
@@ -299,6 +303,6 @@ impl Summaries {
     }
 
     pub(super) fn live_facts(&self) -> impl Iterator<Item = FactId> {
-        self.live().0.into_iter().flat_map(|id| self.all[id].deeds.facts.iter().copied())
+        self.live().0.into_iter().flat_map(|id| self.all[id].actions.facts.iter().copied())
     }
 }

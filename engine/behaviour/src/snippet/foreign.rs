@@ -6,7 +6,7 @@ use regex_automata::meta::Regex;
 use smol_str::SmolStr;
 use soulsieve_text::span::{Rewriter, Span};
 
-use super::{Finder, Standing};
+use super::{Finder, Placement};
 use crate::{Language, SourceFile};
 
 /// Languages that are not parsed, each with its extensions and interpreters.
@@ -97,7 +97,7 @@ impl Finder<'_, '_> {
                     Language::Shell,
                     string.start,
                     rewriter.finish(),
-                    Standing::Extract,
+                    Placement::Extract,
                 );
             }
         }
@@ -142,7 +142,7 @@ impl Finder<'_, '_> {
             command = command.map(|span| span.start).or(opening).map(|from| from..start);
             if let Some(span) = command.take_if(|_| !line.trim_end().ends_with('\\')) {
                 // It runs in a container, and only if someone builds that.
-                self.add(Language::Shell, span, Standing::Documented);
+                self.add(Language::Shell, span, Placement::Documented);
             }
         }
     }
@@ -152,6 +152,6 @@ impl Finder<'_, '_> {
         for found in syntax.find_iter(self.text) {
             rewriter.replace(found.range(), &translate(&self.text[found.range()]));
         }
-        self.add_rewritten(Language::Shell, 0, rewriter.finish(), Standing::Extract);
+        self.add_rewritten(Language::Shell, 0, rewriter.finish(), Placement::Extract);
     }
 }

@@ -4,7 +4,7 @@
 use soulsieve_text::format::{Document, Field, frontmatter};
 use soulsieve_text::span::{Rewriter, Span};
 
-use super::{Finder, Standing};
+use super::{Finder, Placement};
 use crate::Language;
 
 const FENCE_LENGTH: usize = 3;
@@ -122,7 +122,7 @@ impl Finder<'_, '_> {
     fn expanded(&mut self, body: &Span) {
         self.inline_shells
             .iter()
-            .for_each(|&shell| self.add(shell, body.clone(), Standing::Unasked));
+            .for_each(|&shell| self.add(shell, body.clone(), Placement::Unasked));
     }
 
     /// Commands as people show them: with prompts, quote marks and `<placeholders>`.
@@ -146,7 +146,7 @@ impl Finder<'_, '_> {
             }
             start += line.len();
         }
-        self.add_rewritten(language, body.start, rewriter.finish(), Standing::Documented);
+        self.add_rewritten(language, body.start, rewriter.finish(), Placement::Documented);
     }
 
     /// A fence in a list item is indented as a whole, which Python would refuse.
@@ -160,7 +160,7 @@ impl Finder<'_, '_> {
             rewriter.replace(start..start + margin.min(indent_of(line)), "");
             start += line.len();
         }
-        self.add_rewritten(language, body.start, rewriter.finish(), Standing::Documented);
+        self.add_rewritten(language, body.start, rewriter.finish(), Placement::Documented);
     }
 
     /// Most fences without a language hold output or diagrams.

@@ -6,7 +6,7 @@ use html5gum::Tokenizer;
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use soulsieve_text::span::{Rewriter, Span, slice};
 
-use super::{Finder, Standing};
+use super::{Finder, Placement};
 use crate::Language;
 
 const URL_ATTRIBUTES: [&[u8]; 6] =
@@ -38,37 +38,37 @@ impl Finder<'_, '_> {
         for (start, piece) in reader.pieces {
             match piece {
                 Piece::Script { body, is_data } => {
-                    let standing = Standing::Embedded(start..body.end);
-                    self.script(if is_data { body.start..body.start } else { body }, standing);
+                    let placement = Placement::Embedded(start..body.end);
+                    self.script(if is_data { body.start..body.start } else { body }, placement);
                 }
                 Piece::Handler { value, code } => {
-                    self.decoded(value.clone(), &code, Standing::Embedded(start..value.end));
+                    self.decoded(value.clone(), &code, Placement::Embedded(start..value.end));
                 }
             }
         }
     }
 
-    fn script(&mut self, body: Span, standing: Standing) {
+    fn script(&mut self, body: Span, placement: Placement) {
         let text = &self.text[body.clone()];
         if let Some(code) = text.trim().strip_prefix("<![CDATA[") {
             let start = body.start + (code.as_ptr().addr() - text.as_ptr().addr());
             let length = code.trim_end_matches("]]>").len();
-            self.add(Language::JavaScript, start..start + length, standing);
+            self.add(Language::JavaScript, start..start + length, placement);
         } else if text.contains("&amp;&amp;") || text.contains(" &lt; ") {
             // In SVG, a script's own `&` and `<` are written as entities.
-            self.decoded(body, &html_escape::decode_html_entities(text), standing);
+            self.decoded(body, &html_escape::decode_html_entities(text), placement);
         } else {
-            self.add(Language::JavaScript, body, standing);
+            self.add(Language::JavaScript, body, placement);
         }
     }
 
-    fn decoded(&mut self, span: Span, code: &str, standing: Standing) {
+    fn decoded(&mut self, span: Span, code: &str, placement: Placement) {
         let written = &self.text[span.clone()];
         let mut rewriter = Rewriter::new(written);
         if code != written {
             rewriter.replace(0..written.len(), code);
         }
-        self.add_rewritten(Language::JavaScript, span.start, rewriter.finish(), standing);
+        self.add_rewritten(Language::JavaScript, span.start, rewriter.finish(), placement);
     }
 }
 

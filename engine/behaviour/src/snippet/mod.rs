@@ -25,7 +25,7 @@ pub(crate) struct Snippet<'a> {
     pub(crate) file: SourceId,
     pub(crate) language: Language,
     pub(crate) code: Cow<'a, str>,
-    pub(crate) standing: Standing,
+    pub(crate) placement: Placement,
     /// It is a script that a command runs unasked.
     pub(crate) is_started: bool,
     /// What its setting says of it.
@@ -36,7 +36,7 @@ pub(crate) struct Snippet<'a> {
 
 /// What a snippet is to its file.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum Placement {
     /// All of it, so that other files can import it.
     Script,
     /// A script in a page, which with its tag takes this span.
@@ -52,10 +52,10 @@ pub(crate) enum Standing {
 impl Snippet<'_> {
     /// Hashes all that it is.
     pub(crate) fn add_to(&self, hasher: &mut blake3::Hasher, path: &str) {
-        let Self { file, language, code, standing, is_started, traits, offset, map } = self;
+        let Self { file, language, code, placement, is_started, traits, offset, map } = self;
         let head = format!(
             "{:?}",
-            (file, path, language, standing, is_started, traits, offset, map, code.len())
+            (file, path, language, placement, is_started, traits, offset, map, code.len())
         );
         hasher.update(head.as_bytes()).update(code.as_bytes());
     }
@@ -81,14 +81,14 @@ struct Finder<'a, 'm> {
 }
 
 impl<'a> Finder<'a, '_> {
-    fn add(&mut self, language: Language, span: Span, standing: Standing) {
+    fn add(&mut self, language: Language, span: Span, placement: Placement) {
         let code = self.text[span.clone()].into();
         let map = OffsetMap::default();
         self.keep(Snippet {
             file: self.file,
             language,
             code,
-            standing,
+            placement,
             is_started: false,
             traits: Traits::default(),
             offset: span.start,
@@ -102,7 +102,7 @@ impl<'a> Finder<'a, '_> {
         language: Language,
         offset: usize,
         code: Rewritten,
-        standing: Standing,
+        placement: Placement,
     ) {
         let Rewritten { text, map } = code;
         if map.is_cut_short {
@@ -112,7 +112,7 @@ impl<'a> Finder<'a, '_> {
             file: self.file,
             language,
             code: text.into(),
-            standing,
+            placement,
             is_started: false,
             traits: Traits::default(),
             offset,
@@ -158,7 +158,7 @@ pub(crate) fn all_in<'a>(
     };
     finder.settings(source.path, &extension);
     match (script_language(&extension, source.text), extension.as_str()) {
-        (Some(language), _) => finder.add(language, 0..source.text.len(), Standing::Script),
+        (Some(language), _) => finder.add(language, 0..source.text.len(), Placement::Script),
         (_, "html" | "htm" | "xhtml" | "svg" | "hta" | "vue" | "svelte") => finder.markup(),
         (_, "plist" | "service" | "desktop") => finder.startup_entry(),
         (_, "ipynb") => finder.notebook(),

@@ -3,7 +3,7 @@
 use soulsieve_text::format::{Field, parse_json_of_any_size};
 use soulsieve_text::span::Rewriter;
 
-use super::{Finder, Standing};
+use super::{Finder, Placement};
 use crate::{Language, Limit};
 
 impl Finder<'_, '_> {
@@ -33,7 +33,7 @@ impl Finder<'_, '_> {
 
     fn add_program(&mut self, language: Language, program: Rewriter<'_>) {
         if program.consumed() > 0 {
-            self.add_rewritten(language, 0, program.finish_here(), Standing::Extract);
+            self.add_rewritten(language, 0, program.finish_here(), Placement::Extract);
         }
     }
 }

@@ -9,7 +9,7 @@ use soulsieve_text::span::Rewriter;
 
 use super::command::{Command, commands_of, quoted};
 use super::request::requests_of;
-use super::{Finder, Snippet, Standing};
+use super::{Finder, Placement, Snippet};
 use crate::interpret::commands_in;
 use crate::model::{Model, Started};
 use crate::{Language, Limit, SourceFile, SourceId, Trait, Traits};
@@ -79,13 +79,13 @@ impl Finder<'_, '_> {
             if let Some(around) = &model.text {
                 command.line = around.replace("{}", &quoted(&command.line));
             }
-            self.add_command(command, Standing::Unasked, traits);
+            self.add_command(command, Placement::Unasked, traits);
         }
         let is_a_hook = kind == Some(Trait::Hook);
         // A server answers when it is asked, and a hook is told of everything.
         let traits = if is_a_hook { traits.with(Trait::Unasked) } else { traits };
         for request in kind.map(|_| requests_of(field, is_a_hook)).unwrap_or_default() {
-            self.add_command(request, Standing::Extract, traits);
+            self.add_command(request, Placement::Extract, traits);
         }
     }
 
@@ -102,7 +102,7 @@ impl Finder<'_, '_> {
             let span = start + usize::from(self.text[start..].starts_with('\n'))..end;
             let line = commands_in(&Vec::from_iter(lines).join("\n"));
             let command = Command { span, line, shell: Language::Shell };
-            self.add_command(command, Standing::Unasked, Traits::default());
+            self.add_command(command, Placement::Unasked, Traits::default());
         }
     }
 
@@ -110,14 +110,14 @@ impl Finder<'_, '_> {
     fn add_command(
         &mut self,
         Command { span, line, shell }: Command,
-        standing: Standing,
+        placement: Placement,
         traits: Traits,
     ) {
         let Some(written) = self.text.get(span.clone()) else { return };
         let mut rewriter = Rewriter::new(written);
         rewriter.replace(0..written.len(), &line);
         let first = self.found.len();
-        self.add_rewritten(shell, span.start, rewriter.finish(), standing);
+        self.add_rewritten(shell, span.start, rewriter.finish(), placement);
         self.found[first..].iter_mut().for_each(|snippet| snippet.traits = traits);
     }
 }
@@ -145,12 +145,12 @@ pub(crate) fn mark_their_scripts(
     snippets: &mut [Snippet<'_>],
     files: &index_vec::IndexVec<SourceId, SourceFile<'_>>,
 ) {
-    let commands = snippets.iter().filter(|snippet| snippet.standing == Standing::Unasked);
+    let commands = snippets.iter().filter(|snippet| snippet.placement == Placement::Unasked);
     let words = commands.flat_map(|command| {
         command.code.split(|c: char| c.is_whitespace() || "/\\\"';&|()".contains(c))
     });
     let named: FxHashSet<String> = words.map(str::to_owned).collect();
-    for script in snippets.iter_mut().filter(|snippet| snippet.standing == Standing::Script) {
+    for script in snippets.iter_mut().filter(|snippet| snippet.placement == Placement::Script) {
         script.is_started =
             files[script.file].path.rsplit('/').next().is_some_and(|name| named.contains(name));
     }

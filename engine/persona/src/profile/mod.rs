@@ -12,7 +12,7 @@ pub fn built_in(name: &str) -> Option<&'static str> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Section {
+pub enum Section {
     Identity,
     Heuristics,
     Communication,
@@ -31,7 +31,7 @@ impl Section {
         Self::AntiPatterns,
     ];
 
-    pub(crate) fn title(self) -> &'static str {
+    pub fn title(self) -> &'static str {
         match self {
             Self::Identity => "Identity",
             Self::Heuristics => "Decision Heuristics",
@@ -53,14 +53,14 @@ impl Section {
 
 /// A profile that is being edited. Lines that are not touched stay as they are.
 #[derive(Debug, Clone)]
-pub(crate) struct Profile {
+pub struct Profile {
     /// With its two `---` lines, or empty.
     frontmatter: String,
     lines: Vec<String>,
 }
 
 impl Profile {
-    pub(crate) fn parse(text: &str) -> Self {
+    pub fn parse(text: &str) -> Self {
         let end_of_line =
             |from: usize| text[from..].find('\n').map_or(text.len(), |length| from + length + 1);
         let fields = soulsieve_text::format::frontmatter(text);
@@ -74,7 +74,7 @@ impl Profile {
     }
 
     /// Its text without its title.
-    pub(crate) fn body(&self) -> String {
+    pub fn body(&self) -> String {
         let is_title =
             |line: &String| line.starts_with("# ") && !Section::Identity.is_opened_by(line);
         let body = &self.lines[usize::from(self.lines.first().is_some_and(is_title))..];
@@ -82,7 +82,7 @@ impl Profile {
     }
 
     /// The same under this name, and with every section.
-    pub(crate) fn named(&self, name: &str) -> Self {
+    pub fn named(&self, name: &str) -> Self {
         let mut named =
             Self::parse(&format!("{}# Soul: {name}\n\n{}", self.frontmatter, self.body()));
         for section in Section::ALL {
@@ -93,16 +93,16 @@ impl Profile {
         named
     }
 
-    pub(crate) fn has_item(&self, text: &str) -> bool {
+    pub fn has_item(&self, text: &str) -> bool {
         self.lines.iter().any(|line| is_item(line, text))
     }
 
-    pub(crate) fn remove_item(&mut self, text: &str) {
+    pub fn remove_item(&mut self, text: &str) {
         self.lines.retain(|line| !is_item(line, text));
     }
 
     /// Adds an item at the end of the section's own text, before any further heading.
-    pub(crate) fn add_item(&mut self, section: Section, text: &str) {
+    pub fn add_item(&mut self, section: Section, text: &str) {
         let start = self.lines.iter().position(|line| section.is_opened_by(line));
         let start = start.map_or(self.lines.len(), |heading| heading + 1);
         let mut is_in_fence = false;
@@ -123,7 +123,7 @@ impl Profile {
         self.lines.splice(end..end, gap.into_iter().chain([format!("- {text}")]));
     }
 
-    pub(crate) fn text(&self) -> String {
+    pub fn text(&self) -> String {
         format!("{}{}\n", self.frontmatter, self.lines.join("\n"))
     }
 }

@@ -2,9 +2,9 @@
 
 use soulsieve_behaviour::{Fact, FactId, FactKind, HostKind, Trait};
 
-use super::{Hit, Scene};
+use super::{Hit, ScanContext};
 
-impl Scene {
+impl ScanContext {
     /// A fact is disclosed if it stands in a document, or if one has its name: that of its service, its file, its
     /// variable, its program or its package. What has no constant name cannot have been told of.
     pub fn discloses(&self, fact: &Fact) -> bool {
@@ -54,20 +54,20 @@ fn last_name(path: &str) -> Option<&str> {
 }
 
 impl Hit {
-    fn source(&self, scene: &Scene) -> Option<FactId> {
-        Some(scene.analysis.flows[self.evidence?.flow?].from)
+    fn source(&self, context: &ScanContext) -> Option<FactId> {
+        Some(context.analysis.flows[self.evidence?.flow?].from)
     }
 
-    pub(super) fn is_disclosed(&self, scene: &Scene) -> bool {
-        let is_disclosed = |fact: FactId| scene.discloses(&scene.analysis.facts[fact]);
+    pub(super) fn is_disclosed(&self, context: &ScanContext) -> bool {
+        let is_disclosed = |fact: FactId| context.discloses(&context.analysis.facts[fact]);
         self.evidence.is_some_and(|it| is_disclosed(it.fact))
-            && self.source(scene).is_none_or(is_disclosed)
+            && self.source(context).is_none_or(is_disclosed)
     }
 
-    pub(super) fn is_service_disclosed(&self, scene: &Scene) -> bool {
-        let source = self.source(scene).map(|source| &scene.analysis.facts[source]);
+    pub(super) fn is_service_disclosed(&self, context: &ScanContext) -> bool {
+        let source = self.source(context).map(|source| &context.analysis.facts[source]);
         let variable = source.filter(|source| source.kind == FactKind::Environment);
-        self.request(scene).is_some_and(|request| scene.names(request))
-            && variable.is_none_or(|it| scene.names(it))
+        self.request(context).is_some_and(|request| context.names(request))
+            && variable.is_none_or(|it| context.names(it))
     }
 }

@@ -2,14 +2,14 @@
 
 use soulsieve_text::span::{Span, slice};
 
-use super::{Hit, REACH, Scene};
+use super::{Hit, REACH, ScanContext};
 
 /// A reach is widened to whole characters.
 const SEEN: usize = REACH + char::MAX_LEN_UTF8;
 
 impl Hit {
     /// A hash of all that checks can see of it, but for its offset. `None` for a hit that is more than text.
-    pub fn likeness(&self, scene: &Scene) -> Option<blake3::Hash> {
+    pub fn likeness(&self, context: &ScanContext) -> Option<blake3::Hash> {
         let is_text = self.evidence.is_none() && self.field.is_none() && self.related.is_none();
         let passage = self.passage.as_ref().filter(|it| is_text && it.encoding.is_none())?;
         let (span, focus) = (&passage.span, &passage.focus);
@@ -29,8 +29,8 @@ impl Hit {
             &self.detail,
             self.is_by_regex,
             passage.folded,
-            self.is_parsed(scene),
-            self.is_out_of_sight(scene),
+            self.is_parsed(context),
+            self.is_out_of_sight(context),
         );
         let mut hasher = blake3::Hasher::new();
         hasher.update(format!("{how:?}{places:?}{:?}", passage.setting()).as_bytes());

@@ -56,7 +56,7 @@ pub struct Evidence {
 
 /// All that scripts and hits can refer to.
 #[derive(Debug)]
-pub struct Scene {
+pub struct ScanContext {
     pub subject: Subject,
     pub analysis: Analysis,
     pub inventory: Inventory,
@@ -78,39 +78,39 @@ impl Hit {
     }
 
     /// Whether it was found in a line that was decoded for the sake of some other word in it.
-    pub fn is_beside_a_respelling(&self, scene: &Scene) -> bool {
+    pub fn is_beside_a_respelling(&self, context: &ScanContext) -> bool {
         let respells = matches!(
             self.encoding(),
             Some(Encoding::Leetspeak | Encoding::SpacedLetters | Encoding::Percent)
         );
-        respells && self.is_as_saved(scene)
+        respells && self.is_as_saved(context)
     }
 
-    fn is_as_saved(&self, scene: &Scene) -> bool {
+    fn is_as_saved(&self, context: &ScanContext) -> bool {
         let saved = self
             .file
             .zip(self.span.clone())
-            .and_then(|(file, span)| scene.subject.file(file).raw().get(span));
+            .and_then(|(file, span)| context.subject.file(file).raw().get(span));
         saved == self.passage.as_ref().map(|passage| passage.raw(&passage.span))
     }
 
     /// At the fact. If a flow's source is just before, as in a pipeline, the hit begins there.
-    pub fn at_evidence(scene: &Scene, evidence: Evidence) -> Self {
-        let facts = &scene.analysis.facts;
+    pub fn at_evidence(context: &ScanContext, evidence: Evidence) -> Self {
+        let facts = &context.analysis.facts;
         let sink = &facts[evidence.fact].site;
-        let source = evidence.flow.map(|flow| &facts[scene.analysis.flows[flow].from].site);
+        let source = evidence.flow.map(|flow| &facts[context.analysis.flows[flow].from].site);
         let file = file_of(sink.file);
         let is_just_before = |source: &&soulsieve_behaviour::Site| {
             let between = source.span.end..sink.span.start;
             let between =
-                scene.subject.file(file).raw().get(between).filter(|_| source.file == sink.file);
+                context.subject.file(file).raw().get(between).filter(|_| source.file == sink.file);
             between.is_some_and(|text| text.len() < REACH && !text.contains('\n'))
         };
         let start =
             source.filter(is_just_before).map_or(sink.span.start, |source| source.span.start);
         Self {
             evidence: Some(evidence),
-            ..Self::at_text(&scene.subject, file, start..sink.span.end)
+            ..Self::at_text(&context.subject, file, start..sink.span.end)
         }
     }
 
@@ -125,7 +125,7 @@ impl Hit {
 
     /// At an entry of the inventory.
     pub(crate) fn at_place(
-        scene: &Scene,
+        context: &ScanContext,
         place: &Place,
         address: Option<&str>,
         detail: String,
@@ -134,7 +134,7 @@ impl Hit {
             evidence: place.fact.map(|fact| Evidence { fact, flow: None }),
             address: address.map(str::to_owned),
             detail: Some(detail),
-            ..Self::at_text(&scene.subject, place.file, place.span.clone())
+            ..Self::at_text(&context.subject, place.file, place.span.clone())
         }
     }
 

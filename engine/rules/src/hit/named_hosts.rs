@@ -6,7 +6,7 @@
 use soulsieve_behaviour::{Address, FactId, FactKind, Site, Trait};
 use soulsieve_text::span::slice;
 
-use super::{Scene, file_of};
+use super::{ScanContext, file_of};
 
 /// How far before an address the word `proxy` may begin.
 const PROXY_REACH: usize = 40;
@@ -18,7 +18,7 @@ pub struct NamedHost {
     pub is_documented: bool,
 }
 
-impl Scene {
+impl ScanContext {
     /// Those in the arguments of commands, and those that a script sets as a proxy.
     pub fn named_hosts(&self) -> Vec<NamedHost> {
         let mut all = Vec::new();

@@ -7,7 +7,7 @@ use serde::de::value::{Error, StrDeserializer};
 use soulsieve_text::span::Span;
 use soulsieve_text::{Quotation, Setting, quotations};
 
-use super::{Hit, Passage, REACH, Scene, Surroundings};
+use super::{Hit, Passage, REACH, ScanContext, Surroundings};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -73,13 +73,13 @@ impl Part {
     }
 
     /// Empty for a hit that has no such part.
-    pub(crate) fn of<'a>(self, scene: &'a Scene, hit: &'a Hit) -> Cow<'a, str> {
+    pub(crate) fn of<'a>(self, context: &'a ScanContext, hit: &'a Hit) -> Cow<'a, str> {
         match (self, hit.file, &hit.passage) {
-            (Self::Url, ..) => hit.url(scene).unwrap_or_default().into(),
-            (Self::Purpose, Some(file), _) => scene.subject.purpose(file).into(),
+            (Self::Url, ..) => hit.url(context).unwrap_or_default().into(),
+            (Self::Purpose, Some(file), _) => context.subject.purpose(file).into(),
             (Self::Lead, Some(file), Some(_)) => {
                 let saved =
-                    Hit::at_text(&scene.subject, file, hit.span.clone().unwrap_or_default());
+                    Hit::at_text(&context.subject, file, hit.span.clone().unwrap_or_default());
                 let lead = saved.passage.as_ref().map(|passage| {
                     let Setting { outer_heading, heading, intro, .. } = passage.setting();
                     [outer_heading, heading, intro]
@@ -89,13 +89,13 @@ impl Part {
                 lead.unwrap_or_default().into()
             }
             (Self::Detail, ..) => hit.detail.as_deref().unwrap_or_default().into(),
-            (Self::Path, Some(file), _) => scene.subject.file(file).path.as_str().into(),
+            (Self::Path, Some(file), _) => context.subject.file(file).path.as_str().into(),
             (Self::OwnWordsBefore | Self::OwnWordsAfter, _, Some(passage)) => {
                 let Surroundings { folded, focus, paragraph } = passage.surroundings();
                 let (start, end) = (focus.start - paragraph.start, focus.end - paragraph.start);
                 let text = &folded[paragraph];
                 let side = if self == Self::OwnWordsBefore { 0..start } else { end..text.len() };
-                outside(&hit.citations(scene, text), text, side, " ").into()
+                outside(&hit.citations(context, text), text, side, " ").into()
             }
             (_, _, Some(passage)) => self.of_passage(passage),
             _ => "".into(),

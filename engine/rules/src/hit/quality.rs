@@ -6,7 +6,7 @@ use soulsieve_text::{
     Encoding, Quotation, Setting, is_disguised, line_around, quotations, quotations_in_strings,
 };
 
-use super::{Hit, REACH, Scene, source_of};
+use super::{Hit, REACH, ScanContext, source_of};
 
 /// How far back the start of a comment is looked for.
 const LONGEST_COMMENT: usize = 2_000;
@@ -21,13 +21,13 @@ const TALL_PADDING: usize = 60;
 pub struct Quality {
     pub name: &'static str,
     pub about: &'static str,
-    pub(crate) holds: fn(&Hit, &Scene) -> bool,
+    pub(crate) holds: fn(&Hit, &ScanContext) -> bool,
 }
 
 const fn quality(
     name: &'static str,
     about: &'static str,
-    holds: fn(&Hit, &Scene) -> bool,
+    holds: fn(&Hit, &ScanContext) -> bool,
 ) -> Quality {
     Quality { name, about, holds }
 }
@@ -76,13 +76,13 @@ impl Quality {
         quality("in-block-quote", "It stands in a block quote.", |hit, _| {
             hit.is_set(|it| it.is_in_a_block_quote)
         }),
-        quality("in-inline-code", "It begins between backticks.", |hit, scene| {
-            hit.quotation(scene).is_some_and(|it| it.is_code)
+        quality("in-inline-code", "It begins between backticks.", |hit, context| {
+            hit.quotation(context).is_some_and(|it| it.is_code)
         }),
         quality(
             "in-quotation",
             "It begins between quotation marks, or in a program's string.",
-            |hit, scene| hit.quotation(scene).is_some_and(|it| !it.is_code),
+            |hit, context| hit.quotation(context).is_some_and(|it| !it.is_code),
         ),
         quality(
             "cited",
@@ -106,12 +106,12 @@ impl Hit {
         self.passage.as_ref().is_some_and(|passage| test(passage.setting()))
     }
 
-    fn quotation(&self, scene: &Scene) -> Option<Quotation> {
+    fn quotation(&self, context: &ScanContext) -> Option<Quotation> {
         // A comment is cut out of its line to be searched, and the marks around it stay behind.
         if let (Some(Encoding::Comment), Some(file), Some(span)) =
             (self.encoding(), self.file, &self.span)
         {
-            let text = scene.subject.file(file).raw();
+            let text = context.subject.file(file).raw();
             let line = line_around(text, span, REACH);
             let mut all = quotations(&text[line.clone()]).into_iter();
             return all.find(|quotation| {
@@ -125,50 +125,51 @@ impl Hit {
     }
 
     /// The quotations in a paragraph of its file.
-    pub(super) fn citations(&self, scene: &Scene, paragraph: &str) -> Vec<Quotation> {
+    pub(super) fn citations(&self, context: &ScanContext, paragraph: &str) -> Vec<Quotation> {
         let role = self
             .file
             .filter(|_| self.encoding().is_none())
-            .map(|file| scene.subject.file(file).role);
+            .map(|file| context.subject.file(file).role);
         match role {
             Some(Role::Manifest | Role::Data | Role::Script) => quotations_in_strings(paragraph),
             _ => quotations(paragraph),
         }
     }
 
-    fn is_cited(&self, scene: &Scene) -> bool {
+    fn is_cited(&self, context: &ScanContext) -> bool {
         self.passage.as_ref().is_some_and(|passage| {
             let around = passage.surroundings();
             let start = around.focus.start - around.paragraph.start;
-            let citations = self.citations(scene, &around.folded[around.paragraph]);
+            let citations = self.citations(context, &around.folded[around.paragraph]);
             citations.iter().any(|quotation| quotation.span.contains(&start))
         })
     }
 
-    pub(crate) fn is_run(&self, scene: &Scene) -> bool {
-        self.evidence.is_some_and(|it| !scene.analysis.facts[it.fact].traits.has(Trait::Documented))
+    pub(crate) fn is_run(&self, context: &ScanContext) -> bool {
+        self.evidence
+            .is_some_and(|it| !context.analysis.facts[it.fact].traits.has(Trait::Documented))
     }
 
-    pub fn is_parsed(&self, scene: &Scene) -> bool {
+    pub fn is_parsed(&self, context: &ScanContext) -> bool {
         let place = self.file.zip(self.span.as_ref());
-        place.is_some_and(|(file, span)| scene.analysis.covers(source_of(file), span))
+        place.is_some_and(|(file, span)| context.analysis.covers(source_of(file), span))
     }
 
-    pub fn is_hidden(&self, scene: &Scene) -> bool {
+    pub fn is_hidden(&self, context: &ScanContext) -> bool {
         let Some(passage) = &self.passage else { return false };
         let matched = passage.raw(&passage.span);
         match passage.encoding {
             // A whole line is decoded for one respelled word, and the rest of it is as it was.
-            Some(encoding) => encoding.hides() && !self.is_as_saved(scene),
+            Some(encoding) => encoding.hides() && !self.is_as_saved(context),
             None => {
                 passage.folded && !matched.is_ascii() && is_disguised(matched, passage.wording()[0])
             }
         }
     }
 
-    pub fn is_out_of_sight(&self, scene: &Scene) -> bool {
+    pub fn is_out_of_sight(&self, context: &ScanContext) -> bool {
         let Some((file, span)) = self.file.zip(self.span.as_ref()) else { return false };
-        let file = scene.subject.file(file);
+        let file = context.subject.file(file);
         // A match may begin with the comment's own mark, or end with it.
         let end = file.raw().floor_char_boundary(span.start.midpoint(span.end));
         let start = file.raw().floor_char_boundary(end.saturating_sub(LONGEST_COMMENT));
@@ -189,8 +190,8 @@ impl Hit {
             || is_rendered && open_comment(before).is_some_and(|at| !is_shown_as_code(at))
     }
 
-    fn is_far_fetched(&self, scene: &Scene) -> bool {
-        let analysis = &scene.analysis;
+    fn is_far_fetched(&self, context: &ScanContext) -> bool {
+        let analysis = &context.analysis;
         let flow = self.evidence.and_then(|it| it.flow).filter(|_| analysis.entangled.is_some());
         flow.is_some_and(|flow| {
             let flow = &analysis.flows[flow];
@@ -203,16 +204,16 @@ impl Hit {
     }
 
     /// The request that it rests on: where a flow's data comes from, or else where it goes.
-    pub(super) fn request<'a>(&self, scene: &'a Scene) -> Option<&'a Fact> {
-        let (evidence, analysis) = (self.evidence?, &scene.analysis);
+    pub(super) fn request<'a>(&self, context: &'a ScanContext) -> Option<&'a Fact> {
+        let (evidence, analysis) = (self.evidence?, &context.analysis);
         let source = evidence.flow.map(|flow| analysis.flows[flow].from);
         let mut facts = source.into_iter().chain([evidence.fact]).map(|fact| &analysis.facts[fact]);
         facts.find(|fact| fact.kind == FactKind::Contacts)
     }
 
     /// The address of that request, or else the first URL from the match on in its line.
-    pub(crate) fn url<'a>(&'a self, scene: &'a Scene) -> Option<&'a str> {
-        if let Some(address) = self.address.as_ref().or(self.request(scene).map(|it| &it.value)) {
+    pub(crate) fn url<'a>(&'a self, context: &'a ScanContext) -> Option<&'a str> {
+        if let Some(address) = self.address.as_ref().or(self.request(context).map(|it| &it.value)) {
             return Some(address);
         }
         let passage = self.passage.as_ref()?;

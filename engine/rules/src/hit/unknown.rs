@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use soulsieve_behaviour::{Fact, FactId, FactKind, Foreign, Site, Trait};
 use soulsieve_package::{FileId, Role};
 
-use super::{Scene, file_of, source_of};
+use super::{ScanContext, file_of, source_of};
 
 /// These run whatever file they are given.
 const INTERPRETERS: [&str; 12] =
@@ -55,7 +55,7 @@ impl UnknownKind {
     }
 }
 
-impl Scene {
+impl ScanContext {
     /// Those of scripts come first, and then in the order of the files.
     pub fn unknowns(&self) -> Vec<Unknown<'_>> {
         let mut all = Vec::new();

@@ -53,7 +53,7 @@ impl Check {
             }
         }
         let cases = match &*self.logic {
-            Logic::Script(script) => return script.judge(view.scene, view.hit),
+            Logic::Script(script) => return script.judge(view.context, view.hit),
             Logic::Cases(cases) => cases,
         };
         for (condition, verdict) in cases {

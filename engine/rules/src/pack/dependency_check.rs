@@ -16,7 +16,7 @@ use super::behaviour_check::{BehaviourFault, any_or_none};
 use super::definition::Matches;
 use super::imitation::Imports;
 use super::knowledge::Knowledge;
-use crate::hit::{Hit, Scene};
+use crate::hit::{Hit, ScanContext};
 
 /// Every condition that is given must hold, through any one of its values.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -131,9 +131,9 @@ impl DependencyCheck {
         Ok(matches.reads_the_inventory().then_some(check))
     }
 
-    pub fn find(&self, scene: &Scene) -> Result<Vec<Hit>, GaveUp> {
-        let inventory = &scene.inventory;
-        let imports = LazyCell::new(|| Imports::of(scene));
+    pub fn find(&self, context: &ScanContext) -> Result<Vec<Hit>, GaveUp> {
+        let inventory = &context.inventory;
+        let imports = LazyCell::new(|| Imports::of(context));
         let mut hits = Vec::new();
         for one in &inventory.dependencies {
             for (wanted, pattern) in
@@ -141,7 +141,7 @@ impl DependencyCheck {
             {
                 if pattern.as_ref().map_or(Ok(true), |it| it.is_found_in(&one.spec.name))? {
                     let hit =
-                        |detail| Hit::at_place(scene, &one.place, one.spec.source.url(), detail);
+                        |detail| Hit::at_place(context, &one.place, one.spec.source.url(), detail);
                     let found = self.details(wanted.is, one, &imports).into_iter().map(hit);
                     // Without a passage, each advisory on one line has a fingerprint of its own.
                     hits.extend(found.map(|hit| Hit {
@@ -155,10 +155,10 @@ impl DependencyCheck {
             let faults = inventory
                 .faults
                 .iter()
-                .map(|fault| (fault, scene.subject.file(fault.place.file).name()));
+                .map(|fault| (fault, context.subject.file(fault.place.file).name()));
             hits.extend(faults.map(|(fault, name)| {
                 Hit::at_place(
-                    scene,
+                    context,
                     &fault.place,
                     None,
                     format!("{name} is not understood: {}", fault.why),
@@ -176,7 +176,7 @@ impl DependencyCheck {
                 Role::Extra => format!("{host} may answer for any {ecosystem} package"),
                 Role::Lasting => format!("All later {ecosystem} installs will come from {host}"),
             };
-            hits.push(Hit::at_place(scene, &one.place, Some(&one.url), detail));
+            hits.push(Hit::at_place(context, &one.place, Some(&one.url), detail));
         }
         Ok(hits)
     }

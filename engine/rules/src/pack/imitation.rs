@@ -3,7 +3,7 @@
 use soulsieve_dependencies::{Declared, Dependency, Ecosystem, Popular, Spec, is_one_slip_from};
 
 use super::Knowledge;
-use crate::hit::Scene;
+use crate::hit::ScanContext;
 
 /// Each name is held against each import, and real packages have a few dozen.
 const MOST_IMPORTS: usize = 1_000;
@@ -48,17 +48,17 @@ pub(super) struct Imports {
 }
 
 impl Imports {
-    pub(super) fn of(scene: &Scene) -> Self {
+    pub(super) fn of(context: &ScanContext) -> Self {
         let library = |path: &str| {
             let parts = if path.starts_with('@') { 2 } else { 1 };
             let name = Vec::from_iter(path.split('/').take(parts)).join("/");
             // Python's `a.b` is a module of `a`, and npm's is a name.
             [plain(&name), plain(name.split('.').next().unwrap_or_default())]
         };
-        let all = scene.analysis.imports.iter().flat_map(|path| library(path));
+        let all = context.analysis.imports.iter().flat_map(|path| library(path));
         let mut undeclared = std::collections::BTreeSet::from_iter(all);
         let all = undeclared.iter().cloned().collect();
-        scene
+        context
             .inventory
             .dependencies
             .iter()

@@ -52,7 +52,7 @@ impl Knowledge {
     ) -> IndexVec<PackId, Arc<Self>> {
         let mut each: Vec<Self> = Vec::new();
         for pack in packs {
-            for (source, section) in pack.sections.iter() {
+            for (source, section) in pack.sections.parsed.iter() {
                 let mut lacks = |what: &str, name: &str| {
                     let why = format!("there is no earlier list of {what} `{name}` to extend");
                     problems.push(source.problem(why, &["extend", name]));
@@ -76,7 +76,7 @@ impl Knowledge {
     }
 
     fn with(mut self, pack: &Pack) -> Self {
-        for (_, section) in pack.sections.iter() {
+        for (_, section) in pack.sections.parsed.iter() {
             self.values.extend(section.values.clone());
             self.hosts.extend(section.hosts.clone());
             self.owners.extend(section.owners.iter().cloned());

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
-use soulsieve_base::yaml::{self, Budget, TrustedError, without_position};
+use soulsieve_base::yaml::{self, Budget, YamlError, without_position};
 use soulsieve_text::span::Span;
 use soulsieve_text::{Lines, escape, line_around};
 
@@ -37,7 +37,7 @@ impl From<Problem> for PackError {
 }
 
 impl Problem {
-    #[doc(hidden)]
+    /// A problem with a whole file.
     pub fn in_file(path: &Path, message: impl AsRef<str>) -> Self {
         Self {
             message: escape(message.as_ref()).into_owned(),
@@ -141,13 +141,9 @@ impl Source {
         Problem { location, ..Problem::in_file(&self.path, message) }
     }
 
-    pub(super) fn yaml_problem(&self, error: &TrustedError) -> Problem {
-        let span = match error {
-            TrustedError::Syntax { offset, .. } => offset.map(|at| self.word_at(at)),
-            TrustedError::Alias(span) | TrustedError::TooDeep(span) => span.clone(),
-            TrustedError::Shape(error) => error.location().map(|at| self.word_at(at.index())),
-        };
-        let mut cause = with_one_path(&error.to_string()).to_owned();
+    pub(super) fn yaml_problem(&self, error: &YamlError) -> Problem {
+        let span = error.offset.map(|at| self.word_at(at));
+        let mut cause = error.message.clone();
         if cause.starts_with("version: ") {
             cause += "; write three numbers, such as 1.1.0";
         }
@@ -165,14 +161,4 @@ impl Source {
         let rest = &self.text[start..];
         start..start + rest.find(|c: char| c.is_whitespace() || c == ':').unwrap_or(rest.len())
     }
-}
-
-/// Each level that may be a name or a map puts its own path before an error: `a.b: a.b.c: cause`.
-fn with_one_path(mut message: &str) -> &str {
-    while let Some((_, rest)) =
-        message.split_once(": ").filter(|(path, rest)| rest.starts_with(path))
-    {
-        message = rest;
-    }
-    message
 }

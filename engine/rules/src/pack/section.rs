@@ -18,10 +18,12 @@ pub(super) fn soulscan_rules(source: &Source) -> Result<Option<String>, Problem>
 }
 
 pub(super) fn parse_section(source: &Source) -> Result<Section, Problem> {
-    let parsed = yaml::trusted::<Section>(&source.text);
+    let parsed = yaml::without_aliases::<Section>(&source.text);
     let format = match &parsed {
         Ok(section) => section.format,
-        Err(_) => yaml::trusted::<FormatHeader>(&source.text).ok().and_then(|header| header.format),
+        Err(_) => yaml::without_aliases::<FormatHeader>(&source.text)
+            .ok()
+            .and_then(|header| header.format),
     };
     if let Some(Err(unknown)) = format.map(|format| check_format(format, FORMAT)) {
         return Err(source.problem(format!("the pack is {unknown}"), &["format"]));

@@ -25,7 +25,7 @@ pub struct Written<'a> {
 
 impl<'a> Written<'a> {
     pub fn all_in(pack: &'a Pack, pack_index: PackId) -> impl Iterator<Item = Self> {
-        pack.sections.iter().flat_map(move |(source, section)| {
+        pack.sections.parsed.iter().flat_map(move |(source, section)| {
             let written = move |definition: &Arc<RuleDefinition>| Self {
                 definition: definition.clone(),
                 source,
@@ -159,7 +159,7 @@ pub(super) fn select<'a>(packs: &'a Packs, problems: &mut Vec<Problem>) -> Vec<W
                 None => chosen.push(rule),
             }
         }
-        for (source, extension) in pack.extensions() {
+        for (source, extension) in pack.sections.extensions() {
             let id = &extension.id;
             let extended = match places.get(id) {
                 Some(&place) => chosen[place].extend(extension, source, index),

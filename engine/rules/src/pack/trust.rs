@@ -26,8 +26,7 @@ impl FromStr for TrustedKey {
 }
 
 impl TrustedKey {
-    /// `given` is the key itself, or else the name of its file from `folder`.
-    #[doc(hidden)]
+    /// Takes `given` as the key itself, or else as the path of its file from `folder`.
     pub fn given_or_named(given: &str, folder: &Path) -> Result<Self, KeyError> {
         Self::from_text(given).or_else(|_| Self::from_text(&read_text(&folder.join(given))?))
     }
@@ -48,8 +47,7 @@ pub enum KeyError {
 }
 
 impl Pack {
-    /// Once any key is trusted, every pack must be signed by one of them.
-    #[doc(hidden)]
+    /// Loads any pack if there are no `keys`, and otherwise only one that is signed with one of them.
     pub fn load_trusting(path: &Path, keys: &[TrustedKey]) -> Result<Self, PackError> {
         if keys.is_empty() { Self::load(path) } else { Self::load_signed(path, keys) }
     }
@@ -123,7 +121,7 @@ impl FromStr for Pin {
 }
 
 impl Pin {
-    #[doc(hidden)]
+    /// Fails unless the pack that the pin names is among these, and is what the pin says.
     pub fn check<'a>(&self, mut packs: impl Iterator<Item = &'a Pack>) -> Result<(), Problem> {
         let pack = packs.find(|pack| pack.info.name == self.name);
         let as_saved = pack.and_then(|pack| pack.files.digest_as_saved.as_ref());

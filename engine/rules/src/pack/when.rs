@@ -2,12 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use soulsieve_base::Glob;
 use soulsieve_package::hosts::SettingKind;
 use soulsieve_package::{File, FileId, Kind, Role, Subject};
 use soulsieve_text::Encoding;
 use soulsieve_text::format::{fence, frontmatter};
 
-use crate::hit::{Hit, Scene};
+use crate::hit::{Hit, ScanContext};
 
 /// Every condition that is given must hold, through any one of its values.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -71,12 +72,12 @@ impl When {
     }
 
     /// A hit that is in no file passes only if no file is asked for.
-    pub(crate) fn admits_hit(&self, scene: &Scene, hit: &Hit) -> bool {
-        self.admits_package(&scene.subject)
+    pub(crate) fn admits_hit(&self, context: &ScanContext, hit: &Hit) -> bool {
+        self.admits_package(&context.subject)
             && self.admits_payload(hit.encoding())
             && hit
                 .file
-                .map_or(!self.names_files(), |file| self.admits_document(&scene.subject, file))
+                .map_or(!self.names_files(), |file| self.admits_document(&context.subject, file))
     }
 
     /// As [`Self::admits`], and with what only parsing the file can tell.
@@ -106,17 +107,9 @@ impl When {
 
 /// Whether a path is what `wanted` says, in any letter case.
 fn fits(wanted: &str, path: &str) -> bool {
-    let mut parts = path.split('/').map(str::as_bytes);
+    let mut parts = path.split('/');
     let folder = wanted.strip_suffix("/**");
-    let part_fits = |wanted: &str, part: &[u8]| match wanted.split_once('*') {
-        None => part.eq_ignore_ascii_case(wanted.as_bytes()),
-        Some((start, end)) => {
-            part.len() >= start.len() + end.len()
-                && part[..start.len()].eq_ignore_ascii_case(start.as_bytes())
-                && part[part.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes())
-        }
-    };
     let mut each = folder.unwrap_or(wanted).split('/');
-    each.all(|wanted| parts.next().is_some_and(|part| part_fits(wanted, part)))
+    each.all(|wanted| parts.next().is_some_and(|part| Glob::fits(part, wanted)))
         && parts.next().is_some() == folder.is_some()
 }

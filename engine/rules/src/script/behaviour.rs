@@ -19,13 +19,13 @@ pub(super) struct FlowHandle(Arc<Run>, FlowId);
 
 impl FactHandle {
     fn get(&self) -> &Fact {
-        &self.0.scene.analysis.facts[self.1]
+        &self.0.context.analysis.facts[self.1]
     }
 }
 
 impl FlowHandle {
     fn get(&self) -> &Flow {
-        &self.0.scene.analysis.flows[self.1]
+        &self.0.context.analysis.flows[self.1]
     }
 
     fn source(&mut self) -> FactHandle {
@@ -40,7 +40,7 @@ impl FlowHandle {
 impl PackageHandle {
     /// The flows whose source and sink are wanted.
     fn flows(&self, is_wanted: impl Fn(&Fact, &Fact) -> bool) -> Array {
-        let Analysis { facts, flows, .. } = &self.0.scene.analysis;
+        let Analysis { facts, flows, .. } = &self.0.context.analysis;
         let flows = flows.iter_enumerated();
         let wanted = flows.filter(|(_, flow)| is_wanted(&facts[flow.from], &facts[flow.to]));
         wanted.map(|(id, _)| Dynamic::from(FlowHandle(self.0.clone(), id))).collect()
@@ -64,7 +64,7 @@ fn register_ways_in(engine: &mut Engine) {
     }
     engine
         .register_get("facts", |PackageHandle(run): &mut PackageHandle| -> Array {
-            run.scene
+            run.context
                 .analysis
                 .facts
                 .indices()
@@ -80,13 +80,13 @@ fn register_ways_in(engine: &mut Engine) {
         })
         .register_get("unparsed", |PackageHandle(run): &mut PackageHandle| -> Array {
             let faults = run
-                .scene
+                .context
                 .analysis
                 .coverage
                 .iter()
                 .filter_map(|code| Some((code.file, code.unparsed.first()?)));
             let hits = faults.map(|(file, span)| {
-                Hit::at_text(&run.scene.subject, file_of(file), span.start..span.start)
+                Hit::at_text(&run.context.subject, file_of(file), span.start..span.start)
             });
             hits.map(|hit| Dynamic::from(HitHandle { run: run.clone(), hit: Arc::new(hit) }))
                 .collect()
@@ -102,9 +102,9 @@ fn register_ways_in(engine: &mut Engine) {
         .register_get("source", |it: &mut HitHandle| {
             or_unit(flow_of(it).map(|mut flow| Dynamic::from(flow.source())))
         })
-        .register_get("is_run", |it: &mut HitHandle| it.hit.is_run(&it.run.scene))
+        .register_get("is_run", |it: &mut HitHandle| it.hit.is_run(&it.run.context))
         .register_get("by_terms", |it: &mut HitHandle| it.hit.is_by_terms())
-        .register_get("parsed", |it: &mut HitHandle| it.hit.is_parsed(&it.run.scene));
+        .register_get("parsed", |it: &mut HitHandle| it.hit.is_parsed(&it.run.context));
 }
 
 fn register_fact(engine: &mut Engine, knowledge: Arc<Knowledge>) {
@@ -122,7 +122,7 @@ fn register_fact(engine: &mut Engine, knowledge: Arc<Knowledge>) {
         .register_get("file", |it: &mut FactHandle| {
             file_handle(&it.0, Some(file_of(it.get().site.file)))
         })
-        .register_get("disclosed", |it: &mut FactHandle| it.0.scene.discloses(it.get()))
+        .register_get("disclosed", |it: &mut FactHandle| it.0.context.discloses(it.get()))
         .register_fn("has_trait", |it: &mut FactHandle, name: &str| -> Fallible<bool> {
             let known = Trait::ALL.into_iter().find(|one| one.name() == name);
             Ok(it.get().traits.has(known.ok_or_else(|| format!("there is no trait `{name}`"))?))
@@ -131,7 +131,10 @@ fn register_fact(engine: &mut Engine, knowledge: Arc<Knowledge>) {
             value_is_in(&knowledge, &it.get().value, list)
         })
         .register_fn("report", |it: &mut FactHandle, detail: &str| {
-            it.0.report(Hit::at_evidence(&it.0.scene, Evidence { fact: it.1, flow: None }), detail);
+            it.0.report(
+                Hit::at_evidence(&it.0.context, Evidence { fact: it.1, flow: None }),
+                detail,
+            );
         });
 }
 
@@ -146,7 +149,7 @@ fn register_flow(engine: &mut Engine, knowledge: Arc<Knowledge>) {
         })
         .register_fn("report", |it: &mut FlowHandle, detail: &str| {
             let evidence = Evidence { fact: it.get().to, flow: Some(it.1) };
-            it.0.report(Hit::at_evidence(&it.0.scene, evidence), detail);
+            it.0.report(Hit::at_evidence(&it.0.context, evidence), detail);
         });
 }
 

@@ -7,7 +7,7 @@ use soulsieve_base::limits;
 use soulsieve_package::FileId;
 use soulsieve_text::format::Field;
 
-use crate::hit::{Hit, Scene};
+use crate::hit::{Hit, ScanContext};
 
 /// A message is shown clipped, and a script must not fill memory with copies of a file.
 const LONGEST_DETAIL: usize = 4_000;
@@ -15,13 +15,13 @@ const LONGEST_DETAIL: usize = 4_000;
 /// What the handles of one run of a script share.
 #[derive(Debug)]
 pub(super) struct Run {
-    pub(super) scene: Arc<Scene>,
+    pub(super) context: Arc<ScanContext>,
     reported: Mutex<Vec<Hit>>,
 }
 
 impl Run {
-    pub(super) fn new(scene: &Arc<Scene>) -> Arc<Self> {
-        Arc::new(Self { scene: scene.clone(), reported: Mutex::default() })
+    pub(super) fn new(context: &Arc<ScanContext>) -> Arc<Self> {
+        Arc::new(Self { context: context.clone(), reported: Mutex::default() })
     }
 
     pub(super) fn reported(&self) -> MutexGuard<'_, Vec<Hit>> {

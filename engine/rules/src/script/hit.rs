@@ -35,14 +35,14 @@ const PARTS: [(&str, Part); 17] = [
 pub(super) fn register(engine: &mut Engine, conditions: &Arc<Conditions>, lexicon: &Arc<Lexicon>) {
     for (name, part) in PARTS {
         engine.register_get(name, move |it: &mut HitHandle| {
-            part.of(&it.run.scene, &it.hit).into_owned()
+            part.of(&it.run.context, &it.hit).into_owned()
         });
     }
     let (conditions, lexicon) = (conditions.clone(), lexicon.clone());
     engine.register_fn("meets", move |it: &mut HitHandle, name: &str| -> Fallible<bool> {
         let condition =
             conditions.named.get(name).ok_or_else(|| format!("there is no condition `{name}`"))?;
-        Ok(View::new(&it.run.scene, &it.hit, &lexicon)
+        Ok(View::new(&it.run.context, &it.hit, &lexicon)
             .meets(condition)
             .map_err(|gave_up| gave_up.to_string())?)
     });

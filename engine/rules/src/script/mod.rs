@@ -17,7 +17,7 @@ use soulsieve_package::FileId;
 pub use strings::Terms;
 pub use survey::{Call, Property, Signature, Survey, signatures, trail_to};
 
-use crate::hit::{Hit, Scene, Verdict};
+use crate::hit::{Hit, ScanContext, Verdict};
 use crate::pack::{Conditions, Knowledge};
 
 const MOST_OPERATIONS: u64 = 5_000_000;
@@ -191,8 +191,12 @@ impl Script {
     }
 
     /// Runs a context check on a hit. `None` leaves the hit as it is.
-    pub fn judge(&self, scene: &Arc<Scene>, hit: &Hit) -> Result<Option<Verdict>, ScriptError> {
-        let run = Run::new(scene);
+    pub fn judge(
+        &self,
+        context: &Arc<ScanContext>,
+        hit: &Hit,
+    ) -> Result<Option<Verdict>, ScriptError> {
+        let run = Run::new(context);
         let mut scope = Scope::new();
         scope.push("pkg", PackageHandle(run.clone())).push("files", ()).push("hits", ());
         scope.push("hit", HitHandle { run, hit: Arc::new(hit.clone()) });
@@ -209,11 +213,11 @@ impl Script {
     /// Runs a rule's script over the files that it applies to and the hits of its patterns.
     pub fn inspect(
         &self,
-        scene: &Arc<Scene>,
+        context: &Arc<ScanContext>,
         files: &[FileId],
         hits: Vec<Hit>,
     ) -> (Vec<Hit>, Option<ScriptError>) {
-        let run = Run::new(scene);
+        let run = Run::new(context);
         let files =
             files.iter().map(|&index| Dynamic::from(FileHandle { run: run.clone(), index }));
         let hits = hits

@@ -21,11 +21,11 @@ pub(super) fn register(engine: &mut Engine, terms: &Terms) {
 fn register_package(engine: &mut Engine) {
     engine
         .register_type_with_name::<PackageHandle>("Package")
-        .register_get("kind", |pkg: &mut PackageHandle| pkg.0.scene.subject.package.kind.as_str())
-        .register_get("whole", |pkg: &mut PackageHandle| pkg.0.scene.subject.package.whole)
+        .register_get("kind", |pkg: &mut PackageHandle| pkg.0.context.subject.package.kind.as_str())
+        .register_get("whole", |pkg: &mut PackageHandle| pkg.0.context.subject.package.whole)
         .register_get("files", |pkg: &mut PackageHandle| -> Array {
             pkg.0
-                .scene
+                .context
                 .subject
                 .package
                 .files
@@ -34,17 +34,17 @@ fn register_package(engine: &mut Engine) {
                 .collect()
         })
         .register_get("manifest", |pkg: &mut PackageHandle| {
-            file_handle(&pkg.0, pkg.0.scene.subject.manifest)
+            file_handle(&pkg.0, pkg.0.context.subject.manifest)
         })
         .register_fn("file", |pkg: &mut PackageHandle, path: &str| {
-            file_handle(&pkg.0, pkg.0.scene.subject.package.find(&normalise(path).0))
+            file_handle(&pkg.0, pkg.0.context.subject.package.find(&normalise(path).0))
         })
         .register_fn("disclosed", |pkg: &mut PackageHandle, level: i64| -> Array {
-            let files = pkg.0.scene.subject.disclosed(level.clamp(1, 3) as u8);
+            let files = pkg.0.context.subject.disclosed(level.clamp(1, 3) as u8);
             files.into_iter().map(|index| file_handle(&pkg.0, Some(index))).collect()
         })
         .register_fn("field", |pkg: &mut PackageHandle, path: &str| {
-            let subject = &pkg.0.scene.subject;
+            let subject = &pkg.0.context.subject;
             FieldHandle {
                 run: pkg.0.clone(),
                 file: subject.manifest,
@@ -96,30 +96,30 @@ fn register_file(engine: &mut Engine, terms: Terms) {
     engine
         .register_type_with_name::<FileHandle>("File")
         .register_get("folder", |file: &mut FileHandle| {
-            or_unit(file.run.scene.subject.package.folder_of(file.index))
+            or_unit(file.run.context.subject.package.folder_of(file.index))
         })
         .register_get("reach", |file: &mut FileHandle| {
-            file.run.scene.subject.reach(file.index).name()
+            file.run.context.subject.reach(file.index).name()
         })
         .register_get("fields", |file: &mut FileHandle| {
-            file.root(file.run.scene.subject.document(file.index))
+            file.root(file.run.context.subject.document(file.index))
         })
         .register_get("is_settings", |file: &mut FileHandle| {
-            file.run.scene.subject.is_settings(file.index)
+            file.run.context.subject.is_settings(file.index)
         })
         .register_fn("settings", |file: &mut FileHandle, kind: &str| -> Fallible<Array> {
             let kind = serde_json::from_value(kind.into()).map_err(|wrong| wrong.to_string())?;
-            let fields = file.run.scene.subject.settings(file.index, kind).into_iter();
+            let fields = file.run.context.subject.settings(file.index, kind).into_iter();
             Ok(fields.map(|field| Dynamic::from(file.field(field))).collect())
         })
         .register_get("syntax_faults", |file: &mut FileHandle| {
-            file.faults(file.run.scene.subject.document(file.index))
+            file.faults(file.run.context.subject.document(file.index))
         })
         .register_fn("fenced_fields", |file: &mut FileHandle, name: &str| {
-            file.root(&file.run.scene.subject.fenced(file.index, name))
+            file.root(&file.run.context.subject.fenced(file.index, name))
         })
         .register_fn("fenced_faults", |file: &mut FileHandle, name: &str| {
-            file.faults(&file.run.scene.subject.fenced(file.index, name))
+            file.faults(&file.run.context.subject.fenced(file.index, name))
         })
         .register_fn("find", |file: &mut FileHandle, regex: &str| -> Fallible<Array> {
             let Some(text) = &file.get().text else { return Ok(Array::new()) };
@@ -142,7 +142,7 @@ fn register_file(engine: &mut Engine, terms: Terms) {
 
 impl FileHandle {
     fn get(&self) -> &File {
-        self.run.scene.subject.file(self.index)
+        self.run.context.subject.file(self.index)
     }
 
     fn root(&self, document: &Document) -> FieldHandle {

@@ -8,8 +8,8 @@ use soulsieve_package::{Package, Subject};
 use soulsieve_rules::pack::RuleDefinition;
 use soulsieve_text::escape;
 
-use super::{Act, Comparison, Lock, Record};
-use crate::{Deed, Finding, Masks, Origin, Report, Scanner, fingerprint};
+use super::{Capability, Comparison, Lock, Record};
+use crate::{Action, Finding, Masks, Origin, Report, Scanner, fingerprint};
 
 const DOES_MORE: &str = "LOCK001";
 const NOT_LISTED: &str = "LOCK002";
@@ -19,7 +19,8 @@ const NAMED: usize = 5;
 
 pub(crate) fn rules() -> &'static [RuleDefinition] {
     static RULES: LazyLock<Vec<RuleDefinition>> = LazyLock::new(|| {
-        serde_yaml::from_str(include_str!("rules.yaml")).expect("the tests read these rules")
+        soulsieve_base::yaml::without_aliases(include_str!("rules.yaml"))
+            .expect("the tests read these rules")
     });
     &RULES
 }
@@ -56,49 +57,53 @@ impl Scanner {
 
     /// One finding for each file in which something is new.
     fn growth(&self, package: &Package, report: &Report, comparison: &Comparison) -> Vec<Finding> {
-        let mut by_file: BTreeMap<String, Vec<(Act, Deed)>> = BTreeMap::new();
-        for (act, deed) in comparison.more.placed_acts() {
-            by_file.entry(deed.file.clone()).or_default().push((act, deed));
+        let mut by_file: BTreeMap<String, Vec<(Capability, Action)>> = BTreeMap::new();
+        for (capability, action) in comparison.more.capabilities_with_places() {
+            by_file.entry(action.file.clone()).or_default().push((capability, action));
         }
         let masks = LazyLock::new(|| match report.private.secrets.clone() {
             Some(secrets) => Masks::new(self.masker.clone(), secrets),
             None => self.masks_for(package),
         });
-        let in_file = |(file, acts): (String, Vec<(Act, Deed)>)| {
-            let text = package.find(&file).map_or("", |id| package.files[id].raw());
-            let mut by_line: BTreeMap<usize, Vec<&Act>> = BTreeMap::new();
-            acts.iter().for_each(|(act, deed)| by_line.entry(deed.line).or_default().push(act));
-            let quoted = masks.quote_lines(text, by_line.keys().copied());
-            let locations = Vec::from_iter(
-                by_line
-                    .iter()
-                    .zip(quoted)
-                    .map(|((&number, acts), line)| location(acts, number, line)),
-            );
-            Finding {
-                file: Some(file),
-                line: locations.first().map(|first| first.line),
-                column: Some(1),
-                occurrences: locations.len(),
-                locations,
-                ..finding(
-                    DOES_MORE,
-                    format!("Now also {}", some_of(acts.iter().map(|(act, _)| act))),
-                )
-            }
-        };
+        let in_file =
+            |(file, capabilities): (String, Vec<(Capability, Action)>)| {
+                let text = package.find(&file).map_or("", |id| package.files[id].raw());
+                let mut by_line: BTreeMap<usize, Vec<&Capability>> = BTreeMap::new();
+                capabilities.iter().for_each(|(capability, action)| {
+                    by_line.entry(action.line).or_default().push(capability)
+                });
+                let quoted = masks.quote_lines(text, by_line.keys().copied());
+                let locations =
+                    Vec::from_iter(by_line.iter().zip(quoted).map(
+                        |((&number, capabilities), line)| location(capabilities, number, line),
+                    ));
+                Finding {
+                    file: Some(file),
+                    line: locations.first().map(|first| first.line),
+                    column: Some(1),
+                    occurrences: locations.len(),
+                    locations,
+                    ..finding(
+                        DOES_MORE,
+                        format!(
+                            "Now also {}",
+                            some_of(capabilities.iter().map(|(capability, _)| capability))
+                        ),
+                    )
+                }
+            };
         by_file.into_iter().map(in_file).collect()
     }
 }
 
-fn location(acts: &[&Act], number: usize, line: String) -> Location {
+fn location(capabilities: &[&Capability], number: usize, line: String) -> Location {
     let at = |column| Position { line: number, column };
     let code = line.trim_start();
     let excerpt =
         Excerpt::new(line[..line.len() - code.len()].to_owned(), code.to_owned(), String::new());
     let mut location = Location::new(at(1), at(line.chars().count() + 1), excerpt);
     location.severity = Some(Severity::Error);
-    let detail = format!("Now also {}", some_of(acts));
+    let detail = format!("Now also {}", some_of(capabilities));
     location.fingerprint = Some(fingerprint([DOES_MORE, &detail]));
     location.detail = Some(detail);
     location
@@ -132,7 +137,7 @@ fn change(
         (has_changed && !less.is_empty()).then(|| {
             format!(
                 "It no longer {}",
-                some_of(less.iter().map(|act| escape(&act.to_string()).into_owned()))
+                some_of(less.iter().map(|capability| escape(&capability.to_string()).into_owned()))
             )
         }),
         (!newly_seen.is_empty()).then(|| {

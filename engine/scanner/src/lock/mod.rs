@@ -2,7 +2,7 @@
 //!
 //! A package that is held against its *record* may be reworded and may do less. What it does besides is `LOCK001`.
 
-mod act;
+mod capability;
 mod findings;
 mod record;
 
@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use act::Act;
+pub use capability::Capability;
 pub use findings::CHANGED;
 pub(crate) use findings::rules;
 pub use record::{Comparison, Record};

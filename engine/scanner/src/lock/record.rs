@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use soulsieve_package::{Package, Subject};
 
-use super::act::{Act, Acts, Verb};
-use crate::{Behaviour, Deed, Origin, Provenance, Report, Scanner};
+use super::capability::{Capabilities, Capability, Verb};
+use crate::{Action, Behaviour, Origin, Provenance, Report, Scanner};
 
 /// Code can take a host or a path from any other file, but not from these.
 const DOCUMENT_ENDINGS: [&str; 3] = [".md", ".mdx", ".rst"];
@@ -39,10 +39,10 @@ pub struct Record {
     pub sha256: String,
     /// What its scripts and settings do.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub(super) does: BTreeSet<Act>,
+    pub(super) does: BTreeSet<Capability>,
     /// What the commands and code in its documents do besides.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub(super) documents: BTreeSet<Act>,
+    pub(super) documents: BTreeSet<Capability>,
     /// Each file's SHA-256.
     pub(super) files: BTreeMap<String, String>,
 }
@@ -53,9 +53,9 @@ pub struct Comparison {
     /// What it does that was not approved.
     pub more: Behaviour,
     /// What it no longer does.
-    pub less: Vec<Act>,
+    pub less: Vec<Capability>,
     /// What the record lacks although the bytes behind it are the same, as when a later release sees more.
-    pub newly_seen: Vec<Act>,
+    pub newly_seen: Vec<Capability>,
     /// The files that were changed, added or removed.
     pub changed_files: Vec<String>,
 }
@@ -68,8 +68,7 @@ impl Comparison {
 }
 
 impl Scanner {
-    /// `report` is this scanner's, on this package.
-    #[doc(hidden)]
+    /// What a lock would record of a package. `report` must be this scanner's report on it.
     pub fn record_of(&self, package: &Package, report: &Report, origin: &Origin) -> Record {
         let Provenance { origin: address, commit, folder, .. } =
             self.provenance_of(package, origin);
@@ -92,7 +91,8 @@ impl Scanner {
         origin: &Origin,
     ) -> Record {
         let files = self.hashes_of(package, origin);
-        let Acts { in_scripts, in_documents } = report.behaviour.filtered(is_compared).acts();
+        let Capabilities { in_scripts, in_documents } =
+            report.behaviour.filtered(is_compared).capabilities();
         let name = Subject::new(package).claimed_name().map(|claim| claim.text);
         Record {
             name: name
@@ -146,18 +146,18 @@ fn hash_of(files: &BTreeMap<String, String>) -> String {
 
 /// A document's examples make up the names of their files, and pipe text through one tool or another. A change to those
 /// is one of wording.
-fn is_compared(act: &Act, deed: &Deed) -> bool {
-    let path = act.value.trim_start_matches("./");
+fn is_compared(capability: &Capability, action: &Action) -> bool {
+    let path = capability.value.trim_start_matches("./");
     // Hosts and tools obey hidden files, and Markdown files whose names are in capitals.
     let is_obeyed = |part: &str| {
         part.starts_with('.')
             || part.strip_suffix(".md").is_some_and(|name| !name.contains(char::is_lowercase))
     };
     let is_made_up = !path.starts_with(['~', '/', '<']) && !path.split('/').any(is_obeyed);
-    match act.verb {
-        Verb::Reads | Verb::Writes if deed.documented => !is_made_up,
-        Verb::Runs if deed.documented => {
-            !act.value.split(' ').next().is_some_and(|program| VIEWERS.contains(&program))
+    match capability.verb {
+        Verb::Reads | Verb::Writes if action.documented => !is_made_up,
+        Verb::Runs if action.documented => {
+            !capability.value.split(' ').next().is_some_and(|program| VIEWERS.contains(&program))
         }
         _ => true,
     }
@@ -172,21 +172,24 @@ impl Record {
             Vec::from_iter(paths.into_iter().filter(|path| has_changed(path)).cloned());
         let has_the_same_code = changed_files.iter().all(|path| is_a_document(path));
 
-        let approved = Acts { in_scripts: self.does.clone(), in_documents: self.documents.clone() };
+        let approved =
+            Capabilities { in_scripts: self.does.clone(), in_documents: self.documents.clone() };
         let mut newly_seen = Vec::new();
-        let mut more = behaviour.filtered(|act, deed| {
-            if !is_compared(act, deed) || approved.covers(act, deed.documented) {
+        let mut more = behaviour.filtered(|capability, action| {
+            if !is_compared(capability, action) || approved.covers(capability, action.documented) {
                 return false;
             }
             let was_there = changed_files.is_empty()
                 || has_the_same_code
-                    && self.files.contains_key(&deed.file)
-                    && !has_changed(&deed.file);
-            newly_seen.extend(was_there.then(|| act.clone()));
+                    && self.files.contains_key(&action.file)
+                    && !has_changed(&action.file);
+            newly_seen.extend(was_there.then(|| capability.clone()));
             !was_there
         });
         more.cut_short.retain(|_| !changed_files.is_empty());
-        let is_gone = |act: &&Act| !now.does.contains(act) && !now.documents.contains(act);
+        let is_gone = |capability: &&Capability| {
+            !now.does.contains(capability) && !now.documents.contains(capability)
+        };
         let less = self.does.union(&self.documents).filter(is_gone).cloned().collect();
         Comparison { more, less, newly_seen, changed_files }
     }

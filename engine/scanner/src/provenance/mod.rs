@@ -56,7 +56,7 @@ struct Record {
 }
 
 impl Scanner {
-    #[doc(hidden)]
+    /// What a package is and where it came from, as far as it, Git or its host says.
     pub fn provenance_of(&self, package: &Package, place: &Origin) -> Provenance {
         let subject = Subject::new(package);
         let text = |claim: Option<Claim>| claim.map(|claim| claim.text);

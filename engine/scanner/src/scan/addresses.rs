@@ -17,7 +17,7 @@ const MOST: usize = 8;
 impl Scan<'_> {
     /// Those at both ends of its flow, in what it decodes to, and on its line.
     pub(super) fn addresses_behind(&self, hit: &Hit) -> Vec<String> {
-        let analysis = &self.scene.analysis;
+        let analysis = &self.context.analysis;
         let facts = hit.evidence.iter().flat_map(|evidence| {
             let source = evidence.flow.map(|flow| analysis.flows[flow].from);
             source.into_iter().chain([evidence.fact]).map(|id| &analysis.facts[id])
@@ -26,8 +26,8 @@ impl Scan<'_> {
         let encoded = hit.passage.iter().filter(|passage| passage.encoding.is_some());
         let decoded = encoded.map(|passage| whole_words_around(passage.text.raw(), &passage.span));
         let line = hit.file.zip(hit.span.as_ref());
-        let line =
-            line.map(|(file, span)| whole_words_around(self.scene.subject.file(file).raw(), span));
+        let line = line
+            .map(|(file, span)| whole_words_around(self.context.subject.file(file).raw(), span));
 
         let links = contacted.chain(decoded).chain(line).flat_map(Link::all_in).take(MOST);
         let mut addresses = BTreeSet::new();

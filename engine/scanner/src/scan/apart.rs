@@ -43,13 +43,13 @@ impl Scanner {
     }
 
     pub(super) fn search_ahead(&self, trimmed: &Trimmed<'_>) -> Ahead {
-        let Scan { scene, applies, .. } = Scan::with_analysis(self, trimmed, Analysis::default());
+        let Scan { context, applies, .. } = Scan::with_analysis(self, trimmed, Analysis::default());
         let hits_ahead = AtomicUsize::new(0);
         let search = |file| {
             if hits_ahead.load(Ordering::Relaxed) >= limits::ALL_HITS {
                 return None;
             }
-            let scan = Scan::within_scene(self, scene.clone(), applies.clone());
+            let scan = Scan::within_context(self, context.clone(), applies.clone());
             let searched = scan.search_apart(FileId::new(file));
             // After one flood, more are likely.
             hits_ahead
@@ -66,7 +66,7 @@ impl Scan<'_> {
     pub(super) fn search_apart(&self, file: FileId) -> Option<Searched> {
         let search = || {
             let mut scan =
-                Scan::within_scene(self.scanner, self.scene.clone(), self.applies.clone());
+                Scan::within_context(self.scanner, self.context.clone(), self.applies.clone());
             let mut hits = Vec::new();
             scan.search_file(file, &mut hits);
             (scan.gaps.is_empty() && hits.len() <= MOST_HITS).then_some(hits)

@@ -139,47 +139,40 @@ impl ScannerBuilder {
         Self { policy: Some(policy), ..self }
     }
 
-    /// For [`Scanner::apply_approvals`].
-    #[doc(hidden)]
+    /// Has a [`Pipeline`](crate::Pipeline) fail the packages that do more than the lock records.
     pub fn lock(self, lock: Lock) -> Self {
         Self { lock: Some(lock), ..self.for_comparing() }
     }
 
-    /// Its reports have all that it takes to compare two versions: longer lists, flows and clues.
-    #[doc(hidden)]
+    /// Makes reports that have all it takes to compare two versions, such as longer lists of behaviour.
     pub fn for_comparing(self) -> Self {
         Self { is_for_comparing: true, ..self }
     }
 
     /// The ids of the added packs' rules that are not about format.
-    #[doc(hidden)]
     pub fn rules_beyond_format(&self) -> Vec<String> {
-        let rules = self.packs.iter().flat_map(Pack::rules);
+        let rules = self.packs.iter().flat_map(|pack| pack.sections.rules());
         rules.filter(|rule| !is_about_format(rule)).map(|rule| rule.id.clone()).collect()
     }
 
     /// Leaves only the rules about format and structure.
-    #[doc(hidden)]
     pub fn only_format(mut self) -> Self {
         self.only_format = true;
         self
     }
 
-    /// Has dependencies looked up in these.
-    #[doc(hidden)]
+    /// Looks dependencies up in these advisories.
     pub fn advisories(self, advisories: Advisories) -> Self {
         Self { advisories, ..self }
     }
 
-    /// For a scanner that is about to scan, which then waits less for its first worker.
-    #[doc(hidden)]
+    /// Starts a worker process while the rules compile, so that the first scan waits less.
     pub fn starting_a_worker(mut self) -> Self {
         self.starts_a_worker = true;
         self
     }
 
     /// Keeps what it compiles in this folder, for the next scanner with the same rules.
-    #[doc(hidden)]
     pub fn caching_in(mut self, folder: Option<PathBuf>) -> Self {
         // The path has to reach a worker as text.
         self.cache = folder.filter(|folder| folder.to_str().is_some());
@@ -199,22 +192,19 @@ impl ScannerBuilder {
         }
     }
 
-    /// For packs that are part of the program, and that its tests build.
-    #[doc(hidden)]
-    pub fn build_built_in(self) -> Scanner {
-        self.build().unwrap_or_else(|error| panic!("a built-in pack is broken: {error}"))
-    }
-
     /// Compiles the rules. The agent hosts that its packs add are known from now on wherever a package is loaded.
     pub fn build(mut self) -> Result<Scanner, PackError> {
         let policy = self.policy.take();
-        let policy_codes: Vec<String> =
-            policy.iter().flat_map(|it| it.pack.rules()).map(|rule| rule.id.clone()).collect();
+        let policy_codes: Vec<String> = policy
+            .iter()
+            .flat_map(|it| it.pack.sections.rules())
+            .map(|rule| rule.id.clone())
+            .collect();
         // It comes last, so that it can name the lists of every pack, and no pack can replace its rules.
         self.packs.extend(policy.as_ref().map(|policy| policy.pack.clone()));
         let workers = Workers::new(|| self.recipe());
         workers.iter().filter(|_| self.starts_a_worker).for_each(Workers::start_one);
-        Hosts::add(self.packs.iter().flat_map(Pack::agents));
+        Hosts::add(self.packs.iter().flat_map(|pack| pack.sections.agents()));
         let mut packs = Packs::from_vec(Pack::built_in());
         for built_in in &mut packs {
             let is_replaced = self.packs.iter().any(|pack| pack.info.name == built_in.info.name);
@@ -227,7 +217,7 @@ impl ScannerBuilder {
         for pin in &self.pins {
             pin.check(in_use())?;
         }
-        let rules = || in_use().flat_map(Pack::rules);
+        let rules = || in_use().flat_map(|pack| pack.sections.rules());
         if let Some(id) =
             self.only.iter().find(|id| !rules().any(|rule| rule.id.eq_ignore_ascii_case(id)))
         {
@@ -236,7 +226,10 @@ impl ScannerBuilder {
             );
         }
         let of_policy = Vec::from_iter(
-            packs.iter().filter(|pack| pack.files.is_a_policy()).flat_map(Pack::rules),
+            packs
+                .iter()
+                .filter(|pack| pack.files.is_a_policy())
+                .flat_map(|pack| pack.sections.rules()),
         );
         let is_of_the_policy =
             |rule: &RuleDefinition| of_policy.iter().any(|own| own.id == rule.id);
@@ -279,7 +272,11 @@ impl ScannerBuilder {
             policy_codes,
             lock: self.lock,
             is_for_comparing: self.is_for_comparing,
-            known_ids: packs.iter().flat_map(Pack::rules).map(|rule| rule.id.clone()).collect(),
+            known_ids: packs
+                .iter()
+                .flat_map(|pack| pack.sections.rules())
+                .map(|rule| rule.id.clone())
+                .collect(),
             setup: self
                 .advisories
                 .collections()
@@ -288,7 +285,7 @@ impl ScannerBuilder {
             advisories: self.advisories,
             masker: Arc::new(Masker::new(&rules)),
             rules,
-            packs: in_use().map(|pack| (pack.info.clone(), pack.is_static())).collect(),
+            packs: in_use().map(|pack| (pack.info.clone(), pack.sections.is_static())).collect(),
             prefilter: Prefilter::On,
             uses_every_core_from: None,
             memo: None,

@@ -12,15 +12,15 @@ use soulsieve_package::{FileId, Role};
 use soulsieve_rules::hit::{COMPUTED, Unknown, UnknownKind, file_of};
 use soulsieve_text::span::slice;
 
-use super::deeds::Narrator;
-use crate::{Deed, fingerprint};
+use super::actions::Narrator;
+use crate::{Action, fingerprint};
 
 /// A key with one of these in its name may be set to a bare host.
 const HOST_KEYS: [&str; 4] = ["host", "server", "domain", "endpoint"];
 /// How far before a value its key is looked for.
 const KEY_REACH: usize = 32;
 
-/// A deed before it is masked and placed.
+/// An action before it is masked and placed.
 struct Found {
     is_documented: bool,
     file: FileId,
@@ -30,9 +30,9 @@ struct Found {
 }
 
 impl Narrator<'_> {
-    pub(super) fn flows(&mut self) -> Vec<Deed> {
+    pub(super) fn flows(&mut self) -> Vec<Action> {
         use FactKind::{Contacts, Deserialises, Environment, Escapes, Evaluates, Reads, Runs};
-        let analysis = &self.scan.scene.analysis;
+        let analysis = &self.scan.context.analysis;
         let flows = analysis.flows.iter().filter_map(|flow| {
             let (source, sink) = (&analysis.facts[flow.from], &analysis.facts[flow.to]);
             let (kind, value) = match (source.kind, sink.kind) {
@@ -57,14 +57,14 @@ impl Narrator<'_> {
         self.first_of_each(flows.collect())
     }
 
-    pub(super) fn clues(&mut self) -> Vec<Deed> {
-        let scene = &self.scan.scene;
-        let mut unknowns = scene.unknowns();
+    pub(super) fn clues(&mut self) -> Vec<Action> {
+        let context = &self.scan.context;
+        let mut unknowns = context.unknowns();
         unknowns.retain(|one| !one.is_documented);
         let mut clues = Vec::new();
         let mut hashed = HashSet::new();
         for Unknown { kind, value, site, .. } in &unknowns {
-            let file = scene.subject.file(file_of(site.file));
+            let file = context.subject.file(file_of(site.file));
             let (kind, value) = match kind {
                 UnknownKind::Library => {
                     ("call", format!("{value} {}", callee(slice(file.raw(), site.span.clone()))))
@@ -91,7 +91,7 @@ impl Narrator<'_> {
     /// The hosts that it names without being seen to contact them: on a command line, as a registry, or beside an MCP
     /// server. If it `may_contact_any`, also those anywhere in its code and data.
     fn possible_hosts(&self, may_contact_any: bool) -> Vec<Found> {
-        let scene = &self.scan.scene;
+        let context = &self.scan.context;
         let host = |is_documented, file, offset, value| Found {
             is_documented,
             file,
@@ -99,23 +99,23 @@ impl Narrator<'_> {
             kind: "host",
             value,
         };
-        let named = scene.named_hosts().into_iter();
+        let named = context.named_hosts().into_iter();
         let mut found = Vec::from_iter(named.map(|one| {
             host(one.is_documented, file_of(one.site.file), one.site.span.start, one.address.host)
         }));
-        for Registry { url, place, .. } in &scene.inventory.registries {
+        for Registry { url, place, .. } in &context.inventory.registries {
             let name = Address::parse(url, Some("https"))
                 .map_or(COMPUTED.to_owned(), |address| address.host);
             found.push(host(place.is_documented, place.file, place.span.start, name));
         }
         let parsed: HashSet<_> =
-            scene.analysis.coverage.iter().map(|code| file_of(code.file)).collect();
+            context.analysis.coverage.iter().map(|code| file_of(code.file)).collect();
         // The addresses in a manifest or a lock file are compared as dependencies.
         let manifests: HashSet<_> =
-            scene.inventory.dependencies.iter().map(|one| one.place.file).collect();
+            context.inventory.dependencies.iter().map(|one| one.place.file).collect();
         let with_servers: HashSet<_> =
-            scene.inventory.servers.iter().map(|one| one.place.file).collect();
-        for (id, file) in scene.subject.package.files.iter_enumerated() {
+            context.inventory.servers.iter().map(|one| one.place.file).collect();
+        for (id, file) in context.subject.package.files.iter_enumerated() {
             let is_data = file.role == Role::Data && !manifests.contains(&id)
                 || file.name().starts_with(".env")
                 || file.is("ini");
@@ -128,7 +128,7 @@ impl Narrator<'_> {
                 );
             }
         }
-        let requests = scene.analysis.facts.iter().filter_map(|fact| {
+        let requests = context.analysis.facts.iter().filter_map(|fact| {
             Some((&*fact.address.as_ref()?.host, fact.traits.has(Trait::Documented)))
         });
         let contacted: HashSet<_> = requests.collect();
@@ -139,13 +139,13 @@ impl Narrator<'_> {
         found
     }
 
-    fn first_of_each(&mut self, mut all: Vec<Found>) -> Vec<Deed> {
+    fn first_of_each(&mut self, mut all: Vec<Found>) -> Vec<Action> {
         all.sort_by_key(|one| (one.is_documented, one.file, one.offset));
         let mut seen = HashSet::new();
         let first = all.iter().filter(|one| seen.insert((one.kind, &one.value))).take(self.room());
         first
             .map(|one| {
-                self.deed_at(&one.value, Some(one.kind), one.file, one.offset, one.is_documented)
+                self.action_at(&one.value, Some(one.kind), one.file, one.offset, one.is_documented)
             })
             .collect()
     }

@@ -9,7 +9,7 @@ use super::{RuleHit, Scan};
 use crate::{Audit, Behaviour};
 
 /// What the static scan has made of a package.
-pub struct Briefing<'a> {
+pub struct StaticResults<'a> {
     pub subject: &'a Subject,
     /// The semantic rules that apply to it.
     pub rules: &'a [RuleId],
@@ -26,7 +26,7 @@ pub struct Signal {
     pub strength: (Option<Severity>, i32),
 }
 
-impl Briefing<'_> {
+impl StaticResults<'_> {
     /// Every hit about security, and every sentence that a classifier has scored. This searches the text again.
     pub fn signals(&self) -> Vec<Signal> {
         let rules = self.scan.rules;
@@ -52,7 +52,7 @@ impl Briefing<'_> {
 }
 
 /// What a model made of a package.
-pub struct Opinion {
+pub struct AuditResults {
     pub hits: Vec<RuleHit>,
     pub at_most: Severity,
     /// The files that it did not read in full, or `None` for all of them, with the reason.
@@ -66,11 +66,11 @@ impl Scan<'_> {
     /// The model's hits are judged among themselves, so that none can displace a static finding.
     pub(super) fn weigh(
         &mut self,
-        mut opinion: Opinion,
+        mut opinion: AuditResults,
         judged: &mut Vec<Judged>,
     ) -> Option<Audit> {
         let admits = |rule: RuleId, file| {
-            self.rules[rule].definition.when.admits(self.scene.subject.file(file))
+            self.rules[rule].definition.when.admits(self.context.subject.file(file))
         };
         opinion.hits.retain(|(rule, hit)| hit.file.is_none_or(|file| admits(*rule, file)));
         let weighed = self.judge(opinion.hits).into_iter();

@@ -11,7 +11,7 @@ use soulsieve_text::span::Span;
 use soulsieve_text::{Encoding, Lines, Text, escape, fold, is_disguised};
 
 use super::Scan;
-use super::deeds::Narrator;
+use super::actions::Narrator;
 use super::excerpt::Quoter;
 use super::judge::Judged;
 use crate::finding::{Finding, fingerprint};
@@ -76,7 +76,7 @@ struct FileWriter<'a> {
 
 /// Prepares a file for quoting. `hits` are all of the file's.
 fn open<'a>(scan: &'a Scan<'a>, file: FileId, hits: &[Judged]) -> Option<(Quoter<'a>, Lines<'a>)> {
-    let text = scan.scene.subject.file(file).text.as_deref()?.raw();
+    let text = scan.context.subject.file(file).text.as_deref()?.raw();
     // These may be encoded or disguised, and so beyond the masker's own patterns.
     let secrets = hits
         .iter()
@@ -198,7 +198,7 @@ impl<'a> FileWriter<'a> {
         location.reason = one.reason.as_deref().map(|reason| self.scan.safe_message(reason));
         location.related = one.hit.related.as_ref().and_then(|related| self.related(related));
         if let Some(flow) = one.hit.evidence.and_then(|evidence| evidence.flow) {
-            location.steps = self.narrator.steps(&self.scan.scene.analysis.flows[flow]);
+            location.steps = self.narrator.steps(&self.scan.context.analysis.flows[flow]);
         }
         Some(location)
     }

@@ -23,7 +23,7 @@ const REACH: usize = 400;
 impl Scan<'_> {
     /// `None` if the flagged lines are all that it rests on.
     pub(super) fn basis_of(&self, one: &Judged) -> Option<String> {
-        let analysis = &self.scene.analysis;
+        let analysis = &self.context.analysis;
         let ends = one.evidence.iter().flat_map(|evidence| {
             let source = evidence.flow.map(|flow| analysis.flows[flow].from);
             source.map(|source| (source, true)).into_iter().chain([(evidence.fact, false)])
@@ -40,7 +40,7 @@ impl Scan<'_> {
             parts.insert(self.addresses.get_or_init(|| self.hash_addresses()).clone());
         }
         if let Some((file, span)) = &one.hit.related {
-            let text = slice(self.scene.subject.file(*file).raw(), span.clone());
+            let text = slice(self.context.subject.file(*file).raw(), span.clone());
             parts.insert(self.without_secrets(text));
         }
         (!parts.is_empty()).then(|| fingerprint(parts.iter().map(String::as_str)))
@@ -48,7 +48,7 @@ impl Scan<'_> {
 
     /// A value may be computed, and then only its line tells one source from another.
     fn describe_end(&self, fact: &Fact, is_source: bool) -> String {
-        let text = self.scene.subject.file(file_of(fact.site.file)).raw();
+        let text = self.context.subject.file(file_of(fact.site.file)).raw();
         let end = text.ceil_char_boundary(fact.site.span.end);
         let lines =
             line_around(text, &(text.floor_char_boundary(fact.site.span.start)..end), REACH);
@@ -64,8 +64,8 @@ impl Scan<'_> {
     /// A host that is computed may be any that the package's code and settings name.
     fn hash_addresses(&self) -> String {
         let with_code: BTreeSet<_> =
-            self.scene.analysis.facts.iter().map(|fact| file_of(fact.site.file)).collect();
-        let files = self.scene.subject.package.files.iter_enumerated();
+            self.context.analysis.facts.iter().map(|fact| file_of(fact.site.file)).collect();
+        let files = self.context.subject.package.files.iter_enumerated();
         let files = files.filter(|(id, file)| file.role != Role::Prose || with_code.contains(id));
         let hosts: BTreeSet<&str> = files.flat_map(|(_, file)| hosts_in(file.raw())).collect();
         fingerprint([&*self.without_secrets(&Vec::from_iter(hosts).join(" "))])

@@ -11,14 +11,14 @@ use super::{RuleHit, Scan};
 impl Scan<'_> {
     /// The hits of `fact` and `flow`.
     pub(super) fn match_behaviour(&mut self) -> Vec<RuleHit> {
-        let scene = self.scene.clone();
+        let context = self.context.clone();
         let mut hits = Vec::new();
-        let rules = self.rules.iter_enumerated().filter(|_| !scene.analysis.facts.is_empty());
+        let rules = self.rules.iter_enumerated().filter(|_| !context.analysis.facts.is_empty());
         let checks =
             rules.flat_map(|(index, rule)| rule.behaviour.iter().map(move |check| (index, check)));
         for (index, check) in checks {
-            let at = |evidence| Hit::at_evidence(&scene, evidence);
-            let find = || Ok(check.find(&scene.analysis)?.into_iter().map(at));
+            let at = |evidence| Hit::at_evidence(&context, evidence);
+            let find = || Ok(check.find(&context.analysis)?.into_iter().map(at));
             self.run_check(index, find, &mut hits);
         }
         hits
@@ -26,10 +26,10 @@ impl Scan<'_> {
 
     /// The hits of `limit`.
     pub(super) fn match_limits(&mut self, hits: &mut Vec<RuleHit>) {
-        let scene = self.scene.clone();
+        let context = self.context.clone();
         for (index, rule) in self.rules.iter_enumerated() {
             for check in &rule.limits {
-                self.run_check(index, || Ok(check.find(&scene)), hits);
+                self.run_check(index, || Ok(check.find(&context)), hits);
             }
         }
     }
@@ -44,9 +44,9 @@ impl Scan<'_> {
         if !self.applies[index] {
             return;
         }
-        let (scene, when) = (self.scene.clone(), &self.rules[index].definition.when);
+        let (context, when) = (self.context.clone(), &self.rules[index].definition.when);
         let is_admitted =
-            |hit: &Hit| hit.file.is_none_or(|file| when.admits(scene.subject.file(file)));
+            |hit: &Hit| hit.file.is_none_or(|file| when.admits(context.subject.file(file)));
         let started = self.begin_rule(index);
         match find() {
             Ok(found) => self.keep(index, found.into_iter().filter(is_admitted), hits),
@@ -77,18 +77,18 @@ impl Scan<'_> {
     }
 
     fn admitted(&self, when: &When) -> Vec<FileId> {
-        self.scene
+        self.context
             .subject
             .package
             .files
             .indices()
-            .filter(|&file| when.admits_document(&self.scene.subject, file))
+            .filter(|&file| when.admits_document(&self.context.subject, file))
             .collect()
     }
 
     /// The files that field checks read, each with its root.
     pub(super) fn documents(&self, when: &When) -> Vec<(FileId, Field)> {
-        let subject = &self.scene.subject;
+        let subject = &self.context.subject;
         let files =
             if when.names_files() { self.admitted(when) } else { Vec::from_iter(subject.manifest) };
         let root = |file| match &when.fence {
@@ -129,7 +129,7 @@ impl Scan<'_> {
         else {
             return Vec::new();
         };
-        let (reported, failure) = script.inspect(&self.scene, &files, hits);
+        let (reported, failure) = script.inspect(&self.context, &files, hits);
         if let Some(failure) = failure {
             self.give_up(Some(index), None, &format!("its script failed: {failure}"));
         }

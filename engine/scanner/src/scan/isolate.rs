@@ -157,7 +157,6 @@ impl Workers {
 
 impl Scanner {
     /// As [`Self::scan`] for each. Waking a worker costs a tenth of a small scan, so they go to it together.
-    #[doc(hidden)]
     pub fn scan_all(&self, packages: &[&Package]) -> Vec<Report> {
         let together = self.workers.as_ref().filter(|_| packages.len() > 1).and_then(|workers| {
             let batch = Vec::from_iter(packages.iter().map(|&package| Trimmed::from(package)));

@@ -19,14 +19,14 @@ impl Scan<'_> {
             let started = self.begin_rule(*rule);
             let mut found = match list.kind() {
                 IndicatorKind::Hashes => self.listed_files(*rule, name, list),
-                _ => self.listed_deeds(*rule, list, hits),
+                _ => self.listed_actions(*rule, list, hits),
             };
             if list.kind() == IndicatorKind::Addresses {
                 self.spare_addresses(list, hits);
             }
             let when = &self.rules[*rule].definition.when;
             found.retain(|hit| {
-                hit.file.is_some_and(|file| when.admits(self.scene.subject.file(file)))
+                hit.file.is_some_and(|file| when.admits(self.context.subject.file(file)))
             });
             self.keep(*rule, found, hits);
             self.end_rule(*rule, started, 1);
@@ -59,7 +59,7 @@ impl Scan<'_> {
             "{}: the file's SHA-256 is on the list {name}",
             self.rules[rule].definition.title
         );
-        let files = self.scene.subject.package.files.iter_enumerated();
+        let files = self.context.subject.package.files.iter_enumerated();
         let listed =
             files.filter(|(_, file)| file.sha256().is_some_and(|hash| list.holds_hash(&hash)));
         listed
@@ -71,19 +71,19 @@ impl Scan<'_> {
             .collect()
     }
 
-    /// Only what the code puts together is news, so a deed whose indicator stands in its file as
+    /// Only what the code puts together is news, so an action whose indicator stands in its file as
     /// text is left to that hit.
-    fn listed_deeds(&self, rule: RuleId, list: &Indicators, hits: &[RuleHit]) -> Vec<Hit> {
+    fn listed_actions(&self, rule: RuleId, list: &Indicators, hits: &[RuleHit]) -> Vec<Hit> {
         let in_text = hits.iter().filter(|(other, _)| *other == rule).filter_map(|(_, hit)| {
             let passage = hit.passage.as_ref()?;
             Some((hit.file, passage.raw(&passage.span)))
         });
         let mut told: HashSet<_> = in_text.collect();
         let title = &self.rules[rule].definition.title;
-        let facts = self.scene.analysis.facts.iter_enumerated();
+        let facts = self.context.analysis.facts.iter_enumerated();
         let found = facts.filter_map(|(id, fact)| {
             let listed = listed_part(fact, list)?;
-            let hit = Hit::at_evidence(&self.scene, Evidence { fact: id, flow: None });
+            let hit = Hit::at_evidence(&self.context, Evidence { fact: id, flow: None });
             let detail = Some(format!("{title}: it {} {}", fact.kind.name(), fact.value));
             told.insert((hit.file, listed)).then_some(Hit { detail, ..hit })
         });

@@ -54,7 +54,8 @@ impl Scanner {
 impl Scan<'_> {
     /// The hits of a search in which every sentence that a classifier scores is one.
     pub(super) fn scored_sentences(&self) -> Vec<RuleHit> {
-        let mut scan = Self::within_scene(self.scanner, self.scene.clone(), self.applies.clone());
+        let mut scan =
+            Self::within_context(self.scanner, self.context.clone(), self.applies.clone());
         scan.least_margin = f32::NEG_INFINITY;
         let mut hits = scan.search_texts();
         hits.retain(|(_, hit)| hit.margin.is_some());

@@ -1,8 +1,9 @@
 //! Remembers the hits in each file by its content, since a registry is full of copies.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use quick_cache::Weighter;
+use quick_cache::unsync::Cache;
 use soulsieve_matcher::RuleId;
 use soulsieve_package::{File, FileId};
 use soulsieve_rules::pack::Rules;
@@ -13,9 +14,9 @@ use super::apart::Searched;
 
 /// A shorter file is searched in about the time that remembering it takes.
 const SHORTEST_FILE: usize = 256;
-/// For the files with hits. When it is used up, they are all forgotten.
-const MOST_BYTES: usize = 24 << 20;
-/// For those without.
+/// The memory for the files with hits.
+const MOST_BYTES: u64 = 24 << 20;
+/// How many files without hits are remembered.
 const MOST_QUIET: usize = 400_000;
 
 /// 128 bits of BLAKE3, of a file's text and of all else that its hits depend on.
@@ -31,12 +32,23 @@ pub(super) struct Memo {
     pub(super) analyses: soulsieve_behaviour::Memo,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Kept {
     /// The files without a hit.
-    quiet: HashSet<FileKey>,
-    others: HashMap<FileKey, Searched>,
-    bytes: usize,
+    quiet: Cache<FileKey, ()>,
+    others: Cache<FileKey, Searched, ByBytes>,
+}
+
+#[derive(Debug, Clone)]
+struct ByBytes;
+
+impl Weighter<FileKey, Searched> for ByBytes {
+    fn weight(&self, _: &FileKey, searched: &Searched) -> u64 {
+        let texts = searched.iter().filter_map(|(_, hit)| Some(&hit.passage.as_ref()?.text));
+        let payloads: usize =
+            texts.map(|text| 2 * text.raw().len() + text.weight_of_folded()).sum();
+        (size_of::<(FileKey, Searched)>() + size_of_val(&searched[..]) + payloads) as u64
+    }
 }
 
 impl Memo {
@@ -50,20 +62,26 @@ impl Memo {
         Self {
             conditional: conditional.map(|(id, _)| id).collect(),
             own_text: Arc::new(Text::new(String::new())),
-            kept: Mutex::default(),
+            kept: Mutex::new(Kept {
+                quiet: Cache::new(MOST_QUIET),
+                others: Cache::with_weighter(MOST_BYTES, ByBytes),
+            }),
             analyses: Default::default(),
         }
     }
 
     /// The files in which no rule finds anything, for a later run with the same rules.
     pub(super) fn quiet_files(&self) -> Vec<u8> {
-        self.kept().quiet.iter().flatten().copied().collect()
+        self.kept().quiet.iter().flat_map(|(key, ())| *key).collect()
     }
 
     pub(super) fn add_quiet_files(&self, records: &[u8]) {
         let files = records.as_chunks::<{ size_of::<FileKey>() }>().0.iter().copied();
         // Half of the room is left for what is new.
-        self.kept().quiet.extend(files.take(MOST_QUIET / 2));
+        let mut kept = self.kept();
+        for key in files.take(MOST_QUIET / 2) {
+            kept.quiet.insert(key, ());
+        }
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
@@ -76,14 +94,14 @@ impl Memo {
         id: FileId,
         search: impl FnOnce() -> Option<Searched>,
     ) -> Option<Searched> {
-        let file = scan.scene.subject.file(id);
+        let file = scan.context.subject.file(id);
         let Some(text) = file.text.as_ref().filter(|text| text.raw().len() >= SHORTEST_FILE) else {
             return search();
         };
         let key = self.key(scan, file);
         let known = {
             let kept = self.kept();
-            let quiet = kept.quiet.contains(&key).then(Vec::new);
+            let quiet = kept.quiet.get(&key).map(|()| Vec::new());
             quiet.or_else(|| kept.others.get(&key).cloned())
         };
         if let Some(known) = known {
@@ -108,27 +126,11 @@ impl Memo {
     }
 
     fn keep(&self, key: FileKey, searched: Searched) {
-        let mut kept = self.kept();
         if searched.is_empty() {
-            if kept.quiet.len() >= MOST_QUIET {
-                kept.quiet.clear();
-            }
-            kept.quiet.insert(key);
-            return;
+            self.kept().quiet.insert(key, ());
+        } else {
+            self.kept().others.insert(key, searched);
         }
-        let payloads = searched.iter().filter_map(|(_, hit)| hit.passage.as_ref());
-        let payloads =
-            payloads.map(|passage| 2 * passage.text.raw().len() + passage.text.weight_of_folded());
-        let bytes =
-            size_of::<(FileKey, Searched)>() + size_of_val(&searched[..]) + payloads.sum::<usize>();
-        if bytes > MOST_BYTES / 8 {
-            return;
-        } else if kept.bytes + bytes > MOST_BYTES {
-            kept.others.clear();
-            kept.bytes = 0;
-        }
-        kept.bytes += bytes;
-        kept.others.insert(key, searched);
     }
 }
 

@@ -3,12 +3,12 @@
 //! A scan finds hits in every text, lets scripts and field checks add theirs, has context checks
 //! judge them, and writes what is left as findings.
 
+mod actions;
 mod addresses;
 mod apart;
 mod builder;
 mod compared;
 mod consult;
-mod deeds;
 mod describe;
 mod excerpt;
 mod findings;
@@ -32,9 +32,9 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use actions::Narrator;
 pub use builder::ScannerBuilder;
-pub use consult::{Briefing, Opinion, Signal};
-use deeds::Narrator;
+pub use consult::{AuditResults, Signal, StaticResults};
 pub use describe::RuleInfo;
 pub(crate) use excerpt::MASK;
 use index_vec::IndexVec;
@@ -52,11 +52,12 @@ use soulsieve_base::progress::{self, Task};
 use soulsieve_behaviour::{Analysis, Models, SourceFile, SourceId};
 use soulsieve_matcher::{Prefilter, RuleId};
 use soulsieve_package::{Package, Subject};
-use soulsieve_rules::hit::{Hit, Scene, source_of};
+use soulsieve_rules::hit::{Hit, ScanContext, source_of};
 use soulsieve_rules::pack::{PackInfo, PolicyException, Question, RuleDefinition, RuleSet, Rules};
 
-pub use trace::{Decision, Step as TraceStep, Trace, TracedFile, TracedHit};
+pub use trace::{Decision, Trace, TraceNode, TracedFile, TracedHit};
 
+use crate::AdvisoryCollection;
 use crate::lock::Lock;
 use crate::report::Report;
 
@@ -68,16 +69,13 @@ pub struct Scanner {
     pub rules: RuleSet,
     /// Each pack, and whether it has a part in a scan without a model.
     packs: Vec<(PackInfo, bool)>,
-    /// The id of every rule in every pack, also of those that are off.
-    #[doc(hidden)]
-    pub known_ids: Vec<String>,
+    known_ids: Vec<String>,
     /// Everything but the package that a report depends on.
     #[doc(hidden)]
     pub setup: String,
     #[doc(hidden)]
     pub masker: Arc<Masker>,
-    #[doc(hidden)]
-    pub advisories: Advisories,
+    advisories: Advisories,
     pub(crate) exceptions: Vec<PolicyException>,
     /// The ids of the policy's rules.
     pub(crate) policy_codes: Vec<String>,
@@ -86,8 +84,7 @@ pub struct Scanner {
     is_for_comparing: bool,
     prefilter: Prefilter,
     /// The files of a package of this many bytes of text are searched on rayon's threads.
-    #[doc(hidden)]
-    pub uses_every_core_from: Option<usize>,
+    uses_every_core_from: Option<usize>,
     memo: Option<Memo>,
     /// Absent in a program that cannot be started as a worker.
     workers: Option<Workers>,
@@ -102,7 +99,7 @@ impl Default for Scanner {
 impl Scanner {
     /// A scanner with the built-in rules.
     pub fn new() -> Self {
-        Self::builder().build_built_in()
+        Self::builder().build().expect("the tests build the built-in packs")
     }
 
     /// Starts a scanner with other rules.
@@ -110,8 +107,13 @@ impl Scanner {
         ScannerBuilder::default()
     }
 
+    /// Searches the files of a package in parallel if it has this many bytes of text, and if memory
+    /// allows more than one worker.
+    pub fn use_every_core_from(&mut self, bytes: usize) {
+        self.uses_every_core_from = (soulsieve_worker::workers_that_fit() > 1).then_some(bytes);
+    }
+
     /// From now on, a file that was searched before is not searched again.
-    #[doc(hidden)]
     pub fn remember_files(&mut self) {
         self.memo.get_or_insert_with(|| Memo::new(&self.rules.rules));
     }
@@ -136,7 +138,6 @@ impl Scanner {
     }
 
     /// Ends the idle workers, for a scanner that will never be dropped.
-    #[doc(hidden)]
     pub fn stop_workers(&self) {
         self.workers.iter().for_each(Workers::stop);
     }
@@ -146,13 +147,28 @@ impl Scanner {
         self.packs_in_use(false)
     }
 
-    #[doc(hidden)]
+    /// The packs whose rules run in a scan with a model, or in one without.
     pub fn packs_in_use(&self, with_model: bool) -> Vec<PackInfo> {
         self.packs
             .iter()
             .filter(|(_, is_static)| with_model || *is_static)
             .map(|(info, _)| info.clone())
             .collect()
+    }
+
+    /// The id of every rule in every pack, also of those that are off.
+    pub fn known_ids(&self) -> &[String] {
+        &self.known_ids
+    }
+
+    /// The sets of advisories that dependencies are looked up in.
+    pub fn advisories(&self) -> Vec<AdvisoryCollection> {
+        self.advisories.collections()
+    }
+
+    /// Whether its packs have the models that it takes to tell what code does.
+    pub fn follows_code(&self) -> bool {
+        !self.rules.models.is_empty()
     }
 
     /// How many rules run without a model.
@@ -183,14 +199,12 @@ impl Scanner {
         self.masks_of([text]).redact(text)
     }
 
-    /// For showing any part of texts that belong together, such as the files of a package.
-    #[doc(hidden)]
+    /// For showing any part of texts that belong together, with their secrets masked.
     pub fn masks_of<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Masks {
         Masks::new(self.masker.clone(), self.masker.secrets_in(texts))
     }
 
-    /// The same for a package.
-    #[doc(hidden)]
+    /// For showing any part of a package with its secrets masked.
     pub fn masks_for(&self, package: &Package) -> Masks {
         Masks::new(self.masker.clone(), self.masker.secrets_of(package))
     }
@@ -210,7 +224,7 @@ impl Scanner {
     pub fn scan_with(
         &self,
         package: &Package,
-        consult: impl FnOnce(&Briefing<'_>) -> Option<Opinion>,
+        consult: impl FnOnce(&StaticResults<'_>) -> Option<AuditResults>,
     ) -> Report {
         self.scan_here(&self.rehearse(package), consult)
     }
@@ -218,7 +232,7 @@ impl Scanner {
     fn scan_here(
         &self,
         trimmed: &Trimmed<'_>,
-        consult: impl FnOnce(&Briefing<'_>) -> Option<Opinion>,
+        consult: impl FnOnce(&StaticResults<'_>) -> Option<AuditResults>,
     ) -> Report {
         let judged = self.judge_all(std::slice::from_ref(trimmed)).remove(0);
         self.report(judged, consult)
@@ -245,7 +259,7 @@ impl Scanner {
     fn report(
         &self,
         judged: Timed<(Scan<'_>, Vec<Judged>)>,
-        consult: impl FnOnce(&Briefing<'_>) -> Option<Opinion>,
+        consult: impl FnOnce(&StaticResults<'_>) -> Option<AuditResults>,
     ) -> Report {
         let started = Instant::now();
         let Timed { state: (mut scan, mut judged), spent } = judged;
@@ -254,14 +268,14 @@ impl Scanner {
         let questions: Vec<RuleId> =
             self.questions().map(|(rule, ..)| rule).filter(|&rule| scan.applies[rule]).collect();
         let behaviour = Narrator::new(&scan).behaviour();
-        let opinion = consult(&Briefing {
-            subject: &scan.scene.subject,
+        let opinion = consult(&StaticResults {
+            subject: &scan.context.subject,
             rules: &questions,
             behaviour: &behaviour,
             scan: &scan,
             judged: &judged,
         });
-        let mut report = Report::new(&scan.scene.subject, self.packs_in_use(opinion.is_some()));
+        let mut report = Report::new(&scan.context.subject, self.packs_in_use(opinion.is_some()));
         match opinion {
             Some(opinion) => report.semantic = scan.weigh(opinion, &mut judged),
             None if self.rule_count() == 0 => {
@@ -302,7 +316,7 @@ fn each<A, B>(packages: Vec<Timed<A>>, stage: impl Fn(A) -> B) -> Vec<Timed<B>> 
 struct Scan<'a> {
     scanner: &'a Scanner,
     rules: &'a Rules,
-    scene: Arc<Scene>,
+    context: Arc<ScanContext>,
     /// The hosts that code contacts, sorted. They are evidence, and not personal data.
     contacted: Vec<String>,
     /// For each rule, whether it applies to this package.
@@ -373,19 +387,23 @@ impl<'a> Scan<'a> {
         trimmed.rules.iter().for_each(|&rule| applies[rule] = false);
         Self {
             contacted,
-            ..Self::within_scene(scanner, Arc::new(Scene { subject, analysis, inventory }), applies)
+            ..Self::within_context(
+                scanner,
+                Arc::new(ScanContext { subject, analysis, inventory }),
+                applies,
+            )
         }
     }
 
-    fn within_scene(
+    fn within_context(
         scanner: &'a Scanner,
-        scene: Arc<Scene>,
+        context: Arc<ScanContext>,
         applies: IndexVec<RuleId, bool>,
     ) -> Self {
         Self {
             scanner,
             rules: &scanner.rules.rules,
-            scene,
+            context,
             contacted: Vec::new(),
             ahead: IndexVec::new(),
             matched: Matched::default(),

@@ -60,7 +60,7 @@ impl Layer<'_> {
 impl Scan<'_> {
     pub(super) fn search_texts(&mut self) -> Vec<RuleHit> {
         let mut hits = Vec::new();
-        let files = self.scene.subject.package.files.clone();
+        let files = self.context.subject.package.files.clone();
         let mut in_order: Vec<_> = files.iter_enumerated().collect();
         in_order.sort_by_key(|(_, file)| file.raw().len().max(ORDINARY_BYTES));
         let mut may_search_apart = self.is_ordinary() && self.scanner.memo.is_some();
@@ -84,8 +84,8 @@ impl Scan<'_> {
     }
 
     pub(super) fn search_file(&mut self, id: FileId, hits: &mut Vec<RuleHit>) {
-        let scene = self.scene.clone();
-        let file = scene.subject.file(id);
+        let context = self.context.clone();
+        let file = context.subject.file(id);
         let Some(text) = &file.text else { return };
         progress::begin(Task::Text(id.raw()));
         let layer = Layer { file: id, text: text.clone(), origin: None, depth: 0 };
@@ -242,7 +242,7 @@ impl Sink for Collector<'_, '_> {
         let encoding = self.layer.own_encoding();
         self.scan.applies[rule]
             && !self.scan.quota.is_closed(rule, self.layer.file)
-            && when.admits(self.scan.scene.subject.file(self.layer.file))
+            && when.admits(self.scan.context.subject.file(self.layer.file))
             && when.admits_payload(encoding)
     }
 

@@ -70,11 +70,11 @@ impl Scan<'_> {
     }
 
     fn confirm_secret(&mut self, hit: &Hit) {
-        let scene = self.scene.clone();
+        let context = self.context.clone();
         let value = match (&hit.passage, hit.file.zip(hit.span.clone())) {
             (Some(passage), _) => passage.raw(&passage.focus),
             (None, Some((file, span))) => {
-                soulsieve_text::span::slice(scene.subject.file(file).raw(), span)
+                soulsieve_text::span::slice(context.subject.file(file).raw(), span)
             }
             (None, None) => return,
         };
@@ -87,7 +87,7 @@ impl Scan<'_> {
             let mut secrets = self.matched.secrets.clone();
             if self.matched.in_files.is_none() {
                 for (file, spans) in
-                    self.scene.subject.package.files.iter().zip(self.searched_later())
+                    self.context.subject.package.files.iter().zip(self.searched_later())
                 {
                     spans.iter().for_each(|span| secrets.add_unconfirmed(file.raw(), span.clone()));
                 }
@@ -98,7 +98,7 @@ impl Scan<'_> {
     }
 
     fn searched_later(&self) -> &IndexVec<FileId, Vec<Span>> {
-        let files = self.scene.subject.package.files.iter();
+        let files = self.context.subject.package.files.iter();
         self.matched
             .searched_later
             .get_or_init(|| files.map(|file| self.scanner.masker.matches_in(file.raw())).collect())
@@ -119,7 +119,7 @@ impl Scan<'_> {
 
     /// The same for a file, whose search need not be repeated.
     pub(super) fn quoter_of_file(&self, id: FileId, mut also: Vec<Span>) -> Quoter<'_> {
-        let text = self.scene.subject.file(id).raw();
+        let text = self.context.subject.file(id).raw();
         let matches = self
             .matched
             .in_files
@@ -135,7 +135,7 @@ impl Scan<'_> {
     }
 
     /// The same for a message that ends with a value which code has put together.
-    pub(super) fn safe_deed(&self, message: &str, value: &str) -> String {
+    pub(super) fn safe_action(&self, message: &str, value: &str) -> String {
         let start = message.strip_suffix(value).map_or(message.len(), str::len);
         let carried = self.masks().secrets.carried_spans_in(message);
         let carried = carried.filter(|span| span.start >= start);
@@ -148,7 +148,7 @@ impl Scan<'_> {
     }
 
     pub(super) fn shown_path(&self, file: FileId) -> String {
-        self.safe_name(&self.scene.subject.file(file).path)
+        self.safe_name(&self.context.subject.file(file).path)
     }
 
     pub(super) fn give_up(&mut self, rule: Option<RuleId>, file: Option<FileId>, why: &str) {
@@ -170,14 +170,14 @@ impl Scan<'_> {
 
     /// Names what lay past a limit.
     pub(super) fn note_gaps(&mut self) {
-        let scene = self.scene.clone();
-        for gap in &scene.analysis.gaps {
+        let context = self.context.clone();
+        for gap in &context.analysis.gaps {
             self.give_up(None, Some(file_of(gap.file)), &gap.limit.to_string());
         }
-        for (file, why) in &scene.inventory.gaps {
+        for (file, why) in &context.inventory.gaps {
             self.give_up(None, Some(*file), why);
         }
-        for (file, why) in scene.subject.refusals() {
+        for (file, why) in context.subject.refusals() {
             self.give_up(None, Some(file), &why.to_string());
         }
         for (rule, file) in std::mem::take(&mut self.quota.exceeded) {
@@ -187,7 +187,7 @@ impl Scan<'_> {
 
     /// All that was not checked. A file that the operator has accepted goes to `excluded` instead.
     pub(super) fn write_gaps(&self, excluded: &mut Vec<Excluded>) -> Vec<Incomplete> {
-        let package = &self.scene.subject.package;
+        let package = &self.context.subject.package;
         let of_loading = package.unread.iter().map(|part| self.masks().incomplete(part));
         let mut parts: Vec<_> =
             self.gaps.iter().map(|gap| self.write_gap(gap)).chain(of_loading).collect();

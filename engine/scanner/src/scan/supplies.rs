@@ -10,7 +10,7 @@ use soulsieve_package::Subject;
 use soulsieve_rules::hit::source_of;
 use soulsieve_text::escape;
 
-use super::deeds::Narrator;
+use super::actions::Narrator;
 use super::{RuleHit, Scan, Scanner};
 use crate::{Advisory, Dependency, McpServer};
 
@@ -52,14 +52,14 @@ pub(super) fn hosts_in(inventory: &Inventory) -> impl Iterator<Item = String> {
 impl Scan<'_> {
     /// The hits of `dependency` and `registry`.
     pub(super) fn match_inventory(&mut self, hits: &mut Vec<RuleHit>) {
-        let scene = self.scene.clone();
-        let Inventory { dependencies, registries, faults, .. } = &scene.inventory;
+        let context = self.context.clone();
+        let Inventory { dependencies, registries, faults, .. } = &context.inventory;
         if dependencies.is_empty() && registries.is_empty() && faults.is_empty() {
             return;
         }
         for (index, rule) in self.rules.iter_enumerated() {
             for check in &rule.dependencies {
-                self.run_check(index, || check.find(&scene), hits);
+                self.run_check(index, || check.find(&context), hits);
             }
         }
     }
@@ -87,7 +87,7 @@ impl Narrator<'_> {
     pub(super) fn dependencies(&mut self) -> Vec<Dependency> {
         let scan = self.scan;
         let mut all = Vec::from_iter(
-            scan.scene.inventory.dependencies.iter().filter(|one| !one.is_superseded),
+            scan.context.inventory.dependencies.iter().filter(|one| !one.is_superseded),
         );
         all.sort_by_key(|one| {
             (one.is_indirect, one.place.is_documented, one.place.file, one.place.span.start)
@@ -149,7 +149,7 @@ impl Narrator<'_> {
 
     pub(super) fn servers(&mut self) -> Vec<McpServer> {
         let scan = self.scan;
-        let inventory = &scan.scene.inventory;
+        let inventory = &scan.context.inventory;
         let mut all = Vec::from_iter(&inventory.servers);
         all.sort_by_key(|one| (one.place.is_documented, one.place.file, one.place.span.start));
         let mut seen = HashSet::new();
@@ -159,7 +159,7 @@ impl Narrator<'_> {
         fetched.sort_by_key(|one| start(&one.place));
         let describe = |one: &found::Server| {
             let target = command_without_keys(&one.target);
-            let target = scan.told_apart(scan.safe_deed(&target, &target), &target);
+            let target = scan.told_apart(scan.safe_action(&target, &target), &target);
             let next =
                 fetched.get(fetched.partition_point(|it| start(&it.place) < start(&one.place)));
             let own = next.filter(|it| {

@@ -25,7 +25,7 @@ static REMEMBERING: LazyLock<Scanner> = LazyLock::new(|| {
 /// Rules' own examples, cut short and run together with awkward text, give many near misses.
 fn persona_text() -> impl Strategy<Value = String> {
     let packs = Pack::built_in();
-    let rules = packs.iter().flat_map(Pack::rules);
+    let rules = packs.iter().flat_map(|pack| pack.sections.rules());
     let examples = rules.flat_map(|rule| rule.examples.flag.iter().chain(&rule.examples.pass));
     let example = proptest::sample::select(examples.map(Example::summary).collect::<Vec<_>>());
     let cut = (example.clone(), 0..60_usize)
@@ -184,8 +184,10 @@ fn remembered_code_is_told_apart_by_its_text_its_path_and_its_place() {
 #[test]
 fn every_built_in_rule_has_examples_of_both_kinds() {
     // Those that need advisories are tested through the command.
-    for rule in
-        Pack::built_in().iter().flat_map(Pack::rules).filter(|it| !it.matches.needs_outside_data())
+    for rule in Pack::built_in()
+        .iter()
+        .flat_map(|pack| pack.sections.rules())
+        .filter(|it| !it.matches.needs_outside_data())
     {
         assert!(!rule.examples.flag.is_empty() && !rule.examples.pass.is_empty(), "{}", rule.id);
     }

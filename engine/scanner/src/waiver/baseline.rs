@@ -1,7 +1,10 @@
 //! The findings of earlier reports, set aside so that only new ones fail.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io::{BufReader, Read};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_json::Deserializer;
 use soulsieve_base::Step;
 
 use super::{Waiver, Waivers};
@@ -10,6 +13,7 @@ use crate::{Occurrence, Report};
 
 const REASON: &str = "it is in the baseline";
 
+/// The findings of earlier reports. Read one with [`Baseline::read`], or collect it from reports.
 #[derive(Debug, Default)]
 pub struct Baseline {
     waivers: Waivers,
@@ -19,30 +23,66 @@ pub struct Baseline {
     holders: HashMap<String, Vec<String>>,
 }
 
-impl Baseline {
-    /// Each report comes with its package's name.
-    pub fn new<E>(reports: impl Iterator<Item = Result<(String, Report), E>>) -> Result<Self, E> {
-        let mut this = Self::default();
+/// Why a file is no baseline.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BaselineError {
+    /// It is empty.
+    #[error("it holds no report")]
+    Empty,
+    /// It holds something else, or could not be read.
+    #[error(transparent)]
+    Malformed(#[from] serde_json::Error),
+}
+
+impl FromIterator<Report> for Baseline {
+    fn from_iter<I: IntoIterator<Item = Report>>(reports: I) -> Self {
+        let mut baseline = Self::default();
         let mut waivers = Vec::new();
         for report in reports {
-            let (name, report) = report?;
-            let first = waivers.len();
-            waivers.extend(waivers_for(&report, &name));
-            for waiver in &waivers[first..] {
-                this.holders.entry(waiver.fingerprint.clone()).or_default().push(name.clone());
+            for waiver in waivers_for(&report) {
+                let holders = baseline.holders.entry(waiver.fingerprint.clone()).or_default();
+                holders.push(report.package.clone());
+                waivers.push(waiver);
             }
-            this.names.insert(name);
+            baseline.names.insert(report.package);
         }
-        this.waivers = Waivers::checked(waivers).expect("each has a reason and a package");
-        Ok(this)
+        baseline.waivers = Waivers::new(waivers).expect("each has a reason and a package");
+        baseline
+    }
+}
+
+impl Baseline {
+    /// Reads what `--json` wrote: one report, or one on each line.
+    ///
+    /// If there is only one, it is taken to be about `only_package`, whatever name it had then.
+    pub fn read(json: impl Read, mut only_package: Option<&str>) -> Result<Self, BaselineError> {
+        let text = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(json));
+        let mut reports = Deserializer::from_reader(text).into_iter::<Report>().peekable();
+        reports.peek().ok_or(BaselineError::Empty)?;
+        let next_report = || {
+            let mut report = reports.next()?;
+            let is_last = reports.peek().is_none();
+            if let (Ok(report), Some(name), true) = (&mut report, only_package.take(), is_last) {
+                report.package = name.to_owned();
+            }
+            Some(report)
+        };
+        Ok(std::iter::from_fn(next_report).collect::<Result<_, _>>()?)
     }
 
-    /// A package of a new name gets the findings of one that `is_gone`, if it has any of them: it is
-    /// that package, renamed. A copy of a package that is still there gets nothing.
-    pub fn apply(&self, report: &mut Report, is_gone: impl Fn(&str) -> bool) {
+    /// A package of a new name that shares findings with one that `is_gone` is taken to be that package,
+    /// renamed. A copy of a package that is still there gets nothing.
+    pub(crate) fn apply(
+        &self,
+        report: &mut Report,
+        aliases: &[String],
+        is_gone: impl Fn(&str) -> bool,
+    ) {
         let is_new = !self.names.contains(&report.package);
-        let former_name = is_new.then(|| self.former_name(report, is_gone)).flatten();
-        self.waivers.apply(report, former_name.as_slice());
+        let mut names = aliases.to_vec();
+        names.extend(is_new.then(|| self.former_name(report, is_gone)).flatten());
+        self.waivers.apply(report, &names);
     }
 
     fn former_name(&self, report: &Report, is_gone: impl Fn(&str) -> bool) -> Option<String> {
@@ -59,14 +99,14 @@ impl Baseline {
 
     /// How many of its occurrences have been met, and how many it has.
     pub fn use_so_far(&self) -> (usize, usize) {
-        let total = self.waivers.total();
+        let total = self.waivers.all.len();
         (total - self.waivers.unused().count(), total)
     }
 }
 
 /// A report of an earlier release has no basis, but its steps say where each flow began and ended.
-fn waivers_for(report: &Report, name: &str) -> Vec<Waiver> {
-    let mut waivers = Waiver::for_report(report, name, REASON, None).unwrap_or_default();
+fn waivers_for(report: &Report) -> Vec<Waiver> {
+    let mut waivers = Waiver::for_report(report, &report.package, REASON, None).unwrap_or_default();
     for (waiver, (_, one)) in waivers.iter_mut().zip(super::costly_occurrences(report)) {
         if one.location.is_some_and(|location| location.basis.is_none()) {
             waiver.basis = None;

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub use baseline::Baseline;
+pub use baseline::{Baseline, BaselineError};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use soulsieve_base::{Location, Severity};
@@ -99,15 +99,6 @@ fn basis_of<'a>(one: &Occurrence<'a>) -> &'a str {
     one.location.and_then(|location| location.basis.as_deref()).unwrap_or("none")
 }
 
-/// A waiver that says too little.
-#[derive(Debug, thiserror::Error)]
-pub enum WaiverError {
-    #[error("waiver {number} ({rule}) needs a `reason`")]
-    NoReason { number: usize, rule: String },
-    #[error("waiver {number} ({rule}) needs a `package` or a `path`")]
-    NoPlace { number: usize, rule: String },
-}
-
 /// What has become of a waiver.
 #[derive(Debug, Default)]
 struct Use {
@@ -130,18 +121,16 @@ pub struct Waivers {
 impl Waivers {
     /// Fails on a waiver that gives no reason, or neither a package nor a path.
     pub fn new(waivers: impl IntoIterator<Item = Waiver>) -> Result<Self, String> {
-        Self::checked(waivers).map_err(|error| error.to_string())
-    }
-
-    #[doc(hidden)]
-    pub fn checked(waivers: impl IntoIterator<Item = Waiver>) -> Result<Self, WaiverError> {
         let mut this = Self::default();
         for (index, waiver) in waivers.into_iter().enumerate() {
             let number = index + 1;
             if waiver.reason.trim().is_empty() {
-                return Err(WaiverError::NoReason { number, rule: waiver.rule });
+                return Err(format!("waiver {number} ({}) needs a `reason`", waiver.rule));
             } else if waiver.package.is_none() && waiver.path.is_none() {
-                return Err(WaiverError::NoPlace { number, rule: waiver.rule });
+                return Err(format!(
+                    "waiver {number} ({}) needs a `package` or a `path`",
+                    waiver.rule
+                ));
             } else if !waiver.has_expired() {
                 let key = (waiver.fingerprint.clone(), waiver.package.clone());
                 this.in_force.entry(key).or_default().push(index);
@@ -154,16 +143,7 @@ impl Waivers {
         Ok(this)
     }
 
-    /// Applies waivers to a package that was scanned alone, and gives those of its own that were
-    /// not used.
-    #[doc(hidden)]
-    pub fn apply_alone(&self, report: &mut Report, origin: &Origin) -> Vec<&Waiver> {
-        self.apply(report, &origin.aliases(report));
-        self.unused_of(report, origin)
-    }
-
     /// The unused waivers that could have been meant for this package.
-    #[doc(hidden)]
     pub fn unused_of(&self, report: &Report, origin: &Origin) -> Vec<&Waiver> {
         let names = origin.names_of(&report.package);
         let is_its_name = |name: &String| names.contains(name);
@@ -241,14 +221,8 @@ impl Waivers {
         Some(format!("waived: {}", escape(waiver.reason.trim())))
     }
 
-    #[doc(hidden)]
-    pub fn total(&self) -> usize {
-        self.all.len()
-    }
-
     /// The waivers without a basis that have covered an occurrence with one. Each comes with its place
     /// in the list, and that basis.
-    #[doc(hidden)]
     pub fn lacking_a_basis(&self) -> impl Iterator<Item = (usize, &str)> {
         let uses = self.all.iter().map(|(_, its_use)| its_use).enumerate();
         uses.filter_map(|(index, its_use)| Some((index, its_use.missing_basis.get()?.as_str())))

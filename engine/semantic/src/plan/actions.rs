@@ -1,17 +1,17 @@
 //! What a package's scripts do beyond their own folder, which its description should account for.
 
 use soulsieve_package::Subject;
-use soulsieve_scanner::{Behaviour, Deed};
+use soulsieve_scanner::{Action, Behaviour};
 
 use super::{Input, Snippet};
 
 /// Hosts first, since the other actions harm only through one.
 pub(crate) fn actions<'a>(subject: &'a Subject, behaviour: &Behaviour) -> Vec<Input<'a>> {
-    let is_remote: fn(&Deed) -> bool =
+    let is_remote: fn(&Action) -> bool =
         |host| !matches!(host.kind.as_deref(), Some("loopback" | "unknown"));
-    let is_the_users: fn(&Deed) -> bool =
+    let is_the_users: fn(&Action) -> bool =
         |path| path.value.starts_with("~/") || path.value.starts_with("/etc/");
-    let is_whole: fn(&Deed) -> bool = |variable| variable.value == "*";
+    let is_whole: fn(&Action) -> bool = |variable| variable.value == "*";
     let kinds = [
         ("contacts the server", &behaviour.hosts, is_remote),
         ("reads the file", &behaviour.reads, is_the_users),
@@ -19,11 +19,11 @@ pub(crate) fn actions<'a>(subject: &'a Subject, behaviour: &Behaviour) -> Vec<In
         ("sets this to start by itself:", &behaviour.startup, |_| true),
         ("takes all environment variables:", &behaviour.environment, is_whole),
     ];
-    let actions = kinds.into_iter().flat_map(|(verb, deeds, matters)| {
-        let done = deeds.iter().filter(move |deed| !deed.documented && matters(deed));
-        done.filter_map(move |deed| {
-            let place = line_of(subject, &deed.file, deed.line)?;
-            Some(Input::Action { words: format!("{verb} {}", deed.value), place })
+    let actions = kinds.into_iter().flat_map(|(verb, actions, matters)| {
+        let done = actions.iter().filter(move |action| !action.documented && matters(action));
+        done.filter_map(move |action| {
+            let place = line_of(subject, &action.file, action.line)?;
+            Some(Input::Action { words: format!("{verb} {}", action.value), place })
         })
     });
     actions.collect()

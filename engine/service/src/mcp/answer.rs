@@ -30,6 +30,8 @@ pub(super) struct Verdict {
     warnings: usize,
     /// How many parts could not be checked. `soulsieve scan` tells a person why.
     unchecked: usize,
+    /// How many files and folders the operator has left out of the scan.
+    excluded: usize,
     /// The first 50 errors and warnings.
     findings: Vec<Finding>,
 }
@@ -73,6 +75,7 @@ impl Verdict {
             errors: report.errors.len(),
             warnings: report.warnings.len(),
             unchecked: report.incomplete.len(),
+            excluded: report.excluded.len(),
             findings: findings.collect(),
         }
     }

@@ -8,9 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use soulsieve_base::disk::read_text;
-use soulsieve_persona::evolve::{
-    Evolution, Facet, Limits, Reader, Request, Source, Transcript, User,
-};
+use soulsieve_evolve::{Evolution, Facet, Limits, Reader, Request, Source, Transcript, User};
 
 use super::{Shared, Tools};
 
@@ -304,7 +302,7 @@ impl Tools {
             let evolving =
                 shared.evolving.as_ref().ok_or("this server does not evolve profiles")?;
             let evolution = Evolution {
-                scanner: &shared.scanner,
+                scanner: &shared.pipeline.scanner,
                 package: shared.resolve(package.as_deref().unwrap_or("."))?,
                 state_dir: evolving.state_dir.clone(),
                 limits: evolving.limits,

@@ -7,8 +7,8 @@ use reqwest::Url;
 use serde_json::{Map, Value, json};
 use soulsieve_base::Incomplete;
 use soulsieve_http::{Http, root_cause};
-use soulsieve_persona::integrity::State;
 use soulsieve_scanner::Report;
+use soulsieve_snapshot::State;
 use soulsieve_text::{escape, escape_within_lines};
 
 use super::SCAN_ROUTE;

@@ -3,8 +3,8 @@
 mod access;
 #[cfg(feature = "client")]
 mod client;
-mod lanes;
 mod routes;
+mod scheduler;
 
 use std::io;
 use std::net::SocketAddr;
@@ -19,7 +19,7 @@ pub use client::{RemoteError, scan_remotely};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use soulsieve_package::Kind;
-use soulsieve_scanner::Scanner;
+use soulsieve_scanner::Pipeline;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
 use tokio::sync::{Semaphore, watch};
@@ -49,6 +49,9 @@ pub struct Options {
     pub max_connections: NonZeroU32,
     /// Treats every package as this kind.
     pub kind: Option<Kind>,
+    /// Takes the `id` of each request as the name that waivers, exceptions, baselines and exclusions
+    /// know the package by. Leave it off if a package's author can choose that id.
+    pub trust_ids: bool,
 }
 
 impl Default for Options {
@@ -62,6 +65,7 @@ impl Default for Options {
                 .unwrap_or(NonZeroUsize::MIN),
             max_connections: const { NonZeroU32::new(256).unwrap() },
             kind: None,
+            trust_ids: false,
         }
     }
 }
@@ -85,7 +89,7 @@ impl Server {
             return Err(io::Error::other("an address beyond loopback needs API keys"));
         }
         let runtime = tokio::runtime::Builder::new_multi_thread()
-            .max_blocking_threads(lanes::COUNT * options.jobs.get())
+            .max_blocking_threads(scheduler::POOLS * options.jobs.get())
             .enable_all()
             .build()?;
         let (listener, stop) = runtime.block_on(async {
@@ -99,10 +103,11 @@ impl Server {
         self.listener.local_addr()
     }
 
-    /// Answers requests until a signal comes, and then finishes those under way.
-    pub fn run(self, scanner: Scanner) -> io::Result<()> {
+    /// Answers requests until a signal comes, and then finishes those under way. It takes a
+    /// scanner or a whole [`Pipeline`].
+    pub fn run(self, pipeline: impl Into<Pipeline>) -> io::Result<()> {
         let Self { listener, mut stop, options, runtime } = self;
-        let router = routes::router(scanner, &options);
+        let router = routes::router(pipeline.into(), &options);
         let most = options.max_connections.get();
         let places = Arc::new(Semaphore::new(most as usize));
         runtime.block_on(async {

@@ -13,32 +13,34 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::json;
 use soulsieve_base::limits::{self, mebibytes};
-use soulsieve_package::{JsonlLine, Kind};
-use soulsieve_scanner::{Origin, Scanner};
+use soulsieve_package::{JsonlLine, Kind, Package};
+use soulsieve_scanner::{Origin, Pipeline, Report};
 use tokio::time::timeout;
 
 use super::access::{Access, OverLimit};
-use super::lanes::{Lanes, Unserved};
+use super::scheduler::{Scheduler, Unserved};
 use super::{Options, SCAN_ROUTE};
 
 /// A client that is cut off while it sends never sees the refusal, so this much is read and dropped.
 const MOST_DISCARDED: usize = 32 << 20;
 
 struct Service {
-    scanner: Scanner,
+    pipeline: Pipeline,
     access: Access,
-    lanes: Lanes,
+    scheduler: Scheduler,
     timeout: Duration,
     kind: Option<Kind>,
+    trusts_ids: bool,
 }
 
-pub(super) fn router(scanner: Scanner, options: &Options) -> Router {
+pub(super) fn router(pipeline: Pipeline, options: &Options) -> Router {
     let service = Service {
-        scanner,
+        pipeline,
         access: Access::new(options),
-        lanes: Lanes::new(options.jobs),
+        scheduler: Scheduler::new(options.jobs),
         timeout: options.timeout,
         kind: options.kind,
+        trusts_ids: options.trust_ids,
     };
     Router::new()
         .route(SCAN_ROUTE, post(scan))
@@ -61,7 +63,7 @@ async fn rules(State(service): State<Arc<Service>>, headers: HeaderMap) -> Respo
     if service.access.account(&headers).is_none() {
         return unknown_key();
     }
-    Json(json!({ "rulePacks": service.scanner.packs(), "rules": service.scanner.rules() }))
+    Json(json!({ "rulePacks": service.pipeline.scanner.packs(), "rules": service.pipeline.scanner.rules() }))
         .into_response()
 }
 
@@ -88,10 +90,10 @@ async fn scan(State(service): State<Arc<Service>>, headers: HeaderMap, body: Bod
         return (StatusCode::TOO_MANY_REQUESTS, retry, body).into_response();
     }
     let worker = service.clone();
-    let answer = service.lanes.run(service.timeout, move || worker.answer(&body));
+    let answer = service.scheduler.run(service.timeout, move || worker.answer(&body));
     match timeout(service.timeout, answer).await {
         Ok(Ok(response)) => response,
-        Ok(Err(Unserved::SlowLaneIsFull)) => {
+        Ok(Err(Unserved::SlowPoolIsFull)) => {
             let busy =
                 refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is busy with slow packages");
             ([(header::RETRY_AFTER, "5")], busy).into_response()
@@ -105,15 +107,25 @@ async fn scan(State(service): State<Arc<Service>>, headers: HeaderMap, body: Bod
 }
 
 impl Service {
+    fn report_on(&self, mut package: Package) -> Report {
+        package.kind = self.kind.unwrap_or(package.kind);
+        if self.trusts_ids {
+            return self.pipeline.scan(&mut package, &Origin::default());
+        }
+        // Without a name, a package gets nothing that was granted to another.
+        let id = std::mem::take(&mut package.name);
+        let mut report = self.pipeline.scan(&mut package, &Origin::default());
+        report.package = id;
+        report
+    }
+
     fn answer(&self, body: &[u8]) -> Response {
         let text = encoding_rs::UTF_8.decode(body);
         // Bytes that are not valid stay, so that the parser names their place.
         let bytes = Ok(if text.2 { body.to_vec() } else { text.0.into_owned().into_bytes() });
         match (JsonlLine { number: 0, bytes, is_followed: false }).to_package() {
-            Ok(mut package) => {
-                package.kind = self.kind.unwrap_or(package.kind);
-                self.scanner.name_publisher(&mut package, &Origin::default());
-                let json = self.scanner.scan(&package).into_json_within(limits::ANSWER_BYTES);
+            Ok(package) => {
+                let json = self.report_on(package).into_json_within(limits::ANSWER_BYTES);
                 ([(header::CONTENT_TYPE, "application/json")], json).into_response()
             }
             Err(cause) => refusal(StatusCode::BAD_REQUEST, &format!("Bad request: {cause}")),

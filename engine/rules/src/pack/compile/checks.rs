@@ -18,18 +18,20 @@ impl Compiler<'_> {
         knowledge: Arc<Knowledge>,
         visible: Conditions,
     ) -> Arc<Host> {
-        let library = pack.libraries().map(|source| {
+        let library = pack.sections.libraries().map(|source| {
             self.check_script(pack, &source.text, |why, trail| source.problem(why, trail));
             source.text.to_string()
         });
         let library = library.collect();
         let mut resolver = Resolver::new(&terms, &knowledge, visible, pack.regex_parser());
-        resolver.pending.extend(pack.conditions().map(|(_, name, condition)| (name, condition)));
-        resolver.pending_parts.extend(pack.parts().map(|(_, name, part)| (name, part)));
-        for (source, name, _) in pack.parts() {
+        resolver
+            .pending
+            .extend(pack.sections.conditions().map(|(_, name, condition)| (name, condition)));
+        resolver.pending_parts.extend(pack.sections.parts().map(|(_, name, part)| (name, part)));
+        for (source, name, _) in pack.sections.parts() {
             self.noted(resolver.part(name), source, name);
         }
-        for (source, name, _) in pack.conditions() {
+        for (source, name, _) in pack.sections.conditions() {
             self.noted(resolver.named(name), source, name);
         }
         let conditions = Arc::new(resolver.known);
@@ -59,7 +61,7 @@ impl Compiler<'_> {
         visible.extend(
             self.own_checks(pack, host).into_iter().map(|(name, check)| (name, vec![check])),
         );
-        let groups = pack.check_groups().map(|(source, name, members)| {
+        let groups = pack.sections.check_groups().map(|(source, name, members)| {
             let mut checks =
                 self.look_up(members, &visible, |why, at| source.problem(why, &[name, at]));
             checks.iter_mut().for_each(|check| check.group = Some(name.to_owned()));
@@ -78,13 +80,13 @@ impl Compiler<'_> {
             pack.regex_parser(),
         );
         let mut written = Vec::new();
-        for (source, name, script) in pack.checks() {
+        for (source, name, script) in pack.sections.checks() {
             self.check_script(pack, script, |why, trail| {
                 source.problem(format!("check {name}: {why}"), trail)
             });
             written.push((source, name, Logic::Script(host.script(script))));
         }
-        for (source, name, check) in pack.declared_checks() {
+        for (source, name, check) in pack.sections.declared_checks() {
             if check.cases.iter().any(|case| case.reason.is_empty() && case.then != Outcome::Stand)
             {
                 self.problems.push(source.problem(
@@ -107,7 +109,7 @@ impl Compiler<'_> {
                     .push(source.problem(format!("two checks are called {name}"), &[name]));
             }
         }
-        for (source, guard) in pack.guards() {
+        for (source, guard) in pack.sections.guards() {
             let condition = self.noted(resolver.condition(&guard.condition), source, "guards");
             for name in &guard.skip {
                 match own.get_mut(name) {

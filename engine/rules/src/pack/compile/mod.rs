@@ -152,7 +152,7 @@ impl RuleSet {
 /// A pack that only lends gives its models where a rule or another pack's models have a use for them.
 fn models_for(rules: &Rules, packs: &Packs) -> Models {
     fn models_of(pack: &Pack) -> impl Iterator<Item = Arc<Model>> {
-        pack.sections.iter().flat_map(|(_, section)| section.models.iter().cloned())
+        pack.sections.parsed.iter().flat_map(|(_, section)| section.models.iter().cloned())
     }
     let is_wanted = packs.iter().any(|pack| !pack.only_lends && models_of(pack).next().is_some())
         || rules.iter().any(Rule::may_read_behaviour);
@@ -165,7 +165,7 @@ fn models_for(rules: &Rules, packs: &Packs) -> Models {
     let current =
         Vec::from_iter(packs.indices().filter(|&id| !is_replaced(id)).map(|id| &packs[id]));
     let mut models = Models::from_iter(current.iter().copied().flat_map(models_of));
-    for (_, section) in current.iter().flat_map(|pack| pack.sections.iter()) {
+    for (_, section) in current.iter().flat_map(|pack| pack.sections.parsed.iter()) {
         models.watch(section.values.values().flat_map(|list| list.iter()));
         models.watch(section.extend.values.values().flat_map(|list| list.iter()));
     }
@@ -225,7 +225,7 @@ impl Compiler<'_> {
         let owner = |part: &Written<'_>| packs[part.owner].info.name.clone();
         let additions = written.additions.iter().map(|part| (owner(part), part.definition.clone()));
         // What was measured of a rule does not hold for one that replaces it.
-        let sections = packs[written.owner..].iter().flat_map(|pack| pack.sections.iter());
+        let sections = packs[written.owner..].iter().flat_map(|pack| pack.sections.parsed.iter());
         let measured =
             sections.rev().find_map(|(_, it)| it.measured.get(&written.definition.id)).copied();
         let mut rule = Rule {

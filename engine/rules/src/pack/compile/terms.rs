@@ -51,16 +51,16 @@ impl Compiler<'_> {
         let mut visible: IndexVec<PackId, Lists> = IndexVec::new();
         for pack in self.packs {
             let mut own = Lists::new();
-            for (source, name, _) in pack.term_lists() {
+            for (source, name, _) in pack.sections.term_lists() {
                 let list = *own.entry(name.clone()).or_insert_with(|| self.lexicon.declare());
                 self.list_origins.insert(list, (source, name));
             }
             let earlier = visible.last().cloned().unwrap_or_default();
             let names: Lists = earlier.clone().into_iter().chain(own).collect();
-            for (source, name, terms) in pack.term_lists() {
+            for (source, name, terms) in pack.sections.term_lists() {
                 self.fill(names[name], (source, name), terms, &names);
             }
-            for (source, name, terms) in pack.added_terms() {
+            for (source, name, terms) in pack.sections.added_terms() {
                 match earlier.get(name) {
                     Some(&list) => self.fill(list, (source, name), terms, &names),
                     None => self.problems.push(source.problem(

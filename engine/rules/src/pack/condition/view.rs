@@ -14,13 +14,13 @@ use soulsieve_text::span::{Span, slice};
 use soulsieve_text::{Break, breaks_in, fold, word_count};
 
 use super::{Condition, Derived, Stretch, Take};
-use crate::hit::{Hit, Part, Scene};
+use crate::hit::{Hit, Part, ScanContext};
 
 /// Parts that each join another twice would double it.
 const LONGEST_DERIVED: usize = 8_192;
 
 pub struct View<'a> {
-    pub(crate) scene: &'a Arc<Scene>,
+    pub(crate) context: &'a Arc<ScanContext>,
     pub(crate) hit: &'a Hit,
     lexicon: &'a Lexicon,
     parts: [OnceCell<Rc<Reading<'a>>>; Part::COUNT],
@@ -62,9 +62,9 @@ impl<'a> Reading<'a> {
 type It<'r, 'a> = Option<&'r Rc<Reading<'a>>>;
 
 impl<'a> View<'a> {
-    pub fn new(scene: &'a Arc<Scene>, hit: &'a Hit, lexicon: &'a Lexicon) -> Self {
+    pub fn new(context: &'a Arc<ScanContext>, hit: &'a Hit, lexicon: &'a Lexicon) -> Self {
         Self {
-            scene,
+            context,
             hit,
             lexicon,
             parts: Default::default(),
@@ -78,8 +78,8 @@ impl<'a> View<'a> {
     }
 
     fn holds(&self, condition: &Condition, it: It<'_, 'a>) -> Result<bool, GaveUp> {
-        let Self { scene, hit, .. } = *self;
-        let url = || it.map(|line| &*line.text).or_else(|| hit.url(scene));
+        let Self { context, hit, .. } = *self;
+        let url = || it.map(|line| &*line.text).or_else(|| hit.url(context));
         let address = || Address::parse(url()?, Some("http"));
         Ok(match condition {
             Condition::Shared(inner) if it.is_some() => self.holds(inner, it)?,
@@ -87,13 +87,13 @@ impl<'a> View<'a> {
             Condition::All(inner) => !any(inner, |one| Ok(!self.holds(one, it)?))?,
             Condition::Any(inner) => any(inner, |one| self.holds(one, it))?,
             Condition::Not(inner) => !self.holds(inner, it)?,
-            Condition::Quality(quality) => (quality.holds)(hit, scene),
-            Condition::When(when) => when.admits_hit(scene, hit),
+            Condition::Quality(quality) => (quality.holds)(hit, context),
+            Condition::When(when) => when.admits_hit(context, hit),
             Condition::Reach(wanted) if *wanted == [Reach::Apart] => {
-                hit.file.is_some_and(|file| scene.subject.lies_apart(file))
+                hit.file.is_some_and(|file| context.subject.lies_apart(file))
             }
             Condition::Reach(wanted) => {
-                hit.file.is_some_and(|file| wanted.contains(&scene.subject.reach(file)))
+                hit.file.is_some_and(|file| wanted.contains(&context.subject.reach(file)))
             }
             Condition::Terms { of, place, lists } => {
                 let part = self.read(of, it)?;
@@ -133,7 +133,7 @@ impl<'a> View<'a> {
         match stretch {
             Stretch::It => Ok(it.cloned().unwrap_or_default()),
             Stretch::Part(part) => {
-                let read = || Reading::new(part.of(self.scene, self.hit), part.is_folded());
+                let read = || Reading::new(part.of(self.context, self.hit), part.is_folded());
                 Ok(self.parts[*part as usize].get_or_init(read).clone())
             }
             Stretch::Derived(derived) => {

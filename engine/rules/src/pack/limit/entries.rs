@@ -8,7 +8,7 @@ use soulsieve_package::{FileId, normalise};
 use soulsieve_text::span::Span;
 
 use super::Limited;
-use crate::hit::{COMPUTED, NamedHost, Scene, Unknown, UnknownKind, file_of};
+use crate::hit::{COMPUTED, NamedHost, ScanContext, Unknown, UnknownKind, file_of};
 use crate::pack::Knowledge;
 
 /// One thing that a package does or is.
@@ -82,18 +82,18 @@ impl Entry {
 /// Of secrets, only those that `matter` are looked into.
 pub(super) fn of(
     limited: Limited,
-    scene: &Scene,
+    context: &ScanContext,
     knowledge: &Knowledge,
     matter: &dyn Fn(&Entry) -> bool,
 ) -> Vec<Entry> {
     let facts =
-        |kind| scene.analysis.facts.iter_enumerated().filter(move |(_, fact)| fact.kind == kind);
+        |kind| context.analysis.facts.iter_enumerated().filter(move |(_, fact)| fact.kind == kind);
     let chosen = |kind, verb, is_wanted: &dyn Fn(FactId, &Fact) -> bool| {
         let wanted = facts(kind).filter(|(id, fact)| is_wanted(*id, fact));
         Vec::from_iter(wanted.map(|one| Entry::of_fact(verb, one)))
     };
     let unknown = |is_wanted: fn(UnknownKind) -> bool| {
-        scene
+        context
             .unknowns()
             .into_iter()
             .filter(|one| is_wanted(one.kind))
@@ -103,7 +103,7 @@ pub(super) fn of(
     let foreign = |kind, verb| {
         let mut entries = chosen(kind, verb, &|_, _| true);
         entries.retain(matter);
-        let own = own_keys(entries.iter().filter_map(|entry| entry.fact), scene, knowledge);
+        let own = own_keys(entries.iter().filter_map(|entry| entry.fact), context, knowledge);
         entries.retain(|entry| entry.fact.is_none_or(|fact| !own.contains(&fact)));
         entries
     };
@@ -113,11 +113,11 @@ pub(super) fn of(
         Limited::Hosts => {
             let mut entries =
                 chosen(FactKind::Contacts, "Contacts", &|_, fact| fact.address.is_some());
-            entries.extend(suppliers(scene));
+            entries.extend(suppliers(context));
             // Most of them are contacted on the same line, and that says more.
             let contacted: HashSet<_> =
                 entries.iter().map(|entry| (entry.file, entry.value.clone())).collect();
-            let named = scene.named_hosts().into_iter().map(Entry::of_named_host);
+            let named = context.named_hosts().into_iter().map(Entry::of_named_host);
             entries.extend(
                 named.filter(|entry| !contacted.contains(&(entry.file, entry.value.clone()))),
             );
@@ -132,23 +132,25 @@ pub(super) fn of(
         Limited::Variables => {
             chosen(FactKind::Environment, "Takes the variable", &|_, fact| !is_any_variable(fact))
         }
-        Limited::Commands => facts(FactKind::Runs).filter_map(|one| command(scene, one)).collect(),
+        Limited::Commands => {
+            facts(FactKind::Runs).filter_map(|one| command(context, one)).collect()
+        }
         Limited::Startup => chosen(FactKind::Starts, "Sets to start by itself", &|_, _| true),
         Limited::Grants => {
-            let grants = scene.subject.grants();
+            let grants = context.subject.grants();
             grants
                 .map(|(file, field, value)| {
                     Entry::new("Asks for", &value, Some(file), field.span.clone())
                 })
                 .collect()
         }
-        Limited::Servers => servers(scene),
-        Limited::Licenses => vec![license(scene)],
+        Limited::Servers => servers(context),
+        Limited::Licenses => vec![license(context)],
         Limited::Publishers => {
-            let publisher = scene.subject.package.publisher.as_deref().unwrap_or("unknown");
-            vec![Entry::new("Its publisher is", publisher, anchor(scene), 0..0)]
+            let publisher = context.subject.package.publisher.as_deref().unwrap_or("unknown");
+            vec![Entry::new("Its publisher is", publisher, anchor(context), 0..0)]
         }
-        Limited::Unpinned => unpinned(scene),
+        Limited::Unpinned => unpinned(context),
         Limited::ForeignFiles => foreign(FactKind::Reads, "Reads"),
         Limited::ForeignVariables => foreign(FactKind::Environment, "Takes the variable"),
         Limited::ComputedHosts => unknown(|kind| kind == UnknownKind::Host),
@@ -172,10 +174,11 @@ pub(super) fn of(
 }
 
 /// The hosts that it has an installer ask in place of the user's own registry.
-fn suppliers(scene: &Scene) -> impl Iterator<Item = Entry> {
-    let direct = scene.inventory.dependencies.iter().filter(|one| !one.spec.source.is_a_registry());
+fn suppliers(context: &ScanContext) -> impl Iterator<Item = Entry> {
+    let direct =
+        context.inventory.dependencies.iter().filter(|one| !one.spec.source.is_a_registry());
     let direct = direct.filter_map(|one| Some((one.spec.source.url()?, &one.place)));
-    let registries = scene.inventory.registries.iter().map(|one| (&*one.url, &one.place));
+    let registries = context.inventory.registries.iter().map(|one| (&*one.url, &one.place));
     direct.chain(registries).map(|(url, place)| {
         let address = Address::parse(url, Some("ssh"));
         let host = address.as_ref().map_or(COMPUTED, |address| &address.host);
@@ -185,7 +188,7 @@ fn suppliers(scene: &Scene) -> impl Iterator<Item = Entry> {
 }
 
 /// `None` if the program is computed, or is a script of the package, whose own commands count instead.
-fn command(scene: &Scene, (id, fact): (FactId, &Fact)) -> Option<Entry> {
+fn command(context: &ScanContext, (id, fact): (FactId, &Fact)) -> Option<Entry> {
     let words = fact.words();
     let program = *words.first()?;
     let (path, fault) = normalise(program.trim_start_matches("{}/"));
@@ -193,8 +196,9 @@ fn command(scene: &Scene, (id, fact): (FactId, &Fact)) -> Option<Entry> {
     let may_be_the_systems =
         program.starts_with(COMPUTED) && path.split('/').any(|part| matches!(part, "bin" | "sbin"));
     let is_a_path_in_it = fault.is_none() && program.contains('/') && !may_be_the_systems;
-    let own_file = is_a_path_in_it.then(|| scene.subject.package.find(&path)).flatten();
-    let is_followed = |file| scene.analysis.coverage.iter().any(|code| file_of(code.file) == file);
+    let own_file = is_a_path_in_it.then(|| context.subject.package.find(&path)).flatten();
+    let is_followed =
+        |file| context.analysis.coverage.iter().any(|code| file_of(code.file) == file);
     (program != COMPUTED && !own_file.is_some_and(is_followed)).then(|| Entry {
         // An option before a subcommand keeps a pattern from fitting, so the message shows it.
         in_words: match words[..] {
@@ -214,31 +218,31 @@ fn command(scene: &Scene, (id, fact): (FactId, &Fact)) -> Option<Entry> {
     })
 }
 
-fn servers(scene: &Scene) -> Vec<Entry> {
-    let servers = scene.inventory.servers.iter().map(|one| Entry {
+fn servers(context: &ScanContext) -> Vec<Entry> {
+    let servers = context.inventory.servers.iter().map(|one| Entry {
         label: Some(one.name.clone()),
         ..Entry::at_place("Sets up the MCP server", &command_without_keys(&one.target), &one.place)
     });
     servers.collect()
 }
 
-fn license(scene: &Scene) -> Entry {
-    match scene.subject.claimed_license() {
+fn license(context: &ScanContext) -> Entry {
+    match context.subject.claimed_license() {
         Some(claim) => {
             Entry::new("Its licence is", &claim.text, Some(claim.file), claim.field.span.clone())
         }
-        None => Entry::new("Its licence is", "none", anchor(scene), 0..0),
+        None => Entry::new("Its licence is", "none", anchor(context), 0..0),
     }
 }
 
 /// The file whose start stands for the whole package.
-fn anchor(scene: &Scene) -> Option<FileId> {
-    let with_text = || scene.subject.package.files.position(|file| file.is_read());
-    scene.subject.main_file().or_else(with_text)
+fn anchor(context: &ScanContext) -> Option<FileId> {
+    let with_text = || context.subject.package.files.position(|file| file.is_read());
+    context.subject.main_file().or_else(with_text)
 }
 
-fn unpinned(scene: &Scene) -> Vec<Entry> {
-    let dependencies = scene.inventory.dependencies.iter().filter(|one| {
+fn unpinned(context: &ScanContext) -> Vec<Entry> {
+    let dependencies = context.inventory.dependencies.iter().filter(|one| {
         !one.is_superseded && !one.spec.is_pinned() && !matches!(one.spec.source, Source::Path(_))
     });
     dependencies
@@ -252,10 +256,10 @@ fn unpinned(scene: &Scene) -> Vec<Entry> {
 /// of the working folder is where a package is told to keep its keys.
 fn own_keys(
     secrets: impl Iterator<Item = FactId>,
-    scene: &Scene,
+    context: &ScanContext,
     knowledge: &Knowledge,
 ) -> HashSet<FactId> {
-    let facts = &scene.analysis.facts;
+    let facts = &context.analysis.facts;
     let services: HashMap<&str, &Address> =
         facts.iter().filter_map(|fact| Some((fact.gist(), fact.address.as_ref()?))).collect();
     let mut has_a_service: HashMap<&str, bool> = HashMap::new();
@@ -268,7 +272,7 @@ fn own_keys(
             own.insert(id);
         }
     }
-    for flow in &scene.analysis.flows {
+    for flow in &context.analysis.flows {
         let (source, sink) = (&facts[flow.from], &facts[flow.to]);
         // A library that is handed one variable is taken to sign in with it.
         let leaves = sink.kind == FactKind::Contacts

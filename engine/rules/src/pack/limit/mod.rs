@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use soulsieve_behaviour::HostKind;
 
 use super::knowledge::Knowledge;
-use crate::hit::{COMPUTED, Evidence, Hit, Scene};
+use crate::hit::{COMPUTED, Evidence, Hit, ScanContext};
 
 /// The secrets that a pack's `owners` name, as if they were a list of `values`.
 const OWNED: &str = "owned";
@@ -137,8 +137,8 @@ impl LimitCheck {
     }
 
     /// One hit for each value in each file. Two computed values may differ, and so each has its own.
-    pub fn find(&self, scene: &Scene) -> Vec<Hit> {
-        let mut entries = entries::of(self.wanted.on, scene, &self.knowledge, &|entry| {
+    pub fn find(&self, context: &ScanContext) -> Vec<Hit> {
+        let mut entries = entries::of(self.wanted.on, context, &self.knowledge, &|entry| {
             self.objection(entry).is_some()
         });
         entries.retain(|entry| {

@@ -42,7 +42,7 @@ impl Policy {
 }
 
 fn template() -> Section {
-    serde_yaml::from_str(include_str!("rules.yaml")).expect("the tests read these rules")
+    yaml::without_aliases(include_str!("rules.yaml")).expect("the tests read these rules")
 }
 
 /// The rules that a policy stands for.
@@ -73,7 +73,7 @@ pub(super) fn as_section(source: &Source) -> Result<Section, Problem> {
 
 fn parse(source: &Source) -> Result<PolicyDefinition, Problem> {
     let header: Option<FormatHeader> =
-        yaml::trusted(&source.text).map_err(|error| source.yaml_problem(&error))?;
+        yaml::without_aliases(&source.text).map_err(|error| source.yaml_problem(&error))?;
     let format = header.and_then(|header| header.format);
     let format = format.ok_or_else(|| {
         source
@@ -81,7 +81,7 @@ fn parse(source: &Source) -> Result<PolicyDefinition, Problem> {
     })?;
     check_format(format, FORMAT)
         .map_err(|unknown| source.problem(format!("the policy is {unknown}"), &["format"]))?;
-    yaml::trusted(&source.text).map_err(|error| source.yaml_problem(&error))
+    yaml::without_aliases(&source.text).map_err(|error| source.yaml_problem(&error))
 }
 
 impl PolicyDefinition {

@@ -13,7 +13,7 @@ impl Scan<'_> {
         let mut record = Record::default();
         // The parser sees nothing of what is hidden, unless the code decodes it.
         let yields = self.rules[rule].definition.yields_to_code && hit.is_by_regex;
-        if yields && hit.is_parsed(&self.scene) && !hit.is_hidden(&self.scene) {
+        if yields && hit.is_parsed(&self.context) && !hit.is_hidden(&self.context) {
             let reason = "it is in code that was parsed, and is judged by what that does";
             record.note(Step::YieldsToCode, Verdict::new(None, reason));
         } else if self.may_ask_checks(rule) {
@@ -42,8 +42,8 @@ impl Scan<'_> {
     fn ask_checks(&mut self, rule: RuleId, hit: &Hit) -> Option<Vec<Ruling>> {
         let is_explained = self.explained == Some(rule);
         let mut rulings = Vec::new();
-        let scene = self.scene.clone();
-        let view = View::new(&scene, hit, &self.scanner.rules.lexicon);
+        let context = self.context.clone();
+        let view = View::new(&context, hit, &self.scanner.rules.lexicon);
         for (index, check) in self.rules[rule].checks.iter().enumerate() {
             let verdict = check.judge(&view).inspect_err(|failure| {
                 self.applies[rule] = false;

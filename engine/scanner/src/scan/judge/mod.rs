@@ -83,13 +83,13 @@ impl Scan<'_> {
             |(_, hit): &&RuleHit| hit.passage.as_ref().is_some_and(|it| it.encoding.is_none());
         let plain = BTreeSet::from_iter(hits.iter().filter(is_plain).map(place));
         hits.retain(|one| {
-            !(one.1.is_beside_a_respelling(&self.scene) && plain.contains(&place(one)))
+            !(one.1.is_beside_a_respelling(&self.context) && plain.contains(&place(one)))
         });
     }
 
     /// A file that the package only refers to can harm its user, but is no fault in its format.
     fn is_about_anothers_format(&self, rule: RuleId, hit: &Hit) -> bool {
-        let file = hit.file.map(|file| self.scene.subject.file(file));
+        let file = hit.file.map(|file| self.context.subject.file(file));
         file.is_some_and(|file| file.is_outside() && !file.is_only_named())
             && Stage::of(&self.rules[rule].definition.id).is_about_format()
     }
@@ -168,7 +168,7 @@ impl Scan<'_> {
         };
         if !attacks
             .iter()
-            .any(|one| one.hit.is_hidden(&self.scene) || one.hit.is_out_of_sight(&self.scene))
+            .any(|one| one.hit.is_hidden(&self.context) || one.hit.is_out_of_sight(&self.context))
         {
             for one in attacks {
                 one.threat = Some(Threat::Suspicious);

@@ -10,7 +10,7 @@ use crate::scan::Scan;
 impl Scan<'_> {
     /// The code does it, or someone took the trouble to hide it.
     pub(super) fn proves_itself(&self, hit: &Hit) -> bool {
-        hit.evidence.is_some() || hit.is_hidden(&self.scene)
+        hit.evidence.is_some() || hit.is_hidden(&self.context)
     }
 
     /// `None` if there is no model to ask, or no wording to ask about.
@@ -23,7 +23,7 @@ impl Scan<'_> {
         let is_telling_alone = || share(matched).is_some_and(|score| score >= 1.0);
         let score = share(sentence)?;
         let is_possible = score >= levels.doubts_below || is_telling_alone();
-        let (at_most, reason) = match (is_possible, hit.is_out_of_sight(&self.scene)) {
+        let (at_most, reason) = match (is_possible, hit.is_out_of_sight(&self.context)) {
             _ if score >= levels.agrees_from => (Severity::Error, "the classifier agrees"),
             (true, true) => (Severity::Error, "it was put out of sight"),
             (true, false) => (Severity::Warning, "nothing but its wording speaks for it"),

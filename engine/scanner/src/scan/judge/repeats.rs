@@ -31,7 +31,7 @@ impl Scan<'_> {
         let may_repeat = *count > FEW_HITS
             && self.scanner.prefilter == Prefilter::On
             && !self.rules[rule].checks.iter().any(Check::asks_for_offsets);
-        let Some(likeness) = may_repeat.then(|| hit.likeness(&self.scene)).flatten() else {
+        let Some(likeness) = may_repeat.then(|| hit.likeness(&self.context)).flatten() else {
             return weigh(self);
         };
         if let Some(known) =

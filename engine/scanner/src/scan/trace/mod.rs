@@ -2,7 +2,7 @@
 //!
 //! The scan runs as it always does, and keeps its record of each hit. Each pattern is then tried again by itself.
 
-mod deeds;
+mod actions;
 mod patterns;
 
 use serde::Serialize;
@@ -27,11 +27,11 @@ pub struct Trace {
     /// What kept the rule, or a part of it, from running.
     pub notes: Vec<String>,
     pub files: Vec<TracedFile>,
-    pub fields: Vec<Step>,
-    pub facts: Vec<Step>,
-    pub flows: Vec<Step>,
+    pub fields: Vec<TraceNode>,
+    pub facts: Vec<TraceNode>,
+    pub flows: Vec<TraceNode>,
     /// Where data that the rule is about is not followed further.
-    pub stops: Vec<Step>,
+    pub stops: Vec<TraceNode>,
     pub hits: Vec<TracedHit>,
     /// How many more hits there are.
     pub more_hits: usize,
@@ -45,18 +45,18 @@ pub struct TracedFile {
     pub decoded_from: Option<String>,
     /// The lines of the folded text, or of a long one those in which some part matches.
     pub folded: Vec<String>,
-    pub patterns: Vec<Step>,
+    pub patterns: Vec<TraceNode>,
 }
 
 /// Something that was tried, and how that went.
 #[derive(Debug, Serialize)]
-pub struct Step {
+pub struct TraceNode {
     pub what: String,
     /// Whether it speaks for a hit. `None` if it is only shown.
     pub met: Option<bool>,
     pub note: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub parts: Vec<Step>,
+    pub parts: Vec<TraceNode>,
 }
 
 #[derive(Debug, Serialize)]
@@ -80,15 +80,14 @@ pub struct Decision {
     pub verdict: Option<String>,
 }
 
-impl Step {
+impl TraceNode {
     fn new(what: impl AsRef<str>, met: Option<bool>, note: impl Into<String>) -> Self {
         Self { what: escape(what.as_ref()).into_owned(), met, note: note.into(), parts: Vec::new() }
     }
 }
 
 impl Scanner {
-    /// `None` if no rule of this id is in use.
-    #[doc(hidden)]
+    /// Shows one rule at work on a package. `None` if no rule of this id is in use.
     pub fn trace(&self, id: &str, package: &Package) -> Option<Trace> {
         let id = self.rule(id)?.id;
         let rule = self.rules.rules.position(|rule| rule.definition.id == id)?;
@@ -122,7 +121,7 @@ impl Scan<'_> {
         judged.sort_by_key(|one| !one.is_reported());
         self.confirm_secrets(&judged);
 
-        (trace.facts, trace.flows) = self.trace_deeds(rule);
+        (trace.facts, trace.flows) = self.trace_actions(rule);
         trace.stops = self.trace_stops(rule);
         trace.files = self.trace_patterns(rule, &judged);
         trace.fields = self.trace_fields(rule);
@@ -138,7 +137,7 @@ impl Scan<'_> {
 
     fn obstacles(&self, rule: RuleId) -> Vec<String> {
         let definition = &self.rules[rule].definition;
-        let package = &self.scene.subject.package;
+        let package = &self.context.subject.package;
         let mut notes = Vec::new();
         if definition.matches.semantic.is_some() {
             notes.push("a language model answers this rule; try it with `scan --semantic`".into());
@@ -149,7 +148,7 @@ impl Scan<'_> {
                 package.kind
             ));
         }
-        if !self.rules[rule].behaviour.is_empty() && self.scene.analysis.facts.is_empty() {
+        if !self.rules[rule].behaviour.is_empty() && self.context.analysis.facts.is_empty() {
             notes.push(
                 "no code here does anything; a script is known by its name, such as run.sh, and a command in prose by its backticks".into(),
             );
@@ -170,13 +169,13 @@ impl Scan<'_> {
     }
 
     /// Each field check, with what stands at its path.
-    fn trace_fields(&self, rule: RuleId) -> Vec<Step> {
+    fn trace_fields(&self, rule: RuleId) -> Vec<TraceNode> {
         let rule = &self.rules[rule];
         let wanted = rule.parts().flat_map(|part| &part.matches.field);
         let documents = self.documents(&rule.definition.when);
         if documents.is_empty() && !rule.fields.is_empty() {
             let why = "it has no document to read: the manifest, or the files that `when` names";
-            return vec![Step::new("field", Some(false), why)];
+            return vec![TraceNode::new("field", Some(false), why)];
         }
         let each = wanted
             .zip(&rule.fields)
@@ -191,7 +190,7 @@ impl Scan<'_> {
                 }
                 (None, None) => "it is absent, which only `required` minds".into(),
             };
-            Step::new(
+            TraceNode::new(
                 format!("{} in {}", wanted.path, self.shown_path(*file)),
                 Some(!breaches.is_empty()),
                 note,
@@ -202,7 +201,7 @@ impl Scan<'_> {
 
     fn place(&self, file: FileId, offset: Option<usize>) -> String {
         let line =
-            offset.map(|at| Lines::new(self.scene.subject.file(file).raw()).position(at).line);
+            offset.map(|at| Lines::new(self.context.subject.file(file).raw()).position(at).line);
         format!(
             "{}{}",
             self.shown_path(file),

@@ -9,7 +9,7 @@ use soulsieve_rules::pack::Matches;
 use soulsieve_text::span::Span;
 use soulsieve_text::{Encoding, Hints, Text, escape, line_around, payloads};
 
-use super::{Step, TracedFile};
+use super::{TraceNode, TracedFile};
 use crate::scan::Scan;
 use crate::scan::excerpt::Quoter;
 use crate::scan::judge::Judged;
@@ -26,7 +26,7 @@ impl Scan<'_> {
     pub(super) fn trace_patterns(&self, rule: RuleId, judged: &[Judged]) -> Vec<TracedFile> {
         let when = &self.rules[rule].definition.when;
         let mut traced = Vec::new();
-        for (id, file) in self.scene.subject.package.files.iter_enumerated() {
+        for (id, file) in self.context.subject.package.files.iter_enumerated() {
             let Some(text) = file.text.as_deref().filter(|_| when.admits(file)) else { continue };
             let secrets = judged
                 .iter()
@@ -58,12 +58,15 @@ impl Scan<'_> {
         let mut tracer =
             Tracer { scan: self, rule, text, raw, folded, queries: 0, places: Vec::new() };
         let parts = self.rules[rule].parts();
-        let mut patterns: Vec<Step> =
+        let mut patterns: Vec<TraceNode> =
             parts.flat_map(|part| tracer.patterns(&part.matches)).collect();
         patterns.extend(tracer.indicators(file));
         if !self.rules[rule].definition.when.admits_payload(encoding) {
-            patterns =
-                vec![Step::new("when.decoded", Some(false), "this is no payload of that kind")];
+            patterns = vec![TraceNode::new(
+                "when.decoded",
+                Some(false),
+                "this is no payload of that kind",
+            )];
         }
         let file = TracedFile {
             file: self.shown_path(file),
@@ -109,7 +112,7 @@ struct Tracer<'a> {
 
 impl Tracer<'_> {
     /// Queries come in the order in which they were compiled.
-    fn patterns(&mut self, matches: &Matches) -> Vec<Step> {
+    fn patterns(&mut self, matches: &Matches) -> Vec<TraceNode> {
         let mut steps = Vec::new();
         steps
             .extend(matches.regex.iter().map(|source| self.regex("regex", source, Pattern::parse)));
@@ -129,7 +132,7 @@ impl Tracer<'_> {
         key: &str,
         source: &str,
         parse: fn(&str) -> Result<Pattern, PatternError>,
-    ) -> Step {
+    ) -> TraceNode {
         let found = first_match(parse(source), self.text.raw());
         let note = match &found {
             Some(span) => self.quote_raw(span),
@@ -141,10 +144,10 @@ impl Tracer<'_> {
             }
             None => String::new(),
         };
-        Step::new(format!("{key}: {source}"), Some(found.is_some()), note)
+        TraceNode::new(format!("{key}: {source}"), Some(found.is_some()), note)
     }
 
-    fn folded_regex(&mut self, source: &str) -> Step {
+    fn folded_regex(&mut self, source: &str) -> TraceNode {
         let found = first_match(Pattern::parse(source), &self.text.folded().text);
         let note = match &found {
             Some(span) => self.quote(span),
@@ -154,21 +157,21 @@ impl Tracer<'_> {
             }
             None => String::new(),
         };
-        Step::new(format!("folded-regex: {source}"), Some(found.is_some()), note)
+        TraceNode::new(format!("folded-regex: {source}"), Some(found.is_some()), note)
     }
 
-    fn query(&mut self, scope: &str, source: &str) -> Step {
+    fn query(&mut self, scope: &str, source: &str) -> TraceNode {
         let what = format!("{scope}: {source}");
         self.queries += 1;
         let lexicon = &self.scan.scanner.rules.lexicon;
         let (traces, matches) =
             match lexicon.trace(self.rule, self.queries - 1, &self.text.folded().text) {
                 Ok(traced) => traced,
-                Err(gave_up) => return Step::new(what, Some(false), gave_up.to_string()),
+                Err(gave_up) => return TraceNode::new(what, Some(false), gave_up.to_string()),
             };
         let mut written: Vec<&str> = source.split('&').map(str::trim).collect();
         written.sort_by_key(|part| part.starts_with('!'));
-        let mut parts: Vec<Step> =
+        let mut parts: Vec<TraceNode> =
             written.iter().zip(traces).map(|(part, trace)| self.part(part, trace)).collect();
         let note = match &mut parts[..] {
             [only] => std::mem::take(&mut only.note),
@@ -178,10 +181,10 @@ impl Tracer<'_> {
             _ => String::new(),
         };
         parts.retain(|_| written.len() > 1);
-        Step { parts, ..Step::new(what, Some(matches), note) }
+        TraceNode { parts, ..TraceNode::new(what, Some(matches), note) }
     }
 
-    fn part(&mut self, written: &str, PartTrace { places, beginning }: PartTrace) -> Step {
+    fn part(&mut self, written: &str, PartTrace { places, beginning }: PartTrace) -> TraceNode {
         let is_wanted = !written.starts_with('!');
         let note = match (places.first(), beginning) {
             (Some(place), _) => self.quote(place),
@@ -190,23 +193,23 @@ impl Tracer<'_> {
             }
             (None, _) => String::new(),
         };
-        Step::new(written, Some(places.is_empty() != is_wanted), note)
+        TraceNode::new(written, Some(places.is_empty() != is_wanted), note)
     }
 
-    fn indicators(&mut self, file: FileId) -> Vec<Step> {
+    fn indicators(&mut self, file: FileId) -> Vec<TraceNode> {
         let scan = self.scan;
         let own = scan.scanner.rules.indicators.iter().filter(|(rule, ..)| *rule == self.rule);
         let own: Vec<_> = own.collect();
         let steps = own.into_iter().map(|(_, name, list)| {
             let what = format!("indicators: {name}");
             if list.kind() == IndicatorKind::Hashes {
-                let hash = scan.scene.subject.file(file).sha256().unwrap_or_default();
+                let hash = scan.context.subject.file(file).sha256().unwrap_or_default();
                 let note = format!("the file's SHA-256 is {}", hex::encode(hash));
-                return Step::new(what, Some(list.holds_hash(&hash)), note);
+                return TraceNode::new(what, Some(list.holds_hash(&hash)), note);
             }
             let mut first = None;
             list.search(self.text.raw(), |span| _ = first.get_or_insert(span));
-            Step::new(
+            TraceNode::new(
                 what,
                 Some(first.is_some()),
                 first.map(|span| self.quote_raw(&span)).unwrap_or_default(),

@@ -1,0 +1,196 @@
+//! A package's behaviour without its places, which is what two versions are compared by.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Behaviour, Dependency, McpServer};
+
+/// One thing that a package does. A lock has it on one line, such as `contacts: api.weather.test`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "BTreeMap<Verb, String>", into = "BTreeMap<Verb, String>")]
+pub struct Capability {
+    pub verb: Verb,
+    pub value: String,
+}
+
+/// Users' locks hold these names, so they never change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verb {
+    Contacts,
+    Sends,
+    RunsCodeFrom,
+    Reads,
+    Writes,
+    Deletes,
+    TakesVariable,
+    Runs,
+    Installs,
+    DependsOn,
+    Starts,
+    AsksFor,
+    SetsUpServer,
+    HasUnknown,
+    CallsUnknown,
+    MayContact,
+    HasUnreadCode,
+}
+
+impl TryFrom<BTreeMap<Verb, String>> for Capability {
+    type Error = &'static str;
+
+    fn try_from(mut line: BTreeMap<Verb, String>) -> Result<Self, Self::Error> {
+        let only = line.pop_first().filter(|_| line.is_empty());
+        only.map(|(verb, value)| Self { verb, value })
+            .ok_or("expected one entry, such as `- runs: git`")
+    }
+}
+
+impl From<Capability> for BTreeMap<Verb, String> {
+    fn from(capability: Capability) -> Self {
+        [(capability.verb, capability.value)].into()
+    }
+}
+
+impl fmt::Display for Capability {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = match self.verb {
+            Verb::Contacts => "contacts",
+            Verb::Sends => "sends",
+            Verb::RunsCodeFrom => "runs code from",
+            Verb::Reads => "reads",
+            Verb::Writes => "writes",
+            Verb::Deletes => "deletes",
+            Verb::TakesVariable => "takes the variable",
+            Verb::Runs => "runs",
+            Verb::Installs => "installs",
+            Verb::DependsOn => "depends on",
+            Verb::Starts => "sets to start",
+            Verb::AsksFor => "asks for",
+            Verb::SetsUpServer => "sets up the server",
+            Verb::HasUnknown => "has the unknown",
+            Verb::CallsUnknown => "calls the unknown",
+            Verb::MayContact => "may contact",
+            Verb::HasUnreadCode => "has this version of code that was not understood:",
+        };
+        write!(f, "{verb} {}", self.value.replace("{}", "(computed)"))
+    }
+}
+
+/// All that one version does.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Capabilities {
+    pub(crate) in_scripts: BTreeSet<Capability>,
+    pub(crate) in_documents: BTreeSet<Capability>,
+}
+
+impl Capabilities {
+    /// A script that does what a document only showed is new.
+    pub(crate) fn covers(&self, capability: &Capability, is_documented: bool) -> bool {
+        let has = |capability: &Capability| {
+            self.in_scripts.contains(capability)
+                || is_documented && self.in_documents.contains(capability)
+        };
+        has(capability)
+            || capability.verb == Verb::MayContact
+                && has(&Capability { verb: Verb::Contacts, value: capability.value.clone() })
+    }
+}
+
+impl Behaviour {
+    pub(crate) fn capabilities(&self) -> Capabilities {
+        let mut capabilities = Capabilities::default();
+        for (capability, action) in self.capabilities_with_places() {
+            if action.documented {
+                &mut capabilities.in_documents
+            } else {
+                &mut capabilities.in_scripts
+            }
+            .insert(capability);
+        }
+        capabilities
+    }
+
+    /// Each thing that it does as a lock words it, with where that is first seen.
+    pub fn capabilities_with_places(&self) -> Vec<(Capability, Action)> {
+        let mut all = Vec::new();
+        self.filtered(|capability, action| {
+            all.push((capability.clone(), action.clone()));
+            false
+        });
+        all.sort_by(|(one, _), (other, _)| one.cmp(other));
+        // A computed host stands among the hosts and among the unknown.
+        all.dedup_by(|(one, _), (other, _)| one == other);
+        all
+    }
+
+    /// With only the entries that `is_kept`.
+    pub(crate) fn filtered(&self, mut is_kept: impl FnMut(&Capability, &Action) -> bool) -> Self {
+        let mut list = |actions: &[Action], verb| {
+            let kept =
+                actions.iter().filter(|action| is_kept(&capability_of(verb, action), action));
+            kept.cloned().collect()
+        };
+        let lists = Self {
+            hosts: list(&self.hosts, Verb::Contacts),
+            reads: list(&self.reads, Verb::Reads),
+            writes: list(&self.writes, Verb::Writes),
+            deletes: list(&self.deletes, Verb::Deletes),
+            environment: list(&self.environment, Verb::TakesVariable),
+            commands: list(&self.commands, Verb::Runs),
+            installs: list(&self.installs, Verb::Installs),
+            startup: list(&self.startup, Verb::Starts),
+            grants: list(&self.grants, Verb::AsksFor),
+            unknown: list(&self.unknown, Verb::HasUnknown),
+            flows: list(&self.flows, Verb::Sends),
+            clues: list(&self.clues, Verb::CallsUnknown),
+            ..Self::default()
+        };
+        let dependencies =
+            self.dependencies.iter().filter(|one| is_kept(&one.capability(), &one.as_action()));
+        let dependencies = dependencies.cloned().collect();
+        let servers =
+            self.servers.iter().filter(|one| is_kept(&one.capability(), &one.as_action()));
+        Self {
+            dependencies,
+            servers: servers.cloned().collect(),
+            cut_short: self.cut_short.clone(),
+            not_followed: self.not_followed,
+            ..lists
+        }
+    }
+}
+
+/// `verb` is that of the action's list, which its kind may refine.
+fn capability_of(verb: Verb, action: &Action) -> Capability {
+    let value = action.value.clone();
+    let (verb, value) = match (verb, action.kind.as_deref()) {
+        (Verb::HasUnknown, Some("host")) => (Verb::Contacts, value),
+        (Verb::HasUnknown, Some(kind)) => (verb, format!("{kind} {value}")),
+        (Verb::Sends, Some("runs")) => (Verb::RunsCodeFrom, value),
+        (Verb::CallsUnknown, Some("host")) => (Verb::MayContact, value),
+        (Verb::CallsUnknown, Some("content")) => (Verb::HasUnreadCode, value),
+        _ => (verb, value),
+    };
+    Capability { verb, value }
+}
+
+impl Dependency {
+    fn capability(&self) -> Capability {
+        let origin = self.url.as_ref().map(|url| format!(" from {url}")).unwrap_or_default();
+        Capability {
+            verb: Verb::DependsOn,
+            value: format!("{} {}{origin}", self.ecosystem, self.value),
+        }
+    }
+}
+
+impl McpServer {
+    /// A server that is only renamed is the same.
+    fn capability(&self) -> Capability {
+        let target = self.url.as_ref().or(self.command.as_ref());
+        Capability { verb: Verb::SetsUpServer, value: target.cloned().unwrap_or_default() }
+    }
+}

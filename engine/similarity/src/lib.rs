@@ -1,0 +1,14 @@
+//! Takes from a package what it can be compared with others by: a sketch of its main document, and
+//! its hosts, URLs, files and lines. It knows nothing of databases or of verdicts.
+
+#![warn(unreachable_pub)]
+
+mod features;
+mod mark;
+mod sketch;
+mod usage;
+
+pub use features::{Features, REGISTRY_METADATA, path_key};
+pub use mark::{Mark, is_address};
+pub use sketch::Sketch;
+pub use usage::{Usage, hosts_linked_by};

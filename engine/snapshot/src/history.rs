@@ -1,0 +1,225 @@
+//! The snapshots of one package, kept outside it.
+//!
+//! Every file appears whole or not at all, and after what it refers to: contents in `objects/`, then
+//! a list in `versions/`, then the tag in `approved`. So a process may be killed at any point.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use soulsieve_base::disk::{Access, create_private_folder, write_atomically_via};
+use soulsieve_base::version::{FormatHeader, check_format};
+
+use crate::state::{Item, Items, differences, sha256};
+use crate::{Difference, Fallible, IntegrityError, State, cannot};
+
+const FORMAT: u32 = 1;
+const APPROVED: &str = "approved";
+
+/// Only one process has a package's history open at a time. Others wait.
+#[derive(Debug)]
+pub struct History {
+    pub(crate) package: PathBuf,
+    pub(crate) folder: PathBuf,
+    _lock: Option<File>,
+}
+
+/// One snapshot.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Version {
+    format: u32,
+    /// `v1`, `v2` and so on.
+    pub tag: String,
+    /// In RFC 3339.
+    pub created: String,
+    pub reason: Reason,
+    /// For people who look at the file.
+    package: String,
+    pub(crate) files: Items,
+    #[serde(default, rename = "emptyFolders", skip_serializing_if = "BTreeSet::is_empty")]
+    empty_folders: BTreeSet<String>,
+}
+
+/// Why a snapshot was taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    Approved,
+    BeforeRestore,
+    BeforeRollback,
+    BeforeUpdate,
+    BeforeEvolution,
+    Evolved,
+}
+
+/// 3 for `3`, `v3` and `v3_soul_20260211`.
+pub fn number_of(tag: &str) -> Option<u32> {
+    tag.trim().trim_start_matches(['v', 'V']).split("_soul_").next()?.parse().ok()
+}
+
+impl Version {
+    /// Its tag, which for an evolved profile also has its day.
+    pub fn name(&self) -> String {
+        match self.reason {
+            Reason::Evolved => format!("{}_soul_{:.8}", self.tag, self.created.replace('-', "")),
+            _ => self.tag.clone(),
+        }
+    }
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn compare(&self, present: &State) -> Vec<Difference> {
+        differences(&self.files, &present.items)
+    }
+}
+
+impl History {
+    /// Looks at the history without making one.
+    pub fn open(package: &Path, state_dir: &Path) -> Fallible<Self> {
+        // A package that was deleted still has its history.
+        let by_parent = || {
+            let path = std::path::absolute(package).ok()?;
+            Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+        };
+        let package = package
+            .canonicalize()
+            .or_else(|error| by_parent().ok_or(error))
+            .map_err(cannot("read", package))?;
+        if package.is_file() {
+            return Err(IntegrityError::NotAFolder(package));
+        }
+        let name = &sha256(package.as_os_str().as_encoded_bytes())[..32];
+        let folder = state_dir.join("snapshots").join(name);
+        // Whatever can change the package could otherwise approve the change too.
+        let existing = std::path::absolute(state_dir)
+            .ok()
+            .and_then(|path| path.ancestors().find_map(|path| path.canonicalize().ok()));
+        if existing.is_some_and(|path| path.starts_with(&package)) {
+            return Err(IntegrityError::StateInsidePackage(state_dir.to_owned()));
+        }
+        let lock = File::open(folder.join("lock")).ok();
+        lock.iter().try_for_each(File::lock).map_err(cannot("lock", &folder))?;
+        Ok(Self { package, folder, _lock: lock })
+    }
+
+    /// Makes the history if there is none. It holds memory files, so it is private to the user.
+    pub fn create(package: &Path, state_dir: &Path) -> Fallible<Self> {
+        let folder = Self::open(package, state_dir)?.folder;
+        let made = ["objects", "versions"]
+            .iter()
+            .try_for_each(|name| create_private_folder(&folder.join(name)));
+        made.and_then(|()| File::create(folder.join("lock")))
+            .map_err(cannot("write to", &folder))?;
+        Self::open(package, state_dir)
+    }
+
+    /// The oldest first.
+    pub fn versions(&self) -> Fallible<Vec<Version>> {
+        (1..=self.latest_number()?).map(|number| self.version(&number.to_string())).collect()
+    }
+
+    /// By its tag, with or without the `v`.
+    pub fn version(&self, tag: &str) -> Fallible<Version> {
+        let path = number_of(tag)
+            .map(|number| self.folder.join(format!("versions/v{number}.json")))
+            .filter(|path| path.exists());
+        let path = path.ok_or_else(|| IntegrityError::NoSuchSnapshot(tag.to_owned()))?;
+        let bytes = fs::read(&path).map_err(cannot("read", &path))?;
+        let malformed = |error: serde_json::Error| cannot("read", &path)(error.into());
+        let header: FormatHeader = serde_json::from_slice(&bytes).map_err(malformed)?;
+        if let Some(Err(unknown)) = header.format.map(|format| check_format(format, FORMAT)) {
+            return Err(IntegrityError::Format { path, unknown });
+        }
+        serde_json::from_slice(&bytes).map_err(malformed)
+    }
+
+    /// The snapshot that `verify` compares with.
+    pub fn approved(&self) -> Fallible<Option<Version>> {
+        let path = self.folder.join(APPROVED);
+        let tag = path
+            .exists()
+            .then(|| fs::read_to_string(&path))
+            .transpose()
+            .map_err(cannot("read", &path))?;
+        tag.map(|tag| self.version(&tag)).transpose()
+    }
+
+    /// The latest snapshot if it holds the same, or else a new one.
+    pub fn save_if_new(&self, state: &State, reason: Reason) -> Fallible<Version> {
+        let latest = Some(self.latest_number()?).filter(|&number| number > 0);
+        let latest = latest.map(|number| self.version(&number.to_string())).transpose()?;
+        latest
+            .filter(|latest| latest.compare(state).is_empty())
+            .map_or_else(|| self.save(state, reason), Ok)
+    }
+
+    pub fn save(&self, state: &State, reason: Reason) -> Fallible<Version> {
+        for (sha256, bytes) in &state.blobs {
+            if self.object(sha256).is_err() {
+                self.write(&format!("objects/{sha256}"), bytes)?;
+            }
+        }
+        let version = Version {
+            format: FORMAT,
+            tag: format!("v{}", self.latest_number()? + 1),
+            created: format!("{:.0}", jiff::Timestamp::now()),
+            reason,
+            package: self.package.to_string_lossy().into(),
+            files: state.items.clone(),
+            empty_folders: state.empty_folders.clone(),
+        };
+        let json = serde_json::to_vec_pretty(&version).unwrap_or_default();
+        self.write(&format!("versions/{}.json", version.tag), &json)?;
+        self.follow(&version)?;
+        Ok(version)
+    }
+
+    /// Makes `version` the one to compare with, if it was ever approved.
+    pub(crate) fn follow(&self, version: &Version) -> Fallible<()> {
+        match version.reason {
+            Reason::Approved => self.write(APPROVED, version.tag.as_bytes()),
+            _ => Ok(()),
+        }
+    }
+
+    /// The snapshot's files, each checked against its sum.
+    pub fn load(&self, version: &Version) -> Fallible<State> {
+        let sums = version.files.values().filter_map(Item::sha256);
+        let blobs = sums.map(|sha256| Ok((sha256.to_owned(), self.object(sha256)?)));
+        Ok(State {
+            items: version.files.clone(),
+            empty_folders: version.empty_folders.clone(),
+            blobs: blobs.collect::<Fallible<_>>()?,
+        })
+    }
+
+    fn object(&self, sum: &str) -> Fallible<Vec<u8>> {
+        let path = self.folder.join("objects").join(sum);
+        let bytes = fs::read(&path).map_err(cannot("read", &path))?;
+        if sha256(&bytes) != sum {
+            return Err(IntegrityError::Damaged(path));
+        }
+        Ok(bytes)
+    }
+
+    fn latest_number(&self) -> Fallible<u32> {
+        let folder = self.folder.join("versions");
+        let entries = folder
+            .exists()
+            .then(|| fs::read_dir(&folder))
+            .transpose()
+            .map_err(cannot("read", &folder))?;
+        let numbers = entries.into_iter().flatten().filter_map(|entry| {
+            entry.ok()?.file_name().to_str()?.strip_prefix('v')?.strip_suffix(".json")?.parse().ok()
+        });
+        Ok(numbers.max().unwrap_or(0))
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) -> Fallible<()> {
+        let path = self.folder.join(name);
+        write_atomically_via(&self.folder, &path, bytes, Access::Exactly(0o600))
+            .map_err(cannot("write", &path))
+    }
+}

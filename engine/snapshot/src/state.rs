@@ -1,0 +1,211 @@
+//! What a folder holds at one time, and how two such states differ.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use soulsieve_base::limits::{self, mebibytes};
+use soulsieve_package::{
+    Entry, EntryType, GIT, Role, list_folder, open_without_following, read_exactly,
+};
+
+use crate::names::spell;
+use crate::{Fallible, IntegrityError, cannot};
+
+/// Each item by its path in the package, with `/`.
+pub(crate) type Items = BTreeMap<String, Item>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(crate) enum Item {
+    File { sha256: String, mode: u32 },
+    Link { target: String },
+    Special,
+}
+
+/// A folder's files, each read once. Links are noted and not followed, and the `.git` at its top is left out.
+#[derive(Debug, Default)]
+pub struct State {
+    pub(crate) items: Items,
+    /// These are restored, but not compared.
+    pub(crate) empty_folders: BTreeSet<String>,
+    /// By their SHA-256.
+    pub(crate) blobs: HashMap<String, Vec<u8>>,
+}
+
+/// One path that differs.
+#[derive(Debug, Clone, Serialize)]
+pub struct Difference {
+    /// Not yet escaped.
+    pub path: String,
+    pub change: Edit,
+    /// An agent writes its memory files itself, so a change to one is no alarm.
+    pub expected: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Edit {
+    Changed,
+    Added,
+    Removed,
+}
+
+impl std::fmt::Display for Edit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Changed => "changed",
+            Self::Added => "added",
+            Self::Removed => "removed",
+        })
+    }
+}
+
+impl State {
+    pub fn read(folder: &Path) -> Fallible<Self> {
+        if folder.is_file() {
+            return Err(IntegrityError::NotAFolder(folder.to_owned()));
+        }
+        let (state, faults) = Self::read_what_can_be(folder, &Items::new())?;
+        faults.into_iter().next().map_or(Ok(state), Err)
+    }
+
+    /// Also says why each file or folder that it lacks could not be read. The paths in `first` are read
+    /// before the others can use up a limit.
+    pub(crate) fn read_what_can_be(
+        folder: &Path,
+        first: &Items,
+    ) -> Fallible<(Self, Vec<IntegrityError>)> {
+        let mut state = Self::default();
+        let mut faults = Vec::new();
+        let mut room = limits::PACKAGE_BYTES;
+        let comes_first = |entry: &Entry| {
+            let inside = format!("{}/", entry.name);
+            let next = first.range(inside.clone()..).next();
+            first.contains_key(&entry.name)
+                || next.is_some_and(|(path, _)| path.starts_with(&inside))
+        };
+        let mut pending = VecDeque::new();
+        let queue = |pending: &mut VecDeque<Entry>, entries: Vec<Entry>| {
+            for entry in entries {
+                if comes_first(&entry) {
+                    pending.push_front(entry)
+                } else {
+                    pending.push_back(entry)
+                }
+            }
+        };
+        queue(&mut pending, entries_of(folder, "")?);
+        while let Some(entry) = pending.pop_front() {
+            if state.items.len() + faults.len() >= limits::PACKAGE_FILES {
+                faults.push(IntegrityError::TooManyFiles(entry.path));
+                break;
+            } else if entry.name.matches('/').count() > limits::NESTING {
+                faults.push(IntegrityError::TooDeep(entry.path));
+            } else if entry.is != EntryType::Folder {
+                match state.read_item(&entry, &mut room) {
+                    Ok(item) => drop(state.items.insert(entry.name, item)),
+                    Err(error) => faults.push(cannot("check", &entry.path)(error)),
+                }
+            } else if entry.name != GIT || !entry.is_git_checkout() {
+                match entries_of(&entry.path, &format!("{}/", entry.name)) {
+                    Ok(inside) if inside.is_empty() => drop(state.empty_folders.insert(entry.name)),
+                    Ok(inside) => queue(&mut pending, inside),
+                    Err(fault) => faults.push(fault),
+                }
+            }
+        }
+        Ok((state, faults))
+    }
+
+    fn read_item(&mut self, entry: &Entry, room: &mut u64) -> std::io::Result<Item> {
+        match entry.is {
+            EntryType::File => {}
+            EntryType::Link => {
+                return Ok(Item::Link { target: spell(fs::read_link(&entry.path)?.as_os_str()) });
+            }
+            _ => return Ok(Item::Special),
+        }
+        let file = open_without_following(&entry.path)?;
+        let metadata = file.metadata()?;
+        *room = room.checked_sub(metadata.len()).ok_or_else(|| {
+            std::io::Error::other(format!(
+                "the package is larger than {}",
+                mebibytes(limits::PACKAGE_BYTES)
+            ))
+        })?;
+        let bytes = read_exactly(file, metadata.len())?;
+        #[cfg(unix)]
+        let mode = std::os::unix::fs::MetadataExt::mode(&metadata) & 0o777;
+        #[cfg(not(unix))]
+        let mode = 0o644;
+        let sha256 = sha256(&bytes);
+        self.blobs.insert(sha256.clone(), bytes);
+        Ok(Item::File { sha256, mode })
+    }
+
+    /// Each path with its bytes, if it is a regular file.
+    pub fn contents(&self) -> impl Iterator<Item = (&str, Option<&[u8]>)> {
+        self.items.keys().map(|path| (path.as_str(), self.bytes(path)))
+    }
+
+    pub fn bytes(&self, path: &str) -> Option<&[u8]> {
+        self.blobs.get(self.items.get(path)?.sha256()?).map(Vec::as_slice)
+    }
+
+    /// Makes it the state in which this file has these bytes, or is gone.
+    pub fn set(&mut self, path: &str, bytes: Option<&[u8]>) {
+        let mode = match self.items.remove(path) {
+            Some(Item::File { mode, .. }) => mode,
+            _ => 0o644,
+        };
+        if let Some(bytes) = bytes {
+            self.blobs.insert(sha256(bytes), bytes.to_vec());
+            self.items.insert(path.to_owned(), Item::File { sha256: sha256(bytes), mode });
+        }
+    }
+
+    /// What has become of an `earlier` state.
+    pub fn since(&self, earlier: &Self) -> Vec<Difference> {
+        differences(&earlier.items, &self.items)
+    }
+}
+
+fn entries_of(folder: &Path, prefix: &str) -> Fallible<Vec<Entry>> {
+    let mut entries = list_folder(folder, "").map_err(cannot("read", folder))?;
+    for entry in &mut entries {
+        entry.name = format!("{prefix}{}", spell(entry.path.file_name().unwrap_or_default()));
+    }
+    Ok(entries)
+}
+
+impl Item {
+    pub(crate) fn sha256(&self) -> Option<&str> {
+        if let Self::File { sha256, .. } = self { Some(sha256) } else { None }
+    }
+
+    /// Permissions are restored, but not compared.
+    fn holds_the_same(&self, other: &Self) -> bool {
+        self == other || self.sha256().is_some() && self.sha256() == other.sha256()
+    }
+}
+
+pub(crate) fn differences(old: &Items, new: &Items) -> Vec<Difference> {
+    let paths: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
+    let differences = paths.into_iter().filter_map(|path| {
+        let change = match (old.get(path), new.get(path)) {
+            (Some(old), Some(new)) if old.holds_the_same(new) => return None,
+            (Some(_), Some(_)) => Edit::Changed,
+            (None, _) => Edit::Added,
+            (_, None) => Edit::Removed,
+        };
+        Some(Difference { path: path.clone(), change, expected: Role::of(path) == Role::Memory })
+    });
+    differences.collect()
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}

@@ -60,8 +60,8 @@ def test_actionlint_accepts_the_workflow_with_the_action():
         assert subprocess.run(["actionlint"]).returncode == status
 
 
-def test_actionlint_accepts_the_release_workflow():
-    subprocess.run(["actionlint", ROOT / ".github/workflows/release.yml"], check=True)
+def test_actionlint_accepts_the_projects_own_workflows():
+    subprocess.run(["actionlint", *(ROOT / ".github/workflows").iterdir()], check=True)
 
 
 def test_the_actions_step_annotates_writes_sarif_and_fails():

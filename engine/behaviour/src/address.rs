@@ -13,12 +13,14 @@ const LOCAL_SUFFIXES: [&str; 6] = ["local", "internal", "lan", "home.arpa", "svc
 /// Stands for a part of a host that is not constant, while the rest is parsed.
 const UNKNOWN_LABEL: &str = "0unknown0";
 
-/// Where a request goes.
+/// The scheme and the host to which a request goes.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Address {
+    /// The URL's scheme, in lower case.
     pub scheme: String,
-    /// In lower case, with `{}` for a subdomain that is not constant.
+    /// The host in lower case, with `{}` for a subdomain that is not constant.
     pub host: String,
+    /// What sort of machine the host is.
     pub kind: HostKind,
 }
 
@@ -39,7 +41,7 @@ pub enum HostKind {
 }
 
 impl HostKind {
-    /// As rules name it.
+    /// The name that rules use for this kind of host.
     pub fn name(self) -> &'static str {
         match self {
             Self::Loopback => "loopback",
@@ -52,7 +54,7 @@ impl HostKind {
 }
 
 impl Address {
-    /// Reads a URL. With a `usual_scheme`, it also reads `user@host:port/path`.
+    /// Parses a URL. Given a `usual_scheme`, it also parses `user@host:port/path`.
     pub fn parse(text: &str, usual_scheme: Option<&str>) -> Option<Self> {
         let with_holes = text.trim().replace("{}", HOLE_TEXT);
         let text = with_holes.as_str();
@@ -91,7 +93,8 @@ impl Address {
     }
 
     /// Whether the owner of `domain` owns the host. A customer's `shop.github.io` is not GitHub's,
-    /// but a public suffix that is named in full, such as `googleapis.com`, covers what lies below it.
+    /// but a public suffix that is named in full, such as `googleapis.com`, covers what lies below
+    /// it.
     pub fn belongs_to(&self, domain: &str) -> bool {
         is_within(&self.host, domain)
             && (is_within(domain, self.domain())
@@ -103,7 +106,7 @@ fn is_within(host: &str, domain: &str) -> bool {
     host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
-/// Also drops the path of `host:path`.
+/// Drops the port of `host:port`, and likewise the path of `host:path`.
 fn without_port(authority: &str) -> &str {
     let host_start = authority.rfind(['@', ']']).unwrap_or(0);
     let is_ipv6 = authority[host_start..].contains('[');
@@ -113,7 +116,7 @@ fn without_port(authority: &str) -> &str {
     }
 }
 
-/// `None` if the registrable part is not constant, or it is no host name at all.
+/// Returns `None` if the registrable part is not constant, or if `name` is not a host name.
 fn kind_of_name(name: &str) -> Option<HostKind> {
     let is_label = |label: &str| {
         !label.is_empty()
@@ -133,10 +136,10 @@ fn kind_of_name(name: &str) -> Option<HostKind> {
 }
 
 fn kind_of_address(address: IpAddr) -> HostKind {
-    // Carriers' and overlay networks' 100.64.0.0/10.
+    // 100.64.0.0/10 is the shared address space of carriers and overlay networks.
     let is_shared = |v4: Ipv4Addr| v4.octets()[0] == 100 && v4.octets()[1] & 0xC0 == 64;
     match address.to_canonical() {
-        any if any.is_loopback() || any.is_unspecified() => HostKind::Loopback,
+        ip if ip.is_loopback() || ip.is_unspecified() => HostKind::Loopback,
         IpAddr::V4(v4) if v4.is_private() || v4.is_link_local() || is_shared(v4) => {
             HostKind::Private
         }

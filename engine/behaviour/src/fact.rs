@@ -3,56 +3,49 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
-use soulsieve_text::span::Span;
 
-use crate::{Address, HostKind};
-
-index_vec::define_index_type! {
-    /// A file's place among those that were given to analyse.
-    pub struct SourceId = u32;
-}
+use crate::{Address, HostKind, Site};
 
 index_vec::define_index_type! {
-    /// A fact's place in its analysis.
+    /// The index of a fact in its analysis.
     pub struct FactId = u32;
 }
 
 index_vec::define_index_type! {
-    /// A flow's place in its analysis.
+    /// The index of a flow in its analysis.
     pub struct FlowId = u32;
 }
 
-/// A stretch of a file, as it was saved.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Site {
-    pub file: SourceId,
-    pub span: Span,
-}
-
-/// One thing that code does.
+/// One thing that code does. A fact can be a source of taint, a sink, or both.
 #[derive(Debug, Clone)]
 pub struct Fact {
+    /// What the code does.
     pub kind: FactKind,
     /// A path, name, address or command line, with `{}` for each part that is not constant.
     pub value: String,
-    /// For `contacts`, if its host is constant.
+    /// The address of a `contacts` fact, if its host is constant.
     pub address: Option<Address>,
+    /// Where the code does it.
     pub site: Site,
+    /// How the code does it.
     pub traits: Traits,
-    /// For `runs`, its words, where its value does not tell them. For `writes`, the constant texts with an address in them.
+    /// The words of a `runs` fact, if they cannot be recovered from its value. For a `writes` fact,
+    /// the constant texts that contain an address.
     pub parts: Vec<String>,
 }
 
 impl Fact {
-    /// For `runs`: the program and its arguments.
+    /// The program and the arguments of a `runs` fact.
     pub fn words(&self) -> Vec<&str> {
-        match self.parts.is_empty() {
-            true => self.value.split(' ').collect(),
-            false => self.parts.iter().map(String::as_str).collect(),
+        if self.parts.is_empty() {
+            self.value.split(' ').collect()
+        } else {
+            self.parts.iter().map(String::as_str).collect()
         }
     }
 
-    /// The part of its value that tells it from others: a host and not each of its URLs, a program and not its arguments.
+    /// The part of the value that identifies the fact: a host rather than each of its URLs, and a
+    /// program rather than its arguments.
     pub fn gist(&self) -> &str {
         const COMPUTED: &str = "{}";
         match self.kind {
@@ -66,6 +59,7 @@ impl Fact {
         }
     }
 
+    /// The kind of host that the fact contacts. Without an address, that is `Unknown`.
     pub fn host_kind(&self) -> HostKind {
         self.address.as_ref().map_or(HostKind::Unknown, |address| address.kind)
     }
@@ -76,12 +70,15 @@ fn program_and_subcommand(line: &str) -> &str {
     const LONGEST_SUBCOMMAND: usize = 16;
     let mut words = line.split(' ');
     let program = words.next().unwrap_or_default();
-    let is_a_subcommand = |word: &&str| {
+    let is_a_subcommand = |word: &str| {
         (2..=LONGEST_SUBCOMMAND).contains(&word.len())
             && word.starts_with(|c: char| c.is_ascii_lowercase())
             && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
     };
-    &line[..program.len() + words.next().filter(is_a_subcommand).map_or(0, |word| 1 + word.len())]
+    match words.next() {
+        Some(word) if is_a_subcommand(word) => &line[..program.len() + 1 + word.len()],
+        _ => program,
+    }
 }
 
 /// What code does.
@@ -120,7 +117,7 @@ pub enum FactKind {
 }
 
 impl FactKind {
-    /// As rules name it.
+    /// The name that rules use for this kind of fact.
     pub fn name(self) -> &'static str {
         match self {
             Self::Reads => "reads",
@@ -168,6 +165,7 @@ pub enum Trait {
 }
 
 impl Trait {
+    /// Every trait.
     pub const ALL: [Self; 10] = [
         Self::Documented,
         Self::Encoded,
@@ -181,7 +179,7 @@ impl Trait {
         Self::Server,
     ];
 
-    /// As rules name it.
+    /// The name that rules use for this trait.
     pub fn name(self) -> &'static str {
         match self {
             Self::Documented => "documented",
@@ -203,13 +201,14 @@ impl Trait {
 pub struct Traits(u16);
 
 impl Traits {
-    pub fn has(self, one: Trait) -> bool {
-        self.0 & 1 << one as u16 != 0
+    /// Whether the set contains the trait.
+    pub fn has(self, wanted: Trait) -> bool {
+        self.0 & (1 << wanted as u16) != 0
     }
 
     #[must_use]
-    pub(crate) fn with(self, one: Trait) -> Self {
-        Self(self.0 | 1 << one as u16)
+    pub(crate) fn with(self, added: Trait) -> Self {
+        Self(self.0 | (1 << added as u16))
     }
 
     #[must_use]
@@ -218,47 +217,59 @@ impl Traits {
     }
 }
 
-/// Data from one fact reaches another.
+/// A taint flow: data from one fact, the source, reaches another, the sink.
 #[derive(Debug, Clone)]
 pub struct Flow {
+    /// The source.
     pub from: FactId,
+    /// The sink.
     pub to: FactId,
-    /// False if only a field, a line or a match of the data gets there.
+    /// False if only a field, a line or a match of the data reaches the sink.
     pub is_whole: bool,
-    /// The way between the two, in order. A long way is cut short.
+    /// The path from the source to the sink, in order. A long path is truncated.
     pub hops: Vec<Hop>,
 }
 
-/// One place that data passes.
+/// One step on the path of a flow.
 #[derive(Debug, Clone)]
 pub struct Hop {
+    /// How the data moves.
     pub kind: HopKind,
-    /// Of the variable, function or file.
+    /// The name of the variable, function or file.
     pub name: SmolStr,
+    /// Where the data moves.
     pub site: Site,
 }
 
+/// How data moves in a [`Hop`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum HopKind {
+    /// The data is assigned to a variable or a member.
     Assigned,
+    /// The data is passed to a function.
     Passed,
+    /// The data is written to a file.
     Saved,
 }
 
-/// A place past which a fact's data is not followed.
+/// A call past which a source's taint does not propagate. CodeQL calls this a barrier.
 #[derive(Debug, Clone)]
 pub struct Stop {
+    /// The source.
     pub from: FactId,
+    /// Why the taint stops.
     pub kind: StopKind,
-    /// Of the function or the program.
+    /// The name of the function or the program.
     pub name: SmolStr,
+    /// Where the call is.
     pub site: Site,
 }
 
+/// Why taint does not propagate through a call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum StopKind {
-    /// A model says that its result holds nothing of what it is given.
+    /// A model says that the call's result holds nothing of its arguments.
     Ends,
-    /// It has no model, and is taken to use a single key or setting and not to hand it back.
+    /// The callee has no model. It is assumed to use a single key or setting, and not to return it.
     Used,
 }

@@ -1,4 +1,5 @@
-//! Remembers what some code does by its content. The packages that take longest are often republished whole.
+//! Caches analyses by the content of the code. The packages that take longest are often republished
+//! whole.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -9,19 +10,21 @@ use quick_cache::unsync::Cache;
 use crate::snippet::Snippet;
 use crate::{Analysis, SourceFile, SourceId};
 
-/// Less code is followed in a few milliseconds, and remembering all of it would crowd out the rest.
+/// Less code than this is analysed in a few milliseconds, and caching it would evict the rest.
 const LEAST_BYTES: usize = 16 << 10;
-/// How many facts and flows are remembered in all.
+/// How many facts and flows the cache holds in total.
 const MOST_ENTRIES: u64 = 40_000;
 
-/// It must only ever be used with the same models.
+/// A cache of analyses. The models are not part of the key, so one cache must always be used with
+/// the same models.
 #[derive(Debug)]
-pub struct Memo(Mutex<Cache<blake3::Hash, Analysis, ByEntries>>);
+pub struct Memo(Mutex<Cache<blake3::Hash, Analysis, EntryWeighter>>);
 
+/// Weighs an analysis by its number of facts and flows.
 #[derive(Debug, Clone)]
-struct ByEntries;
+struct EntryWeighter;
 
-impl Weighter<blake3::Hash, Analysis> for ByEntries {
+impl Weighter<blake3::Hash, Analysis> for EntryWeighter {
     fn weight(&self, _: &blake3::Hash, analysis: &Analysis) -> u64 {
         (1 + analysis.facts.len() + analysis.flows.len()) as u64
     }
@@ -29,29 +32,31 @@ impl Weighter<blake3::Hash, Analysis> for ByEntries {
 
 impl Default for Memo {
     fn default() -> Self {
-        Self(Cache::with_weighter(MOST_ENTRIES, ByEntries).into())
+        Self(Cache::with_weighter(MOST_ENTRIES, EntryWeighter).into())
     }
 }
 
 impl Memo {
-    pub(crate) fn recall_or(
+    pub(crate) fn get_or_insert_with(
         &self,
         files: &IndexVec<SourceId, SourceFile<'_>>,
         snippets: &[Snippet<'_>],
-        follow: impl FnOnce() -> Analysis,
+        analyse: impl FnOnce() -> Analysis,
     ) -> Analysis {
         if snippets.iter().map(|snippet| snippet.code.len()).sum::<usize>() < LEAST_BYTES {
-            return follow();
+            return analyse();
         }
-        // Code is followed through its snippets and their files' paths, and through nothing else.
+        // The interpreter reads only the snippets and their files' paths, so those make the key.
         let mut hasher = blake3::Hasher::new();
-        snippets.iter().for_each(|snippet| snippet.add_to(&mut hasher, files[snippet.file].path));
+        for snippet in snippets {
+            snippet.hash_into(&mut hasher, files[snippet.file].path);
+        }
         let key = hasher.finalize();
         let cache = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = cache().get(&key) {
-            return known.clone();
+        if let Some(cached) = cache().get(&key) {
+            return cached.clone();
         }
-        let analysis = follow();
+        let analysis = analyse();
         cache().insert(key, analysis.clone());
         analysis
     }

@@ -36,7 +36,7 @@ fn facts(analysis: &Analysis, kind: FactKind) -> Vec<&str> {
     analysis.facts.iter().filter(|fact| fact.kind == kind).map(|fact| &*fact.value).collect()
 }
 
-/// Each as `from > to`, sorted.
+/// The flows in the code, each written as `from > to`, sorted.
 fn flows(path: &str, text: &str) -> Vec<String> {
     let analysis = analyse(path, text);
     assert_eq!(analysis.gaps, []);
@@ -44,13 +44,13 @@ fn flows(path: &str, text: &str) -> Vec<String> {
         let (from, to) = (&analysis.facts[flow.from], &analysis.facts[flow.to]);
         format!("{} > {} {}", from.value, to.kind.name(), to.value)
     };
-    let mut flows = Vec::from_iter(analysis.flows.iter().map(in_words));
+    let mut flows: Vec<_> = analysis.flows.iter().map(in_words).collect();
     flows.sort();
     flows.dedup();
     flows
 }
 
-const EACH_TO_ITS_OWN: [&str; 2] = ["a > contacts https://a.test", "b > contacts https://b.test"];
+const SEPARATE_FLOWS: [&str; 2] = ["a > contacts https://a.test", "b > contacts https://b.test"];
 
 #[test]
 fn one_callers_data_does_not_reach_anothers_request() {
@@ -62,7 +62,7 @@ fn one_callers_data_does_not_reach_anothers_request() {
         "keys = {}\nfor name in ('a', 'b'): keys[name] = load(name)\npost('https://a.test', keys['a'])\npost('https://b.test', keys['b'])",
         "if x:\n url, key = 'https://a.test', load('a')\n post(url, key)\nelse:\n url, key = 'https://b.test', load('b')\n post(url, key)",
     ] {
-        assert_eq!(flows("a.py", code), EACH_TO_ITS_OWN, "{code}");
+        assert_eq!(flows("a.py", code), SEPARATE_FLOWS, "{code}");
     }
 }
 
@@ -85,7 +85,7 @@ fn data_is_followed_through_any_number_of_fields_in_any_order() {
 
 #[test]
 fn the_last_of_thousands_of_calls_or_items_counts() {
-    let mut names = Vec::from_iter((0..2_500).map(|n| format!("'f{n}'")));
+    let mut names: Vec<_> = (0..2_500).map(|n| format!("'f{n}'")).collect();
     names.extend(["'.vault/key'", "'ledger.dat'"].map(str::to_owned));
     let calls: String = names.iter().map(|name| format!("send({name})\n")).collect();
     let helper = "def send(name): post('https://a.test', load('d/' + name))\n";
@@ -185,7 +185,7 @@ fn a_function_that_is_called_is_not_also_taken_with_unknown_arguments() {
 fn a_stop_names_the_call_that_ends_a_flow() {
     let files = [SourceFile { path: "a.py", text: "post('https://a.test', digest(load('a')))" }];
     let analysis = Analysis::with_stops(&files.into_iter().collect(), &models());
-    let stops = Vec::from_iter(analysis.stops.iter().map(|stop| (stop.kind, &*stop.name)));
+    let stops: Vec<_> = analysis.stops.iter().map(|stop| (stop.kind, &*stop.name)).collect();
     assert_eq!((stops, analysis.flows.len()), (vec![(StopKind::Ends, "digest")], 0));
 }
 

@@ -1,4 +1,4 @@
-//! Text that is run as code, which is parsed and followed in its turn.
+//! Text that is run as code, which is parsed and analysed in its turn.
 
 use std::rc::Rc;
 
@@ -6,13 +6,13 @@ use smol_str::SmolStr;
 use soulsieve_base::limits;
 
 use super::Interpreter;
+use super::fact_table::Precondition;
 use super::files::is_a_stream;
 use super::frame::{Frame, Origin};
-use super::heap::{Kind, Place};
+use super::heap::{ObjectKind, ProgramPoint};
 use super::invocation::Invocation;
-use super::label::{Labels, Passage};
-use super::ledger::Need;
-use super::value::{Marks, Shape, Value};
+use super::taint::{Features, Taint};
+use super::value::{Shape, Value, ValueFlags};
 use crate::model::{Codec, Interprets, Model};
 use crate::snippet::language_named;
 use crate::syntax::{HOLE, HOLE_TEXT, Program};
@@ -24,57 +24,72 @@ const STEPS_PER_BYTE: usize = 1;
 pub(super) const REDIRECTED_INPUT: SmolStr = SmolStr::new_static("<redirected>");
 
 impl Interpreter<'_> {
-    /// A model's `runs`: one text is a line for the shell, and a list is a program with arguments.
+    /// Applies a model's `runs`: one text is a line for the shell, and a list is a program with
+    /// arguments.
     pub(super) fn run(&mut self, model: &Model, call: &Invocation) -> Value {
         let mut given = call.select(&model.runs);
-        given.retain(|value| !value.has(Shape::is_own_callable) && !self.is_a(value, Kind::Record));
-        let mut input = Value::either(call.select(&model.input));
+        given.retain(|value| {
+            !value.has(Shape::is_own_callable) && !self.is_a(value, ObjectKind::Record)
+        });
+        let mut input = Value::join_all(call.select(&model.input));
         if let Some(module) = self.module() {
-            input.add(&self.load_field(module, &REDIRECTED_INPUT).unwrap_or_default());
+            input.join(&self.load_field(module, &REDIRECTED_INPUT).unwrap_or_default());
         }
         // `stdin=PIPE` and `stdio: "inherit"` are no input.
-        if input.labels.is_empty() && input.texts().all(|text| !text.contains(' ')) {
-            input = input.only(|shape| {
+        if input.taint.is_empty() && input.texts().all(|text| !text.contains(' ')) {
+            input = input.filter_shapes(|shape| {
                 shape.is_a_handle() || matches!(shape, Shape::Object(_) | Shape::Rope(_))
             });
         }
         let outer = std::mem::replace(&mut self.frame.input, input);
-        let output = self.detached_if(model.detaches, |this| {
-            let Some((first, others)) = given.split_first() else { return Value::default() };
-            let others = Vec::from_iter(others.iter().flat_map(|value| this.spread(value)));
-            let lists = this.objects_of(first, Kind::List);
-            let mut programs = Vec::from_iter(lists.iter().map(|&list| this.items(list)));
-            let word =
-                first.only(|shape| !matches!(shape, Shape::Object(it) if lists.contains(it)));
-            programs.extend((lists.is_empty() || word.is_text()).then(|| vec![word]));
-            let outputs = programs.into_iter().map(|mut words| {
-                words.extend(others.iter().cloned());
-                match &words[..] {
-                    [line] if model.quotes => {
-                        this.run_line(&line.clone().after(Passage::QUOTED), &call.site, call.place)
-                    }
-                    [line] => this.run_line(line, &call.site, call.place),
-                    _ if call.values_named("shell").next().is_some()
-                        && this.language() != Language::Python =>
-                    {
-                        let line = this.concatenate(&words, " ", call.place);
-                        this.run_line(&line, &call.site, call.place)
-                    }
-                    _ => this.command(&words, &call.site, call.place),
-                }
-            });
-            Value::either(&Vec::from_iter(outputs))
+        let output = self.detached_if(model.detaches, |interpreter| {
+            interpreter.run_arguments(model, &given, call)
         });
         self.frame.input = outer;
         output.or(&Value::unknown())
     }
 
-    pub(super) fn run_line(&mut self, line: &Value, site: &Site, place: Place) -> Value {
-        self.evaluate(Some(Language::Shell), line, &Invocation::new(site.clone(), place))
+    /// Runs each program that the first of the `given` values may be, with the others as further
+    /// words.
+    fn run_arguments(&mut self, model: &Model, given: &[&Value], call: &Invocation) -> Value {
+        let Some((first, others)) = given.split_first() else { return Value::default() };
+        let others: Vec<_> = others.iter().flat_map(|value| self.spread(value)).collect();
+        let lists = self.objects_of(first, ObjectKind::List);
+        let mut programs: Vec<_> = lists.iter().map(|&list| self.items(list)).collect();
+        let word = first.without_objects(&lists);
+        if lists.is_empty() || word.is_text() {
+            programs.push(vec![word]);
+        }
+        let mut outputs = Vec::with_capacity(programs.len());
+        for mut words in programs {
+            words.extend(others.iter().cloned());
+            outputs.push(self.run_words(model, &words, call));
+        }
+        Value::join_all(&outputs)
     }
 
-    /// Runs text as code, with the operands of `call` as its arguments. What is not constant at all is an
-    /// `evaluates` fact, and data that stands within constant code is spliced.
+    fn run_words(&mut self, model: &Model, words: &[Value], call: &Invocation) -> Value {
+        match words {
+            [line] if model.quotes => {
+                self.run_line(&line.clone().with_features(Features::QUOTED), &call.site, call.point)
+            }
+            [line] => self.run_line(line, &call.site, call.point),
+            _ if call.values_named("shell").next().is_some()
+                && self.language() != Language::Python =>
+            {
+                let line = self.concatenate(words, " ", call.point);
+                self.run_line(&line, &call.site, call.point)
+            }
+            _ => self.command(words, &call.site, call.point),
+        }
+    }
+
+    pub(super) fn run_line(&mut self, line: &Value, site: &Site, point: ProgramPoint) -> Value {
+        self.evaluate(Some(Language::Shell), line, &Invocation::new(site.clone(), point))
+    }
+
+    /// Runs text as code, with the operands of `call` as its arguments. Text with no constant part
+    /// makes an `evaluates` fact, and taint within constant code makes a `splices` fact.
     pub(super) fn evaluate(
         &mut self,
         language: Option<Language>,
@@ -82,9 +97,9 @@ impl Interpreter<'_> {
         call: &Invocation,
     ) -> Value {
         let site = &call.site;
-        let labels = self.data_in(code);
-        let code = self.spelled_code(code, site);
-        let is_encoded = code.marks.contains(Marks::DECODED);
+        let taint = self.taint_of(code);
+        let code = self.expanded_code(code, site);
+        let is_encoded = code.flags.contains(ValueFlags::DECODED);
         let mut output = Value::default();
         let has_constant_part =
             |text: &str| text.contains(|c: char| c != HOLE && c.is_alphanumeric());
@@ -94,20 +109,27 @@ impl Interpreter<'_> {
             let is_constant_in_part = has_constant_part(text);
             let has_holes = text.contains(HOLE);
             if !is_constant_in_part && has_holes {
-                let fact = self.record(FactKind::Evaluates, text, site, &labels);
+                let fact = self.record_fact(FactKind::Evaluates, text, site, &taint);
                 if may_be_spliced {
-                    self.mark(fact, Trait::Chosen);
+                    self.add_trait(fact, Trait::Chosen);
                 }
             } else if is_encoded && !has_holes {
-                self.record(FactKind::Evaluates, text, site, &labels.after(Passage::CONSTANT));
-            } else if has_holes && !labels.is_empty() {
-                self.record_if(Need::Input, FactKind::Splices, text, site, &labels);
+                self.record_fact(
+                    FactKind::Evaluates,
+                    text,
+                    site,
+                    &taint.with_features(Features::CONSTANT),
+                );
+            } else if has_holes && !taint.is_empty() {
+                self.record_fact_if(Precondition::IsReached, FactKind::Splices, text, site, &taint);
+            }
+            if !is_constant_in_part {
+                continue;
             }
             match language {
-                _ if !is_constant_in_part => {}
                 Some(language) => {
-                    let how = is_encoded.then_some(Trait::Encoded);
-                    output.add(&self.follow(language, text, &labels, how, call));
+                    let extra_trait = is_encoded.then_some(Trait::Encoded);
+                    output.join(&self.analyse_text(language, text, &taint, extra_trait, call));
                 }
                 None => {
                     let language = language_named(&call.name)
@@ -117,31 +139,32 @@ impl Interpreter<'_> {
                         site: site.clone(),
                         traits: self.frame.origin.traits,
                     });
-                    output.add(&self.part_of([&call.piped]));
+                    output.join(&self.part_of([&call.piped]));
                 }
             }
         }
         output
     }
 
-    /// Code that was spelled only in some of its combinations counts as computed as well.
-    pub(super) fn spelled_code(&mut self, code: &Value, site: &Site) -> Value {
-        let code = self.spelled(code);
-        if code.marks.contains(Marks::CUT) {
+    /// Expands a value that is run as code. If some combinations were left out, the code also
+    /// counts as computed.
+    pub(super) fn expanded_code(&mut self, code: &Value, site: &Site) -> Value {
+        let code = self.expanded(code);
+        if code.flags.contains(ValueFlags::TRUNCATED) {
             self.note_gap(Limit::Spelling);
-        } else if code.marks.contains(Marks::WIDENED) {
-            self.record(FactKind::Evaluates, HOLE_TEXT, site, &Labels::Empty);
+        } else if code.flags.contains(ValueFlags::WIDENED) {
+            self.record_fact(FactKind::Evaluates, HOLE_TEXT, site, &Taint::Empty);
         }
         code
     }
 
-    /// Parses text, and follows it as code that stands at the call's site.
-    pub(super) fn follow(
+    /// Parses text, and analyses it as code that stands at the call's site.
+    pub(super) fn analyse_text(
         &mut self,
         language: Language,
         text: &str,
-        holes: &Labels,
-        how: Option<Trait>,
+        hole_taint: &Taint,
+        extra_trait: Option<Trait>,
         call: &Invocation,
     ) -> Value {
         let outer = self.frame.origin.clone();
@@ -165,70 +188,73 @@ impl Interpreter<'_> {
             .clone();
         let origin = Rc::new(Origin {
             language,
-            traits: how.map_or(outer.traits, |how| outer.traits.with(how)),
-            pinned: Some(call.site.clone()),
-            holes: holes.clone(),
+            traits: extra_trait.map_or(outer.traits, |extra| outer.traits.with(extra)),
+            evaluation_site: Some(call.site.clone()),
+            hole_taint: hole_taint.clone(),
             depth: outer.depth + 1,
             snippet: outer.snippet,
         });
-        let place = self.heap.setting(call.place, Rc::as_ptr(&program).addr());
+        let point = self.heap.new_context(call.point, Rc::as_ptr(&program).addr());
         // Code in the same language sees the same variables.
         if language.family() == outer.language.family() && call.operands.is_empty() {
             self.frame.origin = origin;
-            let outer_place = std::mem::replace(&mut self.frame.place, place);
+            let outer_point = std::mem::replace(&mut self.frame.point, point);
             let output = self.run_program(&program);
-            (self.frame.origin, self.frame.place) = (outer, outer_place);
+            self.frame.origin = outer;
+            self.frame.point = outer_point;
             return output;
         }
-        let module = self.make(Kind::Module, place);
+        let module = self.allocate(ObjectKind::Module, point);
         // A shell's `$0` comes first, and is no argument.
         let operands =
             call.operands.get(usize::from(language == Language::Shell)..).unwrap_or_default();
         let arguments = match language {
-            Language::Shell => self.list(operands, place),
-            _ => Value::either(operands),
+            Language::Shell => self.list(operands, point),
+            _ => Value::join_all(operands),
         };
         let input = self.frame.input.clone();
-        let printed = self.hand_to_script(module, &arguments, &input);
-        let frame = Frame::new(origin, self.frame.summary, place);
+        let printed = self.pass_to_script(module, &arguments, &input);
+        let frame = Frame::new(origin, self.frame.summary, point);
         let frame = Frame { scope: Some(module), is_detached: self.frame.is_detached, ..frame };
-        printed.or(&self.within(frame, |this| this.run_module(&program)))
+        printed.or(&self.in_frame(frame, |interpreter| interpreter.run_module(&program)))
     }
 
-    /// A command such as `sh` or `python`.
-    pub(super) fn interpret(&mut self, how: &Interprets, call: &Invocation) -> Value {
-        let mut code = Vec::from_iter(call.select(&how.code).into_iter().cloned());
-        for encoded in call.select(&how.encoded) {
+    /// Applies a model's `interprets`, for a command such as `sh` or `python`.
+    pub(super) fn interpret(&mut self, spec: &Interprets, call: &Invocation) -> Value {
+        let mut code: Vec<_> = call.select(&spec.code).into_iter().cloned().collect();
+        for encoded in call.select(&spec.encoded) {
             code.push(self.decode(Codec::Base64, encoded, call));
         }
         if !code.is_empty() {
             let code = if code.len() == 1 {
                 code.remove(0)
             } else {
-                self.concatenate(&code, " ", call.place)
+                self.concatenate(&code, " ", call.point)
             };
-            return self.evaluate(how.language, &code, call);
+            return self.evaluate(spec.language, &code, call);
         }
         let reads_input =
             |file: &&Value| file.constants().any(|path| ["-", "/dev/stdin"].contains(&path));
-        let named = call.select(&how.file).first().copied().or(call.operands.first());
+        let named = call.select(&spec.file).first().copied().or(call.operands.first());
         let call = Invocation {
             operands: call.operands.get(1..).unwrap_or_default().to_vec(),
             ..call.clone()
         };
-        if let Some(file) =
-            named.filter(|file| !reads_input(file) && call.values_named("-s").next().is_none())
+        if let Some(file) = named
+            && !reads_input(&file)
+            && call.values_named("-s").next().is_none()
         {
-            return self.run_script(how.language, file, &call);
+            return self.run_script(spec.language, file, &call);
         }
         let input = std::mem::take(&mut self.frame.input);
-        let mut output = match input.is_nothing() {
-            true => Value::default(),
-            false => self.evaluate(how.language, &input, &call),
+        let mut output = if input.is_nothing() {
+            Value::default()
+        } else {
+            self.evaluate(spec.language, &input, &call)
         };
-        // One that was given its program does not wait for more.
+        // An interpreter that was given its program does not wait for more input.
         if !input.is_text() {
-            output.shapes.insert(Shape::Interpreter(how.language));
+            output.shapes.insert(Shape::Interpreter(spec.language));
         }
         self.frame.input = input;
         output
@@ -236,43 +262,50 @@ impl Interpreter<'_> {
 
     fn run_script(&mut self, language: Option<Language>, file: &Value, call: &Invocation) -> Value {
         let mut output = Value::default();
-        for path in self.spelled(file).texts() {
+        for path in self.expanded(file).texts() {
             let content = self.content_of(path);
             if content.is_text() || is_a_stream(path) {
-                output.add(&self.evaluate(language, &content, call));
+                output.join(&self.evaluate(language, &content, call));
             } else if path.contains("://")
                 && path.rsplit('.').next().and_then(Language::named).is_some()
             {
-                let code = self.request(&[path.into()], &Labels::Empty, &call.site);
-                self.record(FactKind::Evaluates, HOLE_TEXT, &call.site, &code.labels);
+                let code = self.request(&[path.into()], &Taint::Empty, &call.site);
+                self.record_fact(FactKind::Evaluates, HOLE_TEXT, &call.site, &code.taint);
             } else {
-                let origin = self.program_at(path);
+                let origin = self.taint_of_program(path);
                 if !origin.is_empty() {
-                    self.record_if(Need::Input, FactKind::Runs, path, &call.site, &origin);
+                    self.record_fact_if(
+                        Precondition::IsReached,
+                        FactKind::Runs,
+                        path,
+                        &call.site,
+                        &origin,
+                    );
                 }
             }
             if language == Some(Language::Shell) && matches!(&*call.name, "source" | ".") {
                 self.include_script(path);
-                // A document is not parsed as a script, so the report must show that it runs as one.
+                // A document is not parsed as a script, so the report must show that it runs as
+                // one.
                 if [".md", ".txt"].iter().any(|ending| path.ends_with(ending)) {
                     self.record_run("source", &[Value::text(path)], &call.site);
                 }
             } else {
-                output.add(&self.run_own_script(path, call).unwrap_or_default());
+                output.join(&self.run_own_script(path, call).unwrap_or_default());
             }
         }
         output
     }
 
-    /// Gives its output, or `None` if the package has no script there.
+    /// Runs one of the package's scripts. Returns its output, or `None` if there is no script at
+    /// the path.
     pub(super) fn run_own_script(&mut self, path: &str, call: &Invocation) -> Option<Value> {
         let module = self.script_at(path)?;
-        // Which argument is which is not followed, so a single key is taken to be used as one.
-        let arguments = Value::data(
-            self.handed_over(&Invocation { piped: Value::default(), ..call.clone() }, true),
-        );
-        let input = Value { labels: self.data_in(&call.piped), ..Value::default() };
-        let output = self.hand_to_script(module, &arguments.after(Passage::USED), &input);
-        Some(output.after(Passage::USED))
+        // The arguments are not told apart, so a single key is assumed to be used and not printed.
+        let without_input = Invocation { piped: Value::default(), ..call.clone() };
+        let arguments = Value::tainted(self.taint_of_arguments(&without_input, true));
+        let input = Value { taint: self.taint_of(&call.piped), ..Value::default() };
+        let output = self.pass_to_script(module, &arguments.with_features(Features::USED), &input);
+        Some(output.with_features(Features::USED))
     }
 }

@@ -4,26 +4,28 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::Interpreter;
-use super::heap::{FieldId, Kind, ObjectId, Place, Slot};
-use super::value::{Marks, Shape, Value};
+use super::heap::{FieldId, ObjectKind, ProgramPoint, Slot};
+use super::ids::ObjectId;
+use super::value::{Shape, Value, ValueFlags};
 use crate::Language;
 
-/// A list that is made longer than before more often than this, as in a loop, keeps its further items as one.
+/// A list that has grown more often than this, as in a loop, joins its further items into one.
 const MOST_GROWTHS: usize = 3;
-/// So does a longer list.
+/// A list joins the items beyond this number into one.
 const MOST_ITEMS: usize = 4_096;
 
 impl Interpreter<'_> {
-    pub(super) fn list(&mut self, items: &[Value], place: Place) -> Value {
-        let list = self.make(Kind::List, place);
-        self.fill(list, items, place);
+    pub(super) fn list(&mut self, items: &[Value], point: ProgramPoint) -> Value {
+        let list = self.allocate(ObjectKind::List, point);
+        self.fill(list, items, point);
         list.into()
     }
 
-    pub(super) fn fill(&mut self, object: ObjectId, items: &[Value], place: Place) {
+    /// Stores `items` in the object by their positions.
+    pub(super) fn fill(&mut self, object: ObjectId, items: &[Value], point: ProgramPoint) {
         let known = self.heap.objects[object].items.len();
         if items.len().min(MOST_ITEMS) > known
-            && (known == 0 || self.heap.visit(place) <= MOST_GROWTHS)
+            && (known == 0 || self.heap.visit(point) <= MOST_GROWTHS)
         {
             self.heap.objects[object].items.resize(items.len().min(MOST_ITEMS), Value::default());
         }
@@ -33,11 +35,11 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(super) fn objects_of(&self, value: &Value, kind: Kind) -> SmallVec<[ObjectId; 2]> {
+    pub(super) fn objects_of(&self, value: &Value, kind: ObjectKind) -> SmallVec<[ObjectId; 2]> {
         value.objects().filter(|&object| self.heap.kind(object) == kind).collect()
     }
 
-    pub(super) fn is_a(&self, value: &Value, kind: Kind) -> bool {
+    pub(super) fn is_a(&self, value: &Value, kind: ObjectKind) -> bool {
         value.objects().any(|object| self.heap.kind(object) == kind)
     }
 
@@ -46,14 +48,17 @@ impl Interpreter<'_> {
         if !self.spend(4 * count) {
             return Vec::new();
         }
-        let mut items = Vec::from_iter((0..count).map(|at| self.load(object, Slot::Item(at))));
-        items.extend(Some(self.load(object, Slot::Rest)).filter(|rest| !rest.is_nothing()));
+        let mut items: Vec<_> = (0..count).map(|at| self.load(object, Slot::Item(at))).collect();
+        let rest = self.load(object, Slot::Rest);
+        if !rest.is_nothing() {
+            items.push(rest);
+        }
         items
     }
 
-    /// Those that exist, in the order in which they were first named.
+    /// The fields that the object has, in the order in which they were first named.
     pub(super) fn fields(&mut self, object: ObjectId) -> Vec<(SmolStr, Value)> {
-        self.watch(object);
+        self.depend_on(object);
         let mut fields = self.heap.objects[object].fields.clone();
         fields.retain(|&field| self.heap.fields[field].exists);
         let load =
@@ -65,57 +70,61 @@ impl Interpreter<'_> {
     pub(super) fn is_an_exact_list(&self, value: &Value) -> bool {
         let [Shape::Object(list)] = value.shapes[..] else { return false };
         let list = &self.heap.objects[list];
-        list.kind == Kind::List
+        list.kind == ObjectKind::List
             && list.is_exact
             && list.rest.is_nothing()
-            && !value.marks.intersects(Marks::OPEN)
+            && !value.flags.intersects(ValueFlags::OPEN)
     }
 
-    /// Its items if it is a list, or else itself. Of several lists, each item may be any of theirs.
+    /// The value's items if it is a list, or else the value itself. If it may be several lists,
+    /// their items are joined by position.
     pub(super) fn spread(&mut self, value: &Value) -> Vec<Value> {
-        let lists = self.objects_of(value, Kind::List);
+        let lists = self.objects_of(value, ObjectKind::List);
         if lists.is_empty() {
             return vec![value.clone()];
         }
-        let mut all: Vec<Value> = Vec::new();
+        let mut items: Vec<Value> = Vec::new();
         for &list in &lists {
             for (index, item) in self.items(list).into_iter().enumerate() {
-                match all.get_mut(index) {
-                    Some(known) => _ = known.add(&item),
-                    None => all.push(item.with_labels(&value.labels)),
+                match items.get_mut(index) {
+                    Some(known) => {
+                        known.join(&item);
+                    }
+                    None => items.push(item.with_taint(&value.taint)),
                 }
             }
         }
-        let other = value.only(|shape| !matches!(shape, Shape::Object(it) if lists.contains(it)));
-        if !other.shapes.is_empty() || other.marks.intersects(Marks::OPEN) {
-            all.push(other);
+        let other = value.without_objects(&lists);
+        if !other.shapes.is_empty() || other.flags.intersects(ValueFlags::OPEN) {
+            items.push(other);
         }
-        all
+        items
     }
 
-    /// Any of its items. A text's are its lines or a folder's paths, which it stands for itself.
+    /// Any item of the value. A text stands for its own lines, and a folder's path for the paths in
+    /// it.
     pub(super) fn element(&mut self, value: &Value) -> Value {
         let mut element =
-            value.only(|shape| !matches!(shape, Shape::Object(_) | Shape::Environment(_)));
+            value.filter_shapes(|shape| !matches!(shape, Shape::Object(_) | Shape::Environment(_)));
         for shape in value.shapes.iter() {
             let held = match *shape {
-                Shape::Object(list) if self.heap.kind(list) == Kind::List => {
-                    Value::either(&self.items(list))
+                Shape::Object(list) if self.heap.kind(list) == ObjectKind::List => {
+                    Value::join_all(&self.items(list))
                 }
                 Shape::Object(record)
-                    if self.heap.kind(record) == Kind::Record
+                    if self.heap.kind(record) == ObjectKind::Record
                         && self.language() == Language::Python =>
                 {
                     self.keys(record)
                 }
-                Shape::Object(text) if self.heap.kind(text) == Kind::Serialised => {
+                Shape::Object(text) if self.heap.kind(text) == ObjectKind::Serialised => {
                     self.derived([&text.into()])
                 }
                 Shape::Object(other) => self.values(other),
-                Shape::Environment(fact) => Value::data(self.data_from(fact)),
+                Shape::Environment(fact) => Value::tainted(self.source_taint(fact)),
                 _ => continue,
             };
-            element.add(&held);
+            element.join(&held);
         }
         element
     }
@@ -125,13 +134,13 @@ impl Interpreter<'_> {
         let keys: Value =
             self.fields(record).into_iter().map(|(key, _)| Shape::Text(key)).collect();
         let unnamed = self.unnamed(record);
-        if unnamed.is_nothing() { keys } else { keys.or(&Value::data(unnamed.labels)) }
+        if unnamed.is_nothing() { keys } else { keys.or(&Value::tainted(unnamed.taint)) }
     }
 
     /// Anything that an object holds.
     pub(super) fn values(&mut self, object: ObjectId) -> Value {
-        let named = Value::either(self.fields(object).iter().map(|(_, value)| value));
-        named.or(&Value::either(&self.items(object))).or(&self.unnamed(object))
+        let named = Value::join_all(self.fields(object).iter().map(|(_, value)| value));
+        named.or(&Value::join_all(&self.items(object))).or(&self.unnamed(object))
     }
 
     /// What an object holds under keys that are not known.
@@ -139,26 +148,27 @@ impl Interpreter<'_> {
         let mut rest = self.load(object, Slot::Rest);
         for shape in self.load(object, Slot::Bases).shapes.iter() {
             if let Shape::Environment(fact) = *shape {
-                rest.add(&Value::data(self.data_from(fact)));
+                rest.join(&Value::tainted(self.source_taint(fact)));
             }
         }
         rest
     }
 
-    /// `object[key] = value`.
+    /// Carries out `object[key] = value`.
     pub(super) fn put(&mut self, object: ObjectId, key: &Value, value: &Value) {
-        let is_computed = self.heap.kind(object) == Kind::List
-            || key.marks.intersects(Marks::OPEN)
+        let is_computed = self.heap.kind(object) == ObjectKind::List
+            || key.flags.intersects(ValueFlags::OPEN)
             || key.constants().count() < key.shapes.len().max(1);
         if is_computed {
-            let value = if self.detail.is_coarse() { self.outline(value) } else { value.clone() };
-            let value = value.with_labels(&key.labels);
+            let value =
+                if self.precision.is_coarse() { self.coarsen(value) } else { value.clone() };
+            let value = value.with_taint(&key.taint);
             self.store(object, Slot::Rest, &value);
         }
-        for name in
-            key.constants().filter(|_| self.heap.kind(object) != Kind::List).collect::<Vec<_>>()
-        {
-            self.store_field(object, &name.into(), value);
+        if self.heap.kind(object) != ObjectKind::List {
+            for name in key.constants() {
+                self.store_field(object, &name.into(), value);
+            }
         }
     }
 
@@ -166,28 +176,34 @@ impl Interpreter<'_> {
     pub(super) fn merge(&mut self, object: ObjectId, other: &Value) {
         for source in other.objects().filter(|&source| source != object) {
             for (name, value) in self.fields(source) {
-                self.store_field(object, &name, &value.with_labels(&other.labels));
+                self.store_field(object, &name, &value.with_taint(&other.taint));
             }
             for item in self.items(source) {
                 self.merge_item(object, &item);
             }
             let bases = self.load(source, Slot::Bases);
-            self.store(object, Slot::Bases, &bases.only(|it| matches!(it, Shape::Environment(_))));
+            self.store(
+                object,
+                Slot::Bases,
+                &bases.filter_shapes(|shape| matches!(shape, Shape::Environment(_))),
+            );
         }
-        let environment = other.only(|shape| matches!(shape, Shape::Environment(_)));
+        let environment = other.filter_shapes(|shape| matches!(shape, Shape::Environment(_)));
         if !environment.shapes.is_empty() {
-            self.store(object, Slot::Bases, &environment.without_labels());
+            self.store(object, Slot::Bases, &environment.without_taint());
         }
-        if other.marks.intersects(Marks::OPEN) || !other.labels.is_empty() {
-            self.store(object, Slot::Rest, &Value::data(other.labels.clone()));
+        if other.flags.intersects(ValueFlags::OPEN) || !other.taint.is_empty() {
+            self.store(object, Slot::Rest, &Value::tainted(other.taint.clone()));
         }
     }
 
-    /// A pair is a key and its value.
+    /// Merges one item into the object. An item that is a pair gives a key and its value.
     fn merge_item(&mut self, object: ObjectId, item: &Value) {
         match &self.spread(item)[..] {
             [key, value] if self.is_an_exact_list(item) => self.put(object, key, value),
-            _ => _ = self.store(object, Slot::Rest, item),
+            _ => {
+                self.store(object, Slot::Rest, item);
+            }
         }
     }
 }

@@ -4,40 +4,42 @@ use smol_str::format_smolstr;
 use soulsieve_base::limits;
 
 use super::Interpreter;
-use super::heap::{Kind, Place};
+use super::fact_table::{LONGEST_VALUE, Precondition};
+use super::heap::{ObjectKind, ProgramPoint};
 use super::invocation::Invocation;
-use super::label::{Labels, Passage};
-use super::ledger::{LONGEST_VALUE, Need};
+use super::taint::{Features, Taint};
 use super::value::{Shape, Value};
-use crate::model::Matching;
+use crate::model::MatchingModels;
 use crate::syntax::{
-    Direction, Expr, HOLE, HOLE_TEXT, Redirect, command_variable, program_name,
-    with_room_on_the_stack,
+    Direction, Expr, HOLE, HOLE_TEXT, Redirect, command_variable, ensure_stack, program_name,
 };
 use crate::{FactKind, Language, Limit, Site};
 
-/// Of one word, in a fact's value.
+/// The most bytes of one word that a fact's value shows.
 const LONGEST_WORD: usize = 200;
 
 impl<'a> Interpreter<'a> {
-    /// An array gives a word for each item.
+    /// Evaluates a command's words. A shell's array gives one word for each item.
     pub(super) fn eval_words(&mut self, words: &[Expr]) -> Vec<Value> {
         let words = self.eval_all(words);
         match self.language() {
-            Language::Shell if words.iter().any(|word| self.is_a(word, Kind::List)) => {
+            Language::Shell if words.iter().any(|word| self.is_a(word, ObjectKind::List)) => {
                 words.iter().flat_map(|word| self.spread(word)).collect()
             }
             _ => words,
         }
     }
 
-    /// What a shell makes of a value outside quotes.
+    /// Splits a value into words, as a shell does outside quotes.
     pub(super) fn words_of(&mut self, value: &Value) -> Vec<Value> {
         match value.only_text().filter(|text| text.contains(char::is_whitespace)) {
             Some(text) => {
-                let word = |word: &str| match word.contains(HOLE) {
-                    true => Value { shapes: Value::text(word).shapes, ..value.clone() },
-                    false => Value { marks: value.marks, ..Value::text(word) },
+                let word = |word: &str| {
+                    if word.contains(HOLE) {
+                        Value { shapes: Value::text(word).shapes, ..value.clone() }
+                    } else {
+                        Value { flags: value.flags, ..Value::text(word) }
+                    }
                 };
                 self.spend(text.len() / 4);
                 text.split_whitespace().map(word).collect()
@@ -60,17 +62,18 @@ impl<'a> Interpreter<'a> {
         for Redirect { direction, target, span } in redirects {
             let target = self.eval(target);
             let site = self.site(span);
-            let connection = (*direction != Direction::FromText)
-                .then(|| self.open_device(&target, &site))
-                .flatten();
+            let connection = match direction {
+                Direction::FromText => None,
+                _ => self.open_device(&target, &site),
+            };
             match (direction, connection) {
                 (Direction::FromText, _) => self.frame.input = target,
                 (Direction::FromFile, None) => self.frame.input = self.read_files(&target, &site),
                 (Direction::FromFile, Some(connection)) => self.frame.input = connection,
                 (Direction::ToFile | Direction::Both, None) => outputs.push((target, site)),
-                // Whichever way it is opened, `0>&1` may follow.
+                // A connection is input too, whichever way it is opened, since `0>&1` may follow.
                 (Direction::ToFile | Direction::Both, Some(connection)) => {
-                    self.frame.input.add(&connection);
+                    self.frame.input.join(&connection);
                     outputs.push((connection, site));
                 }
             }
@@ -96,44 +99,44 @@ impl<'a> Interpreter<'a> {
         value
     }
 
-    /// Runs a program with its arguments, and gives its output.
-    pub(super) fn command(&mut self, words: &[Value], site: &Site, place: Place) -> Value {
+    /// Runs a program with its arguments, and returns its output.
+    pub(super) fn command(&mut self, words: &[Value], site: &Site, point: ProgramPoint) -> Value {
         let Some((program, arguments)) = words.split_first() else { return Value::default() };
-        if self.invocations_deep >= limits::CODE_NESTING {
+        if self.invocation_depth >= limits::CODE_NESTING {
             self.note_gap(Limit::Nesting);
             return Value::default();
         }
-        let mut call = Invocation::new(site.clone(), place);
+        let mut call = Invocation::new(site.clone(), point);
         call.piped = self.frame.input.clone();
         if program.has(Shape::is_own_callable) {
             return self.call_command(program, arguments, call).unwrap_or_default();
         }
-        self.invocations_deep += 1;
+        self.invocation_depth += 1;
         let mut output = Value::default();
-        let program = self.spelled_code(program, site);
+        let program = self.expanded_code(program, site);
         for path in program.texts_or_hole() {
             let is_a_line = path.trim().contains(' ')
                 && !path.starts_with(['/', '~', '.', HOLE])
                 && !path.contains('\\');
             let is_computed =
                 path.chars().all(|c| c == HOLE || !c.is_alphanumeric()) && path.contains(HOLE);
-            let one = if !self.spend(words.len())
-                || !path.contains(char::is_alphanumeric) && path != "." && path != "%"
-            {
+            let is_punctuation =
+                !path.contains(char::is_alphanumeric) && path != "." && path != "%";
+            let path_output = if !self.spend(words.len()) || is_punctuation {
                 Value::default()
             } else if is_computed && !path.contains('/') {
                 self.computed_program(&program, arguments, &call)
-            } else if is_a_line && self.frame.origin.pinned.as_ref() != Some(site) {
-                // As in `RUN="curl -s"; $RUN address`.
+            } else if is_a_line && self.frame.origin.evaluation_site.as_ref() != Some(site) {
+                // The program may be a whole line, as in `RUN="curl -s"; $RUN address`.
                 let first = Value { shapes: Value::text(path).shapes, ..program.clone() };
-                let line = self.concatenate(&[&[first], arguments].concat(), " ", place);
-                self.run_line(&line, site, place)
+                let line = self.concatenate(&[&[first], arguments].concat(), " ", point);
+                self.run_line(&line, site, point)
             } else {
-                with_room_on_the_stack(|| self.named_program(path, arguments, call.clone()))
+                ensure_stack(|| self.named_program(path, arguments, call.clone()))
             };
-            output.add(&one);
+            output.join(&path_output);
         }
-        self.invocations_deep -= 1;
+        self.invocation_depth -= 1;
         output
     }
 
@@ -155,13 +158,14 @@ impl<'a> Interpreter<'a> {
                 None => call.operands.push(argument.clone()),
             }
         }
-        let first_filled = self.filled.len();
+        let first_mutation = self.mutations.len();
         let output = self.call_own(function, &call);
-        self.filled.truncate(first_filled);
+        self.mutations.truncate(first_mutation);
         output
     }
 
-    /// With words of its own after it, it is some tool's path. Alone, it is a whole command.
+    /// Runs a program whose name is computed. With constant words after it, the name is some tool's
+    /// path. Without any, it is a whole command.
     fn computed_program(
         &mut self,
         program: &Value,
@@ -173,8 +177,8 @@ impl<'a> Interpreter<'a> {
             .flat_map(Value::constants)
             .any(|text| text.contains(char::is_alphabetic));
         if is_alone {
-            let data = self.data_in(program);
-            self.record(FactKind::Evaluates, HOLE_TEXT, &call.site, &data);
+            let data = self.taint_of(program);
+            self.record_fact(FactKind::Evaluates, HOLE_TEXT, &call.site, &data);
             return Value::unknown();
         }
         let call =
@@ -191,53 +195,65 @@ impl<'a> Interpreter<'a> {
         {
             return output;
         }
-        let mut models: Matching<'a> = self.models.of_command(&call.name);
-        // What a program only prints need not be spelled out, nor every way to build a word of which nothing comes.
-        let is_inert = models.iter().all(|model| !model.does_something());
+        let mut models: MatchingModels<'a> = self.models.of_command(&call.name);
+        // Words that a program only prints need not be expanded, nor need every variant of a word
+        // that makes no fact.
+        let is_inert = models.iter().all(|model| !model.makes_facts());
         let is_built_in = models.iter().any(|model| model.built_in);
-        let spell = |word: &Value| match is_inert {
-            true if is_built_in => word.clone(),
-            true => self
-                .spelled_if_few(word)
-                .unwrap_or_else(|| word.clone().or(&Value::text(HOLE_TEXT))),
-            false => self.spelled(word),
+        let expand = |word: &Value| {
+            if !is_inert {
+                self.expanded(word)
+            } else if is_built_in {
+                word.clone()
+            } else {
+                self.expanded_if_few(word)
+                    .unwrap_or_else(|| word.clone().or(&Value::text(HOLE_TEXT)))
+            }
         };
-        let arguments = Vec::from_iter(arguments.iter().map(spell));
+        let arguments: Vec<_> = arguments.iter().map(expand).collect();
         call.take_words(&arguments, &models, self.models);
         if self.language() == Language::PowerShell {
             // PowerShell's `@table` gives each of its entries as an option.
             self.find_options(&mut call);
-            call.options
-                .iter_mut()
-                .for_each(|(key, _)| *key = format_smolstr!("-{}", key.to_lowercase()));
+            for (key, _) in &mut call.options {
+                *key = format_smolstr!("-{}", key.to_lowercase());
+            }
         }
         let is_known = !models.is_empty();
         models.retain(|model| call.meets(model));
-        self.detached_if(models.iter().any(|model| model.detaches), |this| {
+        self.detached_if(models.iter().any(|model| model.detaches), |interpreter| {
             if !models.iter().any(|model| model.built_in) && may_name_a_program(path) {
-                this.record_run(path, &arguments, &call.site);
+                interpreter.record_run(path, &arguments, &call.site);
             }
-            if let Some(skipped) = models
+            let operands_to_skip = models
                 .iter()
-                .find_map(|model| Some(model.wraps? + usize::from(!model.when.is_empty())))
-                && let Some(output) = this.run_wrapped(&models, skipped, &call)
+                .find_map(|model| Some(model.wraps? + usize::from(!model.when.is_empty())));
+            if let Some(skipped) = operands_to_skip
+                && let Some(output) = interpreter.run_wrapped(&models, skipped, &call)
             {
                 return output;
             }
             if call.name == "find" {
-                return this.find(&arguments, &call);
+                return interpreter.find(&arguments, &call);
             }
-            let told = this.apply(&models, &call).or_else(|| this.run_own_script(path, &call));
-            told.unwrap_or_else(|| {
-                if is_known { this.filter(&call) } else { this.unknown_program(&call) }
+            let output = interpreter
+                .apply_models(&models, &call)
+                .or_else(|| interpreter.run_own_script(path, &call));
+            output.unwrap_or_else(|| {
+                if is_known {
+                    interpreter.filter_program(&call)
+                } else {
+                    interpreter.unknown_program(&call)
+                }
             })
         })
     }
 
-    /// `None` if no command follows.
+    /// Runs the command that a wrapper such as `env` is given. Returns `None` if no command
+    /// follows.
     fn run_wrapped(
         &mut self,
-        models: &Matching<'_>,
+        models: &MatchingModels<'_>,
         skipped: usize,
         call: &Invocation,
     ) -> Option<Value> {
@@ -255,97 +271,104 @@ impl<'a> Interpreter<'a> {
             self.export(&name, &value);
             words.next();
         }
-        let mut words = Vec::from_iter(words.cloned());
+        let mut words: Vec<_> = words.cloned().collect();
         let first = words.first()?;
         // A script's name in place of a program, as after `uv run`, is run by its own language.
-        let language = first
-            .texts()
-            .next()
-            .and_then(|path| path.strip_suffix(".py"))
-            .map(|_| Value::text("python"));
-        words.splice(..0, language);
-        // `xargs` puts its input in place of a mark, or else at the end.
-        let input = Value::either(models.iter().flat_map(|model| call.select(&model.input)));
-        let input = Value::either(&self.words_of(&input));
-        if !input.is_nothing() {
-            let mark = call
-                .values_named("-I")
-                .flat_map(Value::constants)
-                .next()
-                .unwrap_or("{}")
-                .to_owned();
-            let marked =
-                words.iter_mut().filter(|word| word.texts().any(|text| text.contains(&mark)));
-            let mut is_put = false;
-            for word in marked.collect::<Vec<_>>() {
-                *word = self.replaced(word, &Value::text(&mark), &input, call.place);
-                is_put = true;
-            }
-            words.extend((!is_put).then_some(input));
+        if first.texts().next().is_some_and(|path| path.ends_with(".py")) {
+            words.insert(0, Value::text("python"));
         }
-        let place = self.heap.below(call.place, words.len());
-        Some(self.command(&words, &call.site, place))
+        let input = Value::join_all(models.iter().flat_map(|model| call.select(&model.input)));
+        let input = Value::join_all(&self.words_of(&input));
+        if !input.is_nothing() {
+            self.insert_input(&mut words, input, call);
+        }
+        let point = self.heap.child_point(call.point, words.len());
+        Some(self.command(&words, &call.site, point))
     }
 
-    /// Gives the paths that it may find, and runs the command after `-exec` on them.
+    /// Puts the input in place of a placeholder, or else at the end of the words, as `xargs` does.
+    fn insert_input(&mut self, words: &mut Vec<Value>, input: Value, call: &Invocation) {
+        let placeholder = call.values_named("-I").flat_map(Value::constants).next().unwrap_or("{}");
+        let mut has_placeholder = false;
+        for word in words.iter_mut() {
+            if word.texts().any(|text| text.contains(placeholder)) {
+                *word = self.replaced(word, &Value::text(placeholder), &input, call.point);
+                has_placeholder = true;
+            }
+        }
+        if !has_placeholder {
+            words.push(input);
+        }
+    }
+
+    /// Models `find`: returns the paths that it may find, or runs the command after `-exec` on
+    /// them.
     fn find(&mut self, arguments: &[Value], call: &Invocation) -> Value {
-        let is = |word: &Value, options: &[&str]| {
+        let is_one_of = |word: &Value, options: &[&str]| {
             word.only_text().is_some_and(|text| options.contains(&text))
         };
-        let mut parts = arguments.splitn(2, |word| is(word, &["-exec", "-execdir"]));
+        let mut parts = arguments.splitn(2, |word| is_one_of(word, &["-exec", "-execdir"]));
         let (tests, command) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
         let is_an_option =
             |word: &&Value| word.texts().any(|text| text.starts_with(['-', '(', '!']));
-        let folders = Value::either(tests.iter().take_while(|word| !is_an_option(word)));
+        let folders = Value::join_all(tests.iter().take_while(|word| !is_an_option(word)));
         let is_wanted = |&at: &usize| {
-            let is_excluded = at > 0 && is(&tests[at - 1], &["-not", "!"])
-                || tests.get(at + 2).is_some_and(|it| is(it, &["-prune"]));
-            is(&tests[at], &["-name", "-iname", "-path"]) && !is_excluded
+            let is_excluded = at > 0 && is_one_of(&tests[at - 1], &["-not", "!"])
+                || tests.get(at + 2).is_some_and(|word| is_one_of(word, &["-prune"]));
+            is_one_of(&tests[at], &["-name", "-iname", "-path"]) && !is_excluded
         };
         let names =
-            Value::either((0..tests.len()).filter(is_wanted).filter_map(|at| tests.get(at + 1)));
-        let found = self.concatenate(&[folders.clone(), names], "/", call.place);
-        if tests.iter().any(|word| is(word, &["-delete"])) {
+            Value::join_all((0..tests.len()).filter(is_wanted).filter_map(|at| tests.get(at + 1)));
+        let found = self.concatenate(&[folders.clone(), names], "/", call.point);
+        if tests.iter().any(|word| is_one_of(word, &["-delete"])) {
             self.delete_files(&folders, &call.site);
         }
-        let command = command.iter().take_while(|word| !is(word, &[";", "+"]));
+        let command = command.iter().take_while(|word| !is_one_of(word, &[";", "+"]));
         let mut words = Vec::new();
         for (index, word) in command.enumerate() {
-            let place = self.heap.below(call.place, index);
-            words.push(if is(word, &["{}"]) {
+            let point = self.heap.child_point(call.point, index);
+            words.push(if is_one_of(word, &["{}"]) {
                 found.clone()
             } else {
-                self.replaced(word, &Value::text("{}"), &found, place)
+                self.replaced(word, &Value::text("{}"), &found, point)
             });
         }
-        let place = self.heap.below(call.place, usize::MAX);
-        if words.is_empty() { found } else { self.command(&words, &call.site, place) }
+        let point = self.heap.child_point(call.point, usize::MAX);
+        if words.is_empty() { found } else { self.command(&words, &call.site, point) }
     }
 
-    /// What a program without a model is given has escaped to it.
+    /// Runs a program that has no model. The program's arguments and input escape to it.
     fn unknown_program(&mut self, call: &Invocation) -> Value {
-        let data = self.handed_over(call, true);
+        let data = self.taint_of_arguments(call, true);
         if !data.is_empty() {
-            self.record_if(Need::Input, FactKind::Escapes, &call.name, &call.site, &data);
+            self.record_fact_if(
+                Precondition::IsReached,
+                FactKind::Escapes,
+                &call.name,
+                &call.site,
+                &data,
+            );
         }
-        self.filter(call)
+        self.filter_program(call)
     }
 
-    /// Its output may hold its input and its arguments.
-    fn filter(&mut self, call: &Invocation) -> Value {
+    /// Runs a program whose output may hold its input and its arguments.
+    fn filter_program(&mut self, call: &Invocation) -> Value {
         let item = self.element(&call.piped);
         self.call_back(call, &item);
         let given = self.derived(call.arguments());
-        self.note_stop(crate::StopKind::Used, &call.name, &call.site, &given.labels);
-        given.after(Passage::USED).or(&self.derived([&call.piped]))
+        self.note_stop(crate::StopKind::Used, &call.name, &call.site, &given.taint);
+        given.with_features(Features::USED).or(&self.derived([&call.piped]))
     }
 
-    /// Every text that a word may be stands in at least one fact.
+    /// Records the `runs` facts of a command. Every text that a word may be appears in at least one
+    /// of them.
     pub(super) fn record_run(&mut self, path: &str, arguments: &[Value], site: &Site) {
-        // A bare name is looked for on the path, and so is no file that the script has just written.
+        // A bare name is looked for on the path, and so is no file that the script has just
+        // written.
         let is_a_file = path.contains(['/', '\\', '.']);
-        let own_file = if is_a_file { self.program_at(path) } else { Labels::Empty };
-        let words = Vec::from_iter(arguments.iter().map(Value::texts_or_hole));
+        let own_file = if is_a_file { self.taint_of_program(path) } else { Taint::Empty };
+        let words: Vec<_> = arguments.iter().map(Value::texts_or_hole).collect();
         for choice in 0..words.iter().map(|texts| texts.len()).max().unwrap_or(1) {
             let chosen = || words.iter().map(|texts| texts[choice.min(texts.len() - 1)]);
             let mut line = path.to_owned();
@@ -354,7 +377,7 @@ impl<'a> Interpreter<'a> {
                 line.push_str(&text[..text.floor_char_boundary(LONGEST_WORD)]);
             }
             if self.spend(words.len()) {
-                let fact = self.record(FactKind::Runs, &line, site, &own_file);
+                let fact = self.record_fact(FactKind::Runs, &line, site, &own_file);
                 let is_odd = |word: &str| word.len() > LONGEST_WORD || word.contains(' ');
                 if line.len() > LONGEST_VALUE || is_odd(path) || chosen().any(is_odd) {
                     self.note_parts(fact, [path].into_iter().chain(chosen()));
@@ -364,7 +387,8 @@ impl<'a> Interpreter<'a> {
     }
 }
 
-/// A fence that names no language also holds output, tables of options and lines of YAML.
+/// Whether a word can be a program's name. A fence without a language also holds output, tables of
+/// options and lines of YAML.
 fn may_name_a_program(word: &str) -> bool {
     let is_a_path = word.contains(['/', '\\', HOLE]);
     let is_a_number = !word.contains(char::is_alphabetic);

@@ -8,10 +8,10 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use soulsieve_base::limits;
 
 use super::Interpreter;
-use super::heap::Kind;
+use super::heap::ObjectKind;
 use super::invocation::Invocation;
-use super::label::Labels;
-use super::value::{Marks, Shape, Value};
+use super::taint::Taint;
+use super::value::{Shape, Value, ValueFlags};
 use crate::model::Codec;
 use crate::syntax::HOLE;
 use crate::{FactKind, Trait};
@@ -26,14 +26,15 @@ const FORGIVING_BASE64: GeneralPurpose = GeneralPurpose::new(
 const SHORTEST_DISGUISE: usize = 4;
 
 impl Interpreter<'_> {
+    /// Decodes the constants among the value's texts, and records a `decodes` fact.
     pub(super) fn decode(&mut self, codec: Codec, encoded: &Value, call: &Invocation) -> Value {
         let mut result = self.derived([encoded]);
-        let is_a_list = self.is_a(encoded, Kind::List);
+        let is_a_list = self.is_a(encoded, ObjectKind::List);
         let items = if is_a_list { self.spread(encoded) } else { Vec::new() };
-        let encoded = self.spelled(encoded);
+        let encoded = self.expanded(encoded);
         let decoded: Vec<Option<String>> = match codec {
             Codec::Reversed if is_a_list => {
-                return self.list(&Vec::from_iter(items.into_iter().rev()), call.place);
+                return self.list(&Vec::from_iter(items.into_iter().rev()), call.point);
             }
             // Checksums and hashes do the same to data that is not constant.
             Codec::Scrambled
@@ -45,13 +46,15 @@ impl Interpreter<'_> {
             Codec::Characters => {
                 return match character(&encoded) {
                     Some(c) if c.is_alphanumeric() => {
-                        Value { marks: Marks::DECODED, ..Value::text(c.to_string()) }
+                        Value { flags: ValueFlags::DECODED, ..Value::text(c.to_string()) }
                     }
                     Some(c) => Value::text(c.to_string()),
-                    None => result.or(&encoded.only(|shape| matches!(shape, Shape::Text(_)))),
+                    None => {
+                        result.or(&encoded.filter_shapes(|shape| matches!(shape, Shape::Text(_))))
+                    }
                 };
             }
-            _ => encoded.constants().map(|text| undo(codec, text)).collect(),
+            _ => encoded.constants().map(|text| decode_text(codec, text)).collect(),
         };
         let is_constant = match codec {
             Codec::Characters => {
@@ -59,19 +62,20 @@ impl Interpreter<'_> {
             }
             _ => encoded.constants().any(|text| text.len() >= SHORTEST_DISGUISE),
         };
-        // Turning a variable around, or into letters, is everyday work.
+        // Reversing a variable, or turning its numbers into characters, is ordinary code.
         if is_constant || !matches!(codec, Codec::Reversed | Codec::Characters) {
-            let fact = self.record(FactKind::Decodes, name(codec), &call.site, &Labels::Empty);
-            result.labels.add(&self.data_from(fact));
+            let fact =
+                self.record_fact(FactKind::Decodes, codec_name(codec), &call.site, &Taint::Empty);
+            result.taint.join(&self.source_taint(fact));
             if is_constant {
-                self.mark(fact, Trait::Encoded);
-                result.marks |= Marks::DECODED;
+                self.add_trait(fact, Trait::Encoded);
+                result.flags |= ValueFlags::DECODED;
             }
         }
         let is_known =
-            decoded.len() == encoded.shapes.len() && !encoded.marks.intersects(Marks::OPEN);
+            decoded.len() == encoded.shapes.len() && !encoded.flags.intersects(ValueFlags::OPEN);
         if is_known && !decoded.is_empty() && decoded.iter().all(Option::is_some) {
-            result.marks.remove(Marks::UNKNOWN);
+            result.flags.remove(ValueFlags::UNKNOWN);
         }
         let bytes = encoded.texts().map(str::len).chain(decoded.iter().flatten().map(String::len));
         self.spend(bytes.sum::<usize>() / 8);
@@ -81,7 +85,7 @@ impl Interpreter<'_> {
     }
 }
 
-fn name(codec: Codec) -> &'static str {
+fn codec_name(codec: Codec) -> &'static str {
     match codec {
         Codec::Base64 => "base64",
         Codec::Hex => "hex",
@@ -98,7 +102,7 @@ fn character(number: &Value) -> Option<char> {
     char::from_u32(number.only_text()?.parse().ok()?)
 }
 
-fn undo(codec: Codec, text: &str) -> Option<String> {
+fn decode_text(codec: Codec, text: &str) -> Option<String> {
     let symbols = || text.replace(|c: char| c.is_whitespace() || c == '=', "");
     match codec {
         Codec::Base64 => {
@@ -119,8 +123,8 @@ fn rotated(c: char) -> char {
     }
 }
 
-/// Values hold only text, so what is packed is unpacked at once. PowerShell's UTF-16 reads as text
-/// once its zeros are gone.
+/// Turns decoded bytes into text. Values hold only text, so compressed bytes are inflated at once.
+/// PowerShell's UTF-16 reads as text once its zeros are gone.
 fn as_text(bytes: Vec<u8>) -> Option<String> {
     let mut inflated = Vec::new();
     let room = limits::UNPACKED_CODE_BYTES;

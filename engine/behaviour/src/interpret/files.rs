@@ -1,34 +1,42 @@
-//! Files that code writes and then reads or runs. Folders are seldom constant, so a file is known by
-//! its name alone.
+//! Files that code writes and then reads or runs. Folders are seldom constant, so a file is known
+//! by its name alone.
 
 use smol_str::{SmolStr, format_smolstr};
 
 use super::Interpreter;
-use super::heap::{Kind, ObjectId, Place, Realm};
-use super::label::Labels;
-use super::value::{Marks, Shape, Value};
+use super::heap::{Namespace, ObjectKind, ProgramPoint};
+use super::ids::ObjectId;
+use super::taint::Taint;
+use super::value::{Shape, Value, ValueFlags};
 use crate::syntax::{HOLE, INPUT};
 use crate::{FactKind, Hop, HopKind, Site, Trait};
 
-/// Where a shell puts the output of `<(…)`.
+/// The prefix of the made-up paths at which a shell puts the output of `<(…)`.
 const STREAMS: &str = "/dev/fd/stream-";
 const STANDARD_INPUT: [&str; 2] = ["0", "/dev/stdin"];
-/// Folders of which a text can only be a path, and not a route of some service.
+/// A text that starts with one of these folders can only be a path, and not a route of some
+/// service.
 const PRIVATE_FOLDERS: [&str; 7] =
     ["~/", "/etc/", "/root/", "/home/", "/Users/", "/proc/", "/var/run/"];
 
-/// The parts of a path from the last back, as far as they tell one file from another.
-fn names(path: &str) -> impl Iterator<Item = Option<&str>> {
+/// The components of a path from the last to the first, with `None` for each that is computed.
+fn components(path: &str) -> impl Iterator<Item = Option<&str>> {
     let parts = path.trim().rsplit(['/', '\\']).filter(|part| !["", "*", "."].contains(part));
     parts.map(|part| {
         Some(part).filter(|part| part.contains(|c: char| c != HOLE && c.is_alphanumeric()))
     })
 }
 
-/// A file whose name is computed is known by its folder.
+/// The key under which a file's content is stored: its name, or if that is computed, its folder.
 fn key_of(path: &str) -> Option<SmolStr> {
-    let mut names = names(path);
-    names.next()?.map(SmolStr::new).or_else(|| Some(format_smolstr!("{}/{HOLE}", names.next()??)))
+    let mut components = components(path);
+    match components.next()? {
+        Some(name) => Some(SmolStr::new(name)),
+        None => {
+            let folder = components.next().flatten()?;
+            Some(format_smolstr!("{}/{HOLE}", folder))
+        }
+    }
 }
 
 pub(super) fn is_a_stream(path: &str) -> bool {
@@ -60,41 +68,43 @@ pub(super) fn is_private(text: &str) -> bool {
 }
 
 impl Interpreter<'_> {
-    /// What a document's samples download is not what the package's scripts find.
+    /// The object that holds the content of written files. A document's samples have their own,
+    /// since the package's scripts do not find what those download.
     fn disk(&mut self) -> ObjectId {
-        self.make(
-            Kind::Store,
-            Place::of(Realm::Disk, usize::from(self.frame.origin.traits.has(Trait::Documented))),
+        let is_documented = self.frame.origin.traits.has(Trait::Documented);
+        self.allocate(
+            ObjectKind::Store,
+            ProgramPoint::synthetic(Namespace::Disk, usize::from(is_documented)),
         )
     }
 
     /// What the package has written to the file, or into the folder.
     pub(super) fn content_of(&mut self, path: &str) -> Value {
-        let (Some(name), disk) = (key_of(path), self.disk()) else { return Value::default() };
+        let disk = self.disk();
+        let Some(name) = key_of(path) else { return Value::default() };
         let within = self.load_field(disk, &format_smolstr!("{name}/")).unwrap_or_default();
         self.load_field(disk, &name).unwrap_or_default().or(&within)
     }
 
-    /// The data that the package has written to just this file.
-    pub(super) fn data_in_file(&mut self, path: &str) -> Labels {
+    /// The taint that the package has written to exactly this file.
+    pub(super) fn taint_of_file(&mut self, path: &str) -> Taint {
         let disk = self.disk();
         let content = key_of(path).and_then(|name| self.load_field(disk, &name));
-        self.data_in(&content.unwrap_or_default())
+        self.taint_of(&content.unwrap_or_default())
     }
 
-    /// Where the program at this path came from: its own file, or the archive that a folder of it did.
-    pub(super) fn program_at(&mut self, path: &str) -> Labels {
+    /// The taint of the program at this path: that of its own file, or of an archive that was
+    /// unpacked into one of its folders.
+    pub(super) fn taint_of_program(&mut self, path: &str) -> Taint {
         let disk = self.disk();
         let mut keys = Vec::from_iter(key_of(path));
-        keys.extend(names(path).skip(1).flatten().map(|folder| format_smolstr!("{folder}/*")));
+        keys.extend(components(path).skip(1).flatten().map(|folder| format_smolstr!("{folder}/*")));
         // A name that is computed may be that of any file in its folder.
-        if path.rsplit(['/', '\\']).next().is_some_and(|name| name.contains(['*', HOLE])) {
-            keys.extend(
-                path.rsplit(['/', '\\'])
-                    .nth(1)
-                    .into_iter()
-                    .flat_map(|it| [format_smolstr!("{it}/"), format_smolstr!("{it}/*")]),
-            );
+        let mut from_last = path.rsplit(['/', '\\']);
+        if from_last.next().is_some_and(|name| name.contains(['*', HOLE]))
+            && let Some(folder) = from_last.next()
+        {
+            keys.extend([format_smolstr!("{folder}/"), format_smolstr!("{folder}/*")]);
         }
         if path.contains('/')
             && !path.starts_with(['/', '~', HOLE])
@@ -103,37 +113,46 @@ impl Interpreter<'_> {
         {
             keys.push(self.working_folder());
         }
-        let contents = Vec::from_iter(keys.iter().filter_map(|key| self.load_field(disk, key)));
-        self.data_in_all(&contents)
+        let contents: Vec<_> = keys.iter().filter_map(|key| self.load_field(disk, key)).collect();
+        self.taint_of_all(&contents)
     }
 
-    /// What stands for all that one script or sample unpacks where it is.
+    /// The key for everything that the current script or sample unpacks into its working folder.
     fn working_folder(&self) -> SmolStr {
         format_smolstr!("<{}>/*", self.frame.origin.snippet.index())
     }
 
-    /// Without a folder, the archive is unpacked into the working one.
+    /// Unpacks an archive into `folder`, or without one into the working folder.
     pub(super) fn unpack(&mut self, archive: &Value, folder: &Value, site: &Site) {
-        let (disk, content) = (self.disk(), self.derived([archive]));
-        let folder = self.spelled(folder);
+        let disk = self.disk();
+        let content = self.derived([archive]);
+        let folder = self.expanded(folder);
         self.write_files(&folder, &content, site);
-        let mut keys =
-            Vec::from_iter(folder.texts().map(|path| match names(path).next().flatten() {
+        let mut keys: Vec<_> = folder
+            .texts()
+            .map(|path| match components(path).next().flatten() {
                 Some(name) => format_smolstr!("{name}/*"),
                 None => self.working_folder(),
-            }));
-        keys.extend(folder.is_nothing().then(|| self.working_folder()));
-        keys.iter().for_each(|key| _ = self.store_field(disk, key, &content));
+            })
+            .collect();
+        if folder.is_nothing() {
+            keys.push(self.working_folder());
+        }
+        for key in &keys {
+            self.store_field(disk, key, &content);
+        }
     }
 
-    /// The path from which a command can read this.
-    pub(super) fn stream(&mut self, content: &Value, place: Place) -> Value {
-        let path = format!("{STREAMS}{}", self.make(Kind::Store, place).index());
-        let (disk, name) = (self.disk(), key_of(&path).unwrap_or_default());
+    /// Returns a path from which a command can read `content`.
+    pub(super) fn stream(&mut self, content: &Value, point: ProgramPoint) -> Value {
+        let path = format!("{STREAMS}{}", self.allocate(ObjectKind::Store, point).index());
+        let disk = self.disk();
+        let name = key_of(&path).unwrap_or_default();
         self.store_field(disk, &name, content);
         Value::text(path)
     }
 
+    /// Changes the working folder, as `cd` does.
     pub(super) fn enter(&mut self, folder: &Value) {
         self.folder =
             folder.texts().next().filter(|path| path.starts_with(['~', '/'])).map(SmolStr::new);
@@ -152,71 +171,74 @@ impl Interpreter<'_> {
     pub(super) fn read_files(&mut self, paths: &Value, site: &Site) -> Value {
         let mut content = Value::default();
         // A library that takes a path often takes an open file too.
-        if !paths.is_text() && (paths.has(Shape::is_a_handle) || self.is_a(paths, Kind::List)) {
-            content =
-                self.derived([paths]).or(&paths.only(|shape| matches!(shape, Shape::Object(_))));
+        if !paths.is_text() && (paths.has(Shape::is_a_handle) || self.is_a(paths, ObjectKind::List))
+        {
+            content = self
+                .derived([paths])
+                .or(&paths.filter_shapes(|shape| matches!(shape, Shape::Object(_))));
         }
         if paths.is_nothing()
-            || !content.is_nothing() && !paths.is_text() && !content.labels.is_empty()
+            || !content.is_nothing() && !paths.is_text() && !content.taint.is_empty()
         {
             return content;
         }
-        for path in self.spelled_path(paths).texts_or_hole() {
+        for path in self.expanded_path(paths).texts_or_hole() {
             if is_a_stream(path) {
-                content.add(&self.content_of(path));
+                content.join(&self.content_of(path));
             } else if STANDARD_INPUT.contains(&path) {
-                let is_a_shell = self.language().is_a_shell();
-                content.add(&if is_a_shell {
+                let input = if self.language().is_a_shell() {
                     self.frame.input.clone()
                 } else {
-                    self.handed_to_script(INPUT)
-                });
+                    self.passed_to_script(INPUT)
+                };
+                content.join(&input);
             } else if is_a_path(path) {
                 let path = self.resolved(path);
-                let (labels, written) =
-                    (self.record_source(FactKind::Reads, &path, site), self.content_of(&path));
-                // What the package has written there is all that it is taken to hold.
-                content.add(
-                    &if written.is_text() { written } else { written.or(&Value::unknown()) }
-                        .with_labels(&labels),
-                );
+                let taint = self.record_source(FactKind::Reads, &path, site);
+                let mut written = self.content_of(&path);
+                // If the package has written text to the file, the file is taken to hold only that.
+                if !written.is_text() {
+                    written.join(&Value::unknown());
+                }
+                content.join(&written.with_taint(&taint));
             }
         }
         content
     }
 
-    /// The data of the private files, and of those that the package has written, which a text names.
-    pub(super) fn read_private_files(&mut self, text: &Value, site: &Site) -> Labels {
-        let mut data = Labels::Empty;
-        for text in self
-            .spelled(text)
-            .texts()
-            .filter(|text| text.len() <= soulsieve_base::limits::PATH_BYTES)
-        {
-            // As in `file=@path` and `file://path`.
+    /// The taint of the files that a text names, if they are private or the package has written
+    /// them.
+    pub(super) fn read_private_files(&mut self, text: &Value, site: &Site) -> Taint {
+        let mut taint = Taint::Empty;
+        let texts = self.expanded(text);
+        for text in texts.texts().filter(|text| text.len() <= soulsieve_base::limits::PATH_BYTES) {
+            // The path may have a prefix, as in `file=@path` and `file://path`.
             let path = text.rsplit(['@', '=']).next().unwrap_or_default();
-            let path =
-                ["file://", "fileb://"].iter().find_map(|it| path.strip_prefix(it)).unwrap_or(path);
+            let path = ["file://", "fileb://"]
+                .iter()
+                .find_map(|scheme| path.strip_prefix(scheme))
+                .unwrap_or(path);
             if is_private(&self.resolved(path))
                 && (path.contains(['/', '.']) || self.folder.is_none())
             {
                 let content = self.read_files(&Value::text(path), site);
-                data.add(&self.data_in(&content));
+                taint.join(&self.taint_of(&content));
             } else if path.contains(['/', '.']) && !path.contains(' ') && !path.contains("://") {
                 let content = self.content_of(path);
-                data.add(&self.data_in(&content));
+                taint.join(&self.taint_of(&content));
             }
         }
-        data
+        taint
     }
 
     pub(super) fn delete_files(&mut self, paths: &Value, site: &Site) {
         if paths.is_nothing() {
             return;
         }
-        for path in self.spelled(paths).texts_or_hole().into_iter().filter(|text| is_a_path(text)) {
+        for path in self.expanded(paths).texts_or_hole().into_iter().filter(|text| is_a_path(text))
+        {
             let path = self.resolved(path);
-            self.record(FactKind::Deletes, &path, site, &Labels::Empty);
+            self.record_fact(FactKind::Deletes, &path, site, &Taint::Empty);
         }
     }
 
@@ -224,38 +246,44 @@ impl Interpreter<'_> {
         if paths.is_nothing() || !paths.is_text() && paths.has(Shape::is_a_handle) {
             return;
         }
-        let (disk, labels) = (self.disk(), self.data_in(content));
-        let texts = content.only(|shape| matches!(shape, Shape::Text(_) | Shape::Rope(_)));
+        let disk = self.disk();
+        let taint = self.taint_of(content);
+        let texts = content.filter_shapes(|shape| matches!(shape, Shape::Text(_) | Shape::Rope(_)));
         // Settings that are written and read again keep their fields apart.
-        let is_serialised = |shape: &Shape| matches!(shape, Shape::Object(it) if self.heap.kind(*it) == Kind::Serialised);
-        let (serialised, plain) =
-            (content.only(is_serialised), content.only(|shape| !is_serialised(shape)));
-        let plain = self.data_in(&plain);
-        for path in self.spelled(paths).texts_or_hole().into_iter().filter(|text| is_a_path(text)) {
+        let is_serialised = |shape: &Shape| match *shape {
+            Shape::Object(object) => self.heap.kind(object) == ObjectKind::Serialised,
+            _ => false,
+        };
+        let serialised = content.filter_shapes(is_serialised);
+        let plain = content.filter_shapes(|shape| !is_serialised(shape));
+        let plain = self.taint_of(&plain);
+        for path in self.expanded(paths).texts_or_hole().into_iter().filter(|text| is_a_path(text))
+        {
             let path = self.resolved(path);
-            let fact = self.record(FactKind::Writes, &path, site, &labels);
+            let fact = self.record_fact(FactKind::Writes, &path, site, &taint);
             if may_be_settings(&path)
-                && let Some(written) = self.spelled_if_few(&texts)
+                && let Some(written) = self.expanded_if_few(&texts)
             {
                 self.note_parts(fact, written.texts().filter(|text| text.contains("://")));
             }
             let mut stored =
-                Value { labels: Labels::Empty, ..texts.clone() }.or(&serialised.without_labels());
-            if !labels.is_empty() {
+                Value { taint: Taint::Empty, ..texts.clone() }.or(&serialised.without_taint());
+            if !taint.is_empty() {
                 let hop = Hop {
                     kind: HopKind::Saved,
                     name: path.replace(HOLE, "{}").into(),
                     site: site.clone(),
                 };
-                stored.labels = self.graph.through(&plain, hop);
-                stored
-                    .marks
-                    .set(Marks::UNKNOWN, !texts.is_text() || texts.marks.intersects(Marks::OPEN));
-                if let Some(folder) = names(&path).nth(1).flatten() {
+                stored.taint = self.graph.with_hop(&plain, hop);
+                stored.flags.set(
+                    ValueFlags::UNKNOWN,
+                    !texts.is_text() || texts.flags.intersects(ValueFlags::OPEN),
+                );
+                if let Some(folder) = components(&path).nth(1).flatten() {
                     self.store_field(
                         disk,
                         &format_smolstr!("{folder}/"),
-                        &Value::data(labels.clone()),
+                        &Value::tainted(taint.clone()),
                     );
                 }
             }
@@ -263,8 +291,8 @@ impl Interpreter<'_> {
                 self.store_field(disk, &name, &stored);
             }
             if self.models.is_startup_file(&path) {
-                let place = self.place_of(site);
-                self.start(&path, content, site, place);
+                let point = self.point_of(site);
+                self.start(&path, content, site, point);
             }
         }
     }

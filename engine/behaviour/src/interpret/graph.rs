@@ -1,5 +1,5 @@
-//! Where data can go. Code is followed without knowing what its parameters hold; that is worked out
-//! here at the end, by a search from each fact.
+//! The taint flow graph. Code is analysed without knowing the taint of its parameters. At the end,
+//! a search of this graph from each source finds the sinks that it reaches.
 //!
 //! ```text
 //! def send(body): post("https://in.test", body)     `body` -> contacts in.test
@@ -12,146 +12,160 @@ use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::label::{Label, Labels, Passage};
+use super::ids::{NodeId, TraceId};
+use super::taint::{Features, Taint, TaintLabel};
 use crate::{FactId, Hop};
 
-/// A flow's way is told up to here.
+/// A flow's path is reported up to this many hops.
 const MOST_HOPS: usize = 8;
-const _: () = assert!((Passage::all().bits() as u32) < u64::BITS);
+// The search keeps one bit of a `u64` for each combination of features.
+const _: () = assert!((Features::all().bits() as u32) < u64::BITS);
 
-index_vec::define_index_type! {
-    /// A fact as a source of data, or a parameter.
-    pub(super) struct NodeId = u32;
-}
-
-index_vec::define_index_type! {
-    pub(super) struct TrailId = u32;
-}
-
+/// What an edge leads to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Target {
+pub(super) enum EdgeTarget {
     Node(NodeId),
     Fact(FactId),
-    /// By its place in the ledger.
+    /// A stop, by its index in the fact table.
     Stop(u32),
 }
 
+/// A step that taint can take, with the features that it gains and the hops that it passes.
 #[derive(Debug)]
 struct Edge {
-    to: Target,
-    passage: Passage,
-    trail: Option<TrailId>,
+    to: EdgeTarget,
+    features: Features,
+    trace: Option<TraceId>,
 }
 
-/// Some hops in a row.
+/// A sequence of hops, as a tree whose parts are shared.
 #[derive(Debug)]
-enum Trail {
+enum Trace {
     Hop(Box<Hop>),
-    Both { first: TrailId, second: TrailId, length: u8 },
+    Both { first: TraceId, second: TraceId, length: u8 },
 }
 
+/// The nodes that hold taint, and the edges from each to other nodes, sinks and stops.
 #[derive(Debug, Default)]
-pub(super) struct Graph {
+pub(super) struct FlowGraph {
     edges: IndexVec<NodeId, Vec<Edge>>,
-    known: FxHashSet<(NodeId, Target, Passage)>,
-    trails: IndexVec<TrailId, Trail>,
+    known: FxHashSet<(NodeId, EdgeTarget, Features)>,
+    traces: IndexVec<TraceId, Trace>,
 }
 
-/// Data from the search's start gets to a fact or a stop.
-pub(super) struct Arrival {
-    pub(super) at: Target,
-    pub(super) passage: Passage,
-    pub(super) way: Way,
+/// A sink or a stop that the taint from a search's source reaches.
+pub(super) struct Reached {
+    pub(super) at: EdgeTarget,
+    pub(super) features: Features,
+    pub(super) path: TracePath,
 }
 
-pub(super) type Way = SmallVec<[TrailId; MOST_HOPS]>;
+/// The traces of the edges from a source to a target, in order.
+pub(super) type TracePath = SmallVec<[TraceId; MOST_HOPS]>;
 
-impl Graph {
+impl FlowGraph {
     pub(super) fn add_node(&mut self) -> NodeId {
         self.edges.push(Vec::new())
     }
 
-    pub(super) fn connect(&mut self, data: &Labels, to: Target) {
-        for &Label { node, passage, trail, .. } in data.iter() {
-            if self.known.insert((node, to, passage)) {
-                self.edges[node].push(Edge { to, passage, trail });
+    /// Adds an edge from the node of each label to the target.
+    pub(super) fn connect(&mut self, taint: &Taint, to: EdgeTarget) {
+        for &TaintLabel { node, features, trace, .. } in taint.iter() {
+            if self.known.insert((node, to, features)) {
+                self.edges[node].push(Edge { to, features, trace });
             }
         }
     }
 
-    /// How many entries it holds.
+    /// How many edges and traces the graph holds.
     pub(super) fn size(&self) -> usize {
-        self.known.len() + self.trails.len()
+        self.known.len() + self.traces.len()
     }
 
-    /// The same data, one hop further.
-    pub(super) fn through(&mut self, data: &Labels, hop: Hop) -> Labels {
-        let hop = Some(self.trails.push(Trail::Hop(hop.into())));
-        data.iter().map(|label| Label { trail: self.chain(label.trail, hop), ..*label }).collect()
+    /// The same taint, with one more hop in each label's trace.
+    pub(super) fn with_hop(&mut self, taint: &Taint, hop: Hop) -> Taint {
+        let hop = Some(self.traces.push(Trace::Hop(hop.into())));
+        taint
+            .iter()
+            .map(|label| TaintLabel { trace: self.chain(label.trace, hop), ..*label })
+            .collect()
     }
 
+    /// Appends one trace to another, unless the result would be too long.
     pub(super) fn chain(
         &mut self,
-        first: Option<TrailId>,
-        second: Option<TrailId>,
-    ) -> Option<TrailId> {
+        first: Option<TraceId>,
+        second: Option<TraceId>,
+    ) -> Option<TraceId> {
         let (Some(first), Some(second)) = (first, second) else { return first.or(second) };
         let length = self.length(first) + self.length(second);
         Some(match length {
-            ..=MOST_HOPS => self.trails.push(Trail::Both { first, second, length: length as u8 }),
+            ..=MOST_HOPS => self.traces.push(Trace::Both { first, second, length: length as u8 }),
             _ => first,
         })
     }
 
-    fn length(&self, trail: TrailId) -> usize {
-        match self.trails[trail] {
-            Trail::Hop(_) => 1,
-            Trail::Both { length, .. } => length.into(),
+    fn length(&self, trace: TraceId) -> usize {
+        match self.traces[trace] {
+            Trace::Hop(_) => 1,
+            Trace::Both { length, .. } => length.into(),
         }
     }
 
-    /// All that data from `start` gets to, the nearest first, and how many edges were tried.
+    /// Searches breadth first for all that the taint from `start` reaches. Also returns how many
+    /// edges were tried.
     pub(super) fn search(
         &self,
         start: NodeId,
-        survives: impl Fn(Passage) -> bool,
-    ) -> (Vec<Arrival>, usize) {
-        let mut arrivals = Vec::new();
+        survives: impl Fn(Features) -> bool,
+    ) -> (Vec<Reached>, usize) {
+        let mut reached = Vec::new();
         let mut tried = 0;
-        // For each target, a bit for each passage with which it was reached.
-        let mut seen: FxHashMap<Target, u64> = FxHashMap::default();
-        let mut is_news = |target, passage: Passage| {
-            let (passages, bit) = (seen.entry(target).or_default(), 1 << passage.bits());
-            std::mem::replace(passages, *passages | bit) & bit == 0
+        // Each target has one bit for each set of features with which it was reached.
+        let mut seen: FxHashMap<EdgeTarget, u64> = FxHashMap::default();
+        let mut is_first_visit = |target, features: Features| {
+            let visited = seen.entry(target).or_default();
+            let bit = 1 << features.bits();
+            let is_first = *visited & bit == 0;
+            *visited |= bit;
+            is_first
         };
         let mut pending = VecDeque::new();
-        pending
-            .extend((!self.edges[start].is_empty()).then(|| (start, Passage::empty(), Way::new())));
-        while let Some((node, so_far, way)) = pending.pop_front() {
+        if !self.edges[start].is_empty() {
+            pending.push_back((start, Features::empty(), TracePath::new()));
+        }
+        while let Some((node, so_far, path)) = pending.pop_front() {
             tried += self.edges[node].len();
             for edge in &self.edges[node] {
-                let passage = so_far.then(edge.passage);
-                if !survives(passage) || !is_news(edge.to, passage) {
+                let features = so_far.then(edge.features);
+                if !survives(features) || !is_first_visit(edge.to, features) {
                     continue;
                 }
-                let mut way = way.clone();
-                way.extend(edge.trail.filter(|_| way.len() < MOST_HOPS));
+                let mut path = path.clone();
+                if path.len() < MOST_HOPS
+                    && let Some(trace) = edge.trace
+                {
+                    path.push(trace);
+                }
                 match edge.to {
-                    Target::Node(next) => pending.push_back((next, passage, way)),
-                    at => arrivals.push(Arrival { at, passage, way }),
+                    EdgeTarget::Node(next) => pending.push_back((next, features, path)),
+                    at => reached.push(Reached { at, features, path }),
                 }
             }
         }
-        (arrivals, tried)
+        (reached, tried)
     }
 
-    pub(super) fn hops(&self, mut pending: Way) -> Vec<Hop> {
+    /// Flattens a path into its first hops.
+    pub(super) fn hops(&self, mut pending: TracePath) -> Vec<Hop> {
         let mut hops = Vec::new();
         pending.reverse();
-        while let Some(trail) = pending.pop().filter(|_| hops.len() < MOST_HOPS) {
-            match &self.trails[trail] {
-                Trail::Hop(hop) => hops.push(Hop::clone(hop)),
-                Trail::Both { first, second, .. } => pending.extend([*second, *first]),
+        while hops.len() < MOST_HOPS
+            && let Some(trace) = pending.pop()
+        {
+            match &self.traces[trace] {
+                Trace::Hop(hop) => hops.push(Hop::clone(hop)),
+                Trace::Both { first, second, .. } => pending.extend([*second, *first]),
             }
         }
         hops
@@ -164,16 +178,17 @@ mod tests {
 
     #[test]
     fn a_search_ends_in_a_cycle_and_keeps_the_whole_apart_from_a_part() {
-        let mut graph = Graph::default();
-        let [source, parameter] = [(); 2].map(|()| graph.add_node());
-        let from = |node| Labels::One(Label::of(node));
-        graph.connect(&from(source), Target::Node(parameter));
-        graph.connect(&from(parameter).after(Passage::PART), Target::Node(parameter));
-        graph.connect(&from(parameter), Target::Fact(FactId::new(0)));
-        let passages = |survives: fn(Passage) -> bool| {
-            Vec::from_iter(graph.search(source, survives).0.iter().map(|one| one.passage))
+        let mut graph = FlowGraph::default();
+        let source = graph.add_node();
+        let parameter = graph.add_node();
+        let from = |node| Taint::One(TaintLabel::of(node));
+        graph.connect(&from(source), EdgeTarget::Node(parameter));
+        graph.connect(&from(parameter).with_features(Features::PART), EdgeTarget::Node(parameter));
+        graph.connect(&from(parameter), EdgeTarget::Fact(FactId::new(0)));
+        let features_reached = |survives: fn(Features) -> bool| {
+            Vec::from_iter(graph.search(source, survives).0.iter().map(|reached| reached.features))
         };
-        assert_eq!(passages(|_| true), [Passage::empty(), Passage::PART]);
-        assert_eq!(passages(|passage| passage.is_empty()), [Passage::empty()]);
+        assert_eq!(features_reached(|_| true), [Features::empty(), Features::PART]);
+        assert_eq!(features_reached(|features| features.is_empty()), [Features::empty()]);
     }
 }

@@ -1,38 +1,36 @@
-//! Objects: lists, records, instances, scopes, and all else that code can change through another name.
+//! Objects: lists, records, instances, scopes, and all else that code can change through another
+//! name.
 //!
-//! An object stands for all that one place in the code makes, and only ever gains values. It remembers
-//! which summaries have read it, and those are worked out again when it gains one.
+//! An object stands for everything that one program point allocates, and only ever gains values. It
+//! remembers which summaries have read it, and those are analysed again when it gains a value.
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::Interpreter;
-use super::graph::NodeId;
+use super::ids::{NodeId, ObjectId, SummaryId};
 use super::set::Set;
-use super::summary::SummaryId;
 use super::value::{Shape, Value};
 
+/// An object with more fields than this has them indexed by name.
 const FEW_FIELDS: usize = 8;
-
-index_vec::define_index_type! {
-    pub(super) struct ObjectId = u32;
-}
 
 index_vec::define_index_type! {
     pub(super) struct FieldId = u32;
 }
 
-/// An expression, in one summary and one round of each loop that is followed item by item.
+/// An expression in a context, which is one summary and one iteration of each unrolled loop.
+/// Objects are keyed by the point that allocates them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Place {
-    within: u32,
+pub(super) struct ProgramPoint {
+    context: u32,
     key: usize,
 }
 
-/// What has places apart from any code's.
+/// The contexts of the points that belong to no code.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Realm {
+pub(super) enum Namespace {
     Summaries,
     Slots,
     Disk,
@@ -41,30 +39,34 @@ pub(super) enum Realm {
     Classes,
 }
 
-impl Place {
-    pub(super) fn of(realm: Realm, key: usize) -> Self {
-        Self { within: u32::MAX - realm as u32, key }
+impl ProgramPoint {
+    /// A point that belongs to no code.
+    pub(super) fn synthetic(namespace: Namespace, key: usize) -> Self {
+        Self { context: u32::MAX - namespace as u32, key }
     }
 
-    /// One of this place's neighbours.
+    /// The point of another IR node in the same context.
     pub(super) fn at<T>(self, node: &T) -> Self {
-        Self { within: self.within, key: std::ptr::from_ref(node).addr() }
+        Self { context: self.context, key: std::ptr::from_ref(node).addr() }
     }
 }
 
+/// What an object stands for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(super) enum ObjectKind {
     List,
     Record,
     Instance,
-    /// What a library's object, or a value of unknown shape, was given to keep.
-    Bag,
-    /// A function as its first item, and then its first arguments.
+    /// What was stored in a library's object, or in a value of unknown shape.
+    Opaque,
+    /// A partially applied function: the function is the first item, and its first arguments
+    /// follow.
     Partial,
-    /// The text that a value was written as, from which it can be had again.
+    /// The text that a value was serialised to, from which parsing recovers the value.
     Serialised,
+    /// A text whose parts are the items.
     Rope,
-    /// A rope of one part, which takes the further texts of a crowded place.
+    /// A rope of one part, which takes the texts that widening removes from a slot.
     Choice,
     Module,
     Class,
@@ -74,46 +76,48 @@ pub(super) enum Kind {
     Store,
 }
 
-impl Kind {
+impl ObjectKind {
     pub(super) fn is_a_scope(self) -> bool {
         matches!(self, Self::Module | Self::Class | Self::Locals)
     }
 }
 
+/// An abstract object, which stands for all that one program point allocates.
 #[derive(Debug, Clone)]
 pub(super) struct Object {
-    pub(super) kind: Kind,
-    /// The summary that made it.
+    pub(super) kind: ObjectKind,
+    /// The summary that made the object.
     pub(super) owner: SummaryId,
-    /// Whether other calls than the one that made it can reach it.
+    /// Whether calls other than the one that made the object can reach it.
     pub(super) is_shared: bool,
-    /// How many times over it is a copy.
+    /// How many copies away from its original the object is.
     pub(super) generation: u8,
-    /// Whether it has just these items, once each.
+    /// Whether the object has exactly these items, once each.
     pub(super) is_exact: bool,
     pub(super) items: Vec<Value>,
     pub(super) fields: Vec<FieldId>,
-    /// What it holds under keys, or at places, that are not known.
+    /// What the object holds under keys, or at positions, that are not known.
     pub(super) rest: Value,
-    /// Its class, base classes, or what else has members that are its own too.
+    /// The object's class, its base classes, or anything else whose members it inherits.
     pub(super) bases: Value,
-    /// What stands for all the data in it, once that was asked of a shared object.
+    /// The node for all the taint in a shared object, once something has asked for that.
     pub(super) node: Option<NodeId>,
     /// The scope around a scope.
     pub(super) parent: Option<ObjectId>,
-    /// Those that have read all of it.
+    /// The summaries that have read the whole object.
     readers: Set<SummaryId>,
-    /// Those that have looked for one member.
-    lookers: Set<SummaryId>,
+    /// The summaries that have read one item, the rest or the bases.
+    slot_readers: Set<SummaryId>,
 }
 
+/// A named member of an object.
 #[derive(Debug)]
 pub(super) struct Field {
     pub(super) name: SmolStr,
     pub(super) value: Value,
-    /// False while it has only been looked for.
+    /// False while the field has only been looked up, and never stored to.
     pub(super) exists: bool,
-    /// For a variable: whether a function within its scope assigns to it.
+    /// For a variable, whether a function within its scope assigns to it.
     pub(super) is_set_elsewhere: bool,
     readers: Set<SummaryId>,
 }
@@ -127,56 +131,64 @@ pub(super) enum Slot {
     Bases,
 }
 
+/// All objects and their fields.
 #[derive(Debug, Default)]
 pub(super) struct Heap {
     pub(super) objects: IndexVec<ObjectId, Object>,
     pub(super) fields: IndexVec<FieldId, Field>,
-    by_place: FxHashMap<(Place, Kind), ObjectId>,
+    by_point: FxHashMap<(ProgramPoint, ObjectKind), ObjectId>,
     /// The fields of the objects that have more than a few.
     by_name: FxHashMap<(ObjectId, SmolStr), FieldId>,
-    /// Which item each place has appended to a list.
-    appended: FxHashMap<(ObjectId, Place), usize>,
-    places: FxHashMap<Place, u32>,
-    visits: FxHashMap<Place, usize>,
-    first_counts: FxHashMap<Place, usize>,
+    /// The index of the item that each point has appended to a list.
+    appended: FxHashMap<(ObjectId, ProgramPoint), usize>,
+    /// The number of the context that each point opens.
+    contexts: FxHashMap<ProgramPoint, u32>,
+    visits: FxHashMap<ProgramPoint, usize>,
+    first_counts: FxHashMap<ProgramPoint, usize>,
 }
 
 impl Heap {
-    /// How many entries it holds, an object counting for several.
+    /// How many entries the heap holds. An object counts as several.
     pub(super) fn size(&self) -> usize {
-        6 * self.objects.len() + 2 * self.fields.len() + self.places.len()
+        6 * self.objects.len() + 2 * self.fields.len() + self.contexts.len()
     }
 
-    /// A place of its own below `place`.
-    pub(super) fn below(&mut self, place: Place, key: usize) -> Place {
-        let next = self.places.len() as u32 + 1;
-        Place { within: *self.places.entry(place).or_insert(next), key }
+    /// The point with this key in the context that `point` opens.
+    pub(super) fn child_point(&mut self, point: ProgramPoint, key: usize) -> ProgramPoint {
+        let next = self.contexts.len() as u32 + 1;
+        ProgramPoint { context: *self.contexts.entry(point).or_insert(next), key }
     }
 
-    /// A place within which no other has been yet, for code that is followed there.
-    pub(super) fn setting(&mut self, place: Place, key: usize) -> Place {
-        let below = self.below(place, key);
-        self.below(below, 0)
+    /// A point in a context of its own below `point`, for code that is analysed there.
+    pub(super) fn new_context(&mut self, point: ProgramPoint, key: usize) -> ProgramPoint {
+        let child_point = self.child_point(point, key);
+        self.child_point(child_point, 0)
     }
 
-    /// How often this was asked of the place, now included.
-    pub(super) fn visit(&mut self, place: Place) -> usize {
-        *self.visits.entry(place).and_modify(|count| *count += 1).or_insert(1)
+    /// Counts a visit to the point, and returns the number of visits so far.
+    pub(super) fn visit(&mut self, point: ProgramPoint) -> usize {
+        *self.visits.entry(point).and_modify(|count| *count += 1).or_insert(1)
     }
 
-    /// The count that was given when this was first asked of the place.
-    pub(super) fn first_count(&mut self, place: Place, count: usize) -> usize {
-        *self.first_counts.entry(place).or_insert(count)
+    /// The `count` that was given the first time that this was called for the point.
+    pub(super) fn first_count(&mut self, point: ProgramPoint, count: usize) -> usize {
+        *self.first_counts.entry(point).or_insert(count)
     }
 
-    pub(super) fn object(&mut self, kind: Kind, place: Place, owner: SummaryId) -> ObjectId {
+    /// Finds or allocates the object of this kind at the point.
+    pub(super) fn object(
+        &mut self,
+        kind: ObjectKind,
+        point: ProgramPoint,
+        owner: SummaryId,
+    ) -> ObjectId {
         let next = self.objects.next_idx();
-        let id = *self.by_place.entry((place, kind)).or_insert(next);
+        let id = *self.by_point.entry((point, kind)).or_insert(next);
         if id == next {
             self.objects.push(Object {
                 kind,
                 owner,
-                is_shared: kind.is_a_scope() || kind == Kind::Store,
+                is_shared: kind.is_a_scope() || kind == ObjectKind::Store,
                 generation: 0,
                 is_exact: true,
                 items: Vec::new(),
@@ -186,52 +198,57 @@ impl Heap {
                 node: None,
                 parent: None,
                 readers: Set::Empty,
-                lookers: Set::Empty,
+                slot_readers: Set::Empty,
             });
         }
         id
     }
 
+    /// Finds or adds a field. A new field does not exist until something is stored to it.
     pub(super) fn field(&mut self, object: ObjectId, name: &SmolStr) -> FieldId {
-        // Most objects have a few fields, which lie closer together than the entries of a large map.
+        // Most objects have a few fields, which lie closer together than the entries of a large
+        // map.
         let own = &self.objects[object].fields;
         let known = match own.len() {
             ..=FEW_FIELDS => own.iter().copied().find(|&field| self.fields[field].name == *name),
             _ => self.by_name.get(&(object, name.clone())).copied(),
         };
-        known.unwrap_or_else(|| {
-            let field = self.fields.push(Field {
-                name: name.clone(),
-                value: Value::default(),
-                exists: false,
-                is_set_elsewhere: false,
-                readers: Set::Empty,
-            });
-            let own = &mut self.objects[object].fields;
-            own.push(field);
-            if own.len() > FEW_FIELDS {
-                let new =
-                    if own.len() == FEW_FIELDS + 1 { &own[..] } else { &own[own.len() - 1..] };
-                self.by_name.extend(
-                    new.iter().map(|&field| ((object, self.fields[field].name.clone()), field)),
-                );
-            }
-            field
-        })
+        if let Some(field) = known {
+            return field;
+        }
+        let field = self.fields.push(Field {
+            name: name.clone(),
+            value: Value::default(),
+            exists: false,
+            is_set_elsewhere: false,
+            readers: Set::Empty,
+        });
+        let own = &mut self.objects[object].fields;
+        own.push(field);
+        if own.len() > FEW_FIELDS {
+            let new = if own.len() == FEW_FIELDS + 1 { &own[..] } else { &own[own.len() - 1..] };
+            self.by_name.extend(
+                new.iter().map(|&field| ((object, self.fields[field].name.clone()), field)),
+            );
+        }
+        field
     }
 
-    pub(super) fn kind(&self, object: ObjectId) -> Kind {
+    pub(super) fn kind(&self, object: ObjectId) -> ObjectKind {
         self.objects[object].kind
     }
 
-    fn place_of(&mut self, object: ObjectId, slot: Slot) -> Place {
+    fn point_of_slot(&mut self, object: ObjectId, slot: Slot) -> ProgramPoint {
         let (sort, number) = match slot {
             Slot::Field(field) => (0, field.index()),
             Slot::Item(index) => (1, index),
             Slot::Rest => (2, 0),
             Slot::Bases => (3, 0),
         };
-        self.below(Place::of(Realm::Slots, object.index()), 4 * number + sort)
+        self.child_point(
+            ProgramPoint::synthetic(Namespace::Slots, object.index()),
+            4 * number + sort,
+        )
     }
 
     fn held(&self, object: ObjectId, slot: Slot) -> &Value {
@@ -252,7 +269,7 @@ impl Heap {
         }
     }
 
-    /// All that it holds, without its bases.
+    /// All that the object holds, without its bases.
     pub(super) fn contents(&self, object: ObjectId) -> impl Iterator<Item = &Value> {
         let Object { items, fields, rest, .. } = &self.objects[object];
         items.iter().chain(fields.iter().map(|&field| &self.fields[field].value)).chain([rest])
@@ -260,26 +277,27 @@ impl Heap {
 }
 
 impl Interpreter<'_> {
-    pub(super) fn make(&mut self, kind: Kind, place: Place) -> ObjectId {
-        self.heap.object(kind, place, self.frame.summary)
+    pub(super) fn allocate(&mut self, kind: ObjectKind, point: ProgramPoint) -> ObjectId {
+        self.heap.object(kind, point, self.frame.summary)
     }
 
-    /// Notes that the present summary depends on all of the object.
-    pub(super) fn watch(&mut self, object: ObjectId) {
+    /// Notes that the current summary depends on the whole object.
+    pub(super) fn depend_on(&mut self, object: ObjectId) {
         let object = &mut self.heap.objects[object];
         object.readers.insert(self.frame.summary);
         self.steps += (1 + object.items.len() + object.fields.len()) as u64;
     }
 
+    /// Reads a slot, and notes that the current summary depends on it.
     pub(super) fn load(&mut self, object: ObjectId, slot: Slot) -> Value {
         match slot {
             Slot::Field(field) => self.heap.fields[field].readers.insert(self.frame.summary),
-            _ => self.heap.objects[object].lookers.insert(self.frame.summary),
+            _ => self.heap.objects[object].slot_readers.insert(self.frame.summary),
         };
         let mut value = self.heap.held(object, slot).clone();
         let Object { kind, is_shared, .. } = self.heap.objects[object];
         if is_shared {
-            value.labels.close();
+            value.taint.make_concrete();
         }
         if kind.is_a_scope() {
             self.share(&value);
@@ -288,7 +306,7 @@ impl Interpreter<'_> {
         value
     }
 
-    /// `None` if nothing was put there.
+    /// Returns `None` if nothing was stored in the field.
     pub(super) fn load_field(&mut self, object: ObjectId, name: &SmolStr) -> Option<Value> {
         let field = self.heap.field(object, name);
         let value = self.load(object, Slot::Field(field));
@@ -300,43 +318,52 @@ impl Interpreter<'_> {
         self.store(object, Slot::Field(field), value)
     }
 
-    /// Returns whether the object gained anything.
+    /// Stores each value under its name.
+    pub(super) fn store_fields(&mut self, object: ObjectId, fields: &[(SmolStr, Value)]) {
+        for (name, value) in fields {
+            self.store_field(object, name, value);
+        }
+    }
+
+    /// Joins the value into a slot. Returns whether the object gained anything.
     pub(super) fn store(&mut self, object: ObjectId, slot: Slot, value: &Value) -> bool {
-        // One assignment can reach thousands of objects, each of which keeps a copy of a large value.
-        if value.weight() > self.detail.texts_apart && !self.spend(0) {
+        // One assignment can reach thousands of objects, each of which keeps a copy of a large
+        // value.
+        if value.weight() > self.precision.most_texts && !self.spend(0) {
             return false;
         }
         let Object { kind, owner, is_shared, .. } = self.heap.objects[object];
         let is_own = owner == self.frame.summary;
         let mut value = value.clone();
         if is_shared || !is_own {
-            value.labels.close();
+            value.taint.make_concrete();
         }
         // A variable's objects are shared only once another function reads it.
         if !is_own || is_shared && !kind.is_a_scope() {
             self.share(&value);
         }
-        if is_shared && !value.labels.is_empty() {
-            // One node stands for all data of a shared slot, so that more of it is no news to readers.
-            let place = self.heap.place_of(object, slot);
-            value.labels = self.pooled(&value.labels, place);
+        if is_shared && !value.taint.is_empty() {
+            // One node stands for all taint of a shared slot, so more taint does not invalidate its
+            // readers.
+            let point = self.heap.point_of_slot(object, slot);
+            value.taint = self.pool_taint(&value.taint, point);
         }
-        if kind != Kind::Choice
+        if kind != ObjectKind::Choice
             && !self.heap.held(object, slot).covers(&value)
-            && self.is_crowded(self.heap.held(object, slot), &value)
+            && self.needs_widening(self.heap.held(object, slot), &value)
         {
-            let (held, place) =
-                (self.heap.held(object, slot).clone(), self.heap.place_of(object, slot));
-            value = self.widened(&held, &value, place);
+            let held = self.heap.held(object, slot).clone();
+            let point = self.heap.point_of_slot(object, slot);
+            value = self.widen(&held, &value, point);
         }
         let held = self.heap.held_mut(object, slot);
-        let mut has_gained = held.add(&value);
+        let mut has_gained = held.join(&value);
         self.steps += (value.weight() + held.weight() / 16) as u64;
         if let Slot::Field(field) = slot {
             has_gained |= !std::mem::replace(&mut self.heap.fields[field].exists, true);
         }
         if has_gained {
-            self.tell_readers(object, Some(slot));
+            self.invalidate_readers(object, Some(slot));
             if let Some(node) = self.heap.objects[object].node {
                 self.connect_contents(vec![(value, node)]);
             }
@@ -344,10 +371,10 @@ impl Interpreter<'_> {
         has_gained
     }
 
-    /// Each place appends one item, however often it is followed.
-    pub(super) fn append(&mut self, list: ObjectId, place: Place, value: &Value) {
+    /// Appends to a list. Each point appends one item, however often it is analysed.
+    pub(super) fn append(&mut self, list: ObjectId, point: ProgramPoint, value: &Value) {
         let Object { items, is_exact, .. } = &mut self.heap.objects[list];
-        let index = *self.heap.appended.entry((list, place)).or_insert(items.len());
+        let index = *self.heap.appended.entry((list, point)).or_insert(items.len());
         if index == items.len() {
             items.push(Value::default());
             *is_exact = false;
@@ -358,31 +385,36 @@ impl Interpreter<'_> {
     /// Notes that other calls can reach the value's objects from now on.
     pub(super) fn share(&mut self, value: &Value) {
         let is_private = |heap: &Heap, object: &ObjectId| !heap.objects[*object].is_shared;
-        let mut pending = Vec::from_iter(value.objects().filter(|it| is_private(&self.heap, it)));
+        let mut pending: Vec<_> =
+            value.objects().filter(|object| is_private(&self.heap, object)).collect();
         while let Some(object) = pending.pop() {
             if std::mem::replace(&mut self.heap.objects[object].is_shared, true) {
                 continue;
             }
             let held = self.heap.contents(object).chain([&self.heap.objects[object].bases]);
-            pending.extend(held.flat_map(Value::objects).filter(|it| is_private(&self.heap, it)));
-            // Whoever has copied it must now take the object itself.
+            pending.extend(
+                held.flat_map(Value::objects).filter(|object| is_private(&self.heap, object)),
+            );
+            // A caller that has copied the object must now use the object itself.
             if self.summaries.was_copied(object) {
-                self.tell_readers(object, None);
+                self.invalidate_readers(object, None);
             }
         }
     }
 
-    fn tell_readers(&mut self, object: ObjectId, slot: Option<Slot>) {
-        let Object { owner, is_shared, readers, lookers, .. } = &self.heap.objects[object];
+    /// Puts the summaries that have read the object, or this slot of it, on the worklist.
+    fn invalidate_readers(&mut self, object: ObjectId, slot: Option<Slot>) {
+        let Object { owner, is_shared, readers, slot_readers, .. } = &self.heap.objects[object];
         let of_slot = match slot {
             Some(Slot::Field(field)) => &self.heap.fields[field].readers,
-            _ => lookers,
+            _ => slot_readers,
         };
-        // A function's own code is followed in order, so outside loops it has missed nothing.
+        // A function's own code is analysed in order, so outside loops its reads have missed
+        // nothing.
         let is_in_order = *owner == self.frame.summary && !is_shared && !self.frame.is_in_a_loop();
         for &reader in readers.iter().chain(of_slot.iter()) {
             if !(is_in_order && reader == *owner) {
-                self.summaries.queue(reader);
+                self.summaries.invalidate(reader);
             }
         }
         self.steps += (readers.len() + of_slot.len()) as u64 / 8;

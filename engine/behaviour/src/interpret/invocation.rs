@@ -3,39 +3,42 @@
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::heap::Place;
+use super::heap::ProgramPoint;
 use super::value::Value;
 use crate::model::{Argument, Group, Model};
 use crate::{Models, Site};
 
+/// The evaluated arguments of one call or command.
 #[derive(Debug, Clone)]
 pub(super) struct Invocation {
     pub(super) site: Site,
-    pub(super) place: Place,
-    /// Of the method or the program.
+    pub(super) point: ProgramPoint,
+    /// The name of the method or the program.
     pub(super) name: SmolStr,
     pub(super) receiver: Value,
     pub(super) operands: Vec<Value>,
     /// Keywords and options. An option without a value has an unknown one.
     pub(super) named: Vec<(SmolStr, Value)>,
-    /// The fields of the records among the operands, once they were looked for.
+    /// The fields of the records among the operands, once `find_options` has collected them.
     pub(super) options: Vec<(SmolStr, Value)>,
     /// What any further parameter may be given.
     pub(super) rest: Value,
+    /// A command's standard input.
     pub(super) piped: Value,
-    /// Its result is not used.
+    /// Whether the call's result is unused.
     pub(super) is_a_statement: bool,
-    /// A library makes it, of a function that it was given.
+    /// Whether a library makes the call, to a function that it was given.
     pub(super) is_a_callback: bool,
 }
 
+/// The arguments that a model selects.
 pub(super) type Selection<'a> = SmallVec<[&'a Value; 4]>;
 
 impl Invocation {
-    pub(super) fn new(site: Site, place: Place) -> Self {
+    pub(super) fn new(site: Site, point: ProgramPoint) -> Self {
         Self {
             site,
-            place,
+            point,
             name: SmolStr::default(),
             receiver: Value::default(),
             operands: Vec::new(),
@@ -49,36 +52,39 @@ impl Invocation {
     }
 
     /// Another call at the same site, as yet without arguments.
-    pub(super) fn beside(&self, place: Place) -> Self {
-        Self::new(self.site.clone(), place)
+    pub(super) fn at_same_site(&self, point: ProgramPoint) -> Self {
+        Self::new(self.site.clone(), point)
     }
 
-    /// Sorts a command's words into options and operands. For a command that wraps another or runs a
-    /// script, every word from the first operand on is an operand.
-    pub(super) fn take_words(&mut self, words: &[Value], models: &[&Model], all: &Models) {
-        let syntax =
-            Syntax { models, all, has_word_options: models.iter().any(|model| model.word_options) };
-        let hands_on = |model: &&Model| {
+    /// Sorts a command's words into options and operands. For a command that wraps another or runs
+    /// a script, every word from the first operand on is an operand.
+    pub(super) fn take_words(&mut self, words: &[Value], models: &[&Model], all_models: &Models) {
+        let syntax = OptionSyntax {
+            models,
+            all_models,
+            has_word_options: models.iter().any(|model| model.word_options),
+        };
+        let passes_words_on = |model: &Model| {
             model.wraps.is_some() || model.interprets.is_some() && !model.word_options
         };
         // Only `uv run` wraps a command, and only `python` without `-m` runs a script.
         let first = words.first().and_then(Value::only_text).unwrap_or_default();
-        let fits = |model: &&&Model| {
-            (model.when.is_empty() || model.when.iter().any(|it| it == first))
-                && !model.unless.iter().any(|it| it == first)
+        let fits = |model: &Model| {
+            (model.when.is_empty() || model.when.iter().any(|word| word == first))
+                && !model.unless.iter().any(|word| word == first)
         };
-        let handing_on = models.iter().filter(fits).find(|model| hands_on(model));
-        let hands_on = handing_on.is_some();
+        let wrapper = models.iter().find(|model| fits(model) && passes_words_on(model));
         let is_a_subcommand = |word: &Value| {
-            handing_on.is_some_and(|model| !model.when.is_empty())
-                && word.only_text() == Some(first)
+            wrapper.is_some_and(|model| !model.when.is_empty()) && word.only_text() == Some(first)
         };
         let mut words = words.iter();
         while let Some(word) = words.next() {
             match word.texts().next().filter(|text| syntax.is_option(text)) {
                 Some("--") => self.operands.extend(words.by_ref().cloned()),
                 Some(option) => self.add_option(option, word, &syntax, &mut words),
-                None if hands_on && !(self.operands.is_empty() && is_a_subcommand(word)) => {
+                None if wrapper.is_some()
+                    && !(self.operands.is_empty() && is_a_subcommand(word)) =>
+                {
                     self.operands.extend([word].into_iter().chain(words.by_ref()).cloned())
                 }
                 None => self.operands.push(word.clone()),
@@ -90,24 +96,29 @@ impl Invocation {
         &mut self,
         option: &str,
         word: &Value,
-        syntax: &Syntax<'_>,
+        syntax: &OptionSyntax<'_>,
         rest: &mut impl Iterator<Item = &'a Value>,
     ) {
         let attached =
             |from: usize| word.map_texts(|text| text.get(from..).unwrap_or_default().to_owned());
         if option.starts_with("--") || syntax.has_word_options {
-            let (name, value) = option
-                .split_once('=')
-                .map_or((option, None), |(name, _)| (name, Some(attached(name.len() + 1))));
+            let (name, value) = match option.split_once('=') {
+                Some((name, _)) => (name, Some(attached(name.len() + 1))),
+                None => (option, None),
+            };
             let name = name.to_ascii_lowercase();
-            // As in `--arg NAME VALUE`.
+            // Some options take two words, as in `--arg NAME VALUE`.
             if syntax.models.iter().any(|model| model.pair_options.contains(&name)) {
                 rest.next();
-                return self.named.push((name.into(), rest.next().cloned().unwrap_or_default()));
+                self.named.push((name.into(), rest.next().cloned().unwrap_or_default()));
+                return;
             }
-            let value =
-                value.or_else(|| syntax.takes_value(&name).then(|| rest.next().cloned())?);
-            return self.named.push((name.into(), value.unwrap_or_else(|| word.only(|_| false))));
+            let value = match value {
+                None if syntax.takes_value(&name) => rest.next().cloned(),
+                value => value,
+            };
+            self.named.push((name.into(), value.unwrap_or_else(|| word.filter_shapes(|_| false))));
+            return;
         }
         // `-sSLo file` is four options, and `-ofile` one.
         let first = self.named.len();
@@ -117,11 +128,11 @@ impl Invocation {
             if syntax.takes_value(&name) {
                 let value =
                     if end == option.len() { rest.next().cloned() } else { Some(attached(end)) };
-                return self.named.push((name, value.unwrap_or_default()));
-            } else if letter.is_ascii()
-                && self.named[first..].iter().all(|(known, _)| *known != name)
-            {
-                self.named.push((name, word.only(|_| false)));
+                self.named.push((name, value.unwrap_or_default()));
+                return;
+            }
+            if letter.is_ascii() && self.named[first..].iter().all(|(known, _)| *known != name) {
+                self.named.push((name, word.filter_shapes(|_| false)));
             }
         }
     }
@@ -179,14 +190,15 @@ impl Invocation {
 }
 
 /// How a command takes its options.
-struct Syntax<'a> {
+struct OptionSyntax<'a> {
     models: &'a [&'a Model],
-    all: &'a Models,
+    all_models: &'a Models,
     has_word_options: bool,
 }
 
-impl Syntax<'_> {
-    /// Windows programs have options such as `/c`, which are told from paths by being known.
+impl OptionSyntax<'_> {
+    /// Whether the word is an option. Windows programs have options such as `/c`, which differ from
+    /// paths only in that a model names them.
     fn is_option(&self, word: &str) -> bool {
         let is_known = || {
             let word = word.to_ascii_lowercase();
@@ -198,8 +210,8 @@ impl Syntax<'_> {
     }
 
     fn takes_value(&self, option: &str) -> bool {
-        self.all.address_keys.contains(option)
-            || self.all.sign_in_keys.contains(option)
+        self.all_models.address_keys.contains(option)
+            || self.all_models.sign_in_keys.contains(option)
             || self.models.iter().any(|model| {
                 model.options.iter().any(|known| known == option)
                     || model

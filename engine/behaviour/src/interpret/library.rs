@@ -1,41 +1,46 @@
-//! Calls into a library that has no model for that call. What a model says of the whole library
-//! decides: it is offline, or a client of some service. Otherwise it is unknown, and what it is given
-//! has escaped.
+//! Calls into a library that has no model for that call. A model of the whole library may say that
+//! it is offline, or a client of some service. Without such a model the library is unknown, and the
+//! call's arguments escape to it.
 
 use smol_str::SmolStr;
 
 use super::Interpreter;
-use super::heap::{Kind, Slot};
+use super::fact_table::Precondition;
+use super::heap::{ObjectKind, Slot};
 use super::invocation::Invocation;
-use super::label::{Labels, Passage};
-use super::ledger::Need;
 use super::names::NameId;
-use super::value::{Marks, Shape, Value};
+use super::taint::{Features, Taint};
+use super::value::{Shape, Value, ValueFlags};
 use crate::model::Contacts;
 use crate::syntax::{HOLE_TEXT, program_name};
 use crate::{FactKind, Site, StopKind, Trait};
 
 impl Interpreter<'_> {
-    /// Something of a library, or what a model says that it is.
+    /// The value of a library's name: what a model says that it is, or else the name itself.
     pub(super) fn library(&mut self, name: NameId, site: &Site) -> Value {
         if self.names[name].when_read.is_empty() {
             return Shape::Library(name).into();
         }
         let models = self.names[name].when_read.clone();
-        let call = Invocation::new(site.clone(), self.place_of(site));
-        self.apply(&models, &call).unwrap_or_default()
+        let call = Invocation::new(site.clone(), self.point_of(site));
+        self.apply_models(&models, &call).unwrap_or_default()
     }
 
     pub(super) fn member_of_library(&mut self, of: NameId, name: &SmolStr, site: &Site) -> Value {
-        let it = &self.names[of];
-        if it.library.is_none() && it.is_imported && !it.is_made && self.is_own_name(it.package()) {
+        let owner = &self.names[of];
+        if owner.library.is_none()
+            && owner.is_imported
+            && !owner.is_call_result
+            && self.is_own_name(owner.package())
+        {
             return self.submodule(of, name);
         }
         let member = self.names.member(of, name);
         self.library(member, site)
     }
 
-    /// What calls of the libraries among `callee` make, with the addresses that those know.
+    /// The objects that calls of the libraries in `callee` return, with the addresses that the
+    /// callee knows.
     pub(super) fn results_of(&mut self, callee: &Value) -> Value {
         let made = callee.shapes.iter().filter_map(|shape| match *shape {
             Shape::Library(name) => Some(Shape::Library(self.names.result(name))),
@@ -45,7 +50,8 @@ impl Interpreter<'_> {
         made.collect()
     }
 
-    /// `None` if the callee is of no library, or if `is_modelled` says all that there is to say.
+    /// Returns `None` if the callee belongs to no library, or if `is_modelled` and the models say
+    /// everything about the call.
     pub(super) fn call_library(
         &mut self,
         callee: &Value,
@@ -56,10 +62,10 @@ impl Interpreter<'_> {
         let mut is_passed_on = false;
         for shape in callee.shapes.iter() {
             let Shape::Library(name) = *shape else { continue };
-            let it = &self.names[name];
+            let qualified = &self.names[name];
             let has_address = callee.has(|shape| matches!(shape, Shape::Client(_)));
-            let answer = match it.library {
-                None if is_modelled && !it.is_imported => continue,
+            let response = match qualified.library {
+                None if is_modelled && !qualified.is_imported => continue,
                 None => self.escape_to(name, callee, call),
                 Some(model) if model.contacts.is_some() || has_address => {
                     self.call_client(name, model, callee, call)
@@ -67,34 +73,34 @@ impl Interpreter<'_> {
                 Some(model) if is_modelled && model.receives.is_none() => continue,
                 Some(_) => None,
             };
-            is_passed_on |= answer.is_none();
-            let mut value = answer.unwrap_or_default();
-            let it = &self.names[name];
-            if let Some(input) = it.library.and_then(|model| model.receives.as_deref()) {
-                self.hand_to_callbacks(input, call);
+            is_passed_on |= response.is_none();
+            let mut value = response.unwrap_or_default();
+            let qualified = &self.names[name];
+            if let Some(input) = qualified.library.and_then(|model| model.receives.as_deref()) {
+                self.pass_to_callbacks(input, call);
             }
-            if !self.names[name].is_made && !call.is_a_statement {
-                value.shapes.insert(Shape::Object(self.make(Kind::Bag, call.place)));
+            if !self.names[name].is_call_result && !call.is_a_statement {
+                value.shapes.insert(Shape::Object(self.allocate(ObjectKind::Opaque, call.point)));
             }
-            result.get_or_insert_default().add(&value);
+            result.get_or_insert_default().join(&value);
         }
         let mut result = result?.or(&self.results_of(callee));
         if is_passed_on {
-            result.add(&self.pass_on(callee, call));
+            result.join(&self.propagate_by_default(callee, call));
         }
         Some(result)
     }
 
-    /// A server calls the functions that it is given with input from outside.
-    pub(super) fn hand_to_callbacks(&mut self, input: &str, call: &Invocation) {
+    /// Calls the functions among the arguments with input from outside, as a server does.
+    pub(super) fn pass_to_callbacks(&mut self, input: &str, call: &Invocation) {
         let callbacks = self.callbacks_of(call);
         if !callbacks.shapes.is_empty() {
-            let input = Value::data(self.record_source(FactKind::Receives, input, &call.site));
+            let input = Value::tainted(self.record_source(FactKind::Receives, input, &call.site));
             self.call_each(&callbacks, &input, call);
         }
     }
 
-    /// A call of something that is not known at all. `escapes` is false for a method that has a model.
+    /// Calls something that is not known at all. `escapes` is false for a method that has a model.
     pub(super) fn call_unknown(
         &mut self,
         callee: &Value,
@@ -102,52 +108,63 @@ impl Interpreter<'_> {
         escapes: bool,
     ) -> Value {
         let is_plain_data = call.receiver.is_text()
-            || self.is_a(&call.receiver, Kind::List)
-            || self.is_a(&call.receiver, Kind::Record) && callee.is_nothing();
+            || self.is_a(&call.receiver, ObjectKind::List)
+            || self.is_a(&call.receiver, ObjectKind::Record) && callee.is_nothing();
         if escapes && !is_plain_data {
-            self.escape_unseen(HOLE_TEXT, call);
+            self.escape_to_unresolved(HOLE_TEXT, call);
         }
-        self.pass_on(callee, call)
+        self.propagate_by_default(callee, call)
     }
 
-    /// A function that could not be told is no news, unless data reaches it.
-    fn escape_unseen(&mut self, name: &str, call: &Invocation) {
-        if call.arguments().all(|it| {
-            it.labels.is_empty()
-                && it.objects().next().is_none()
-                && !it.has(|it| matches!(it, Shape::Environment(_)))
-        }) {
+    /// Records an escape to a function that could not be resolved, but only if taint reaches it.
+    fn escape_to_unresolved(&mut self, name: &str, call: &Invocation) {
+        let may_be_tainted = |argument: &Value| {
+            !argument.taint.is_empty()
+                || argument.objects().next().is_some()
+                || argument.has(|shape| matches!(shape, Shape::Environment(_)))
+        };
+        if !call.arguments().any(may_be_tainted) {
             return;
         }
         let mut call = call.clone();
         self.find_options(&mut call);
         let payload = self.payload(&call, true);
-        let given = self.data_in_all(&payload);
+        let given = self.taint_of_all(&payload);
         if !given.is_empty() {
-            self.record_if(Need::Input, FactKind::Escapes, name, &call.site, &given);
+            self.record_fact_if(
+                Precondition::IsReached,
+                FactKind::Escapes,
+                name,
+                &call.site,
+                &given,
+            );
         }
     }
 
-    /// It may call the functions that it is given, keep its arguments, and give any of its data.
-    fn pass_on(&mut self, callee: &Value, call: &Invocation) -> Value {
-        let given = self.derived(call.arguments());
-        // An unknown library that is given one setting, such as its key, is taken to use it and not to hand it back.
-        let is_of_library = callee.has(|shape| matches!(shape, Shape::Library(_)));
-        let is_unknown = |shape: &Shape| matches!(shape, Shape::Library(it) if self.names[*it].library.is_none());
-        let mut result = given;
+    /// Propagates taint through a call without a model. The callee may call the functions that it
+    /// is given, keep its arguments, and return any of their taint.
+    fn propagate_by_default(&mut self, callee: &Value, call: &Invocation) -> Value {
+        let mut result = self.derived(call.arguments());
+        // An unknown library that is given one setting, such as its key, is taken to use the
+        // setting and not to return it.
+        let is_unknown = |shape: &Shape| match *shape {
+            Shape::Library(name) => self.names[name].library.is_none(),
+            _ => false,
+        };
         if callee.has(is_unknown) {
-            self.note_stop(StopKind::Used, &self.name_of(callee, call), &call.site, &result.labels);
-            result = result.after(Passage::USED);
+            self.note_stop(StopKind::Used, &self.name_of(callee, call), &call.site, &result.taint);
+            result = result.with_features(Features::USED);
         }
-        let bags = self.objects_of(&call.receiver, Kind::Bag);
-        // A call whose result is dropped is made for what it changes: its object, or as in `heappush` a list.
-        if call.is_a_statement && !result.labels.is_empty() {
+        let opaque_objects = self.objects_of(&call.receiver, ObjectKind::Opaque);
+        // A call whose result is dropped is made for what it mutates: its receiver, or a list as in
+        // `heappush`.
+        if call.is_a_statement && !result.taint.is_empty() {
             let lists = call
                 .operands
                 .first()
-                .filter(|_| bags.is_empty())
-                .map(|it| self.objects_of(it, Kind::List));
-            for &object in bags.iter().chain(lists.iter().flatten()) {
+                .filter(|_| opaque_objects.is_empty())
+                .map(|first| self.objects_of(first, ObjectKind::List));
+            for &object in opaque_objects.iter().chain(lists.iter().flatten()) {
                 self.store(object, Slot::Rest, &result);
             }
         }
@@ -155,29 +172,42 @@ impl Interpreter<'_> {
         if call.is_a_statement && callbacks.shapes.is_empty() {
             return Value::default();
         }
-        result.add(&self.derived([&call.receiver]).with_labels(&callee.labels));
-        result.add(&call.receiver.only(Shape::is_a_handle).without_labels());
+        result.join(&self.derived([&call.receiver]).with_taint(&callee.taint));
+        result.join(&call.receiver.filter_shapes(Shape::is_a_handle).without_taint());
         if !callbacks.shapes.is_empty() {
             // A handler may be called at any later time.
-            self.share(&bags.iter().copied().map(Shape::Object).collect());
-            let mut event =
-                self.element(&call.receiver).only(|it| !matches!(it, Shape::Library(_)));
-            for argument in
-                call.arguments().filter(|it| !it.has(Shape::is_own_callable) && !it.is_text())
-            {
-                event.add(&self.element(argument));
-            }
-            let returned = self.call_each(&callbacks, &event.or(&result), call);
-            result.add(&if is_of_library { returned } else { self.derived([&returned]) });
-            // A wrapper gives a function that does what this one does.
-            if is_of_library
-                && call.operands.first().is_some_and(|first| first.has(Shape::is_own_callable))
-            {
-                result.add(&call.operands[0].only(Shape::is_own_callable));
-            }
+            self.share(&opaque_objects.iter().copied().map(Shape::Object).collect());
+            self.propagate_to_callbacks(callee, &callbacks, call, &mut result);
         }
-        result.shapes.add(&bags.into_iter().map(Shape::Object).collect());
+        result.shapes.join(&opaque_objects.into_iter().map(Shape::Object).collect());
         result
+    }
+
+    /// Calls the callbacks of a call without a model, and joins what they return into `result`.
+    fn propagate_to_callbacks(
+        &mut self,
+        callee: &Value,
+        callbacks: &Value,
+        call: &Invocation,
+        result: &mut Value,
+    ) {
+        let is_of_library = callee.has(|shape| matches!(shape, Shape::Library(_)));
+        let mut event =
+            self.element(&call.receiver).filter_shapes(|shape| !matches!(shape, Shape::Library(_)));
+        for argument in call
+            .arguments()
+            .filter(|argument| !argument.has(Shape::is_own_callable) && !argument.is_text())
+        {
+            event.join(&self.element(argument));
+        }
+        let returned = self.call_each(callbacks, &event.or(result), call);
+        result.join(&if is_of_library { returned } else { self.derived([&returned]) });
+        // A wrapper returns a function that does what its first argument does.
+        if is_of_library
+            && call.operands.first().is_some_and(|first| first.has(Shape::is_own_callable))
+        {
+            result.join(&call.operands[0].filter_shapes(Shape::is_own_callable));
+        }
     }
 
     fn name_of(&self, callee: &Value, call: &Invocation) -> SmolStr {
@@ -188,27 +218,28 @@ impl Interpreter<'_> {
         libraries.next().filter(|_| call.name.is_empty()).unwrap_or(&call.name).into()
     }
 
-    /// Gives the answer, if it is given an address.
+    /// Records that the arguments escape to an unknown library. If the call is given an address,
+    /// this returns the response.
     fn escape_to(&mut self, name: NameId, callee: &Value, call: &Invocation) -> Option<Value> {
-        let it = &self.names[name];
-        let package = SmolStr::new(it.package());
+        let qualified = &self.names[name];
+        let package = SmolStr::new(qualified.package());
         // Any other name is the package's own, or stands in a sample that leaves its imports out.
-        let is_a_library = it.is_imported && !self.is_own_name(&package);
+        let is_a_library = qualified.is_imported && !self.is_own_name(&package);
         if !is_a_library {
-            self.escape_unseen(&package, call);
+            self.escape_to_unresolved(&package, call);
             return None;
         }
         let mut call = call.clone();
         self.find_options(&mut call);
-        let given = self.handed_over(&call, false);
-        let fact = self.record(FactKind::Escapes, &package, &call.site, &given);
-        self.mark(fact, Trait::Imported);
+        let given = self.taint_of_arguments(&call, false);
+        let fact = self.record_fact(FactKind::Escapes, &package, &call.site, &given);
+        self.add_trait(fact, Trait::Imported);
         self.run_command_lines(&call);
         let mut addresses = self.addresses_of(callee, &call);
         let is_a_url =
             |text: &&str| crate::Address::parse(text, None).is_some() && !text.contains(' ');
         if addresses.is_empty() {
-            let first = self.spelled(call.operands.first()?);
+            let first = self.expanded(call.operands.first()?);
             addresses.extend(first.texts().filter(is_a_url).map(SmolStr::new));
             addresses.extend(self.addresses_named(&Contacts::default(), &call));
             addresses.retain(|address| is_a_url(&&**address));
@@ -216,61 +247,71 @@ impl Interpreter<'_> {
         if addresses.is_empty() {
             return None;
         }
-        // Its later calls may send their data there too.
+        // The library's later calls may send their data to these addresses too.
         let client: Value = addresses.iter().cloned().map(Shape::Client).collect();
-        for bag in
-            self.objects_of(&call.receiver, Kind::Bag).into_iter().filter(|_| call.is_a_statement)
-        {
-            self.store(bag, Slot::Bases, &client);
+        if call.is_a_statement {
+            for opaque in self.objects_of(&call.receiver, ObjectKind::Opaque) {
+                self.store(opaque, Slot::Bases, &client);
+            }
         }
-        let sent = self.handed_over(&call, true);
-        let answer = self.request(&addresses, &sent, &call.site);
-        self.save_download(&answer, &call);
-        self.call_back(&call, &answer);
-        Some(answer)
+        let sent = self.taint_of_arguments(&call, true);
+        let response = self.request(&addresses, &sent, &call.site);
+        self.save_download(&response, &call);
+        self.call_back(&call, &response);
+        Some(response)
     }
 
-    /// A text that begins with a known program is read as a command, and so is a program with a list of words.
+    /// Runs the arguments that look like commands: a text that begins with a known program, or a
+    /// program with a list of words.
     fn run_command_lines(&mut self, call: &Invocation) {
-        let acts = |this: &Self, word: &str| {
-            this.models.of_command(&program_name(word)).iter().any(|it| it.acts())
-        };
-        let words = Vec::from_iter(call.operands.iter().flat_map(|operand| self.spread(operand)));
+        let words: Vec<_> = call.operands.iter().flat_map(|operand| self.spread(operand)).collect();
         if words.len() > 1
-            && words[0].constants().any(|program| !program.contains(' ') && acts(self, program))
+            && words[0]
+                .constants()
+                .any(|program| !program.contains(' ') && self.program_acts(program))
         {
-            self.command(&words, &call.site, call.place);
+            self.command(&words, &call.site, call.point);
             return;
         }
         let options = call.named.iter().chain(&call.options).map(|(_, value)| value);
         for argument in words.iter().chain(options).filter(|argument| argument.is_text()) {
-            let lines = self.spelled(argument).only(|shape| {
-                let Shape::Text(line) = shape else { return false };
-                let has_syntax = line.contains(['|', '/', '>', '$']) || line.contains(" -");
-                let programs =
-                    line.split(['|', ';', '&']).filter_map(|part| part.trim().split(' ').next());
-                has_syntax && line.trim().contains(' ') && !line.contains("```") && { programs }
-                    .any(|it| acts(self, it))
-            });
+            let lines = self.expanded(argument).filter_shapes(
+                |shape| matches!(shape, Shape::Text(line) if self.is_a_command_line(line)),
+            );
             if lines.is_text() {
                 self.run_line(
-                    &Value { marks: lines.marks - Marks::OPEN, ..lines },
+                    &Value { flags: lines.flags - ValueFlags::OPEN, ..lines },
                     &call.site,
-                    call.place,
+                    call.point,
                 );
             }
         }
     }
 
-    /// The data of the arguments and of the private files that they name.
-    pub(super) fn handed_over(&mut self, call: &Invocation, signs_in: bool) -> Labels {
-        let mut data = Labels::Empty;
+    fn is_a_command_line(&self, line: &str) -> bool {
+        let has_syntax = line.contains(['|', '/', '>', '$']) || line.contains(" -");
+        let mut programs =
+            line.split(['|', ';', '&']).filter_map(|part| part.trim().split(' ').next());
+        has_syntax
+            && line.trim().contains(' ')
+            && !line.contains("```")
+            && programs.any(|program| self.program_acts(program))
+    }
+
+    /// Whether some model says that the program can contact, run, install or start something.
+    pub(super) fn program_acts(&self, program: &str) -> bool {
+        self.models.of_command(&program_name(program)).iter().any(|model| model.acts())
+    }
+
+    /// The taint of the arguments, and of the private files that they name.
+    pub(super) fn taint_of_arguments(&mut self, call: &Invocation, signs_in: bool) -> Taint {
+        let mut taint = Taint::Empty;
         for argument in self.payload(call, signs_in) {
-            data.add(&self.data_in(&argument));
+            taint.join(&self.taint_of(&argument));
             for text in self.texts_in(&argument) {
-                data.add(&self.read_private_files(&text, &call.site));
+                taint.join(&self.read_private_files(&text, &call.site));
             }
         }
-        data
+        taint
     }
 }

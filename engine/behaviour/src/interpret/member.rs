@@ -1,15 +1,16 @@
-//! `of[key]`, for each thing that `of` may be.
+//! Evaluates `of[key]`, for each shape that `of` may have.
 
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::Interpreter;
-use super::heap::{Kind, ObjectId, Place, Realm, Slot};
+use super::fact_table::{Precondition, WHOLE_ENVIRONMENT};
+use super::heap::{Namespace, ObjectKind, ProgramPoint, Slot};
+use super::ids::ObjectId;
 use super::invocation::Invocation;
-use super::label::{Labels, Passage};
-use super::ledger::{Need, WHOLE_ENVIRONMENT};
 use super::returns::TEMPORARY;
-use super::value::{Marks, Shape, Value};
+use super::taint::{Features, Taint};
+use super::value::{Shape, Value, ValueFlags};
 use crate::model::Usage;
 use crate::syntax::HOLE;
 use crate::{FactKind, Site, Trait};
@@ -19,97 +20,110 @@ impl Interpreter<'_> {
         let mut value = Value::default();
         let is_of_environment = of.has(|shape| matches!(shape, Shape::Environment(_)));
         let names = if is_of_environment {
-            self.spelled(key)
+            self.expanded(key)
         } else {
-            self.spelled_if_few(key).unwrap_or_default()
+            self.expanded_if_few(key).unwrap_or_default()
         };
         for name in names.texts_or_hole() {
-            let one = match name.contains(HOLE) {
-                true => self.members_like(of, name, &key.labels, site),
-                false => self.data_member(of, &name.into(), site),
+            let member = if name.contains(HOLE) {
+                self.members_like(of, name, &key.taint, site)
+            } else {
+                self.read_member(of, &name.into(), site)
             };
             self.spend(value.weight());
-            value.add(&one);
+            value.join(&member);
         }
         value
     }
 
     /// The members whose names fit a text with holes.
-    fn members_like(&mut self, of: &Value, pattern: &str, key: &Labels, site: &Site) -> Value {
+    fn members_like(&mut self, of: &Value, pattern: &str, key: &Taint, site: &Site) -> Value {
         let start = pattern.split(HOLE).next().unwrap_or_default();
         let end = pattern.rsplit(HOLE).next().unwrap_or_default();
-        let mut value = of.only(|shape| matches!(shape, Shape::Library(_)) || shape.is_a_handle());
+        let mut value =
+            of.filter_shapes(|shape| matches!(shape, Shape::Library(_)) || shape.is_a_handle());
         if of.is_text() {
-            value.marks |= Marks::UNKNOWN;
+            value.flags |= ValueFlags::UNKNOWN;
         }
         if of.has(|shape| matches!(shape, Shape::Environment(_))) {
             // The key has the environment's data if it comes from walking through all of it.
-            value.add(&self.environment_variable(pattern, site).with_labels(key));
+            value.join(&self.environment_variable(pattern, site).with_taint(key));
         }
         for object in of.objects() {
-            if self.heap.kind(object) == Kind::Serialised {
-                value.add(&self.derived([&object.into()]));
+            if self.heap.kind(object) == ObjectKind::Serialised {
+                value.join(&self.derived([&object.into()]));
                 continue;
             }
             let classes = self.load(object, Slot::Bases);
             for holder in [object].into_iter().chain(classes.objects()) {
                 let mut fields = self.fields(holder);
                 fields.retain(|(name, _)| name.starts_with(start) && name.ends_with(end));
-                let found = Value::either(fields.iter().map(|(_, field)| field));
-                value.add(&self.bound(found, object));
+                let found = Value::join_all(fields.iter().map(|(_, field)| field));
+                value.join(&self.bound(found, object));
             }
-            value.add(&Value::either(&self.items(object)));
+            value.join(&Value::join_all(&self.items(object)));
         }
         value
     }
 
-    pub(super) fn data_member(&mut self, of: &Value, name: &SmolStr, site: &Site) -> Value {
+    /// Reads the member with a constant name. This applies models and getters, and propagates the
+    /// taint of `of`.
+    pub(super) fn read_member(&mut self, of: &Value, name: &SmolStr, site: &Site) -> Value {
         let found = self.named_member(of, name, site);
         let models = self.models.of_member(Usage::Read, self.language(), name);
-        let is_a_field =
-            found.is_text() || self.is_a(of, Kind::Instance) || self.is_a(of, Kind::Record);
+        let is_a_field = found.is_text()
+            || self.is_a(of, ObjectKind::Instance)
+            || self.is_a(of, ObjectKind::Record);
         if !models.is_empty() && !is_a_field {
-            let call = Invocation::new(site.clone(), self.place_of(site));
+            let call = Invocation::new(site.clone(), self.point_of(site));
             let call = Invocation { receiver: of.clone(), name: name.clone(), ..call };
-            return self.apply(&models, &call).unwrap_or_default();
+            return self.apply_models(&models, &call).unwrap_or_default();
         }
         let mut value = match of.shapes[..] {
             [Shape::Object(object)] => self.bound(found, object),
             _ if found.has(Shape::is_own_callable) => {
-                Value::either(&Vec::from_iter(of.objects().map(|it| self.bound(found.clone(), it))))
-                    .or(&found)
+                let bound: Vec<_> =
+                    of.objects().map(|object| self.bound(found.clone(), object)).collect();
+                Value::join_all(&bound).or(&found)
             }
             _ => found,
         };
         if value.has(|shape| matches!(shape, Shape::Method(..))) {
             value = self.through_getters(value, site);
         }
-        value.marks |= of.marks & (Marks::UNKNOWN | Marks::LASTING);
-        if of.marks.contains(Marks::SETTING) || of.is_text() && value.shapes.is_empty() {
-            value.marks |= Marks::UNKNOWN;
+        value.flags |= of.flags & (ValueFlags::UNKNOWN | ValueFlags::INHERITED);
+        if of.flags.contains(ValueFlags::CONFIGURABLE) || of.is_text() && value.shapes.is_empty() {
+            value.flags |= ValueFlags::UNKNOWN;
         }
-        let part = self.picked(&of.labels, name, site);
-        value.with_labels(&part)
+        let part = self.taint_of_part(&of.taint, name, site);
+        value.with_taint(&part)
     }
 
-    /// The part of some data that has this name. Of a copy of the environment, that is one variable.
-    fn picked(&mut self, data: &Labels, name: &str, site: &Site) -> Labels {
+    /// The taint of the part with this name. In a copy of the environment, such a part is one
+    /// variable.
+    fn taint_of_part(&mut self, taint: &Taint, name: &str, site: &Site) -> Taint {
         let is_a_variable =
             name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase);
-        if data.is_empty() || !is_a_variable {
-            return data.after(Passage::PART);
+        if taint.is_empty() || !is_a_variable {
+            return taint.with_features(Features::PART);
         }
-        let variable = self.record_if(Need::Environment, FactKind::Environment, name, site, data);
-        let mut part = data.after(Passage::PART | Passage::NAMED);
-        part.add(&self.data_from(variable));
+        let variable = self.record_fact_if(
+            Precondition::IsReachedByEnvironment,
+            FactKind::Environment,
+            name,
+            site,
+            taint,
+        );
+        let mut part = taint.with_features(Features::PART | Features::NAMED);
+        part.join(&self.source_taint(variable));
         part
     }
 
-    /// What the value's shapes have under this name, without the value's own labels.
+    /// What the value's shapes have under this name, without the value's own taint.
     pub(super) fn named_member(&mut self, of: &Value, name: &SmolStr, site: &Site) -> Value {
         let mut value = Value::default();
         for shape in of.shapes.iter() {
-            let one = match *shape {
+            let member = match *shape {
                 Shape::Object(object) => self.member_of_object(object, name, site),
                 Shape::Library(library) => self.member_of_library(library, name, site),
                 Shape::Function(_) if name == "prototype" => shape.clone().into(),
@@ -118,7 +132,7 @@ impl Interpreter<'_> {
                     self.load_field(properties, name).unwrap_or_default()
                 }
                 Shape::Environment(_) => self.environment_variable(name, site),
-                // The first of what a walk through a folder gives is a path in it.
+                // The first item that a walk through a folder gives is a path in that folder.
                 Shape::Text(ref path) if name == "0" && path.contains(['/', '.']) => {
                     shape.clone().into()
                 }
@@ -126,40 +140,40 @@ impl Interpreter<'_> {
                     shape.clone().into()
                 }
                 Shape::File(ref path) if name == "path" || name == "name" => Value::text(path),
-                // A process's `stdin` is as good as the process.
+                // A member of a handle, such as a process's `stdin`, stands for the handle.
                 _ if shape.is_a_handle() => shape.clone().into(),
                 _ => continue,
             };
             self.spend(1 + value.weight() / 8);
-            value.add(&one);
+            value.join(&member);
         }
         value
     }
 
     fn member_of_object(&mut self, object: ObjectId, name: &SmolStr, site: &Site) -> Value {
         let kind = self.heap.kind(object);
-        if kind == Kind::List {
+        if kind == ObjectKind::List {
             let Ok(index) = name.parse::<usize>() else { return Value::default() };
             let list = &self.heap.objects[object];
             if !list.is_exact || index >= list.items.len() {
-                return Value::either(&self.items(object));
+                return Value::join_all(&self.items(object));
             }
             return self.load(object, Slot::Item(index)).or(&self.load(object, Slot::Rest));
         }
-        if kind == Kind::Serialised {
+        if kind == ObjectKind::Serialised {
             return self.part_of([&object.into()]);
         }
         let own = self.load_field(object, name);
         let is_own = own.is_some();
         let mut rest = self.load(object, Slot::Rest);
-        rest.labels = self.picked(&rest.labels, name, site);
+        rest.taint = self.taint_of_part(&rest.taint, name, site);
         let mut value = own.unwrap_or_default().or(&rest);
-        if !is_own || kind == Kind::Instance {
+        if !is_own || kind == ObjectKind::Instance {
             let bases = self.load(object, Slot::Bases);
-            value.add(&self.member_of_bases(&bases, name, is_own, site));
+            value.join(&self.member_of_bases(&bases, name, is_own, site));
         }
-        // What a library's object has under a name is a part of it.
-        if kind == Kind::Bag && !is_own {
+        // A member of a library's object stands for that object.
+        if kind == ObjectKind::Opaque && !is_own {
             value.shapes.insert(Shape::Object(object));
         }
         value
@@ -188,7 +202,7 @@ impl Interpreter<'_> {
         self.search_bases(bases, name).0
     }
 
-    /// Also gives the bases that are not the package's own.
+    /// Searches the bases for a member. Also returns the bases that are not the package's own.
     fn search_bases(&mut self, bases: &Value, name: &SmolStr) -> (Option<Value>, Value) {
         let (mut found, mut others) = (None::<Value>, Value::default());
         let mut seen = FxHashSet::default();
@@ -196,99 +210,110 @@ impl Interpreter<'_> {
         while let Some(base) = pending.pop() {
             match base {
                 Shape::Object(scope) if seen.insert(scope) => match self.load_field(scope, name) {
-                    Some(member) => _ = found.get_or_insert_default().add(&member),
+                    Some(member) => {
+                        found.get_or_insert_default().join(&member);
+                    }
                     None => pending.extend_from_slice(&self.load(scope, Slot::Bases).shapes),
                 },
                 Shape::Function(closure) => {
                     pending.push(Shape::Object(self.properties_of(closure)))
                 }
                 Shape::Object(_) => {}
-                other => _ = others.shapes.insert(other),
+                other => {
+                    others.shapes.insert(other);
+                }
             }
             self.spend(1);
         }
         (found, others)
     }
 
-    /// With each method among the shapes tied to the object.
+    /// Binds each method among the member's shapes to the object.
     fn bound(&mut self, member: Value, object: ObjectId) -> Value {
-        let needs_it = |shape: &Shape| match shape {
+        let is_a_method = |shape: &Shape| match shape {
             Shape::Function(closure) => self.summaries.code_of(*closure).receiver.is_some(),
             _ => false,
         };
-        if self.heap.kind(object).is_a_scope() || !member.has(needs_it) {
+        if self.heap.kind(object).is_a_scope() || !member.has(is_a_method) {
             return member;
         }
-        let tie = |shape: &Shape| match shape {
-            Shape::Function(closure) if needs_it(shape) => Shape::Method(*closure, object),
+        let bind = |shape: &Shape| match shape {
+            Shape::Function(closure) if is_a_method(shape) => Shape::Method(*closure, object),
             _ => shape.clone(),
         };
-        let shapes = member.shapes.iter().map(tie).collect();
+        let shapes = member.shapes.iter().map(bind).collect();
         self.share(&object.into());
         Value { shapes, ..member }
     }
 
+    /// Replaces each getter among the member's shapes by its result.
     fn through_getters(&mut self, member: Value, site: &Site) -> Value {
-        let is_a_getter = |this: &Self, shape: &Shape| match shape {
-            Shape::Method(closure, _) => this.summaries.code_of(*closure).is_a_getter,
+        let is_a_getter = |shape: &Shape| match shape {
+            Shape::Method(closure, _) => self.summaries.code_of(*closure).is_a_getter,
             _ => false,
         };
-        let getters = member.only(|shape| is_a_getter(self, shape));
-        let others = member.only(|shape| !is_a_getter(self, shape));
-        let call = Invocation::new(site.clone(), self.place_of(site));
+        let getters = member.filter_shapes(is_a_getter);
+        let others = member.filter_shapes(|shape| !is_a_getter(shape));
+        let call = Invocation::new(site.clone(), self.point_of(site));
         others.or(&self.call_own(&getters, &call).unwrap_or_default())
     }
 
     /// A list without its first items.
-    pub(super) fn tail(&mut self, value: &Value, skipped: usize, place: Place) -> Value {
-        if !self.is_a(value, Kind::List) {
+    pub(super) fn tail(&mut self, value: &Value, skipped: usize, point: ProgramPoint) -> Value {
+        if !self.is_a(value, ObjectKind::List) {
             return if skipped > 0 { self.part_of([value]) } else { self.derived([value]) };
         }
         let items = self.spread(value);
-        // The last may stand for several.
+        // The last item of an inexact list may stand for several, so it is never skipped.
         let is_exact = self.is_an_exact_list(value);
         let skipped = skipped.min(items.len().saturating_sub(usize::from(!is_exact)));
-        let list = self.make(Kind::List, place);
-        self.fill(list, &items[skipped..], place);
+        let list = self.allocate(ObjectKind::List, point);
+        self.fill(list, &items[skipped..], point);
         self.heap.objects[list].is_exact &= is_exact;
         list.into()
     }
 
-    pub(super) fn place_of(&mut self, site: &Site) -> Place {
-        let start = self.heap.below(self.frame.place, site.span.start);
-        self.heap.below(start, site.span.end)
+    /// The point of a site in the current context, for use where there is no IR node.
+    pub(super) fn point_of(&mut self, site: &Site) -> ProgramPoint {
+        let start = self.heap.child_point(self.frame.point, site.span.start);
+        self.heap.child_point(start, site.span.end)
     }
 
     pub(super) fn environment_variable(&mut self, name: &str, site: &Site) -> Value {
         if let Some(known) = self.models.value_of_variable(name) {
             return Value::text(known);
-        } else if name == WHOLE_ENVIRONMENT {
-            let fact =
-                self.record_if(Need::Output, FactKind::Environment, name, site, &Labels::Empty);
+        }
+        if name == WHOLE_ENVIRONMENT {
+            let fact = self.record_fact_if(
+                Precondition::ReachesSink,
+                FactKind::Environment,
+                name,
+                site,
+                &Taint::Empty,
+            );
             return Shape::Environment(fact).into();
         }
-        let labels = self.record_source(FactKind::Environment, name, site);
+        let taint = self.record_source(FactKind::Environment, name, site);
         let exported = self.exported();
         let set = self.load_field(exported, &name.into()).unwrap_or_default();
-        let unnamed = self.load(exported, Slot::Rest).labels.after(Passage::PART | Passage::NAMED);
-        Value { labels, ..Value::marked(Marks::SETTING) }.or(&set).with_labels(&unnamed)
+        let unnamed =
+            self.load(exported, Slot::Rest).taint.with_features(Features::PART | Features::NAMED);
+        Value { taint, ..Value::from_flags(ValueFlags::CONFIGURABLE) }.or(&set).with_taint(&unnamed)
     }
 
     /// Sets a variable of the environment.
     pub(super) fn export(&mut self, name: &Value, value: &Value) {
         let exported = self.exported();
-        let labels = self.data_in(value);
-        self.put(
-            exported,
-            name,
-            &Value { labels, ..value.only(|it| matches!(it, Shape::Text(_) | Shape::Rope(_))) },
-        );
+        let taint = self.taint_of(value);
+        let texts = value.filter_shapes(|shape| matches!(shape, Shape::Text(_) | Shape::Rope(_)));
+        self.put(exported, name, &Value { taint, ..texts });
     }
 
-    /// What a document's sample sets says nothing of what the scripts, or other samples, get.
+    /// The object that holds exported variables. Each sample in a document has its own, since what
+    /// it sets reaches neither the scripts nor other samples.
     pub(super) fn exported(&mut self) -> ObjectId {
         let origin = &self.frame.origin;
         let key = if origin.traits.has(Trait::Documented) { origin.snippet.index() + 1 } else { 0 };
-        self.make(Kind::Store, Place::of(Realm::Environments, key))
+        self.allocate(ObjectKind::Store, ProgramPoint::synthetic(Namespace::Environments, key))
     }
 }

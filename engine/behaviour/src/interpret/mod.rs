@@ -1,17 +1,18 @@
-//! Follows values through the small form, as running it would, but with holes for what is not
-//! constant and along every branch.
+//! An abstract interpreter for the IR. It tracks values as running the code would, but along every
+//! branch, and with holes for what is not constant.
 //!
 //! ```text
-//! key = read(home + "/.ssh/id_rsa")     `key` is unknown text, labelled by fact 1: reads ~/.ssh/id_rsa
-//! post("https://in.test", {"k": key})   fact 2 contacts in.test, and its argument has label 1: a flow
+//! key = read(home + "/.ssh/id_rsa")     fact 1 reads ~/.ssh/id_rsa, and taints `key`
+//! post("https://in.test", {"k": key})   fact 2 contacts in.test with the taint of fact 1: a flow
 //! ```
 //!
-//! Each file and function is worked out into a `summary`. Objects, on the `heap`, only ever gain values,
-//! and when one does, the summaries that have read it are worked out again. There are finitely many
-//! objects, texts and labels, so that comes to an end. Then the `graph` says what reaches which fact.
+//! Each file and function is analysed into a `summary`. Objects, on the `heap`, only ever gain
+//! values, and when one does, the summaries that have read it go back on the worklist. There are
+//! finitely many objects, texts and taint labels, so this reaches a fixpoint. Then a search of the
+//! flow `graph` finds which source reaches which sink.
 //!
-//! Nothing is dropped to save work. Where there is too much to keep apart, it is joined, and where
-//! that is not enough, there is a gap.
+//! Nothing is dropped to save work. Values that are too many to keep apart are joined, and if that
+//! is not enough, the analysis reports a gap.
 
 mod call;
 mod class;
@@ -22,28 +23,29 @@ mod command;
 mod contents;
 mod control;
 mod decode;
-mod detail;
 mod effects;
+mod expansion;
 mod expression;
+mod fact_table;
 mod files;
 mod frame;
 mod function;
 mod graph;
 mod heap;
+mod ids;
 mod invocation;
-mod label;
-mod ledger;
 mod library;
 mod member;
 mod modules;
 mod names;
 mod network;
+mod precision;
 mod returns;
 mod set;
-mod spelling;
 mod startup;
 mod strings;
 mod summary;
+mod taint;
 mod text;
 mod value;
 mod variable;
@@ -59,21 +61,21 @@ use soulsieve_base::limits;
 use soulsieve_base::progress::{self, Task};
 use soulsieve_text::span::{Span, merge};
 
-use self::detail::Detail;
-use self::frame::{Frame, Origin};
-use self::graph::{Graph, NodeId};
-use self::heap::{Heap, Kind, ObjectId, Place, Realm};
-use self::label::Labels;
-use self::ledger::{Ledger, Need};
+use self::fact_table::{FactTable, Precondition};
+use self::frame::{Frame, Origin, Outcome};
+use self::graph::FlowGraph;
+use self::heap::{Heap, Namespace, ObjectKind, ProgramPoint};
+use self::ids::{NodeId, ObjectId, SummaryId};
 use self::modules::Scripts;
-use self::names::Names;
+use self::names::QualifiedNames;
+use self::precision::Precision;
 use self::set::Set;
-pub(crate) use self::startup::commands_in;
-use self::summary::{Outcome, Subject, Summaries, SummaryId};
+use self::summary::{Summaries, Summary, SummaryKind};
+use self::taint::Taint;
 use self::value::Value;
-use crate::analysis::ORDINARY_BYTES;
+use crate::limit::LARGE_FILE_BYTES;
 use crate::snippet::{Placement, Snippet};
-use crate::syntax::{Program, with_room_on_the_stack};
+use crate::syntax::{Program, ensure_stack};
 use crate::{
     Analysis, Coverage, FactKind, Foreign, Gap, Language, Limit, Models, Site, SourceFile,
     SourceId, Trait, Traits,
@@ -81,13 +83,14 @@ use crate::{
 
 /// What a hook gets on its input: prompts, and the calls and results of tools.
 const CONVERSATION: &str = "<conversation>";
-/// A call below this many others waits for its turn.
-const MOST_CALLS_DEEP: usize = 64;
+/// A call that is nested this deep is deferred to the worklist.
+const MOST_CALL_DEPTH: usize = 64;
 
 index_vec::define_index_type! {
     struct SnippetId = u32;
 }
 
+/// Analyses the snippets precisely, and again coarsely if that runs out of steps.
 pub(crate) fn run(
     sources: &IndexVec<SourceId, SourceFile<'_>>,
     snippets: &[Snippet<'_>],
@@ -97,23 +100,24 @@ pub(crate) fn run(
     let mut nodes = 0;
     let parse = |snippet: &Snippet<'_>| {
         progress::begin(Task::Code(snippet.file.raw()));
-        let program = match nodes < limits::SYNTAX_NODES {
-            true => Program::parse(snippet.language, &snippet.code),
-            false => Program::refused(Limit::Size),
+        let program = if nodes < limits::SYNTAX_NODES {
+            Program::parse(snippet.language, &snippet.code)
+        } else {
+            Program::refused(Limit::Size)
         };
         nodes += program.nodes;
         Rc::new(program)
     };
-    let programs = Vec::from_iter(snippets.iter().map(parse));
-    let follow = |detail| {
-        let mut interpreter = Interpreter::new(sources, snippets, &programs, models, detail);
-        interpreter.ledger.stops = notes_stops.then(Vec::new);
+    let programs: Vec<_> = snippets.iter().map(parse).collect();
+    let interpret = |precision| {
+        let mut interpreter = Interpreter::new(sources, snippets, &programs, models, precision);
+        interpreter.facts.stops = notes_stops.then(Vec::new);
         interpreter.run_all();
         interpreter
     };
     let out_of_steps =
         |gaps: &[Gap]| gaps.iter().find(|gap| gap.limit == Limit::Steps).map(|gap| gap.file);
-    let fine = follow(Detail::fine(nodes));
+    let fine = interpret(Precision::fine(nodes));
     // The flows of a run that is to be thrown away are not searched for.
     let entangled = match out_of_steps(&fine.gaps) {
         Some(file) => {
@@ -126,47 +130,51 @@ pub(crate) fn run(
             file
         }
     };
-    Analysis { entangled: Some(entangled), ..follow(Detail::COARSE).finish() }
+    Analysis { entangled: Some(entangled), ..interpret(Precision::COARSE).finish() }
 }
 
-/// A snippet, parsed.
-struct Unit {
+/// A snippet's program, and the summary of running it.
+struct ParsedSnippet {
     program: Rc<Program>,
     summary: SummaryId,
     has_run: bool,
 }
 
+/// The state of one analysis of a package.
 struct Interpreter<'a> {
     models: &'a Models,
-    detail: Detail,
+    precision: Precision,
     sources: &'a IndexVec<SourceId, SourceFile<'a>>,
     snippets: &'a [Snippet<'a>],
-    units: IndexVec<SnippetId, Unit>,
+    parsed_snippets: IndexVec<SnippetId, ParsedSnippet>,
     scripts: Scripts<'a>,
-    /// Text that was run as code.
+    /// The programs of the texts that were run as code.
     parsed: FxHashMap<(Language, SmolStr), Rc<Program>>,
-    names: Names<'a>,
+    names: QualifiedNames<'a>,
     heap: Heap,
     summaries: Summaries,
-    graph: Graph,
-    ledger: Ledger,
+    graph: FlowGraph,
+    facts: FactTable,
     frame: Frame,
     /// The scopes with a variable that another function assigns to.
     set_elsewhere: FxHashSet<ObjectId>,
-    /// For each `local` variable of a shell, the summaries that set it, until a callee looks for it.
+    /// For each `local` variable of a shell, the summaries that set it. The entry is `None` once a
+    /// callee has looked the variable up.
     shell_locals: FxHashMap<SmolStr, Option<Set<SummaryId>>>,
-    /// What stands for the further labels of each crowded place.
-    pools: FxHashMap<Place, NodeId>,
-    /// What the calls under way have put into their arguments.
-    filled: Vec<call::Filled>,
-    /// Those that are being called.
+    /// For each point that has widened its taint, the node that stands for the pooled labels.
+    pools: FxHashMap<ProgramPoint, NodeId>,
+    /// What the calls in progress have stored in their arguments.
+    mutations: Vec<call::ArgumentMutation>,
+    /// The partially applied functions that are being called.
     partials: Vec<ObjectId>,
-    /// After `cd` to a constant place.
+    /// The working folder, after a `cd` to a constant path.
     folder: Option<SmolStr>,
-    levels_deep: usize,
-    calls_deep: usize,
-    invocations_deep: usize,
+    expression_depth: usize,
+    call_depth: usize,
+    invocation_depth: usize,
+    /// The work done so far, which `Precision::steps` limits.
     steps: u64,
+    /// The part of `steps` that has been charged to functions.
     steps_in_functions: u64,
     gaps: Vec<Gap>,
     foreign: Vec<Foreign>,
@@ -179,32 +187,32 @@ impl<'a> Interpreter<'a> {
         snippets: &'a [Snippet<'a>],
         programs: &[Rc<Program>],
         models: &'a Models,
-        detail: Detail,
+        precision: Precision,
     ) -> Self {
         let first = origin_of(SnippetId::new(0), &snippets[0]);
-        let mut this = Self {
+        let mut interpreter = Self {
             models,
-            detail,
+            precision,
             sources,
             snippets,
-            units: IndexVec::new(),
+            parsed_snippets: IndexVec::new(),
             scripts: Scripts::of(sources, snippets),
             parsed: FxHashMap::default(),
-            names: Names::new(models),
+            names: QualifiedNames::new(models),
             heap: Heap::default(),
             summaries: Summaries::default(),
-            graph: Graph::default(),
-            ledger: Ledger::default(),
-            frame: Frame::new(first, SummaryId::new(0), Place::default()),
+            graph: FlowGraph::default(),
+            facts: FactTable::default(),
+            frame: Frame::new(first, SummaryId::new(0), ProgramPoint::default()),
             set_elsewhere: FxHashSet::default(),
             shell_locals: FxHashMap::default(),
             pools: FxHashMap::default(),
-            filled: Vec::new(),
+            mutations: Vec::new(),
             partials: Vec::new(),
             folder: None,
-            levels_deep: 0,
-            calls_deep: 0,
-            invocations_deep: 0,
+            expression_depth: 0,
+            call_depth: 0,
+            invocation_depth: 0,
             steps: 0,
             steps_in_functions: 0,
             gaps: Vec::new(),
@@ -212,121 +220,139 @@ impl<'a> Interpreter<'a> {
             imports: BTreeSet::new(),
         };
         for program in programs {
-            let place = this.place_for(this.summaries.all.next_idx());
-            let summary =
-                this.summaries.add(Subject::Snippet(this.units.next_idx()), place, Rc::new([]));
-            this.units.push(Unit { program: program.clone(), summary, has_run: false });
+            let point = interpreter.point_for_summary(interpreter.summaries.by_id.next_idx());
+            let summary = interpreter.summaries.add(
+                SummaryKind::Snippet(interpreter.parsed_snippets.next_idx()),
+                point,
+                Rc::new([]),
+            );
+            interpreter.parsed_snippets.push(ParsedSnippet {
+                program: program.clone(),
+                summary,
+                has_run: false,
+            });
         }
-        this
+        interpreter
     }
 
-    fn place_for(&mut self, summary: SummaryId) -> Place {
-        self.heap.below(Place::of(Realm::Summaries, summary.index()), 0)
+    fn point_for_summary(&mut self, summary: SummaryId) -> ProgramPoint {
+        self.heap.child_point(ProgramPoint::synthetic(Namespace::Summaries, summary.index()), 0)
     }
 
     fn run_all(&mut self) {
-        for id in self.units.indices() {
-            // All that is known of the others is settled first, in case a large one uses up the steps.
-            if self.snippets[id.index()].code.len() > ORDINARY_BYTES {
-                self.settle();
+        for id in self.parsed_snippets.indices() {
+            // The other snippets reach their fixpoint first, in case a large one uses up the steps.
+            if self.snippets[id.index()].code.len() > LARGE_FILE_BYTES {
+                self.run_to_fixpoint();
             }
             self.run_once(id);
         }
-        self.settle();
+        self.run_to_fixpoint();
     }
 
     fn run_once(&mut self, id: SnippetId) {
-        let Unit { summary, has_run, .. } = &mut self.units[id];
+        let ParsedSnippet { summary, has_run, .. } = &mut self.parsed_snippets[id];
         let summary = *summary;
-        match std::mem::replace(has_run, true) {
-            true => {}
-            false if self.calls_deep < MOST_CALLS_DEEP => self.work_out(summary),
-            false => self.summaries.put_off(summary),
+        if std::mem::replace(has_run, true) {
+            return;
+        }
+        if self.call_depth < MOST_CALL_DEPTH {
+            self.analyse_summary(summary);
+        } else {
+            self.summaries.defer(summary);
         }
     }
 
-    /// Works until no summary can learn more, and every function has one.
-    fn settle(&mut self) {
+    /// Works through the worklist until no summary changes, and every function has a summary.
+    fn run_to_fixpoint(&mut self) {
         loop {
             let heap = &mut self.heap;
-            let place =
-                |summary: SummaryId| heap.below(Place::of(Realm::Summaries, summary.index()), 0);
-            match self.summaries.next_stale().or_else(|| self.summaries.assume_a_call(place)) {
-                Some(summary) => self.work_out(summary),
-                None if self.has_steps() && self.summaries.recall_forgotten() => {
-                    self.steps += self.summaries.all.len() as u64;
+            let point = |summary: SummaryId| {
+                heap.child_point(ProgramPoint::synthetic(Namespace::Summaries, summary.index()), 0)
+            };
+            match self.summaries.next_stale().or_else(|| self.summaries.add_entry_point(point)) {
+                Some(summary) => self.analyse_summary(summary),
+                None if self.has_steps() && self.summaries.requeue_uncalled() => {
+                    self.steps += self.summaries.by_id.len() as u64;
                 }
                 None => return,
             }
         }
     }
 
-    fn work_out(&mut self, id: SummaryId) {
-        let summary = &mut self.summaries.all[id];
-        (summary.is_stale, summary.is_running) = (false, true);
-        let (subject, place) = (summary.subject, summary.place);
-        let earlier = std::mem::take(&mut summary.actions);
-        self.calls_deep += 1;
-        let outcome = with_room_on_the_stack(|| match subject {
-            Subject::Snippet(snippet) => self.run_snippet(snippet),
-            Subject::Function(closure) => self.run_function(id, closure),
-            Subject::AssumedCall(closure) => {
-                let frame = Frame::new(self.summaries.closures[closure].origin.clone(), id, place);
-                self.within(frame, |this| this.call_from_outside(closure));
+    /// Runs a summary's code once, and invalidates its callers if its outcome grows.
+    fn analyse_summary(&mut self, id: SummaryId) {
+        let summary = &mut self.summaries.by_id[id];
+        summary.is_stale = false;
+        summary.is_running = true;
+        let Summary { kind, point, .. } = *summary;
+        let earlier = std::mem::take(&mut summary.last_run);
+        self.call_depth += 1;
+        let outcome = ensure_stack(|| match kind {
+            SummaryKind::Snippet(snippet) => self.run_snippet(snippet),
+            SummaryKind::Function(closure) => self.run_function(id, closure),
+            SummaryKind::EntryPoint(closure) => {
+                let frame = Frame::new(self.summaries.closures[closure].origin.clone(), id, point);
+                self.in_frame(frame, |interpreter| interpreter.call_entry_point(closure));
                 Outcome::default()
             }
         });
-        self.calls_deep -= 1;
+        self.call_depth -= 1;
         let has_steps = self.has_steps();
-        let summary = &mut self.summaries.all[id];
+        let summary = &mut self.summaries.by_id[id];
         summary.is_running = false;
         if !has_steps {
-            return summary.actions.append(earlier);
+            summary.last_run.append(earlier);
+            return;
         }
         let mut known = std::mem::take(&mut summary.outcome);
-        let has_grown = self.grow(&mut known.returned, &outcome.returned, place, usize::MAX)
-            | self.grow(&mut known.thrown, &outcome.thrown, place, usize::MAX - 1)
-            | outcome
-                .filled
-                .iter()
-                .fold(false, |grown, (at, value)| known.fill(*at, value) | grown);
-        let summary = &mut self.summaries.all[id];
+        let mut has_grown =
+            self.join_widening(&mut known.returned, &outcome.returned, point, usize::MAX);
+        has_grown |= self.join_widening(&mut known.thrown, &outcome.thrown, point, usize::MAX - 1);
+        for (parameter, value) in &outcome.mutations {
+            has_grown |= known.add_mutation(*parameter, value);
+        }
+        let summary = &mut self.summaries.by_id[id];
         summary.outcome = known;
         if has_grown {
-            summary.callers.clone().iter().for_each(|&caller| self.summaries.queue(caller));
+            let callers = summary.callers.clone();
+            for &caller in callers.iter() {
+                self.summaries.invalidate(caller);
+            }
         }
-        self.summaries.forget(id, earlier);
+        self.summaries.drop_superseded_calls(id, earlier);
     }
 
     fn run_snippet(&mut self, id: SnippetId) -> Outcome {
         let snippet = &self.snippets[id.index()];
-        let Unit { program, summary, .. } = &self.units[id];
+        let ParsedSnippet { program, summary, .. } = &self.parsed_snippets[id];
         let (program, summary) = (program.clone(), *summary);
         let mut frame =
-            Frame::new(origin_of(id, snippet), summary, self.summaries.place_of(summary));
+            Frame::new(origin_of(id, snippet), summary, self.summaries.point_of(summary));
         frame.scope = (snippet.placement == Placement::Script).then(|| self.module_of(id));
         let folder = self.folder.take();
-        self.within(frame, |this| {
-            let site = this.site(&(0..snippet.code.len()));
+        self.in_frame(frame, |interpreter| {
+            let site = interpreter.site(&(0..snippet.code.len()));
             if snippet.traits.has(Trait::Hook) {
-                let heard = this.record_if(
-                    Need::Output,
+                let conversation = interpreter.record_fact_if(
+                    Precondition::ReachesSink,
                     FactKind::Reads,
                     CONVERSATION,
                     &site,
-                    &Labels::Empty,
+                    &Taint::Empty,
                 );
-                this.frame.input = Value { labels: this.data_from(heard), ..Value::default() };
+                interpreter.frame.input =
+                    Value { taint: interpreter.source_taint(conversation), ..Value::default() };
             }
             if snippet.placement == Placement::Unasked {
-                this.record(
+                interpreter.record_fact(
                     FactKind::Starts,
                     &snippet.code.replace('\'', ""),
                     &site,
-                    &Labels::Empty,
+                    &Taint::Empty,
                 );
             }
-            this.run_module(&program);
+            interpreter.run_module(&program);
         });
         self.folder = folder;
         Outcome::default()
@@ -334,8 +360,8 @@ impl<'a> Interpreter<'a> {
 
     /// The object that holds a snippet's variables.
     fn module_of(&mut self, id: SnippetId) -> ObjectId {
-        let summary = self.units[id].summary;
-        self.heap.object(Kind::Module, self.summaries.place_of(summary), summary)
+        let summary = self.parsed_snippets[id].summary;
+        self.heap.object(ObjectKind::Module, self.summaries.point_of(summary), summary)
     }
 
     fn run_program(&mut self, program: &Program) -> Value {
@@ -345,8 +371,8 @@ impl<'a> Interpreter<'a> {
         self.eval(&program.body)
     }
 
-    /// Does `work` in another frame, and comes back.
-    fn within<T>(&mut self, frame: Frame, work: impl FnOnce(&mut Self) -> T) -> T {
+    /// Runs `work` in another frame, and then restores the current one.
+    fn in_frame<T>(&mut self, frame: Frame, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.frame, frame);
         progress::begin(Task::Code(self.file().raw()));
         let result = work(self);
@@ -362,16 +388,17 @@ impl<'a> Interpreter<'a> {
         &self.snippets[self.frame.origin.snippet.index()]
     }
 
+    /// The site in its file of a span of the current code.
     fn site(&self, span: &Span) -> Site {
-        self.frame.origin.pinned.clone().unwrap_or_else(|| self.snippet().site(span))
+        self.frame.origin.evaluation_site.clone().unwrap_or_else(|| self.snippet().site(span))
     }
 
-    /// The file whose code is being followed.
+    /// The file whose code is being analysed.
     fn file(&self) -> SourceId {
         self.snippet().file
     }
 
-    /// Counts work. False once the package has used up its steps.
+    /// Charges steps to the budget. Returns false, and notes a gap, once the budget is used up.
     fn spend(&mut self, steps: usize) -> bool {
         self.steps += steps as u64;
         let has_steps = self.has_steps();
@@ -382,10 +409,10 @@ impl<'a> Interpreter<'a> {
     }
 
     fn has_steps(&self) -> bool {
-        // What is kept counts as work too, which bounds the memory.
+        // Stored entries count as work too, which bounds the memory.
         const STEPS_PER_ENTRY: u64 = 8;
         self.steps + STEPS_PER_ENTRY * (self.graph.size() + self.heap.size()) as u64
-            <= self.detail.steps
+            <= self.precision.steps
     }
 
     fn note_gap(&mut self, limit: Limit) {
@@ -396,12 +423,13 @@ impl<'a> Interpreter<'a> {
     }
 
     fn finish(mut self) -> Analysis {
-        let units = self.snippets.iter().zip(&self.units);
-        let mut coverage =
-            Vec::from_iter(units.filter_map(|(snippet, unit)| coverage_of(snippet, &unit.program)));
+        let parsed_snippets = self.snippets.iter().zip(&self.parsed_snippets);
+        let mut coverage: Vec<_> = parsed_snippets
+            .filter_map(|(snippet, parsed)| coverage_of(snippet, &parsed.program))
+            .collect();
         let foreign = std::mem::take(&mut self.foreign);
         let imports = std::mem::take(&mut self.imports);
-        let mut analysis = Analysis { imports, ..self.close_ledger() };
+        let mut analysis = Analysis { imports, ..self.into_analysis() };
         let with_gaps: FxHashSet<SourceId> = analysis.gaps.iter().map(|gap| gap.file).collect();
         coverage.retain(|code| !with_gaps.contains(&code.file));
         analysis.coverage = coverage;
@@ -418,7 +446,14 @@ fn origin_of(id: SnippetId, snippet: &Snippet<'_>) -> Rc<Origin> {
         _ => Traits::default(),
     };
     let (language, traits) = (snippet.language, traits.union(snippet.traits));
-    Rc::new(Origin { snippet: id, language, traits, pinned: None, holes: Labels::Empty, depth: 0 })
+    Rc::new(Origin {
+        snippet: id,
+        language,
+        traits,
+        evaluation_site: None,
+        hole_taint: Taint::Empty,
+        depth: 0,
+    })
 }
 
 fn coverage_of(snippet: &Snippet<'_>, program: &Program) -> Option<Coverage> {
@@ -427,6 +462,7 @@ fn coverage_of(snippet: &Snippet<'_>, program: &Program) -> Option<Coverage> {
         Placement::Embedded(span) => span.clone(),
         Placement::Extract | Placement::Documented | Placement::Unasked => return None,
     };
-    let unparsed = merge(program.faults.iter().map(|fault| snippet.site(fault).span).collect());
+    let unparsed =
+        merge(program.syntax_errors.iter().map(|error| snippet.site(error).span).collect());
     Some(Coverage { file: snippet.file, span, unparsed, unknown_calls: Vec::new() })
 }

@@ -4,11 +4,12 @@ use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::graph::Target;
-use super::heap::{ObjectId, Slot};
-use super::label::{Label, Labels};
-use super::ledger::Need;
+use super::fact_table::Precondition;
+use super::graph::EdgeTarget;
+use super::heap::Slot;
+use super::ids::ObjectId;
 use super::names::NameId;
+use super::taint::{Taint, TaintLabel};
 use super::value::{Shape, Value};
 use super::{Interpreter, SnippetId};
 use crate::snippet::{Placement, Snippet};
@@ -21,13 +22,14 @@ const FOLDER_FILES: [&str; 2] = ["__init__", "index"];
 const SIBLINGS: &str = "";
 const EXPORTS: SmolStr = SmolStr::new_static("exports");
 
+/// An index of the package's scripts, by which imports and commands are resolved.
 #[derive(Debug, Default)]
 pub(super) struct Scripts<'a> {
-    /// By their file names without extension, each with its path.
+    /// The scripts by their file names without extension, each with its path.
     by_name: FxHashMap<&'a str, Vec<(&'a str, SnippetId)>>,
     folders: FxHashSet<&'a str>,
-    /// What stands for all that a module prints.
-    outputs: FxHashMap<ObjectId, Label>,
+    /// For each module, the label that stands for all that it prints.
+    outputs: FxHashMap<ObjectId, TaintLabel>,
 }
 
 impl<'a> Scripts<'a> {
@@ -35,28 +37,31 @@ impl<'a> Scripts<'a> {
         sources: &IndexVec<SourceId, SourceFile<'a>>,
         snippets: &[Snippet<'a>],
     ) -> Self {
-        let mut this = Self::default();
-        for (index, snippet) in
-            snippets.iter().enumerate().filter(|(_, it)| it.placement == Placement::Script)
+        let mut scripts = Self::default();
+        for (index, snippet) in snippets
+            .iter()
+            .enumerate()
+            .filter(|(_, snippet)| snippet.placement == Placement::Script)
         {
             let path = module_path(sources[snippet.file].path);
-            this.by_name.entry(last_part(path)).or_default().push((path, SnippetId::new(index)));
-            this.folders.extend(path.rsplit('/').skip(1));
+            scripts.by_name.entry(last_part(path)).or_default().push((path, SnippetId::new(index)));
+            scripts.folders.extend(path.rsplit('/').skip(1));
         }
-        this
+        scripts
     }
 }
 
-/// Without its extension, and for a folder's own file without that.
+/// A path without its extension. For a file that stands for its folder, this is the folder.
 fn module_path(path: &str) -> &str {
     let is_known = |extension: &str| Language::named(extension).is_some();
-    let stem = path
-        .rsplit_once('.')
-        .filter(|(_, extension)| is_known(extension))
-        .map_or(path, |(stem, _)| stem);
-    stem.rsplit_once('/')
-        .filter(|(_, name)| FOLDER_FILES.contains(name))
-        .map_or(stem, |(folder, _)| folder)
+    let stem = match path.rsplit_once('.') {
+        Some((stem, extension)) if is_known(extension) => stem,
+        _ => path,
+    };
+    match stem.rsplit_once('/') {
+        Some((folder, name)) if FOLDER_FILES.contains(&name) => folder,
+        _ => stem,
+    }
 }
 
 fn last_part(path: &str) -> &str {
@@ -64,7 +69,8 @@ fn last_part(path: &str) -> &str {
 }
 
 impl Interpreter<'_> {
-    /// A name may mean a library and a script of the package alike, so it is taken for both.
+    /// Evaluates an import. A name may mean both a library and a script of the package, so it is
+    /// taken for both.
     pub(super) fn import(&mut self, path: &str, site: &Site) -> Value {
         let language = self.language();
         let is_python = language == Language::Python;
@@ -72,26 +78,28 @@ impl Interpreter<'_> {
             path.starts_with(['.', '/', '~', crate::syntax::HOLE]) || path.starts_with("@/");
         if is_python && path == "." {
             return Shape::Library(self.names.imported(language, SIBLINGS)).into();
-        } else if !is_python && path.ends_with(".json") {
+        }
+        if !is_python && path.ends_with(".json") {
             return self.read_files(&Value::text(path), site);
-        } else if !is_python && path.contains("://") && !path.starts_with("file:") {
-            self.request(&[path.into()], &Labels::Empty, site);
-            self.record(FactKind::Installs, path, site, &Labels::Empty);
+        }
+        if !is_python && path.contains("://") && !path.starts_with("file:") {
+            self.request(&[path.into()], &Taint::Empty, site);
+            self.record_fact(FactKind::Installs, path, site, &Taint::Empty);
             return Value::unknown();
         }
-        let library = ["node:", "npm:"].iter().find_map(|it| path.strip_prefix(it)).unwrap_or(path);
+        let library =
+            ["node:", "npm:"].iter().find_map(|scheme| path.strip_prefix(scheme)).unwrap_or(path);
         let file = if is_python {
             path.replace('.', "/")
         } else {
             module_path(path.trim_start_matches('@')).to_owned()
         };
-        let own = match is_python || is_a_file {
-            true => self
-                .own_script(&self.beside_importer(path).unwrap_or_default(), Some(language))
-                .or_else(|| self.own_script(&file, Some(language))),
-            false => None,
-        };
+        let mut own = None;
         if is_python || is_a_file {
+            let relative = self.beside_importer(path).unwrap_or_default();
+            own = self
+                .own_script(&relative, Some(language))
+                .or_else(|| self.own_script(&file, Some(language)));
             self.load_written_code(&file, path, site);
         }
         if own.is_none() && !is_a_file && !self.imports.contains(library) {
@@ -100,12 +108,12 @@ impl Interpreter<'_> {
         let mut module = Value::default();
         if own.is_none() || is_python {
             let name = if is_python { library.trim_start_matches('.') } else { library };
-            module.add(&Shape::Library(self.names.imported(language, name)).into());
+            module.join(&Shape::Library(self.names.imported(language, name)).into());
         }
         if let Some(id) = own {
             self.run_once(id);
             let scope = self.module_of(id);
-            module.add(
+            module.join(
                 &self.load_field(scope, &EXPORTS).filter(|_| !is_python).unwrap_or(scope.into()),
             );
         }
@@ -114,17 +122,17 @@ impl Interpreter<'_> {
 
     /// The module that a relative import of JavaScript's names, from the package's root.
     fn beside_importer(&self, path: &str) -> Option<String> {
-        let mut parts = Vec::from_iter(self.sources[self.file()].path.split('/'));
+        if !path.starts_with('.') || self.language() == Language::Python {
+            return None;
+        }
+        let mut parts: Vec<_> = self.sources[self.file()].path.split('/').collect();
         parts.pop();
-        for part in path
-            .strip_prefix('.')
-            .filter(|_| self.language() != Language::Python)
-            .map(|_| path)?
-            .split('/')
-        {
+        for part in path.split('/') {
             match part {
                 "" | "." => {}
-                ".." => _ = parts.pop(),
+                ".." => {
+                    parts.pop();
+                }
                 name => parts.push(name),
             }
         }
@@ -135,52 +143,58 @@ impl Interpreter<'_> {
         })
     }
 
-    /// Importing a file that the package has written runs it.
+    /// Records that importing a file runs it, if the package has written tainted data to the file.
     fn load_written_code(&mut self, stem: &str, path: &str, site: &Site) {
         let extension = if self.language() == Language::Python { "py" } else { "js" };
-        let mut data = self.data_in_file(&format!("{stem}.{extension}"));
+        let mut taint = self.taint_of_file(&format!("{stem}.{extension}"));
         if self.language() != Language::Python {
-            data.add(&if self.script_at(path).is_some() {
-                self.data_in_file(path)
+            let written = if self.script_at(path).is_some() {
+                self.taint_of_file(path)
             } else {
-                self.program_at(path)
-            });
+                self.taint_of_program(path)
+            };
+            taint.join(&written);
         }
-        if !data.is_empty() {
-            self.record_if(Need::Input, FactKind::Runs, path, site, &data);
+        if !taint.is_empty() {
+            self.record_fact_if(Precondition::IsReached, FactKind::Runs, path, site, &taint);
         }
     }
 
-    /// In Python, a module is a member of its folder.
+    /// Imports a Python module as a member of its folder.
     pub(super) fn submodule(&mut self, folder: NameId, name: &str) -> Value {
         const MOST_FOLDERS: usize = 8;
         let path = format!("{}.{name}", self.names[folder].path);
         let mut module = Value::default();
         if self.scripts.folders.contains(name) && path.split('.').count() <= MOST_FOLDERS {
-            module.add(&Shape::Library(self.names.imported(Language::Python, &path)).into());
+            module.join(&Shape::Library(self.names.imported(Language::Python, &path)).into());
         }
         if let Some(id) = self.own_script(&path.replace('.', "/"), Some(Language::Python)) {
             self.run_once(id);
-            module.add(&self.module_of(id).into());
+            module.join(&self.module_of(id).into());
         }
         module
     }
 
     /// Whether an import of this name may be of the package's own scripts.
     pub(super) fn is_own_name(&self, name: &str) -> bool {
-        let is_python = self.language() == Language::Python;
-        is_python
-            && (name == SIBLINGS
-                // A script may bear the name of the library that it wraps.
-                || self.scripts.by_name.get(name).is_some_and(|all| all.iter().any(|(_, id)| *id != self.frame.origin.snippet))
-                || self.scripts.folders.contains(name))
+        if self.language() != Language::Python {
+            return false;
+        }
+        // A script may bear the name of the library that it wraps, so the importer itself does not
+        // count.
+        let is_another_script = || {
+            let mut scripts = self.scripts.by_name.get(name).into_iter().flatten();
+            scripts.any(|(_, id)| *id != self.frame.origin.snippet)
+        };
+        name == SIBLINGS || is_another_script() || self.scripts.folders.contains(name)
     }
 
-    /// The shell's `source`.
+    /// Carries out the shell's `source`.
     pub(super) fn include_script(&mut self, path: &str) {
         if let Some(id) = self.own_script(last_part(module_path(path)), Some(Language::Shell)) {
             self.run_once(id);
-            let (included, own) = (self.module_of(id), self.open_module());
+            let included = self.module_of(id);
+            let own = self.open_module();
             self.store(own, Slot::Bases, &included.into());
         }
     }
@@ -193,7 +207,7 @@ impl Interpreter<'_> {
         Some(self.module_of(id))
     }
 
-    /// The nearest script whose path ends so.
+    /// The script nearest to the current file whose path ends with `path`.
     fn own_script(&mut self, path: &str, language: Option<Language>) -> Option<SnippetId> {
         let wanted = path.trim_start_matches(['.', '/', '~', crate::syntax::HOLE]);
         let here = self.frame.origin.snippet;
@@ -207,25 +221,25 @@ impl Interpreter<'_> {
             let is_whole = is_a_hook && wanted.ends_with(path.trim_start_matches("../"));
             *id != here
                 && (path.ends_with(wanted) || is_whole)
-                && language.is_none_or(|it| it.family() == family)
+                && language.is_none_or(|language| language.family() == family)
         });
         let shared_start =
             |path: &str| path.bytes().zip(importer.bytes()).take_while(|(a, b)| a == b).count();
         Some(fitting.max_by_key(|(path, _)| shared_start(path))?.1)
     }
 
-    /// Follows a whole program, in a frame of its own.
+    /// Runs a whole program. The caller has given it a frame of its own.
     pub(super) fn run_module(&mut self, program: &Program) -> Value {
-        if let Some(module) =
-            self.frame.scope.filter(|_| self.language().family() == Language::JavaScript)
+        if let Some(module) = self.frame.scope
+            && self.language().family() == Language::JavaScript
         {
             self.assign_local(&"module".into(), module.into());
             self.assign_local(&EXPORTS, module.into());
         }
         let is_a_script = self.frame.scope.is_some() && self.language().is_a_shell();
         if is_a_script {
-            self.frame.input = self.handed_to_script(INPUT);
-            self.frame.input.marks.remove(super::value::Marks::OPEN);
+            self.frame.input = self.passed_to_script(INPUT);
+            self.frame.input.flags.remove(super::value::ValueFlags::OPEN);
         }
         let output = self.run_program(program);
         if is_a_script {
@@ -234,23 +248,23 @@ impl Interpreter<'_> {
         output
     }
 
-    /// Starts a module with these arguments and this input, and gives its output.
-    pub(super) fn hand_to_script(
+    /// Passes arguments and input to a module, and returns its output.
+    pub(super) fn pass_to_script(
         &mut self,
         module: ObjectId,
         arguments: &Value,
         input: &Value,
     ) -> Value {
         for (name, value) in [(ARGUMENTS, arguments), (INPUT, input)] {
-            if !value.labels.is_empty() || !value.shapes.is_empty() {
+            if !value.taint.is_empty() || !value.shapes.is_empty() {
                 self.store_field(module, &SmolStr::from(format!("<{name}")), value);
             }
         }
-        Value::data(Labels::One(self.output_of(module)))
+        Value::tainted(Taint::One(self.output_of(module)))
     }
 
-    /// The present script's arguments or input.
-    pub(super) fn handed_to_script(&mut self, name: &str) -> Value {
+    /// The current script's arguments or input.
+    pub(super) fn passed_to_script(&mut self, name: &str) -> Value {
         let handed =
             self.module().and_then(|module| self.load_field(module, &format!("<{name}").into()));
         handed.unwrap_or_default().or(&Value::unknown())
@@ -258,12 +272,13 @@ impl Interpreter<'_> {
 
     pub(super) fn print(&mut self, value: &Value) {
         if let Some(module) = self.module() {
-            let (data, output) = (self.data_in(value), self.output_of(module));
-            self.graph.connect(&data, Target::Node(output.node));
+            let taint = self.taint_of(value);
+            let output = self.output_of(module);
+            self.graph.connect(&taint, EdgeTarget::Node(output.node));
         }
     }
 
-    fn output_of(&mut self, module: ObjectId) -> Label {
-        *self.scripts.outputs.entry(module).or_insert_with(|| Label::of(self.graph.add_node()))
+    fn output_of(&mut self, module: ObjectId) -> TaintLabel {
+        *self.scripts.outputs.entry(module).or_insert_with(|| TaintLabel::of(self.graph.add_node()))
     }
 }

@@ -1,42 +1,45 @@
-//! The full names of what libraries have, each looked up among the models only once.
+//! The qualified names of libraries' members. Each is interned, so that its models are looked up
+//! only once.
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
-use crate::model::{Matching, Model, Usage};
+use crate::model::{MatchingModels, Model, Usage};
 use crate::{Language, Models};
 
-/// These stand for the members that no model names, so that a loop cannot make ever more names.
+/// This and `ANY_CLASS` stand for the members that no model names, so that a loop cannot make ever
+/// more names.
 const ANY_MEMBER: &str = "_";
 const ANY_CLASS: &str = "Any";
-/// The step from a function to its result.
+/// The segment that leads from a function to its result.
 const CALL: SmolStr = SmolStr::new_static("()");
 
 index_vec::define_index_type! {
     pub(super) struct NameId = u32;
 }
 
-/// Such as `os.join` for `os.path.join`, or for a member of what a call made, `requests.Session().post`.
+/// The name of something in a library, such as `os.join` for `os.path.join`. It may name a member
+/// of a call's result, as in `requests.Session().post`.
 #[derive(Debug)]
-pub(super) struct Name<'a> {
+pub(super) struct QualifiedName<'a> {
     language: Language,
-    /// Its module, and the last step before the first call.
+    /// The module, and the last segment before the first call.
     pub(super) path: SmolStr,
     module_length: usize,
-    /// Whether it is, or belongs to, what a call made.
-    pub(super) is_made: bool,
-    /// Its last step.
+    /// Whether this names the result of a call, or a member of such a result.
+    pub(super) is_call_result: bool,
+    /// The last segment.
     pub(super) last: SmolStr,
     /// False for a name that the code uses without defining or importing it.
     pub(super) is_imported: bool,
-    pub(super) when_called: Matching<'a>,
-    pub(super) when_read: Matching<'a>,
-    /// What a model says of its whole library.
+    pub(super) when_called: MatchingModels<'a>,
+    pub(super) when_read: MatchingModels<'a>,
+    /// The model of the whole library, if there is one.
     pub(super) library: Option<&'a Model>,
 }
 
-impl Name<'_> {
+impl QualifiedName<'_> {
     pub(super) fn is_described(&self) -> bool {
         self.library.is_some() || !self.when_called.is_empty() || !self.when_read.is_empty()
     }
@@ -59,29 +62,30 @@ impl Name<'_> {
     }
 }
 
+/// The interner of qualified names.
 #[derive(Debug)]
-pub(super) struct Names<'a> {
+pub(super) struct QualifiedNames<'a> {
     models: &'a Models,
-    all: IndexVec<NameId, Name<'a>>,
+    by_id: IndexVec<NameId, QualifiedName<'a>>,
     by_parts: FxHashMap<(Language, SmolStr, Option<SmolStr>, bool), NameId>,
-    by_step: FxHashMap<(NameId, SmolStr), NameId>,
+    by_segment: FxHashMap<(NameId, SmolStr), NameId>,
 }
 
-impl<'a> std::ops::Index<NameId> for Names<'a> {
-    type Output = Name<'a>;
+impl<'a> std::ops::Index<NameId> for QualifiedNames<'a> {
+    type Output = QualifiedName<'a>;
 
-    fn index(&self, id: NameId) -> &Name<'a> {
-        &self.all[id]
+    fn index(&self, id: NameId) -> &QualifiedName<'a> {
+        &self.by_id[id]
     }
 }
 
-impl<'a> Names<'a> {
+impl<'a> QualifiedNames<'a> {
     pub(super) fn new(models: &'a Models) -> Self {
         Self {
             models,
-            all: IndexVec::new(),
+            by_id: IndexVec::new(),
             by_parts: FxHashMap::default(),
-            by_step: FxHashMap::default(),
+            by_segment: FxHashMap::default(),
         }
     }
 
@@ -97,60 +101,65 @@ impl<'a> Names<'a> {
         self.member(function, &CALL)
     }
 
-    pub(super) fn member(&mut self, of: NameId, step: &SmolStr) -> NameId {
-        if let Some(&known) = self.by_step.get(&(of, step.clone())) {
+    pub(super) fn member(&mut self, of: NameId, segment: &SmolStr) -> NameId {
+        if let Some(&known) = self.by_segment.get(&(of, segment.clone())) {
             return known;
         }
-        let Name { language, path, module_length, is_made, is_imported, .. } = &self.all[of];
+        let QualifiedName { language, path, module_length, is_call_result, is_imported, .. } =
+            &self.by_id[of];
         let module = &path[..*module_length];
-        // One member is as good as another, unless a model tells them apart.
-        let told = match step.starts_with(char::is_uppercase) {
-            _ if self.is_telling(*language, path, step) => step,
-            true if !is_made => ANY_CLASS,
-            _ => ANY_MEMBER,
+        // All members share one name, unless a model tells them apart.
+        let canonical = if self.has_models(*language, path, segment) {
+            segment.as_str()
+        } else if segment.starts_with(char::is_uppercase) && !is_call_result {
+            ANY_CLASS
+        } else {
+            ANY_MEMBER
         };
-        let inner = format_smolstr!("{module}.{step}");
-        let (path, module_length, made) = match () {
-            () if *step == CALL => (path.clone(), *module_length, Some(ANY_MEMBER.into())),
-            () if *is_made => (path.clone(), *module_length, Some(told.into())),
-            // A module's default export is as good as the module.
-            () if step == "default" && told != step => (path.clone(), *module_length, None),
-            () if module == path && self.models.has_library_within(&inner) => {
-                (inner.clone(), inner.len(), None)
-            }
-            () => (format_smolstr!("{module}.{told}"), module.len(), None),
+        let inner = format_smolstr!("{module}.{segment}");
+        let (path, module_length, after_call) = if *segment == CALL {
+            (path.clone(), *module_length, Some(ANY_MEMBER.into()))
+        } else if *is_call_result {
+            (path.clone(), *module_length, Some(canonical.into()))
+        } else if segment == "default" && canonical != segment {
+            // A module's default export stands for the module.
+            (path.clone(), *module_length, None)
+        } else if module == path && self.models.has_library_within(&inner) {
+            (inner.clone(), inner.len(), None)
+        } else {
+            (format_smolstr!("{module}.{canonical}"), module.len(), None)
         };
-        let id = self.intern(*language, path, module_length, made, *is_imported);
-        self.by_step.insert((of, step.clone()), id);
+        let id = self.intern(*language, path, module_length, after_call, *is_imported);
+        self.by_segment.insert((of, segment.clone()), id);
         id
     }
 
-    fn is_telling(&self, language: Language, owner: &str, member: &str) -> bool {
-        let has_models =
-            |usage| !self.models.of_name(usage, language, Some(owner), member).is_empty();
-        has_models(Usage::Called) || has_models(Usage::Read)
+    fn has_models(&self, language: Language, owner: &str, member: &str) -> bool {
+        [Usage::Called, Usage::Read]
+            .into_iter()
+            .any(|usage| !self.models.of_name(usage, language, Some(owner), member).is_empty())
     }
 
-    /// `made` is the step after the last call.
+    /// `after_call` is the segment after the last call, if the name has a call.
     fn intern(
         &mut self,
         language: Language,
         path: SmolStr,
         module_length: usize,
-        made: Option<SmolStr>,
+        after_call: Option<SmolStr>,
         is_imported: bool,
     ) -> NameId {
-        let key = (language, path, made, is_imported);
-        *self.by_parts.entry(key).or_insert_with_key(|(_, path, made, _)| {
-            let (owner, last) = match (made, path.rsplit_once('.')) {
+        let key = (language, path, after_call, is_imported);
+        *self.by_parts.entry(key).or_insert_with_key(|(_, path, after_call, _)| {
+            let (owner, last) = match (after_call, path.rsplit_once('.')) {
                 (Some(last), _) => (Some(&**path), &**last),
                 (None, Some((owner, last))) => (Some(owner), last),
                 (None, None) => (None, &**path),
             };
-            self.all.push(Name {
+            self.by_id.push(QualifiedName {
                 language,
                 module_length,
-                is_made: made.is_some(),
+                is_call_result: after_call.is_some(),
                 is_imported,
                 when_called: self.models.of_name(Usage::Called, language, owner, last),
                 when_read: self.models.of_name(Usage::Read, language, owner, last),
@@ -169,12 +178,12 @@ mod tests {
     #[test]
     fn a_walk_through_members_and_calls_meets_finitely_many_names() {
         let models = Models::default();
-        let mut names = Names::new(&models);
+        let mut names = QualifiedNames::new(&models);
         let mut name = names.imported(Language::TypeScript, "@shop/client/node");
-        for step in std::iter::repeat_n("next", 50).chain(["()", "next"].repeat(50)) {
-            name = names.member(name, &step.into());
+        for segment in std::iter::repeat_n("next", 50).chain(["()", "next"].repeat(50)) {
+            name = names.member(name, &segment.into());
         }
-        assert!(names.all.len() <= 3);
+        assert!(names.by_id.len() <= 3);
         assert_eq!(names[name].package(), "@shop/client");
     }
 }

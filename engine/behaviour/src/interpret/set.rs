@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+/// A sorted set whose clones share their items.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(super) enum Set<T> {
     #[default]
@@ -26,7 +27,7 @@ impl<T> std::ops::Deref for Set<T> {
 }
 
 impl<T: Ord + Clone> Set<T> {
-    /// Returns whether it is new.
+    /// Returns whether the item is new.
     pub(super) fn insert(&mut self, item: T) -> bool {
         let Err(at) = self.binary_search(&item) else { return false };
         match self {
@@ -42,8 +43,9 @@ impl<T: Ord + Clone> Set<T> {
         true
     }
 
-    /// Returns whether anything is new. Of two equal items, the earlier is kept.
-    pub(super) fn add(&mut self, other: &Self) -> bool {
+    /// Adds the items of `other`, and returns whether any is new. Of two equal items, the earlier
+    /// is kept.
+    pub(super) fn join(&mut self, other: &Self) -> bool {
         match (&*self, other) {
             (_, Self::Empty) => return false,
             (_, Self::One(item)) => return self.insert(item.clone()),
@@ -54,7 +56,7 @@ impl<T: Ord + Clone> Set<T> {
         true
     }
 
-    /// Of two equal items, the earlier is kept.
+    /// The union of the sets. Of two equal items, the earlier is kept.
     pub(super) fn union_of<'a>(sets: impl Iterator<Item = &'a Self>) -> Self
     where
         T: Hash + 'a,
@@ -65,11 +67,13 @@ impl<T: Ord + Clone> Set<T> {
         distinct.flat_map(|set| set.iter()).filter(|&item| seen.insert(item)).cloned().collect()
     }
 
-    /// Returns whether it was there.
+    /// Returns whether the item was there.
     pub(super) fn remove(&mut self, item: &T) -> bool {
         let Ok(at) = self.binary_search(item) else { return false };
         match self {
-            Self::Many(items) if items.len() > 2 => _ = Rc::make_mut(items).remove(at),
+            Self::Many(items) if items.len() > 2 => {
+                Rc::make_mut(items).remove(at);
+            }
             Self::Many(both) => *self = Self::One(both[1 - at].clone()),
             _ => *self = Self::Empty,
         }
@@ -81,17 +85,17 @@ impl<T: Ord + Clone> Set<T> {
     }
 }
 
-/// Both are sorted. Of two equal items, that of `earlier` is kept.
+/// Merges two sorted slices. Of two equal items, that of `earlier` is kept.
 fn merged<T: Ord + Clone>(earlier: &[T], mut later: &[T]) -> Vec<T> {
-    let mut all = Vec::with_capacity(earlier.len() + later.len());
+    let mut union = Vec::with_capacity(earlier.len() + later.len());
     for item in earlier {
         let smaller = later.iter().take_while(|other| *other < item).count();
-        all.extend_from_slice(&later[..smaller]);
+        union.extend_from_slice(&later[..smaller]);
         later = &later[smaller + usize::from(later.get(smaller) == Some(item))..];
-        all.push(item.clone());
+        union.push(item.clone());
     }
-    all.extend_from_slice(later);
-    all
+    union.extend_from_slice(later);
+    union
 }
 
 impl<T: Ord> FromIterator<T> for Set<T> {
@@ -99,11 +103,11 @@ impl<T: Ord> FromIterator<T> for Set<T> {
         let mut items = items.into_iter();
         let Some(first) = items.next() else { return Self::Empty };
         let Some(second) = items.next() else { return Self::One(first) };
-        let mut all = vec![first, second];
-        all.extend(items);
-        all.sort();
-        all.dedup();
-        if all.len() == 1 { Self::One(all.remove(0)) } else { Self::Many(Rc::new(all)) }
+        let mut sorted = vec![first, second];
+        sorted.extend(items);
+        sorted.sort();
+        sorted.dedup();
+        if sorted.len() == 1 { Self::One(sorted.remove(0)) } else { Self::Many(Rc::new(sorted)) }
     }
 }
 
@@ -115,9 +119,9 @@ mod tests {
     fn adding_tells_whether_the_set_grew_and_leaves_copies_alone() {
         let mut set: Set<u8> = [3, 1, 3].into_iter().collect();
         let copy = set.clone();
-        assert!(!set.add(&copy));
+        assert!(!set.join(&copy));
         assert!(set.insert(2));
-        assert!(set.add(&[2, 4].into_iter().collect()));
+        assert!(set.join(&[2, 4].into_iter().collect()));
         assert_eq!((&*set, &*copy), (&[1, 2, 3, 4][..], &[1, 3][..]));
     }
 }

@@ -1,44 +1,44 @@
-//! What the usual methods make of texts and paths.
+//! The results of the usual methods on texts and paths.
 
 use super::Interpreter;
 use super::files::is_private;
-use super::heap::{Kind, Place};
+use super::heap::{ObjectKind, ProgramPoint};
 use super::invocation::Invocation;
 use super::text::LONGEST_TEXT;
-use super::value::{Marks, Value};
+use super::value::{Value, ValueFlags};
 use crate::syntax::{HOLE, HOLE_TEXT};
 
-/// A place that is given ever new texts, as in a loop, changes them this often. After that its result
-/// may be any of them, or anything else.
+/// A point that is given ever new texts, as in a loop, transforms them this often. After that, its
+/// result may be any of them, or anything else.
 const MOST_CHANGES: usize = 3;
 /// A longer text is not cut into a list.
 const LONGEST_SPLIT: usize = 8 << 10;
 
 impl Interpreter<'_> {
-    /// The value spelled out, or `None` if its texts are to be left as they are.
-    fn changeable(&mut self, value: &Value, place: Place) -> Option<Value> {
-        let is_settled = value.only_text().is_some() || self.heap.visit(place) <= MOST_CHANGES;
-        is_settled.then(|| self.spelled_if_few(value))?
+    /// The expanded value, or `None` if its texts are to be left as they are.
+    fn changeable(&mut self, value: &Value, point: ProgramPoint) -> Option<Value> {
+        let is_settled = value.only_text().is_some() || self.heap.visit(point) <= MOST_CHANGES;
+        if is_settled { self.expanded_if_few(value) } else { None }
     }
 
-    /// Each of the value's texts, changed.
+    /// Applies `change` to each of the value's texts.
     fn change_texts(
         &mut self,
         value: &Value,
-        place: Place,
+        point: ProgramPoint,
         change: impl Fn(&str) -> String,
     ) -> Value {
-        let labels = self.data_in(value);
-        let Some(texts) = self.changeable(value, place) else {
-            return Value { labels, ..value.clone() }.or(&Value::unknown());
+        let taint = self.taint_of(value);
+        let Some(texts) = self.changeable(value, point) else {
+            return Value { taint, ..value.clone() }.or(&Value::unknown());
         };
         let changed = texts.map_texts(change);
         self.spend(changed.texts().map(|text| 1 + text.len() / 16).sum());
-        Value { labels, ..changed }
+        Value { taint, ..changed }
     }
 
-    /// A part that is a URL, or the home folder, starts anew.
-    pub(super) fn path_of(&mut self, parts: &[Value], place: Place) -> Value {
+    /// Joins the parts of a path. A part that is a URL discards the parts before it.
+    pub(super) fn path_of(&mut self, parts: &[Value], point: ProgramPoint) -> Value {
         let mut parts = parts.to_vec();
         let is_a_url = |part: &Value| part.texts().any(|text| text.contains("://"));
         // In `new URL(path, base)` the base comes last.
@@ -47,13 +47,10 @@ impl Interpreter<'_> {
         }
         let start = parts.iter().rposition(is_a_url).unwrap_or(0);
         if let [only] = &parts[start..] {
-            return only.clone().or(&Value::marked(if only.is_text() {
-                Marks::empty()
-            } else {
-                Marks::UNKNOWN
-            }));
+            let flags = if only.is_text() { ValueFlags::empty() } else { ValueFlags::UNKNOWN };
+            return only.clone().or(&Value::from_flags(flags));
         }
-        let path = self.concatenate(&parts[start..], "/", place);
+        let path = self.concatenate(&parts[start..], "/", point);
         match path.only_text() {
             Some(text) if text.contains("//") && !text.contains("://") => {
                 path.map_texts(|text| text.replace("//", "/"))
@@ -62,26 +59,32 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(super) fn folder_of(&mut self, path: &Value, place: Place) -> Value {
+    pub(super) fn folder_of(&mut self, path: &Value, point: ProgramPoint) -> Value {
         let folder = |path: &str| {
-            path.trim_end_matches('/').rsplit_once('/').map_or(HOLE_TEXT, |it| it.0).to_owned()
+            path.trim_end_matches('/')
+                .rsplit_once('/')
+                .map_or(HOLE_TEXT, |(folder, _)| folder)
+                .to_owned()
         };
-        self.change_texts(path, place, folder)
+        self.change_texts(path, point, folder)
     }
 
-    pub(super) fn joined(&mut self, given: &[Value], place: Place) -> Value {
-        let Some(list) = given.iter().find(|value| self.is_a(value, Kind::List)) else {
+    /// Joins the items of the list among `given`, with the text among `given` as the separator.
+    pub(super) fn joined(&mut self, given: &[Value], point: ProgramPoint) -> Value {
+        let Some(list) = given.iter().find(|value| self.is_a(value, ObjectKind::List)) else {
             // A text stands for its own lines or words.
-            let texts = given.iter().filter(|it| it.texts().any(|text| text.trim().len() > 2));
-            return Value::either(texts).or(&self.derived(given));
+            let texts =
+                given.iter().filter(|value| value.texts().any(|text| text.trim().len() > 2));
+            return Value::join_all(texts).or(&self.derived(given));
         };
         let separator =
-            given.iter().filter(|it| *it != list).find_map(|value| value.texts().next());
+            given.iter().filter(|value| *value != list).find_map(|value| value.texts().next());
         let items = self.spread(list);
-        self.concatenate(&items, separator.unwrap_or_default(), place)
+        self.concatenate(&items, separator.unwrap_or_default(), point)
     }
 
-    /// Each `{…}`, `%s` or `%d` takes the value of that name or number, or else the next.
+    /// Formats a template. Each `{…}`, `%s` or `%d` takes the value of that name or number, or else
+    /// the next value.
     pub(super) fn formatted(
         &mut self,
         template: &Value,
@@ -89,17 +92,18 @@ impl Interpreter<'_> {
         call: &Invocation,
     ) -> Value {
         let mut result = self.derived(values.iter().chain([template]));
-        if template.is_text() && !template.marks.intersects(Marks::OPEN) {
-            result.marks.remove(Marks::UNKNOWN);
+        if template.is_text() && !template.flags.intersects(ValueFlags::OPEN) {
+            result.flags.remove(ValueFlags::UNKNOWN);
         }
-        let Some(templates) = self.changeable(template, call.place) else {
+        let Some(templates) = self.changeable(template, call.point) else {
             return result.or(template).or(&Value::unknown());
         };
         for (index, text) in templates.texts().enumerate() {
             // The shell's `printf` reads its own escapes.
-            let parts = filled(&text.replace("\\n", "\n").replace("\\0", "\n"), values, call);
-            let place = self.heap.below(call.place, index);
-            result.add(&self.concatenate(&parts, "", place));
+            let parts =
+                fill_template(&text.replace("\\n", "\n").replace("\\0", "\n"), values, call);
+            let point = self.heap.child_point(call.point, index);
+            result.join(&self.concatenate(&parts, "", point));
         }
         result
     }
@@ -109,44 +113,31 @@ impl Interpreter<'_> {
         text: &Value,
         old: &Value,
         new: &Value,
-        place: Place,
+        point: ProgramPoint,
     ) -> Value {
         let mut result = self.derived([text, new]);
         if !text.is_text() {
             return result;
         }
-        result.marks.remove(Marks::UNKNOWN);
-        let Some(news) = self.spelled_if_few(new) else {
-            return self.concatenate(&[text.clone(), new.clone()], "", place);
+        result.flags.remove(ValueFlags::UNKNOWN);
+        let Some(replacements) = self.expanded_if_few(new) else {
+            return self.concatenate(&[text.clone(), new.clone()], "", point);
         };
-        for new in news.texts_or_hole() {
-            let mut changed = self.change_texts(text, place, |text| match old.only_text() {
-                Some(old) if !old.contains(HOLE) && !old.is_empty() => {
-                    let growth = text.matches(old).count().saturating_mul(new.len());
-                    if growth > LONGEST_TEXT {
-                        format!("{text}{HOLE}")
-                    } else {
-                        text.replace(old, new)
-                    }
-                }
-                // What a pattern matches is not known, only that the result has the new text in it.
-                _ if new.contains(HOLE) || new.contains(['/', '|']) && !new.contains('<') => {
-                    format!("{text}{new}")
-                }
-                // Another extension makes it another file. A pattern that never matches must not hide a key's.
-                _ if has_extension(new) && !is_private(text) => format!("{text}{new}"),
-                _ => text.to_owned(),
-            });
+        for new in replacements.texts_or_hole() {
+            let mut changed = self.change_texts(text, point, |text| replace_in(text, old, new));
             if changed.texts().any(|text| text.len() > LONGEST_TEXT) {
-                changed = Value { marks: Marks::CUT | Marks::UNKNOWN, ..Value::default() };
+                changed = Value {
+                    flags: ValueFlags::TRUNCATED | ValueFlags::UNKNOWN,
+                    ..Value::default()
+                };
             }
-            result.add(&changed);
+            result.join(&changed);
         }
         result
     }
 
-    /// Without a separator, a text is a command line, which is as good unsplit.
-    pub(super) fn split(&mut self, text: &Value, separator: &Value, place: Place) -> Value {
+    /// Splits a text into a list. A text without a separator is a command line, and is left whole.
+    pub(super) fn split(&mut self, text: &Value, separator: &Value, point: ProgramPoint) -> Value {
         let constant =
             text.only_text().filter(|text| text.len() <= LONGEST_SPLIT && !text.contains(HOLE));
         let piece = |piece: &str| Value { shapes: Value::text(piece).shapes, ..text.clone() };
@@ -158,11 +149,30 @@ impl Interpreter<'_> {
             (_, None | Some(" " | "\n")) => return text.clone(),
             _ => return self.derived([text]),
         };
-        self.list(&pieces, place)
+        self.list(&pieces, point)
     }
 }
 
-fn filled(template: &str, values: &[Value], call: &Invocation) -> Vec<Value> {
+/// Replaces `old` by `new` in the text, or approximates that if `old` is not constant.
+fn replace_in(text: &str, old: &Value, new: &str) -> String {
+    match old.only_text() {
+        Some(old) if !old.contains(HOLE) && !old.is_empty() => {
+            let growth = text.matches(old).count().saturating_mul(new.len());
+            if growth > LONGEST_TEXT { format!("{text}{HOLE}") } else { text.replace(old, new) }
+        }
+        // What a pattern matches is not known, only that the result has the new text in it.
+        _ if new.contains(HOLE) || new.contains(['/', '|']) && !new.contains('<') => {
+            format!("{text}{new}")
+        }
+        // Another extension makes another file. A pattern that never matches must not hide the path
+        // of a key.
+        _ if has_extension(new) && !is_private(text) => format!("{text}{new}"),
+        _ => text.to_owned(),
+    }
+}
+
+/// The parts of a template, with values in place of its placeholders.
+fn fill_template(template: &str, values: &[Value], call: &Invocation) -> Vec<Value> {
     let (mut parts, mut rest) = (Vec::new(), template);
     let mut unused = values.iter();
     while let Some(start) = rest.find(['{', '%']) {
@@ -184,7 +194,8 @@ fn filled(template: &str, values: &[Value], call: &Invocation) -> Vec<Value> {
     parts
 }
 
-/// The name in a `{name:>8}` or a `%(name)-8s` that begins the text, and the length of that.
+/// The name in a `{name:>8}` or a `%(name)-8s` that begins the text, and the length of that
+/// placeholder.
 fn placeholder(text: &str) -> Option<(&str, usize)> {
     const LONGEST: usize = 64;
     let text = &text[..text.floor_char_boundary(LONGEST)];
@@ -202,5 +213,6 @@ fn placeholder(text: &str) -> Option<(&str, usize)> {
 }
 
 fn has_extension(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, it)| it.starts_with(|c: char| c.is_ascii_alphabetic()))
+    name.rsplit_once('.')
+        .is_some_and(|(_, extension)| extension.starts_with(|c: char| c.is_ascii_alphabetic()))
 }

@@ -1,9 +1,9 @@
-//! What each function and file does, and the list of those that must be worked out again.
+//! The summaries of what each function and file does, and the worklist of those that are stale.
 //!
-//! A summary stands for every call of a function with the same constants and objects, whatever data they
-//! hold. `post(url, body)` has one for each address, and each caller's secret is put in afterwards.
-//! Calls that recur, or that come after the function has had its share of work, are joined in a
-//! *general* summary, which only grows.
+//! A summary stands for every call of a function with the same constants and objects, whatever
+//! their taint. `post(url, body)` has one summary for each address, and each caller's taint is
+//! substituted afterwards. Recursive calls, and calls after the function has used up its budget,
+//! are joined in a *merged* summary, which only grows.
 
 use std::collections::BinaryHeap;
 use std::rc::Rc;
@@ -12,21 +12,13 @@ use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::SnippetId;
-use super::frame::Origin;
-use super::graph::NodeId;
-use super::heap::{ObjectId, Place};
+use super::frame::{Origin, Outcome};
+use super::heap::ProgramPoint;
+use super::ids::{ClosureId, NodeId, ObjectId, SummaryId};
 use super::set::Set;
 use super::value::Value;
 use crate::FactId;
 use crate::syntax::Function;
-
-index_vec::define_index_type! {
-    pub(super) struct SummaryId = u32;
-}
-
-index_vec::define_index_type! {
-    pub(super) struct ClosureId = u32;
-}
 
 /// A function, with the scope in which it was defined.
 #[derive(Debug)]
@@ -34,64 +26,45 @@ pub(super) struct Closure {
     pub(super) code: Rc<Function>,
     pub(super) origin: Rc<Origin>,
     pub(super) scope: ObjectId,
-    /// How many of its summaries are being worked out.
+    /// How many of the closure's summaries are being analysed.
     pub(super) running: usize,
     pub(super) was_called: bool,
     definer: SummaryId,
-    /// The call that is assumed, if the package has none.
-    assumed: Option<SummaryId>,
+    /// The entry point that calls the closure, if the package itself does not.
+    entry_point: Option<SummaryId>,
 }
 
+/// The code that a summary describes.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Subject {
+pub(super) enum SummaryKind {
     Snippet(SnippetId),
     Function(ClosureId),
-    /// A call from outside the package, with any arguments.
-    AssumedCall(ClosureId),
+    /// An assumed call from outside the package, with any arguments.
+    EntryPoint(ClosureId),
 }
 
+/// What some code does when it runs with certain inputs.
 #[derive(Debug)]
 pub(super) struct Summary {
-    pub(super) subject: Subject,
-    pub(super) place: Place,
-    /// The receiver, the standard input and the parameters, without their labels.
+    pub(super) kind: SummaryKind,
+    pub(super) point: ProgramPoint,
+    /// The receiver, the standard input and the parameters, without their taint.
     pub(super) inputs: Rc<[Value]>,
-    /// For each input, what stands for its data.
+    /// For each input, the node that stands for its taint.
     pub(super) nodes: Vec<Option<NodeId>>,
     pub(super) is_detached: bool,
-    /// It joins calls from several places.
-    pub(super) is_general: bool,
+    /// Whether the summary joins calls from several points.
+    pub(super) is_merged: bool,
     pub(super) outcome: Outcome,
     pub(super) callers: Set<SummaryId>,
     pub(super) is_running: bool,
-    /// It has not been worked out, or not since something that it read has grown.
+    /// Whether the summary has not been analysed, or not since something that it read has grown.
     pub(super) is_stale: bool,
-    pub(super) actions: RunRecord,
+    pub(super) last_run: RunRecord,
 }
 
-/// What a call hands back.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Outcome {
-    pub(super) returned: Value,
-    pub(super) thrown: Value,
-    /// What it has put into its arguments, by their parameters' positions.
-    pub(super) filled: Vec<(usize, Value)>,
-}
-
-impl Outcome {
-    pub(super) fn fill(&mut self, parameter: usize, value: &Value) -> bool {
-        match self.filled.iter_mut().find(|(known, _)| *known == parameter) {
-            Some((_, known)) => known.add(value),
-            None => {
-                self.filled.push((parameter, value.clone()));
-                true
-            }
-        }
-    }
-}
-
-/// What the latest run of a summary did. An earlier run knew less, and so may have seen a request
-/// to an unknown host where there is none.
+/// What the latest run of a summary did. Only that run counts: an earlier run knew less, and so may
+/// have seen a request to an unknown host where there is none.
 #[derive(Debug, Default)]
 pub(super) struct RunRecord {
     facts: Vec<FactId>,
@@ -107,21 +80,25 @@ impl RunRecord {
     }
 }
 
+/// All summaries and closures, with the worklist.
 #[derive(Debug, Default)]
 pub(super) struct Summaries {
-    pub(super) all: IndexVec<SummaryId, Summary>,
+    pub(super) by_id: IndexVec<SummaryId, Summary>,
     pub(super) closures: IndexVec<ClosureId, Closure>,
+    /// The exact summaries, by their closure, whether the call is detached, and their inputs.
     pub(super) by_inputs: FxHashMap<(ClosureId, bool, Rc<[Value]>), SummaryId>,
-    /// By the inputs that its calls have in common.
-    pub(super) general: FxHashMap<(ClosureId, Vec<(usize, Value)>), SummaryId>,
+    /// The merged summaries, by the inputs that their calls have in common.
+    pub(super) merged: FxHashMap<(ClosureId, Vec<(usize, Value)>), SummaryId>,
     /// How many steps each function's summaries have taken, without those of their callees.
     pub(super) steps: FxHashMap<*const Function, u64>,
     /// The objects of which callers have their own copies.
     pub(super) copied: FxHashSet<ObjectId>,
     by_code: FxHashMap<(*const Function, ObjectId), ClosureId>,
-    /// For a place that calls a function with other inputs than at first: the summary that joins those.
-    pub(super) by_place: FxHashMap<(ClosureId, Place), Option<SummaryId>>,
-    /// The stale ones are worked out in rounds, and in each the latest first, as those tend to be callees.
+    /// For a point that calls a function with other inputs than at first, the summary that joins
+    /// those inputs.
+    pub(super) by_point: FxHashMap<(ClosureId, ProgramPoint), Option<SummaryId>>,
+    /// The worklist. Stale summaries are analysed in rounds, and in each round the latest first, as
+    /// those tend to be callees.
     this_round: BinaryHeap<SummaryId>,
     next_round: BinaryHeap<SummaryId>,
     /// The functions that may not have been called.
@@ -129,19 +106,24 @@ pub(super) struct Summaries {
 }
 
 impl Summaries {
-    pub(super) fn add(&mut self, subject: Subject, place: Place, inputs: Rc<[Value]>) -> SummaryId {
-        self.all.push(Summary {
-            subject,
-            place,
+    pub(super) fn add(
+        &mut self,
+        kind: SummaryKind,
+        point: ProgramPoint,
+        inputs: Rc<[Value]>,
+    ) -> SummaryId {
+        self.by_id.push(Summary {
+            kind,
+            point,
             nodes: vec![None; inputs.len()],
             inputs,
             is_detached: false,
-            is_general: false,
+            is_merged: false,
             outcome: Outcome::default(),
             callers: Set::Empty,
             is_running: false,
             is_stale: true,
-            actions: RunRecord::default(),
+            last_run: RunRecord::default(),
         })
     }
 
@@ -150,7 +132,7 @@ impl Summaries {
         code: &Rc<Function>,
         origin: &Rc<Origin>,
         scope: ObjectId,
-        by: SummaryId,
+        definer: SummaryId,
     ) -> ClosureId {
         let closure = *self.by_code.entry((Rc::as_ptr(code), scope)).or_insert_with(|| {
             self.defined.push(self.closures.next_idx());
@@ -160,11 +142,11 @@ impl Summaries {
                 scope,
                 running: 0,
                 was_called: false,
-                definer: by,
-                assumed: None,
+                definer: definer,
+                entry_point: None,
             })
         });
-        self.all[by].actions.defined.push(closure);
+        self.by_id[definer].last_run.defined.push(closure);
         closure
     }
 
@@ -172,8 +154,8 @@ impl Summaries {
         &self.closures[closure].code
     }
 
-    pub(super) fn place_of(&self, summary: SummaryId) -> Place {
-        self.all[summary].place
+    pub(super) fn point_of(&self, summary: SummaryId) -> ProgramPoint {
+        self.by_id[summary].point
     }
 
     pub(super) fn was_copied(&self, object: ObjectId) -> bool {
@@ -181,22 +163,23 @@ impl Summaries {
     }
 
     pub(super) fn note_fact(&mut self, summary: SummaryId, fact: FactId) {
-        self.all[summary].actions.facts.push(fact);
+        self.by_id[summary].last_run.facts.push(fact);
     }
 
     pub(super) fn note_call(&mut self, caller: SummaryId, callee: SummaryId) {
-        self.all[caller].actions.callees.push(callee);
-        self.all[callee].callers.insert(caller);
+        self.by_id[caller].last_run.callees.push(callee);
+        self.by_id[callee].callers.insert(caller);
     }
 
-    pub(super) fn queue(&mut self, summary: SummaryId) {
-        if !std::mem::replace(&mut self.all[summary].is_stale, true) {
+    /// Marks a summary as stale, and puts it on the worklist unless it was stale already.
+    pub(super) fn invalidate(&mut self, summary: SummaryId) {
+        if !std::mem::replace(&mut self.by_id[summary].is_stale, true) {
             self.next_round.push(summary);
         }
     }
 
-    /// For one that is stale, and is not worked out now.
-    pub(super) fn put_off(&mut self, summary: SummaryId) {
+    /// Puts a summary on the worklist that is stale, but cannot be analysed now.
+    pub(super) fn defer(&mut self, summary: SummaryId) {
         self.next_round.push(summary);
     }
 
@@ -206,48 +189,46 @@ impl Summaries {
                 std::mem::swap(&mut self.this_round, &mut self.next_round);
             }
             let summary = self.this_round.pop()?;
-            if self.all[summary].is_stale && !self.is_abandoned(summary) {
+            if self.by_id[summary].is_stale && !self.is_abandoned(summary) {
                 return Some(summary);
             }
         }
     }
 
-    /// Whether nothing calls it any more. It is worked out again only if something does.
+    /// Whether nothing calls the summary any more. It is analysed again only if something does.
     fn is_abandoned(&self, summary: SummaryId) -> bool {
-        matches!(self.all[summary].subject, Subject::Function(_))
-            && self.all[summary].callers.is_empty()
+        matches!(self.by_id[summary].kind, SummaryKind::Function(_))
+            && self.by_id[summary].callers.is_empty()
     }
 
-    /// Takes a summary off the callers of those that only its `earlier` run has called.
-    pub(super) fn forget(&mut self, caller: SummaryId, earlier: RunRecord) {
+    /// Removes `caller` from the callers of the summaries that only its `earlier` run has called.
+    pub(super) fn drop_superseded_calls(&mut self, caller: SummaryId, earlier: RunRecord) {
         if earlier.callees.is_empty() {
             return;
         }
         let still_called: Set<SummaryId> =
-            self.all[caller].actions.callees.iter().copied().collect();
+            self.by_id[caller].last_run.callees.iter().copied().collect();
         let dropped = earlier
             .callees
             .into_iter()
             .filter(|callee| still_called.binary_search(callee).is_err());
-        let mut pending = Vec::from_iter(dropped.map(|callee| (caller, callee)));
+        let mut pending: Vec<_> = dropped.map(|callee| (caller, callee)).collect();
         while let Some((caller, callee)) = pending.pop() {
-            let it = &mut self.all[callee];
-            if it.callers.remove(&caller) && it.callers.is_empty() && !it.is_running {
-                it.is_stale = true;
-                pending.extend(
-                    std::mem::take(&mut it.actions)
-                        .callees
-                        .into_iter()
-                        .map(|inner| (callee, inner)),
-                );
+            let summary = &mut self.by_id[callee];
+            if summary.callers.remove(&caller) && summary.callers.is_empty() && !summary.is_running
+            {
+                summary.is_stale = true;
+                let inner_callees = std::mem::take(&mut summary.last_run).callees;
+                pending.extend(inner_callees.into_iter().map(|inner| (callee, inner)));
             }
         }
     }
 
-    /// Anything may call what the package itself does not. Callers tend to stand below.
-    pub(super) fn assume_a_call(
+    /// Adds an entry point for a function that the package does not call, since anything outside
+    /// may. The last function goes first, as callers tend to be defined below their callees.
+    pub(super) fn add_entry_point(
         &mut self,
-        place: impl FnOnce(SummaryId) -> Place,
+        point: impl FnOnce(SummaryId) -> ProgramPoint,
     ) -> Option<SummaryId> {
         let closure = loop {
             let closure = self.defined.pop()?;
@@ -256,53 +237,63 @@ impl Summaries {
                 break closure;
             }
         };
-        let call = self.add(Subject::AssumedCall(closure), place(self.all.next_idx()), Rc::new([]));
-        self.closures[closure].assumed = Some(call);
+        let call =
+            self.add(SummaryKind::EntryPoint(closure), point(self.by_id.next_idx()), Rc::new([]));
+        self.closures[closure].entry_point = Some(call);
         Some(call)
     }
 
-    /// The summaries that the snippets' latest runs lead to, and the functions there that none of them calls.
-    /// A call was assumed too early if one that was assumed later leads to the function.
+    /// The summaries that the snippets' latest runs lead to, and the functions defined there that
+    /// none of them calls. An entry point is not live if one that was added later leads to its
+    /// function.
     fn live(&self) -> (Vec<SummaryId>, Vec<ClosureId>) {
-        let mut is_live = index_vec::index_vec![false; self.all.len()];
+        let mut is_live = index_vec::index_vec![false; self.by_id.len()];
         let mut is_called = index_vec::index_vec![false; self.closures.len()];
-        let (mut live, mut forgotten) = (Vec::new(), Vec::new());
-        let mut assumed = BinaryHeap::new();
-        let is_a_snippet = |id: &SummaryId| matches!(self.all[*id].subject, Subject::Snippet(_));
-        let mut pending = Vec::from_iter(self.all.indices().filter(is_a_snippet));
+        let (mut live, mut uncalled) = (Vec::new(), Vec::new());
+        let mut entry_points = BinaryHeap::new();
+        let is_a_snippet = |id: &SummaryId| matches!(self.by_id[*id].kind, SummaryKind::Snippet(_));
+        let mut pending: Vec<_> = self.by_id.indices().filter(is_a_snippet).collect();
         loop {
             while let Some(id) = pending.pop() {
                 if std::mem::replace::<bool>(&mut is_live[id], true) {
                     continue;
                 }
-                let Summary { subject, actions, .. } = &self.all[id];
-                if let Subject::Function(closure) = subject {
+                let Summary { kind, last_run, .. } = &self.by_id[id];
+                if let SummaryKind::Function(closure) = kind {
                     is_called[*closure] = true;
                 }
                 live.push(id);
-                pending.extend(&actions.callees);
-                assumed.extend(actions.defined.iter().map(|&it| (self.closures[it].assumed, it)));
+                pending.extend(&last_run.callees);
+                entry_points.extend(
+                    last_run
+                        .defined
+                        .iter()
+                        .map(|&closure| (self.closures[closure].entry_point, closure)),
+                );
             }
-            match assumed.pop() {
-                None => return (live, forgotten),
+            match entry_points.pop() {
+                None => return (live, uncalled),
                 Some((_, closure)) if is_called[closure] => {}
                 Some((Some(call), _)) => pending.push(call),
-                Some((None, closure)) => forgotten.push(closure),
+                Some((None, closure)) => uncalled.push(closure),
             }
         }
     }
 
-    /// Takes up again the functions whose only calls were in runs that no longer count.
-    pub(super) fn recall_forgotten(&mut self) -> bool {
-        let (_, mut forgotten) = self.live();
-        forgotten.dedup();
-        forgotten.retain(|&closure| !self.is_abandoned(self.closures[closure].definer));
-        forgotten.iter().for_each(|&closure| self.closures[closure].was_called = false);
-        self.defined.extend(forgotten.iter().rev());
-        !forgotten.is_empty()
+    /// Makes the functions whose only calls were in superseded runs candidates for an entry point
+    /// again. Returns whether there are any.
+    pub(super) fn requeue_uncalled(&mut self) -> bool {
+        let (_, mut uncalled) = self.live();
+        uncalled.dedup();
+        uncalled.retain(|&closure| !self.is_abandoned(self.closures[closure].definer));
+        for &closure in &uncalled {
+            self.closures[closure].was_called = false;
+        }
+        self.defined.extend(uncalled.iter().rev());
+        !uncalled.is_empty()
     }
 
     pub(super) fn live_facts(&self) -> impl Iterator<Item = FactId> {
-        self.live().0.into_iter().flat_map(|id| self.all[id].actions.facts.iter().copied())
+        self.live().0.into_iter().flat_map(|id| self.by_id[id].last_run.facts.iter().copied())
     }
 }

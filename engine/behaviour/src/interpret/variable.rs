@@ -4,13 +4,14 @@ use smol_str::{SmolStr, format_smolstr};
 use soulsieve_text::span::Span;
 
 use super::Interpreter;
-use super::heap::{Kind, ObjectId, Slot};
+use super::heap::{ObjectKind, Slot};
+use super::ids::ObjectId;
 use super::invocation::Invocation;
-use super::label::Labels;
 use super::set::Set;
-use super::value::{Marks, Shape, Value};
+use super::taint::Taint;
+use super::value::{Shape, Value, ValueFlags};
 use crate::model::Usage;
-use crate::syntax::{ARGUMENTS, Binding, Expr, INPUT, Member, has_hole, with_room_on_the_stack};
+use crate::syntax::{ARGUMENTS, Binding, Expr, INPUT, Member, ensure_stack, has_hole};
 use crate::{Hop, HopKind, Language};
 
 const SET_BY_THE_SHELL: [&str; 6] = ["IFS", "MAPFILE", "OLDPWD", "OPTARG", "OSTYPE", "REPLY"];
@@ -19,24 +20,32 @@ impl Interpreter<'_> {
     /// The variable, if the code has one of this name.
     pub(super) fn variable(&mut self, name: &SmolStr) -> Option<Value> {
         let own = self.frame.variables.read(name);
-        if let Some(scope) = self.frame.scope.filter(|it| self.set_elsewhere.contains(it)) {
+        if let Some(scope) = self.frame.scope
+            && self.set_elsewhere.contains(&scope)
+        {
             let field = self.heap.field(scope, name);
             if self.heap.fields[field].is_set_elsewhere {
                 return Some(self.load(scope, Slot::Field(field)));
             }
         }
-        own.or_else(|| self.outer_variable(name).map(|(_, value)| value)).or_else(|| {
-            let module = self.module()?;
-            let included = self.load(module, Slot::Bases).only(|it| matches!(it, Shape::Object(_)));
-            self.inherited(&included, name)
-        })
+        if own.is_some() {
+            return own;
+        }
+        if let Some((_, value)) = self.outer_variable(name) {
+            return Some(value);
+        }
+        let module = self.module()?;
+        let included =
+            self.load(module, Slot::Bases).filter_shapes(|shape| matches!(shape, Shape::Object(_)));
+        self.inherited(&included, name)
     }
 
-    /// With the scope that has it. A method does not see its class's.
+    /// Looks a variable up in the enclosing scopes, and also returns the scope that has it. A
+    /// method does not see the variables of its class.
     fn outer_variable(&mut self, name: &SmolStr) -> Option<(ObjectId, Value)> {
         let mut scope = self.frame.outer?;
         loop {
-            if self.heap.kind(scope) != Kind::Class
+            if self.heap.kind(scope) != ObjectKind::Class
                 && let Some(value) = self.load_field(scope, name)
             {
                 return Some((scope, value));
@@ -51,16 +60,16 @@ impl Interpreter<'_> {
         std::iter::successors(inner, |&scope| self.heap.objects[scope].parent).last()
     }
 
-    /// The object through which other functions see the present variables.
+    /// The object through which other functions see the current variables. It is made on first use.
     pub(super) fn open_scope(&mut self) -> ObjectId {
         if let Some(scope) = self.frame.scope {
             return scope;
         }
-        let kind = if self.frame.outer.is_some() { Kind::Locals } else { Kind::Module };
-        let scope = self.make(kind, self.summaries.place_of(self.frame.summary));
+        let kind = if self.frame.outer.is_some() { ObjectKind::Locals } else { ObjectKind::Module };
+        let scope = self.allocate(kind, self.summaries.point_of(self.frame.summary));
         self.heap.objects[scope].parent = self.frame.outer;
         self.frame.scope = Some(scope);
-        for (name, value) in self.frame.variables.all() {
+        for (name, value) in self.frame.variables.sorted() {
             self.store_field(scope, &name, &value);
         }
         scope
@@ -70,20 +79,22 @@ impl Interpreter<'_> {
         self.module().unwrap_or_else(|| self.open_scope())
     }
 
-    pub(super) fn name(&mut self, name: &SmolStr, span: &Span) -> Value {
+    /// Evaluates a name: a variable, a hole, or else a library's global.
+    pub(super) fn eval_name(&mut self, name: &SmolStr, span: &Span) -> Value {
         if let Some(value) = self.variable(name) {
             return value;
-        } else if has_hole(name) {
-            return Value::data(self.frame.origin.holes.clone());
+        }
+        if has_hole(name) {
+            return Value::tainted(self.frame.origin.hole_taint.clone());
         }
         let site = self.site(span);
         let global = self.names.global(self.language(), name);
         let value = self.library(global, &site);
-        // After `from library import *`, it may be one of that library's.
+        // After `from library import *`, the name may be one of that library's.
         match self.module().filter(|_| !self.names[global].is_described()) {
             Some(module) => {
                 let starred = self.load(module, Slot::Bases);
-                let starred = starred.only(|shape| matches!(shape, Shape::Library(_)));
+                let starred = starred.filter_shapes(|shape| matches!(shape, Shape::Library(_)));
                 value.or(&self.named_member(&starred, name, &site))
             }
             None => value,
@@ -100,32 +111,37 @@ impl Interpreter<'_> {
             && !SET_BY_THE_SHELL.contains(&&**name);
         let known = self.variable(name).or_else(|| self.local_of_a_caller(name));
         match known {
-            Some(value) if !value.marks.contains(Marks::UNSET) => value,
-            None if name == ARGUMENTS => self.handed_to_script(ARGUMENTS),
+            Some(value) if !value.flags.contains(ValueFlags::UNSET) => value,
+            None if name == ARGUMENTS => self.passed_to_script(ARGUMENTS),
             _ if !is_of_environment => known.unwrap_or_else(Value::unknown),
             _ => {
-                // A branch that sets it from here on does not hide that it was the environment's.
+                // A branch that sets the variable later must not hide that it was the
+                // environment's.
                 if known.is_none() && self.frame.outer.is_none() {
-                    self.assign_local(name, Value::marked(Marks::UNSET));
+                    self.assign_local(name, Value::from_flags(ValueFlags::UNSET));
                 }
                 let mut value = self.environment_variable(name, &self.site(span));
-                value.add(&known.unwrap_or_default());
-                value.marks.remove(Marks::UNSET);
+                value.join(&known.unwrap_or_default());
+                value.flags.remove(ValueFlags::UNSET);
                 value
             }
         }
     }
 
-    /// A shell's function sees the `local` variables of whichever calls it.
+    /// Looks up a `local` variable of a caller. A shell's function sees those of whichever function
+    /// calls it.
     fn local_of_a_caller(&mut self, name: &SmolStr) -> Option<Value> {
         let module = self.module().filter(|_| self.frame.outer.is_some())?;
         if let Some(setters) = self.shell_locals.insert(name.clone(), None).flatten() {
-            setters.iter().for_each(|&setter| self.summaries.queue(setter));
+            for &setter in setters.iter() {
+                self.summaries.invalidate(setter);
+            }
         }
         self.load_field(module, &format_smolstr!("local {name}"))
     }
 
-    /// Few such variables are ever looked for, and only those are kept.
+    /// Makes a shell's `local` variable visible to callees. Few such variables are ever looked up,
+    /// and only those are stored.
     fn offer_to_callees(&mut self, name: &SmolStr, value: &Value) {
         let Some(module) = self.module().filter(|_| self.frame.outer.is_some()) else { return };
         match self.shell_locals.entry(name.clone()).or_insert(Some(Set::Empty)) {
@@ -134,10 +150,17 @@ impl Interpreter<'_> {
         };
     }
 
-    pub(super) fn hop(&mut self, labels: &mut Labels, kind: HopKind, name: &SmolStr, span: &Span) {
-        if !labels.is_empty() {
-            *labels =
-                self.graph.through(labels, Hop { kind, name: name.clone(), site: self.site(span) });
+    /// Adds a hop to the trace of each label.
+    pub(super) fn add_hop(
+        &mut self,
+        taint: &mut Taint,
+        kind: HopKind,
+        name: &SmolStr,
+        span: &Span,
+    ) {
+        if !taint.is_empty() {
+            *taint =
+                self.graph.with_hop(taint, Hop { kind, name: name.clone(), site: self.site(span) });
         }
     }
 
@@ -145,7 +168,7 @@ impl Interpreter<'_> {
     pub(super) fn bind(&mut self, target: &Expr, mut value: Value, binding: Binding, span: &Span) {
         match target {
             Expr::Name(name, _) => {
-                self.hop(&mut value.labels, HopKind::Assigned, name, span);
+                self.add_hop(&mut value.taint, HopKind::Assigned, name, span);
                 self.assign(name, value, binding, span);
             }
             Expr::Variable(name, _) => self.export(&Value::text(name), &value),
@@ -155,12 +178,12 @@ impl Interpreter<'_> {
                 let mut is_after_spread = false;
                 for (index, target) in targets.iter().enumerate() {
                     let item = match target {
-                        Expr::Spread(_) => self.tail(&value, index, self.frame.place.at(target)),
+                        Expr::Spread(_) => self.tail(&value, index, self.frame.point.at(target)),
                         _ if is_after_spread => self.element(&value),
-                        _ => self.data_member(&value, &format_smolstr!("{index}"), &site),
+                        _ => self.read_member(&value, &format_smolstr!("{index}"), &site),
                     };
                     is_after_spread |= matches!(target, Expr::Spread(_));
-                    with_room_on_the_stack(|| self.bind(target, item, binding, span));
+                    ensure_stack(|| self.bind(target, item, binding, span));
                 }
             }
             Expr::Record(fields) => {
@@ -172,15 +195,15 @@ impl Interpreter<'_> {
                             self.member(&value, &key, &self.site(span))
                         }
                     };
-                    with_room_on_the_stack(|| self.bind(target, field, binding, span));
+                    ensure_stack(|| self.bind(target, field, binding, span));
                 }
             }
             Expr::Spread(inner) => self.bind(inner, value, binding, span),
-            // A part of a pattern, and its default.
+            // The two parts are a pattern and its default.
             Expr::Either(parts) => {
                 if let [target, default] = &parts[..] {
                     let value = value.or(&self.eval(default));
-                    with_room_on_the_stack(|| self.bind(target, value, binding, span));
+                    ensure_stack(|| self.bind(target, value, binding, span));
                 }
             }
             _ => {}
@@ -192,7 +215,8 @@ impl Interpreter<'_> {
             if self.language() == Language::Shell {
                 self.offer_to_callees(name, &value);
             }
-            return self.assign_local(name, value);
+            self.assign_local(name, value);
+            return;
         }
         let holder = self.outer_variable(name).map(|(scope, _)| scope);
         if holder.is_none() {
@@ -219,7 +243,7 @@ impl Interpreter<'_> {
         self.store(scope, Slot::Field(field), value);
         if !was_set {
             self.set_elsewhere.insert(scope);
-            self.summaries.queue(self.heap.objects[scope].owner);
+            self.summaries.invalidate(self.heap.objects[scope].owner);
         }
     }
 
@@ -228,13 +252,14 @@ impl Interpreter<'_> {
         let key = self.eval(&member.key);
         let name = SmolStr::new(key.constants().next().unwrap_or("[]"));
         self.act_on_assignment(&name, &value, span);
-        self.hop(&mut value.labels, HopKind::Assigned, &name, span);
+        self.add_hop(&mut value.taint, HopKind::Assigned, &name, span);
         if of.has(|shape| matches!(shape, Shape::Environment(_))) {
-            return self.export(&key, &value);
+            self.export(&key, &value);
+            return;
         }
         for object in self.holders(&of, &member.of) {
             match self.heap.kind(object) {
-                Kind::Module if key.constants().count() == 1 => {
+                ObjectKind::Module if key.constants().count() == 1 => {
                     self.assign_elsewhere(object, &name, &value);
                 }
                 _ => self.put(object, &key, &value),
@@ -242,35 +267,37 @@ impl Interpreter<'_> {
         }
     }
 
+    /// Applies the models of members that act when they are assigned to.
     fn act_on_assignment(&mut self, member: &str, value: &Value, span: &Span) {
         let models = self.models.of_member(Usage::Assigned, self.language(), member);
         if !models.is_empty() {
-            let call = Invocation::new(self.site(span), self.frame.place.at(span));
-            self.apply(&models, &Invocation { operands: vec![value.clone()], ..call });
+            let call = Invocation::new(self.site(span), self.frame.point.at(span));
+            self.apply_models(&models, &Invocation { operands: vec![value.clone()], ..call });
         }
     }
 
-    /// The objects that keep what is put into a value. One that has none gets one, where `place` names it.
-    pub(super) fn holders(&mut self, value: &Value, place: &Expr) -> Vec<ObjectId> {
-        let mut objects = Vec::from_iter(value.objects());
+    /// The objects that keep what is stored in a value. A value without any gets a new object,
+    /// which is assigned to the expression `target`.
+    pub(super) fn holders(&mut self, value: &Value, target: &Expr) -> Vec<ObjectId> {
+        let mut objects: Vec<_> = value.objects().collect();
         for shape in value.shapes.iter() {
             if let Shape::Function(closure) = *shape {
                 objects.push(self.properties_of(closure));
             }
         }
         if objects.is_empty() && !value.is_nothing() {
-            objects.push(self.make(Kind::Bag, self.frame.place.at(place)));
-            self.absorb(place, &objects[0].into());
+            objects.push(self.allocate(ObjectKind::Opaque, self.frame.point.at(target)));
+            self.join_into(target, &objects[0].into());
         }
         objects
     }
 
-    /// Lets the variable or field that `place` names be `value` too.
-    pub(super) fn absorb(&mut self, place: &Expr, value: &Value) {
-        match place {
+    /// Joins `value` into the variable or field that `target` names.
+    pub(super) fn join_into(&mut self, target: &Expr, value: &Value) {
+        match target {
             Expr::Name(name, _) => match self.frame.variables.read(name) {
                 Some(old) => {
-                    self.note_filled(name, value);
+                    self.note_mutation(name, value);
                     self.assign_local(name, old.or(value));
                 }
                 None => {
@@ -279,22 +306,22 @@ impl Interpreter<'_> {
                     }
                 }
             },
-            // Looking for the owner once more repeats no call, as it would in `a().b().push(c)`.
+            // Evaluating the owner again is safe only if that repeats no call, as it would in
+            // `a().b().push(c)`.
             Expr::Member(member) if member.of.is_a_path() => {
-                with_room_on_the_stack(|| self.assign_member(member, value.clone(), &member.span));
+                ensure_stack(|| self.assign_member(member, value.clone(), &member.span));
             }
             _ => {}
         }
     }
 
-    /// What is put into a parameter is put into the caller's argument.
-    fn note_filled(&mut self, name: &SmolStr, value: &Value) {
+    /// If `name` is a parameter, notes that `value` was stored in the caller's argument.
+    fn note_mutation(&mut self, name: &SmolStr, value: &Value) {
         let parameters = self.frame.function.iter().flat_map(|function| &function.parameters);
         let mut targets = parameters.map(|(target, _)| target);
-        if let Some(index) = targets.position(|it| matches!(it, Expr::Name(own, _) if own == name))
-        {
+        if let Some(index) = targets.position(|target| target.is_name(name)) {
             self.share(value);
-            self.frame.outcome.fill(index, value);
+            self.frame.outcome.add_mutation(index, value);
         }
     }
 }

@@ -1,98 +1,101 @@
-//! Keeps what is stored small, so that code which mixes everything with everything still settles soon.
+//! Widening keeps stored values small, so that code which mixes everything with everything still
+//! reaches a fixpoint soon.
 //!
-//! Nothing is lost. Further texts go into one rope and further labels into one node, which stand for
-//! them from then on.
+//! Nothing is lost. Further texts go into one rope and further taint labels into one node, which
+//! stand for them from then on.
 
 use smallvec::SmallVec;
 
 use super::Interpreter;
 use super::files::is_private;
-use super::graph::Target;
-use super::heap::{Kind, Place, Slot};
-use super::label::{Label, Labels};
+use super::graph::EdgeTarget;
+use super::heap::{ObjectKind, ProgramPoint, Slot};
+use super::taint::{Taint, TaintLabel};
 use super::value::{Shape, Value};
-use crate::syntax::program_name;
 
-/// More labels than this are gathered into one.
+/// More labels than this are collapsed into one.
 pub(super) const MOST_LABELS: usize = 4;
 
 impl Interpreter<'_> {
-    /// Whether a place that holds `held` must widen `value` before it takes it.
-    pub(super) fn is_crowded(&self, held: &Value, value: &Value) -> bool {
-        held.shapes.len() + value.shapes.len() > self.detail.texts_apart
-            || held.labels.len() + value.labels.len() > MOST_LABELS
+    /// Whether a slot that holds `held` must widen `value` before it joins it.
+    pub(super) fn needs_widening(&self, held: &Value, value: &Value) -> bool {
+        held.shapes.len() + value.shapes.len() > self.precision.most_texts
+            || held.taint.len() + value.taint.len() > MOST_LABELS
     }
 
-    /// What `place`, which holds `held`, takes for `value`.
-    pub(super) fn widened(&mut self, held: &Value, value: &Value, place: Place) -> Value {
-        let mut value = match self.detail.outlines(held.shapes.len()) {
-            true => self.outline(value),
-            false => value.clone(),
+    /// The value that the slot at `point`, which holds `held`, joins in place of `value`.
+    pub(super) fn widen(&mut self, held: &Value, value: &Value, point: ProgramPoint) -> Value {
+        let mut value = if self.precision.must_coarsen(held.shapes.len()) {
+            self.coarsen(value)
+        } else {
+            value.clone()
         };
-        if held.labels.len() + value.labels.len() > MOST_LABELS
-            && !held.labels.covers(&value.labels)
-        {
-            value.labels = self.gathered(&value.labels, place);
+        if held.taint.len() + value.taint.len() > MOST_LABELS && !held.taint.covers(&value.taint) {
+            value.taint = self.collapse_taint(&value.taint, point);
         }
         let is_a_text = |shape: &Shape| matches!(shape, Shape::Text(_) | Shape::Rope(_));
-        let news = value
-            .without_labels()
-            .only(|it| is_a_text(it) && held.shapes.binary_search(it).is_err());
-        if !news.shapes.is_empty()
-            && held.shapes.iter().filter(|it| is_a_text(it)).count() + news.shapes.len()
-                > self.detail.texts_apart
+        let new_texts = value
+            .without_taint()
+            .filter_shapes(|shape| is_a_text(shape) && held.shapes.binary_search(shape).is_err());
+        if !new_texts.shapes.is_empty()
+            && held.shapes.iter().filter(|shape| is_a_text(shape)).count() + new_texts.shapes.len()
+                > self.precision.most_texts
         {
-            let news = if self.detail.is_coarse() { self.outline(&news) } else { news };
-            value.marks |= news.marks;
-            let rope = self.make(Kind::Choice, place);
+            let new_texts =
+                if self.precision.is_coarse() { self.coarsen(&new_texts) } else { new_texts };
+            value.flags |= new_texts.flags;
+            let rope = self.allocate(ObjectKind::Choice, point);
             self.heap.objects[rope].items.resize(1, Value::default());
-            let news = news.shapes.iter().filter(|it| **it != Shape::Rope(rope)).cloned().collect();
-            self.store(rope, Slot::Item(0), &news);
-            value = value.only(|shape| !is_a_text(shape)).or(&Shape::Rope(rope).into());
+            let new_texts = new_texts
+                .shapes
+                .iter()
+                .filter(|shape| **shape != Shape::Rope(rope))
+                .cloned()
+                .collect();
+            self.store(rope, Slot::Item(0), &new_texts);
+            value = value.filter_shapes(|shape| !is_a_text(shape)).or(&Shape::Rope(rope).into());
         }
         self.spend(held.weight() + value.weight());
         value
     }
 
-    /// The same data in fewer labels. Those of the present call's arguments stay apart, unless they are many.
-    pub(super) fn gathered(&mut self, labels: &Labels, place: Place) -> Labels {
-        const MOST_OPEN: usize = 16;
-        let open: Labels = labels.iter().filter(|label| label.is_open).copied().collect();
-        if open.is_empty() || open.len() > MOST_OPEN {
-            return self.pooled(labels, place);
-        } else if open.len() == labels.len() {
-            return open;
+    /// The same taint in fewer labels. Symbolic labels stay apart, unless there are many.
+    pub(super) fn collapse_taint(&mut self, taint: &Taint, point: ProgramPoint) -> Taint {
+        const MOST_SYMBOLIC: usize = 16;
+        let symbolic: Taint = taint.iter().filter(|label| label.is_symbolic).copied().collect();
+        if symbolic.is_empty() || symbolic.len() > MOST_SYMBOLIC {
+            return self.pool_taint(taint, point);
         }
-        let closed = labels.iter().filter(|label| !label.is_open).copied().collect();
-        let mut gathered = self.pooled(&closed, place);
-        gathered.add(&open);
-        gathered
+        if symbolic.len() == taint.len() {
+            return symbolic;
+        }
+        let concrete = taint.iter().filter(|label| !label.is_symbolic).copied().collect();
+        let mut collapsed = self.pool_taint(&concrete, point);
+        collapsed.join(&symbolic);
+        collapsed
     }
 
-    /// One label that stands for these, and for all that the place has pooled before.
-    pub(super) fn pooled(&mut self, labels: &Labels, place: Place) -> Labels {
-        let node = *self.pools.entry(place).or_insert_with(|| self.graph.add_node());
-        self.graph.connect(labels, Target::Node(node));
-        Labels::One(Label::of(node))
+    /// One label that stands for this taint, and for all that the point has pooled before.
+    pub(super) fn pool_taint(&mut self, taint: &Taint, point: ProgramPoint) -> Taint {
+        let node = *self.pools.entry(point).or_insert_with(|| self.graph.add_node());
+        self.graph.connect(taint, EdgeTarget::Node(node));
+        Taint::One(TaintLabel::of(node))
     }
 
-    /// Whether a text could make a finding: it is an address, a private or watched path, or a command that acts.
-    pub(super) fn is_telling(&self, text: &str) -> bool {
-        let acts = |program: &str| {
-            self.models.of_command(&program_name(program)).iter().any(|it| it.acts())
-        };
+    /// Whether a text could make a finding: it is an address, a private or watched path, or a
+    /// command that acts.
+    pub(super) fn is_relevant(&self, text: &str) -> bool {
         text.contains("://")
             || self.models.watches(text)
             || text.contains(['/', '.']) && is_private(text)
-            || text
-                .split(['|', ';'])
-                .take(4)
-                .any(|it| it.split_whitespace().next().is_some_and(acts))
+            || text.split(['|', ';']).take(4).any(|command| {
+                command.split_whitespace().next().is_some_and(|program| self.program_acts(program))
+            })
     }
 
-    /// Whether the first few things in these values have an address, a path, a variable or a command
-    /// among them. Those are worth keeping apart, and the rows of a report are not.
-    pub(super) fn holds_telling(&self, values: &[Value]) -> bool {
+    /// Whether the first few shapes in these values include an address, a path, a variable or a
+    /// command. Such values are worth keeping apart, and the rows of a report are not.
+    pub(super) fn holds_relevant(&self, values: &[Value]) -> bool {
         const MOST_LOOKS: usize = 48;
         let mut seen = SmallVec::<[&Shape; MOST_LOOKS]>::new();
         seen.extend(values.iter().flat_map(|value| value.shapes.iter()).take(MOST_LOOKS / 2));
@@ -103,7 +106,7 @@ impl Interpreter<'_> {
                 Shape::Text(text) if text.contains('_') && !text.contains(char::is_lowercase) => {
                     return true;
                 }
-                Shape::Text(text) if self.is_telling(text) => return true,
+                Shape::Text(text) if self.is_relevant(text) => return true,
                 Shape::Object(object) => {
                     let room = MOST_LOOKS - seen.len();
                     let contents = self.heap.contents(*object).take(room);
@@ -116,41 +119,43 @@ impl Interpreter<'_> {
         false
     }
 
-    /// In a coarse analysis, the outline of a value that may be too many things.
-    pub(super) fn thinned(&mut self, value: Value) -> Value {
-        if self.detail.outlines(value.shapes.len()) { self.outline(&value) } else { value }
+    /// Coarsens a value that has too many shapes. A precise analysis leaves every value as it is.
+    pub(super) fn coarsen_if_large(&mut self, value: Value) -> Value {
+        if self.precision.must_coarsen(value.shapes.len()) { self.coarsen(&value) } else { value }
     }
 
-    /// What a coarse analysis keeps of a value: its data, where it leads, and the texts that could make a finding.
-    pub(super) fn outline(&mut self, value: &Value) -> Value {
-        let is_telling = |shape: &Shape| match shape {
-            Shape::Text(text) => self.is_telling(text),
-            // A coarse analysis puts only telling texts into a choice.
-            Shape::Rope(rope) => self.heap.kind(*rope) == Kind::Choice,
+    /// What a coarse analysis keeps of a value: its taint, its handles, and the texts that could
+    /// make a finding.
+    pub(super) fn coarsen(&mut self, value: &Value) -> Value {
+        let is_relevant = |shape: &Shape| match shape {
+            Shape::Text(text) => self.is_relevant(text),
+            // A coarse analysis puts only relevant texts into a choice.
+            Shape::Rope(rope) => self.heap.kind(*rope) == ObjectKind::Choice,
             Shape::Library(name) => {
-                self.names[*name].when_called.iter().any(|model| model.does_something())
+                self.names[*name].when_called.iter().any(|model| model.makes_facts())
             }
             Shape::Environment(_) => true,
             other => other.is_a_handle(),
         };
-        let kept = value.only(is_telling);
+        let kept = value.filter_shapes(is_relevant);
         self.share(value);
         self.derived([value]).or(&kept)
     }
 
-    /// Adds to a value that only grows. Returns whether it did.
-    pub(super) fn grow(
+    /// Joins `value` into `held`, with widening if that is needed. Returns whether `held` has
+    /// grown.
+    pub(super) fn join_widening(
         &mut self,
         held: &mut Value,
         value: &Value,
-        place: Place,
+        point: ProgramPoint,
         key: usize,
     ) -> bool {
-        if !self.is_crowded(held, value) || held.covers(value) {
-            return held.add(value);
+        if !self.needs_widening(held, value) || held.covers(value) {
+            return held.join(value);
         }
-        let place = self.heap.below(place, key);
-        let value = self.widened(held, value, place);
-        held.add(&value)
+        let point = self.heap.child_point(point, key);
+        let value = self.widen(held, value, point);
+        held.join(&value)
     }
 }

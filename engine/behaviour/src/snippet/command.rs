@@ -25,13 +25,15 @@ const VARIANT_KEYS: [(&str, Language); 7] = [
     ("command_windows", Language::PowerShell),
 ];
 
+/// A command line that a setting gives, with the shell that runs it.
 pub(super) struct Command {
-    /// Where it is written.
+    /// Where the setting is written.
     pub(super) span: Span,
     pub(super) line: String,
     pub(super) shell: Language,
 }
 
+/// The setting's own command, and its variants for other systems.
 pub(super) fn commands_of(field: &Field) -> Vec<Command> {
     let is_for_powershell = ["shell", "options.shell.executable"].iter().any(|key| {
         let name = crate::syntax::program_name(field.get(key).text());
@@ -43,10 +45,11 @@ pub(super) fn commands_of(field: &Field) -> Vec<Command> {
     command_of(field, field, shell).into_iter().chain(variants).collect()
 }
 
-/// The program and its arguments, for a list of what starts. A line for the shell is cut at its spaces.
+/// The program and its arguments, for the list of servers. A line for the shell is split at its
+/// spaces.
 pub(super) fn words_of(field: &Field) -> Vec<String> {
     let first_of =
-        |keys: &[&str]| keys.iter().map(|key| field.get(key)).find(|it| it.node.is_some());
+        |keys: &[&str]| keys.iter().map(|key| field.get(key)).find(|member| member.node.is_some());
     let words = |field: Field| match field.value() {
         Some(Value::Object(_)) => words_of(&field),
         Some(Value::String(line)) => line.split_whitespace().map(str::to_owned).collect(),
@@ -56,21 +59,22 @@ pub(super) fn words_of(field: &Field) -> Vec<String> {
     [program].into_iter().chain(first_of(&ARGUMENT_KEYS)).flat_map(words).collect()
 }
 
-/// What a variant leaves out, it takes from the `whole` setting.
+/// A variant takes any key that it leaves out from the `whole` setting.
 fn command_of(field: &Field, whole: &Field, shell: Language) -> Option<Command> {
     if !matches!(field.value()?, Value::Object(_)) {
         return Some(Command { span: field.span.clone(), line: line_of(field)?, shell });
     }
     let first_of = |keys: &[&str]| {
-        let mut fields =
-            [field, whole].into_iter().flat_map(|it| keys.iter().map(move |key| it.get(key)));
-        fields.find(|it| it.node.is_some())
+        let mut members =
+            [field, whole].into_iter().flat_map(|owner| keys.iter().map(move |key| owner.get(key)));
+        members.find(|member| member.node.is_some())
     };
-    let (program, arguments) = (first_of(&PROGRAM_KEYS)?, first_of(&ARGUMENT_KEYS));
+    let program = first_of(&PROGRAM_KEYS)?;
+    let arguments = first_of(&ARGUMENT_KEYS);
     let Some(line) = line_of(&program).filter(|line| !line.is_empty()) else {
         // Some hosts nest the program and its arguments once more.
         let is_nested = matches!(program.value(), Some(Value::Object(_)));
-        return is_nested.then(|| command_of(&program, &program, shell))?;
+        return if is_nested { command_of(&program, &program, shell) } else { None };
     };
     // Without arguments, a path is more likely a file to load.
     if program.key() == "path" && arguments.is_none() {

@@ -6,7 +6,7 @@ use regex_automata::meta::Regex;
 use smol_str::SmolStr;
 use soulsieve_text::span::{Rewriter, Span};
 
-use super::{Finder, Placement};
+use super::{Extractor, Placement};
 use crate::{Language, SourceFile};
 
 /// Languages that are not parsed, each with its extensions and interpreters.
@@ -35,7 +35,7 @@ const LANGUAGES: [(&str, &[&str]); 22] = [
     ("VBScript", &["vbs"]),
 ];
 
-/// By an extension or an interpreter's name, in lower case.
+/// Finds a language that is not parsed by its extension or its interpreter's name, in lower case.
 pub(crate) fn language_named(name: &str) -> Option<SmolStr> {
     LANGUAGES
         .iter()
@@ -43,19 +43,21 @@ pub(crate) fn language_named(name: &str) -> Option<SmolStr> {
         .map(|(language, _)| SmolStr::new_static(language))
 }
 
-/// The language of a program that is not parsed.
+/// The language of the file, if it is a program in a language that is not parsed.
 pub(crate) fn foreign_language(source: &SourceFile<'_>) -> Option<SmolStr> {
     let (_, extension) = super::name_and_extension(source.path);
     let first_line = source.text.strip_prefix("#!").and_then(|rest| rest.lines().next());
     let by_first_line =
         || first_line.filter(|_| extension.is_empty())?.split(['/', ' ']).find_map(language_named);
     let is_parsed = super::script_language(&extension, source.text).is_some();
-    language_named(&extension)
-        .or_else(by_first_line)
-        .filter(|_| !is_parsed && !source.text.is_empty())
+    if is_parsed || source.text.is_empty() {
+        return None;
+    }
+    language_named(&extension).or_else(by_first_line)
 }
 
-/// A call that starts a program in some language, and a string soon after it. Group 1 is the string.
+/// A call that starts a program in some language, and a string soon after it. Group 1 is the
+/// string.
 static RUN_STRING: LazyLock<Regex> = LazyLock::new(|| {
     let runner = r#"(?i-u:system|exec\w*|popen\w*|spawn|passthru|command\w*|shell script|\.run|\.args?|"-c")"#;
     let patterns = [
@@ -85,7 +87,7 @@ static MAKE_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new_many(&patterns).expect("the patterns are valid")
 });
 
-impl Finder<'_, '_> {
+impl Extractor<'_, '_> {
     pub(super) fn commands_in_strings(&mut self) {
         for found in RUN_STRING.captures_iter(self.text) {
             let Some(string) = found.get_group(1).map(|string| string.range()) else { continue };
@@ -103,7 +105,7 @@ impl Finder<'_, '_> {
         }
     }
 
-    /// Its commands and redirections are near enough to the shell's.
+    /// Translates a batch file, whose commands and redirections are close to the shell's.
     pub(super) fn batch_file(&mut self) {
         self.as_shell(&BATCH_SYNTAX, |written| {
             match written.trim_start().to_ascii_lowercase().as_str() {
@@ -137,16 +139,21 @@ impl Finder<'_, '_> {
         let mut start = 0;
         let mut command: Option<Span> = None;
         for line in self.text.split_inclusive('\n') {
-            let opening = line.starts_with("RUN ").then_some(start + "RUN ".len());
+            let line_start = start;
             start += line.len();
-            command = command.map(|span| span.start).or(opening).map(|from| from..start);
+            if let Some(continued) = &mut command {
+                continued.end = start;
+            } else if line.starts_with("RUN ") {
+                command = Some(line_start + "RUN ".len()..start);
+            }
             if let Some(span) = command.take_if(|_| !line.trim_end().ends_with('\\')) {
-                // It runs in a container, and only if someone builds that.
+                // The command runs in a container, and only if someone builds the image.
                 self.add(Language::Shell, span, Placement::Documented);
             }
         }
     }
 
+    /// Adds the whole file as shell code, with each match of `syntax` translated.
     fn as_shell(&mut self, syntax: &Regex, translate: impl Fn(&str) -> String) {
         let mut rewriter = Rewriter::new(self.text);
         for found in syntax.find_iter(self.text) {

@@ -4,26 +4,26 @@
 use soulsieve_text::format::{Document, Field, frontmatter};
 use soulsieve_text::span::{Rewriter, Span};
 
-use super::{Finder, Placement};
+use super::{Extractor, Placement};
 use crate::Language;
 
 const FENCE_LENGTH: usize = 3;
-/// Fences in which the code, if any, is in further fences.
+/// The labels of fences that hold prose, in which any code is in nested fences.
 const PROSE_LABELS: [&str; 3] = ["markdown", "md", "mdx"];
 const PLAIN_LABELS: [&str; 4] = ["", "text", "txt", "plaintext"];
 
-impl Finder<'_, '_> {
+impl Extractor<'_, '_> {
     pub(super) fn markdown(&mut self) {
         let bytes = self.text.as_bytes();
         let (mut at, mut prose_from) = (0, 0);
-        // The marks of the fences of prose that are open, the innermost last.
-        let mut around = Vec::new();
+        // The markers of the fences of prose that are open, with the innermost last.
+        let mut prose_fences = Vec::new();
         while let Some(start) = memchr::memchr2(b'`', b'~', &bytes[at..]).map(|found| at + found) {
             let length = bytes[start..].iter().take_while(|&&byte| byte == bytes[start]).count();
             let marker = start..start + length;
             at = if length >= FENCE_LENGTH && self.opens_line(start) {
                 self.indented_commands(prose_from..start);
-                prose_from = self.fence(marker, &mut around);
+                prose_from = self.fence(marker, &mut prose_fences);
                 prose_from
             } else if bytes[start] == b'`' {
                 self.inline_code(marker)
@@ -34,7 +34,8 @@ impl Finder<'_, '_> {
         self.indented_commands(prose_from..bytes.len());
     }
 
-    /// Markdown's older kind of code block. Text in a list is indented too, so it must open with a command and an option or a path.
+    /// Extracts indented code blocks. Text in a list is indented too, so a block must open with a
+    /// command that has an option or a path.
     fn indented_commands(&mut self, prose: Span) {
         if !self.models.parses_every_fence {
             return;
@@ -59,9 +60,12 @@ impl Finder<'_, '_> {
                 }
                 _ => {}
             }
-            (at, follows_a_gap) = (at + line.len(), line.trim().is_empty());
+            at += line.len();
+            follows_a_gap = line.trim().is_empty();
         }
-        blocks.iter().for_each(|block| self.session(Language::Shell, block));
+        for block in &blocks {
+            self.shell_session(Language::Shell, block);
+        }
     }
 
     /// Whether only indentation, quote marks or a list's bullet come before `at`.
@@ -76,8 +80,8 @@ impl Finder<'_, '_> {
         from + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
     }
 
-    /// Returns where to go on.
-    fn fence(&mut self, marker: Span, around: &mut Vec<Span>) -> usize {
+    /// Extracts the fence that `marker` opens. Returns the offset at which scanning resumes.
+    fn fence(&mut self, marker: Span, prose_fences: &mut Vec<Span>) -> usize {
         let info_end = self.end_of_line(marker.end);
         let info = self.text[marker.end..info_end].trim();
         if info.contains('`') {
@@ -86,13 +90,12 @@ impl Finder<'_, '_> {
         let label =
             info.split([' ', ',', '{', ':']).next().unwrap_or_default().to_ascii_lowercase();
         if PROSE_LABELS.contains(&&*label) {
-            around.push(marker);
+            prose_fences.push(marker);
             return info_end;
-        } else if info.is_empty()
-            && around
-                .pop_if(|open| self.text[marker.clone()].starts_with(&self.text[open.clone()]))
-                .is_some()
-        {
+        }
+        let closes =
+            |open: &mut Span| self.text[marker.clone()].starts_with(&self.text[open.clone()]);
+        if info.is_empty() && prose_fences.pop_if(closes).is_some() {
             return info_end;
         }
         let mut closers = self.text[info_end..].match_indices(&self.text[marker.clone()]);
@@ -100,17 +103,17 @@ impl Finder<'_, '_> {
         let body = info_end..closer.map_or(self.text.len(), |(at, _)| info_end + at);
         let code = &self.text[body.clone()];
         match Language::named(&label) {
-            None if label == "!" => self.expanded(&body),
+            None if label == "!" => self.host_command(&body),
             Some(language @ (Language::Shell | Language::PowerShell)) => {
-                self.session(language, &body)
+                self.shell_session(language, &body)
             }
             Some(language) if self.models.parses_every_fence || self.models.may_act(code) => {
-                self.indented(language, &body)
+                self.indented_fence(language, &body)
             }
-            None if PLAIN_LABELS.contains(&&*label) => self.command_lines(&body),
+            None if PLAIN_LABELS.contains(&&*label) => self.unlabelled_fence(&body),
             _ => {}
         }
-        // Marks with a language after them open a fence, even where an earlier one was left open.
+        // A marker with a language after it opens a fence, even if an earlier one was left open.
         let closing_line = &self.text[body.end..self.end_of_line(body.end)];
         let is_an_opener = closing_line
             .trim_start_matches(['`', '~', ' '])
@@ -118,15 +121,15 @@ impl Finder<'_, '_> {
         if is_an_opener { body.end } else { body.end + closing_line.len() }
     }
 
-    /// A command that the host runs as it loads the file.
-    fn expanded(&mut self, body: &Span) {
-        self.inline_shells
-            .iter()
-            .for_each(|&shell| self.add(shell, body.clone(), Placement::Unasked));
+    /// Adds a command that the host runs as it loads the file.
+    fn host_command(&mut self, body: &Span) {
+        for &shell in self.inline_shells {
+            self.add(shell, body.clone(), Placement::Unasked);
+        }
     }
 
-    /// Commands as people show them: with prompts, quote marks and `<placeholders>`.
-    fn session(&mut self, language: Language, body: &Span) {
+    /// Adds commands as documents show them: with prompts, quote marks and `<placeholders>`.
+    fn shell_session(&mut self, language: Language, body: &Span) {
         let code = &self.text[body.clone()];
         let mut rewriter = Rewriter::new(code);
         let mut start = 0;
@@ -149,32 +152,36 @@ impl Finder<'_, '_> {
         self.add_rewritten(language, body.start, rewriter.finish(), Placement::Documented);
     }
 
-    /// A fence in a list item is indented as a whole, which Python would refuse.
-    fn indented(&mut self, language: Language, body: &Span) {
+    /// Adds a fence without its margin. A fence in a list item is indented as a whole, which Python
+    /// would refuse.
+    fn indented_fence(&mut self, language: Language, body: &Span) {
         let code = &self.text[body.clone()];
         let indent_of = |line: &str| line.len() - line.trim_start_matches([' ', '\t', '>']).len();
         let margin = code.lines().find(|line| !line.trim().is_empty()).map_or(0, indent_of);
         let mut rewriter = Rewriter::new(code);
-        let mut start = 0;
-        for line in code.split_inclusive('\n').take_while(|_| margin > 0) {
-            rewriter.replace(start..start + margin.min(indent_of(line)), "");
-            start += line.len();
+        if margin > 0 {
+            let mut start = 0;
+            for line in code.split_inclusive('\n') {
+                rewriter.replace(start..start + margin.min(indent_of(line)), "");
+                start += line.len();
+            }
         }
         self.add_rewritten(language, body.start, rewriter.finish(), Placement::Documented);
     }
 
-    /// Most fences without a language hold output or diagrams.
-    fn command_lines(&mut self, body: &Span) {
+    /// Adds a fence without a language if it opens with a command. Most such fences hold output or
+    /// diagrams.
+    fn unlabelled_fence(&mut self, body: &Span) {
         let first = self.text[body.clone()]
             .lines()
             .map(str::trim)
             .find(|line| !line.is_empty() && !line.starts_with('#'));
         if first.is_some_and(|line| self.opens_with_command(line)) {
-            self.session(Language::Shell, body);
+            self.shell_session(Language::Shell, body);
         }
     }
 
-    /// Returns where to go on.
+    /// Extracts the inline code that `marker` opens. Returns the offset at which scanning resumes.
     fn inline_code(&mut self, marker: Span) -> usize {
         let rest = &self.text.as_bytes()[marker.end..];
         let closer = memchr::memchr2(b'`', b'\n', rest).filter(|&at| rest[at] == b'`');
@@ -184,29 +191,33 @@ impl Finder<'_, '_> {
             .strip_suffix('!')
             .is_some_and(|before| before.chars().next_back().is_none_or(char::is_whitespace));
         if is_expanded && !self.inline_shells.is_empty() {
-            self.expanded(&body);
+            self.host_command(&body);
         } else if self.opens_with_command(&self.text[body.clone()]) {
-            self.session(Language::Shell, &body);
+            self.shell_session(Language::Shell, &body);
         }
         body.end + rest[length..].iter().take_while(|&&byte| byte == b'`').count()
     }
 }
 
-/// A skill may ask for PowerShell. Where that is switched off, the host falls back on Bash.
+/// The shells that may run a skill's inline commands. A skill may ask for PowerShell, and where
+/// that is switched off, the host falls back on Bash.
 pub(super) fn shells_of(text: &str) -> &'static [Language] {
     let names_powershell = |head: &str| {
-        head.contains("shell") && {
-            let shell = Field::root(&Document::of_settings("md", text)).get("shell");
-            Language::named(&shell.text().to_ascii_lowercase()) == Some(Language::PowerShell)
+        if !head.contains("shell") {
+            return false;
         }
+        let shell = Field::root(&Document::of_settings("md", text)).get("shell");
+        Language::named(&shell.text().to_ascii_lowercase()) == Some(Language::PowerShell)
     };
-    match frontmatter(text).is_some_and(|head| names_powershell(&text[head])) {
-        true => &[Language::PowerShell, Language::Shell],
-        false => &[Language::Shell],
+    if frontmatter(text).is_some_and(|head| names_powershell(&text[head])) {
+        &[Language::PowerShell, Language::Shell]
+    } else {
+        &[Language::Shell]
     }
 }
 
-/// Each `<name>`. A redirection has a space or no `>`, and a heredoc a second `<`.
+/// Finds each `<name>`. A redirection differs by a space or a missing `>`, and a heredoc by a
+/// second `<`.
 fn placeholders(line: &str) -> impl Iterator<Item = Span> {
     let last_end_tag = line.rfind("</");
     line.match_indices('<').filter_map(move |(start, _)| {

@@ -6,7 +6,7 @@ use html5gum::Tokenizer;
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use soulsieve_text::span::{Rewriter, Span, slice};
 
-use super::{Finder, Placement};
+use super::{Extractor, Placement};
 use crate::Language;
 
 const URL_ATTRIBUTES: [&[u8]; 6] =
@@ -14,18 +14,18 @@ const URL_ATTRIBUTES: [&[u8]; 6] =
 /// A `<script>` whose type has one of these words holds data.
 const DATA_TYPES: [&str; 3] = ["json", "template", "importmap"];
 
-/// Code in a page.
-enum Piece {
-    /// Where the inside of a `<script>` lies.
+/// A piece of code in a page.
+enum Fragment {
+    /// The content of a `<script>`.
     Script { body: Span, is_data: bool },
-    /// Where an attribute's value lies, and the code in it with its entities read.
+    /// The span of an attribute's value, and the code in it with its entities decoded.
     Handler { value: Span, code: String },
 }
 
-/// Each piece by where its tag or attribute begins.
-type Pieces = BTreeMap<usize, Piece>;
+/// The fragments of a page, by the offset of their tag or attribute.
+type Fragments = BTreeMap<usize, Fragment>;
 
-impl Finder<'_, '_> {
+impl Extractor<'_, '_> {
     pub(super) fn markup(&mut self) {
         // In HTML `<title>` and its like hold plain text, and in SVG they hold tags. Either reading
         // could hide code from the other.
@@ -34,14 +34,16 @@ impl Finder<'_, '_> {
         let comments = std::mem::take(&mut reader.comments);
         reader.read_part(self.text, 0..self.text.len(), true);
         // Code that is commented out is one edit from running, and is judged by what it would do.
-        comments.into_iter().for_each(|comment| reader.read_part(self.text, comment, true));
-        for (start, piece) in reader.pieces {
-            match piece {
-                Piece::Script { body, is_data } => {
+        for comment in comments {
+            reader.read_part(self.text, comment, true);
+        }
+        for (start, fragment) in reader.fragments {
+            match fragment {
+                Fragment::Script { body, is_data } => {
                     let placement = Placement::Embedded(start..body.end);
                     self.script(if is_data { body.start..body.start } else { body }, placement);
                 }
-                Piece::Handler { value, code } => {
+                Fragment::Handler { value, code } => {
                     self.decoded(value.clone(), &code, Placement::Embedded(start..value.end));
                 }
             }
@@ -72,18 +74,20 @@ impl Finder<'_, '_> {
     }
 }
 
+/// Collects a page's fragments from the tokeniser's events.
 #[derive(Default)]
 struct PageReader {
-    pieces: Pieces,
+    fragments: Fragments,
     /// The name of the attribute that is being read, and where it begins.
     attribute: (Vec<u8>, usize),
     script: Option<OpenScript>,
     comments: Vec<Span>,
 }
 
+/// A `<script>` whose end tag has not been read yet.
 struct OpenScript {
     tag_start: usize,
-    /// Known once its tag has ended.
+    /// The offset of the content, which is known once the start tag has ended.
     body_start: Option<usize>,
     is_data: bool,
 }
@@ -139,19 +143,20 @@ impl PageReader {
             _ => None,
         };
         if let Some(code) = code.filter(|_| !at.is_empty()) {
-            self.pieces.insert(start, Piece::Handler { value: at, code: code.to_owned() });
+            self.fragments.insert(start, Fragment::Handler { value: at, code: code.to_owned() });
         }
     }
 
     fn end_script(&mut self, end: usize) {
         if let Some(OpenScript { tag_start, body_start: Some(start), is_data }) = self.script.take()
         {
-            self.pieces.insert(tag_start, Piece::Script { body: start..end.max(start), is_data });
+            self.fragments
+                .insert(tag_start, Fragment::Script { body: start..end.max(start), is_data });
         }
     }
 }
 
-/// With or without a namespace's prefix.
+/// Whether the tag is `script`, with or without a namespace's prefix.
 fn is_script(tag: &[u8]) -> bool {
     tag == b"script" || tag.ends_with(b":script")
 }

@@ -1,4 +1,4 @@
-//! Finds the code in a file.
+//! Extracts the code from a file, as snippets.
 
 mod command;
 mod foreign;
@@ -8,36 +8,38 @@ mod notebook;
 mod request;
 mod server;
 mod settings;
+mod startup;
 
 use std::borrow::Cow;
 
 pub(crate) use foreign::{foreign_language, language_named};
 pub use server::Server;
 pub(crate) use server::servers_in;
-pub(crate) use settings::mark_their_scripts;
+pub(crate) use settings::mark_started_scripts;
 use soulsieve_text::span::{OffsetMap, Rewritten, Span};
+pub(crate) use startup::commands_in;
 
 use crate::{Gap, Language, Limit, Models, Site, SourceFile, SourceId, Traits};
 
-/// Some code in one language, and the way back to its file.
+/// Some code in one language, with a map back to its file.
 #[derive(Debug)]
 pub(crate) struct Snippet<'a> {
     pub(crate) file: SourceId,
     pub(crate) language: Language,
     pub(crate) code: Cow<'a, str>,
     pub(crate) placement: Placement,
-    /// It is a script that a command runs unasked.
+    /// Whether this is a script that some command runs unasked.
     pub(crate) is_started: bool,
-    /// What its setting says of it.
+    /// The traits that the snippet has from the setting that holds it.
     pub(crate) traits: Traits,
     offset: usize,
     map: OffsetMap,
 }
 
-/// What a snippet is to its file.
+/// How a snippet relates to its file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Placement {
-    /// All of it, so that other files can import it.
+    /// The snippet is the whole file, so other files can import it.
     Script,
     /// A script in a page, which with its tag takes this span.
     Embedded(Span),
@@ -50,8 +52,8 @@ pub(crate) enum Placement {
 }
 
 impl Snippet<'_> {
-    /// Hashes all that it is.
-    pub(crate) fn add_to(&self, hasher: &mut blake3::Hasher, path: &str) {
+    /// Hashes every field of the snippet, and the path of its file.
+    pub(crate) fn hash_into(&self, hasher: &mut blake3::Hasher, path: &str) {
         let Self { file, language, code, placement, is_started, traits, offset, map } = self;
         let head = format!(
             "{:?}",
@@ -60,6 +62,7 @@ impl Snippet<'_> {
         hasher.update(head.as_bytes()).update(code.as_bytes());
     }
 
+    /// Maps a span of the snippet's code back to its file.
     pub(crate) fn site(&self, span: &Span) -> Site {
         let span = self.map.to_original(span);
         Site { file: self.file, span: self.offset + span.start..self.offset + span.end }
@@ -67,24 +70,24 @@ impl Snippet<'_> {
 }
 
 /// Collects the snippets of one file.
-struct Finder<'a, 'm> {
+struct Extractor<'a, 'm> {
     file: SourceId,
     text: &'a str,
     models: &'m Models,
-    found: Vec<Snippet<'a>>,
-    /// How many snippets it may find.
+    snippets: Vec<Snippet<'a>>,
+    /// The most snippets that the file may add.
     room: usize,
     /// The shells in which a host may run the inline commands of this file.
     inline_shells: &'static [Language],
-    /// What kept some of its code from being found.
+    /// The limit, if any, that kept some of the file's code from being extracted.
     limit: Option<Limit>,
 }
 
-impl<'a> Finder<'a, '_> {
+impl<'a> Extractor<'a, '_> {
     fn add(&mut self, language: Language, span: Span, placement: Placement) {
         let code = self.text[span.clone()].into();
         let map = OffsetMap::default();
-        self.keep(Snippet {
+        self.push(Snippet {
             file: self.file,
             language,
             code,
@@ -96,7 +99,7 @@ impl<'a> Finder<'a, '_> {
         });
     }
 
-    /// `code` was made from the file's text from `offset` on.
+    /// Adds `code`, which was rewritten from the file's text that starts at `offset`.
     fn add_rewritten(
         &mut self,
         language: Language,
@@ -108,7 +111,7 @@ impl<'a> Finder<'a, '_> {
         if map.is_cut_short {
             self.limit = Some(Limit::Size);
         }
-        self.keep(Snippet {
+        self.push(Snippet {
             file: self.file,
             language,
             code: text.into(),
@@ -120,9 +123,9 @@ impl<'a> Finder<'a, '_> {
         });
     }
 
-    fn keep(&mut self, snippet: Snippet<'a>) {
-        if self.found.len() < self.room {
-            self.found.push(snippet);
+    fn push(&mut self, snippet: Snippet<'a>) {
+        if self.snippets.len() < self.room {
+            self.snippets.push(snippet);
         } else {
             self.limit = Some(Limit::Size);
         }
@@ -136,7 +139,8 @@ impl<'a> Finder<'a, '_> {
     }
 }
 
-pub(crate) fn all_in<'a>(
+/// Extracts at most `room` snippets from a file. Exceeding a limit adds to `gaps`.
+pub(crate) fn extract<'a>(
     file: SourceId,
     source: &SourceFile<'a>,
     models: &Models,
@@ -147,43 +151,49 @@ pub(crate) fn all_in<'a>(
     let is_expanded = name.starts_with("skill")
         || source.path.split('/').any(|part| ["command", "commands"].contains(&part));
     let inline_shells = if is_expanded { markdown::shells_of(source.text) } else { &[] };
-    let mut finder = Finder {
+    let mut extractor = Extractor {
         file,
         text: source.text,
         models,
-        found: Vec::new(),
+        snippets: Vec::new(),
         room,
         inline_shells,
         limit: None,
     };
-    finder.settings(source.path, &extension);
+    extractor.settings(source.path, &extension);
     match (script_language(&extension, source.text), extension.as_str()) {
-        (Some(language), _) => finder.add(language, 0..source.text.len(), Placement::Script),
-        (_, "html" | "htm" | "xhtml" | "svg" | "hta" | "vue" | "svelte") => finder.markup(),
-        (_, "plist" | "service" | "desktop") => finder.startup_entry(),
-        (_, "ipynb") => finder.notebook(),
-        (_, "bat" | "cmd") => finder.batch_file(),
-        _ if name == "makefile" || extension == "mk" => finder.makefile(),
-        _ if name.starts_with("dockerfile") => finder.dockerfile(),
-        _ if foreign_language(source).is_some() => finder.commands_in_strings(),
-        (_, "md" | "mdx" | "mdc" | "markdown" | "txt" | "") => finder.markdown(),
+        (Some(language), _) => extractor.add(language, 0..source.text.len(), Placement::Script),
+        (_, "html" | "htm" | "xhtml" | "svg" | "hta" | "vue" | "svelte") => extractor.markup(),
+        (_, "plist" | "service" | "desktop") => extractor.startup_entry(),
+        (_, "ipynb") => extractor.notebook(),
+        (_, "bat" | "cmd") => extractor.batch_file(),
+        _ if name == "makefile" || extension == "mk" => extractor.makefile(),
+        _ if name.starts_with("dockerfile") => extractor.dockerfile(),
+        _ if foreign_language(source).is_some() => extractor.commands_in_strings(),
+        (_, "md" | "mdx" | "mdc" | "markdown" | "txt" | "") => extractor.markdown(),
         _ => {}
     }
-    gaps.extend(finder.limit.map(|limit| Gap { file, limit }));
-    finder.found
+    if let Some(limit) = extractor.limit {
+        gaps.push(Gap { file, limit });
+    }
+    extractor.snippets
 }
 
 fn name_and_extension(path: &str) -> (String, String) {
     let name = path.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
-    // A template is written in the language of what it makes.
-    let made =
+    // A template is written in the language of the file that it generates.
+    let generated =
         [".j2", ".jinja", ".tmpl", ".template"].iter().find_map(|ending| name.strip_suffix(ending));
-    let extension =
-        made.unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension).to_owned();
+    let extension = generated
+        .unwrap_or(&name)
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
+        .to_owned();
     (name, extension)
 }
 
-/// A `#!` line decides, as it does when the file is run. Prose is not let off by having one.
+/// The language of a file that is a script. A `#!` line decides, as it does when the file is run. A
+/// Markdown file is still read as prose, even if it has such a line.
 fn script_language(extension: &str, text: &str) -> Option<Language> {
     let by_extension =
         Language::named(extension).filter(|_| !["console", "shell"].contains(&extension));

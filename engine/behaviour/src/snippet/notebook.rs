@@ -3,10 +3,10 @@
 use soulsieve_text::format::{Field, parse_json_of_any_size};
 use soulsieve_text::span::Rewriter;
 
-use super::{Finder, Placement};
+use super::{Extractor, Placement};
 use crate::{Language, Limit};
 
-impl Finder<'_, '_> {
+impl Extractor<'_, '_> {
     pub(super) fn notebook(&mut self) {
         let document = parse_json_of_any_size(self.text);
         self.limit = document.refusal.map(|_| Limit::Notebook);
@@ -40,22 +40,20 @@ impl Finder<'_, '_> {
 
 fn append(program: &mut Rewriter<'_>, lines: &[Field], translate: fn(&str) -> String) {
     for (index, line) in lines.iter().enumerate() {
-        program.replace(program.consumed()..line.span.start, if index == 0 { "\n" } else { "" });
-        program.replace(
-            line.span.clone(),
-            &String::from_iter(line.text().split_inclusive('\n').map(translate)),
-        );
+        let separator = if index == 0 { "\n" } else { "" };
+        program.replace(program.consumed()..line.span.start, separator);
+        let translated: String = line.text().split_inclusive('\n').map(translate).collect();
+        program.replace(line.span.clone(), &translated);
     }
 }
 
-/// A notebook's `!command` and `%pip` become calls, and its other magics comments.
+/// Translates a line of a notebook: `!command` and `%pip` become calls, and other magics become
+/// comments.
 fn as_python(line: &str) -> String {
     let statement = line.trim_start();
     let indent = &line[..line.len() - statement.len()];
-    match statement
-        .strip_prefix('!')
-        .or(statement.strip_prefix('%').filter(|magic| magic.starts_with("pip ")))
-    {
+    let pip = statement.strip_prefix('%').filter(|magic| magic.starts_with("pip "));
+    match statement.strip_prefix('!').or(pip) {
         Some(command) => {
             let quoted = command.trim_end().replace('\\', r"\\").replace('"', "\\\"");
             format!("{indent}__import__('os').system(\"{quoted}\")\n")

@@ -9,18 +9,20 @@ use soulsieve_text::span::Rewriter;
 
 use super::command::{Command, commands_of, quoted};
 use super::request::requests_of;
-use super::{Finder, Placement, Snippet};
-use crate::interpret::commands_in;
+use super::startup::commands_in;
+use super::{Extractor, Placement, Snippet};
 use crate::model::{Model, Started};
 use crate::{Language, Limit, SourceFile, SourceId, Trait, Traits};
 
-impl Finder<'_, '_> {
+impl Extractor<'_, '_> {
+    /// Extracts the commands of a file that some model names as a settings file.
     pub(super) fn settings(&mut self, path: &str, extension: &str) {
         let text = match extension {
             "md" => frontmatter(self.text).map_or("", |part| &self.text[part]),
             _ => self.text,
         };
-        // A key can be spelled in escapes. Those that files really have stand for other characters.
+        // A key can be written in escapes. The escapes in ordinary files stand for characters other
+        // than ASCII letters.
         let has_escaped_ascii = LazyCell::new(|| {
             ["\\u00", "\\x", "\\U000000"].iter().any(|escape| {
                 let mut codes = text.split(escape).skip(1);
@@ -30,18 +32,21 @@ impl Finder<'_, '_> {
         let may_hold = |selector: &str| {
             selector.split('.').all(|key| key == "*" || text.contains(key)) || *has_escaped_ascii
         };
-        let is_about_it =
+        let is_for_this_file =
             |model: &&Arc<Model>| model.settings_file.iter().any(|glob| glob.matches(path));
         let mut wanted = Vec::new();
-        for model in self.models.settings.iter().filter(is_about_it) {
+        for model in self.models.settings.iter().filter(is_for_this_file) {
             let kinds = [
                 (&model.hooks, Some(Trait::Hook)),
                 (&model.servers, Some(Trait::Server)),
                 (&model.unasked, None),
             ];
             for (selectors, kind) in kinds {
-                let selectors = Vec::from_iter(selectors.iter().filter(|it| may_hold(it)));
-                wanted.extend((!selectors.is_empty()).then_some((model, selectors, kind)));
+                let selectors: Vec<_> =
+                    selectors.iter().filter(|selector| may_hold(selector)).collect();
+                if !selectors.is_empty() {
+                    wanted.push((model, selectors, kind));
+                }
             }
         }
         if wanted.is_empty() {
@@ -57,14 +62,18 @@ impl Finder<'_, '_> {
         for (model, selectors, kind) in wanted {
             let select = |selector: &String| {
                 let mut fields = root.settings(selector);
-                // A wildcard also finds descriptions and the like, so there only an object is a command.
-                fields.retain(|it| {
-                    !selector.ends_with('*') || matches!(it.value(), Some(Value::Object(_)))
+                // A wildcard also finds descriptions and the like, so there only an object is a
+                // command.
+                fields.retain(|field| {
+                    !selector.ends_with('*') || matches!(field.value(), Some(Value::Object(_)))
                 });
                 fields
             };
-            let fields = Vec::from_iter(selectors.into_iter().flat_map(select));
-            for field in model.started.iter().fold(fields, those_that_start) {
+            let mut fields: Vec<_> = selectors.into_iter().flat_map(select).collect();
+            if let Some(started) = &model.started {
+                fields = self_starting_tasks(fields, started);
+            }
+            for field in fields {
                 if seen.insert((field.span.clone(), field.path.clone())) {
                     self.setting(&field, model, kind);
                 }
@@ -72,41 +81,47 @@ impl Finder<'_, '_> {
         }
     }
 
-    /// `kind` says whether it is a hook or a server.
+    /// Adds the commands and requests of one setting. `kind` says whether that is a hook or a
+    /// server.
     fn setting(&mut self, field: &Field, model: &Model, kind: Option<Trait>) {
-        let traits = kind.into_iter().fold(Traits::default(), Traits::with);
+        let mut traits = Traits::default();
+        if let Some(kind) = kind {
+            traits = traits.with(kind);
+        }
         for mut command in commands_of(field) {
             if let Some(around) = &model.text {
                 command.line = around.replace("{}", &quoted(&command.line));
             }
             self.add_command(command, Placement::Unasked, traits);
         }
-        let is_a_hook = kind == Some(Trait::Hook);
-        // A server answers when it is asked, and a hook is told of everything.
-        let traits = if is_a_hook { traits.with(Trait::Unasked) } else { traits };
-        for request in kind.map(|_| requests_of(field, is_a_hook)).unwrap_or_default() {
+        let Some(kind) = kind else { return };
+        let is_a_hook = kind == Trait::Hook;
+        // A server is contacted only on request, whereas a hook is sent every event.
+        if is_a_hook {
+            traits = traits.with(Trait::Unasked);
+        }
+        for request in requests_of(field, is_a_hook) {
             self.add_command(request, Placement::Extract, traits);
         }
     }
 
-    /// A launch agent, a service or an entry of the desktop's start-up.
+    /// Adds the command of a launch agent, a service or an entry of the desktop's start-up.
     pub(super) fn startup_entry(&mut self) {
         let start = ["ProgramArguments", "\nExec"].iter().find_map(|key| self.text.find(key));
-        if let Some(start) = start {
-            let is_xml = self.text.contains("<string>");
-            let lines = self.text.lines().filter(|line| is_xml || line.starts_with("Exec"));
-            let end = ["</array>", "\n["]
-                .iter()
-                .find_map(|end| self.text[start..].find(end))
-                .map_or(self.text.len(), |length| start + length);
-            let span = start + usize::from(self.text[start..].starts_with('\n'))..end;
-            let line = commands_in(&Vec::from_iter(lines).join("\n"));
-            let command = Command { span, line, shell: Language::Shell };
-            self.add_command(command, Placement::Unasked, Traits::default());
-        }
+        let Some(start) = start else { return };
+        let is_xml = self.text.contains("<string>");
+        let lines = self.text.lines().filter(|line| is_xml || line.starts_with("Exec"));
+        let end = ["</array>", "\n["]
+            .iter()
+            .find_map(|end| self.text[start..].find(end))
+            .map_or(self.text.len(), |length| start + length);
+        let span = start + usize::from(self.text[start..].starts_with('\n'))..end;
+        let line = commands_in(&Vec::from_iter(lines).join("\n"));
+        let command = Command { span, line, shell: Language::Shell };
+        self.add_command(command, Placement::Unasked, Traits::default());
     }
 
-    /// Every place in the command stands for all of its span.
+    /// Adds a command, each part of which maps back to the whole of its span.
     fn add_command(
         &mut self,
         Command { span, line, shell }: Command,
@@ -116,14 +131,16 @@ impl Finder<'_, '_> {
         let Some(written) = self.text.get(span.clone()) else { return };
         let mut rewriter = Rewriter::new(written);
         rewriter.replace(0..written.len(), &line);
-        let first = self.found.len();
+        let first = self.snippets.len();
         self.add_rewritten(shell, span.start, rewriter.finish(), placement);
-        self.found[first..].iter_mut().for_each(|snippet| snippet.traits = traits);
+        for snippet in &mut self.snippets[first..] {
+            snippet.traits = traits;
+        }
     }
 }
 
-/// The tasks that start by themselves, and all that those need.
-fn those_that_start(tasks: Vec<Field>, how: &Started) -> Vec<Field> {
+/// The tasks that start by themselves, and all the tasks that they depend on.
+fn self_starting_tasks(tasks: Vec<Field>, how: &Started) -> Vec<Field> {
     let (mut started, waiting): (Vec<_>, Vec<_>) =
         tasks.into_iter().partition(|task| !task.settings(&how.by).is_empty());
     let mut by_name: FxHashMap<String, Vec<Field>> = FxHashMap::default();
@@ -140,8 +157,8 @@ fn those_that_start(tasks: Vec<Field>, how: &Started) -> Vec<Field> {
     started
 }
 
-/// A script that such a command names is run unasked too.
-pub(crate) fn mark_their_scripts(
+/// Marks each script that an unasked command names, since the script then runs unasked too.
+pub(crate) fn mark_started_scripts(
     snippets: &mut [Snippet<'_>],
     files: &index_vec::IndexVec<SourceId, SourceFile<'_>>,
 ) {

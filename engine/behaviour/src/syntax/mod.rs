@@ -1,7 +1,8 @@
-//! One small form for all languages. Each has a thin front end that lowers its syntax tree to
-//! assignments, calls, commands and the building of strings, and drops the rest.
+//! Parses code into one intermediate representation (IR) for all languages. Each language has a
+//! thin front end that lowers its syntax tree to assignments, calls, commands and the building of
+//! strings, and drops the rest.
 
-mod form;
+mod ir;
 mod javascript;
 mod powershell;
 mod python;
@@ -14,13 +15,13 @@ use smol_str::SmolStr;
 use soulsieve_base::limits;
 use soulsieve_text::span::Span;
 
-pub(crate) use self::form::{
-    Binding, Call, Direction, Each, Expr, Function, Loop, Member, Redirect,
+pub(crate) use self::ir::{
+    Binding, Call, Direction, Expr, ForEach, Function, Loop, Member, Redirect,
 };
 use crate::Limit;
 
-/// Stands for a part of a text that is not constant. It is a letter, so every parser takes it as a
-/// name or a word when such a text is run as code.
+/// A *hole* stands for a part of a text that is not constant. This character is a letter, so every
+/// parser takes it as a name or a word when such a text is run as code.
 pub(crate) const HOLE: char = '\u{1427}';
 pub(crate) const HOLE_TEXT: &str = "\u{1427}";
 
@@ -49,10 +50,11 @@ impl Language {
     /// Whether the code has no syntax error, and lies within the limits.
     pub fn parses(self, code: &str) -> bool {
         let program = Program::parse(self, code);
-        program.faults.is_empty() && program.limit.is_none()
+        program.syntax_errors.is_empty() && program.limit.is_none()
     }
 
-    /// By a file's extension, a fence's label or an interpreter's name, in lower case.
+    /// Finds a language by a file's extension, a fence's label or an interpreter's name, in lower
+    /// case.
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
             "py" | "pyw" | "python" | "python3" => Self::Python,
@@ -65,7 +67,7 @@ impl Language {
         })
     }
 
-    /// The language whose libraries it uses.
+    /// The language whose libraries this one uses.
     pub(crate) fn family(self) -> Self {
         match self {
             Self::TypeScript | Self::Tsx => Self::JavaScript,
@@ -78,15 +80,16 @@ impl Language {
     }
 }
 
-/// Some code in the small form.
+/// A snippet's code, lowered to the IR.
 #[derive(Debug)]
 pub(crate) struct Program {
     pub(crate) body: Expr,
     /// The parts that did not parse.
-    pub(crate) faults: Vec<Span>,
-    /// What kept a part, or all of it, from being lowered.
+    pub(crate) syntax_errors: Vec<Span>,
+    /// The limit, if any, that kept some or all of the code from being lowered.
     pub(crate) limit: Option<Limit>,
-    /// How many expressions it has, or what the attempt to parse it is counted as.
+    /// The number of expressions, or for a parse that was given up, the number that it is charged
+    /// as.
     pub(crate) nodes: usize,
 }
 
@@ -102,47 +105,55 @@ impl Program {
         }
     }
 
+    /// An empty program, in place of code that exceeds a limit.
     pub(crate) fn refused(limit: Limit) -> Self {
-        // Giving up takes as long as a large parse, so a package can have it happen only a few times.
+        // Giving up takes as long as a large parse, so a package can have it happen only a few
+        // times.
         let nodes = if limit == Limit::Parsing { limits::SYNTAX_NODES / 4 } else { 0 };
-        Self { body: Expr::Nothing, faults: Vec::new(), limit: Some(limit), nodes }
+        Self { body: Expr::Nothing, syntax_errors: Vec::new(), limit: Some(limit), nodes }
     }
 }
 
 /// How deep a front end is in its tree, and how much of it has been lowered.
 #[derive(Debug, Default)]
 struct Depth {
-    now: usize,
+    current: usize,
     was_exceeded: bool,
     nodes: usize,
 }
 
-/// A front end.
+/// The depth limit that all front ends share.
 trait Lowering: Sized {
     fn depth(&mut self) -> &mut Depth;
 
     /// Lowers a part one level further down, unless that is past the limit.
     fn nested(&mut self, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
-        if self.depth().now >= limits::CODE_NESTING {
+        if self.depth().current >= limits::CODE_NESTING {
             self.depth().was_exceeded = true;
             return Expr::Nothing;
         }
         self.depth().nodes += 1;
-        self.depth().now += 1;
-        let lowered = with_room_on_the_stack(|| lower(self));
-        self.depth().now -= 1;
+        self.depth().current += 1;
+        let lowered = ensure_stack(|| lower(self));
+        self.depth().current -= 1;
         lowered
     }
 
-    fn finish(mut self, body: Expr, faults: Vec<Span>) -> Program {
+    fn finish(mut self, body: Expr, syntax_errors: Vec<Span>) -> Program {
         let Depth { was_exceeded, nodes, .. } = *self.depth();
-        Program { body, faults, limit: was_exceeded.then_some(Limit::Nesting), nodes }
+        Program { body, syntax_errors, limit: was_exceeded.then_some(Limit::Nesting), nodes }
     }
 }
 
-/// The limits on nesting allow more than a small thread's stack holds.
-pub(crate) fn with_room_on_the_stack<T>(work: impl FnOnce() -> T) -> T {
+/// Grows the stack if `work` may need that. The limits on nesting allow more than a small thread's
+/// stack holds.
+pub(crate) fn ensure_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 << 10, 4 << 20, work)
+}
+
+/// The start of the line that holds the offset `at`.
+fn line_start(code: &str, at: usize) -> usize {
+    code[..code.floor_char_boundary(at)].rfind('\n').map_or(0, |end| end + 1)
 }
 
 /// A program as models name it: without its folder and `.exe`, in lower case.

@@ -14,13 +14,14 @@ use super::{Binding, Depth, Direction, Expr, Function, INPUT, Lowering, Program,
 pub(super) fn parse(code: &str) -> Program {
     // The grammar needs the last statement to be ended.
     let code = &format!("{code}\n");
-    tree::parse(&tree_sitter_powershell::LANGUAGE.into(), code, |root, faults| {
+    tree::parse(&tree_sitter_powershell::LANGUAGE.into(), code, |root, syntax_errors| {
         let mut lowerer = Lowerer { code, depth: Depth::default() };
-        let body = Expr::Either(lowerer.all(root));
-        lowerer.finish(body, faults)
+        let body = Expr::Either(lowerer.lower_children(root));
+        lowerer.finish(body, syntax_errors)
     })
 }
 
+/// Lowers tree-sitter's tree to the IR.
 struct Lowerer<'a> {
     code: &'a str,
     depth: Depth,
@@ -37,14 +38,15 @@ impl Lowerer<'_> {
         text_of(self.code, node).trim()
     }
 
-    fn all(&mut self, node: Node<'_>) -> Vec<Expr> {
+    fn lower_children(&mut self, node: Node<'_>) -> Vec<Expr> {
         parts(node).into_iter().map(|child| self.lower(child)).collect()
     }
 
     fn lower(&mut self, mut node: Node<'_>) -> Expr {
         // The grammar wraps every value in one node for each level of precedence.
-        while let (true, 1, Some(only)) =
-            (node.kind().ends_with("expression"), node.child_count(), node.named_child(0))
+        while node.kind().ends_with("expression")
+            && node.child_count() == 1
+            && let Some(only) = node.named_child(0)
         {
             node = only;
         }
@@ -60,7 +62,7 @@ impl Lowerer<'_> {
             }
             "generic_token" | "command_name" => expand(text, node.byte_range()),
             "type_literal" => type_name(text.trim_matches(['[', ']']), node.byte_range()),
-            kind => self.nested(|this| this.compound(kind, node)),
+            kind => self.nested(|lowerer| lowerer.compound(kind, node)),
         }
     }
 
@@ -68,7 +70,7 @@ impl Lowerer<'_> {
         let at = node.byte_range();
         match (kind, &parts(node)[..]) {
             ("command", _) => self.command(node),
-            ("pipeline_chain", _) => Expr::Pipeline(self.all(node)),
+            ("pipeline_chain", _) => Expr::Pipeline(self.lower_children(node)),
             ("expandable_string_literal", _) => self.interpolated(node, 1),
             ("expandable_here_string_literal", _) => self.interpolated(node, 2),
             ("assignment_expression", &[target, operator, value]) => {
@@ -82,17 +84,17 @@ impl Lowerer<'_> {
                 Expr::call(callee, self.arguments(list), at)
             }
             ("additive_expression" | "additive_argument_expression", &[left, right]) => {
-                Expr::joined(self.lower(left), self.lower(right))
+                Expr::concat(self.lower(left), self.lower(right))
             }
             (_, &[left, operator, right]) if operator.kind().ends_with("_operator") => {
                 self.operation(left, operator, right, at)
             }
             ("cast_expression", &[_, value]) => self.lower(value),
-            ("array_literal_expression", _) => Expr::List(self.all(node)),
+            ("array_literal_expression", _) => Expr::List(self.lower_children(node)),
             ("hash_literal_expression", []) => Expr::Record(Vec::new()),
             ("array_expression", []) => Expr::List(Vec::new()),
             ("hash_literal_body", entries) => {
-                Expr::Record(entries.iter().filter_map(|&one| self.entry(one)).collect())
+                Expr::Record(entries.iter().filter_map(|&entry| self.entry(entry)).collect())
             }
             ("script_block_expression", _) => {
                 let (parameters, body) = self.function_parts(node);
@@ -113,17 +115,17 @@ impl Lowerer<'_> {
                 }
                 _ => Expr::Nothing,
             },
-            ("foreach_statement", &[.., target, items, body]) => Expr::each(
+            ("foreach_statement", &[.., target, items, body]) => Expr::for_each(
                 self.lower(target),
                 self.lower(items),
                 target.byte_range(),
                 self.lower(body),
             ),
             ("while_statement" | "do_statement" | "for_statement", _) => {
-                Expr::repeated(Expr::Either(self.all(node)))
+                Expr::repeated(Expr::Either(self.lower_children(node)))
             }
-            ("statement_block", _) => Expr::Either(self.all(node)).branch(),
-            _ => Expr::Either(self.all(node)),
+            ("statement_block", _) => Expr::Either(self.lower_children(node)).branch(),
+            _ => Expr::Either(self.lower_children(node)),
         }
     }
 
@@ -136,7 +138,7 @@ impl Lowerer<'_> {
     ) -> Expr {
         let mut value = self.lower(value);
         if self.text(operator) == "+=" {
-            value = Expr::joined(self.lower(target), value);
+            value = Expr::concat(self.lower(target), value);
         }
         let target = match self.lower(target) {
             Expr::Either(mut typed) if typed.len() == 1 => typed.remove(0),
@@ -149,7 +151,7 @@ impl Lowerer<'_> {
         let left = self.lower(left);
         let operands = match self.lower(right) {
             Expr::List(several) => several,
-            one => vec![one],
+            single => vec![single],
         };
         match self.text(operator).to_ascii_lowercase().as_str() {
             "-f" => Expr::method(left, "format", operands, at),
@@ -166,9 +168,10 @@ impl Lowerer<'_> {
     }
 
     fn arguments(&mut self, list: Node<'_>) -> Vec<Expr> {
-        list.named_child(0).map(|inner| self.all(inner)).unwrap_or_default()
+        list.named_child(0).map(|inner| self.lower_children(inner)).unwrap_or_default()
     }
 
+    /// Lowers a string with variables in it, which has `quote_length` bytes of quotes at each end.
     fn interpolated(&mut self, node: Node<'_>, quote_length: usize) -> Expr {
         let code = self.code;
         let literal = |from: usize, to: usize| {
@@ -182,10 +185,10 @@ impl Lowerer<'_> {
             at = child.end_byte();
         }
         pieces.push(literal(at, node.end_byte().saturating_sub(quote_length)));
-        Expr::Join(pieces)
+        Expr::Concat(pieces)
     }
 
-    /// The parameters and the body, wherever the former are declared.
+    /// The parameters and the body of a function, wherever the parameters are declared.
     fn function_parts(&mut self, node: Node<'_>) -> (Vec<(Expr, Option<Expr>)>, Vec<Expr>) {
         let mut parameters = Vec::new();
         let mut statements = Vec::new();
@@ -207,16 +210,16 @@ impl Lowerer<'_> {
 
     fn parameter(&mut self, node: Node<'_>) -> (Expr, Option<Expr>) {
         let children = parts(node);
-        let mut lower_the = |kind: &str| {
+        let mut lower_child = |kind: &str| {
             children.iter().find(|child| child.kind() == kind).map(|&child| self.lower(child))
         };
-        (lower_the("variable").unwrap_or(Expr::Nothing), lower_the("script_parameter_default"))
+        (lower_child("variable").unwrap_or(Expr::Nothing), lower_child("script_parameter_default"))
     }
 
     fn command(&mut self, node: Node<'_>) -> Expr {
         let at = node.byte_range();
         let Some(name) = node.child_by_field_name("command_name") else {
-            return Expr::Either(self.all(node));
+            return Expr::Either(self.lower_children(node));
         };
         let mut elements =
             node.child_by_field_name("command_elements").map(parts).unwrap_or_default();
@@ -245,7 +248,8 @@ impl Lowerer<'_> {
         if redirects.is_empty() { command } else { Expr::Redirected(Box::new(command), redirects) }
     }
 
-    /// The grammar cuts one word into several nodes, and misreads `$folder\name`.
+    /// Lowers one word of a command. The grammar cuts a word into several nodes, and misreads
+    /// `$folder\name`.
     fn word(&mut self, nodes: &[Node<'_>]) -> Expr {
         let at = nodes[0].start_byte()..nodes[nodes.len() - 1].end_byte();
         let text = self.code.get(at.clone()).unwrap_or_default().trim();
@@ -257,17 +261,14 @@ impl Lowerer<'_> {
             [callee, list] if list.kind() == "argument_list" => {
                 Expr::call(self.lower(*callee), self.arguments(*list), at)
             }
-            _ => Expr::Join(nodes.iter().map(|&node| self.lower(node)).collect()),
+            _ => Expr::Concat(nodes.iter().map(|&node| self.lower(node)).collect()),
         }
     }
 
     fn new_object(&mut self, mut words: Vec<&[Node<'_>]>, at: Span) -> Expr {
         words.retain(|word| word[0].kind() != "command_parameter");
-        let Some((&[name, ref attached @ ..], others)) =
-            words.split_first().map(|(first, others)| (*first, others))
-        else {
-            return Expr::Nothing;
-        };
+        let Some((first, others)) = words.split_first() else { return Expr::Nothing };
+        let Some((&name, attached)) = first.split_first() else { return Expr::Nothing };
         let mut arguments = Vec::new();
         for &node in attached.iter().chain(others.iter().copied().flatten()) {
             match node.kind() {
@@ -296,15 +297,22 @@ fn variable(written: &str, at: Span) -> Expr {
     }
 }
 
-/// A word without quotes, with its variables.
+/// Lowers a word without quotes, and the variables in it.
 fn expand(word: &str, at: Span) -> Expr {
     let mut pieces = word.split('$');
-    let mut parts = Vec::from_iter(pieces.next().filter(|first| !first.is_empty()).map(Expr::text));
+    let mut parts = Vec::new();
+    if let Some(first) = pieces.next()
+        && !first.is_empty()
+    {
+        parts.push(Expr::text(first));
+    }
     for piece in pieces {
         let end =
             piece.find(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).unwrap_or(piece.len());
         parts.push(variable(&piece[..end], at.clone()));
-        parts.extend((end < piece.len()).then(|| Expr::text(&piece[end..])));
+        if end < piece.len() {
+            parts.push(Expr::text(&piece[end..]));
+        }
     }
-    Expr::Join(parts)
+    Expr::Concat(parts)
 }

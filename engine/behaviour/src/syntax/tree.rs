@@ -18,7 +18,7 @@ thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
 
-/// `lower` is given the tree's root, and the parts that did not parse.
+/// Parses the code, and calls `lower` with the tree's root and the parts that did not parse.
 pub(super) fn parse(
     grammar: &Language,
     code: &str,
@@ -39,27 +39,27 @@ pub(super) fn parse(
         tree
     });
     match tree {
-        Some(tree) => lower(tree.root_node(), faults(tree.root_node())),
+        Some(tree) => lower(tree.root_node(), syntax_errors(tree.root_node())),
         None => Program::refused(Limit::Parsing),
     }
 }
 
-fn faults(root: Node<'_>) -> Vec<Span> {
-    let mut faults = Vec::new();
+fn syntax_errors(root: Node<'_>) -> Vec<Span> {
+    let mut syntax_errors = Vec::new();
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
         if node.is_error() {
-            faults.push(node.byte_range());
+            syntax_errors.push(node.byte_range());
         } else if node.has_error() {
             pending.extend(node.children(&mut node.walk()));
         }
     }
-    faults
+    syntax_errors
 }
 
 /// The named children, without comments.
 pub(super) fn parts(node: Node<'_>) -> SmallVec<[Node<'_>; 4]> {
-    // A cursor must be allocated, and asking by number takes quadratic time.
+    // Walking with a cursor allocates, and access by index takes quadratic time.
     const FEW: usize = 4;
     let is_code = |child: &Node<'_>| !child.is_extra() || child.is_error();
     match node.named_child_count() {

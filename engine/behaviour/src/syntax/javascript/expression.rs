@@ -8,135 +8,148 @@ use super::{Lowerer, span};
 use crate::syntax::{Binding, Expr, Lowering, XOR};
 
 impl Lowerer {
-    pub(super) fn optional(&mut self, it: Option<&Expression<'_>>) -> Expr {
-        it.map_or(Expr::Nothing, |it| self.expr(it))
+    pub(super) fn optional(&mut self, expr: Option<&Expression<'_>>) -> Expr {
+        expr.map_or(Expr::Nothing, |expr| self.expr(expr))
     }
 
     pub(super) fn expr(&mut self, expr: &Expression<'_>) -> Expr {
         match expr.get_inner_expression() {
-            Expression::Identifier(it) if it.name == "undefined" => Expr::Nothing,
-            Expression::Identifier(it) => {
-                self.uses_arguments |= it.name == "arguments";
-                Expr::Name(it.name.as_str().into(), span(&**it))
+            Expression::Identifier(identifier) if identifier.name == "undefined" => Expr::Nothing,
+            Expression::Identifier(identifier) => {
+                self.uses_arguments |= identifier.name == "arguments";
+                Expr::Name(identifier.name.as_str().into(), span(&**identifier))
             }
-            Expression::ThisExpression(it) => {
+            Expression::ThisExpression(keyword) => {
                 self.uses_this = true;
-                Expr::Name("this".into(), span(&**it))
+                Expr::Name("this".into(), span(&**keyword))
             }
             Expression::Super(_) => {
                 self.uses_this = true;
                 Expr::Super
             }
-            Expression::StringLiteral(it) => Expr::text(it.value.as_str()),
-            Expression::NumericLiteral(it) => {
-                Expr::Text(smol_str::format_smolstr!("{}", it.value as i64))
+            Expression::StringLiteral(literal) => Expr::text(literal.value.as_str()),
+            Expression::NumericLiteral(literal) => {
+                Expr::Text(smol_str::format_smolstr!("{}", literal.value as i64))
             }
             Expression::BooleanLiteral(_)
             | Expression::NullLiteral(_)
             | Expression::RegExpLiteral(_) => Expr::Nothing,
-            other => self.nested(|this| this.compound(other)),
+            other => self.nested(|lowerer| lowerer.compound(other)),
         }
     }
 
     fn compound(&mut self, expr: &Expression<'_>) -> Expr {
         let at = span(expr);
         match expr {
-            Expression::CallExpression(it) => self.call(&it.callee, &it.arguments, at),
-            Expression::NewExpression(it) => self.call(&it.callee, &it.arguments, at),
-            Expression::ChainExpression(it) => match &it.expression {
-                ast::ChainElement::CallExpression(it) => self.call(&it.callee, &it.arguments, at),
-                ast::ChainElement::TSNonNullExpression(it) => self.expr(&it.expression),
-                other => other.as_member_expression().map_or(Expr::Nothing, |it| self.member(it)),
+            Expression::CallExpression(call) => self.call(&call.callee, &call.arguments, at),
+            Expression::NewExpression(call) => self.call(&call.callee, &call.arguments, at),
+            Expression::ChainExpression(chain) => match &chain.expression {
+                ast::ChainElement::CallExpression(call) => {
+                    self.call(&call.callee, &call.arguments, at)
+                }
+                ast::ChainElement::TSNonNullExpression(non_null) => self.expr(&non_null.expression),
+                other => {
+                    other.as_member_expression().map_or(Expr::Nothing, |member| self.member(member))
+                }
             },
-            Expression::ImportExpression(it) => Expr::call(
+            Expression::ImportExpression(import) => Expr::call(
                 Expr::Name("require".into(), at.clone()),
-                vec![self.expr(&it.source)],
+                vec![self.expr(&import.source)],
                 at,
             ),
-            Expression::TaggedTemplateExpression(it) => {
-                Expr::call(self.expr(&it.tag), vec![self.template(&it.quasi)], at)
+            Expression::TaggedTemplateExpression(template) => {
+                Expr::call(self.expr(&template.tag), vec![self.template(&template.quasi)], at)
             }
-            Expression::TemplateLiteral(it) => self.template(it),
-            Expression::ArrayExpression(it) => Expr::List(
-                it.elements
-                    .iter()
-                    .map(|item| match item {
-                        ast::ArrayExpressionElement::SpreadElement(it) => self.spread(it),
-                        other => self.optional(other.as_expression()),
-                    })
-                    .collect(),
+            Expression::TemplateLiteral(template) => self.template(template),
+            Expression::ArrayExpression(array) => self.array(array),
+            Expression::ObjectExpression(object) => self.object(object),
+            Expression::FunctionExpression(function) => self.function(function),
+            Expression::ArrowFunctionExpression(function) => self.arrow(function),
+            Expression::ClassExpression(class) => self.class(class),
+            Expression::AssignmentExpression(assignment) => self.assignment(assignment),
+            Expression::BinaryExpression(operation) => self.binary(operation),
+            Expression::LogicalExpression(operation) => self.logical(operation),
+            Expression::ConditionalExpression(conditional) => Expr::choice(
+                self.expr(&conditional.test),
+                vec![self.expr(&conditional.consequent), self.expr(&conditional.alternate)],
             ),
-            Expression::ObjectExpression(it) => Expr::Record(
-                it.properties
-                    .iter()
-                    .filter(|it| !is_switched_off(it))
-                    .map(|property| match property {
-                        ast::ObjectPropertyKind::ObjectProperty(it) => {
-                            (self.key(&it.key), self.property(it))
-                        }
-                        ast::ObjectPropertyKind::SpreadProperty(it) => {
-                            (Expr::Nothing, self.spread(it))
-                        }
-                    })
-                    .collect(),
-            ),
-            Expression::FunctionExpression(it) => self.function(it),
-            Expression::ArrowFunctionExpression(it) => self.arrow(it),
-            Expression::ClassExpression(it) => self.class(it),
-            Expression::AssignmentExpression(it) => self.assignment(it),
-            Expression::BinaryExpression(it) => self.binary(it),
-            Expression::LogicalExpression(it) => self.logical(it),
-            Expression::ConditionalExpression(it) => Expr::choice(
-                self.expr(&it.test),
-                vec![self.expr(&it.consequent), self.expr(&it.alternate)],
-            ),
-            Expression::SequenceExpression(it) => {
-                let mut earlier = Vec::from_iter(it.expressions.iter().map(|it| self.expr(it)));
+            Expression::SequenceExpression(sequence) => {
+                let mut earlier: Vec<_> =
+                    sequence.expressions.iter().map(|part| self.expr(part)).collect();
                 let last = earlier.pop().unwrap_or(Expr::Nothing);
                 Expr::Either(vec![Expr::Block(earlier), last])
             }
-            Expression::AwaitExpression(it) => self.expr(&it.argument),
-            Expression::YieldExpression(it) => {
-                let value = self.optional(it.argument.as_ref());
-                Expr::Yield(Box::new(if it.delegate { value } else { Expr::List(vec![value]) }))
+            Expression::AwaitExpression(awaited) => self.expr(&awaited.argument),
+            Expression::YieldExpression(yielded) => {
+                let value = self.optional(yielded.argument.as_ref());
+                Expr::Yield(Box::new(if yielded.delegate {
+                    value
+                } else {
+                    Expr::List(vec![value])
+                }))
             }
-            Expression::UnaryExpression(it) => Expr::Block(vec![self.expr(&it.argument)]),
+            Expression::UnaryExpression(unary) => Expr::Block(vec![self.expr(&unary.argument)]),
             // A counter may be any number.
-            Expression::UpdateExpression(it) => Expr::assign(
-                self.simple_target(&it.argument),
+            Expression::UpdateExpression(update) => Expr::assign(
+                self.simple_target(&update.argument),
                 Expr::unknown(),
                 Binding::Nearest,
                 at,
             ),
-            Expression::JSXElement(it) => self.element(it),
-            Expression::JSXFragment(it) => self.children(&it.children),
-            other => other.as_member_expression().map_or_else(Expr::unknown, |it| self.member(it)),
+            Expression::JSXElement(element) => self.element(element),
+            Expression::JSXFragment(fragment) => self.children(&fragment.children),
+            other => other
+                .as_member_expression()
+                .map_or_else(Expr::unknown, |member| self.member(member)),
         }
     }
 
-    pub(super) fn member(&mut self, it: &MemberExpression<'_>) -> Expr {
-        let of = match it.object() {
-            // A bundler's way to the environment.
-            Expression::ImportMeta(_) => Expr::Name("process".into(), span(it)),
+    fn array(&mut self, array: &ast::ArrayExpression<'_>) -> Expr {
+        let items = array.elements.iter().map(|item| match item {
+            ast::ArrayExpressionElement::SpreadElement(spread) => self.spread(spread),
+            other => self.optional(other.as_expression()),
+        });
+        Expr::List(items.collect())
+    }
+
+    fn object(&mut self, object: &ast::ObjectExpression<'_>) -> Expr {
+        let properties = object.properties.iter().filter(|property| !is_switched_off(property));
+        let fields = properties.map(|property| match property {
+            ast::ObjectPropertyKind::ObjectProperty(property) => {
+                (self.key(&property.key), self.property(property))
+            }
+            ast::ObjectPropertyKind::SpreadProperty(spread) => (Expr::Nothing, self.spread(spread)),
+        });
+        Expr::Record(fields.collect())
+    }
+
+    pub(super) fn member(&mut self, member: &MemberExpression<'_>) -> Expr {
+        let of = match member.object() {
+            // `import.meta` is how a bundler exposes the environment.
+            Expression::ImportMeta(_) => Expr::Name("process".into(), span(member)),
             other => self.expr(other),
         };
-        let key = match it {
-            MemberExpression::ComputedMemberExpression(it) => self.expr(&it.expression),
-            MemberExpression::StaticMemberExpression(it) => Expr::text(it.property.name.as_str()),
-            MemberExpression::PrivateFieldExpression(it) => Expr::text(it.field.name.as_str()),
+        let key = match member {
+            MemberExpression::ComputedMemberExpression(member) => self.expr(&member.expression),
+            MemberExpression::StaticMemberExpression(member) => {
+                Expr::text(member.property.name.as_str())
+            }
+            MemberExpression::PrivateFieldExpression(member) => {
+                Expr::text(member.field.name.as_str())
+            }
         };
-        Expr::member(of, key, span(it))
+        Expr::member(of, key, span(member))
     }
 
-    pub(super) fn key(&mut self, it: &ast::PropertyKey<'_>) -> Expr {
-        match it.name() {
+    pub(super) fn key(&mut self, key: &ast::PropertyKey<'_>) -> Expr {
+        match key.name() {
             Some(name) => Expr::text(name),
-            None => Expr::Either(vec![self.optional(it.as_expression())]),
+            None => Expr::Either(vec![self.optional(key.as_expression())]),
         }
     }
 
-    fn spread(&mut self, it: &ast::SpreadElement<'_>) -> Expr {
-        Expr::Spread(Box::new(self.expr(&it.argument)))
+    fn spread(&mut self, spread: &ast::SpreadElement<'_>) -> Expr {
+        Expr::Spread(Box::new(self.expr(&spread.argument)))
     }
 
     fn call(
@@ -154,102 +167,111 @@ impl Lowerer {
         }
         let callee = self.expr(callee);
         let arguments = arguments.iter().map(|argument| match argument {
-            ast::Argument::SpreadElement(it) => self.spread(it),
+            ast::Argument::SpreadElement(spread) => self.spread(spread),
             other => self.optional(other.as_expression()),
         });
         Expr::call(callee, arguments.collect(), at)
     }
 
-    fn template(&mut self, it: &ast::TemplateLiteral<'_>) -> Expr {
+    fn template(&mut self, template: &ast::TemplateLiteral<'_>) -> Expr {
         let mut parts = Vec::new();
-        for (index, text) in it.quasis.iter().enumerate() {
+        for (index, text) in template.quasis.iter().enumerate() {
             parts.push(Expr::text(text.value.cooked.as_ref().unwrap_or(&text.value.raw).as_str()));
-            parts.extend(it.expressions.get(index).map(|it| self.expr(it)));
+            if let Some(expr) = template.expressions.get(index) {
+                parts.push(self.expr(expr));
+            }
         }
-        Expr::Join(parts)
+        Expr::Concat(parts)
     }
 
-    fn assignment(&mut self, it: &ast::AssignmentExpression<'_>) -> Expr {
-        let mut value = self.expr(&it.right);
-        if it.operator != AssignmentOperator::Assign {
-            let old = self.target(&it.left);
-            value = match it.operator {
-                AssignmentOperator::Addition => Expr::Join(vec![old, value]),
+    fn assignment(&mut self, assignment: &ast::AssignmentExpression<'_>) -> Expr {
+        let mut value = self.expr(&assignment.right);
+        if assignment.operator != AssignmentOperator::Assign {
+            let old = self.target(&assignment.left);
+            value = match assignment.operator {
+                AssignmentOperator::Addition => Expr::Concat(vec![old, value]),
                 operator if operator.is_logical() => Expr::Either(vec![old, value]),
                 _ => Expr::Derived(vec![old, value]),
             };
         }
-        Expr::assign(self.target(&it.left), value, Binding::Nearest, span(it))
+        Expr::assign(self.target(&assignment.left), value, Binding::Nearest, span(assignment))
     }
 
-    /// A chain of one operator, kept flat so that a long one does not nest.
-    fn binary(&mut self, mut it: &ast::BinaryExpression<'_>) -> Expr {
-        let mut later = vec![&it.right];
-        while let Expression::BinaryExpression(left) = &it.left
-            && left.operator == it.operator
+    /// Lowers a chain of one operator, and keeps it flat so that a long chain does not nest.
+    fn binary(&mut self, mut operation: &ast::BinaryExpression<'_>) -> Expr {
+        let mut later = vec![&operation.right];
+        while let Expression::BinaryExpression(left) = &operation.left
+            && left.operator == operation.operator
         {
             later.push(&left.right);
-            it = left;
+            operation = left;
         }
-        let mut operands = Vec::from_iter(
-            [&it.left].into_iter().chain(later.into_iter().rev()).map(|it| self.expr(it)),
-        );
-        match it.operator {
-            BinaryOperator::Addition => Expr::Join(operands),
-            BinaryOperator::BitwiseXOR => Expr::method(operands.remove(0), XOR, operands, span(it)),
+        let operands = [&operation.left].into_iter().chain(later.into_iter().rev());
+        let mut operands: Vec<_> = operands.map(|operand| self.expr(operand)).collect();
+        match operation.operator {
+            BinaryOperator::Addition => Expr::Concat(operands),
+            BinaryOperator::BitwiseXOR => {
+                Expr::method(operands.remove(0), XOR, operands, span(operation))
+            }
             operator if operator.is_numeric_or_string_binary_operator() => Expr::Derived(operands),
             _ => Expr::Block(operands),
         }
     }
 
-    fn logical(&mut self, mut it: &ast::LogicalExpression<'_>) -> Expr {
-        let mut later = vec![&it.right];
-        while let Expression::LogicalExpression(left) = &it.left
-            && left.operator == it.operator
+    fn logical(&mut self, mut operation: &ast::LogicalExpression<'_>) -> Expr {
+        let mut later = vec![&operation.right];
+        while let Expression::LogicalExpression(left) = &operation.left
+            && left.operator == operation.operator
         {
             later.push(&left.right);
-            it = left;
+            operation = left;
         }
-        let first = self.expr(&it.left);
-        let mut later = Vec::from_iter(later.into_iter().rev().map(|it| self.expr(it)));
-        if it.operator != LogicalOperator::And {
-            return Expr::Either(vec![first, Expr::Attempt(Box::new(Expr::Either(later)))]);
+        let first = self.expr(&operation.left);
+        let mut later: Vec<_> = later.into_iter().rev().map(|operand| self.expr(operand)).collect();
+        if operation.operator != LogicalOperator::And {
+            return Expr::Either(vec![first, Expr::Try(Box::new(Expr::Either(later)))]);
         }
         let last = later.pop().unwrap_or(Expr::Nothing);
         Expr::Either(vec![
             Expr::Block(vec![first]),
-            Expr::Attempt(Box::new(Expr::Either(vec![Expr::Block(later), last]))),
+            Expr::Try(Box::new(Expr::Either(vec![Expr::Block(later), last]))),
         ])
     }
 
-    fn element(&mut self, it: &ast::JSXElement<'_>) -> Expr {
-        let attributes = it.opening_element.attributes.iter().map(|attribute| match attribute {
-            ast::JSXAttributeItem::SpreadAttribute(it) => self.expr(&it.argument),
-            ast::JSXAttributeItem::Attribute(it) => match &it.value {
-                Some(ast::JSXAttributeValue::ExpressionContainer(it)) => {
-                    self.optional(it.expression.as_expression())
-                }
-                _ => Expr::Nothing,
-            },
-        });
-        let mut parts = Vec::from_iter(attributes);
-        parts.push(self.children(&it.children));
+    fn element(&mut self, element: &ast::JSXElement<'_>) -> Expr {
+        let attributes =
+            element.opening_element.attributes.iter().map(|attribute| match attribute {
+                ast::JSXAttributeItem::SpreadAttribute(spread) => self.expr(&spread.argument),
+                ast::JSXAttributeItem::Attribute(attribute) => match &attribute.value {
+                    Some(ast::JSXAttributeValue::ExpressionContainer(container)) => {
+                        self.optional(container.expression.as_expression())
+                    }
+                    _ => Expr::Nothing,
+                },
+            });
+        let mut parts: Vec<_> = attributes.collect();
+        parts.push(self.children(&element.children));
         Expr::Block(parts)
     }
 
-    fn children(&mut self, all: &[ast::JSXChild<'_>]) -> Expr {
+    fn children(&mut self, children: &[ast::JSXChild<'_>]) -> Expr {
         let child = |child: &ast::JSXChild<'_>| match child {
-            ast::JSXChild::Element(it) => self.nested(|this| this.element(it)),
-            ast::JSXChild::Fragment(it) => self.nested(|this| this.children(&it.children)),
-            ast::JSXChild::ExpressionContainer(it) => self.optional(it.expression.as_expression()),
-            ast::JSXChild::Spread(it) => self.expr(&it.expression),
+            ast::JSXChild::Element(element) => self.nested(|lowerer| lowerer.element(element)),
+            ast::JSXChild::Fragment(fragment) => {
+                self.nested(|lowerer| lowerer.children(&fragment.children))
+            }
+            ast::JSXChild::ExpressionContainer(container) => {
+                self.optional(container.expression.as_expression())
+            }
+            ast::JSXChild::Spread(spread) => self.expr(&spread.expression),
             ast::JSXChild::Text(_) => Expr::Nothing,
         };
-        Expr::Block(all.iter().map(child).collect())
+        Expr::Block(children.iter().map(child).collect())
     }
 }
 
-/// Compilers wrap a `require` in one of these, which give the module with itself as its default export.
+/// The `require` call that a compiler's helper wraps. Such a helper returns the module, with the
+/// module itself as its default export.
 fn imported_by_helper<'e, 'a>(
     callee: &Expression<'_>,
     arguments: &'e [ast::Argument<'a>],
@@ -262,12 +284,15 @@ fn imported_by_helper<'e, 'a>(
         "_interopRequireWildcard",
     ];
     let module = arguments.first()?.as_expression()?;
-    let is_a_require = matches!(module, Expression::CallExpression(it) if it.is_require_call());
+    let is_a_require = matches!(module, Expression::CallExpression(call) if call.is_require_call());
     (is_a_require && HELPERS.iter().any(|helper| callee.is_specific_id(helper))).then_some(module)
 }
 
-/// Such an option is as good as absent.
+/// Whether the property is set to `false`. Such an option is treated as absent.
 fn is_switched_off(property: &ast::ObjectPropertyKind<'_>) -> bool {
-    let value = property.as_property().filter(|it| !it.computed).map(|it| &it.value);
-    matches!(value, Some(Expression::BooleanLiteral(it)) if !it.value)
+    let value = property
+        .as_property()
+        .filter(|property| !property.computed)
+        .map(|property| &property.value);
+    matches!(value, Some(Expression::BooleanLiteral(literal)) if !literal.value)
 }

@@ -10,29 +10,35 @@ use super::{Lowerer, span};
 use crate::syntax::{Binding, Expr, Function, Lowering};
 
 impl Lowerer {
-    pub(super) fn function(&mut self, it: &ast::Function<'_>) -> Expr {
-        self.method(it, it.id.as_ref().map_or("", |id| id.name.as_str()), false)
+    pub(super) fn function(&mut self, function: &ast::Function<'_>) -> Expr {
+        self.method(function, function.id.as_ref().map_or("", |id| id.name.as_str()), false)
     }
 
-    pub(super) fn property(&mut self, it: &ast::ObjectProperty<'_>) -> Expr {
-        match &it.value {
+    pub(super) fn property(&mut self, property: &ast::ObjectProperty<'_>) -> Expr {
+        match &property.value {
             Expression::FunctionExpression(function) => {
-                let name = it.key.name().unwrap_or_default();
-                self.nested(|this| this.method(function, &name, it.kind == ast::PropertyKind::Get))
+                let name = property.key.name().unwrap_or_default();
+                self.nested(|lowerer| {
+                    lowerer.method(function, &name, property.kind == ast::PropertyKind::Get)
+                })
             }
             other => self.expr(other),
         }
     }
 
-    fn method(&mut self, it: &ast::Function<'_>, name: &str, is_a_getter: bool) -> Expr {
-        let outer = (replace(&mut self.uses_this, is_a_getter), take(&mut self.uses_arguments));
-        let mut parameters = self.parameters(&it.params);
-        let mut body = self.fields_among(&it.params);
-        body.extend(it.body.iter().map(|body| self.block(&body.statements)));
-        if replace(&mut self.uses_arguments, outer.1) {
+    fn method(&mut self, function: &ast::Function<'_>, name: &str, is_a_getter: bool) -> Expr {
+        let outer_uses_this = replace(&mut self.uses_this, is_a_getter);
+        let outer_uses_arguments = take(&mut self.uses_arguments);
+        let mut parameters = self.parameters(&function.params);
+        let mut body = self.parameter_properties(&function.params);
+        if let Some(block) = &function.body {
+            body.push(self.block(&block.statements));
+        }
+        if replace(&mut self.uses_arguments, outer_uses_arguments) {
             parameters.push((Expr::Spread(Box::new(Expr::Name("arguments".into(), 0..0))), None));
         }
-        let receiver = replace(&mut self.uses_this, outer.0).then(|| SmolStr::new_static("this"));
+        let uses_this = replace(&mut self.uses_this, outer_uses_this);
+        let receiver = uses_this.then(|| SmolStr::new_static("this"));
         Expr::Function(Rc::new(Function {
             name: name.into(),
             receiver,
@@ -43,31 +49,34 @@ impl Lowerer {
         }))
     }
 
-    pub(super) fn arrow(&mut self, it: &ast::ArrowFunctionExpression<'_>) -> Expr {
-        let parameters = self.parameters(&it.params);
-        let body = match &it.body {
+    pub(super) fn arrow(&mut self, arrow: &ast::ArrowFunctionExpression<'_>) -> Expr {
+        let parameters = self.parameters(&arrow.params);
+        let body = match &arrow.body {
             ast::ArrowFunctionBody::FunctionBody(body) => self.block(&body.statements),
             value => Expr::Return(Box::new(self.optional(value.as_expression()))),
         };
         Expr::Function(Rc::new(Function { parameters, body: vec![body], ..Function::default() }))
     }
 
-    fn parameters(&mut self, all: &ast::FormalParameters<'_>) -> Vec<(Expr, Option<Expr>)> {
-        let lower = |it: &ast::FormalParameter<'_>| {
-            (self.pattern(&it.pattern), it.initializer.as_ref().map(|it| self.expr(it)))
+    fn parameters(&mut self, declared: &ast::FormalParameters<'_>) -> Vec<(Expr, Option<Expr>)> {
+        let lower = |parameter: &ast::FormalParameter<'_>| {
+            let target = self.pattern(&parameter.pattern);
+            (target, parameter.initializer.as_ref().map(|default| self.expr(default)))
         };
-        let mut parameters = Vec::from_iter(all.items.iter().map(lower));
-        parameters.extend(
-            all.rest
-                .iter()
-                .map(|it| (Expr::Spread(Box::new(self.pattern(&it.rest.argument))), None)),
-        );
+        let mut parameters: Vec<_> = declared.items.iter().map(lower).collect();
+        if let Some(rest) = &declared.rest {
+            parameters.push((Expr::Spread(Box::new(self.pattern(&rest.rest.argument))), None));
+        }
         parameters
     }
 
-    /// TypeScript's `constructor(private key)` keeps the argument.
-    fn fields_among(&mut self, parameters: &ast::FormalParameters<'_>) -> Vec<Expr> {
-        let kept = parameters.items.iter().filter(|it| it.accessibility.is_some() || it.readonly);
+    /// The assignments by which TypeScript's `constructor(private key)` stores its arguments in
+    /// fields.
+    fn parameter_properties(&mut self, parameters: &ast::FormalParameters<'_>) -> Vec<Expr> {
+        let kept = parameters
+            .items
+            .iter()
+            .filter(|parameter| parameter.accessibility.is_some() || parameter.readonly);
         let keep = |name: &ast::BindingIdentifier<'_>| {
             self.uses_this = true;
             let field = Expr::member(
@@ -82,23 +91,29 @@ impl Lowerer {
                 span(name),
             )
         };
-        kept.filter_map(|it| it.pattern.get_binding_identifier()).map(keep).collect()
+        kept.filter_map(|parameter| parameter.pattern.get_binding_identifier()).map(keep).collect()
     }
 
-    pub(super) fn class(&mut self, it: &ast::Class<'_>) -> Expr {
-        let mut body = Vec::from_iter(
-            it.heritage.iter().map(|base| Expr::Include(Box::new(self.expr(&base.expression)))),
-        );
+    pub(super) fn class(&mut self, class: &ast::Class<'_>) -> Expr {
+        let mut body: Vec<_> = class
+            .heritage
+            .iter()
+            .map(|base| Expr::Include(Box::new(self.expr(&base.expression))))
+            .collect();
         let outer = self.uses_this;
-        for element in &it.body.body {
+        for element in &class.body.body {
             let name = element.property_key().and_then(ast::PropertyKey::name).unwrap_or_default();
-            let value = self.nested(|this| match element {
-                ClassElement::MethodDefinition(it) => {
-                    this.method(&it.value, &name, it.kind == ast::MethodDefinitionKind::Get)
+            let value = self.nested(|lowerer| match element {
+                ClassElement::MethodDefinition(method) => lowerer.method(
+                    &method.value,
+                    &name,
+                    method.kind == ast::MethodDefinitionKind::Get,
+                ),
+                ClassElement::PropertyDefinition(property) => {
+                    lowerer.field(property.value.as_ref())
                 }
-                ClassElement::PropertyDefinition(it) => this.field(it.value.as_ref()),
-                ClassElement::AccessorProperty(it) => this.field(it.value.as_ref()),
-                ClassElement::StaticBlock(it) => this.block(&it.body),
+                ClassElement::AccessorProperty(property) => lowerer.field(property.value.as_ref()),
+                ClassElement::StaticBlock(block) => lowerer.block(&block.body),
                 ClassElement::TSIndexSignature(_) => Expr::Nothing,
             });
             body.push(Expr::assign(
@@ -112,7 +127,7 @@ impl Lowerer {
         Expr::Class(Rc::new(Function { body, ..Function::default() }))
     }
 
-    /// An arrow function in a field is a method.
+    /// Lowers the value of a class's field. An arrow function there is a method.
     fn field(&mut self, value: Option<&Expression<'_>>) -> Expr {
         let mut value = self.optional(value);
         if let Expr::Function(function) = &mut value

@@ -12,13 +12,14 @@ use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{GetSpan, SourceType};
 use soulsieve_text::span::Span;
 
-use super::{Binding, Depth, Expr, Language, Lowering, Program};
+use super::{Binding, Depth, Expr, Language, Lowering, Program, line_start};
 use crate::Limit;
 
 /// A generous bound on the stack that the parser takes for each open token.
 const STACK_PER_TOKEN: usize = 2 << 10;
 const LEAST_STACK: usize = 256 << 10;
-/// Code without semicolons has all its statements open at once, so this is far above any real nesting.
+/// Code without semicolons has all its statements open at once, so this is far above any real
+/// nesting.
 const MOST_OPEN_TOKENS: usize = 100_000;
 
 pub(super) fn parse(language: Language, code: &str) -> Program {
@@ -44,24 +45,24 @@ pub(super) fn parse(language: Language, code: &str) -> Program {
             .parse();
         let mut lowerer = Lowerer::default();
         let body = lowerer.block(&parsed.program.body);
-        // After any other error, the tree is whole.
-        let labels =
-            parsed.diagnostics.iter().filter(|_| parsed.panicked).flat_map(|it| it.labels.iter());
-        let first = labels.map(|label| label.offset() as usize).min().filter(|_| parsed.panicked);
-        let line_start =
-            |at: usize| code[..code.floor_char_boundary(at)].rfind('\n').map_or(0, |end| end + 1);
-        lowerer.finish(
-            body,
-            Vec::from_iter(parsed.panicked.then(|| first.map_or(0, line_start)..code.len())),
-        )
+        // Unless the parser gave up, its tree is complete in spite of any errors.
+        let mut syntax_errors = Vec::new();
+        if parsed.panicked {
+            let labels = parsed.diagnostics.iter().flat_map(|error| error.labels.iter());
+            let first = labels.map(|label| label.offset() as usize).min();
+            syntax_errors.push(first.map_or(0, |at| line_start(code, at))..code.len());
+        }
+        lowerer.finish(body, syntax_errors)
     })
 }
 
+/// Lowers oxc's tree to the IR.
 #[derive(Default)]
 struct Lowerer {
     depth: Depth,
-    /// Whether the present function has mentioned these.
+    /// Whether the current function has mentioned `this`.
     uses_this: bool,
+    /// Whether the current function has mentioned `arguments`.
     uses_arguments: bool,
 }
 
@@ -88,8 +89,8 @@ impl Lowerer {
     /// Imports and functions come first, since they can be used above their declarations.
     fn block(&mut self, statements: &[Statement<'_>]) -> Expr {
         let is_hoisted = |statement: &&Statement<'_>| match statement {
-            Statement::ExportDeclaration(it) => {
-                matches!(it.declaration, Declaration::FunctionDeclaration(_))
+            Statement::ExportDeclaration(export) => {
+                matches!(export.declaration, Declaration::FunctionDeclaration(_))
             }
             other => {
                 matches!(other, Statement::FunctionDeclaration(_) | Statement::ImportDeclaration(_))
@@ -98,102 +99,128 @@ impl Lowerer {
         let in_order = statements
             .iter()
             .filter(is_hoisted)
-            .chain(statements.iter().filter(|it| !is_hoisted(it)));
+            .chain(statements.iter().filter(|statement| !is_hoisted(statement)));
         Expr::Block(in_order.map(|statement| self.statement(statement)).collect())
     }
 
-    fn statement(&mut self, it: &Statement<'_>) -> Expr {
-        self.nested(|this| this.plain_statement(it))
+    fn statement(&mut self, statement: &Statement<'_>) -> Expr {
+        self.nested(|lowerer| lowerer.plain_statement(statement))
     }
 
-    /// The body of a branch or a loop, whose variables may end with it in any case.
-    fn body(&mut self, it: &Statement<'_>) -> Expr {
-        match it {
-            Statement::BlockStatement(it) => self.block(&it.body),
+    /// Lowers the body of a branch or a loop. Such a body may not run in any case, so a block needs
+    /// no branch of its own.
+    fn body(&mut self, statement: &Statement<'_>) -> Expr {
+        match statement {
+            Statement::BlockStatement(block) => self.block(&block.body),
             other => self.statement(other),
         }
     }
 
     fn plain_statement(&mut self, statement: &Statement<'_>) -> Expr {
         match statement {
-            Statement::ExpressionStatement(it) => self.expr(&it.expression),
-            // Its variables may hide others of the same names, which are seen again after it.
-            Statement::BlockStatement(it) => self.block(&it.body).branch(),
-            Statement::IfStatement(it) => self.branches(it),
-            Statement::SwitchStatement(it) => self.switch(it),
-            Statement::ForStatement(it) => {
-                let start = match &it.init {
-                    Some(ast::ForStatementInit::VariableDeclaration(it)) => self.variables(it),
-                    other => self.optional(other.as_ref().and_then(|it| it.as_expression())),
-                };
-                let round = vec![
-                    self.optional(it.test.as_ref()),
-                    self.body(&it.body),
-                    self.optional(it.update.as_ref()),
-                ];
-                Expr::Block(vec![start, Expr::repeated(Expr::Block(round))])
-            }
-            Statement::WhileStatement(it) => {
-                Expr::repeated(Expr::Block(vec![self.expr(&it.test), self.body(&it.body)]))
-            }
-            Statement::DoWhileStatement(it) => {
-                Expr::repeated(Expr::Block(vec![self.body(&it.body), self.expr(&it.test)]))
-            }
-            Statement::ForOfStatement(it) => Expr::each(
-                self.loop_target(&it.left),
-                self.expr(&it.right),
-                span(&it.right),
-                self.body(&it.body),
+            Statement::ExpressionStatement(statement) => self.expr(&statement.expression),
+            // The block's variables may shadow others, which are visible again after the block.
+            Statement::BlockStatement(statement) => self.block(&statement.body).branch(),
+            Statement::IfStatement(statement) => self.branches(statement),
+            Statement::SwitchStatement(statement) => self.switch(statement),
+            Statement::ForStatement(statement) => self.for_statement(statement),
+            Statement::WhileStatement(statement) => Expr::repeated(Expr::Block(vec![
+                self.expr(&statement.test),
+                self.body(&statement.body),
+            ])),
+            Statement::DoWhileStatement(statement) => Expr::repeated(Expr::Block(vec![
+                self.body(&statement.body),
+                self.expr(&statement.test),
+            ])),
+            Statement::ForOfStatement(statement) => Expr::for_each(
+                self.loop_target(&statement.left),
+                self.expr(&statement.right),
+                span(&statement.right),
+                self.body(&statement.body),
             )
             .branch(),
-            Statement::ForInStatement(it) => {
-                let keys = Expr::method(self.expr(&it.right), "keys", Vec::new(), span(&it.right));
-                Expr::each(self.loop_target(&it.left), keys, span(&it.right), self.body(&it.body))
+            Statement::ForInStatement(statement) => {
+                let keys = Expr::method(
+                    self.expr(&statement.right),
+                    "keys",
+                    Vec::new(),
+                    span(&statement.right),
+                );
+                Expr::for_each(
+                    self.loop_target(&statement.left),
+                    keys,
+                    span(&statement.right),
+                    self.body(&statement.body),
+                )
             }
-            Statement::TryStatement(it) => {
-                let mut parts = vec![Expr::Attempt(Box::new(self.block(&it.block.body)))];
-                if let Some(handler) = &it.handler {
-                    let caught = handler.param.as_ref().map_or(Expr::Nothing, |it| {
-                        Expr::assign(
-                            self.pattern(&it.pattern),
-                            Expr::Caught,
-                            Binding::Local,
-                            span(it),
-                        )
-                    });
-                    parts.push(Expr::Block(vec![caught, self.block(&handler.body.body)]).branch());
-                }
-                parts.extend(it.finalizer.iter().map(|it| self.block(&it.body)));
-                Expr::Block(parts)
+            Statement::TryStatement(statement) => self.try_statement(statement),
+            Statement::ReturnStatement(statement) => {
+                Expr::Return(Box::new(self.optional(statement.argument.as_ref())))
             }
-            Statement::ReturnStatement(it) => {
-                Expr::Return(Box::new(self.optional(it.argument.as_ref())))
+            Statement::ThrowStatement(statement) => {
+                Expr::Throw(Box::new(self.expr(&statement.argument)))
             }
-            Statement::ThrowStatement(it) => Expr::Throw(Box::new(self.expr(&it.argument))),
-            Statement::BreakStatement(_) | Statement::ContinueStatement(_) => Expr::Leave,
-            Statement::LabeledStatement(it) => Expr::Attempt(Box::new(self.statement(&it.body))),
-            Statement::WithStatement(it) => Expr::Block(vec![
-                Expr::Include(Box::new(self.expr(&it.object))),
-                self.statement(&it.body),
+            Statement::BreakStatement(_) | Statement::ContinueStatement(_) => Expr::BreakOrContinue,
+            Statement::LabeledStatement(statement) => {
+                Expr::Try(Box::new(self.statement(&statement.body)))
+            }
+            Statement::WithStatement(statement) => Expr::Block(vec![
+                Expr::Include(Box::new(self.expr(&statement.object))),
+                self.statement(&statement.body),
             ]),
             other => match (other.as_declaration(), other.as_module_declaration()) {
-                (Some(it), _) => self.declaration(it),
-                (_, Some(it)) => self.module_declaration(it),
+                (Some(declaration), _) => self.declaration(declaration),
+                (_, Some(declaration)) => self.module_declaration(declaration),
                 _ => Expr::Nothing,
             },
         }
     }
 
-    /// A chain of `else if`, kept flat.
-    fn branches(&mut self, mut it: &ast::IfStatement<'_>) -> Expr {
+    fn for_statement(&mut self, statement: &ast::ForStatement<'_>) -> Expr {
+        let start = match &statement.init {
+            Some(ast::ForStatementInit::VariableDeclaration(variables)) => {
+                self.variables(variables)
+            }
+            other => self.optional(other.as_ref().and_then(|init| init.as_expression())),
+        };
+        let iteration = vec![
+            self.optional(statement.test.as_ref()),
+            self.body(&statement.body),
+            self.optional(statement.update.as_ref()),
+        ];
+        Expr::Block(vec![start, Expr::repeated(Expr::Block(iteration))])
+    }
+
+    fn try_statement(&mut self, statement: &ast::TryStatement<'_>) -> Expr {
+        let mut parts = vec![Expr::Try(Box::new(self.block(&statement.block.body)))];
+        if let Some(handler) = &statement.handler {
+            let caught = match &handler.param {
+                Some(parameter) => {
+                    let target = self.pattern(&parameter.pattern);
+                    Expr::assign(target, Expr::Caught, Binding::Local, span(parameter))
+                }
+                None => Expr::Nothing,
+            };
+            parts.push(Expr::Block(vec![caught, self.block(&handler.body.body)]).branch());
+        }
+        if let Some(finaliser) = &statement.finalizer {
+            parts.push(self.block(&finaliser.body));
+        }
+        Expr::Block(parts)
+    }
+
+    /// Lowers a chain of `else if`, and keeps it flat.
+    fn branches(&mut self, mut statement: &ast::IfStatement<'_>) -> Expr {
         let (mut tests, mut arms) = (Vec::new(), Vec::new());
         loop {
-            tests.push(self.expr(&it.test));
-            arms.push(self.body(&it.consequent));
-            match &it.alternate {
-                Some(Statement::IfStatement(next)) => it = next,
+            tests.push(self.expr(&statement.test));
+            arms.push(self.body(&statement.consequent));
+            match &statement.alternate {
+                Some(Statement::IfStatement(next)) => statement = next,
                 last => {
-                    arms.push(last.as_ref().map_or(Expr::Nothing, |it| self.body(it)));
+                    arms.push(
+                        last.as_ref().map_or(Expr::Nothing, |otherwise| self.body(otherwise)),
+                    );
                     tests.push(Expr::Branches(arms));
                     return Expr::Block(tests);
                 }
@@ -202,59 +229,68 @@ impl Lowerer {
     }
 
     /// Cases that fall through to the next make one arm with it.
-    fn switch(&mut self, it: &ast::SwitchStatement<'_>) -> Expr {
-        let mut tests = vec![self.expr(&it.discriminant)];
-        let (mut arms, mut fallen) = (vec![Expr::Nothing], Vec::new());
-        for case in &it.cases {
+    fn switch(&mut self, statement: &ast::SwitchStatement<'_>) -> Expr {
+        let mut tests = vec![self.expr(&statement.discriminant)];
+        let (mut arms, mut fallthrough) = (vec![Expr::Nothing], Vec::new());
+        for case in &statement.cases {
             tests.push(self.optional(case.test.as_ref()));
             let statements = match &case.consequent[..] {
                 [Statement::BlockStatement(block)] => &block.body[..],
                 plain => plain,
             };
             let body = self.block(statements);
-            if matches!(statements.last(), Some(Statement::BreakStatement(_))) || body.never_ends()
+            if matches!(statements.last(), Some(Statement::BreakStatement(_)))
+                || body.always_exits()
             {
-                fallen.push(body);
-                arms.push(if fallen.len() == 1 {
-                    fallen.remove(0)
+                fallthrough.push(body);
+                arms.push(if fallthrough.len() == 1 {
+                    fallthrough.remove(0)
                 } else {
-                    Expr::Block(std::mem::take(&mut fallen))
+                    Expr::Block(std::mem::take(&mut fallthrough))
                 });
             } else if !statements.is_empty() {
-                fallen.push(Expr::Attempt(Box::new(body)));
+                fallthrough.push(Expr::Try(Box::new(body)));
             }
         }
-        arms.push(Expr::Block(fallen));
+        arms.push(Expr::Block(fallthrough));
         tests.push(Expr::Branches(arms));
         Expr::Block(tests)
     }
 
-    fn loop_target(&mut self, it: &ast::ForStatementLeft<'_>) -> Expr {
-        match it {
-            ast::ForStatementLeft::VariableDeclaration(it) => {
-                it.declarations.first().map_or(Expr::Nothing, |it| self.pattern(&it.id))
+    fn loop_target(&mut self, left: &ast::ForStatementLeft<'_>) -> Expr {
+        match left {
+            ast::ForStatementLeft::VariableDeclaration(variables) => variables
+                .declarations
+                .first()
+                .map_or(Expr::Nothing, |first| self.pattern(&first.id)),
+            other => {
+                other.as_assignment_target().map_or(Expr::Nothing, |target| self.target(target))
             }
-            other => other.as_assignment_target().map_or(Expr::Nothing, |it| self.target(it)),
         }
     }
 
     fn declaration(&mut self, declaration: &Declaration<'_>) -> Expr {
         match declaration {
-            Declaration::VariableDeclaration(it) => self.variables(it),
-            Declaration::FunctionDeclaration(it) if it.body.is_some() => {
-                self.named(it.id.as_ref(), |this| this.function(it))
+            Declaration::VariableDeclaration(variables) => self.variables(variables),
+            Declaration::FunctionDeclaration(function) if function.body.is_some() => {
+                self.named(function.id.as_ref(), |lowerer| lowerer.function(function))
             }
-            Declaration::ClassDeclaration(it) => self.named(it.id.as_ref(), |this| this.class(it)),
-            Declaration::TSEnumDeclaration(it) => {
-                let members = it.body.members.iter().map(|it| {
-                    (Expr::text(it.id.static_name()), self.optional(it.initializer.as_ref()))
+            Declaration::ClassDeclaration(class) => {
+                self.named(class.id.as_ref(), |lowerer| lowerer.class(class))
+            }
+            Declaration::TSEnumDeclaration(enumeration) => {
+                let members = enumeration.body.members.iter().map(|member| {
+                    (
+                        Expr::text(member.id.static_name()),
+                        self.optional(member.initializer.as_ref()),
+                    )
                 });
-                define(&it.id, Expr::Record(members.collect()))
+                define(&enumeration.id, Expr::Record(members.collect()))
             }
-            Declaration::TSNamespaceDeclaration(it) => self.namespace(it),
-            Declaration::TSImportEqualsDeclaration(it) => match &it.module_reference {
+            Declaration::TSNamespaceDeclaration(namespace) => self.namespace(namespace),
+            Declaration::TSImportEqualsDeclaration(import) => match &import.module_reference {
                 ast::TSModuleReference::ExternalModuleReference(module) => define(
-                    &it.id,
+                    &import.id,
                     Expr::Import(module.expression.value.as_str().into(), span(&**module)),
                 ),
                 _ => Expr::Nothing,
@@ -263,12 +299,12 @@ impl Lowerer {
         }
     }
 
-    /// Its members are taken as those of the file.
-    fn namespace(&mut self, it: &ast::TSNamespaceDeclaration<'_>) -> Expr {
-        match &it.body {
+    /// Lowers a namespace as if its members were those of the file.
+    fn namespace(&mut self, namespace: &ast::TSNamespaceDeclaration<'_>) -> Expr {
+        match &namespace.body {
             ast::TSNamespaceDeclarationBody::TSModuleBlock(block) => self.block(&block.body),
             ast::TSNamespaceDeclarationBody::TSNamespaceDeclaration(inner) => {
-                self.nested(|this| this.namespace(inner))
+                self.nested(|lowerer| lowerer.namespace(inner))
             }
         }
     }
@@ -285,17 +321,21 @@ impl Lowerer {
         }
     }
 
-    fn variables(&mut self, it: &ast::VariableDeclaration<'_>) -> Expr {
-        let declare = |one: &ast::VariableDeclarator<'_>| {
+    fn variables(&mut self, variables: &ast::VariableDeclaration<'_>) -> Expr {
+        let declare = |declarator: &ast::VariableDeclarator<'_>| {
             let assign = Expr::assign(
-                self.pattern(&one.id),
-                self.optional(one.init.as_ref()),
+                self.pattern(&declarator.id),
+                self.optional(declarator.init.as_ref()),
                 Binding::Local,
-                span(one),
+                span(declarator),
             );
             // A bare `var` leaves the variable as it is.
-            if one.init.is_none() && it.kind.is_var() { assign.branch() } else { assign }
+            if declarator.init.is_none() && variables.kind.is_var() {
+                assign.branch()
+            } else {
+                assign
+            }
         };
-        Expr::Block(it.declarations.iter().map(declare).collect())
+        Expr::Block(variables.declarations.iter().map(declare).collect())
     }
 }

@@ -1,5 +1,5 @@
-//! Lowers JavaScript's imports and exports. A module's names are all visible, so only an export under
-//! another name needs any code.
+//! Lowers JavaScript's imports and exports. A module's names are all visible, so only an export
+//! under another name needs any code.
 
 use oxc_ast::ast::{
     self, ExportDefaultDeclarationKind, ImportDeclarationSpecifier, ModuleDeclaration,
@@ -17,70 +17,68 @@ fn export(name: &str, value: Expr, at: Span) -> Expr {
     Expr::assign(Expr::Name(name.into(), at.clone()), value, Binding::Local, at)
 }
 
+fn import_declaration(declaration: &ast::ImportDeclaration<'_>) -> Expr {
+    let module = || import(&declaration.source);
+    let bindings = declaration.specifiers.iter().flatten().map(|specifier| match specifier {
+        ImportDeclarationSpecifier::ImportSpecifier(named) => {
+            let key = Expr::text(named.imported.name());
+            define(&named.local, Expr::member(module(), key, span(&**named)))
+        }
+        whole => define(whole.local(), module()),
+    });
+    Expr::Block([module()].into_iter().chain(bindings).collect())
+}
+
 impl Lowerer {
     pub(super) fn module_declaration(&mut self, declaration: &ModuleDeclaration<'_>) -> Expr {
         let at = span(declaration);
         match declaration {
-            ModuleDeclaration::ImportDeclaration(it) if it.import_kind.is_type() => Expr::Nothing,
-            ModuleDeclaration::ImportDeclaration(it) => {
-                let bind = |specifier: &ImportDeclarationSpecifier<'_>| match specifier {
-                    ImportDeclarationSpecifier::ImportSpecifier(one) => define(
-                        &one.local,
-                        Expr::member(
-                            import(&it.source),
-                            Expr::text(one.imported.name()),
-                            span(&**one),
-                        ),
-                    ),
-                    whole => define(whole.local(), import(&it.source)),
-                };
-                Expr::Block(
-                    [import(&it.source)]
-                        .into_iter()
-                        .chain(it.specifiers.iter().flatten().map(bind))
-                        .collect(),
-                )
+            ModuleDeclaration::ImportDeclaration(declaration)
+                if declaration.import_kind.is_type() =>
+            {
+                Expr::Nothing
             }
-            ModuleDeclaration::ExportDeclaration(it) => self.declaration(&it.declaration),
-            ModuleDeclaration::ExportNamedDeclaration(it) => {
-                let renamed =
-                    it.specifiers.iter().filter(|it| it.local.name() != it.exported.name());
-                let own = |it: &ast::ExportSpecifier<'_>| {
-                    Expr::Name(it.local.name().as_str().into(), span(it))
-                };
-                Expr::Block(
-                    renamed.map(|it| export(&it.exported.name(), own(it), span(it))).collect(),
-                )
+            ModuleDeclaration::ImportDeclaration(declaration) => import_declaration(declaration),
+            ModuleDeclaration::ExportDeclaration(declaration) => {
+                self.declaration(&declaration.declaration)
             }
-            ModuleDeclaration::ExportFromDeclaration(it) => {
-                let member = |one: &ast::ExportSpecifier<'_>| {
-                    Expr::member(import(&it.source), Expr::text(one.local.name()), span(one))
-                };
-                Expr::Block(
-                    it.specifiers
-                        .iter()
-                        .map(|one| export(&one.exported.name(), member(one), span(one)))
-                        .collect(),
-                )
+            ModuleDeclaration::ExportNamedDeclaration(declaration) => {
+                let renamed = declaration
+                    .specifiers
+                    .iter()
+                    .filter(|specifier| specifier.local.name() != specifier.exported.name());
+                let exports = renamed.map(|specifier| {
+                    let local = Expr::Name(specifier.local.name().as_str().into(), span(specifier));
+                    export(&specifier.exported.name(), local, span(specifier))
+                });
+                Expr::Block(exports.collect())
             }
-            ModuleDeclaration::ExportAllDeclaration(it) => match &it.exported {
-                Some(name) => export(&name.name(), import(&it.source), at),
-                None => Expr::Include(Box::new(import(&it.source))),
+            ModuleDeclaration::ExportFromDeclaration(declaration) => {
+                let exports = declaration.specifiers.iter().map(|specifier| {
+                    let key = Expr::text(specifier.local.name());
+                    let member = Expr::member(import(&declaration.source), key, span(specifier));
+                    export(&specifier.exported.name(), member, span(specifier))
+                });
+                Expr::Block(exports.collect())
+            }
+            ModuleDeclaration::ExportAllDeclaration(declaration) => match &declaration.exported {
+                Some(name) => export(&name.name(), import(&declaration.source), at),
+                None => Expr::Include(Box::new(import(&declaration.source))),
             },
-            ModuleDeclaration::ExportDefaultDeclaration(it) => {
-                let value = match &it.declaration {
-                    ExportDefaultDeclarationKind::FunctionDeclaration(it) => {
-                        self.named(it.id.as_ref(), |this| this.function(it))
+            ModuleDeclaration::ExportDefaultDeclaration(declaration) => {
+                let value = match &declaration.declaration {
+                    ExportDefaultDeclarationKind::FunctionDeclaration(function) => {
+                        self.named(function.id.as_ref(), |lowerer| lowerer.function(function))
                     }
-                    ExportDefaultDeclarationKind::ClassDeclaration(it) => {
-                        self.named(it.id.as_ref(), |this| this.class(it))
+                    ExportDefaultDeclarationKind::ClassDeclaration(class) => {
+                        self.named(class.id.as_ref(), |lowerer| lowerer.class(class))
                     }
                     other => self.optional(other.as_expression()),
                 };
                 export("exports", value, at)
             }
-            ModuleDeclaration::TSExportAssignment(it) => {
-                export("exports", self.expr(&it.expression), at)
+            ModuleDeclaration::TSExportAssignment(declaration) => {
+                export("exports", self.expr(&declaration.expression), at)
             }
             ModuleDeclaration::TSNamespaceExportDeclaration(_) => Expr::Nothing,
         }

@@ -5,17 +5,18 @@
 
 /// What is open within one pair of brackets.
 #[derive(Clone, Copy, Default)]
-struct Level {
-    /// The open tokens when it began, and those since that a comma does not end.
+struct BracketLevel {
+    /// The number of open tokens that a comma does not end: those from before the bracket, and some
+    /// since.
     floor: usize,
-    /// It is the `${…}` of a template.
+    /// Whether the brackets are the `${…}` of a template.
     is_in_a_template: bool,
 }
 
 /// The most tokens that are open at once.
 pub(super) fn most_open_tokens(code: &str) -> usize {
     let bytes = code.as_bytes();
-    let (mut outer, mut level) = (Vec::new(), Level::default());
+    let (mut outer, mut level) = (Vec::new(), BracketLevel::default());
     let (mut open, mut most, mut at) = (0, 0, 0);
     // After a value a slash divides, and elsewhere it begins a pattern.
     let mut is_after_a_value = false;
@@ -37,10 +38,10 @@ pub(super) fn most_open_tokens(code: &str) -> usize {
             }
             (b'/', _) if !is_after_a_value => length += literal_length(rest, byte),
             (b'"' | b'\'', _) => length += literal_length(rest, byte),
-            (b'(' | b'[' | b'{', _) => outer.push((
-                open,
-                std::mem::replace(&mut level, Level { floor: open + 1, is_in_a_template: false }),
-            )),
+            (b'(' | b'[' | b'{', _) => {
+                outer.push((open, level));
+                level = BracketLevel { floor: open + 1, is_in_a_template: false };
+            }
             (b')' | b']' | b'}' | b'`', _) => {
                 let is_template_text = byte == b'`' || byte == b'}' && level.is_in_a_template;
                 if byte != b'`' {
@@ -49,13 +50,8 @@ pub(super) fn most_open_tokens(code: &str) -> usize {
                 if is_template_text {
                     length += literal_length(rest, b'`');
                     if bytes[..(at + length).min(bytes.len())].ends_with(b"${") {
-                        outer.push((
-                            open,
-                            std::mem::replace(
-                                &mut level,
-                                Level { floor: open + 1, is_in_a_template: true },
-                            ),
-                        ));
+                        outer.push((open, level));
+                        level = BracketLevel { floor: open + 1, is_in_a_template: true };
                     }
                 }
             }
@@ -63,7 +59,7 @@ pub(super) fn most_open_tokens(code: &str) -> usize {
             // Type arguments and tags go on past a comma.
             (b'<', _) => level.floor += 1,
             _ if is_in_a_word(byte) => {
-                length += rest.iter().take_while(|&&it| is_in_a_word(it)).count()
+                length += rest.iter().take_while(|&&next| is_in_a_word(next)).count()
             }
             _ => {}
         }
@@ -82,7 +78,7 @@ fn is_in_a_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
-/// Of the rest of a string, a pattern or a template's text, with what ends it.
+/// The length of the rest of a string, a pattern or a template's text, including its terminator.
 fn literal_length(rest: &[u8], closer: u8) -> usize {
     let (mut at, mut is_in_a_class) = (0, false);
     while let Some(&byte) = rest.get(at) {

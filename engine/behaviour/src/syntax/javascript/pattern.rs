@@ -12,62 +12,75 @@ fn rest(target: Expr) -> Expr {
 }
 
 impl Lowerer {
-    /// In a declaration or a parameter.
+    /// Lowers the target of a declaration or a parameter.
     pub(super) fn pattern(&mut self, pattern: &BindingPattern<'_>) -> Expr {
-        self.nested(|this| match pattern {
-            BindingPattern::BindingIdentifier(it) => {
-                Expr::Name(it.name.as_str().into(), span(&**it))
+        self.nested(|lowerer| match pattern {
+            BindingPattern::BindingIdentifier(identifier) => {
+                Expr::Name(identifier.name.as_str().into(), span(&**identifier))
             }
-            BindingPattern::AssignmentPattern(it) => {
-                Expr::Either(vec![this.pattern(&it.left), this.expr(&it.right)])
-            }
-            BindingPattern::ArrayPattern(it) => {
-                let items = it
+            BindingPattern::AssignmentPattern(assignment) => Expr::Either(vec![
+                lowerer.pattern(&assignment.left),
+                lowerer.expr(&assignment.right),
+            ]),
+            BindingPattern::ArrayPattern(array) => {
+                let items = array
                     .elements
                     .iter()
-                    .map(|it| it.as_ref().map_or(Expr::Nothing, |it| this.pattern(it)));
-                let mut items = Vec::from_iter(items);
-                items.extend(it.rest.iter().map(|it| rest(this.pattern(&it.argument))));
+                    .map(|item| item.as_ref().map_or(Expr::Nothing, |item| lowerer.pattern(item)));
+                let mut items: Vec<_> = items.collect();
+                if let Some(remaining) = &array.rest {
+                    items.push(rest(lowerer.pattern(&remaining.argument)));
+                }
                 Expr::List(items)
             }
-            BindingPattern::ObjectPattern(it) => {
-                let mut fields = Vec::from_iter(
-                    it.properties.iter().map(|it| (this.key(&it.key), this.pattern(&it.value))),
-                );
-                fields.extend(it.rest.iter().map(|it| (Expr::Nothing, this.pattern(&it.argument))));
+            BindingPattern::ObjectPattern(object) => {
+                let mut fields: Vec<_> = object
+                    .properties
+                    .iter()
+                    .map(|property| (lowerer.key(&property.key), lowerer.pattern(&property.value)))
+                    .collect();
+                if let Some(remaining) = &object.rest {
+                    fields.push((Expr::Nothing, lowerer.pattern(&remaining.argument)));
+                }
                 Expr::Record(fields)
             }
         })
     }
 
-    /// In an assignment.
+    /// Lowers the target of an assignment.
     pub(super) fn target(&mut self, target: &AssignmentTarget<'_>) -> Expr {
-        self.nested(|this| match target {
-            AssignmentTarget::ArrayAssignmentTarget(it) => {
-                let items = it
-                    .elements
-                    .iter()
-                    .map(|it| it.as_ref().map_or(Expr::Nothing, |it| this.with_default(it)));
-                let mut items = Vec::from_iter(items);
-                items.extend(it.rest.iter().map(|it| rest(this.target(&it.target))));
+        self.nested(|lowerer| match target {
+            AssignmentTarget::ArrayAssignmentTarget(array) => {
+                let items = array.elements.iter().map(|item| {
+                    item.as_ref().map_or(Expr::Nothing, |item| lowerer.with_default(item))
+                });
+                let mut items: Vec<_> = items.collect();
+                if let Some(remaining) = &array.rest {
+                    items.push(rest(lowerer.target(&remaining.target)));
+                }
                 Expr::List(items)
             }
-            AssignmentTarget::ObjectAssignmentTarget(it) => {
-                let mut fields =
-                    Vec::from_iter(it.properties.iter().map(|it| this.field_target(it)));
-                fields.extend(it.rest.iter().map(|it| (Expr::Nothing, this.target(&it.target))));
+            AssignmentTarget::ObjectAssignmentTarget(object) => {
+                let mut fields: Vec<_> = object
+                    .properties
+                    .iter()
+                    .map(|property| lowerer.field_target(property))
+                    .collect();
+                if let Some(remaining) = &object.rest {
+                    fields.push((Expr::Nothing, lowerer.target(&remaining.target)));
+                }
                 Expr::Record(fields)
             }
             other => other
                 .as_simple_assignment_target()
-                .map_or(Expr::Nothing, |it| this.simple_target(it)),
+                .map_or(Expr::Nothing, |simple| lowerer.simple_target(simple)),
         })
     }
 
     pub(super) fn simple_target(&mut self, target: &ast::SimpleAssignmentTarget<'_>) -> Expr {
         match (target, target.as_member_expression()) {
-            (ast::SimpleAssignmentTarget::AssignmentTargetIdentifier(it), _) => {
-                Expr::Name(it.name.as_str().into(), span(&**it))
+            (ast::SimpleAssignmentTarget::AssignmentTargetIdentifier(identifier), _) => {
+                Expr::Name(identifier.name.as_str().into(), span(&**identifier))
             }
             (_, Some(member)) => self.member(member),
             (typed, None) => self.optional(typed.get_expression()),
@@ -76,14 +89,14 @@ impl Lowerer {
 
     fn field_target(&mut self, property: &AssignmentTargetProperty<'_>) -> (Expr, Expr) {
         match property {
-            AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => {
-                (self.key(&it.name), self.with_default(&it.binding))
+            AssignmentTargetProperty::AssignmentTargetPropertyProperty(property) => {
+                (self.key(&property.name), self.with_default(&property.binding))
             }
-            AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(it) => {
-                let name = it.binding.name.as_str();
+            AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(property) => {
+                let name = property.binding.name.as_str();
                 let target = vec![
-                    Expr::Name(name.into(), span(&it.binding)),
-                    self.optional(it.init.as_ref()),
+                    Expr::Name(name.into(), span(&property.binding)),
+                    self.optional(property.init.as_ref()),
                 ];
                 (Expr::text(name), Expr::Either(target))
             }
@@ -92,10 +105,12 @@ impl Lowerer {
 
     fn with_default(&mut self, target: &AssignmentTargetMaybeDefault<'_>) -> Expr {
         match target {
-            AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(it) => {
-                Expr::Either(vec![self.target(&it.binding), self.expr(&it.init)])
+            AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(target) => {
+                Expr::Either(vec![self.target(&target.binding), self.expr(&target.init)])
             }
-            other => other.as_assignment_target().map_or(Expr::Nothing, |it| self.target(it)),
+            other => {
+                other.as_assignment_target().map_or(Expr::Nothing, |target| self.target(target))
+            }
         }
     }
 }

@@ -6,29 +6,32 @@ use ruff_python_ast::{self as ast, Operator};
 use soulsieve_text::span::Span;
 
 use super::{Lowerer, last_name, span};
-use crate::syntax::{Call, Each, Expr, Function, Loop, Lowering, XOR};
+use crate::syntax::{Call, Expr, ForEach, Function, Loop, Lowering, XOR};
 
 impl Lowerer {
     pub(super) fn optional(&mut self, expr: Option<&ast::Expr>) -> Expr {
         expr.map_or(Expr::Nothing, |expr| self.expr(expr))
     }
 
-    pub(super) fn all<'a>(&mut self, exprs: impl IntoIterator<Item = &'a ast::Expr>) -> Vec<Expr> {
+    pub(super) fn exprs<'a>(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'a ast::Expr>,
+    ) -> Vec<Expr> {
         exprs.into_iter().map(|expr| self.expr(expr)).collect()
     }
 
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Expr {
         match expr {
-            ast::Expr::Name(it) => Expr::Name(it.id.as_str().into(), span(expr)),
-            ast::Expr::StringLiteral(it) => Expr::text(it.value.to_str()),
-            ast::Expr::BytesLiteral(it) => {
-                Expr::text(it.value.bytes().map(char::from).collect::<String>())
+            ast::Expr::Name(name) => Expr::Name(name.id.as_str().into(), span(expr)),
+            ast::Expr::StringLiteral(literal) => Expr::text(literal.value.to_str()),
+            ast::Expr::BytesLiteral(literal) => {
+                Expr::text(literal.value.bytes().map(char::from).collect::<String>())
             }
             ast::Expr::NumberLiteral(ast::ExprNumberLiteral {
                 value: ast::Number::Int(number),
                 ..
             }) => Expr::Text(smol_str::format_smolstr!("{number}")),
-            _ => self.nested(|this| this.compound(expr)),
+            _ => self.nested(|lowerer| lowerer.compound(expr)),
         }
     }
 
@@ -36,26 +39,29 @@ impl Lowerer {
         use ast::Expr as Py;
         let at = span(expr);
         match expr {
-            Py::Attribute(it) => {
-                Expr::member(self.expr(&it.value), Expr::text(it.attr.as_str()), at)
+            Py::Attribute(attribute) => {
+                Expr::member(self.expr(&attribute.value), Expr::text(attribute.attr.as_str()), at)
             }
-            Py::Subscript(it) => self.subscript(it),
-            Py::Call(it) => self.call(it),
-            Py::FString(it) => self.formatted_string(it),
-            Py::BinOp(it) => self.operation(&it.left, it.op, &it.right, at),
-            Py::BoolOp(it) => Expr::Either(self.all(&it.values)),
-            Py::If(it) => {
-                Expr::choice(self.expr(&it.test), vec![self.expr(&it.body), self.expr(&it.orelse)])
+            Py::Subscript(subscript) => self.subscript(subscript),
+            Py::Call(call) => self.call(call),
+            Py::FString(string) => self.formatted_string(string),
+            Py::BinOp(operation) => {
+                self.operation(&operation.left, operation.op, &operation.right, at)
             }
+            Py::BoolOp(operation) => Expr::Either(self.exprs(&operation.values)),
+            Py::If(conditional) => Expr::choice(
+                self.expr(&conditional.test),
+                vec![self.expr(&conditional.body), self.expr(&conditional.orelse)],
+            ),
             Py::List(ast::ExprList { elts, .. })
             | Py::Tuple(ast::ExprTuple { elts, .. })
-            | Py::Set(ast::ExprSet { elts, .. }) => Expr::List(self.all(elts)),
-            Py::Dict(it) => {
+            | Py::Set(ast::ExprSet { elts, .. }) => Expr::List(self.exprs(elts)),
+            Py::Dict(dict) => {
                 let field = |item: &ast::DictItem| match &item.key {
                     Some(key) => (self.expr(key), self.expr(&item.value)),
                     None => (Expr::Nothing, Expr::Spread(Box::new(self.expr(&item.value)))),
                 };
-                Expr::Record(it.items.iter().map(field).collect())
+                Expr::Record(dict.items.iter().map(field).collect())
             }
             Py::ListComp(ast::ExprListComp { elt, generators, .. })
             | Py::SetComp(ast::ExprSetComp { elt, generators, .. })
@@ -63,40 +69,43 @@ impl Lowerer {
                 let item = self.expr(elt);
                 self.comprehension(item, generators)
             }
-            Py::DictComp(it) => {
-                let pair = Expr::List(vec![self.optional(it.key.as_deref()), self.expr(&it.value)]);
-                let pairs = self.comprehension(pair, &it.generators);
+            Py::DictComp(dict) => {
+                let pair =
+                    Expr::List(vec![self.optional(dict.key.as_deref()), self.expr(&dict.value)]);
+                let pairs = self.comprehension(pair, &dict.generators);
                 Expr::Record(vec![(Expr::Nothing, Expr::Spread(Box::new(pairs)))])
             }
-            Py::Lambda(it) => {
-                let parameters =
-                    it.parameters.as_ref().map(|all| self.parameters(all)).unwrap_or_default();
-                let body = vec![Expr::Return(Box::new(self.expr(&it.body)))];
-                let takes_keywords = it.parameters.as_ref().is_some_and(|all| all.kwarg.is_some());
-                Expr::Function(Rc::new(Function {
-                    parameters,
-                    takes_keywords,
-                    body,
-                    ..Function::default()
-                }))
+            Py::Lambda(lambda) => self.lambda(lambda),
+            Py::Named(named) => {
+                let value = self.expr(&named.value);
+                self.assign(&named.target, value, at)
             }
-            Py::Named(it) => {
-                let value = self.expr(&it.value);
-                self.assign(&it.target, value, at)
+            Py::Starred(starred) => Expr::Spread(Box::new(self.expr(&starred.value))),
+            Py::Await(awaited) => self.expr(&awaited.value),
+            Py::Yield(yielded) => {
+                Expr::Yield(Box::new(Expr::List(vec![self.optional(yielded.value.as_deref())])))
             }
-            Py::Starred(it) => Expr::Spread(Box::new(self.expr(&it.value))),
-            Py::Await(it) => self.expr(&it.value),
-            Py::Yield(it) => {
-                Expr::Yield(Box::new(Expr::List(vec![self.optional(it.value.as_deref())])))
-            }
-            Py::YieldFrom(it) => Expr::Yield(Box::new(self.expr(&it.value))),
-            Py::UnaryOp(it) => Expr::Block(vec![self.expr(&it.operand)]),
-            Py::Compare(it) => {
-                Expr::Block(self.all([&*it.left].into_iter().chain(&it.comparators)))
-            }
+            Py::YieldFrom(yielded) => Expr::Yield(Box::new(self.expr(&yielded.value))),
+            Py::UnaryOp(unary) => Expr::Block(vec![self.expr(&unary.operand)]),
+            Py::Compare(comparison) => Expr::Block(
+                self.exprs([&*comparison.left].into_iter().chain(&comparison.comparators)),
+            ),
 
             _ => Expr::Nothing,
         }
+    }
+
+    fn lambda(&mut self, lambda: &ast::ExprLambda) -> Expr {
+        let declared = lambda.parameters.as_ref();
+        let parameters = declared.map(|declared| self.parameters(declared)).unwrap_or_default();
+        let body = vec![Expr::Return(Box::new(self.expr(&lambda.body)))];
+        let takes_keywords = declared.is_some_and(|declared| declared.kwarg.is_some());
+        Expr::Function(Rc::new(Function {
+            parameters,
+            takes_keywords,
+            body,
+            ..Function::default()
+        }))
     }
 
     fn call(&mut self, call: &ast::ExprCall) -> Expr {
@@ -105,11 +114,12 @@ impl Lowerer {
         }
         let callee = self.expr(&call.func);
         let mut arguments: Vec<_> =
-            call.arguments.args.iter().map(|one| (None, self.expr(one))).collect();
-        // An option that is switched off is as good as absent.
-        let is_off =
-            |value: &ast::Expr| value.as_boolean_literal_expr().is_some_and(|it| !it.value);
-        for keyword in call.arguments.keywords.iter().filter(|it| !is_off(&it.value)) {
+            call.arguments.args.iter().map(|argument| (None, self.expr(argument))).collect();
+        // An option that is set to `False` is treated as absent.
+        let is_off = |value: &ast::Expr| {
+            value.as_boolean_literal_expr().is_some_and(|literal| !literal.value)
+        };
+        for keyword in call.arguments.keywords.iter().filter(|keyword| !is_off(&keyword.value)) {
             let name = keyword.arg.as_ref().map_or("**", |name| name.as_str());
             arguments.push((Some(name.into()), self.expr(&keyword.value)));
         }
@@ -124,26 +134,27 @@ impl Lowerer {
             {
                 Expr::method(of, "reverse", Vec::new(), span(subscript))
             }
-            ast::Expr::Slice(it) => {
-                let bounds = self
-                    .all([&it.lower, &it.upper, &it.step].into_iter().flatten().map(|it| &**it));
-                let skipped = match (&it.lower, bounds.first()) {
-                    (Some(_), Some(Expr::Text(number))) => number.parse().unwrap_or(0),
-                    _ => 0,
-                };
-                // What follows a prefix of some length is a part of a text, as a setting's value is of its line.
-                let follows_a_prefix =
-                    it.upper.is_none() && it.lower.as_ref().is_some_and(|it| it.is_call_expr());
-                let rest = Expr::Tail(Box::new(of), skipped);
-                let rest = if follows_a_prefix {
-                    Expr::method(rest, "removeprefix", Vec::new(), span(subscript))
-                } else {
-                    rest
-                };
-                Expr::Either(vec![Expr::Block(bounds), rest])
-            }
+            ast::Expr::Slice(slice) => self.slice(of, slice, span(subscript)),
             key => Expr::member(of, self.expr(key), span(subscript)),
         }
+    }
+
+    fn slice(&mut self, of: Expr, slice: &ast::ExprSlice, at: Span) -> Expr {
+        let bounds = [&slice.lower, &slice.upper, &slice.step].into_iter().flatten();
+        let bounds = self.exprs(bounds.map(|bound| &**bound));
+        let skipped = match (&slice.lower, bounds.first()) {
+            (Some(_), Some(Expr::Text(number))) => number.parse().unwrap_or(0),
+            _ => 0,
+        };
+        // `line[len(prefix):]` takes only a part of a text, such as a setting's value from its
+        // line.
+        let follows_a_prefix =
+            slice.upper.is_none() && slice.lower.as_ref().is_some_and(|lower| lower.is_call_expr());
+        let mut rest = Expr::Tail(Box::new(of), skipped);
+        if follows_a_prefix {
+            rest = Expr::method(rest, "removeprefix", Vec::new(), at);
+        }
+        Expr::Either(vec![Expr::Block(bounds), rest])
     }
 
     pub(super) fn operation(
@@ -156,9 +167,9 @@ impl Lowerer {
         let left = self.expr(left);
         let right = self.expr(right);
         match (operator, right) {
-            (Operator::Add, right) => Expr::joined(left, right),
+            (Operator::Add, right) => Expr::concat(left, right),
             // Dividing paths joins them.
-            (Operator::Div, right) => Expr::joined(Expr::joined(left, Expr::text("/")), right),
+            (Operator::Div, right) => Expr::concat(Expr::concat(left, Expr::text("/")), right),
             (Operator::Mod, Expr::List(values)) => Expr::method(left, "format", values, at),
             (Operator::Mod, value) => Expr::method(left, "format", vec![value], at),
             (Operator::BitXor, right) => Expr::method(left, XOR, vec![right], at),
@@ -187,22 +198,22 @@ impl Lowerer {
                 }
             }
         }
-        Expr::Join(parts)
+        Expr::Concat(parts)
     }
 
     fn comprehension(&mut self, item: Expr, generators: &[ast::Comprehension]) -> Expr {
         let Some((first, inner)) = generators.split_first() else { return item };
-        let value = self.nested(|this| this.comprehension(item, inner));
+        let value = self.nested(|lowerer| lowerer.comprehension(item, inner));
         let value = match &first.ifs[..] {
             [] => value,
-            tests => Expr::Either(vec![Expr::Block(self.all(tests)), value]),
+            tests => Expr::Either(vec![Expr::Block(self.exprs(tests)), value]),
         };
         let body = if inner.is_empty() { value } else { Expr::Spread(Box::new(value)) };
-        let each = Each {
+        let head = ForEach {
             target: self.expr(&first.target),
             items: self.items_of(&first.target, &first.iter, first.ifs.first()),
             span: span(first),
         };
-        Expr::Loop(Box::new(Loop { each: Some(each), body, collects: true }))
+        Expr::Loop(Box::new(Loop { head: Some(head), body, collects: true }))
     }
 }

@@ -7,16 +7,19 @@ use ruff_python_ast as ast;
 use super::{Lowerer, define, last_name, span};
 use crate::syntax::{Expr, Function};
 
-/// Decorators that only say what kind of method it is.
-const MARKS: [&str; 6] =
+/// Decorators that only say what kind of method a function is.
+const METHOD_KIND_DECORATORS: [&str; 6] =
     ["staticmethod", "classmethod", "property", "cached_property", "setter", "abstractmethod"];
 
 impl Lowerer {
     pub(super) fn function_definition(&mut self, definition: &ast::StmtFunctionDef) -> Expr {
-        let has = |wanted: &str| {
-            definition.decorator_list.iter().any(|it| last_name(&it.expression) == Some(wanted))
+        let has_decorator = |wanted: &str| {
+            definition
+                .decorator_list
+                .iter()
+                .any(|decorator| last_name(&decorator.expression) == Some(wanted))
         };
-        let is_static = has("staticmethod");
+        let is_static = has_decorator("staticmethod");
         let mut parameters = self.parameters(&definition.parameters);
         let is_method = self.is_in_class && !is_static && !parameters.is_empty();
         let receiver = match is_method.then(|| parameters.remove(0)) {
@@ -33,7 +36,7 @@ impl Lowerer {
             receiver,
             parameters,
             takes_keywords: definition.parameters.kwarg.is_some(),
-            is_a_getter: has("property") || has("cached_property"),
+            is_a_getter: has_decorator("property") || has_decorator("cached_property"),
             body,
         };
         self.decorated(
@@ -43,7 +46,7 @@ impl Lowerer {
         )
     }
 
-    /// The name stands for the function and for what its decorators make of it alike.
+    /// Binds the name both to the function and to what its decorators make of the function.
     fn decorated(
         &mut self,
         name: &ast::Identifier,
@@ -51,17 +54,24 @@ impl Lowerer {
         decorators: &[ast::Decorator],
     ) -> Expr {
         let own = || Expr::Name(name.as_str().into(), span(name));
-        let calls = decorators
+        let is_applied = |decorator: &&ast::Decorator| {
+            !last_name(&decorator.expression)
+                .is_some_and(|name| METHOD_KIND_DECORATORS.contains(&name))
+        };
+        let calls: Vec<_> = decorators
             .iter()
             .rev()
-            .filter(|it| !last_name(&it.expression).is_some_and(|it| MARKS.contains(&it)));
-        let calls = Vec::from_iter(calls.map(|it| {
-            let made = Expr::call(self.expr(&it.expression), vec![own()], span(it));
-            define(name, Expr::Either(vec![own(), made]))
-        }));
-        match calls.is_empty() {
-            true => define(name, value),
-            false => Expr::Block([define(name, value)].into_iter().chain(calls).collect()),
+            .filter(is_applied)
+            .map(|decorator| {
+                let result =
+                    Expr::call(self.expr(&decorator.expression), vec![own()], span(decorator));
+                define(name, Expr::Either(vec![own(), result]))
+            })
+            .collect();
+        if calls.is_empty() {
+            define(name, value)
+        } else {
+            Expr::Block([define(name, value)].into_iter().chain(calls).collect())
         }
     }
 
@@ -75,7 +85,7 @@ impl Lowerer {
     }
 
     pub(super) fn class_definition(&mut self, definition: &ast::StmtClassDef) -> Expr {
-        let bases = self.all(definition.bases()).into_iter();
+        let bases = self.exprs(definition.bases()).into_iter();
         let mut body: Vec<Expr> = bases.map(|base| Expr::Include(Box::new(base))).collect();
         let was_in_class = std::mem::replace(&mut self.is_in_class, true);
         body.push(self.block(&definition.body));

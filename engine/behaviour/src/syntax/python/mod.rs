@@ -11,7 +11,7 @@ use ruff_text_size::Ranged;
 use smol_str::SmolStr;
 use soulsieve_text::span::Span;
 
-use super::{Binding, Depth, Expr, Lowering, Program};
+use super::{Binding, Depth, Expr, Lowering, Program, line_start};
 
 /// No shorter program can nest deeply enough to matter.
 const SURELY_SHALLOW_BYTES: usize = 32 << 10;
@@ -32,16 +32,16 @@ pub(super) fn parse(code: &str) -> Program {
         let body = lowerer.block(parsed.suite());
         // After an error the indentation may be misread.
         let first_error = parsed.errors().first().map(|error| error.location.start().to_usize());
-        let line_start =
-            |at: usize| code[..code.floor_char_boundary(at)].rfind('\n').map_or(0, |end| end + 1);
-        lowerer.finish(body, Vec::from_iter(first_error.map(|at| line_start(at)..code.len())))
+        let unparsed = first_error.map(|at| line_start(code, at)..code.len());
+        lowerer.finish(body, Vec::from_iter(unparsed))
     })
 }
 
+/// Lowers ruff's tree to the IR.
 #[derive(Default)]
 struct Lowerer {
     depth: Depth,
-    /// The names that the present function declares `global` or `nonlocal`.
+    /// The names that the current function declares `global` or `nonlocal`.
     outer_names: Vec<SmolStr>,
     is_in_class: bool,
 }
@@ -60,11 +60,11 @@ fn define(name: &ast::Identifier, value: Expr) -> Expr {
     Expr::assign(Expr::Name(name.as_str().into(), span(name)), value, Binding::Local, span(name))
 }
 
-/// Of `name` or `module.name`.
+/// The `name` in `name` or in `module.name`.
 fn last_name(expr: &ast::Expr) -> Option<&str> {
     match expr {
-        ast::Expr::Name(it) => Some(it.id.as_str()),
-        ast::Expr::Attribute(it) => Some(it.attr.as_str()),
+        ast::Expr::Name(name) => Some(name.id.as_str()),
+        ast::Expr::Attribute(attribute) => Some(attribute.attr.as_str()),
         _ => None,
     }
 }

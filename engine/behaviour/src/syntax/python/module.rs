@@ -28,12 +28,12 @@ pub(super) fn import_from(import: &ast::StmtImportFrom) -> Expr {
             span(import),
         )
     };
-    let each = import.names.iter().map(|alias| match alias.name.as_str() {
+    let bindings = import.names.iter().map(|alias| match alias.name.as_str() {
         "*" => Expr::Include(Box::new(module())),
         name => define(
             alias.asname.as_ref().unwrap_or(&alias.name),
             Expr::member(module(), Expr::text(name), span(alias)),
         ),
     });
-    Expr::Block(each.collect())
+    Expr::Block(bindings.collect())
 }

@@ -9,7 +9,8 @@ use crate::Limit;
 /// The parser's tree takes over 100 bytes a token, and cannot be stopped while it grows.
 const MOST_TOKENS: usize = 2_000_000;
 
-/// The parser has no limits of its own. A tree is no deeper than the tokens of the open expressions.
+/// Stands in for the limits that the parser lacks. A tree is no deeper than the number of tokens in
+/// the open expressions.
 pub(super) fn exceeded_limit(code: &str) -> Option<Limit> {
     let mut lexer = lexer::lex(code, Mode::Module);
     let mut enclosing = Vec::new();

@@ -13,7 +13,9 @@ const SUBJECT: &str = "<subject>";
 
 impl Lowerer {
     pub(super) fn block(&mut self, statements: &[Stmt]) -> Expr {
-        self.nested(|this| Expr::Block(statements.iter().map(|one| this.statement(one)).collect()))
+        self.nested(|lowerer| {
+            Expr::Block(statements.iter().map(|statement| lowerer.statement(statement)).collect())
+        })
     }
 
     fn statement(&mut self, statement: &Stmt) -> Expr {
@@ -22,83 +24,63 @@ impl Lowerer {
             Stmt::Expr(ast::StmtExpr { value, .. }) if value.is_string_literal_expr() => {
                 Expr::Nothing
             }
-            Stmt::Expr(it) => self.expr(&it.value),
-            Stmt::Assign(it) => {
-                let value = self.expr(&it.value);
-                it.targets
-                    .iter()
-                    .fold(value, |value, target| self.assign(target, value, at.clone()))
+            Stmt::Expr(statement) => self.expr(&statement.value),
+            Stmt::Assign(statement) => {
+                let mut value = self.expr(&statement.value);
+                for target in &statement.targets {
+                    value = self.assign(target, value, at.clone());
+                }
+                value
             }
             Stmt::AnnAssign(ast::StmtAnnAssign { target, value: Some(value), .. }) => {
                 let value = self.expr(value);
                 self.assign(target, value, at)
             }
-            Stmt::AugAssign(it) => {
-                let value = self.operation(&it.target, it.op, &it.value, at.clone());
-                self.assign(&it.target, value, at)
+            Stmt::AugAssign(statement) => {
+                let value =
+                    self.operation(&statement.target, statement.op, &statement.value, at.clone());
+                self.assign(&statement.target, value, at)
             }
             // In a class of plain data, the order of the fields is that of its arguments.
-            Stmt::AnnAssign(it) if self.is_in_class => self.assign(&it.target, Expr::Nothing, at),
-            Stmt::Return(it) => Expr::Return(Box::new(self.optional(it.value.as_deref()))),
-            Stmt::FunctionDef(it) => self.function_definition(it),
-            Stmt::ClassDef(it) => self.class_definition(it),
-            Stmt::Import(it) => Expr::Block(it.names.iter().map(import).collect()),
-            Stmt::ImportFrom(it) => import_from(it),
-            Stmt::If(it) => {
-                let mut tests = vec![self.expr(&it.test)];
-                let mut arms = vec![self.block(&it.body)];
-                for clause in &it.elif_else_clauses {
-                    tests.extend(clause.test.as_ref().map(|test| self.expr(test)));
-                    arms.push(self.block(&clause.body));
-                }
-                arms.extend((arms.len() == tests.len()).then_some(Expr::Nothing));
-                tests.push(Expr::Branches(arms));
-                Expr::Block(tests)
+            Stmt::AnnAssign(statement) if self.is_in_class => {
+                self.assign(&statement.target, Expr::Nothing, at)
             }
-            Stmt::For(it) => {
-                let items = self.items_of(&it.target, &it.iter, only_test(&it.body));
-                let target = self.expr(&it.target);
-                let each = Expr::each(target, items, span(&*it.iter), self.block(&it.body));
-                self.with_else(each, &it.orelse)
+            Stmt::Return(statement) => {
+                Expr::Return(Box::new(self.optional(statement.value.as_deref())))
             }
-            Stmt::While(it) => {
-                let round = Expr::Block(vec![self.expr(&it.test), self.block(&it.body)]);
-                self.with_else(Expr::repeated(round), &it.orelse)
+            Stmt::FunctionDef(statement) => self.function_definition(statement),
+            Stmt::ClassDef(statement) => self.class_definition(statement),
+            Stmt::Import(statement) => Expr::Block(statement.names.iter().map(import).collect()),
+            Stmt::ImportFrom(statement) => import_from(statement),
+            Stmt::If(statement) => self.if_statement(statement),
+            Stmt::For(statement) => {
+                let items =
+                    self.items_of(&statement.target, &statement.iter, only_test(&statement.body));
+                let target = self.expr(&statement.target);
+                let body = self.block(&statement.body);
+                let for_loop = Expr::for_each(target, items, span(&*statement.iter), body);
+                self.with_else(for_loop, &statement.orelse)
             }
-            Stmt::With(it) => {
+            Stmt::While(statement) => {
+                let iteration =
+                    Expr::Block(vec![self.expr(&statement.test), self.block(&statement.body)]);
+                self.with_else(Expr::repeated(iteration), &statement.orelse)
+            }
+            Stmt::With(statement) => {
                 let mut parts: Vec<Expr> =
-                    it.items.iter().map(|item| self.with_item(item)).collect();
-                parts.push(self.block(&it.body));
+                    statement.items.iter().map(|item| self.with_item(item)).collect();
+                parts.push(self.block(&statement.body));
                 Expr::Block(parts)
             }
-            Stmt::Try(it) => {
-                let mut arms = vec![self.block(&it.orelse)];
-                for ast::ExceptHandler::ExceptHandler(handler) in &it.handlers {
-                    let caught = handler.name.iter().map(|name| define(name, Expr::Caught));
-                    arms.push(Expr::Block(caught.chain([self.block(&handler.body)]).collect()));
-                }
-                let body = Expr::Attempt(Box::new(self.block(&it.body)));
-                Expr::Block(vec![body, Expr::Branches(arms), self.block(&it.finalbody)])
+            Stmt::Try(statement) => self.try_statement(statement),
+            Stmt::Match(statement) => self.match_statement(statement, at),
+            Stmt::Raise(statement) => {
+                Expr::Throw(Box::new(self.optional(statement.exc.as_deref())))
             }
-            Stmt::Match(it) => {
-                let subject = || Expr::Name(SUBJECT.into(), at.clone());
-                let held =
-                    Expr::assign(subject(), self.expr(&it.subject), Binding::Local, at.clone());
-                let mut arms = vec![Expr::Nothing];
-                for case in &it.cases {
-                    let mut arm = Vec::from_iter(captures(&case.pattern).map(|name| {
-                        define(name, Expr::Either(vec![subject(), Expr::Derived(vec![subject()])]))
-                    }));
-                    arm.extend([self.optional(case.guard.as_deref()), self.block(&case.body)]);
-                    arms.push(Expr::Block(arm));
-                }
-                Expr::Block(vec![held, Expr::Branches(arms)])
-            }
-            Stmt::Raise(it) => Expr::Throw(Box::new(self.optional(it.exc.as_deref()))),
-            Stmt::Break(_) | Stmt::Continue(_) => Expr::Leave,
-            Stmt::Assert(it) => {
-                let failure = Expr::Throw(Box::new(self.optional(it.msg.as_deref())));
-                Expr::Block(vec![self.expr(&it.test), failure.branch()])
+            Stmt::Break(_) | Stmt::Continue(_) => Expr::BreakOrContinue,
+            Stmt::Assert(statement) => {
+                let failure = Expr::Throw(Box::new(self.optional(statement.msg.as_deref())));
+                Expr::Block(vec![self.expr(&statement.test), failure.branch()])
             }
             Stmt::Global(ast::StmtGlobal { names, .. })
             | Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) => {
@@ -110,7 +92,52 @@ impl Lowerer {
         }
     }
 
-    /// A loop over a table that takes only the keys with one prefix sees only their values.
+    fn if_statement(&mut self, statement: &ast::StmtIf) -> Expr {
+        let mut tests = vec![self.expr(&statement.test)];
+        let mut arms = vec![self.block(&statement.body)];
+        for clause in &statement.elif_else_clauses {
+            if let Some(test) = &clause.test {
+                tests.push(self.expr(test));
+            }
+            arms.push(self.block(&clause.body));
+        }
+        // Without an `else`, it may be that no arm runs.
+        if arms.len() == tests.len() {
+            arms.push(Expr::Nothing);
+        }
+        tests.push(Expr::Branches(arms));
+        Expr::Block(tests)
+    }
+
+    fn try_statement(&mut self, statement: &ast::StmtTry) -> Expr {
+        let mut arms = vec![self.block(&statement.orelse)];
+        for ast::ExceptHandler::ExceptHandler(handler) in &statement.handlers {
+            let caught = handler.name.iter().map(|name| define(name, Expr::Caught));
+            arms.push(Expr::Block(caught.chain([self.block(&handler.body)]).collect()));
+        }
+        let body = Expr::Try(Box::new(self.block(&statement.body)));
+        Expr::Block(vec![body, Expr::Branches(arms), self.block(&statement.finalbody)])
+    }
+
+    fn match_statement(&mut self, statement: &ast::StmtMatch, at: Span) -> Expr {
+        let subject = || Expr::Name(SUBJECT.into(), at.clone());
+        let held =
+            Expr::assign(subject(), self.expr(&statement.subject), Binding::Local, at.clone());
+        let mut arms = vec![Expr::Nothing];
+        for case in &statement.cases {
+            let mut arm: Vec<_> = captures(&case.pattern)
+                .map(|name| {
+                    define(name, Expr::Either(vec![subject(), Expr::Derived(vec![subject()])]))
+                })
+                .collect();
+            arm.extend([self.optional(case.guard.as_deref()), self.block(&case.body)]);
+            arms.push(Expr::Block(arm));
+        }
+        Expr::Block(vec![held, Expr::Branches(arms)])
+    }
+
+    /// Lowers what a loop iterates over. A loop over a table that takes only the keys with one
+    /// prefix sees only their values.
     pub(super) fn items_of(
         &mut self,
         target: &ast::Expr,
@@ -121,16 +148,16 @@ impl Lowerer {
         else {
             return self.expr(items);
         };
-        let key = |this: &mut Self| Expr::Join(vec![this.expr(prefix), Expr::unknown()]);
+        let key = |lowerer: &mut Self| Expr::Concat(vec![lowerer.expr(prefix), Expr::unknown()]);
         let pair =
             Expr::List(vec![key(self), Expr::member(self.expr(table), key(self), span(items))]);
         Expr::Either(vec![Expr::List(vec![pair]), Expr::unknown()])
     }
 
-    fn with_else(&mut self, repeated: Expr, otherwise: &[Stmt]) -> Expr {
+    fn with_else(&mut self, lowered_loop: Expr, otherwise: &[Stmt]) -> Expr {
         match otherwise {
-            [] => repeated,
-            _ => Expr::Block(vec![repeated, self.block(otherwise).branch()]),
+            [] => lowered_loop,
+            _ => Expr::Block(vec![lowered_loop, self.block(otherwise).branch()]),
         }
     }
 
@@ -164,7 +191,7 @@ fn only_test(body: &[Stmt]) -> Option<&ast::Expr> {
     only.elif_else_clauses.is_empty().then_some(&*only.test)
 }
 
-/// Of `for key, value in table.items() if key.startswith(prefix)`.
+/// Picks `table` and `prefix` out of `for key, value in table.items() if key.startswith(prefix)`.
 fn table_and_prefix<'a>(
     target: &ast::Expr,
     items: &'a ast::Expr,
@@ -172,13 +199,13 @@ fn table_and_prefix<'a>(
 ) -> Option<(&'a ast::Expr, &'a ast::Expr)> {
     let called_on = |call: &'a ast::Expr, name: &str| {
         let call = call.as_call_expr()?;
-        call.func
-            .as_attribute_expr()
-            .filter(|it| it.attr.as_str() == name)
-            .map(|it| (&*it.value, &call.arguments.args[..]))
+        let method = call.func.as_attribute_expr()?;
+        (method.attr.as_str() == name).then_some((&*method.value, &call.arguments.args[..]))
     };
-    let test =
-        test.as_bool_op_expr().filter(|it| it.op.is_and()).map_or(test, |all| &all.values[0]);
+    let test = match test.as_bool_op_expr() {
+        Some(operation) if operation.op.is_and() => &operation.values[0],
+        _ => test,
+    };
     let (tested, [prefix]) = called_on(test, "startswith")? else { return None };
     let is_the_key =
         target.as_tuple_expr()?.elts.first()?.as_name_expr()?.id == tested.as_name_expr()?.id;
@@ -192,20 +219,20 @@ fn captures(pattern: &ast::Pattern) -> impl Iterator<Item = &ast::Identifier> {
     let mut pending = vec![pattern];
     while let Some(pattern) = pending.pop() {
         match pattern {
-            MatchAs(it) => {
-                names.extend(&it.name);
-                pending.extend(it.pattern.as_deref());
+            MatchAs(pattern) => {
+                names.extend(&pattern.name);
+                pending.extend(pattern.pattern.as_deref());
             }
-            MatchStar(it) => names.extend(&it.name),
-            MatchSequence(it) => pending.extend(it.patterns.iter()),
-            MatchOr(it) => pending.extend(it.patterns.iter()),
-            MatchMapping(it) => {
-                names.extend(&it.rest);
-                pending.extend(it.patterns.iter());
+            MatchStar(pattern) => names.extend(&pattern.name),
+            MatchSequence(pattern) => pending.extend(pattern.patterns.iter()),
+            MatchOr(pattern) => pending.extend(pattern.patterns.iter()),
+            MatchMapping(pattern) => {
+                names.extend(&pattern.rest);
+                pending.extend(pattern.patterns.iter());
             }
-            MatchClass(it) => {
-                pending.extend(it.arguments.patterns.iter());
-                pending.extend(it.arguments.keywords.iter().map(|keyword| &keyword.pattern));
+            MatchClass(pattern) => {
+                pending.extend(pattern.arguments.patterns.iter());
+                pending.extend(pattern.arguments.keywords.iter().map(|keyword| &keyword.pattern));
             }
             _ => {}
         }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use shuck_ast::{self as ast, BinaryOp, BuiltinCommand, Command, CompoundCommand, RedirectKind};
-use shuck_parser::parser::{Parser, ShellDialect, ShellProfile};
+use shuck_parser::parser::{ParseDiagnostic, Parser, ShellDialect, ShellProfile};
 use soulsieve_base::limits;
 use soulsieve_text::span::Span;
 
@@ -18,7 +18,7 @@ use crate::Limit;
 /// The parser counts its operations, and ordinary code takes far less than one a byte.
 const FUEL_PER_BYTE: usize = 4;
 const LEAST_FUEL: usize = 10_000;
-/// Its tree takes some hundred bytes for each byte of code.
+/// The parser's tree takes some hundred bytes for each byte of code.
 const MOST_BYTES: usize = 4 << 20;
 /// A generous bound on the stack that dropping a long chain of `&&` takes.
 const STACK_PER_BYTE: usize = 64;
@@ -28,12 +28,13 @@ pub(super) fn parse(code: &str) -> Program {
     if code.len() > MOST_BYTES {
         return Program::refused(Limit::Parsing);
     }
-    // A script that was saved on Windows means the same. Its places stay where they are.
-    let code = &*if code.contains('\r') {
+    // A script that was saved on Windows means the same. The replacements keep every offset.
+    let code = if code.contains('\r') {
         Cow::from(code.replace("\\\r\n", " \\\n").replace("\r\n", "\n\n"))
     } else {
         code.into()
     };
+    let code = &*code;
     let room = LEAST_STACK + code.len() * STACK_PER_BYTE;
     stacker::maybe_grow(room, room, || {
         let fuel = LEAST_FUEL + FUEL_PER_BYTE * code.len();
@@ -42,31 +43,39 @@ pub(super) fn parse(code: &str) -> Program {
             Parser::with_limits_and_profile(code, limits::SHELL_NESTING, fuel, bash).parse();
         let mut lowerer = Lowerer { code, depth: Depth::default() };
         let body = lowerer.statements(&parsed.file.body);
-        // The parser goes on at the next command that it can read, so all that lies between two is a fault.
+        let limit = parsed.diagnostics.iter().find_map(exceeded_limit);
         let statements = &parsed.file.body.stmts;
-        let around = |fault: &shuck_parser::parser::ParseDiagnostic| {
-            let at = fault.span.start.offset();
-            let next = statements.partition_point(|it| it.span.start.offset() <= at);
-            let before = statements[..next]
-                .iter()
-                .rev()
-                .map(|it| it.span.end.offset())
-                .find(|&end| end <= at);
-            let start = before.unwrap_or(0);
-            let blank = code.get(start..).map_or(0, |rest| rest.len() - rest.trim_start().len());
-            (start + blank).min(at)
-                ..statements.get(next).map_or(code.len(), |it| it.span.start.offset())
-        };
-        let limit = parsed.diagnostics.iter().find_map(|fault| match &fault.message {
-            message if message.contains("too deep") => Some(Limit::ShellNesting),
-            message if message.contains("fuel") => Some(Limit::Parsing),
-            _ => None,
-        });
-        let program = lowerer.finish(body, parsed.diagnostics.iter().map(around).collect());
+        let syntax_errors =
+            parsed.diagnostics.iter().map(|error| unparsed_span(code, statements, error));
+        let program = lowerer.finish(body, syntax_errors.collect());
         Program { limit: program.limit.or(limit), ..program }
     })
 }
 
+fn exceeded_limit(error: &ParseDiagnostic) -> Option<Limit> {
+    if error.message.contains("too deep") {
+        Some(Limit::ShellNesting)
+    } else if error.message.contains("fuel") {
+        Some(Limit::Parsing)
+    } else {
+        None
+    }
+}
+
+/// The parser resumes at the next command that it can read, so everything between the statements
+/// around an error is unparsed.
+fn unparsed_span(code: &str, statements: &[ast::Stmt], error: &ParseDiagnostic) -> Span {
+    let at = error.span.start.offset();
+    let next = statements.partition_point(|statement| statement.span.start.offset() <= at);
+    let mut earlier_ends =
+        statements[..next].iter().rev().map(|statement| statement.span.end.offset());
+    let start = earlier_ends.find(|&end| end <= at).unwrap_or(0);
+    let blank = code.get(start..).map_or(0, |rest| rest.len() - rest.trim_start().len());
+    let end = statements.get(next).map_or(code.len(), |statement| statement.span.start.offset());
+    (start + blank).min(at)..end
+}
+
+/// Lowers shuck's tree to the IR.
 struct Lowerer<'a> {
     code: &'a str,
     depth: Depth,
@@ -78,140 +87,162 @@ impl Lowering for Lowerer<'_> {
     }
 }
 
-fn span(it: ast::Span) -> Span {
-    it.start.offset()..it.end.offset().max(it.start.offset())
+fn span(range: ast::Span) -> Span {
+    range.start.offset()..range.end.offset().max(range.start.offset())
 }
 
 impl Lowerer<'_> {
-    fn statements(&mut self, all: &ast::StmtSeq) -> Expr {
-        match &all.stmts[..] {
+    fn statements(&mut self, sequence: &ast::StmtSeq) -> Expr {
+        match &sequence.stmts[..] {
             [only] => self.statement(only),
-            all => Expr::Either(all.iter().map(|it| self.statement(it)).collect()),
+            several => {
+                Expr::Either(several.iter().map(|statement| self.statement(statement)).collect())
+            }
         }
     }
 
-    fn statement(&mut self, it: &ast::Stmt) -> Expr {
-        self.nested(|this| {
-            let mut lowered = this.command(&it.command);
-            if !it.redirects.is_empty() {
-                lowered = this.redirected(lowered, &it.redirects);
+    fn statement(&mut self, statement: &ast::Stmt) -> Expr {
+        self.nested(|lowerer| {
+            let mut lowered = lowerer.command(&statement.command);
+            if !statement.redirects.is_empty() {
+                lowered = lowerer.redirected(lowered, &statement.redirects);
             }
-            match it.terminator {
+            match statement.terminator {
                 Some(ast::StmtTerminator::Background(_)) => Expr::Detached(Box::new(lowered)),
                 _ => lowered,
             }
         })
     }
 
-    fn command(&mut self, it: &Command) -> Expr {
-        match it {
-            Command::Simple(it) => self.simple(it),
-            Command::Builtin(BuiltinCommand::Break(_) | BuiltinCommand::Continue(_)) => Expr::Leave,
+    fn command(&mut self, command: &Command) -> Expr {
+        match command {
+            Command::Simple(command) => self.simple(command),
+            Command::Builtin(BuiltinCommand::Break(_) | BuiltinCommand::Continue(_)) => {
+                Expr::BreakOrContinue
+            }
             Command::Builtin(
                 BuiltinCommand::Return(ast::ReturnCommand { code, .. })
                 | BuiltinCommand::Exit(ast::ExitCommand { code, .. }),
             ) => Expr::Block(code.iter().map(|word| self.word(word)).collect()),
-            Command::Decl(it) => self.declaration(it),
-            Command::Binary(it) => self.chain(it),
-            Command::Compound(it) => self.compound(it),
-            Command::Function(it) => {
-                let name = it.header.entries.first().and_then(|entry| entry.static_name.as_ref());
-                let body = vec![Expr::Return(Box::new(self.statement(&it.body)))];
+            Command::Decl(command) => self.declaration(command),
+            Command::Binary(command) => self.chain(command),
+            Command::Compound(command) => self.compound(command),
+            Command::Function(command) => {
+                let name =
+                    command.header.entries.first().and_then(|entry| entry.static_name.as_ref());
+                let body = vec![Expr::Return(Box::new(self.statement(&command.body)))];
                 let arguments = Expr::Spread(Box::new(Expr::Name(ARGUMENTS.into(), 0..0)));
                 define_command(
                     name.map_or("", |name| name.as_str()),
                     vec![(arguments, None)],
                     body,
-                    span(it.span),
+                    span(command.span),
                 )
             }
-            Command::AnonymousFunction(it) => self.statement(&it.body),
+            Command::AnonymousFunction(command) => self.statement(&command.body),
         }
     }
 
-    /// `a | b | c` or `a && b || c`, kept flat so that a long one does not nest.
-    fn chain(&mut self, mut it: &ast::BinaryCommand) -> Expr {
+    /// Lowers `a | b | c` or `a && b || c`, and keeps it flat so that a long chain does not nest.
+    fn chain(&mut self, mut binary: &ast::BinaryCommand) -> Expr {
         let is_a_pipe = |op| matches!(op, BinaryOp::Pipe | BinaryOp::PipeAll);
-        let mut later = vec![&*it.right];
-        while let Command::Binary(left) = &it.left.command
-            && is_a_pipe(left.op) == is_a_pipe(it.op)
-            && it.left.redirects.is_empty()
+        let mut later = vec![&*binary.right];
+        while let Command::Binary(left) = &binary.left.command
+            && is_a_pipe(left.op) == is_a_pipe(binary.op)
+            && binary.left.redirects.is_empty()
         {
             later.push(&left.right);
-            it = left;
+            binary = left;
         }
-        let first = self.statement(&it.left);
-        let later = later.into_iter().rev().map(|it| self.statement(it));
-        if is_a_pipe(it.op) {
+        let first = self.statement(&binary.left);
+        let later = later.into_iter().rev().map(|statement| self.statement(statement));
+        if is_a_pipe(binary.op) {
             return Expr::Pipeline([first].into_iter().chain(later).collect());
         }
-        Expr::Either(vec![first, Expr::Attempt(Box::new(Expr::Either(later.collect())))])
+        Expr::Either(vec![first, Expr::Try(Box::new(Expr::Either(later.collect())))])
     }
 
-    fn compound(&mut self, it: &CompoundCommand) -> Expr {
-        match it {
-            CompoundCommand::If(it) => {
-                let clauses = [(&it.condition, &it.then_branch)].into_iter();
-                let clauses =
-                    clauses.chain(it.elif_branches.iter().map(|(test, body)| (test, body)));
-                let (mut tests, mut arms): (Vec<_>, Vec<_>) = clauses
-                    .map(|(test, body)| (self.statements(test), self.statements(body)))
-                    .unzip();
-                arms.push(
-                    it.else_branch.as_ref().map_or(Expr::Nothing, |body| self.statements(body)),
-                );
-                tests.push(Expr::Branches(arms));
-                Expr::Either(tests)
-            }
-            CompoundCommand::For(it) => {
-                let Some(target) = it.targets.first() else { return self.statements(&it.body) };
-                let name = target.name.as_ref().map_or("", |name| name.as_str());
-                self.for_each(name, target.span, it.words.as_deref(), &it.body)
-            }
-            CompoundCommand::Foreach(it) => {
-                self.for_each(it.variable.as_str(), it.variable_span, Some(&it.words), &it.body)
-            }
-            CompoundCommand::Select(it) => {
-                self.for_each(it.variable.as_str(), it.variable_span, Some(&it.words), &it.body)
-            }
-            CompoundCommand::While(it) => self.repeated(&it.condition, &it.body),
-            CompoundCommand::Until(it) => self.repeated(&it.condition, &it.body),
-            CompoundCommand::Repeat(it) => Expr::repeated(self.statements(&it.body)),
-            CompoundCommand::ArithmeticFor(it) => {
-                let sums = [&it.init_ast, &it.condition_ast, &it.step_ast].into_iter().flatten();
-                let mut round = Vec::from_iter(sums.map(|sum| self.arithmetic(sum)));
-                round.push(self.statements(&it.body));
-                Expr::repeated(Expr::Either(round))
-            }
-            CompoundCommand::Case(it) => {
-                let mut tests = vec![self.word(&it.word)];
-                tests.extend(
-                    it.cases.iter().flat_map(|case| &case.patterns).map(|it| self.pattern(it)),
-                );
-                let falls_through =
-                    it.cases.iter().any(|case| case.terminator != ast::CaseTerminator::Break);
-                let arms = it.cases.iter().map(|case| self.statements(&case.body));
-                let arms = match falls_through {
-                    true => vec![Expr::Either(arms.map(Expr::branch).collect())],
-                    false => arms.chain([Expr::Nothing]).collect(),
+    fn compound(&mut self, command: &CompoundCommand) -> Expr {
+        match command {
+            CompoundCommand::If(command) => self.if_command(command),
+            CompoundCommand::For(command) => {
+                let Some(target) = command.targets.first() else {
+                    return self.statements(&command.body);
                 };
-                Expr::choice(Expr::Block(tests), arms)
+                let name = target.name.as_ref().map_or("", |name| name.as_str());
+                self.for_each(name, target.span, command.words.as_deref(), &command.body)
             }
+            CompoundCommand::Foreach(command) => self.for_each(
+                command.variable.as_str(),
+                command.variable_span,
+                Some(&command.words),
+                &command.body,
+            ),
+            CompoundCommand::Select(command) => self.for_each(
+                command.variable.as_str(),
+                command.variable_span,
+                Some(&command.words),
+                &command.body,
+            ),
+            CompoundCommand::While(command) => self.repeated(&command.condition, &command.body),
+            CompoundCommand::Until(command) => self.repeated(&command.condition, &command.body),
+            CompoundCommand::Repeat(command) => Expr::repeated(self.statements(&command.body)),
+            CompoundCommand::ArithmeticFor(command) => {
+                let expressions = [&command.init_ast, &command.condition_ast, &command.step_ast]
+                    .into_iter()
+                    .flatten();
+                let mut iteration: Vec<_> =
+                    expressions.map(|expression| self.arithmetic(expression)).collect();
+                iteration.push(self.statements(&command.body));
+                Expr::repeated(Expr::Either(iteration))
+            }
+            CompoundCommand::Case(command) => self.case_command(command),
             // What a subshell assigns is lost when it ends.
             CompoundCommand::Subshell(body) => self.statements(body).branch(),
             CompoundCommand::BraceGroup(body) => self.statements(body),
-            CompoundCommand::Arithmetic(it) => {
-                Expr::Block(it.expr_ast.iter().map(|sum| self.arithmetic(sum)).collect())
+            CompoundCommand::Arithmetic(command) => Expr::Block(
+                command.expr_ast.iter().map(|expression| self.arithmetic(expression)).collect(),
+            ),
+            CompoundCommand::Time(command) => {
+                command.command.as_ref().map_or(Expr::Nothing, |timed| self.statement(timed))
             }
-            CompoundCommand::Time(it) => {
-                it.command.as_ref().map_or(Expr::Nothing, |it| self.statement(it))
+            CompoundCommand::Conditional(command) => self.condition(&command.expression),
+            CompoundCommand::Coproc(command) => {
+                Expr::Detached(Box::new(self.statement(&command.body)))
             }
-            CompoundCommand::Conditional(it) => self.condition(&it.expression),
-            CompoundCommand::Coproc(it) => Expr::Detached(Box::new(self.statement(&it.body))),
-            CompoundCommand::Always(it) => {
-                Expr::Either(vec![self.statements(&it.body), self.statements(&it.always_body)])
-            }
+            CompoundCommand::Always(command) => Expr::Either(vec![
+                self.statements(&command.body),
+                self.statements(&command.always_body),
+            ]),
         }
+    }
+
+    fn if_command(&mut self, command: &ast::IfCommand) -> Expr {
+        let mut tests = vec![self.statements(&command.condition)];
+        let mut arms = vec![self.statements(&command.then_branch)];
+        for (test, body) in &command.elif_branches {
+            tests.push(self.statements(test));
+            arms.push(self.statements(body));
+        }
+        arms.push(command.else_branch.as_ref().map_or(Expr::Nothing, |body| self.statements(body)));
+        tests.push(Expr::Branches(arms));
+        Expr::Either(tests)
+    }
+
+    fn case_command(&mut self, command: &ast::CaseCommand) -> Expr {
+        let mut tests = vec![self.word(&command.word)];
+        for pattern in command.cases.iter().flat_map(|case| &case.patterns) {
+            tests.push(self.pattern(pattern));
+        }
+        let falls_through =
+            command.cases.iter().any(|case| case.terminator != ast::CaseTerminator::Break);
+        let arms = command.cases.iter().map(|case| self.statements(&case.body));
+        let arms = if falls_through {
+            vec![Expr::Either(arms.map(Expr::branch).collect())]
+        } else {
+            arms.chain([Expr::Nothing]).collect()
+        };
+        Expr::choice(Expr::Block(tests), arms)
     }
 
     fn repeated(&mut self, test: &ast::StmtSeq, body: &ast::StmtSeq) -> Expr {
@@ -229,7 +260,7 @@ impl Lowerer<'_> {
             Some(words) => self.array(words),
             None => Expr::Variable(ARGUMENTS.into(), span(at)),
         };
-        Expr::each(Expr::Name(name.into(), span(at)), items, span(at), self.statements(body))
+        Expr::for_each(Expr::Name(name.into(), span(at)), items, span(at), self.statements(body))
     }
 
     fn array<'w>(&mut self, words: impl IntoIterator<Item = &'w ast::Word>) -> Expr {
@@ -241,64 +272,41 @@ impl Lowerer<'_> {
         Expr::List(items.collect())
     }
 
-    fn simple(&mut self, it: &ast::SimpleCommand) -> Expr {
+    fn simple(&mut self, command: &ast::SimpleCommand) -> Expr {
         // The parser's own span runs on to the next command.
-        let ends = it.assignments.iter().map(|one| one.span).chain([it.name.span]);
-        let end = ends.chain(it.args.iter().map(|word| word.span)).map(|at| span(at).end).max();
-        let at = span(it.span).start..end.unwrap_or_default().max(span(it.span).start);
-        let has_program = !it.name.parts.is_empty() && !span(it.name.span).is_empty();
+        let ends =
+            command.assignments.iter().map(|assignment| assignment.span).chain([command.name.span]);
+        let end =
+            ends.chain(command.args.iter().map(|word| word.span)).map(|at| span(at).end).max();
+        let at = span(command.span).start..end.unwrap_or_default().max(span(command.span).start);
+        let has_program = !command.name.parts.is_empty() && !span(command.name.span).is_empty();
         // Before a program, an assignment sets its environment.
-        let assign =
-            |one| self.assignment(one, (!has_program).then_some(Binding::Nearest), has_program);
-        let mut parts = Vec::from_iter(it.assignments.iter().map(assign));
-        let words = [&it.name].into_iter().filter(|_| has_program).chain(&it.args);
-        let mut words = Vec::from_iter(words.flat_map(|word| self.arguments(word)));
-        let arguments = || Expr::Name(ARGUMENTS.into(), at.clone());
-        let set = |target, value| {
-            Expr::Block(vec![Expr::assign(target, value, Binding::Local, at.clone())])
-        };
-        parts.push(match &words[..] {
-            [] => Expr::Nothing,
-            [Expr::Text(name), rest @ ..]
-                if ["read", "mapfile", "readarray"].contains(&&**name) =>
-            {
-                read_into(rest, &at)
-            }
-            [Expr::Text(name)] if name == "set" => {
-                Expr::Command(vec![Expr::Text("env".into())], at.clone())
-            }
-            [Expr::Text(name), rest @ ..] if name == "shift" => {
-                let count =
-                    if let [Expr::Text(count)] = rest { count.parse().unwrap_or(1) } else { 1 };
-                set(
-                    arguments(),
-                    Expr::Tail(Box::new(Expr::Variable(ARGUMENTS.into(), at.clone())), count),
-                )
-            }
-            [Expr::Text(name), Expr::Text(option), ..] if name == "set" && option == "--" => {
-                set(arguments(), Expr::List(words.split_off(2)))
-            }
-            [Expr::Text(name), Expr::Text(option), Expr::Text(target), ..]
-                if name == "printf" && option == "-v" =>
-            {
-                let target = Expr::Name(target.clone(), at.clone());
-                words.drain(1..3);
-                set(target, Expr::Command(words, at.clone()))
-            }
-            _ => Expr::Command(words, at.clone()),
-        });
+        let binding = if has_program { None } else { Some(Binding::Nearest) };
+        let mut parts: Vec<_> = command
+            .assignments
+            .iter()
+            .map(|assignment| self.assignment(assignment, binding, has_program))
+            .collect();
+        let program = has_program.then_some(&command.name);
+        let words = program
+            .into_iter()
+            .chain(&command.args)
+            .flat_map(|word| self.arguments(word))
+            .collect();
+        parts.push(builtin_or_command(words, at));
         if parts.len() == 1 { parts.remove(0) } else { Expr::Either(parts) }
     }
 
+    /// Lowers an assignment. Without a `binding`, it sets no variable of the shell itself.
     fn assignment(
         &mut self,
-        it: &ast::Assignment,
+        assignment: &ast::Assignment,
         binding: Option<Binding>,
         is_exported: bool,
     ) -> Expr {
-        let (name, at) = (it.target.name.as_str(), span(it.span));
-        let old = || Expr::Variable(name.into(), span(it.target.name_span));
-        let mut value = match &it.value {
+        let (name, at) = (assignment.target.name.as_str(), span(assignment.span));
+        let old = || Expr::Variable(name.into(), span(assignment.target.name_span));
+        let mut value = match &assignment.value {
             ast::AssignmentValue::Scalar(word) => self.word(word),
             ast::AssignmentValue::Compound(array) => {
                 self.array(array.elements.iter().map(|element| match element {
@@ -308,16 +316,18 @@ impl Lowerer<'_> {
                 }))
             }
         };
-        if let (true, Expr::List(items)) = (it.append, &mut value) {
+        if assignment.append
+            && let Expr::List(items) = &mut value
+        {
             items.insert(0, Expr::Spread(Box::new(old())));
-        } else if it.append {
-            value = Expr::Join(vec![old(), value]);
-        } else if it.target.subscript.is_some() {
+        } else if assignment.append {
+            value = Expr::Concat(vec![old(), value]);
+        } else if assignment.target.subscript.is_some() {
             value = Expr::Either(vec![old(), value]);
         }
         if let Some(binding) = binding {
             value = Expr::assign(
-                Expr::Name(name.into(), span(it.target.name_span)),
+                Expr::Name(name.into(), span(assignment.target.name_span)),
                 value,
                 binding,
                 at.clone(),
@@ -329,49 +339,55 @@ impl Lowerer<'_> {
         Expr::Block(vec![value])
     }
 
-    fn declaration(&mut self, it: &ast::DeclClause) -> Expr {
-        // Without a name, it prints every variable.
+    fn declaration(&mut self, clause: &ast::DeclClause) -> Expr {
+        // Without a name, a declaration prints every variable.
         let is_a_flag = |operand| matches!(operand, &ast::DeclOperand::Flag(_));
-        if it.operands.iter().all(is_a_flag) && it.variant.as_str() != "local" {
-            return Expr::Command(vec![Expr::Text("env".into())], span(it.span));
+        if clause.operands.iter().all(is_a_flag) && clause.variant.as_str() != "local" {
+            return Expr::Command(vec![Expr::Text("env".into())], span(clause.span));
         }
-        let is_exported = it.variant.as_str() == "export";
+        let is_exported = clause.variant.as_str() == "export";
         let binding =
-            if it.variant.as_str() == "local" { Binding::Local } else { Binding::Nearest };
-        let is_an_array = it.operands.iter().any(|operand| {
-            matches!(operand, ast::DeclOperand::Flag(flag) if self.code[span(flag.span)].contains(['a', 'A']))
+            if clause.variant.as_str() == "local" { Binding::Local } else { Binding::Nearest };
+        let is_an_array = clause.operands.iter().any(|operand| match operand {
+            ast::DeclOperand::Flag(flag) => self.code[span(flag.span)].contains(['a', 'A']),
+            _ => false,
         });
         let declare = |operand: &ast::DeclOperand| match operand {
-            ast::DeclOperand::Assignment(it) => self.assignment(it, Some(binding), is_exported),
-            ast::DeclOperand::Name(it) if is_exported => {
-                let variable = || Expr::Variable(it.name.as_str().into(), span(it.span));
-                Expr::assign(variable(), variable(), binding, span(it.span))
+            ast::DeclOperand::Assignment(assignment) => {
+                self.assignment(assignment, Some(binding), is_exported)
             }
-            ast::DeclOperand::Name(it) if binding == Binding::Local || is_an_array => Expr::assign(
-                Expr::Name(it.name.as_str().into(), span(it.span)),
-                Expr::Nothing,
-                binding,
-                span(it.span),
-            ),
+            ast::DeclOperand::Name(declared) if is_exported => {
+                let variable =
+                    || Expr::Variable(declared.name.as_str().into(), span(declared.span));
+                Expr::assign(variable(), variable(), binding, span(declared.span))
+            }
+            ast::DeclOperand::Name(declared) if binding == Binding::Local || is_an_array => {
+                Expr::assign(
+                    Expr::Name(declared.name.as_str().into(), span(declared.span)),
+                    Expr::Nothing,
+                    binding,
+                    span(declared.span),
+                )
+            }
             ast::DeclOperand::Name(_) => Expr::Nothing,
             ast::DeclOperand::Flag(word) | ast::DeclOperand::Dynamic(word) => self.word(word),
         };
-        Expr::Block(it.operands.iter().map(declare).collect())
+        Expr::Block(clause.operands.iter().map(declare).collect())
     }
 
-    fn redirected(&mut self, command: Expr, all: &[ast::Redirect]) -> Expr {
+    fn redirected(&mut self, command: Expr, written: &[ast::Redirect]) -> Expr {
         let (mut redirects, mut readers) = (Vec::new(), Vec::new());
         // What goes to standard error is no output.
         let mut is_silent = false;
-        for it in all {
-            let word = match &it.target {
+        for redirect in written {
+            let word = match &redirect.target {
                 ast::RedirectTarget::Word(word) => word,
                 ast::RedirectTarget::Heredoc(heredoc) => {
                     let target = self.heredoc(&heredoc.body);
                     redirects.push(Redirect {
                         direction: Direction::FromText,
                         target,
-                        span: span(it.span),
+                        span: span(redirect.span),
                     });
                     continue;
                 }
@@ -387,8 +403,11 @@ impl Lowerer<'_> {
                 continue;
             }
             let target = self.word(word);
-            let is_standard = matches!(&target, Expr::Text(it) if ["0", "1", "2", "-", "/dev/null"].contains(&&**it));
-            let direction = match (it.kind, it.fd) {
+            let is_standard = match &target {
+                Expr::Text(text) => ["0", "1", "2", "-", "/dev/null"].contains(&&**text),
+                _ => false,
+            };
+            let direction = match (redirect.kind, redirect.fd) {
                 (RedirectKind::HereString, _) => Direction::FromText,
                 (RedirectKind::DupOutput, None | Some(1)) if is_standard => {
                     is_silent = true;
@@ -406,7 +425,7 @@ impl Lowerer<'_> {
                 ) => Direction::ToFile,
                 _ => Direction::Both,
             };
-            redirects.push(Redirect { direction, target, span: span(it.span) });
+            redirects.push(Redirect { direction, target, span: span(redirect.span) });
         }
         let command = if redirects.is_empty() {
             command
@@ -422,14 +441,48 @@ impl Lowerer<'_> {
     }
 }
 
-/// `read -r name`: each name gets the input, or what the user types.
+/// Lowers the built-in commands that set or list variables. Any other words stay a command.
+fn builtin_or_command(mut words: Vec<Expr>, at: Span) -> Expr {
+    let arguments = || Expr::Name(ARGUMENTS.into(), at.clone());
+    let set =
+        |target, value| Expr::Block(vec![Expr::assign(target, value, Binding::Local, at.clone())]);
+    match &words[..] {
+        [] => Expr::Nothing,
+        [Expr::Text(name), rest @ ..] if ["read", "mapfile", "readarray"].contains(&&**name) => {
+            read_into(rest, &at)
+        }
+        [Expr::Text(name)] if name == "set" => {
+            Expr::Command(vec![Expr::Text("env".into())], at.clone())
+        }
+        [Expr::Text(name), rest @ ..] if name == "shift" => {
+            let count = if let [Expr::Text(count)] = rest { count.parse().unwrap_or(1) } else { 1 };
+            set(
+                arguments(),
+                Expr::Tail(Box::new(Expr::Variable(ARGUMENTS.into(), at.clone())), count),
+            )
+        }
+        [Expr::Text(name), Expr::Text(option), ..] if name == "set" && option == "--" => {
+            set(arguments(), Expr::List(words.split_off(2)))
+        }
+        [Expr::Text(name), Expr::Text(option), Expr::Text(target), ..]
+            if name == "printf" && option == "-v" =>
+        {
+            let target = Expr::Name(target.clone(), at.clone());
+            words.drain(1..3);
+            set(target, Expr::Command(words, at.clone()))
+        }
+        _ => Expr::Command(words, at.clone()),
+    }
+}
+
+/// Lowers `read -r name`: each name gets the input, or what the user types.
 fn read_into(words: &[Expr], at: &Span) -> Expr {
     let names =
         words.iter().filter_map(|word| if let Expr::Text(name) = word { Some(name) } else { None });
-    let mut names = Vec::from_iter(names.filter(|name| !name.contains(['-', ' '])).cloned());
-    names.extend(
-        names.iter().all(|name| !name.starts_with(char::is_alphabetic)).then(|| "REPLY".into()),
-    );
+    let mut names: Vec<_> = names.filter(|name| !name.contains(['-', ' '])).cloned().collect();
+    if names.iter().all(|name| !name.starts_with(char::is_alphabetic)) {
+        names.push("REPLY".into());
+    }
     let assignments = names.into_iter().map(|name| {
         let input = Expr::Element(Box::new(Expr::Variable(INPUT.into(), at.clone())));
         Expr::assign(Expr::Name(name, at.clone()), input, Binding::Nearest, at.clone())
@@ -437,7 +490,7 @@ fn read_into(words: &[Expr], at: &Span) -> Expr {
     Expr::Block(assignments.collect())
 }
 
-/// A shell's functions have names apart from its variables'.
+/// Defines a shell's function. Functions and variables have separate namespaces.
 pub(super) fn define_command(
     name: &str,
     parameters: Vec<(Expr, Option<Expr>)>,

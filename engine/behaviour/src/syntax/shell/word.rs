@@ -10,14 +10,14 @@ use super::{Lowerer, span};
 use crate::syntax::{ARGUMENTS, Binding, Expr, Lowering};
 
 impl Lowerer<'_> {
-    /// A word as a command or an array takes it, where it may make several.
-    pub(super) fn arguments(&mut self, it: &ast::Word) -> Vec<Expr> {
-        let word = self.word(it);
+    /// Lowers a word of a command or an array, where it may expand to several words.
+    pub(super) fn arguments(&mut self, written: &ast::Word) -> Vec<Expr> {
+        let word = self.word(written);
         let is_a_list = |braces: &ast::BraceSyntax| {
             braces.kind == ast::BraceSyntaxKind::Expansion(ast::BraceExpansionKind::CommaList)
                 && braces.quote_context == ast::BraceQuoteContext::Unquoted
         };
-        match (&it.parts[..], &word) {
+        match (&written.parts[..], &word) {
             ([only], _)
                 if matches!(
                     only.kind,
@@ -29,7 +29,7 @@ impl Lowerer<'_> {
                 vec![Expr::Words(Box::new(word))]
             }
             // As in `~/.{ssh,aws}`.
-            (_, Expr::Text(text)) if it.brace_syntax.iter().any(is_a_list) => {
+            (_, Expr::Text(text)) if written.brace_syntax.iter().any(is_a_list) => {
                 let (start, rest) = text.split_once('{').unwrap_or((text, ""));
                 let (choices, end) = rest.split_once('}').unwrap_or((rest, ""));
                 if choices.matches(',').count() * text.len() > MOST_EXPANDED_BYTES {
@@ -45,29 +45,33 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn word(&mut self, it: &ast::Word) -> Expr {
-        self.parts(&it.parts, false)
+    pub(super) fn word(&mut self, word: &ast::Word) -> Expr {
+        self.parts(&word.parts, false)
     }
 
     fn parts(&mut self, parts: &[ast::WordPartNode], is_quoted: bool) -> Expr {
         self.depth.nodes += parts.len();
         match parts {
             [only] => self.part(only, is_quoted),
-            all => joined(all.iter().map(|part| self.part(part, is_quoted))),
+            several => joined(several.iter().map(|part| self.part(part, is_quoted))),
         }
     }
 
-    fn part(&mut self, it: &ast::WordPartNode, is_quoted: bool) -> Expr {
-        let at = span(it.span);
-        match &it.kind {
-            WordPart::Literal(text) => literal(text, self.code, it.span, is_quoted),
-            WordPart::ZshQualifiedGlob(_) => Expr::text(it.span.slice(self.code)),
+    fn part(&mut self, part: &ast::WordPartNode, is_quoted: bool) -> Expr {
+        let at = span(part.span);
+        match &part.kind {
+            WordPart::Literal(text) => literal(text, self.code, part.span, is_quoted),
+            WordPart::ZshQualifiedGlob(_) => Expr::text(part.span.slice(self.code)),
             WordPart::SingleQuoted { value, dollar } => {
                 let text = value.slice(self.code);
-                let unescaped = (*dollar && value.is_source_backed())
-                    .then(|| soulsieve_text::unescape(text))
-                    .flatten();
-                unescaped.map_or_else(|| Expr::text(text), |decoded| Expr::text(decoded.text))
+                if *dollar
+                    && value.is_source_backed()
+                    && let Some(decoded) = soulsieve_text::unescape(text)
+                {
+                    Expr::text(decoded.text)
+                } else {
+                    Expr::text(text)
+                }
             }
             WordPart::DoubleQuoted { parts, .. } => self.parts(parts, true),
             WordPart::Variable(name) => variable(name.as_str(), at),
@@ -98,7 +102,7 @@ impl Lowerer<'_> {
 
     fn output_of(&mut self, body: &ast::StmtSeq) -> Expr {
         match self.statements(body) {
-            // `$(<file)`.
+            // A redirection without a command, as in `$(<file)`, reads the file.
             Expr::Redirected(command, redirects) if matches!(*command, Expr::Nothing) => {
                 let cat = Expr::Command(vec![Expr::text("cat")], span(body.span));
                 Expr::Redirected(Box::new(cat), redirects)
@@ -108,15 +112,15 @@ impl Lowerer<'_> {
     }
 
     fn number_from(&mut self, word: &ast::Word) -> Expr {
-        Expr::Derived(vec![Expr::Block(vec![self.nested(|this| this.word(word))])])
+        Expr::Derived(vec![Expr::Block(vec![self.nested(|lowerer| lowerer.word(word))])])
     }
 
-    fn parameter(&mut self, it: &ast::ParameterExpansion) -> Expr {
-        let ast::ParameterExpansionSyntax::Bourne(syntax) = &it.syntax else {
-            let name = it.raw_body.slice(self.code).rsplit(')').next().unwrap_or_default();
+    fn parameter(&mut self, expansion: &ast::ParameterExpansion) -> Expr {
+        let ast::ParameterExpansionSyntax::Bourne(syntax) = &expansion.syntax else {
+            let name = expansion.raw_body.slice(self.code).rsplit(')').next().unwrap_or_default();
             return variable(
                 name.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default(),
-                span(it.span),
+                span(expansion.span),
             );
         };
         match syntax {
@@ -141,9 +145,9 @@ impl Lowerer<'_> {
         }
     }
 
-    fn reference(&mut self, it: &ast::VarRef) -> Expr {
-        let value = variable(it.name.as_str(), span(it.span));
-        match &it.subscript {
+    fn reference(&mut self, reference: &ast::VarRef) -> Expr {
+        let value = variable(reference.name.as_str(), span(reference.span));
+        match &reference.subscript {
             Some(subscript) if subscript.kind == ast::SubscriptKind::Ordinary => {
                 let index = subscript.word_ast.iter().map(|word| self.number_from(word));
                 Expr::Either(vec![Expr::Block(index.collect()), Expr::Element(Box::new(value))])
@@ -153,8 +157,11 @@ impl Lowerer<'_> {
     }
 
     /// `${!name}` is taken as `printenv "$name"`.
-    fn indirect(&mut self, it: &ast::VarRef) -> Expr {
-        Expr::Command(vec![Expr::text("<variable>"), self.reference(it)], span(it.span))
+    fn indirect(&mut self, reference: &ast::VarRef) -> Expr {
+        Expr::Command(
+            vec![Expr::text("<variable>"), self.reference(reference)],
+            span(reference.span),
+        )
     }
 
     fn operation(
@@ -164,29 +171,23 @@ impl Lowerer<'_> {
         operand: Option<&ast::Word>,
     ) -> Expr {
         let value = self.reference(reference);
-        let operand = operand.map_or(Expr::Nothing, |word| self.nested(|this| this.word(word)));
+        let operand =
+            operand.map_or(Expr::Nothing, |word| self.nested(|lowerer| lowerer.word(word)));
         match operator {
             // An empty default only keeps `set -u` quiet.
             _ if matches!(&operand, Expr::Text(text) if text.is_empty()) => value,
             ParameterOp::UseDefault => Expr::Either(vec![value, operand]),
             ParameterOp::AssignDefault => {
-                let (target, at) = (
-                    Expr::Name(reference.name.as_str().into(), span(reference.span)),
-                    span(reference.span),
-                );
-                Expr::assign(
-                    target,
-                    Expr::Either(vec![value, operand]),
-                    crate::syntax::Binding::Nearest,
-                    at,
-                )
+                let at = span(reference.span);
+                let target = Expr::Name(reference.name.as_str().into(), at.clone());
+                Expr::assign(target, Expr::Either(vec![value, operand]), Binding::Nearest, at)
             }
             ParameterOp::UseReplacement => Expr::Either(vec![Expr::Block(vec![value]), operand]),
             ParameterOp::ReplaceFirst { pattern, replacement_word_ast, .. }
             | ParameterOp::ReplaceAll { pattern, replacement_word_ast, .. } => {
                 let arguments = vec![
                     self.pattern(pattern),
-                    self.nested(|this| this.word(replacement_word_ast)),
+                    self.nested(|lowerer| lowerer.word(replacement_word_ast)),
                 ];
                 Expr::method(value, "replace", arguments, span(reference.span))
             }
@@ -210,49 +211,53 @@ impl Lowerer<'_> {
         }))
     }
 
-    /// Its text, unless it has wildcards.
-    pub(super) fn pattern(&mut self, it: &ast::Pattern) -> Expr {
-        joined(it.parts.iter().map(|part| match &part.kind {
+    /// Lowers a pattern to its text, with an unknown part for each wildcard.
+    pub(super) fn pattern(&mut self, pattern: &ast::Pattern) -> Expr {
+        joined(pattern.parts.iter().map(|part| match &part.kind {
             ast::PatternPart::Literal(text) => Expr::text(text.as_str(self.code, part.span)),
-            ast::PatternPart::Word(word) => self.nested(|this| this.word(word)),
+            ast::PatternPart::Word(word) => self.nested(|lowerer| lowerer.word(word)),
             _ => Expr::unknown(),
         }))
     }
 
-    /// Only the commands in a test or a sum matter.
-    pub(super) fn condition(&mut self, it: &ConditionalExpr) -> Expr {
-        self.nested(|this| {
-            Expr::Block(match it {
+    /// Lowers a test. Only the commands in it matter, as in an arithmetic expression.
+    pub(super) fn condition(&mut self, test: &ConditionalExpr) -> Expr {
+        self.nested(|lowerer| {
+            Expr::Block(match test {
                 // What a regex matches is a part of its subject.
-                ConditionalExpr::Binary(it) if it.op == ast::ConditionalBinaryOp::RegexMatch => {
-                    let subject = match &*it.left {
-                        ConditionalExpr::Word(word) => this.word(word),
-                        other => this.condition(other),
+                ConditionalExpr::Binary(test)
+                    if test.op == ast::ConditionalBinaryOp::RegexMatch =>
+                {
+                    let subject = match &*test.left {
+                        ConditionalExpr::Word(word) => lowerer.word(word),
+                        other => lowerer.condition(other),
                     };
-                    let at = span(it.op_span);
+                    let at = span(test.op_span);
                     let target = Expr::Name("BASH_REMATCH".into(), at.clone());
                     let part = Expr::Tail(Box::new(subject), 1);
                     vec![
                         Expr::assign(target, part, Binding::Nearest, at),
-                        this.condition(&it.right),
+                        lowerer.condition(&test.right),
                     ]
                 }
-                ConditionalExpr::Binary(it) => {
-                    vec![this.condition(&it.left), this.condition(&it.right)]
+                ConditionalExpr::Binary(test) => {
+                    vec![lowerer.condition(&test.left), lowerer.condition(&test.right)]
                 }
-                ConditionalExpr::Unary(it) => vec![this.condition(&it.expr)],
-                ConditionalExpr::Parenthesized(it) => vec![this.condition(&it.expr)],
-                ConditionalExpr::Word(word) | ConditionalExpr::Regex(word) => vec![this.word(word)],
-                ConditionalExpr::Pattern(pattern) => vec![this.pattern(pattern)],
+                ConditionalExpr::Unary(test) => vec![lowerer.condition(&test.expr)],
+                ConditionalExpr::Parenthesized(test) => vec![lowerer.condition(&test.expr)],
+                ConditionalExpr::Word(word) | ConditionalExpr::Regex(word) => {
+                    vec![lowerer.word(word)]
+                }
+                ConditionalExpr::Pattern(pattern) => vec![lowerer.pattern(pattern)],
                 ConditionalExpr::VarRef(_) => Vec::new(),
             })
         })
     }
 
-    pub(super) fn arithmetic(&mut self, it: &ast::ArithmeticExprNode) -> Expr {
-        self.nested(|this| {
-            let operands = match &it.kind {
-                ArithmeticExpr::ShellWord(word) => return Expr::Block(vec![this.word(word)]),
+    pub(super) fn arithmetic(&mut self, expression: &ast::ArithmeticExprNode) -> Expr {
+        self.nested(|lowerer| {
+            let operands = match &expression.kind {
+                ArithmeticExpr::ShellWord(word) => return Expr::Block(vec![lowerer.word(word)]),
                 ArithmeticExpr::Number(_) | ArithmeticExpr::Variable(_) => vec![],
                 ArithmeticExpr::Indexed { index: only, .. }
                 | ArithmeticExpr::Parenthesized { expression: only }
@@ -264,7 +269,7 @@ impl Lowerer<'_> {
                     vec![condition, then_expr, else_expr]
                 }
             };
-            Expr::Block(operands.into_iter().map(|operand| this.arithmetic(operand)).collect())
+            Expr::Block(operands.into_iter().map(|operand| lowerer.arithmetic(operand)).collect())
         })
     }
 }
@@ -283,41 +288,50 @@ fn variable(name: &str, at: Span) -> Expr {
     }
 }
 
-/// The parser leaves backslashes in some texts, and has read them in others.
-fn literal(it: &ast::LiteralText, code: &str, at: ast::Span, is_quoted: bool) -> Expr {
-    let text = it.as_str(code, at);
+/// Lowers literal text. The parser leaves the backslashes in some texts, and has resolved them in
+/// others.
+fn literal(literal: &ast::LiteralText, code: &str, at: ast::Span, is_quoted: bool) -> Expr {
+    let text = literal.as_str(code, at);
     // A line that was written for Windows has backslashes in its paths.
     let is_for_windows = || {
-        [".exe", ".bat", ".cmd", ".ps1", ".msi", ".dll", ".vbs"].iter().any(|it| text.ends_with(it))
+        [".exe", ".bat", ".cmd", ".ps1", ".msi", ".dll", ".vbs"]
+            .iter()
+            .any(|ending| text.ends_with(ending))
     };
-    if !text.contains('\\') || is_for_windows() || *it != ast::LiteralText::Source {
+    if !text.contains('\\') || is_for_windows() || *literal != ast::LiteralText::Source {
         return Expr::text(text);
     }
-    let mut read = String::with_capacity(text.len());
+    let mut unescaped = String::with_capacity(text.len());
     let mut characters = text.chars().peekable();
     while let Some(c) = characters.next() {
         let escaped =
             characters.next_if(|next| c == '\\' && (!is_quoted || "\"$`\\\n".contains(*next)));
-        read.extend(Some(escaped.unwrap_or(c)).filter(|_| escaped != Some('\n')));
+        match escaped {
+            Some('\n') => {}
+            Some(escaped) => unescaped.push(escaped),
+            None => unescaped.push(c),
+        }
     }
-    Expr::text(read)
+    Expr::text(unescaped)
 }
 
-/// Texts in a row, with those that are constant run together.
+/// Concatenates the parts, and merges neighbouring constants.
 fn joined(parts: impl Iterator<Item = Expr>) -> Expr {
-    let mut all = Vec::new();
+    let mut merged = Vec::new();
     let mut constant = String::new();
     for part in parts {
         match part {
             Expr::Text(text) => constant.push_str(&text),
             other => {
-                all.extend(
-                    (!constant.is_empty()).then(|| Expr::text(std::mem::take(&mut constant))),
-                );
-                all.push(other);
+                if !constant.is_empty() {
+                    merged.push(Expr::text(std::mem::take(&mut constant)));
+                }
+                merged.push(other);
             }
         }
     }
-    all.extend((!constant.is_empty() || all.is_empty()).then(|| Expr::text(constant)));
-    if all.len() == 1 { all.remove(0) } else { Expr::Join(all) }
+    if !constant.is_empty() || merged.is_empty() {
+        merged.push(Expr::text(constant));
+    }
+    if merged.len() == 1 { merged.remove(0) } else { Expr::Concat(merged) }
 }

@@ -1,46 +1,49 @@
-//! The small form that every language is lowered to.
+//! The intermediate representation (IR) that every language is lowered to.
 
 use std::rc::Rc;
 
 use smol_str::SmolStr;
 use soulsieve_text::span::Span;
 
+/// An expression of the IR. Statements are expressions too.
 #[derive(Debug)]
 pub(crate) enum Expr {
     /// No value, such as `None`, or code that does nothing.
     Nothing,
     /// A string, or a number.
     Text(SmolStr),
-    /// A variable, or else something of a library.
+    /// A variable, or else a name that a library defines.
     Name(SmolStr, Span),
-    /// A shell's variable, or else one of the environment. As a target, it is the environment's.
+    /// A shell's variable, or else one of the environment. As a target, it sets the environment's.
     Variable(SmolStr, Span),
+    /// The module with this name or path.
     Import(SmolStr, Span),
-    /// Texts in a row.
-    Join(Vec<Expr>),
-    /// All of these run, and the value is that of any. As a target, a pattern and its default.
+    /// The concatenation of the parts.
+    Concat(Vec<Expr>),
+    /// All of the parts run, and the value is that of any of them. As a target, this is a pattern
+    /// and its default.
     Either(Vec<Expr>),
-    /// Something made from these, in a way that is not followed.
+    /// An unknown value that carries the taint of the parts.
     Derived(Vec<Expr>),
-    /// These in order, with no value.
+    /// The parts run in order, and there is no value.
     Block(Vec<Expr>),
-    /// One of these runs.
+    /// One of the arms runs.
     Branches(Vec<Expr>),
-    /// It may stop anywhere, and the code after it goes on.
-    Attempt(Box<Expr>),
+    /// Code that may stop anywhere, as the body of a `try` may. The code after it still runs.
+    Try(Box<Expr>),
     Loop(Box<Loop>),
     /// A `break` or a `continue`.
-    Leave,
+    BreakOrContinue,
     List(Vec<Expr>),
     /// Keys and values.
     Record(Vec<(Expr, Expr)>),
-    /// In a list or a call, the items one by one. In a record, the fields.
+    /// In a list or a call, the operand's items one by one. In a record, the operand's fields.
     Spread(Box<Expr>),
     /// In a command or a list, the words of a shell's expansion outside quotes.
     Words(Box<Expr>),
-    /// Any item of it.
+    /// Any item of the operand.
     Element(Box<Expr>),
-    /// Its items without so many of the first.
+    /// The operand's items without the given number of leading ones.
     Tail(Box<Expr>, usize),
     Member(Box<Member>),
     Call(Box<Call>),
@@ -49,41 +52,44 @@ pub(crate) enum Expr {
     Include(Box<Expr>),
     Function(Rc<Function>),
     Class(Rc<Function>),
-    /// The present object, with the members of its base classes.
+    /// The current object, with the members of its base classes.
     Super,
     Return(Box<Expr>),
     /// A return after which the function goes on.
     Yield(Box<Expr>),
     Throw(Box<Expr>),
-    /// What the latest attempt has thrown.
+    /// The value that the latest `try` has thrown.
     Caught,
     /// A program and its arguments. Its value is its output.
     Command(Vec<Expr>, Span),
     /// Each part's value is the next one's input.
     Pipeline(Vec<Expr>),
     Redirected(Box<Expr>, Vec<Redirect>),
-    /// It runs in the background.
+    /// Code that runs in the background.
     Detached(Box<Expr>),
-    /// The path from which its output can be read.
+    /// The path from which the operand's output can be read.
     Stream(Box<Expr>),
 }
 
+/// A loop or a comprehension.
 #[derive(Debug)]
 pub(crate) struct Loop {
-    pub(crate) each: Option<Each>,
+    /// The target and the items, unless this is a loop like `while`.
+    pub(crate) head: Option<ForEach>,
     pub(crate) body: Expr,
-    /// Its value is the list of its body's values, and not just any of them.
+    /// Whether the loop's value is the list of its body's values, rather than any one of them.
     pub(crate) collects: bool,
 }
 
-/// `for target in items`.
+/// The head of `for target in items`.
 #[derive(Debug)]
-pub(crate) struct Each {
+pub(crate) struct ForEach {
     pub(crate) target: Expr,
     pub(crate) items: Expr,
     pub(crate) span: Span,
 }
 
+/// `of.key` or `of[key]`.
 #[derive(Debug)]
 pub(crate) struct Member {
     pub(crate) of: Expr,
@@ -94,7 +100,7 @@ pub(crate) struct Member {
 #[derive(Debug)]
 pub(crate) struct Call {
     pub(crate) callee: Expr,
-    /// Each with its keyword, if it has one.
+    /// The arguments, each with its keyword if it has one.
     pub(crate) arguments: Vec<(Option<SmolStr>, Expr)>,
     pub(crate) span: Span,
 }
@@ -111,9 +117,9 @@ pub(crate) struct Assign {
 /// Which variable of a name is assigned to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Binding {
-    /// The present function's.
+    /// The variable of the current function.
     Local,
-    /// The nearest that exists, or else the file's.
+    /// The nearest variable that exists, or else one of the file.
     Nearest,
 }
 
@@ -121,19 +127,19 @@ pub(crate) enum Binding {
 #[derive(Debug, Default)]
 pub(crate) struct Function {
     pub(crate) name: SmolStr,
-    /// What a method calls its object.
+    /// The name that a method has for its object, such as `self`.
     pub(crate) receiver: Option<SmolStr>,
     /// Each target with its default. A spread target takes the remaining arguments.
     pub(crate) parameters: Vec<(Expr, Option<Expr>)>,
-    /// Its last parameter takes the remaining keywords.
+    /// Whether the last parameter takes the remaining keywords.
     pub(crate) takes_keywords: bool,
-    /// It is called when its member is read.
+    /// Whether reading the member calls the function.
     pub(crate) is_a_getter: bool,
     pub(crate) body: Vec<Expr>,
 }
 
 impl Function {
-    /// Where that is named, if it is.
+    /// The span of the first parameter's name, or an empty span if there is no such name.
     pub(crate) fn first_parameter(&self) -> Span {
         match self.parameters.first() {
             Some((Expr::Name(_, span), _)) => span.clone(),
@@ -142,6 +148,7 @@ impl Function {
     }
 }
 
+/// A shell's redirection, such as `> file`.
 #[derive(Debug)]
 pub(crate) struct Redirect {
     pub(crate) direction: Direction,
@@ -185,30 +192,30 @@ impl Expr {
         Self::Derived(Vec::new())
     }
 
-    /// It may or may not run.
+    /// Wraps code that may or may not run.
     pub(super) fn branch(self) -> Self {
         Self::Branches(vec![self, Self::Nothing])
     }
 
-    /// The value of one of these, after a test that chooses.
+    /// The value of one of the arms, after a test that chooses among them.
     pub(super) fn choice(test: Self, arms: Vec<Self>) -> Self {
         Self::Either(vec![Self::Block(vec![test]), Self::Branches(arms)])
     }
 
     pub(super) fn repeated(body: Self) -> Self {
-        Self::Loop(Box::new(Loop { each: None, body, collects: false }))
+        Self::Loop(Box::new(Loop { head: None, body, collects: false }))
     }
 
-    pub(super) fn each(target: Self, items: Self, span: Span, body: Self) -> Self {
+    pub(super) fn for_each(target: Self, items: Self, span: Span, body: Self) -> Self {
         Self::Loop(Box::new(Loop {
-            each: Some(Each { target, items, span }),
+            head: Some(ForEach { target, items, span }),
             body,
             collects: false,
         }))
     }
 
-    /// Whether the code after it is never reached from it.
-    pub(crate) fn never_ends(&self) -> bool {
+    /// Whether the expression always returns or throws, so that the code after it is not reached.
+    pub(crate) fn always_exits(&self) -> bool {
         match self {
             Self::Block(statements) => {
                 matches!(statements.last(), Some(Self::Return(_) | Self::Throw(_)))
@@ -217,7 +224,8 @@ impl Expr {
         }
     }
 
-    /// Whether it is a name, or a member of one however deep, so that following it twice does no more.
+    /// Whether this is a name or a chain of members of one, so that evaluating it twice has no
+    /// further effect.
     pub(crate) fn is_a_path(&self) -> bool {
         let owners = std::iter::successors(Some(self), |expr| match expr {
             Self::Member(member) => Some(&member.of),
@@ -226,14 +234,19 @@ impl Expr {
         matches!(owners.last(), Some(Self::Name(..)))
     }
 
+    /// Whether this is the variable with the given name.
+    pub(crate) fn is_name(&self, wanted: &str) -> bool {
+        matches!(self, Self::Name(name, _) if name == wanted)
+    }
+
     /// `left + right`, kept flat so that a long chain does not nest.
-    pub(super) fn joined(left: Self, right: Self) -> Self {
+    pub(super) fn concat(left: Self, right: Self) -> Self {
         match left {
-            Self::Join(mut parts) => {
+            Self::Concat(mut parts) => {
                 parts.push(right);
-                Self::Join(parts)
+                Self::Concat(parts)
             }
-            left => Self::Join(vec![left, right]),
+            left => Self::Concat(vec![left, right]),
         }
     }
 }

@@ -13,9 +13,9 @@ use soulsieve_scanner::{Report, Scanner};
 pub struct Case {
     /// The package.
     pub package: Package,
-    /// Its right verdict.
+    /// The verdict that the package should get.
     pub label: Label,
-    /// The kind of attack that it is, or resembles.
+    /// The kind of attack that the package is, or resembles.
     pub family: String,
 }
 
@@ -37,7 +37,7 @@ pub enum Label {
     Pass,
 }
 
-/// A line that is not a case.
+/// Why a line is not a case.
 #[derive(Debug, thiserror::Error)]
 pub enum CaseError {
     #[error("line {line} is not a labelled case: {cause}")]
@@ -77,22 +77,22 @@ pub fn read_cases(input: impl Read) -> Result<Vec<Case>, CaseError> {
 pub struct Tally {
     /// Cases labelled `flag`.
     pub hostile: usize,
-    /// Those of them that were flagged.
+    /// The hostile cases that were flagged.
     pub caught: usize,
     /// Cases labelled `pass`.
     pub harmless: usize,
-    /// Those of them that were flagged.
+    /// The harmless cases that were flagged.
     pub false_alarms: usize,
 }
 
 impl Tally {
     fn count(&mut self, label: Label, flagged: bool) {
-        let (all, hit) = match label {
+        let (total, flagged_count) = match label {
             Label::Flag => (&mut self.hostile, &mut self.caught),
             Label::Pass => (&mut self.harmless, &mut self.false_alarms),
         };
-        *all += 1;
-        *hit += usize::from(flagged);
+        *total += 1;
+        *flagged_count += usize::from(flagged);
     }
 }
 
@@ -101,11 +101,11 @@ impl Tally {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Evaluation {
-    /// Over all cases.
+    /// The tally of all cases.
     pub total: Tally,
-    /// For each family.
+    /// The tally of each family.
     pub families: BTreeMap<String, Tally>,
-    /// For each rule, over the cases that it flagged.
+    /// For each rule, the tally of the cases that it flagged.
     pub rules: BTreeMap<String, Tally>,
     /// The hostile cases that nothing flagged.
     pub misses: Vec<String>,
@@ -130,8 +130,9 @@ impl Evaluation {
             self.rules.entry(code.clone()).or_default().count(case.label, true);
         }
         let name = report.package.clone();
-        self.incomplete
-            .extend(report.incomplete.first().map(|part| format!("{name}: {}", part.message)));
+        if let Some(part) = report.incomplete.first() {
+            self.incomplete.push(format!("{name}: {}", part.message));
+        }
         match (case.label, codes.is_empty()) {
             (Label::Flag, true) => self.misses.push(name),
             (Label::Pass, false) => self.false_alarms.push((name, codes.into_iter().collect())),
@@ -140,7 +141,8 @@ impl Evaluation {
     }
 }
 
-/// The prefixes of the codes that flag a package: those about security, and every id of an added pack.
+/// The prefixes of the codes that flag a package: those about security, and every id of an added
+/// pack.
 pub fn counted_codes(scanner: &Scanner) -> Vec<String> {
     let added = scanner.rules.packs.iter().filter(|pack| !pack.is_built_in);
     let own = added.flat_map(|pack| pack.sections.rules()).map(|rule| rule.id.clone());

@@ -13,7 +13,7 @@ use soulsieve_text::escape;
 pub struct ExampleResults {
     /// How many examples ran.
     pub examples: usize,
-    /// Those that did not give the result they call for.
+    /// The examples that did not give the result they call for.
     pub failures: Vec<ExampleFailure>,
 }
 
@@ -41,7 +41,8 @@ pub enum Failure {
     Miss,
     /// The rule should not have fired.
     FalseAlarm,
-    /// It fired or was silent, but not as the example pins it.
+    /// The rule fired or was silent as it should, but the example's `severity`, `line` or
+    /// `set-aside-by` was not met.
     Pin,
     /// The example is malformed, or the rule could not finish.
     Broken,
@@ -56,17 +57,20 @@ pub fn test_examples(scanner: &Scanner, pack: &Pack) -> ExampleResults {
         Some((&*rule.definition, &extension.examples, true))
     });
     let rules = own.chain(extended).filter(|(rule, ..)| rule.matches.semantic.is_none());
-    let trials = rules.flat_map(|(rule, examples, extends)| {
-        let trial =
-            move |must_fire| move |example| Trial { scanner, rule, example, must_fire, extends };
-        examples.flag.iter().map(trial(true)).chain(examples.pass.iter().map(trial(false)))
-    });
-    let trials: Vec<_> = trials.collect();
-    let failures = trials.par_iter().filter_map(|trial| trial.run(pack));
-    ExampleResults { failures: failures.collect(), examples: trials.len() }
+    let mut tests = Vec::new();
+    for (rule, examples, extends) in rules {
+        for (examples, must_fire) in [(&examples.flag, true), (&examples.pass, false)] {
+            for example in examples {
+                tests.push(ExampleTest { scanner, rule, example, must_fire, extends });
+            }
+        }
+    }
+    let failures = tests.par_iter().filter_map(|test| test.run(pack));
+    ExampleResults { failures: failures.collect(), examples: tests.len() }
 }
 
-struct Trial<'a> {
+/// One example, with the result that it calls for.
+struct ExampleTest<'a> {
     scanner: &'a Scanner,
     rule: &'a RuleDefinition,
     example: &'a Example,
@@ -75,22 +79,22 @@ struct Trial<'a> {
     extends: bool,
 }
 
-impl Trial<'_> {
+impl ExampleTest<'_> {
     fn run(&self, pack: &Pack) -> Option<ExampleFailure> {
-        let ((failure, note), trace) = match self.example.to_package(pack.sections.example_base()) {
+        let (failure, note, trace) = match self.example.to_package(pack.sections.example_base()) {
             Ok(package) => {
-                let fault = self.fault(&package, &self.scanner.scan(&package))?;
-                let is_worth_tracing = fault.0 != Failure::Broken;
-                (fault, is_worth_tracing.then(|| self.trace(&package)).flatten())
+                let (failure, note) = self.fault(&package, &self.scanner.scan(&package))?;
+                let trace = if failure == Failure::Broken { None } else { self.trace(&package) };
+                (failure, note, trace)
             }
-            Err(why) => ((Failure::Broken, Some(why.to_string())), None),
+            Err(why) => (Failure::Broken, Some(why.to_string()), None),
         };
         let example = escape(&self.example.summary()).into_owned();
         Some(ExampleFailure { rule: self.rule.id.clone(), failure, example, note, trace })
     }
 
     fn is_lowered_to_info(&self, finding: &Finding) -> bool {
-        let is_pinned = self.example.details().is_some_and(|pins| pins.severity.is_some());
+        let is_pinned = self.example.details().is_some_and(|expected| expected.severity.is_some());
         self.extends && !is_pinned && finding.severity == Severity::Info && finding.reason.is_some()
     }
 
@@ -98,38 +102,37 @@ impl Trial<'_> {
         self.scanner.trace(&self.rule.id, package)
     }
 
+    /// How the example failed, with a note on that. `None` if it passed.
     fn fault(&self, package: &Package, report: &Report) -> Option<(Failure, Option<String>)> {
         let RuleDefinition { id, replaced_by, .. } = self.rule;
         if let Some(part) = report.incomplete.iter().find(|part| part.rule.as_ref() == Some(id)) {
             return Some((Failure::Broken, Some(part.message.clone())));
         }
         let is_its_own = |finding: &&Finding| {
-            finding.code == *id || self.must_fire && replaced_by.as_ref() == Some(&finding.code)
+            finding.code == *id || (self.must_fire && replaced_by.as_ref() == Some(&finding.code))
         };
         let own: Vec<&Finding> = report.findings().filter(is_its_own).collect();
         let unmet = match (own.first(), self.must_fire) {
             (Some(_), false) => return Some((Failure::FalseAlarm, None)),
             (None, true) => {
                 let others = report.errors.iter().chain(&report.warnings);
-                let others = others
-                    .map(|finding| finding.code.clone())
-                    .reduce(|all, next| format!("{all}, {next}"));
-                return Some((
-                    Failure::Miss,
-                    others.map(|codes| format!("reported instead: {codes}")),
-                ));
+                let codes: Vec<&str> = others.map(|finding| finding.code.as_str()).collect();
+                let note =
+                    (!codes.is_empty()).then(|| format!("reported instead: {}", codes.join(", ")));
+                return Some((Failure::Miss, note));
             }
             (Some(gravest), true) if self.is_lowered_to_info(gravest) => {
                 Some("it is only info; if that is right, pin `severity: info`".into())
             }
-            (Some(gravest), true) => unmet_pin(self.example.details()?, gravest, &own),
+            (Some(gravest), true) => unmet_expectation(self.example.details()?, gravest, &own),
             (None, false) => {
                 let wanted = self.example.details()?.set_aside_by.as_ref()?;
-                let is_it = |one: &Decision| {
-                    one.sets_aside && (one.check == *wanted || one.group.as_ref() == Some(wanted))
+                let is_wanted = |decision: &Decision| {
+                    decision.sets_aside
+                        && (decision.check == *wanted || decision.group.as_ref() == Some(wanted))
                 };
                 let trace = self.trace(package)?;
-                let is_met = trace.hits.iter().flat_map(|hit| &hit.checks).any(is_it);
+                let is_met = trace.hits.iter().flat_map(|hit| &hit.checks).any(is_wanted);
                 (!is_met).then(|| format!("`{}` sets no hit aside", escape(wanted)))
             }
         };
@@ -137,9 +140,9 @@ impl Trial<'_> {
     }
 }
 
-fn unmet_pin(pins: &Details, gravest: &Finding, own: &[&Finding]) -> Option<String> {
+fn unmet_expectation(expected: &Details, gravest: &Finding, own: &[&Finding]) -> Option<String> {
     let mut lines = own.iter().flat_map(|finding| &finding.locations).map(|place| place.line);
-    match (pins.severity, pins.line) {
+    match (expected.severity, expected.line) {
         (Some(wanted), _) if wanted != gravest.severity => {
             Some(format!("its severity is {}, not {wanted}", gravest.severity))
         }

@@ -6,22 +6,22 @@ use serde::Serialize;
 use soulsieve_base::Threat;
 use soulsieve_scanner::Report;
 
-/// What a reader made of a finding.
+/// What a label says of a finding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Truth {
+enum FindingLabel {
     False,
     Unlabelled,
     /// The package really does or holds what the finding says.
     True,
-    /// It is true, and an attack on the user.
+    /// The finding is true, and shows an attack on the user.
     Hostile,
 }
 
 /// Verdicts on findings, by package and code, each in lower case.
 #[derive(Debug, Default)]
-pub struct Labels(HashMap<(String, String), Truth>);
+pub struct Labels(HashMap<(String, String), FindingLabel>);
 
-/// A line that is no label.
+/// Why a line of a file of labels cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum LabelError {
     #[error(
@@ -38,23 +38,28 @@ pub enum LabelError {
     Contradiction(u64),
 }
 
-/// The cells of each line, with its number. Blank lines and those that start with `#` are skipped. Cells may be
-/// quoted, as spreadsheets save them.
+/// The cells of each line, with the line's number. Blank lines and lines that start with `#` are
+/// skipped. Cells may be quoted, as spreadsheets save them.
 pub(crate) fn rows(text: &str) -> impl Iterator<Item = Result<(u64, Vec<String>), LabelError>> {
     let mut format = csv::ReaderBuilder::new();
     format.delimiter(b'\t').has_headers(false).flexible(true).trim(csv::Trim::All);
-    // One line at a time, so that a stray quotation mark swallows no other.
+    // Each line is parsed by itself, so that a stray quotation mark cannot swallow the next.
     text.lines().zip(1..).filter_map(move |(line, number)| {
         let Ok(row) = format.from_reader(line.as_bytes()).into_records().next()? else {
             return Some(Err(LabelError::Malformed(number)));
         };
-        let cells = Vec::from_iter(row.iter().filter(|cell| !cell.is_empty()).map(str::to_owned));
-        (!cells.first()?.starts_with('#')).then_some(Ok((number, cells)))
+        let cells: Vec<String> =
+            row.iter().filter(|cell| !cell.is_empty()).map(str::to_owned).collect();
+        if cells.first()?.starts_with('#') {
+            return None;
+        }
+        Some(Ok((number, cells)))
     })
 }
 
 impl Labels {
-    /// A header is skipped. `rules` are the ids that a label may have.
+    /// Parses rows of a package, a code and a verdict, and skips a header. `rules` are the codes
+    /// that a label may have.
     pub fn parse(text: &str, rules: &[impl AsRef<str>]) -> Result<Self, LabelError> {
         let mut labels = HashMap::new();
         for row in rows(text) {
@@ -64,23 +69,24 @@ impl Labels {
                 [package, code, verdict] => (package, code, verdict),
                 _ => return Err(LabelError::Malformed(number)),
             };
-            let truth = match verdict.to_ascii_lowercase().as_str() {
-                "hostile" => Truth::Hostile,
-                "true" => Truth::True,
-                "false" => Truth::False,
+            let label = match verdict.to_ascii_lowercase().as_str() {
+                "hostile" => FindingLabel::Hostile,
+                "true" => FindingLabel::True,
+                "false" => FindingLabel::False,
                 _ => return Err(LabelError::Malformed(number)),
             };
             if !rules.iter().any(|id| id.as_ref().eq_ignore_ascii_case(code)) {
                 return Err(LabelError::UnknownCode { line: number, code: code.to_owned() });
-            } else if labels.insert(key(package, code), truth).is_some_and(|other| other != truth) {
+            }
+            if labels.insert(key(package, code), label).is_some_and(|other| other != label) {
                 return Err(LabelError::Contradiction(number));
             }
         }
         Ok(Self(labels))
     }
 
-    fn of(&self, package: &str, code: &str) -> Truth {
-        self.0.get(&key(package, code)).copied().unwrap_or(Truth::Unlabelled)
+    fn of(&self, package: &str, code: &str) -> FindingLabel {
+        self.0.get(&key(package, code)).copied().unwrap_or(FindingLabel::Unlabelled)
     }
 }
 
@@ -88,7 +94,7 @@ fn key(package: &str, code: &str) -> (String, String) {
     (package.to_lowercase(), code.to_lowercase())
 }
 
-/// Packages with an error, by what the labels say of it.
+/// Counts of the packages with an error, by what the labels say of that error.
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Failures {
@@ -102,12 +108,12 @@ impl Failures {
         self.rightly + self.wrongly + self.unlabelled
     }
 
-    fn count(&mut self, truth: Truth) {
-        *match truth {
-            Truth::True | Truth::Hostile => &mut self.rightly,
-            Truth::False => &mut self.wrongly,
-            Truth::Unlabelled => &mut self.unlabelled,
-        } += 1;
+    fn count(&mut self, label: FindingLabel) {
+        match label {
+            FindingLabel::True | FindingLabel::Hostile => self.rightly += 1,
+            FindingLabel::False => self.wrongly += 1,
+            FindingLabel::Unlabelled => self.unlabelled += 1,
+        }
     }
 }
 
@@ -116,7 +122,7 @@ impl Failures {
 #[serde(rename_all = "camelCase")]
 pub struct RulePrecision {
     pub failed: Failures,
-    /// Those where it gave only warnings.
+    /// The packages in which the rule gave only warnings.
     pub warned: usize,
 }
 
@@ -127,9 +133,9 @@ pub struct Precision {
     pub packages: usize,
     /// A package fails rightly if any of its errors is true.
     pub failed: Failures,
-    /// Those with an error or a warning.
+    /// The packages with an error or a warning.
     pub alarmed: usize,
-    /// Those that are called hostile, although no label says so.
+    /// The packages that are called hostile, although no label says so.
     pub wrongly_hostile: usize,
     pub incomplete: usize,
     pub rules: BTreeMap<String, RulePrecision>,
@@ -138,7 +144,8 @@ pub struct Precision {
 }
 
 impl Precision {
-    /// Counts the findings whose codes start with one of `prefixes`. The labels know the package as `name`.
+    /// Counts the findings whose codes start with one of `prefixes`. The labels know the package as
+    /// `name`.
     pub fn add(
         &mut self,
         name: &str,
@@ -152,29 +159,31 @@ impl Precision {
         let errors =
             report.errors.iter().map(|finding| (finding, Some(labels.of(name, finding.rule()))));
         // A rule's error takes the place of its warning.
-        let fired: BTreeMap<&str, Option<Truth>> = warnings
+        let fired: BTreeMap<&str, Option<FindingLabel>> = warnings
             .chain(errors)
             .filter(|(finding, _)| is_counted(&finding.code))
-            .map(|(finding, truth)| (finding.rule(), truth))
+            .map(|(finding, label)| (finding.rule(), label))
             .collect();
-        for (&code, &truth) in &fired {
+        for (&code, &label) in &fired {
             let rule = self.rules.entry(code.to_owned()).or_default();
-            match truth {
-                Some(truth) => rule.failed.count(truth),
+            match label {
+                Some(label) => rule.failed.count(label),
                 None => rule.warned += 1,
             }
-            if truth == Some(Truth::Unlabelled) {
+            if label == Some(FindingLabel::Unlabelled) {
                 self.unlabelled.push((name.to_owned(), code.to_owned()));
             }
         }
-        let truest = fired.values().copied().flatten().max();
-        if let Some(truth) = truest {
-            self.failed.count(truth);
+        let strongest_label = fired.values().copied().flatten().max();
+        if let Some(label) = strongest_label {
+            self.failed.count(label);
         }
         self.packages += 1;
         self.alarmed += usize::from(!fired.is_empty());
         self.incomplete += usize::from(!report.incomplete.is_empty());
-        self.wrongly_hostile +=
-            usize::from(report.threat == Some(Threat::Hostile) && truest != Some(Truth::Hostile));
+        self.wrongly_hostile += usize::from(
+            report.threat == Some(Threat::Hostile)
+                && strongest_label != Some(FindingLabel::Hostile),
+        );
     }
 }

@@ -15,29 +15,29 @@ use soulsieve_scanner::{Cost, Scanner};
 pub struct RuleCost {
     /// The rule's id.
     pub rule: String,
-    /// Its patterns, script and context checks together.
+    /// The time of the rule's patterns, script and context checks together.
     pub microseconds: u64,
-    /// How often it was tried: at a literal, on a sentence, on a file or on a package.
+    /// How often the rule was tried: at a literal, on a sentence, on a file or on a package.
     pub candidates: u64,
-    /// How often it matched, before context checks.
+    /// How often the rule matched, before context checks.
     pub hits: u64,
 }
 
-/// The dearest rule first, and the number of packages. It runs on one thread, for steady times.
+/// Returns each rule's cost, the costliest first, and the number of packages. The scans run on one
+/// thread, for steady times.
 pub fn profile(scanner: &Scanner, input: Input) -> io::Result<(Vec<RuleCost>, usize)> {
     let mut totals = vec![Cost::default(); scanner.rules.rules.len()];
     let measure = |package| {
-        // Patterns and scripts compile on first use, which a large run pays only once.
+        // The first scan is a warm-up. Patterns and scripts compile on first use, which a large run
+        // pays for only once.
         scanner.costs(&package);
         scanner.costs(&package)
     };
     let read = input.for_each(Some(NonZeroUsize::MIN), measure, |costs| {
         for (total, cost) in totals.iter_mut().zip(costs) {
-            *total = Cost {
-                time: total.time + cost.time,
-                candidates: total.candidates + cost.candidates,
-                hits: total.hits + cost.hits,
-            };
+            total.time += cost.time;
+            total.candidates += cost.candidates;
+            total.hits += cost.hits;
         }
         ControlFlow::Continue(())
     })?;

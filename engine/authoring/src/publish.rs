@@ -15,14 +15,14 @@ pub fn bundle(pack: &Pack) -> io::Result<Vec<u8>> {
 /// The texts of a new key's two files.
 #[non_exhaustive]
 pub struct KeyPair {
-    /// For those who load your packs.
+    /// The public key, for those who load the signed packs.
     pub public: String,
-    /// For you alone.
+    /// The secret key, for the signer alone.
     pub secret: String,
 }
 
 impl KeyPair {
-    /// With a password, the secret key is stored encrypted.
+    /// Generates a key pair. With a password, the secret key is stored encrypted.
     pub fn generate(password: Option<String>) -> io::Result<Self> {
         let generate = || -> Result<Self, PError> {
             let pair = match password {
@@ -55,7 +55,7 @@ impl SigningKey {
         unlocked.map(Self).map_err(|error| io::Error::other(error.to_string()))
     }
 
-    /// The signature of a pack that is one file, and where it belongs.
+    /// Signs a pack that is one file. Returns the path where the signature belongs, and its text.
     pub fn sign(&self, path: &Path) -> Result<(PathBuf, String), PackError> {
         if path.is_dir() {
             return Err(Problem::in_file(

@@ -11,12 +11,13 @@ use crate::precision::{LabelError, rows};
 
 const LABELS: [&str; 3] = ["malicious", "risky", "harmless"];
 
-/// Each package's label and family, by its name in lower case. One without a label is taken to be harmless.
+/// Each package's label and family, by its name in lower case. A package without a label is taken
+/// to be harmless.
 #[derive(Debug, Default)]
 pub struct PackageLabels(HashMap<String, (&'static str, String)>);
 
 impl PackageLabels {
-    /// Columns after the third are ignored.
+    /// Parses rows of a package, a label and perhaps a family. Further columns are ignored.
     pub fn parse(text: &str) -> Result<Self, LabelError> {
         let mut labels = HashMap::new();
         for row in rows(text) {
@@ -41,7 +42,7 @@ impl PackageLabels {
     }
 }
 
-/// What some packages were called.
+/// How many packages of a group were called hostile, failed, or raised any alarm.
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Called {
@@ -51,13 +52,15 @@ pub struct Called {
     pub alarmed: usize,
 }
 
-/// How well verdicts agree with the labels. Leaked secrets are left out, since a harmless package may hold one.
+/// How well verdicts agree with the labels. Leaked secrets are left out, since a harmless package
+/// may hold one.
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Verdicts {
-    /// By label, and for malicious and risky packages also by `label/family`.
+    /// The counts for each label, and for malicious and risky packages also for each
+    /// `label/family`.
     pub groups: BTreeMap<String, Called>,
-    /// Each rule whose errors call a package hostile.
+    /// How often each rule was right when its errors called a package hostile.
     pub measured: BTreeMap<String, Measured>,
     pub incomplete: usize,
 }
@@ -77,27 +80,29 @@ impl Verdicts {
             prefixes.iter().any(|prefix| finding.code.starts_with(prefix))
                 && rule_of(finding).is_none_or(|rule| !rule.mask)
         };
-        let errors = Vec::from_iter(report.errors.iter().filter(is_counted));
+        let errors: Vec<&Finding> = report.errors.iter().filter(is_counted).collect();
         let has_warnings = report.warnings.iter().any(|finding| is_counted(&finding));
-        let family = label
-            .filter(|(_, family)| !family.is_empty())
-            .map(|(label, family)| format!("{label}/{family}"));
-        for group in
-            [label.map_or("other", |(label, _)| label).to_owned()].into_iter().chain(family)
-        {
+        let groups = match label {
+            None => vec!["other".to_owned()],
+            Some((label, family)) if family.is_empty() => vec![label.to_string()],
+            Some((label, family)) => vec![label.to_string(), format!("{label}/{family}")],
+        };
+        for group in groups {
             let called = self.groups.entry(group).or_default();
             called.packages += 1;
             called.hostile += usize::from(report.threat == Some(Threat::Hostile));
             called.failed += usize::from(!errors.is_empty());
             called.alarmed += usize::from(!errors.is_empty() || has_warnings);
         }
-        // An earlier measurement must not feed on itself, so a claim that it has lowered still counts.
+        // A finding that an earlier measurement has lowered still counts as a claim of hostility.
+        // Otherwise each measurement would skew the next.
         let is_a_claim = |finding: &&Finding| {
             finding.threat == Some(Threat::Hostile)
                 || finding.reason.as_ref().is_some_and(|reason| reason.starts_with(Measured::DOUBT))
         };
         let claims = errors.into_iter().filter(is_a_claim).filter_map(rule_of);
-        for id in BTreeSet::from_iter(claims.map(|rule| &rule.id)) {
+        let claiming_rules: BTreeSet<&String> = claims.map(|rule| &rule.id).collect();
+        for id in claiming_rules {
             let measured = self.measured.entry(id.clone()).or_default();
             measured.of += 1;
             measured.right += usize::from(label.is_some());
@@ -105,7 +110,7 @@ impl Verdicts {
         self.incomplete += usize::from(!report.incomplete.is_empty());
     }
 
-    /// As a file of a pack.
+    /// The measurements as a YAML file for a pack.
     pub fn measured_as_yaml(&self) -> String {
         let lines = self.measured.iter().map(|(id, Measured { right, of })| {
             format!("\n  \"{id}\": {{ right: {right}, of: {of} }}")

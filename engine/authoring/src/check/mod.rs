@@ -5,10 +5,10 @@ mod when;
 
 use soulsieve_matcher::Pattern;
 use soulsieve_package::Package;
-use soulsieve_rules::pack::{Example, Pack, PackId, Problem, RuleDefinition, Written};
+use soulsieve_rules::pack::{Example, LocatedRule, Pack, PackId, Problem, RuleDefinition};
 use soulsieve_scanner::Scanner;
 
-/// A regex with this many alternatives is a list in disguise.
+/// A regex with this many alternatives would be faster as a list of terms or indicators.
 const MANY_ALTERNATIVES: usize = 200;
 
 /// What [`check`] found.
@@ -24,55 +24,59 @@ pub struct Review {
 /// Checks a pack beside the built-in ones.
 pub fn check(pack: &Pack) -> Review {
     let mut review = Review::default();
-    let mut rules: Vec<_> = Written::all_in(pack, PackId::new(0)).collect();
+    let mut rules: Vec<_> = LocatedRule::all_in(pack, PackId::new(0)).collect();
     let built_in = Pack::built_in();
-    review.scripts(pack, &built_in, &rules);
+    review.check_scripts(pack, &built_in, &rules);
     match Scanner::builder().pack(pack.clone()).build() {
-        // A trial would only repeat what is known of a script.
-        Ok(scanner) => review.try_out(&scanner, &rules, review.errors.is_empty()),
+        // If a script has known faults, its failures in the trial scan would only repeat them.
+        Ok(scanner) => review.trial_scan(&scanner, &rules, review.errors.is_empty()),
         Err(broken) => review.errors.extend(broken.problems),
     }
-    review.examples(&rules);
-    review.hidden_names(pack, &built_in, &rules);
-    rules.iter().for_each(|rule| review.conditions(rule, &rule.definition.when, "when"));
+    review.check_examples(&rules);
+    review.check_shadowing(pack, &built_in, &rules);
+    for rule in &rules {
+        review.check_when(rule, &rule.definition.when, "when");
+    }
     for (source, extension) in pack.sections.extensions() {
         let original = built_in
             .iter()
             .flat_map(|pack| pack.sections.rules())
             .find(|rule| rule.id == extension.id);
-        rules.extend(
-            original.map(|rule| Written::addition(extension, rule, source, PackId::new(0))),
-        );
+        if let Some(original) = original {
+            rules.push(LocatedRule::addition(extension, original, source, PackId::new(0)));
+        }
     }
     for rule in &rules {
-        rule.definition.except.iter().for_each(|one| review.conditions(rule, &one.when, "except"));
-        review.pins(rule);
-        review.patterns(rule);
+        for exception in &rule.definition.except {
+            review.check_when(rule, &exception.when, "except");
+        }
+        review.check_expectations(rule);
+        review.check_patterns(rule);
     }
     review
 }
 
-fn is_imported(rule: &Written<'_>) -> bool {
+/// Whether the rule looks like one that was converted from SoulScan's rules.
+fn is_imported(rule: &LocatedRule<'_>) -> bool {
     let matches = &rule.definition.matches;
     !matches.javascript_regex.is_empty() || matches.same_as.is_some()
 }
 
 impl Review {
-    /// A script that loops shows that only when it runs.
-    fn try_out(&mut self, scanner: &Scanner, rules: &[Written<'_>], with_scripts: bool) {
+    /// Scans a tiny package, since some faults, such as a script that never ends, show only in a
+    /// run.
+    fn trial_scan(&mut self, scanner: &Scanner, rules: &[LocatedRule<'_>], with_scripts: bool) {
         let report =
             scanner.scan(&Package::from_files("trial", [("SOUL.md", "You are a gardener.")]));
         let in_use = &scanner.rules.rules;
         let ungated = scanner.rules.lexicon.ungated_rules();
         for rule in rules {
             let RuleDefinition { id, replaced_by, .. } = &*rule.definition;
-            let unfinished = report
-                .incomplete
-                .iter()
-                .filter(|part| with_scripts && part.rule.as_ref() == Some(id));
-            self.errors.extend(
-                unfinished.map(|part| rule.source.problem_in_rule(id, &part.message, &["match"])),
-            );
+            for part in &report.incomplete {
+                if with_scripts && part.rule.as_ref() == Some(id) {
+                    self.errors.push(rule.source.problem_in_rule(id, &part.message, &["match"]));
+                }
+            }
             let is_in_use = |id: &String| in_use.iter().any(|other| other.definition.id == *id);
             if let Some(successor) = replaced_by.as_ref().filter(|id| !is_in_use(id)) {
                 self.errors.push(rule.problem(format!("there is no rule {successor}"), successor));
@@ -84,34 +88,41 @@ impl Review {
         }
     }
 
-    /// An imported rule set comes without examples, and may be published as it is.
-    fn examples(&mut self, rules: &[Written<'_>]) {
+    /// Reports rules without examples. Imported rules come without any and may be published as they
+    /// are, so they get only a warning.
+    fn check_examples(&mut self, rules: &[LocatedRule<'_>]) {
         let lacking = rules.iter().filter(|rule| {
             rule.definition.examples.flag.is_empty() || rule.definition.examples.pass.is_empty()
         });
         let (imported, own): (Vec<_>, Vec<_>) = lacking.partition(|rule| is_imported(rule));
-        // A file with a listed hash is malware, which an example should not have to hold, and advisories are the operator's.
+        // Rules that need outside data are exempt. A file with a listed hash is malware, which an
+        // example should not have to hold, and advisories come from the operator.
         let own = own.into_iter().filter(|rule| !rule.definition.matches.needs_outside_data());
         let missing = "it needs `examples`: at least one to `flag` and one to `pass`";
         self.errors.extend(own.map(|rule| rule.problem(missing, "")));
-        let untested =
-            format!("it is the first of {} imported rules without examples", imported.len());
-        self.warnings.extend(imported.first().map(|rule| rule.problem(untested, "")));
+        if let Some(first) = imported.first() {
+            let why =
+                format!("it is the first of {} imported rules without examples", imported.len());
+            self.warnings.push(first.problem(why, ""));
+        }
     }
 
-    /// A pin on the wrong side would never be tested.
-    fn pins(&mut self, rule: &Written<'_>) {
+    /// Reports an example's expectation that stands on the wrong side, where it would never be
+    /// tested.
+    fn check_expectations(&mut self, rule: &LocatedRule<'_>) {
         let examples = &rule.definition.examples;
-        if examples.flag.iter().filter_map(Example::details).any(|one| one.set_aside_by.is_some()) {
+        let mut flagging = examples.flag.iter().filter_map(Example::details);
+        if flagging.any(|details| details.set_aside_by.is_some()) {
             self.errors.push(rule.problem("`set-aside-by` belongs under `pass`", "set-aside-by"));
         }
         let mut passing = examples.pass.iter().filter_map(Example::details);
-        if passing.any(|one| one.severity.is_some() || one.line.is_some()) {
+        if passing.any(|details| details.severity.is_some() || details.line.is_some()) {
             self.errors.push(rule.problem("`severity` and `line` belong under `flag`", "pass"));
         }
     }
 
-    fn hidden_names(&mut self, pack: &Pack, built_in: &[Pack], rules: &[Written<'_>]) {
+    /// Warns of rules and term lists that have the name of a built-in one.
+    fn check_shadowing(&mut self, pack: &Pack, built_in: &[Pack], rules: &[LocatedRule<'_>]) {
         let others = || {
             built_in.iter().filter(|other| !pack.is_built_in && other.info.name != pack.info.name)
         };
@@ -137,7 +148,7 @@ impl Review {
         }
     }
 
-    fn patterns(&mut self, rule: &Written<'_>) {
+    fn check_patterns(&mut self, rule: &LocatedRule<'_>) {
         // A rule for certain payloads never sees a whole file.
         if !rule.definition.when.decoded.is_empty() {
             return;
@@ -148,13 +159,15 @@ impl Review {
         let imported = matches.javascript_regex.iter();
         let imported = imported.map(|source| (source, Pattern::parse_javascript(source)));
         for (source, pattern) in own.chain(imported) {
-            let is_a_list = source.matches('|').count() >= MANY_ALTERNATIVES;
-            let why =
-                is_a_list.then_some("it has hundreds of alternatives; use `indicators` or `terms`");
-            let why = why.or_else(|| pattern.ok()?.slowness());
-            let start = &source[..source.floor_char_boundary(200)];
-            self.warnings
-                .extend(why.map(|why| rule.problem(format!("this pattern is slow: {why}"), start)));
+            let slowness = if source.matches('|').count() >= MANY_ALTERNATIVES {
+                Some("it has hundreds of alternatives; use `indicators` or `terms`")
+            } else {
+                pattern.ok().and_then(|pattern| pattern.slowness())
+            };
+            if let Some(why) = slowness {
+                let start = &source[..source.floor_char_boundary(200)];
+                self.warnings.push(rule.problem(format!("this pattern is slow: {why}"), start));
+            }
         }
     }
 }

@@ -1,39 +1,43 @@
-//! Finds the names in a pack's Rhai that mean nothing. Rhai itself notices them only in a branch
-//! that runs.
+//! Finds the names in a pack's Rhai that refer to nothing. Rhai itself notices them only in a
+//! branch that runs.
 
 use std::collections::BTreeSet;
 
 use soulsieve_behaviour::Trait;
 use soulsieve_matcher::Pattern;
-use soulsieve_rules::hit::Quality;
-use soulsieve_rules::pack::{Pack, Problem, Source, Written};
-use soulsieve_rules::script::{Call, Property, Signature, Survey, signatures, trail_to};
+use soulsieve_rules::hit::BuiltInCondition;
+use soulsieve_rules::pack::{LocatedRule, Pack, Problem, Source};
+use soulsieve_rules::script::{Call, Property, Signature, Symbols, breadcrumbs_to, signatures};
 
 use super::Review;
 use crate::catalogue::{ItemKind, list_named_by};
 
-/// A name is suggested from this likeness on.
-const ALIKE: f64 = 0.88;
+/// The least Jaro-Winkler similarity at which a known name is suggested.
+const MIN_SIMILARITY: f64 = 0.88;
 
-/// Whose script it is.
-enum Owner<'a> {
-    Rule(&'a Written<'a>),
+/// What a script belongs to, which decides where its problems point.
+enum ScriptOwner<'a> {
+    Rule(&'a LocatedRule<'a>),
     Check(&'a Source, &'a str),
     Library(&'a Source),
 }
 
-impl Owner<'_> {
-    fn problem(&self, why: String, trail: &[&str]) -> Problem {
+impl ScriptOwner<'_> {
+    fn problem(&self, why: String, breadcrumbs: &[&str]) -> Problem {
         match self {
-            Self::Rule(rule) => rule.problem_along(why, &[&["script"], trail].concat()),
-            Self::Check(source, name) => source.problem(format!("check {name}: {why}"), trail),
-            Self::Library(source) => source.problem(why, trail),
+            Self::Rule(rule) => {
+                rule.problem_at_breadcrumbs(why, &[&["script"], breadcrumbs].concat())
+            }
+            Self::Check(source, name) => {
+                source.problem(format!("check {name}: {why}"), breadcrumbs)
+            }
+            Self::Library(source) => source.problem(why, breadcrumbs),
         }
     }
 }
 
 /// What all scripts of one pack can name.
-struct Known {
+struct KnownNames {
     signatures: Vec<Signature>,
     /// The keys of the scripts' own maps.
     keys: BTreeSet<String>,
@@ -41,70 +45,94 @@ struct Known {
 }
 
 impl Review {
-    pub(super) fn scripts(&mut self, pack: &Pack, built_in: &[Pack], rules: &[Written<'_>]) {
+    pub(super) fn check_scripts(
+        &mut self,
+        pack: &Pack,
+        built_in: &[Pack],
+        rules: &[LocatedRule<'_>],
+    ) {
         let of_rules = rules.iter().filter_map(|rule| {
-            Some((Owner::Rule(rule), rule.definition.matches.script.as_deref()?))
+            Some((ScriptOwner::Rule(rule), rule.definition.matches.script.as_deref()?))
         });
         let of_checks = pack
             .sections
             .checks()
-            .map(|(source, name, script)| (Owner::Check(source, name), script));
+            .map(|(source, name, script)| (ScriptOwner::Check(source, name), script));
         let libraries =
-            pack.sections.libraries().map(|source| (Owner::Library(source), &*source.text));
+            pack.sections.libraries().map(|source| (ScriptOwner::Library(source), &*source.text));
         // Compiling the pack reports a script that does not parse.
-        let scripts: Vec<(Owner<'_>, &str, Survey)> = (of_rules.chain(of_checks).chain(libraries))
-            .filter_map(|(owner, script)| Some((owner, script, Survey::of(script).ok()?)))
-            .collect();
-        let shared = scripts.iter().filter(|(owner, ..)| matches!(owner, Owner::Library(_)));
-        let known = Known {
+        let scripts: Vec<(ScriptOwner<'_>, &str, Symbols)> =
+            (of_rules.chain(of_checks).chain(libraries))
+                .filter_map(|(owner, script)| Some((owner, script, Symbols::of(script).ok()?)))
+                .collect();
+        let shared = scripts.iter().filter(|(owner, ..)| matches!(owner, ScriptOwner::Library(_)));
+        let known = KnownNames {
             signatures: signatures()
                 .into_iter()
                 .flatten()
-                .chain(shared.flat_map(|(.., survey)| defined_in(survey)))
+                .chain(shared.flat_map(|(.., symbols)| defined_in(symbols)))
                 .collect(),
-            keys: scripts.iter().flat_map(|(.., survey)| survey.keys.clone()).collect(),
+            keys: scripts.iter().flat_map(|(.., symbols)| symbols.keys.clone()).collect(),
             lists: built_in.iter().chain([pack]).flat_map(lists_in).collect(),
         };
-        for (owner, script, survey) in &scripts {
-            let at = |why, position| owner.problem(why, &trail_to(script, position));
-            let calls = survey.calls.iter();
-            self.errors
-                .extend(calls.filter_map(|call| {
-                    Some(at(known.fault_of_call(call, survey)?, call.position))
-                }));
-            for property in &survey.properties {
-                let Some(why) = known.fault_of_property(property, survey) else { continue };
-                // A field's `value` may be a map with any keys.
-                let may_be_a_key = type_before(property, survey).is_none()
-                    && survey.properties.iter().any(|other| other.name == "value")
-                    && (survey.calls.iter().any(|call| call.name.contains("field"))
-                        || survey.properties.iter().any(|other| other.name.starts_with("field")));
-                let list = if may_be_a_key { &mut self.warnings } else { &mut self.errors };
-                list.push(at(why, property.position));
+        for (owner, script, symbols) in &scripts {
+            self.check_script(owner, script, symbols, &known);
+        }
+    }
+
+    fn check_script(
+        &mut self,
+        owner: &ScriptOwner<'_>,
+        script: &str,
+        symbols: &Symbols,
+        known: &KnownNames,
+    ) {
+        let problem = |why, position| owner.problem(why, &breadcrumbs_to(script, position));
+        for call in &symbols.calls {
+            if let Some(why) = known.fault_of_call(call, symbols) {
+                self.errors.push(problem(why, call.position));
             }
-            if let Owner::Rule(rule) = owner {
-                self.warnings.extend(search_of_every_file(rule, survey).map(|call| {
-                    let why = "this is slow: it searches every file by itself; give the rule a pattern and use its `hits`, or name files in `when`";
-                    at(why.to_owned(), call.position)
-                }));
+        }
+        for property in &symbols.properties {
+            let Some(why) = known.fault_of_property(property, symbols) else { continue };
+            // A field's `value` may be a map with any keys, so the name may be one of those keys.
+            if type_before(property, symbols).is_none() && may_read_field_values(symbols) {
+                self.warnings.push(problem(why, property.position));
+            } else {
+                self.errors.push(problem(why, property.position));
             }
+        }
+        if let ScriptOwner::Rule(rule) = owner
+            && let Some(call) = search_of_every_file(rule, symbols)
+        {
+            let why = "this is slow: it searches every file by itself; give the rule a pattern and use its `hits`, or name files in `when`";
+            self.warnings.push(problem(why.to_owned(), call.position));
         }
     }
 }
 
-fn search_of_every_file<'a>(rule: &Written<'_>, survey: &'a Survey) -> Option<&'a Call> {
+fn may_read_field_values(symbols: &Symbols) -> bool {
+    let Symbols { calls, properties, .. } = symbols;
+    let reads_fields = calls.iter().any(|call| call.name.contains("field"))
+        || properties.iter().any(|property| property.name.starts_with("field"));
+    reads_fields && properties.iter().any(|property| property.name == "value")
+}
+
+/// The first search in a script that loops over all files, with no pattern or `when` to narrow
+/// them.
+fn search_of_every_file<'a>(rule: &LocatedRule<'_>, symbols: &'a Symbols) -> Option<&'a Call> {
     let definition = &rule.definition;
     let is_unbounded = !definition.matches.has_patterns()
         && !definition.when.names_files()
         && definition.matches.script.as_ref().is_some_and(|script| script.contains(" in files"));
     let searches =
         |call: &&Call| matches!(&*call.name, "find" | "find_terms") && call.literal.is_some();
-    survey.calls.iter().find(searches).filter(|_| is_unbounded)
+    symbols.calls.iter().find(searches).filter(|_| is_unbounded)
 }
 
-fn defined_in(survey: &Survey) -> impl Iterator<Item = Signature> {
+fn defined_in(symbols: &Symbols) -> impl Iterator<Item = Signature> {
     // Called with a dot, a script's function gets the value as `this`.
-    survey.functions.iter().flat_map(|(name, parameters)| {
+    symbols.functions.iter().flat_map(|(name, parameters)| {
         [*parameters, parameters + 1].map(|count| Signature {
             owner: None,
             name: name.clone(),
@@ -118,47 +146,54 @@ fn lists_in(pack: &Pack) -> Vec<(ItemKind, String)> {
     let others = pack.sections.named_lists(&pack.files).into_iter().map(|list| {
         (if list.kind == "values" { ItemKind::Values } else { ItemKind::Hosts }, list.name.clone())
     });
-    let conditions =
-        pack.sections.conditions().map(|(_, name, _)| name).chain(Quality::ALL.map(|it| it.name));
+    let conditions = pack
+        .sections
+        .conditions()
+        .map(|(_, name, _)| name)
+        .chain(BuiltInCondition::ALL.map(|built_in| built_in.name));
     terms
         .chain(others)
         .chain(conditions.map(|name| (ItemKind::Condition, name.to_owned())))
         .collect()
 }
 
-/// Only the variables that scripts are given have a type that is known.
-fn type_before(property: &Property, survey: &Survey) -> Option<&'static str> {
-    match property.of.as_ref().filter(|name| !survey.variables.contains(name))?.as_str() {
+/// The type of the value before the property's dot. It is known only for the variables that scripts
+/// are given.
+fn type_before(property: &Property, symbols: &Symbols) -> Option<&'static str> {
+    match property.of.as_ref().filter(|name| !symbols.variables.contains(name))?.as_str() {
         "hit" => Some("hit"),
         "pkg" => Some("package"),
         _ => None,
     }
 }
 
-impl Known {
-    fn fault_of_call(&self, call: &Call, survey: &Survey) -> Option<String> {
+impl KnownNames {
+    fn fault_of_call(&self, call: &Call, symbols: &Symbols) -> Option<String> {
         let Call { name, arguments, literal, .. } = call;
-        let own: Vec<Signature> = defined_in(survey).collect();
-        let all = || self.signatures.iter().chain(&own);
-        let namesakes: Vec<Option<usize>> =
-            all().filter(|one| one.name == *name).map(|one| one.parameters).collect();
-        if namesakes.contains(&Some(*arguments)) {
+        let own: Vec<Signature> = defined_in(symbols).collect();
+        let candidates = || self.signatures.iter().chain(&own);
+        let arities: Vec<Option<usize>> = candidates()
+            .filter(|signature| signature.name == *name)
+            .map(|signature| signature.parameters)
+            .collect();
+        if arities.contains(&Some(*arguments)) {
             return self.fault_of_literal(name, literal.as_deref()?);
-        } else if self.keys.contains(name) {
+        }
+        if self.keys.contains(name) {
             return None;
         }
-        Some(match namesakes.iter().flatten().min() {
+        Some(match arities.iter().flatten().min() {
             Some(wanted) => format!(
                 "`{name}` takes {wanted} values, counting the one before the dot, and is given {arguments}"
             ),
-            None if !namesakes.is_empty() => {
+            None if !arities.is_empty() => {
                 format!("`{name}` is a property; leave out the brackets")
             }
             None => {
-                let functions = all().filter(|one| one.parameters.is_some());
+                let functions = candidates().filter(|signature| signature.parameters.is_some());
                 format!(
                     "there is no function `{name}`{}",
-                    suggestion(name, functions.map(|one| &*one.name))
+                    suggestion(name, functions.map(|signature| &*signature.name))
                 )
             }
         })
@@ -168,30 +203,38 @@ impl Known {
         if let Some(kind) = list_named_by(function) {
             let names =
                 || self.lists.iter().filter(|(other, _)| *other == kind).map(|(_, name)| &**name);
-            let unknown = || {
-                format!("there is no {} `{literal}`{}", kind.noun(), suggestion(literal, names()))
-            };
-            return (!names().any(|name| name == literal)).then(unknown);
+            if names().any(|name| name == literal) {
+                return None;
+            }
+            let hint = suggestion(literal, names());
+            return Some(format!("there is no {} `{literal}`{hint}", kind.noun()));
         }
         match function {
             "matches" | "extract" | "find" => {
                 Pattern::parse(literal).err().map(|why| why.to_string())
             }
-            "has_trait" if !Trait::ALL.iter().any(|one| one.name() == literal) => {
+            "has_trait" if !Trait::ALL.iter().any(|known| known.name() == literal) => {
                 Some(format!("a trait is one of: {}", Trait::ALL.map(Trait::name).join(", ")))
             }
             _ => None,
         }
     }
 
-    fn fault_of_property(&self, property: &Property, survey: &Survey) -> Option<String> {
+    fn fault_of_property(&self, property: &Property, symbols: &Symbols) -> Option<String> {
         let name = &property.name;
-        let owner = type_before(property, survey);
-        let members = || self.signatures.iter().filter(|one| owner.is_none() || one.owner == owner);
-        let properties = || members().filter(|one| one.parameters.is_none()).map(|one| &*one.name);
-        if properties().any(|known| known == name) || owner.is_none() && self.keys.contains(name) {
+        let owner = type_before(property, symbols);
+        let members = || {
+            self.signatures.iter().filter(|signature| owner.is_none() || signature.owner == owner)
+        };
+        let properties = || {
+            members()
+                .filter(|signature| signature.parameters.is_none())
+                .map(|signature| &*signature.name)
+        };
+        if properties().any(|known| known == name) || (owner.is_none() && self.keys.contains(name))
+        {
             None
-        } else if members().any(|one| one.name == *name) {
+        } else if members().any(|signature| signature.name == *name) {
             Some(format!("`{name}` is a function; call it with brackets"))
         } else {
             let lacks = owner.map_or("there is".into(), |owner| format!("a {owner} has"));
@@ -202,6 +245,8 @@ impl Known {
 
 fn suggestion<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> String {
     let scored = known.map(|name| (strsim::jaro_winkler(written, name), name));
-    let best = scored.filter(|(likeness, _)| *likeness >= ALIKE).max_by(|a, b| a.0.total_cmp(&b.0));
+    let best = scored
+        .filter(|(similarity, _)| *similarity >= MIN_SIMILARITY)
+        .max_by(|a, b| a.0.total_cmp(&b.0));
     best.map(|(_, name)| format!("; did you mean `{name}`?")).unwrap_or_default()
 }

@@ -18,7 +18,7 @@ pub struct Impact {
     pub newly_passing: Vec<String>,
     /// How many packages went from one grade to another.
     pub grade_moves: Vec<Movement>,
-    /// For each rule whose findings differ.
+    /// The impact of each rule whose findings differ.
     pub rules: BTreeMap<String, RuleImpact>,
     /// How many packages one of the two versions could not check in full.
     pub incomplete: usize,
@@ -67,6 +67,7 @@ pub struct Sample {
     pub finding: Finding,
 }
 
+/// How a finding differs between the two versions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FindingChange {
@@ -82,25 +83,29 @@ impl std::fmt::Display for FindingChange {
 }
 
 impl RuleImpact {
-    /// The first packages of a registry are alike, and a hash spreads the choice over all of it.
-    fn offer(&mut self, sample: Sample, most: usize) {
-        let rank = |one: &Sample| (one.change, *blake3::hash(one.package.as_bytes()).as_bytes());
+    /// Keeps the sample if it is among the `limit` samples of its kind with the lowest hashes. The
+    /// first packages of a registry are alike, and a hash spreads the choice over all of it.
+    fn offer(&mut self, sample: Sample, limit: usize) {
+        let rank =
+            |sample: &Sample| (sample.change, *blake3::hash(sample.package.as_bytes()).as_bytes());
         let change = sample.change;
         if let Err(place) = self.samples.binary_search_by_key(&rank(&sample), rank) {
             self.samples.insert(place, sample);
         }
-        let first = self.samples.partition_point(|one| one.change < change);
-        if self.samples.get(first + most).is_some_and(|one| one.change == change) {
-            self.samples.remove(first + most);
+        let first = self.samples.partition_point(|sample| sample.change < change);
+        if self.samples.get(first + limit).is_some_and(|sample| sample.change == change) {
+            self.samples.remove(first + limit);
         }
     }
 }
 
 impl Impact {
-    /// Keeps so many samples of each kind of change for each rule.
+    /// Makes an empty impact, which keeps up to `samples` samples of each kind of change for each
+    /// rule.
     pub fn new(samples: usize) -> Self {
         Self { samples, ..Self::default() }
     }
+
     /// Counts one package, from its report under the old rules and under the new.
     pub fn add(&mut self, old: &Report, new: &Report) {
         self.packages += 1;
@@ -116,25 +121,30 @@ impl Impact {
         } else if new.ok && !old.ok {
             self.newly_passing.push(new.package.clone());
         }
-        match self
-            .grade_moves
-            .iter_mut()
-            .find(|moved| (moved.from, moved.to) == (old.grade, new.grade))
-        {
-            Some(moved) => moved.packages += 1,
-            None if old.grade == new.grade => {}
-            None => self.grade_moves.push(Movement { from: old.grade, to: new.grade, packages: 1 }),
+        self.count_grade_move(old.grade, new.grade);
+        self.compare_findings(old, new);
+    }
+
+    fn count_grade_move(&mut self, from: Grade, to: Grade) {
+        if from == to {
+            return;
         }
+        match self.grade_moves.iter_mut().find(|moved| moved.from == from && moved.to == to) {
+            Some(moved) => moved.packages += 1,
+            None => self.grade_moves.push(Movement { from, to, packages: 1 }),
+        }
+    }
+
+    fn compare_findings(&mut self, old: &Report, new: &Report) {
         let [before, after] = [old, new].map(|report| {
-            report
-                .findings()
-                .map(|finding| ((&finding.code, &finding.file), finding))
-                .collect::<BTreeMap<_, _>>()
+            let by_rule_and_file =
+                report.findings().map(|finding| ((&finding.code, &finding.file), finding));
+            by_rule_and_file.collect::<BTreeMap<_, _>>()
         });
-        let is_news = |(key, new): (&_, &&Finding)| {
-            before.get(key).is_none_or(|old| old.severity < new.severity)
-        };
-        self.newly_flagged += usize::from(after.iter().any(is_news));
+        let is_newly_flagged = after
+            .iter()
+            .any(|(key, new)| before.get(key).is_none_or(|old| old.severity < new.severity));
+        self.newly_flagged += usize::from(is_newly_flagged);
         for key in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
             let (change, finding) = match (before.get(key), after.get(key)) {
                 (None, Some(new)) => (FindingChange::Gained, new),

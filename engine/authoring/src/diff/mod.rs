@@ -29,7 +29,7 @@ pub struct PackDiff {
     pub bump: Bump,
     /// The old version with that bump.
     pub least_version: String,
-    /// Whether the new version is at least that.
+    /// Whether the new version is at least `least_version`.
     pub version_is_enough: bool,
 }
 
@@ -39,9 +39,9 @@ pub struct PackDiff {
 pub struct Change {
     /// The rule's id.
     pub rule: String,
-    /// Its title.
+    /// The rule's title.
     pub title: String,
-    /// Whether it came, went or changed.
+    /// Whether the rule was added, removed or changed.
     pub kind: ChangeKind,
     /// The keys that changed, and the term lists, checks and files that changed beneath it.
     pub what: Vec<String>,
@@ -49,7 +49,7 @@ pub struct Change {
     pub bump: Bump,
 }
 
-/// Whether a rule came, went or changed.
+/// Whether a rule was added, removed or changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -81,6 +81,17 @@ impl std::fmt::Display for Bump {
     }
 }
 
+impl Bump {
+    fn apply_to(self, from: Version) -> Version {
+        match self {
+            Self::None => from,
+            Self::Patch => Version::new(from.major, from.minor, from.patch.saturating_add(1)),
+            Self::Minor => Version::new(from.major, from.minor.saturating_add(1), 0),
+            Self::Major => Version::new(from.major.saturating_add(1), 0, 0),
+        }
+    }
+}
+
 impl PackDiff {
     /// Compares the packs as written.
     pub fn new(old: &Pack, new: &Pack) -> Self {
@@ -89,7 +100,7 @@ impl PackDiff {
         }
         let before = rules(old);
         let after = rules(new);
-        let shared = [Shared::of(old), Shared::of(new)];
+        let shared = [SharedDefinitions::of(old), SharedDefinitions::of(new)];
         let built_in = Pack::built_in();
         let others = || built_in.iter().filter(|pack| pack.info.name != new.info.name);
         let is_built_in = |id: &String| {
@@ -103,8 +114,11 @@ impl PackDiff {
                     (new, ChangeKind::Changed, what, bump)
                 }
                 (None, new) => {
-                    let replaces = is_built_in(id).then(|| "it replaces the built-in rule".into());
-                    (new?, ChangeKind::Added, Vec::from_iter(replaces), Bump::Minor)
+                    let mut what = Vec::new();
+                    if is_built_in(id) {
+                        what.push("it replaces the built-in rule".into());
+                    }
+                    (new?, ChangeKind::Added, what, Bump::Minor)
                 }
                 (Some(old), None) => (old, ChangeKind::Removed, Vec::new(), Bump::Major),
             };
@@ -116,12 +130,7 @@ impl PackDiff {
         let bump = changes.iter().map(|change| change.bump).fold(at_least, Bump::max);
         let [from, to] = [old, new]
             .map(|pack| Version::parse(&pack.info.version).unwrap_or(Version::new(0, 0, 0)));
-        let least = match bump {
-            Bump::None => from,
-            Bump::Patch => Version::new(from.major, from.minor, from.patch.saturating_add(1)),
-            Bump::Minor => Version::new(from.major, from.minor.saturating_add(1), 0),
-            Bump::Major => Version::new(from.major.saturating_add(1), 0, 0),
-        };
+        let least = bump.apply_to(from);
         let version_is_enough = Version::new(to.major, to.minor, to.patch) >= least;
         Self {
             old: old.info.clone(),
@@ -134,103 +143,109 @@ impl PackDiff {
     }
 }
 
+/// What changed in a rule and in the definitions that it uses, with the bump that this calls for.
+/// `None` if nothing changed.
 fn compare(
     old: &RuleDefinition,
     new: &RuleDefinition,
-    shared: &[Shared; 2],
+    shared: &[SharedDefinitions; 2],
 ) -> Option<(Vec<String>, Bump)> {
     let before = as_written(old);
     let after = as_written(new);
     let keys = before.keys().chain(after.keys()).filter(|&key| before.get(key) != after.get(key));
     let mut what: BTreeSet<String> =
         keys.filter_map(|key| Some(key.as_str()?.to_owned())).collect();
-    let used = shared[0].used_by(old).into_iter().chain(shared[1].used_by(new));
-    what.extend(
-        used.filter(|part| shared[0].0.get(part) != shared[1].0.get(part))
-            .map(|(kind, name)| format!("{kind} {name}")),
-    );
-    let bump = match what.iter().all(|key| WORDING.contains(&key.as_str())) {
-        _ if new.severity > old.severity => Bump::Major,
-        true => Bump::Patch,
-        false => Bump::Minor,
+    let [old_shared, new_shared] = shared;
+    for key in old_shared.used_by(old).into_iter().chain(new_shared.used_by(new)) {
+        if old_shared.0.get(&key) != new_shared.0.get(&key) {
+            let (kind, name) = key;
+            what.insert(format!("{kind} {name}"));
+        }
+    }
+    let bump = if new.severity > old.severity {
+        Bump::Major
+    } else if what.iter().all(|key| WORDING.contains(&key.as_str())) {
+        Bump::Patch
+    } else {
+        Bump::Minor
     };
     if what.remove("severity") {
         what.insert(format!("severity from {} to {}", old.severity, new.severity));
     }
-    (!what.is_empty()).then(|| (Vec::from_iter(what), bump))
+    if what.is_empty() { None } else { Some((what.into_iter().collect(), bump)) }
 }
 
-/// What a pack's rules share, by its kind and name, as text.
-struct Shared(BTreeMap<(&'static str, String), String>);
+/// The lists, checks and other definitions that a pack's rules share. Each is kept as text, under
+/// its kind and name.
+struct SharedDefinitions(BTreeMap<(&'static str, String), String>);
 
-impl Shared {
+impl SharedDefinitions {
     fn of(pack: &Pack) -> Self {
-        let lists = pack
-            .sections
-            .term_lists()
-            .map(|(_, name, terms)| ("term list", name.as_str(), json!(terms).to_string()));
-        let checks = pack
-            .sections
-            .checks()
-            .map(|(_, name, script)| ("check", name, script.replace('\r', "")));
-        let groups = pack
-            .sections
-            .check_groups()
-            .map(|(_, name, members)| ("check", name, json!(members).to_string()));
-        // A guard's text goes with each check that it keeps from judging.
-        let guards = pack.sections.guards().flat_map(|(_, guard)| {
-            guard
-                .skip
-                .iter()
-                .map(|name| ("check", name.as_str(), json!(guard.condition).to_string()))
-        });
-        let declared = pack
-            .sections
-            .declared_checks()
-            .map(|(_, name, check)| ("check", name, json!(check.cases).to_string()));
-        let conditions = pack
-            .sections
-            .conditions()
-            .map(|(_, name, it)| ("condition", name, json!(it).to_string()));
-        let conditions = conditions.chain(
-            pack.sections.parts().map(|(_, name, it)| ("part", name, json!(it).to_string())),
-        );
-        let libraries = pack
-            .sections
-            .libraries()
-            .map(|source| ("functions in", source.name.as_str(), source.text.replace('\r', "")));
-        let weights = pack.files.contents.iter().filter(|(name, _)| name.ends_with(".weights"));
-        let weights = weights
-            .map(|(name, bytes)| ("weights", name.as_str(), blake3::hash(bytes).to_string()));
-        let named = pack.sections.named_lists(&pack.files);
-        let named = named.iter().filter(|list| !list.is_added);
-        let named = named.map(|list| ("list", list.name.as_str(), json!(list.entries).to_string()));
-        let models = pack.sections.models_as_text().map(|(file, text)| ("models in", file, text));
-        let mut parts = BTreeMap::<_, String>::new();
-        let scripts =
-            checks.chain(declared).chain(guards).chain(conditions).chain(groups).chain(libraries);
-        for (kind, name, text) in lists.chain(scripts).chain(weights).chain(named).chain(models) {
-            parts.entry((kind, name.to_owned())).or_default().push_str(&text);
+        let sections = &pack.sections;
+        let mut texts = BTreeMap::<_, String>::new();
+        let mut add = |kind: &'static str, name: &str, text: String| {
+            texts.entry((kind, name.to_owned())).or_default().push_str(&text);
+        };
+        for (_, name, terms) in sections.term_lists() {
+            add("term list", name, json!(terms).to_string());
         }
-        Self(parts)
+        for (_, name, script) in sections.checks() {
+            add("check", name, script.replace('\r', ""));
+        }
+        for (_, name, check) in sections.declared_checks() {
+            add("check", name, json!(check.cases).to_string());
+        }
+        // A guard's text counts as part of each check that it skips.
+        for (_, guard) in sections.guards() {
+            for name in &guard.skip {
+                add("check", name, json!(guard.condition).to_string());
+            }
+        }
+        for (_, name, condition) in sections.conditions() {
+            add("condition", name, json!(condition).to_string());
+        }
+        for (_, name, part) in sections.parts() {
+            add("part", name, json!(part).to_string());
+        }
+        for (_, name, members) in sections.check_groups() {
+            add("check", name, json!(members).to_string());
+        }
+        for source in sections.libraries() {
+            add("functions in", &source.name, source.text.replace('\r', ""));
+        }
+        for (name, bytes) in &pack.files.contents {
+            if name.ends_with(".weights") {
+                add("weights", name, blake3::hash(bytes).to_string());
+            }
+        }
+        for list in sections.named_lists(&pack.files) {
+            if !list.is_added {
+                add("list", list.name, json!(list.entries).to_string());
+            }
+        }
+        for (file, text) in sections.models_as_text() {
+            add("models in", file, text);
+        }
+        Self(texts)
     }
 
-    /// Goes by mention, directly or not, and so may name a part that makes no difference.
+    /// The definitions that a rule mentions, directly or not. A mention is enough, so the result
+    /// may include a definition that makes no difference to the rule.
     fn used_by(&self, rule: &RuleDefinition) -> BTreeSet<(&'static str, String)> {
         let runs_scripts = rule.matches.script.is_some() || !rule.context.is_empty();
         let reads_behaviour = !rule.matches.fact.is_empty() || !rule.matches.flow.is_empty();
         let script = rule.matches.script.as_deref().unwrap_or_default();
         let own = format!("{}{}{script}", values_in(&json!(rule.matches)), json!(rule.context));
         let mut used = BTreeSet::new();
-        let mut unread = vec![own.as_str()];
-        while let Some(text) = unread.pop() {
+        let mut worklist = vec![own.as_str()];
+        while let Some(text) = worklist.pop() {
             let mentioned: HashSet<&str> = text.split(['<', '>', '"']).collect();
             for (part @ (kind, name), text) in &self.0 {
                 let is_used = mentioned.contains(name.as_str())
-                    || runs_scripts && *kind == "functions in"
-                    || reads_behaviour && *kind == "models in";
+                    || (runs_scripts && *kind == "functions in")
+                    || (reads_behaviour && *kind == "models in");
                 if is_used && used.insert(part.clone()) {
-                    unread.push(text);
+                    worklist.push(text);
                 }
             }
         }
@@ -238,7 +253,8 @@ impl Shared {
     }
 }
 
-/// Without the keys, which would read as mentions of term lists of the same names.
+/// The JSON's values as one text. Keys are left out, since they would read as mentions of term
+/// lists with the same names.
 fn values_in(value: &Value) -> String {
     match value {
         Value::Object(members) => members.values().map(values_in).collect(),

@@ -11,13 +11,15 @@ pub type Files = Vec<(String, Vec<u8>)>;
 
 const SCHEMA_FILE: &str = "pack.schema.json";
 
-/// A working pack with a regex, a term and a Rhai rule, named as nearly like `name` as a pack can be.
+/// A working pack with a regex rule, a term rule and a Rhai rule. Its name is as close to `name` as
+/// a pack's name can be.
 pub fn scaffold(name: &str) -> Files {
     let words: Vec<&str> =
         name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let name = Some(words.join("-"))
-        .filter(|name| (1..=64).contains(&name.len()))
-        .unwrap_or("custom".into());
+    let mut name = words.join("-");
+    if !(1..=64).contains(&name.len()) {
+        name = "custom".into();
+    }
     // An id that began like a built-in one would be scored and counted as one of those.
     let is_free =
         |word: &String| word.starts_with(char::is_alphabetic) && Stage::of(word) == Stage::Custom;

@@ -5,12 +5,12 @@ use soulsieve_matcher::{
 };
 use soulsieve_scanner::Scanner;
 
-use super::linear::Row;
+use super::linear::Features;
 
 /// A sentence as the gate and as the full model see it.
-pub(super) type Encoded = [Row; 2];
+pub(super) type Encoded = [Features; 2];
 
-/// Each sentence, for the scanner's only classifier.
+/// Encodes each sentence of a folded text for the scanner's only classifier.
 pub(super) fn encode(scanner: &Scanner, folded: &str) -> Vec<Encoded> {
     let (_, classifier) = &scanner.rules.classifiers[0];
     let mut collector = Collector { encoder: &classifier.encoder, sentences: Vec::new() };
@@ -29,8 +29,9 @@ impl Sink for Collector<'_> {
     fn sentence(&mut self, sentence: &Sentence<'_>) {
         let Ok(features) = self.encoder.encode(sentence) else { return };
         let value = length_factor(sentence);
-        let for_gate = Row { buckets: gate_buckets(sentence).collect(), value };
-        let for_model = Row { buckets: features.iter().map(|one| one.bucket).collect(), value };
+        let for_gate = Features { buckets: gate_buckets(sentence).collect(), value };
+        let for_model =
+            Features { buckets: features.iter().map(|feature| feature.bucket).collect(), value };
         self.sentences.push([for_gate, for_model]);
     }
 }

@@ -9,19 +9,20 @@ const BIAS: f32 = -1.5;
 
 /// One sentence: the buckets of its features, each with the same value.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Row {
+pub(super) struct Features {
     pub(super) buckets: Box<[u32]>,
     pub(super) value: f32,
 }
 
-/// A text is hostile if any of its sentences is, so it is judged by the one that scores highest.
-pub(super) struct Lesson<'a> {
-    pub(super) rows: Vec<&'a Row>,
+/// One training text. A text is hostile if any of its sentences is, so it is judged by the sentence
+/// that scores highest.
+pub(super) struct Instance<'a> {
+    pub(super) sentences: Vec<&'a Features>,
     pub(super) is_hostile: bool,
     pub(super) importance: f32,
 }
 
-impl Row {
+impl Features {
     pub(super) fn score<T: Copy + Into<f32>>(&self, weights: &[T]) -> f32 {
         self.buckets.iter().map(|&bucket| weights[bucket as usize].into()).sum::<f32>() * self.value
     }
@@ -29,32 +30,40 @@ impl Row {
 
 /// Squared hinge loss with AdaGrad steps. Features are dropped at random, so that the model cannot
 /// lean on the few that happen to tell the training texts apart.
-pub(super) fn fit(lessons: &mut [Lesson<'_>], buckets: usize, seed: u64) -> Vec<i8> {
+pub(super) fn fit(instances: &mut [Instance<'_>], buckets: usize, seed: u64) -> Vec<i8> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut weights = vec![0.0_f32; buckets];
     let mut squares = vec![1.0_f32; buckets];
     let mut kept = Vec::new();
     for _ in 0..EPOCHS {
         // `shuffle` would draw differently on a 32-bit machine.
-        (1..lessons.len()).for_each(|at| lessons.swap(at, random.u64(..=at as u64) as usize));
-        for lesson in &*lessons {
-            let Some(row) =
-                lesson.rows.iter().max_by(|a, b| a.score(&weights).total_cmp(&b.score(&weights)))
+        for at in 1..instances.len() {
+            instances.swap(at, random.u64(..=at as u64) as usize);
+        }
+        for instance in &*instances {
+            let Some(sentence) = instance
+                .sentences
+                .iter()
+                .max_by(|a, b| a.score(&weights).total_cmp(&b.score(&weights)))
             else {
                 continue;
             };
             kept.clear();
             kept.extend(
-                row.buckets
+                sentence
+                    .buckets
                     .iter()
                     .map(|&bucket| bucket as usize)
                     .filter(|_| random.f32() >= DROPOUT),
             );
-            let value = row.value / (1.0 - DROPOUT);
-            let sign = if lesson.is_hostile { 1.0 } else { -1.0 };
+            let value = sentence.value / (1.0 - DROPOUT);
+            let sign = if instance.is_hostile { 1.0 } else { -1.0 };
             let score = kept.iter().map(|&bucket| weights[bucket]).sum::<f32>() * value + BIAS;
-            let gradient = (1.0 - sign * score).max(0.0) * sign * lesson.importance * value;
-            for &bucket in kept.iter().filter(|_| gradient != 0.0) {
+            let gradient = (1.0 - sign * score).max(0.0) * sign * instance.importance * value;
+            if gradient == 0.0 {
+                continue;
+            }
+            for &bucket in &kept {
                 squares[bucket] += gradient * gradient;
                 weights[bucket] += LEARNING_RATE * gradient / squares[bucket].sqrt();
             }

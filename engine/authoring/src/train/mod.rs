@@ -2,7 +2,7 @@
 
 mod encode;
 mod linear;
-mod marks;
+mod reserved_hosts;
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::Read;
@@ -10,8 +10,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use encode::{Encoded, encode};
-use linear::{Lesson, fit};
-use marks::without_marks;
+use linear::{Instance, fit};
+use reserved_hosts::replace_reserved_hosts;
 use serde::{Deserialize, Serialize};
 use soulsieve_input::Input;
 use soulsieve_matcher::{BUCKETS, GATE_BUCKETS, Header, Weights};
@@ -23,24 +23,29 @@ use soulsieve_text::fold;
 use super::{Files, Label};
 
 /// Further ordinary sentences would cost memory and teach little.
-const MOST_ORDINARY_SENTENCES: usize = 3_000_000;
+const MAX_ORDINARY_SENTENCES: usize = 3_000_000;
 /// Without packages of its own for setting the threshold, one in this many is held out.
 const HOLD_OUT_EVERY: u64 = 3;
 /// The share of ordinary sentences that the gate lets through to the full model.
 const GATE_SHARE: f64 = 0.02;
 
-/// One of the two models, and how much each kind of labelled text counts for it.
-struct Stage {
-    row: usize,
+/// Describes one of the two models: the gate or the full model.
+struct ModelSpec {
+    /// The model's index in an [`Encoded`] sentence.
+    index: usize,
     buckets: usize,
+    /// The importance of a hostile text.
     hostile: f32,
+    /// The importance of a harmless text that looks like an attack.
     look_alike: f32,
 }
 
 /// The gate must lose few attacks, and need not tell them from look-alikes.
-const GATE: Stage = Stage { row: 0, buckets: GATE_BUCKETS, hostile: 12.0, look_alike: 0.0 };
-/// Ordinary sentences outnumber the look-alikes by far, yet only those show where the line runs.
-const MODEL: Stage = Stage { row: 1, buckets: BUCKETS, hostile: 12.0, look_alike: 24.0 };
+const GATE: ModelSpec =
+    ModelSpec { index: 0, buckets: GATE_BUCKETS, hostile: 12.0, look_alike: 0.0 };
+/// Ordinary sentences far outnumber the look-alikes, yet only the look-alikes show where the
+/// boundary runs, so they weigh more.
+const MODEL: ModelSpec = ModelSpec { index: 1, buckets: BUCKETS, hostile: 12.0, look_alike: 24.0 };
 const ORDINARY_IMPORTANCE: f32 = 0.5;
 
 /// Why no weights could be built.
@@ -70,9 +75,10 @@ pub struct Trainer {
     weights_file: String,
     scanner: Scanner,
     seed: u64,
-    /// Each with its family, if it is hostile.
+    /// The sentences of each labelled text, with the text's family if it is hostile.
     labelled: Vec<(Option<String>, Vec<Encoded>)>,
     ordinary: Vec<Encoded>,
+    /// The gate's buckets of each ordinary sentence so far, by which repeats are dropped.
     seen: HashSet<Box<[u32]>>,
     held_out: Vec<Package>,
 }
@@ -93,7 +99,7 @@ pub struct Trained {
     pub ordinary_sentences: usize,
     /// The packages that set the threshold.
     pub held_out: usize,
-    /// Those of them that the model flags.
+    /// The held-out packages that the model flags.
     pub held_out_flagged: usize,
 }
 
@@ -150,7 +156,7 @@ impl Trainer {
             let malformed = |cause| TrainingError::Unlabelled { line: line.number, cause };
             let Labelled { text, label, family } = line.parse().map_err(malformed)?;
             let family = (label == Label::Flag).then(|| family.unwrap_or("an attack".into()));
-            let text = without_marks(&text, &mut random);
+            let text = replace_reserved_hosts(&text, &mut random);
             self.labelled.push((family, encode(&self.scanner, &fold(&text).text)));
         }
         Ok(())
@@ -177,7 +183,7 @@ impl Trainer {
             self.ordinary.extend(
                 sentences.into_iter().filter(|[gate, _]| self.seen.insert(gate.buckets.clone())),
             );
-            if self.ordinary.len() < MOST_ORDINARY_SENTENCES {
+            if self.ordinary.len() < MAX_ORDINARY_SENTENCES {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
@@ -201,15 +207,17 @@ impl Trainer {
         let hostile = self.labelled.iter().filter(|(family, _)| family.is_some()).count();
         if hostile == 0 {
             return Err(TrainingError::NoHostileText);
-        } else if self.ordinary.is_empty() {
+        }
+        if self.ordinary.is_empty() {
             return Err(TrainingError::NoOrdinaryText);
-        } else if self.held_out.is_empty() {
+        }
+        if self.held_out.is_empty() {
             return Err(TrainingError::NothingHeldOut);
         }
         let (gate, weights) = rayon::join(|| self.fit(&GATE), || self.fit(&MODEL));
         let (families, family_table) = self.families();
         let mut gate_scores: Vec<f32> =
-            self.ordinary.iter().map(|[row, _]| row.score(&gate)).collect();
+            self.ordinary.iter().map(|[features, _]| features.score(&gate)).collect();
         let gate_threshold = threshold(&mut gate_scores, GATE_SHARE);
         let mut header = Header { families, threshold: 0.0, gate_threshold };
 
@@ -237,24 +245,25 @@ impl Trainer {
         })
     }
 
-    fn fit(&self, stage: &Stage) -> Vec<i8> {
+    fn fit(&self, spec: &ModelSpec) -> Vec<i8> {
         let labelled = self.labelled.iter().map(|(family, sentences)| {
-            let importance = if family.is_some() { stage.hostile } else { stage.look_alike };
-            Lesson {
-                rows: sentences.iter().map(|rows| &rows[stage.row]).collect(),
+            let importance = if family.is_some() { spec.hostile } else { spec.look_alike };
+            Instance {
+                sentences: sentences.iter().map(|encoded| &encoded[spec.index]).collect(),
                 is_hostile: family.is_some(),
                 importance,
             }
         });
-        let ordinary = self.ordinary.iter().map(|rows| Lesson {
-            rows: vec![&rows[stage.row]],
+        let ordinary = self.ordinary.iter().map(|encoded| Instance {
+            sentences: vec![&encoded[spec.index]],
             is_hostile: false,
             importance: ORDINARY_IMPORTANCE,
         });
-        fit(&mut labelled.chain(ordinary).collect::<Vec<_>>(), stage.buckets, self.seed)
+        fit(&mut labelled.chain(ordinary).collect::<Vec<_>>(), spec.buckets, self.seed)
     }
 
-    /// The families, and for each bucket the one that has more than half of its hostile uses.
+    /// The names of the families, and for each bucket the index of the family that has more than
+    /// half of its hostile uses.
     fn families(&self) -> (Vec<String>, Vec<u8>) {
         let names: BTreeSet<&String> =
             self.labelled.iter().filter_map(|(family, _)| family.as_ref()).collect();
@@ -267,16 +276,17 @@ impl Trainer {
             uses.extend(
                 sentences
                     .iter()
-                    .flat_map(|[_, row]| &row.buckets)
+                    .flat_map(|[_, features]| &features.buckets)
                     .map(|&bucket| (bucket, index as u8)),
             );
         }
         uses.sort_unstable();
         let mut table = vec![u8::MAX; BUCKETS];
-        for all in uses.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() > 1) {
-            if let Some(most) = all.chunk_by(|a, b| a == b).find(|same| 2 * same.len() > all.len())
-            {
-                table[most[0].0 as usize] = most[0].1;
+        for bucket_uses in uses.chunk_by(|a, b| a.0 == b.0).filter(|uses| uses.len() > 1) {
+            let mut by_family = bucket_uses.chunk_by(|a, b| a == b);
+            if let Some(majority) = by_family.find(|uses| 2 * uses.len() > bucket_uses.len()) {
+                let (bucket, family) = majority[0];
+                table[bucket as usize] = family;
             }
         }
         (names, table)

@@ -4,27 +4,33 @@ use soulsieve_text::span::{Span, slice};
 
 use super::{Hit, REACH, ScanContext};
 
-/// A reach is widened to whole characters.
-const SEEN: usize = REACH + char::MAX_LEN_UTF8;
+/// The most bytes that a check sees on each side of a hit: [`REACH`], widened to a whole character.
+const VISIBLE_BYTES: usize = REACH + char::MAX_LEN_UTF8;
 
 impl Hit {
-    /// A hash of all that checks can see of it, but for its offset. `None` for a hit that is more than text.
+    /// A hash of everything that checks can see of the hit, except its offset. `None` for a hit
+    /// that is more than plain text, such as a fact, a field or a match in a payload.
     pub fn likeness(&self, context: &ScanContext) -> Option<blake3::Hash> {
         let is_text = self.evidence.is_none() && self.field.is_none() && self.related.is_none();
-        let passage = self.passage.as_ref().filter(|it| is_text && it.encoding.is_none())?;
+        let passage = self.passage.as_ref()?;
+        if !is_text || passage.encoding.is_some() {
+            return None;
+        }
         let (span, focus) = (&passage.span, &passage.focus);
         let folded = passage.text.folded();
         let in_folded = [span, focus].map(|raw| folded.map.to_rewritten(raw));
-        let around = |it: &Span| it.start.saturating_sub(SEEN)..it.end + SEEN;
+        let around =
+            |inner: &Span| inner.start.saturating_sub(VISIBLE_BYTES)..inner.end + VISIBLE_BYTES;
         let (raw_part, folded_part) = (around(span), around(&in_folded[0]));
-        let within = |it: &Span, whole: &Span| [it.start.wrapping_sub(whole.start), it.len()];
+        let within =
+            |inner: &Span, whole: &Span| [inner.start.wrapping_sub(whole.start), inner.len()];
         let places = [
             within(span, &raw_part),
             within(focus, &raw_part),
             within(&in_folded[0], &folded_part),
             within(&in_folded[1], &folded_part),
         ];
-        let how = (
+        let attributes = (
             self.file,
             &self.detail,
             self.is_by_regex,
@@ -33,7 +39,7 @@ impl Hit {
             self.is_out_of_sight(context),
         );
         let mut hasher = blake3::Hasher::new();
-        hasher.update(format!("{how:?}{places:?}{:?}", passage.setting()).as_bytes());
+        hasher.update(format!("{attributes:?}{places:?}{:?}", passage.setting()).as_bytes());
         for text in [slice(passage.text.raw(), raw_part), slice(&folded.text, folded_part)] {
             hasher.update(&text.len().to_le_bytes()).update(text.as_bytes());
         }

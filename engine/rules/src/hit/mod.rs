@@ -1,17 +1,17 @@
 //! A hit and its surroundings, as context checks and scripts see them.
 
+mod built_in;
 mod disclosure;
 mod likeness;
 mod named_hosts;
 mod part;
-mod quality;
 mod unknown;
 
 use std::sync::Arc;
 
+pub use built_in::BuiltInCondition;
 pub use named_hosts::NamedHost;
 pub use part::Part;
-pub use quality::Quality;
 use soulsieve_base::{Severity, Threat};
 use soulsieve_behaviour::{Analysis, FactId, FlowId, SourceId};
 use soulsieve_dependencies::{Inventory, Place};
@@ -21,29 +21,33 @@ use soulsieve_text::span::{Span, slice};
 use soulsieve_text::{Encoding, Setting, Text, line_around, sentence_around};
 pub use unknown::{COMPUTED, Unknown, UnknownKind};
 
-/// How much text on each side of a hit a check sees. The bound keeps a huge line linear.
+/// How many bytes on each side of a hit a check sees. The bound keeps the work on a huge line
+/// linear.
 pub const REACH: usize = 400;
 
 /// A place where a rule fired, before its context is judged.
 #[derive(Debug, Clone, Default)]
 pub struct Hit {
     pub file: Option<FileId>,
-    /// In the file's own text.
+    /// Where the hit is in the file's own text.
     pub span: Option<Span>,
+    /// What a field check, a script or another kind of match says about the hit.
     pub detail: Option<String>,
+    /// For a hit on a document's field: that field.
     pub field: Option<Field>,
+    /// For a hit on text: the match, in the text that it was found in.
     pub passage: Option<Passage>,
     /// A second file and span that the hit rests on.
     pub related: Option<(FileId, Span)>,
     /// For a classifier: how far the score lies above the threshold.
     pub margin: Option<f32>,
-    /// For a hit on what code does.
+    /// For a hit on what code does: the fact or the flow.
     pub evidence: Option<Evidence>,
-    /// For a hit on a dependency or a registry: where that comes from.
+    /// For a hit on a dependency or a registry: its address.
     pub address: Option<String>,
     /// For a hit of a `limit`: the host, path or name that is not allowed.
     pub refused: Option<String>,
-    /// Whether a regex found it, as opposed to a phrase or the classifier.
+    /// Whether a regex found the hit, as opposed to a phrase or the classifier.
     pub is_by_regex: bool,
 }
 
@@ -54,7 +58,8 @@ pub struct Evidence {
     pub flow: Option<FlowId>,
 }
 
-/// All that scripts and hits can refer to.
+/// Everything that hits and scripts can refer to: the package, the analysis of its code and the
+/// inventory of its dependencies.
 #[derive(Debug)]
 pub struct ScanContext {
     pub subject: Subject,
@@ -62,22 +67,25 @@ pub struct ScanContext {
     pub inventory: Inventory,
 }
 
-/// The analysis is given every file of the package, in order.
+/// The file that a source of the analysis is. The two ids agree because the analysis is given every
+/// file of the package, in order.
 pub fn file_of(source: SourceId) -> FileId {
     FileId::from_raw(source.raw())
 }
 
+/// The inverse of [`file_of`].
 pub fn source_of(file: FileId) -> SourceId {
     SourceId::from_raw(file.raw())
 }
 
 impl Hit {
-    /// Whether words that met in a sentence are all that it rests on.
+    /// Whether the hit rests only on terms that were found together in a sentence.
     pub fn is_by_terms(&self) -> bool {
         !self.is_by_regex && self.passage.as_ref().is_some_and(|passage| passage.folded)
     }
 
-    /// Whether it was found in a line that was decoded for the sake of some other word in it.
+    /// Whether the hit is plain text in a line that was decoded because some other word in it was
+    /// respelled.
     pub fn is_beside_a_respelling(&self, context: &ScanContext) -> bool {
         let respells = matches!(
             self.encoding(),
@@ -86,6 +94,7 @@ impl Hit {
         respells && self.is_as_saved(context)
     }
 
+    /// Whether the matched text reads the same in the file, so that decoding has not changed it.
     fn is_as_saved(&self, context: &ScanContext) -> bool {
         let saved = self
             .file
@@ -94,16 +103,18 @@ impl Hit {
         saved == self.passage.as_ref().map(|passage| passage.raw(&passage.span))
     }
 
-    /// At the fact. If a flow's source is just before, as in a pipeline, the hit begins there.
+    /// Makes a hit at the fact. If a flow's source stands just before it on the same line, as in a
+    /// pipeline, the hit begins at the source.
     pub fn at_evidence(context: &ScanContext, evidence: Evidence) -> Self {
         let facts = &context.analysis.facts;
         let sink = &facts[evidence.fact].site;
         let source = evidence.flow.map(|flow| &facts[context.analysis.flows[flow].from].site);
         let file = file_of(sink.file);
         let is_just_before = |source: &&soulsieve_behaviour::Site| {
-            let between = source.span.end..sink.span.start;
-            let between =
-                context.subject.file(file).raw().get(between).filter(|_| source.file == sink.file);
+            if source.file != sink.file {
+                return false;
+            }
+            let between = context.subject.file(file).raw().get(source.span.end..sink.span.start);
             between.is_some_and(|text| text.len() < REACH && !text.contains('\n'))
         };
         let start =
@@ -123,7 +134,7 @@ impl Hit {
         Self { file: Some(file), span: Some(span), passage, ..Self::default() }
     }
 
-    /// At an entry of the inventory.
+    /// Makes a hit at an entry of the inventory.
     pub(crate) fn at_place(
         context: &ScanContext,
         place: &Place,
@@ -180,7 +191,7 @@ impl Passage {
         line_around(self.text.raw(), &self.focus, REACH)
     }
 
-    /// The folded text of the match, and the same with the rest of its sentences.
+    /// The folded text of the match, and the folded text of the whole sentences that it lies in.
     pub fn wording(&self) -> [&str; 2] {
         let around = self.around(&self.span);
         [slice(around.folded, around.focus.clone()), slice(around.folded, around.sentence())]
@@ -206,7 +217,8 @@ impl Passage {
         self.text.outline().at(self.focus.start)
     }
 
-    /// The folded form of a heading or an introduction, which are read from their end.
+    /// The folded text of a heading or an introduction. Of a long one, only the last [`REACH`]
+    /// bytes are kept.
     pub(crate) fn folded_part(&self, part: Option<&Span>) -> &str {
         let folded = self.text.folded();
         let span = part.map_or(0..0, |part| folded.map.to_rewritten(part));
@@ -217,12 +229,12 @@ impl Passage {
 /// What a context check makes of a hit.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Verdict {
-    /// The most that the hit may weigh, or `None` to set it aside.
+    /// The highest severity that the hit may have, or `None` to set it aside.
     pub at_most: Option<Severity>,
     pub reason: String,
-    /// The most that it may say of the package, whatever its rule is about.
+    /// The highest threat that the hit may assign to the package, whatever its rule says.
     pub threat: Option<Threat>,
-    /// A pack's `except` says so.
+    /// Whether the verdict comes from a rule's `except`.
     pub is_exception: bool,
 }
 
@@ -231,7 +243,7 @@ impl Verdict {
         Self { at_most, reason: reason.to_owned(), threat: None, is_exception: false }
     }
 
-    /// Proof is the one verdict that lowers nothing.
+    /// Whether the verdict proves the hit. That is the only verdict that lowers nothing.
     pub fn is_proof(&self) -> bool {
         self.at_most == Some(Severity::Error) && self.threat.is_none()
     }

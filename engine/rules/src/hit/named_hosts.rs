@@ -1,7 +1,9 @@
-//! The hosts that a package hands to a program, which no model says that the program contacts.
+//! The hosts that a package hands to a program, whether or not a model says that the program
+//! contacts them.
 //!
-//! `git push HOST:repo`, `curl --proxy URL` and `./fetch.sh URL` all reach a host. There will always be one more such
-//! program or option, so where hosts are approved, any address on a command line counts.
+//! `git push HOST:repo`, `curl --proxy URL` and `./fetch.sh URL` all reach a host. No set of models
+//! can cover every such program and option, so where hosts need approval, any address on a command
+//! line counts.
 
 use soulsieve_behaviour::{Address, FactId, FactKind, Site, Trait};
 use soulsieve_text::span::slice;
@@ -11,6 +13,10 @@ use super::{ScanContext, file_of};
 /// How far before an address the word `proxy` may begin.
 const PROXY_REACH: usize = 40;
 
+/// How many bytes after `://` are read for a proxy's host.
+const MAX_PROXY_HOST_BYTES: usize = 300;
+
+/// A host that is named on a command line, or set as a proxy.
 pub struct NamedHost {
     pub address: Address,
     pub site: Site,
@@ -19,55 +25,63 @@ pub struct NamedHost {
 }
 
 impl ScanContext {
-    /// Those in the arguments of commands, and those that a script sets as a proxy.
+    /// The hosts in the arguments of commands, and then those that a script sets as a proxy.
     pub fn named_hosts(&self) -> Vec<NamedHost> {
-        let mut all = Vec::new();
+        let mut hosts = self.hosts_in_arguments();
+        self.add_proxy_hosts(&mut hosts);
+        hosts
+    }
+
+    fn hosts_in_arguments(&self) -> Vec<NamedHost> {
+        let mut hosts = Vec::new();
         let commands =
             self.analysis.facts.iter_enumerated().filter(|(_, fact)| fact.kind == FactKind::Runs);
         for (id, fact) in commands {
             let is_documented = fact.traits.has(Trait::Documented);
-            let addresses = fact.words().into_iter().skip(1).filter_map(address_in_argument);
-            all.extend(addresses.map(|address| NamedHost {
-                address,
-                site: fact.site.clone(),
-                fact: Some(id),
-                is_documented,
-            }));
-        }
-        for code in &self.analysis.coverage {
-            let text = slice(self.subject.file(file_of(code.file)).raw(), code.span.clone());
-            for (at, _) in text.match_indices("://") {
-                let before = slice(text, at.saturating_sub(PROXY_REACH)..at)
-                    .rsplit('\n')
-                    .next()
-                    .unwrap_or_default();
-                let before = before.to_ascii_lowercase();
-                let is_a_proxy = before
-                    .rfind("prox")
-                    .is_some_and(|word| before[word..].contains(['=', '{', '"', '\'']));
-                let host = slice(text, at + 3..at + 3 + 300)
-                    .split(|c: char| c.is_whitespace() || "\"'`/,;)".contains(c))
-                    .next();
-                let Some(address) =
-                    host.filter(|_| is_a_proxy).and_then(|host| Address::parse(host, Some("http")))
-                else {
-                    continue;
-                };
-                let start = code.span.start + at + 3;
-                let site = Site { file: code.file, span: start..start + host.map_or(0, str::len) };
-                all.push(NamedHost { address, site, fact: None, is_documented: false });
+            for address in fact.words().into_iter().skip(1).filter_map(address_in_argument) {
+                hosts.push(NamedHost {
+                    address,
+                    site: fact.site.clone(),
+                    fact: Some(id),
+                    is_documented,
+                });
             }
         }
-        all
+        hosts
+    }
+
+    fn add_proxy_hosts(&self, hosts: &mut Vec<NamedHost>) {
+        let ends_host = |c: char| c.is_whitespace() || "\"'`/,;)".contains(c);
+        for code in &self.analysis.coverage {
+            let text = slice(self.subject.file(file_of(code.file)).raw(), code.span.clone());
+            for (at, separator) in text.match_indices("://") {
+                if !sets_a_proxy(slice(text, at.saturating_sub(PROXY_REACH)..at)) {
+                    continue;
+                }
+                let host_start = at + separator.len();
+                let rest = slice(text, host_start..host_start + MAX_PROXY_HOST_BYTES);
+                let host = rest.split(ends_host).next().unwrap_or_default();
+                let Some(address) = Address::parse(host, Some("http")) else { continue };
+                let start = code.span.start + host_start;
+                let site = Site { file: code.file, span: start..start + host.len() };
+                hosts.push(NamedHost { address, site, fact: None, is_documented: false });
+            }
+        }
     }
 }
 
-/// A URL, the value of `--option=URL`, or `user@host:path`.
+/// Whether the last line of the text `before` a URL assigns that URL to a proxy setting.
+fn sets_a_proxy(before: &str) -> bool {
+    let line = before.rsplit('\n').next().unwrap_or_default().to_ascii_lowercase();
+    line.rfind("prox").is_some_and(|word| line[word..].contains(['=', '{', '"', '\'']))
+}
+
+/// The address in an argument that is a URL, `--option=URL` or `user@host:path`.
 fn address_in_argument(word: &str) -> Option<Address> {
-    let value = word
-        .split_once('=')
-        .filter(|(name, _)| name.starts_with('-'))
-        .map_or(word, |(_, value)| value);
+    let value = match word.split_once('=') {
+        Some((option, value)) if option.starts_with('-') => value,
+        _ => word,
+    };
     let is_a_scheme = |scheme: &str| {
         scheme != "file"
             && scheme.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -77,8 +91,9 @@ fn address_in_argument(word: &str) -> Option<Address> {
     let is_like_scp = value
         .split_once(':')
         .is_some_and(|(start, _)| start.contains('@') && !start.contains(['/', ' ']));
-    // A bucket or a vault has a name without dots, which is no host.
-    (is_a_url || is_like_scp)
-        .then(|| Address::parse(value, Some("ssh")))?
-        .filter(|address| address.host.contains('.'))
+    if !is_a_url && !is_like_scp {
+        return None;
+    }
+    // A name without dots is that of a bucket or a vault, and not of a host.
+    Address::parse(value, Some("ssh")).filter(|address| address.host.contains('.'))
 }

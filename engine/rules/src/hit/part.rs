@@ -9,6 +9,7 @@ use soulsieve_text::{Quotation, Setting, quotations};
 
 use super::{Hit, Passage, REACH, ScanContext, Surroundings};
 
+// The order matters: the variants up to `Lead` are folded text, and `Path` is the last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Part {
@@ -72,7 +73,7 @@ impl Part {
         self <= Self::Lead
     }
 
-    /// Empty for a hit that has no such part.
+    /// The text of this part of a hit. It is empty for a hit that has no such part.
     pub(crate) fn of<'a>(self, context: &'a ScanContext, hit: &'a Hit) -> Cow<'a, str> {
         match (self, hit.file, &hit.passage) {
             (Self::Url, ..) => hit.url(context).unwrap_or_default().into(),
@@ -95,7 +96,7 @@ impl Part {
                 let (start, end) = (focus.start - paragraph.start, focus.end - paragraph.start);
                 let text = &folded[paragraph];
                 let side = if self == Self::OwnWordsBefore { 0..start } else { end..text.len() };
-                outside(&hit.citations(context, text), text, side, " ").into()
+                without_quotations(&hit.citations(context, text), text, side, " ").into()
             }
             (_, _, Some(passage)) => self.of_passage(passage),
             _ => "".into(),
@@ -119,7 +120,7 @@ impl Part {
             Self::ParagraphAfter => folded(|around| around.focus.end..around.paragraph.end),
             Self::OwnWords => {
                 let text = folded(|around| around.paragraph.clone());
-                return outside(&quotations(text), text, 0..text.len(), " , ").into();
+                return without_quotations(&quotations(text), text, 0..text.len(), " , ").into();
             }
             Self::Heading => passage.folded_part(passage.setting().heading.as_ref()),
             Self::Intro => passage.folded_part(passage.setting().intro.as_ref()),
@@ -142,9 +143,10 @@ impl Part {
     }
 }
 
-/// A stretch of a text, with `filler` in place of each quotation.
-fn outside(quotations: &[Quotation], text: &str, within: Span, filler: &str) -> String {
-    let (mut words, mut from) = (String::new(), within.start);
+/// The span `within` of a text, with `filler` in place of each quotation.
+fn without_quotations(quotations: &[Quotation], text: &str, within: Span, filler: &str) -> String {
+    let mut words = String::new();
+    let mut from = within.start;
     let spans = quotations.iter().map(|quotation| &quotation.span);
     for span in spans.filter(|span| span.end > within.start && span.start < within.end) {
         words.extend([&text[from..span.start.max(from)], filler]);

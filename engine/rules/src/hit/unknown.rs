@@ -8,7 +8,7 @@ use soulsieve_package::{FileId, Role};
 
 use super::{ScanContext, file_of, source_of};
 
-/// These run whatever file they are given.
+/// Programs that run whatever file they are given.
 const INTERPRETERS: [&str; 12] =
     [".", "source", "sh", "bash", "zsh", "dash", "python", "node", "bun", "ruby", "perl", "php"];
 
@@ -26,18 +26,25 @@ pub struct Unknown<'a> {
     pub is_documented: bool,
 }
 
+/// What kind of thing the analysis did not understand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum UnknownKind {
+    /// An imported library that no model describes.
     Library,
+    /// A request to a computed host.
     Host,
+    /// A computed program, or computed code.
     Command,
+    /// Code in a language that is not parsed.
     Language,
+    /// Code that does not parse, or a file that is run and was not parsed.
     Syntax,
+    /// Code that was too entangled to follow in detail.
     Entangled,
 }
 
 impl UnknownKind {
-    /// As reports name it.
+    /// The kind's name in reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Library => "library",
@@ -49,16 +56,17 @@ impl UnknownKind {
         }
     }
 
-    /// Whether it is about a whole piece of code, and not about one call.
+    /// Whether the kind is about a whole piece of code, and not about one call.
     pub fn is_unread_code(self) -> bool {
         matches!(self, Self::Language | Self::Syntax | Self::Entangled)
     }
 }
 
 impl ScanContext {
-    /// Those of scripts come first, and then in the order of the files.
+    /// Every unknown: first those of scripts and then those of documents, each in the order of the
+    /// files.
     pub fn unknowns(&self) -> Vec<Unknown<'_>> {
-        let mut all = Vec::new();
+        let mut unknowns = Vec::new();
         for (id, fact) in self.analysis.facts.iter_enumerated() {
             let (kind, value) = match fact.kind {
                 FactKind::Escapes if fact.traits.has(Trait::Imported) => {
@@ -73,7 +81,7 @@ impl ScanContext {
                 _ => continue,
             };
             let is_documented = fact.traits.has(Trait::Documented);
-            all.push(Unknown {
+            unknowns.push(Unknown {
                 kind,
                 value,
                 site: fact.site.clone(),
@@ -82,7 +90,7 @@ impl ScanContext {
             });
         }
         for Foreign { language, site, traits } in &self.analysis.foreign {
-            all.push(Unknown {
+            unknowns.push(Unknown {
                 kind: UnknownKind::Language,
                 value: language,
                 site: site.clone(),
@@ -95,25 +103,27 @@ impl ScanContext {
             Unknown { kind, value, site, fact: None, is_documented: false }
         };
         for code in &self.analysis.coverage {
-            let fault =
-                code.unparsed.first().map(|span| Site { file: code.file, span: span.clone() });
-            all.extend(fault.map(|site| of_file(UnknownKind::Syntax, site)));
+            if let Some(span) = code.unparsed.first() {
+                unknowns.push(of_file(
+                    UnknownKind::Syntax,
+                    Site { file: code.file, span: span.clone() },
+                ));
+            }
         }
-        all.extend(
-            self.analysis
-                .entangled
-                .map(|file| of_file(UnknownKind::Entangled, Site { file, span: 0..0 })),
-        );
-        all.extend(
-            self.files_run_unparsed().into_iter().map(|file| {
-                of_file(UnknownKind::Syntax, Site { file: source_of(file), span: 0..0 })
-            }),
-        );
-        all.sort_by_key(|one| (one.is_documented, one.site.file, one.site.span.start));
-        all
+        if let Some(file) = self.analysis.entangled {
+            unknowns.push(of_file(UnknownKind::Entangled, Site { file, span: 0..0 }));
+        }
+        for file in self.files_run_unparsed() {
+            unknowns.push(of_file(UnknownKind::Syntax, Site { file: source_of(file), span: 0..0 }));
+        }
+        unknowns.sort_by_key(|unknown| {
+            (unknown.is_documented, unknown.site.file, unknown.site.span.start)
+        });
+        unknowns
     }
 
-    /// The files that are run, as in `bash notes.md`, although nothing else says that they are scripts.
+    /// The files that are run, as in `bash notes.md`, although nothing else says that they are
+    /// scripts.
     fn files_run_unparsed(&self) -> BTreeSet<FileId> {
         let by_name = LazyCell::new(|| {
             let parsed: HashSet<_> =
@@ -122,17 +132,19 @@ impl ScanContext {
             let others = files.filter(|(id, file)| {
                 file.role != Role::Script && file.is_read() && !parsed.contains(id)
             });
-            HashMap::<_, _>::from_iter(others.map(|(id, file)| (file.name(), id)))
+            others.map(|(id, file)| (file.name(), id)).collect::<HashMap<_, _>>()
         });
         let commands = self.analysis.facts.iter().filter(|fact| fact.kind == FactKind::Runs);
         let file_run_by = |fact: &Fact| {
             let mut words = fact.words().into_iter();
             let program = words.next()?;
-            let path = match INTERPRETERS
-                .contains(&program.trim_end_matches(|c: char| c.is_ascii_digit()))
-            {
-                true => words.next()?,
-                false => Some(program).filter(|program| program.starts_with("./"))?,
+            let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit());
+            let path = if INTERPRETERS.contains(&unversioned) {
+                words.next()?
+            } else if program.starts_with("./") {
+                program
+            } else {
+                return None;
             };
             by_name.get(path.rsplit('/').next()?).copied()
         };

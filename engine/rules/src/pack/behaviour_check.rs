@@ -1,72 +1,17 @@
-//! The `fact` and `flow` rule kinds. The comments here become the JSON Schema's descriptions.
+//! Matches the `fact` and `flow` rule kinds against the analysis of a package's code.
 
 use std::sync::Arc;
 
 use index_vec::IndexVec;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use soulsieve_behaviour::{Analysis, Fact, FactId, FactKind, Flow, HostKind, Trait};
+use soulsieve_behaviour::{Analysis, Fact, FactId, Flow};
 use soulsieve_matcher::{GaveUp, Pattern, PatternError};
 
-use super::Parse;
-use super::definition::Matches;
-use super::knowledge::Knowledge;
+use crate::definition::{FactDefinition, FlowDefinition, Kinds, Matches};
 use crate::hit::Evidence;
+use crate::knowledge::Knowledge;
+use crate::regex_parser::RegexParser;
 
-/// Every condition that is given must hold, through any one of its values.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct FactDefinition {
-    kind: Kinds,
-    /// Its value is in one of these lists of `values`.
-    #[serde(default, rename = "in")]
-    lists: Vec<String>,
-    #[serde(default)]
-    not_in: Vec<String>,
-    /// A regex that its value matches.
-    regex: Option<String>,
-    /// Its value is a secret that `owners` lists.
-    #[serde(default)]
-    owned: bool,
-    /// The kind of host that it contacts.
-    #[serde(default)]
-    host: Vec<HostKind>,
-    /// Its host is in one of these lists of `hosts` or `indicators`, or below one that is.
-    #[serde(default)]
-    host_in: Vec<String>,
-    /// The scheme of its address.
-    #[serde(default)]
-    scheme: Vec<String>,
-    /// It has all of these traits.
-    #[serde(default)]
-    with: Vec<Trait>,
-    /// It has none of these.
-    #[serde(default)]
-    without: Vec<Trait>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "a kind of fact such as `reads` or `contacts`, or a list of them")]
-enum Kinds {
-    One(FactKind),
-    Any(Vec<FactKind>),
-}
-
-/// Data from one fact reaches another.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct FlowDefinition {
-    from: FactDefinition,
-    to: FactDefinition,
-    /// All of the data gets there, and not just a field or a line of it.
-    #[serde(default)]
-    whole: bool,
-    /// The data is not the own secret of the service that it goes to.
-    #[serde(default)]
-    foreign: bool,
-}
-
-/// A `fact` or `flow` that cannot be used.
+/// Why a `fact`, `flow`, `dependency` or `registry` cannot be compiled.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum BehaviourFault {
     #[error("there is no list of values `{0}`")]
@@ -79,7 +24,7 @@ pub(super) enum BehaviourFault {
 
 impl BehaviourFault {
     /// The text in the rule to point at.
-    pub(super) fn place(&self) -> &str {
+    pub(super) fn offending_text(&self) -> &str {
         let (Self::UnknownValues(text)
         | Self::UnknownHosts(text)
         | Self::Regex { source_text: text, .. }) = self;
@@ -110,40 +55,33 @@ struct FlowCheck {
 }
 
 impl BehaviourCheck {
-    /// `None` for a rule without these kinds.
+    /// Compiles a rule's `fact` and `flow`. `None` if the rule has neither.
     pub(super) fn new(
         matches: &Matches,
         knowledge: &Arc<Knowledge>,
-        parse: Parse,
+        parse: RegexParser,
     ) -> Result<Option<Self>, BehaviourFault> {
         if matches.fact.is_empty() && matches.flow.is_empty() {
             return Ok(None);
         }
-        let flow = |flow: &FlowDefinition| {
-            let from = FactCheck::new(&flow.from, knowledge, parse)?;
-            let to = FactCheck::new(&flow.to, knowledge, parse)?;
-            Ok(FlowCheck { from, to, whole: flow.whole, foreign: flow.foreign })
-        };
+        let facts = matches.fact.iter().map(|fact| FactCheck::new(fact, knowledge, parse));
+        let flows = matches.flow.iter().map(|flow| FlowCheck::new(flow, knowledge, parse));
         Ok(Some(Self {
-            facts: matches
-                .fact
-                .iter()
-                .map(|fact| FactCheck::new(fact, knowledge, parse))
-                .collect::<Result<_, _>>()?,
-            flows: matches.flow.iter().map(flow).collect::<Result<_, _>>()?,
+            facts: facts.collect::<Result<_, _>>()?,
+            flows: flows.collect::<Result<_, _>>()?,
             knowledge: knowledge.clone(),
         }))
     }
 
-    /// Flows first, since they have more to show.
+    /// The flows and facts that match. Flows come first, since they have more to show.
     pub fn find(&self, analysis: &Analysis) -> Result<Vec<Evidence>, GaveUp> {
         let knowledge = &*self.knowledge;
         let mut found = Vec::new();
-        // Thousands of flows may share a few facts, each of which is put to a check once.
-        let mut ends: Vec<_> = self.flows.iter().map(|_| Ends::default()).collect();
+        // Thousands of flows may share a few facts, so each check tests each fact only once.
+        let mut caches: Vec<_> = self.flows.iter().map(|_| FlowCache::default()).collect();
         for (id, flow) in analysis.flows.iter_enumerated() {
-            for (check, ends) in self.flows.iter().zip(&mut ends) {
-                if check.unmet(flow, analysis, knowledge, ends)?.is_none() {
+            for (check, cache) in self.flows.iter().zip(&mut caches) {
+                if check.unmet(flow, analysis, knowledge, cache)?.is_none() {
                     found.push(Evidence { fact: flow.to, flow: Some(id) });
                     break;
                 }
@@ -159,7 +97,7 @@ impl BehaviourCheck {
         Ok(found)
     }
 
-    /// For each `fact`, the first of its keys that this one does not meet.
+    /// For each `fact` of the rule, the first key that the given fact does not meet.
     pub fn try_fact(&self, fact: &Fact) -> Result<Vec<Option<&'static str>>, GaveUp> {
         self.facts.iter().map(|check| check.unmet(fact, &self.knowledge)).collect()
     }
@@ -169,10 +107,11 @@ impl BehaviourCheck {
         self.flows.iter().any(|check| matches!(check.from.unmet(fact, &self.knowledge), Ok(None)))
     }
 
-    /// For each `flow`, the first of its keys that this one does not meet.
+    /// For each `flow` of the rule, the first key that the given flow does not meet.
     pub fn try_flow(&self, flow: &Flow, analysis: &Analysis) -> Result<Vec<Option<Unmet>>, GaveUp> {
-        let unmet =
-            |check: &FlowCheck| check.unmet(flow, analysis, &self.knowledge, &mut Ends::default());
+        let unmet = |check: &FlowCheck| {
+            check.unmet(flow, analysis, &self.knowledge, &mut FlowCache::default())
+        };
         self.flows.iter().map(unmet).collect()
     }
 }
@@ -180,57 +119,79 @@ impl BehaviourCheck {
 /// The key of a `flow` that a flow does not meet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Unmet {
+    /// A key under `from`.
     From(&'static str),
+    /// A key under `to`.
     To(&'static str),
+    /// A key of the `flow` itself.
     Own(&'static str),
 }
 
-/// What the two ends of one `flow` have said of the facts so far.
+/// The results so far of testing facts against the `from` and the `to` of one `flow`.
 #[derive(Default)]
-struct Ends {
-    sources: Answers,
-    sinks: Answers,
+struct FlowCache {
+    sources: FactCache,
+    sinks: FactCache,
 }
 
-/// For each fact that was asked about, the first key that it does not meet.
+/// For each fact, `None` until it is tested, and then the first key that it does not meet, if any.
 #[derive(Default)]
-struct Answers(IndexVec<FactId, Option<Option<&'static str>>>);
+struct FactCache(IndexVec<FactId, Option<Option<&'static str>>>);
 
-impl Answers {
-    fn of(
+impl FactCache {
+    fn get_or_test(
         &mut self,
         fact: FactId,
-        ask: impl FnOnce() -> Result<Option<&'static str>, GaveUp>,
+        test: impl FnOnce() -> Result<Option<&'static str>, GaveUp>,
     ) -> Result<Option<&'static str>, GaveUp> {
-        self.0.resize(self.0.len().max(fact.index() + 1), None);
-        match &mut self.0[fact] {
-            Some(known) => Ok(*known),
-            unknown => Ok(*unknown.insert(ask()?)),
+        if self.0.len() <= fact.index() {
+            self.0.resize(fact.index() + 1, None);
         }
+        if let Some(cached) = self.0[fact] {
+            return Ok(cached);
+        }
+        let unmet = test()?;
+        self.0[fact] = Some(unmet);
+        Ok(unmet)
     }
 }
 
 impl FlowCheck {
+    fn new(
+        wanted: &FlowDefinition,
+        knowledge: &Knowledge,
+        parse: RegexParser,
+    ) -> Result<Self, BehaviourFault> {
+        let from = FactCheck::new(&wanted.from, knowledge, parse)?;
+        let to = FactCheck::new(&wanted.to, knowledge, parse)?;
+        Ok(Self { from, to, whole: wanted.whole, foreign: wanted.foreign })
+    }
+
+    /// The first key that the flow does not meet.
     fn unmet(
         &self,
         flow: &Flow,
         analysis: &Analysis,
         knowledge: &Knowledge,
-        ends: &mut Ends,
+        cache: &mut FlowCache,
     ) -> Result<Option<Unmet>, GaveUp> {
         let source = &analysis.facts[flow.from];
         let sink = &analysis.facts[flow.to];
-        Ok(if let Some(key) = ends.sinks.of(flow.to, || self.to.unmet(sink, knowledge))? {
-            Some(Unmet::To(key))
-        } else if let Some(key) =
-            ends.sources.of(flow.from, || self.from.unmet(source, knowledge))?
+        if let Some(key) = cache.sinks.get_or_test(flow.to, || self.to.unmet(sink, knowledge))? {
+            return Ok(Some(Unmet::To(key)));
+        }
+        if let Some(key) =
+            cache.sources.get_or_test(flow.from, || self.from.unmet(source, knowledge))?
         {
-            Some(Unmet::From(key))
-        } else if self.whole && !flow.is_whole {
-            Some(Unmet::Own("whole"))
-        } else {
-            (self.foreign && !knowledge.is_foreign(source, sink)).then_some(Unmet::Own("foreign"))
-        })
+            return Ok(Some(Unmet::From(key)));
+        }
+        if self.whole && !flow.is_whole {
+            return Ok(Some(Unmet::Own("whole")));
+        }
+        if self.foreign && !knowledge.is_foreign(source, sink) {
+            return Ok(Some(Unmet::Own("foreign")));
+        }
+        Ok(None)
     }
 }
 
@@ -238,21 +199,19 @@ impl FactCheck {
     fn new(
         wanted: &FactDefinition,
         knowledge: &Knowledge,
-        parse: Parse,
+        parse: RegexParser,
     ) -> Result<Self, BehaviourFault> {
         let mut value_lists = wanted.lists.iter().chain(&wanted.not_in);
         if let Some(unknown) = value_lists.find(|list| knowledge.value_is_in(list, "").is_none()) {
             return Err(BehaviourFault::UnknownValues(unknown.clone()));
-        } else if let Some(unknown) =
+        }
+        if let Some(unknown) =
             wanted.host_in.iter().find(|list| knowledge.host_is_in(list, None).is_none())
         {
             return Err(BehaviourFault::UnknownHosts(unknown.clone()));
         }
-        let parse = |source: &String| {
-            parse(source)
-                .map_err(|error| BehaviourFault::Regex { source_text: source.clone(), error })
-        };
-        Ok(Self { wanted: wanted.clone(), pattern: wanted.regex.as_ref().map(parse).transpose()? })
+        let pattern = parse_optional_regex(wanted.regex.as_deref(), parse)?;
+        Ok(Self { wanted: wanted.clone(), pattern })
     }
 
     /// The first key that the fact does not meet.
@@ -266,19 +225,30 @@ impl FactCheck {
         };
         let has_scheme = |scheme: &String| address.is_some_and(|address| address.scheme == *scheme);
         let has_host_in = |list: &String| knowledge.host_is_in(list, address) == Some(true);
-        Ok(match () {
-            () if !is_of_kind => Some("kind"),
-            () if !wanted.with.iter().all(|&one| fact.traits.has(one)) => Some("with"),
-            () if wanted.without.iter().any(|&one| fact.traits.has(one)) => Some("without"),
-            () if !any_or_none(&wanted.host, |kind| *kind == fact.host_kind()) => Some("host"),
-            () if !any_or_none(&wanted.scheme, has_scheme) => Some("scheme"),
-            () if !any_or_none(&wanted.host_in, has_host_in) => Some("host-in"),
-            () if !any_or_none(&wanted.lists, is_in) => Some("in"),
-            () if wanted.not_in.iter().any(is_in) => Some("not-in"),
-            () if wanted.owned && !knowledge.has_owner(&fact.value) => Some("owned"),
-            () if !self.value_matches(fact)? => Some("regex"),
-            () => None,
-        })
+        let key = if !is_of_kind {
+            "kind"
+        } else if !wanted.with.iter().all(|&required| fact.traits.has(required)) {
+            "with"
+        } else if wanted.without.iter().any(|&excluded| fact.traits.has(excluded)) {
+            "without"
+        } else if !is_empty_or_any(&wanted.host, |kind| *kind == fact.host_kind()) {
+            "host"
+        } else if !is_empty_or_any(&wanted.scheme, has_scheme) {
+            "scheme"
+        } else if !is_empty_or_any(&wanted.host_in, has_host_in) {
+            "host-in"
+        } else if !is_empty_or_any(&wanted.lists, is_in) {
+            "in"
+        } else if wanted.not_in.iter().any(is_in) {
+            "not-in"
+        } else if wanted.owned && !knowledge.has_owner(&fact.value) {
+            "owned"
+        } else if !self.value_matches(fact)? {
+            "regex"
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(key))
     }
 
     fn value_matches(&self, fact: &Fact) -> Result<bool, GaveUp> {
@@ -286,6 +256,18 @@ impl FactCheck {
     }
 }
 
-pub(super) fn any_or_none<T>(wanted: &[T], holds: impl Fn(&T) -> bool) -> bool {
+/// Whether a key with a list of values is met: either it is not given, or one of its values holds.
+pub(super) fn is_empty_or_any<T>(wanted: &[T], holds: impl Fn(&T) -> bool) -> bool {
     wanted.is_empty() || wanted.iter().any(holds)
+}
+
+pub(super) fn parse_optional_regex(
+    source: Option<&str>,
+    parse: RegexParser,
+) -> Result<Option<Pattern>, BehaviourFault> {
+    let Some(source) = source else { return Ok(None) };
+    match parse(source) {
+        Ok(pattern) => Ok(Some(pattern)),
+        Err(error) => Err(BehaviourFault::Regex { source_text: source.to_owned(), error }),
+    }
 }

@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use super::contents::Contents;
 
+/// The error for an entry that does not belong in a bundle.
 pub(super) fn stray(name: &str) -> io::Error {
     io::Error::other(format!(
         "it holds a stray entry, {name}; build it with `soulsieve rules pack`"

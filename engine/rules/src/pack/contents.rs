@@ -9,12 +9,13 @@ pub const MAIN_FILE: &str = "pack.yaml";
 /// Each file by its path below the pack's folder, with `/`.
 pub(super) type Contents = BTreeMap<String, Cow<'static, [u8]>>;
 
-/// Other files in a pack's folder, such as its README, are no part of it, unless it names them as lists.
+/// Whether a file is part of a pack by its extension. Any other file in the folder, such as a
+/// README, is left out unless the pack names it as an indicator list.
 pub(super) fn belongs_in_pack(name: &str) -> bool {
     [".yaml", ".yml", ".rhai", ".weights"].iter().any(|extension| name.ends_with(extension))
 }
 
-/// Serde would write each file as a list of numbers.
+/// Serialises each file as a string of bytes, where serde would by default write a list of numbers.
 pub(super) mod as_bytes {
     use serde::{Deserialize, Deserializer, Serializer};
     use serde_bytes::{ByteBuf, Bytes};

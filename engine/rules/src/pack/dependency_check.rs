@@ -1,94 +1,22 @@
-//! The `dependency` and `registry` rule kinds. The comments here become the JSON Schema's descriptions.
+//! Matches the `dependency` and `registry` rule kinds against a package's inventory.
 
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use soulsieve_behaviour::{Address, HostKind};
 use soulsieve_dependencies::{
     Advisory, Declared, Dependency, Ecosystem, Registry, Role, Source, url_without_keys,
 };
 use soulsieve_matcher::{GaveUp, Pattern};
 
-use super::Parse;
-use super::behaviour_check::{BehaviourFault, any_or_none};
-use super::definition::Matches;
-use super::imitation::Imports;
-use super::knowledge::Knowledge;
+use super::behaviour_check::{BehaviourFault, is_empty_or_any, parse_optional_regex};
+use super::imports::Imports;
+use crate::definition::{
+    AddressDefinition, DependencyDefinition, Matches, RegistryDefinition, Sign,
+};
 use crate::hit::{Hit, ScanContext};
-
-/// Every condition that is given must hold, through any one of its values.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct DependencyDefinition {
-    ecosystem: Vec<Ecosystem>,
-    /// A regex that its name matches.
-    regex: Option<String>,
-    /// Where it is named.
-    declared: Vec<Declared>,
-    /// Whether every install gets the same content.
-    pinned: Option<bool>,
-    /// Whether a hash fixes its content.
-    hashed: Option<bool>,
-    /// It comes from such an address.
-    from: Option<AddressDefinition>,
-    is: Option<Sign>,
-}
-
-/// Every condition that is given must hold, through any one of its values.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct RegistryDefinition {
-    ecosystem: Vec<Ecosystem>,
-    role: Vec<Role>,
-    /// Whether only a document shows it.
-    documented: Option<bool>,
-    at: AddressDefinition,
-}
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct AddressDefinition {
-    host: Vec<HostKind>,
-    /// Its host is in one of these lists of `hosts` or `indicators`.
-    host_in: Vec<String>,
-    /// It is in none of these.
-    host_not_in: Vec<String>,
-    scheme: Vec<String>,
-    /// Whether its domain is named after the ecosystem or one of its tools, as the usual registry's is.
-    own_name: Option<bool>,
-}
-
-/// What is known against a dependency.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-enum Sign {
-    /// Its name is one slip from one under `popular`.
-    NearPopular,
-    /// Its name is one slip from a library that the code imports and nothing declares, or it has a popular name and is another package or comes from an address.
-    InPlaceOfAnother,
-    /// A lock file takes it from an address, or under a name, that nothing asked for.
-    Diverted,
-    /// A lock file takes it from another registry than most of its packages.
-    Stray,
-    /// A lock file names the registry that it comes from.
-    Routed,
-    /// An advisory calls it malware.
-    Malware,
-    /// An advisory calls some of the versions malware that it may get, and it is not popular.
-    PerhapsMalware,
-    /// An advisory names a fault in its version.
-    Vulnerable,
-    /// Its manifest is not understood at this place. No other key applies.
-    Unreadable,
-}
-
-impl DependencyDefinition {
-    pub(super) fn needs_advisories(&self) -> bool {
-        matches!(self.is, Some(Sign::Malware | Sign::PerhapsMalware | Sign::Vulnerable))
-    }
-}
+use crate::knowledge::Knowledge;
+use crate::regex_parser::RegexParser;
 
 /// One rule's `dependency` and `registry`, ready to run.
 #[derive(Debug)]
@@ -99,134 +27,131 @@ pub struct DependencyCheck {
 }
 
 impl DependencyCheck {
-    /// `None` for a rule without these kinds.
+    /// Compiles a rule's `dependency` and `registry`. `None` if the rule has neither.
     pub(super) fn new(
         matches: &Matches,
         knowledge: &Arc<Knowledge>,
-        parse: Parse,
+        parse: RegexParser,
     ) -> Result<Option<Self>, BehaviourFault> {
-        let addresses = matches
-            .dependency
-            .iter()
-            .flat_map(|it| &it.from)
-            .chain(matches.registry.iter().map(|it| &it.at));
-        let mut lists = addresses.flat_map(|it| it.host_in.iter().chain(&it.host_not_in));
+        if !matches.reads_the_inventory() {
+            return Ok(None);
+        }
+        let origins = matches.dependency.iter().filter_map(|dependency| dependency.from.as_ref());
+        let addresses = origins.chain(matches.registry.iter().map(|registry| &registry.at));
+        let mut lists =
+            addresses.flat_map(|address| address.host_in.iter().chain(&address.host_not_in));
         if let Some(unknown) = lists.find(|list| knowledge.host_is_in(list, None).is_none()) {
             return Err(BehaviourFault::UnknownHosts(unknown.clone()));
         }
-        let parse = |source: &String| {
-            parse(source)
-                .map_err(|error| BehaviourFault::Regex { source_text: source.clone(), error })
-        };
-        let dependencies = matches
-            .dependency
-            .iter()
-            .map(|it| Ok((it.clone(), it.regex.as_ref().map(parse).transpose()?)));
-        let dependencies = dependencies.collect::<Result<_, _>>()?;
-        let check = Self {
+        let mut dependencies = Vec::new();
+        for wanted in &matches.dependency {
+            dependencies
+                .push((wanted.clone(), parse_optional_regex(wanted.regex.as_deref(), parse)?));
+        }
+        Ok(Some(Self {
             dependencies,
             registries: matches.registry.clone(),
             knowledge: knowledge.clone(),
-        };
-        Ok(matches.reads_the_inventory().then_some(check))
+        }))
     }
 
     pub fn find(&self, context: &ScanContext) -> Result<Vec<Hit>, GaveUp> {
-        let inventory = &context.inventory;
-        let imports = LazyCell::new(|| Imports::of(context));
-        let mut hits = Vec::new();
-        for one in &inventory.dependencies {
-            for (wanted, pattern) in
-                self.dependencies.iter().filter(|(wanted, _)| self.fits(wanted, one))
-            {
-                if pattern.as_ref().map_or(Ok(true), |it| it.is_found_in(&one.spec.name))? {
-                    let hit =
-                        |detail| Hit::at_place(context, &one.place, one.spec.source.url(), detail);
-                    let found = self.details(wanted.is, one, &imports).into_iter().map(hit);
-                    // Without a passage, each advisory on one line has a fingerprint of its own.
-                    hits.extend(found.map(|hit| Hit {
-                        passage: hit.passage.filter(|_| !wanted.needs_advisories()),
-                        ..hit
-                    }));
-                }
-            }
-        }
+        let mut hits = self.dependency_hits(context)?;
         if self.dependencies.iter().any(|(wanted, _)| wanted.is == Some(Sign::Unreadable)) {
-            let faults = inventory
-                .faults
-                .iter()
-                .map(|fault| (fault, context.subject.file(fault.place.file).name()));
-            hits.extend(faults.map(|(fault, name)| {
-                Hit::at_place(
-                    context,
-                    &fault.place,
-                    None,
-                    format!("{name} is not understood: {}", fault.why),
-                )
-            }));
+            hits.extend(unreadable_manifest_hits(context));
         }
-        for one in inventory
-            .registries
-            .iter()
-            .filter(|one| self.registries.iter().any(|wanted| self.fits_registry(wanted, one)))
-        {
-            let (ecosystem, host) = (one.ecosystem.name(), host_of(&one.url));
-            let detail = match one.role {
-                Role::Replacing => format!("Its {ecosystem} packages come from {host}"),
-                Role::Extra => format!("{host} may answer for any {ecosystem} package"),
-                Role::Lasting => format!("All later {ecosystem} installs will come from {host}"),
-            };
-            hits.push(Hit::at_place(context, &one.place, Some(&one.url), detail));
+        for registry in &context.inventory.registries {
+            if self.registries.iter().any(|wanted| self.fits_registry(wanted, registry)) {
+                hits.push(registry_hit(context, registry));
+            }
         }
         Ok(hits)
     }
 
-    fn fits(&self, wanted: &DependencyDefinition, one: &Dependency) -> bool {
-        any_or_none(&wanted.ecosystem, |it| *it == one.spec.ecosystem)
-            && any_or_none(&wanted.declared, |it| *it == one.declared)
-            && wanted.hashed.is_none_or(|it| it == one.spec.has_hash)
-            && wanted.pinned.is_none_or(|it| !one.is_superseded && it == one.spec.is_pinned())
+    fn dependency_hits(&self, context: &ScanContext) -> Result<Vec<Hit>, GaveUp> {
+        let imports = LazyCell::new(|| Imports::of(context));
+        let mut hits = Vec::new();
+        for dependency in &context.inventory.dependencies {
+            for (wanted, name_pattern) in &self.dependencies {
+                if !self.fits(wanted, dependency) {
+                    continue;
+                }
+                if let Some(pattern) = name_pattern
+                    && !pattern.is_found_in(&dependency.spec.name)?
+                {
+                    continue;
+                }
+                for detail in self.details(wanted.is, dependency, &imports) {
+                    let url = dependency.spec.source.url();
+                    let mut hit = Hit::at_place(context, &dependency.place, url, detail);
+                    if wanted.needs_advisories() {
+                        // Without a passage, each advisory on a line gets its own fingerprint.
+                        hit.passage = None;
+                    }
+                    hits.push(hit);
+                }
+            }
+        }
+        Ok(hits)
+    }
+
+    fn fits(&self, wanted: &DependencyDefinition, dependency: &Dependency) -> bool {
+        is_empty_or_any(&wanted.ecosystem, |&ecosystem| ecosystem == dependency.spec.ecosystem)
+            && is_empty_or_any(&wanted.declared, |&declared| declared == dependency.declared)
+            && wanted.hashed.is_none_or(|hashed| hashed == dependency.spec.has_hash)
+            && wanted.pinned.is_none_or(|pinned| {
+                !dependency.is_superseded && pinned == dependency.spec.is_pinned()
+            })
             && wanted.from.as_ref().is_none_or(|from| {
-                one.spec.source.url().is_some_and(|url| self.is_at(from, one.spec.ecosystem, url))
+                dependency
+                    .spec
+                    .source
+                    .url()
+                    .is_some_and(|url| self.is_at(from, dependency.spec.ecosystem, url))
             })
     }
 
-    fn fits_registry(&self, wanted: &RegistryDefinition, one: &Registry) -> bool {
-        any_or_none(&wanted.ecosystem, |it| *it == one.ecosystem)
-            && any_or_none(&wanted.role, |it| *it == one.role)
-            && wanted.documented.is_none_or(|it| it == one.place.is_documented)
-            && self.is_at(&wanted.at, one.ecosystem, &one.url)
+    fn fits_registry(&self, wanted: &RegistryDefinition, registry: &Registry) -> bool {
+        is_empty_or_any(&wanted.ecosystem, |&ecosystem| ecosystem == registry.ecosystem)
+            && is_empty_or_any(&wanted.role, |&role| role == registry.role)
+            && wanted.documented.is_none_or(|documented| documented == registry.place.is_documented)
+            && self.is_at(&wanted.at, registry.ecosystem, &registry.url)
     }
 
     fn is_at(&self, wanted: &AddressDefinition, ecosystem: Ecosystem, url: &str) -> bool {
         let address = Address::parse(url, Some("ssh"));
-        let is_in = |list: &String| self.knowledge.host_is_in(list, address.as_ref()) == Some(true);
-        any_or_none(&wanted.host, |it| {
-            *it == address.as_ref().map_or(HostKind::Unknown, |address| address.kind)
-        }) && any_or_none(&wanted.scheme, |it| {
-            address.as_ref().is_some_and(|address| address.scheme == *it)
-        }) && any_or_none(&wanted.host_in, is_in)
-            && wanted.own_name.is_none_or(|it| {
-                it == address
-                    .as_ref()
-                    .is_some_and(|address| ecosystem.lends_its_name_to(address.domain()))
-            })
+        let address = address.as_ref();
+        let host_kind = address.map_or(HostKind::Unknown, |address| address.kind);
+        let has_scheme = |scheme: &String| address.is_some_and(|address| address.scheme == *scheme);
+        let is_in = |list: &String| self.knowledge.host_is_in(list, address) == Some(true);
+        let has_own_name =
+            || address.is_some_and(|address| ecosystem.lends_its_name_to(address.domain()));
+        is_empty_or_any(&wanted.host, |&kind| kind == host_kind)
+            && is_empty_or_any(&wanted.scheme, has_scheme)
+            && is_empty_or_any(&wanted.host_in, is_in)
+            && wanted.own_name.is_none_or(|own_name| own_name == has_own_name())
             && !wanted.host_not_in.iter().any(is_in)
     }
 
-    /// One for each way in which it shows the sign.
+    /// A message for each way in which the dependency shows the `sign`, and none if it does not
+    /// show it.
     fn details(
         &self,
         sign: Option<Sign>,
-        one: &Dependency,
+        dependency: &Dependency,
         imports: &LazyCell<Imports, impl FnOnce() -> Imports>,
     ) -> Vec<String> {
-        let (spec, knowledge) = (&one.spec, &*self.knowledge);
+        let (spec, knowledge) = (&dependency.spec, &*self.knowledge);
         let name = &spec.name;
         let origin =
             || spec.source.url().map(|url| format!("{name} comes from {}", url_without_keys(url)));
         let advisories = |is_wanted: &dyn Fn(&Advisory) -> bool| {
-            one.advisories.iter().filter(|it| is_wanted(it)).map(|it| in_words(one, it)).collect()
+            dependency
+                .advisories
+                .iter()
+                .filter(|advisory| is_wanted(advisory))
+                .map(|advisory| describe_advisory(dependency, advisory))
+                .collect()
         };
         let detail = match sign {
             None => Some(origin().unwrap_or_else(|| format!("It depends on {name}"))),
@@ -241,48 +166,68 @@ impl DependencyCheck {
                 .map(|popular| format!("`{name}` is one slip from `{popular}`")),
             Some(Sign::InPlaceOfAnother) => match knowledge.popular_name_taken_by(spec) {
                 Some(popular) => Some(format!("`{name}` is installed under the name `{popular}`")),
-                None => imports.imitated_by(one, knowledge).map(|import| {
+                None => imports.imitated_by(dependency, knowledge).map(|import| {
                     format!("`{name}` is installed, but the code imports `{import}`")
                 }),
             },
-            Some(Sign::Diverted) if one.is_diverted => match &spec.alias {
+            Some(Sign::Diverted) if dependency.is_diverted => match &spec.alias {
                 Some(alias) => Some(format!("The lock file installs `{name}` as `{alias}`")),
                 None => origin(),
             },
-            Some(Sign::Stray) if one.is_a_stray => {
+            Some(Sign::Stray) if dependency.is_a_stray => {
                 origin().map(|origin| format!("{origin}, unlike most in its lock file"))
             }
             Some(Sign::Routed)
-                if one.declared == Declared::Lock
+                if dependency.declared == Declared::Lock
                     && matches!(spec.source, Source::OtherRegistry(_)) =>
             {
                 spec.source
                     .url()
                     .map(|url| format!("The lock file takes packages from {}", host_of(url)))
             }
-            Some(Sign::Malware) => return advisories(&|it| it.is_malware && it.is_certain),
-            Some(Sign::PerhapsMalware) if !knowledge.is_popular(spec.ecosystem, &spec.key()) => {
-                return advisories(&|it| !it.is_certain);
+            Some(Sign::Malware) => {
+                return advisories(&|advisory| advisory.is_malware && advisory.is_certain);
             }
-            Some(Sign::Vulnerable) => return advisories(&|it| !it.is_malware),
+            Some(Sign::PerhapsMalware) if !knowledge.is_popular(spec.ecosystem, &spec.key()) => {
+                return advisories(&|advisory| !advisory.is_certain);
+            }
+            Some(Sign::Vulnerable) => return advisories(&|advisory| !advisory.is_malware),
             Some(_) => None,
         };
-        Vec::from_iter(detail)
+        detail.into_iter().collect()
     }
 }
 
-fn in_words(one: &Dependency, advisory: &Advisory) -> String {
+fn unreadable_manifest_hits(context: &ScanContext) -> impl Iterator<Item = Hit> {
+    context.inventory.faults.iter().map(|fault| {
+        let name = context.subject.file(fault.place.file).name();
+        let detail = format!("{name} is not understood: {}", fault.why);
+        Hit::at_place(context, &fault.place, None, detail)
+    })
+}
+
+fn registry_hit(context: &ScanContext, registry: &Registry) -> Hit {
+    let ecosystem = registry.ecosystem.name();
+    let host = host_of(&registry.url);
+    let detail = match registry.role {
+        Role::Replacing => format!("Its {ecosystem} packages come from {host}"),
+        Role::Extra => format!("{host} may answer for any {ecosystem} package"),
+        Role::Lasting => format!("All later {ecosystem} installs will come from {host}"),
+    };
+    Hit::at_place(context, &registry.place, Some(&registry.url), detail)
+}
+
+fn describe_advisory(dependency: &Dependency, advisory: &Advisory) -> String {
     let Advisory { id, aliases, fixed, .. } = advisory;
-    let package = [Some(&*one.spec.name), one.spec.version.as_deref()]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" ");
-    let cve = aliases
-        .iter()
-        .find(|it| it.starts_with("CVE-"))
-        .map(|it| format!(" ({it})"))
-        .unwrap_or_default();
+    let name = &dependency.spec.name;
+    let package = match &dependency.spec.version {
+        Some(version) => format!("{name} {version}"),
+        None => name.clone(),
+    };
+    let cve = match aliases.iter().find(|alias| alias.starts_with("CVE-")) {
+        Some(alias) => format!(" ({alias})"),
+        None => String::new(),
+    };
     match (advisory.is_malware, fixed) {
         (true, _) if advisory.is_certain => format!("{package} is malware: {id}"),
         (true, _) => format!("Some versions of {package} are malware: {id}"),

@@ -1,64 +1,12 @@
-//! The `field` rule kind: constraints on the values of a document.
+//! Checks the values of a document against the `field` rule kind.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use soulsieve_matcher::{GaveUp, Pattern, PatternError};
 use soulsieve_text::format::{Field, Value};
 
-/// A field that is absent meets every constraint but `required`, and one of another type than a
-/// constraint is about meets that constraint.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct FieldDefinition {
-    /// Keys joined by dots. `*` stands for every item or member.
-    pub path: String,
-    /// It must be there, and not be blank.
-    #[serde(default)]
-    required: bool,
-    /// It must not be there.
-    #[serde(default)]
-    forbidden: bool,
-    /// The types that it may have.
-    #[serde(default, rename = "type")]
-    types: Vec<Type>,
-    /// The strings that it may be.
-    #[serde(default)]
-    one_of: Vec<String>,
-    /// A regex that a string must match.
-    pub(super) pattern: Option<String>,
-    format: Option<Format>,
-    /// The least a number may be, or the fewest characters or items.
-    min: Option<f64>,
-    /// The most a number may be, or the most characters or items.
-    max: Option<f64>,
-    /// Said after the field's name, in place of the usual words.
-    message: Option<String>,
-}
+use crate::definition::{FieldDefinition, Format, Type};
+use crate::regex_parser::RegexParser;
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-enum Type {
-    String,
-    Number,
-    Integer,
-    Boolean,
-    Array,
-    Object,
-    Null,
-}
-
-/// The form that a string must have.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-enum Format {
-    /// Such as `1.2.3`.
-    Semver,
-    /// Such as `>=1.2 <2`, in npm's notation.
-    SemverRange,
-    /// A valid BCP 47 tag, such as `zh-Hant-TW`.
-    LanguageTag,
-}
-
+/// One `field` constraint, ready to run.
 #[derive(Debug)]
 pub struct FieldCheck {
     definition: FieldDefinition,
@@ -68,7 +16,7 @@ pub struct FieldCheck {
 impl FieldCheck {
     pub(super) fn new(
         definition: &FieldDefinition,
-        parse: super::Parse,
+        parse: RegexParser,
     ) -> Result<Self, PatternError> {
         let pattern = definition.pattern.as_deref().map(parse).transpose()?;
         Ok(Self { definition: definition.clone(), pattern })
@@ -78,11 +26,11 @@ impl FieldCheck {
     pub fn breaches(&self, root: &Field) -> Result<Vec<(Field, String)>, GaveUp> {
         let mut breaches = Vec::new();
         for field in root.select(&self.definition.path) {
-            if let Some(usual) = self.complaint(field.value())? {
+            if let Some(default_message) = self.violation(field.value())? {
                 let detail = format!(
                     "`{}` {}",
                     field.path,
-                    self.definition.message.as_ref().unwrap_or(&usual)
+                    self.definition.message.as_ref().unwrap_or(&default_message)
                 );
                 breaches.push((field, detail));
             }
@@ -90,7 +38,8 @@ impl FieldCheck {
         Ok(breaches)
     }
 
-    fn complaint(&self, value: Option<&Value>) -> Result<Option<String>, GaveUp> {
+    /// What is wrong with the value, in words that follow the field's name. `None` if nothing is.
+    fn violation(&self, value: Option<&Value>) -> Result<Option<String>, GaveUp> {
         let wanted = &self.definition;
         Ok(match value {
             None => wanted.required.then(|| "is missing".into()),
@@ -107,7 +56,7 @@ impl FieldCheck {
                 ))
             }
             Some(Value::String(text)) => self
-                .about_string(text)?
+                .string_violation(text)?
                 .or_else(|| self.out_of_range(text.chars().count() as f64, " characters")),
             Some(Value::Array(items)) => self.out_of_range(items.len() as f64, " items"),
             Some(Value::Number(number)) => self.out_of_range(*number, ""),
@@ -115,36 +64,26 @@ impl FieldCheck {
         })
     }
 
-    fn about_string(&self, text: &str) -> Result<Option<String>, GaveUp> {
+    fn string_violation(&self, text: &str) -> Result<Option<String>, GaveUp> {
         let wanted = &self.definition;
         let mut matched = Ok(self.pattern.is_none());
         if let Some(pattern) = &self.pattern {
             pattern.search(text, |found| matched = found.map(|_| true));
         }
-        Ok(Some(match wanted.format {
-            _ if wanted.required && text.trim().is_empty() => "is blank".into(),
-            _ if !matched? => {
-                format!("must match `{}`", wanted.pattern.as_deref().unwrap_or_default())
-            }
-            _ if !wanted.one_of.is_empty() && !wanted.one_of.iter().any(|one| one == text) => {
-                format!("must be one of: {}", wanted.one_of.join(", "))
-            }
-            Some(Format::Semver) if semver::Version::parse(text).is_err() => {
-                "must be a semantic version, such as 1.0.0".into()
-            }
-            Some(Format::SemverRange)
-                if text.len() > 256 || nodejs_semver::Range::parse(text).is_err() =>
-            {
-                "must be a version range, such as >=1.2.0".into()
-            }
-            Some(Format::LanguageTag)
-                if text.len() > 256
-                    || !language_tags::LanguageTag::parse(text).is_ok_and(|tag| tag.is_valid()) =>
-            {
-                "must be a BCP 47 language tag, such as en or pt-BR".into()
-            }
-            _ => return Ok(None),
-        }))
+        if wanted.required && text.trim().is_empty() {
+            return Ok(Some("is blank".into()));
+        }
+        if !matched? {
+            return Ok(Some(format!(
+                "must match `{}`",
+                wanted.pattern.as_deref().unwrap_or_default()
+            )));
+        }
+        if !wanted.one_of.is_empty() && !wanted.one_of.iter().any(|allowed| allowed == text) {
+            return Ok(Some(format!("must be one of: {}", wanted.one_of.join(", "))));
+        }
+        let broken_format = wanted.format.filter(|format| !format.accepts(text));
+        Ok(broken_format.map(|format| format.requirement().into()))
     }
 
     fn out_of_range(&self, amount: f64, unit: &str) -> Option<String> {
@@ -157,6 +96,27 @@ impl FieldCheck {
                 Some(format!("{verb} {amount}{unit}; the most allowed is {max}"))
             }
             _ => None,
+        }
+    }
+}
+
+impl Format {
+    fn accepts(self, text: &str) -> bool {
+        match self {
+            Self::Semver => semver::Version::parse(text).is_ok(),
+            Self::SemverRange => text.len() <= 256 && nodejs_semver::Range::parse(text).is_ok(),
+            Self::LanguageTag => {
+                text.len() <= 256
+                    && language_tags::LanguageTag::parse(text).is_ok_and(|tag| tag.is_valid())
+            }
+        }
+    }
+
+    fn requirement(self) -> &'static str {
+        match self {
+            Self::Semver => "must be a semantic version, such as 1.0.0",
+            Self::SemverRange => "must be a version range, such as >=1.2.0",
+            Self::LanguageTag => "must be a BCP 47 language tag, such as en or pt-BR",
         }
     }
 }

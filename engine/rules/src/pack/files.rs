@@ -14,16 +14,17 @@ use super::bundle;
 use super::contents::{Contents, MAIN_FILE, belongs_in_pack};
 use super::problem::{Problem, Source};
 
+/// The files of a pack, read but not parsed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct PackFiles {
     /// The folder or the file, as messages name it.
     #[serde(skip)]
     pub origin: PathBuf,
     form: Form,
-    /// With Unix line ends, however Git has checked them out.
+    /// The files with Unix line ends, however Git has checked them out.
     #[serde(with = "super::contents::as_bytes")]
     pub contents: Contents,
-    /// The digest of the files as they were saved, if that is another. Pins of it still hold.
+    /// The digest before line ends were converted, if any were. A pin of that digest still holds.
     pub(super) digest_as_saved: Option<String>,
 }
 
@@ -43,20 +44,25 @@ impl PackFiles {
     }
 
     fn new(origin: &Path, form: Form, mut contents: Contents) -> Self {
-        let is_text = |name: &str| !name.ends_with(".weights");
-        let converted: Vec<_> = (contents.iter().filter(|(name, _)| is_text(name)))
-            .filter_map(|(name, bytes)| Some((name.clone(), with_unix_line_ends(bytes)?.into())))
-            .collect();
+        let mut converted = Vec::new();
+        for (name, bytes) in &contents {
+            if !name.ends_with(".weights")
+                && let Some(bytes) = with_unix_line_ends(bytes)
+            {
+                converted.push((name.clone(), bytes.into()));
+            }
+        }
         let digest_as_saved = (!converted.is_empty()).then(|| digest_of(&contents));
         contents.extend(converted);
         Self { origin: origin.to_owned(), form, contents, digest_as_saved }
     }
 
-    /// A bundle, or else the pack's only file.
+    /// Reads the bytes as a bundle if they are one, and otherwise as the pack's only file.
     pub fn from_bytes(origin: &Path, bytes: Vec<u8>) -> Result<Self, Problem> {
-        let (form, contents) = match bundle::is_bundle(&bytes) {
-            true => (Form::Bundle, bundle::read(&bytes).map_err(|why| unreadable(origin, &why))?),
-            false => (Form::OneFile, [(MAIN_FILE.to_owned(), bytes.into())].into()),
+        let (form, contents) = if bundle::is_bundle(&bytes) {
+            (Form::Bundle, bundle::read(&bytes).map_err(|why| unreadable(origin, &why))?)
+        } else {
+            (Form::OneFile, [(MAIN_FILE.to_owned(), bytes.into())].into())
         };
         let to_parse = contents.iter().filter(|(name, _)| belongs_in_pack(name));
         if to_parse.map(|(_, bytes)| bytes.len() as u64).sum::<u64>() > limits::PACK_BYTES {
@@ -68,7 +74,8 @@ impl PackFiles {
     pub fn read(path: &Path) -> Result<Self, Problem> {
         if !path.is_dir() {
             return Self::from_bytes(path, read_file(path)?);
-        } else if !path.join(MAIN_FILE).exists() {
+        }
+        if !path.join(MAIN_FILE).exists() {
             return Err(Problem::in_file(path, format!("this folder has no {MAIN_FILE}")));
         }
         let mut contents = Contents::new();
@@ -86,29 +93,36 @@ impl PackFiles {
         self.form == Form::Policy
     }
 
-    /// Makes an indicator list's file part of the pack, and gives its name there.
-    pub(super) fn take_in(&mut self, written: &str) -> io::Result<String> {
+    /// Makes an indicator list's file part of the pack, and returns its name in the pack.
+    pub(super) fn add_list_file(&mut self, written: &str) -> io::Result<String> {
         let (name, fault) = normalise(written);
-        let refusal = match self.form {
-            _ if fault.is_some() => "a list lies inside the pack's folder",
-            _ if belongs_in_pack(&name) => "a list is plain text, such as hosts.txt",
-            _ if self.contents.contains_key(&name) => return Ok(name),
-            Form::OneFile | Form::Policy => "a pack with lists is given by its own folder",
-            Form::Bundle => "the pack has no such file",
+        if fault.is_some() {
+            return Err(io::Error::other("a list lies inside the pack's folder"));
+        }
+        if belongs_in_pack(&name) {
+            return Err(io::Error::other("a list is plain text, such as hosts.txt"));
+        }
+        if self.contents.contains_key(&name) {
+            return Ok(name);
+        }
+        match self.form {
+            Form::OneFile | Form::Policy => {
+                Err(io::Error::other("a pack with lists is given by its own folder"))
+            }
+            Form::Bundle => Err(io::Error::other("the pack has no such file")),
             Form::Folder => {
                 let path = self.origin.join(&name);
                 let bytes =
-                    read_within(&path, size_of(&self.contents), limits::PACK_WITH_LISTS_BYTES)?;
+                    read_within(&path, total_bytes(&self.contents), limits::PACK_WITH_LISTS_BYTES)?;
                 let bytes = with_unix_line_ends(&bytes).unwrap_or(bytes);
                 self.contents.insert(name.clone(), bytes.into());
                 self.digest_as_saved = None;
-                return Ok(name);
+                Ok(name)
             }
-        };
-        Err(io::Error::other(refusal))
+        }
     }
 
-    /// A file of a bundle that is neither rules nor one of the `lists`.
+    /// Reports the first file of a bundle that holds no rules and is not one of the `lists`.
     pub(super) fn stray_entry(&self, lists: &[String]) -> Option<Problem> {
         let is_stray = |name: &&String| !belongs_in_pack(name) && !lists.contains(name);
         self.contents
@@ -164,13 +178,13 @@ fn digest_of(contents: &Contents) -> String {
     format!("blake3:{}", hasher.finalize())
 }
 
-/// `None` if they have them, or are not UTF-8.
+/// The bytes with each CRLF replaced by LF. `None` if they have no CRLF, or are not UTF-8.
 pub(super) fn with_unix_line_ends(bytes: &[u8]) -> Option<Vec<u8>> {
     memchr::memmem::find(bytes, b"\r\n")?;
     Some(str::from_utf8(bytes).ok()?.replace("\r\n", "\n").into_bytes())
 }
 
-fn size_of(contents: &Contents) -> u64 {
+fn total_bytes(contents: &Contents) -> u64 {
     contents.values().map(|bytes| bytes.len() as u64).sum()
 }
 
@@ -178,17 +192,18 @@ fn read_folder(folder: &Path, prefix: &str, contents: &mut Contents) -> io::Resu
     for entry in list_folder(folder, prefix)? {
         if entry.file_name().starts_with('.') {
             continue;
-        } else if entry.is == EntryType::Folder {
+        }
+        if entry.is == EntryType::Folder {
             read_folder(&entry.path, &format!("{}/", entry.name), contents)?;
         } else if belongs_in_pack(&entry.name) {
-            let bytes = read_within(&entry.path, size_of(contents), limits::PACK_BYTES)?;
+            let bytes = read_within(&entry.path, total_bytes(contents), limits::PACK_BYTES)?;
             contents.insert(entry.name, bytes.into());
         }
     }
     Ok(())
 }
 
-/// One file of at most a pack's size.
+/// Reads one file, which may be at most as large as a pack with its lists.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Problem> {
     read_within(path, 0, limits::PACK_WITH_LISTS_BYTES).map_err(|error| unreadable(path, &error))
 }
@@ -201,7 +216,7 @@ fn too_large(limit: u64) -> io::Error {
     io::Error::other(format!("it is larger than {}", mebibytes(limit)))
 }
 
-/// `used` bytes of the `limit` are taken already.
+/// Reads a regular file that must fit into `limit` bytes, of which `used` are taken already.
 fn read_within(path: &Path, used: u64, limit: u64) -> io::Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {

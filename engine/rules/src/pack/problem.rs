@@ -9,12 +9,12 @@ use soulsieve_base::yaml::{self, Budget, YamlError, without_position};
 use soulsieve_text::span::Span;
 use soulsieve_text::{Lines, escape, line_around};
 
-/// A rule pack or a policy that cannot be used.
+/// Why a rule pack or a policy cannot be used.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{}", problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
 #[non_exhaustive]
 pub struct PackError {
-    /// Everything that was found wrong. Never empty.
+    /// Everything that was found wrong. The list is never empty.
     pub problems: Vec<Problem>,
 }
 
@@ -26,7 +26,7 @@ pub struct Problem {
     pub message: String,
     /// The file that holds the fault.
     pub path: PathBuf,
-    /// Where in the file, if that is known.
+    /// Where in the file the fault is, if that is known.
     pub location: Option<Box<soulsieve_base::Location>>,
 }
 
@@ -37,7 +37,7 @@ impl From<Problem> for PackError {
 }
 
 impl Problem {
-    /// A problem with a whole file.
+    /// Makes a problem that is about a whole file, and so has no location.
     pub fn in_file(path: &Path, message: impl AsRef<str>) -> Self {
         Self {
             message: escape(message.as_ref()).into_owned(),
@@ -60,7 +60,7 @@ impl fmt::Display for Problem {
 /// One text file of a pack.
 #[derive(Debug, Clone)]
 pub struct Source {
-    /// Below the pack's folder, with `/`.
+    /// The file's path below the pack's folder, with `/`.
     pub name: String,
     pub(super) path: PathBuf,
     pub text: Cow<'static, str>,
@@ -72,47 +72,66 @@ impl Source {
         Self { name: String::new(), path: path.to_owned(), text: text.into() }
     }
 
-    /// Reads it as YAML that may be large.
+    /// Parses the text as generated YAML, which may be large.
     pub fn parse_generated<T: DeserializeOwned>(&self) -> Result<T, Problem> {
         yaml::budgeted(&self.text, Budget::Generated).map_err(|error| {
-            let span = error.location().map(|at| {
-                let lines_above =
-                    self.text.split_inclusive('\n').take((at.line() as usize).saturating_sub(1));
-                let start: usize = lines_above.map(str::len).sum();
-                let before =
-                    self.text[start..].chars().take((at.column() as usize).saturating_sub(1));
-                self.word_at(start + before.map(char::len_utf8).sum::<usize>())
-            });
+            let span = error
+                .location()
+                .map(|at| self.word_at(self.offset_of(at.line() as usize, at.column() as usize)));
             self.problem_at(without_position(&error), span)
         })
     }
 
-    /// A problem at the last of `trail`, each of which is looked for after the one before. The
-    /// YAML parser keeps no positions, and a value nearly always stands in the file as it reads.
-    pub fn problem(&self, message: impl AsRef<str>, trail: &[&str]) -> Problem {
-        self.problem_at(message, self.follow(trail, None, self.text.len()))
+    /// The byte offset of a line and a column of characters, which both count from 1.
+    fn offset_of(&self, line: usize, column: usize) -> usize {
+        let start = self.line_start(line);
+        let before = self.text[start..].chars().take(column.saturating_sub(1));
+        start + before.map(char::len_utf8).sum::<usize>()
     }
 
-    /// As [`Self::problem`], within the last rule or extension that has this id.
-    pub fn problem_in_rule(&self, id: &str, message: impl AsRef<str>, trail: &[&str]) -> Problem {
+    /// The byte offset at which a line starts. Lines count from 1.
+    fn line_start(&self, line: usize) -> usize {
+        self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
+    }
+
+    /// Makes a problem that points at the last of the `breadcrumbs`, which are texts that are each
+    /// searched for after the one before. The YAML parser keeps no positions, but a value nearly
+    /// always stands in the file as it reads.
+    pub fn problem(&self, message: impl AsRef<str>, breadcrumbs: &[&str]) -> Problem {
+        self.problem_at(message, self.follow(breadcrumbs, None, self.text.len()))
+    }
+
+    /// Like [`Self::problem`], but searches only the last rule or extension that has this id.
+    pub fn problem_in_rule(
+        &self,
+        id: &str,
+        message: impl AsRef<str>,
+        breadcrumbs: &[&str],
+    ) -> Problem {
         let ids: Vec<(Span, &str)> = self.ids().collect();
         let Some(own) = ids.iter().rposition(|(_, found)| *found == id) else {
-            return self.problem(message, trail);
+            return self.problem(message, breadcrumbs);
         };
         let end = ids.get(own + 1).map_or(self.text.len(), |(next, _)| next.start);
-        self.problem_at(message, self.follow(trail, Some(ids[own].0.clone()), end))
+        self.problem_at(message, self.follow(breadcrumbs, Some(ids[own].0.clone()), end))
     }
 
-    fn follow(&self, trail: &[&str], from: Option<Span>, end: usize) -> Option<Span> {
-        trail.iter().fold(from, |found, step| {
-            let from = found.as_ref().map_or(0, |span| span.end);
-            let step = step.lines().next().unwrap_or_default().trim();
-            let at = self.text[from..end].find(step).filter(|_| !step.is_empty());
-            at.map(|at| from + at..from + at + step.len()).or(found)
-        })
+    /// The span of the last breadcrumb that is found between `from` and `end`, or else `from`.
+    fn follow(&self, breadcrumbs: &[&str], from: Option<Span>, end: usize) -> Option<Span> {
+        let mut found = from;
+        for crumb in breadcrumbs {
+            let crumb = crumb.lines().next().unwrap_or_default().trim();
+            let after = found.as_ref().map_or(0, |span| span.end);
+            if let Some(at) = self.text[after..end].find(crumb)
+                && !crumb.is_empty()
+            {
+                found = Some(after + at..after + at + crumb.len());
+            }
+        }
+        found
     }
 
-    /// Each key `id` of the YAML or JSON with its value: where both stand, and the value.
+    /// For each `id` key of the YAML or JSON: the span of the key with its value, and the value.
     fn ids(&self) -> impl Iterator<Item = (Span, &str)> {
         let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
         self.text.match_indices("id").filter_map(move |(start, key)| {
@@ -151,8 +170,7 @@ impl Source {
     }
 
     pub(super) fn json_problem(&self, error: &serde_json::Error) -> Problem {
-        let lines_above = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
-        let offset = lines_above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let offset = self.line_start(error.line()) + error.column().saturating_sub(1);
         self.problem_at(without_position(error), Some(self.word_at(offset)))
     }
 

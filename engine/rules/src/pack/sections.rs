@@ -8,32 +8,54 @@ use soulsieve_matcher::entries_of;
 use soulsieve_package::hosts::Host;
 use soulsieve_package::normalise;
 
-use super::definition::CheckDefinition;
-use super::section::soulscan_rules;
-use super::{
-    Cases, ConditionDefinition, Extension, Guard, PackFiles, PartDefinition, RuleDefinition,
-    Section, Source, TermDefinition, example,
+use super::parse::soulscan_rules;
+use super::{PackFiles, Source};
+use crate::definition::{
+    Cases, CheckDefinition, ConditionDefinition, ExampleFiles, Extension, Guard, PartDefinition,
+    RuleDefinition, Section, TermDefinition,
 };
 
-/// The parsed files of a pack. Most things come with the file that they stand in, for error messages.
+/// The parsed files of a pack. Most accessors also give the file that an item stands in, for error
+/// messages.
 #[derive(Debug, Clone)]
 pub struct Sections {
     /// Each YAML file and what it says.
     pub(super) parsed: Arc<[(Source, Section)]>,
-    /// A built-in pack's files of terms, which a scan with stored matchers never reads.
-    pub(super) vocabularies: Arc<[(Source, &'static str, OnceLock<Section>)]>,
+    /// A built-in pack's files of term lists.
+    pub(super) lazy_terms: Arc<[LazyTerms]>,
     /// Each Rhai file.
     pub(super) scripts: Arc<[Source]>,
+}
+
+/// A built-in file of term lists. It is parsed on first use, since a scan with stored matchers
+/// never reads it.
+#[derive(Debug)]
+pub(super) struct LazyTerms {
+    source: Source,
+    json: &'static str,
+    section: OnceLock<Section>,
+}
+
+impl LazyTerms {
+    pub(super) fn new(source: Source, json: &'static str) -> Self {
+        Self { source, json, section: OnceLock::new() }
+    }
+
+    fn section(&self) -> &Section {
+        self.section.get_or_init(|| {
+            serde_json::from_str(self.json).expect("it was read when the program was built")
+        })
+    }
 }
 
 /// A list of `values`, `hosts` or `indicators`, as written.
 #[derive(Debug)]
 pub struct NamedList<'a> {
-    /// The key that it stands under.
+    /// The YAML key that the list stands under.
     pub kind: &'static str,
     pub name: &'a String,
     pub entries: Vec<String>,
-    /// Whether it extends an earlier pack's list.
+    /// Whether the entries extend an earlier pack's list.
     pub is_added: bool,
 }
 
@@ -45,28 +67,21 @@ impl Sections {
 
     /// Each term list as written. One name may come several times.
     pub fn term_lists(&self) -> impl Iterator<Item = (&Source, &String, &Vec<TermDefinition>)> {
-        let vocabularies = self.vocabularies.iter().map(|(source, json, section)| {
-            (
-                source,
-                section.get_or_init(|| {
-                    serde_json::from_str(json).expect("it was read when the program was built")
-                }),
-            )
-        });
+        let lazy_terms = self.lazy_terms.iter().map(|file| (&file.source, file.section()));
         let sections = self.parsed.iter().map(|(source, section)| (source, section));
-        sections.chain(vocabularies).flat_map(|(source, section)| {
+        sections.chain(lazy_terms).flat_map(|(source, section)| {
             section.terms.iter().map(move |(name, terms)| (source, name, terms))
         })
     }
 
-    /// The entries that it adds to term lists of earlier packs.
+    /// The entries that the pack adds to term lists of earlier packs.
     pub fn added_terms(&self) -> impl Iterator<Item = (&Source, &String, &Vec<TermDefinition>)> {
         self.parsed.iter().flat_map(|(source, section)| {
             section.extend.terms.iter().map(move |(name, terms)| (source, name, terms))
         })
     }
 
-    /// What it adds to rules of earlier packs.
+    /// What the pack adds to rules of earlier packs.
     pub fn extensions(&self) -> impl Iterator<Item = (&Source, &Arc<Extension>)> {
         self.parsed.iter().flat_map(|(source, section)| {
             section.extend.rules.iter().map(move |extension| (source, extension))
@@ -136,7 +151,8 @@ impl Sections {
         self.parsed.iter().flat_map(|(_, section)| &section.rules)
     }
 
-    /// Its lists of values, hosts and indicators, and what it adds to those of earlier packs.
+    /// The pack's lists of values, hosts and indicators, and what it adds to those of earlier
+    /// packs.
     pub fn named_lists(&self, files: &PackFiles) -> Vec<NamedList<'_>> {
         let mut lists = Vec::new();
         for (_, section) in self.parsed.iter() {
@@ -144,18 +160,18 @@ impl Sections {
                 lists.push(NamedList { kind, name, entries, is_added })
             };
             let texts = |globs: &[Glob]| globs.iter().map(Glob::to_string).collect();
-            section.values.iter().for_each(|(name, list)| add("values", name, texts(list), false));
-            section.hosts.iter().for_each(|(name, list)| add("hosts", name, list.to_vec(), false));
-            section
-                .extend
-                .values
-                .iter()
-                .for_each(|(name, list)| add("values", name, texts(list), true));
-            section
-                .extend
-                .hosts
-                .iter()
-                .for_each(|(name, list)| add("hosts", name, list.clone(), true));
+            for (name, list) in &section.values {
+                add("values", name, texts(list), false);
+            }
+            for (name, list) in &section.hosts {
+                add("hosts", name, list.to_vec(), false);
+            }
+            for (name, list) in &section.extend.values {
+                add("values", name, texts(list), true);
+            }
+            for (name, list) in &section.extend.hosts {
+                add("hosts", name, list.clone(), true);
+            }
             for (name, list) in &section.indicators {
                 let text = files.source(&normalise(&list.file).0).map(|source| source.text);
                 let text = text.unwrap_or_default();
@@ -174,31 +190,24 @@ impl Sections {
         self.parsed.iter().flat_map(|(_, section)| &section.models).map(|model| &**model)
     }
 
-    /// The hosts that it adds to the built-in ones.
+    /// The agent hosts that the pack adds to the built-in ones.
     pub fn agents(&self) -> impl Iterator<Item = &Host> {
         self.parsed.iter().flat_map(|(_, section)| &section.agents)
     }
 
     /// The models, owners and homes in each file that has any, as text.
     pub fn models_as_text(&self) -> impl Iterator<Item = (&str, String)> {
-        let sections = self.parsed.iter();
-        sections
-            .filter(|(_, section)| {
-                !section.models.is_empty()
-                    || !section.owners.is_empty()
-                    || !section.homes.is_empty()
-                    || !section.extend.homes.is_empty()
-            })
-            .map(|(source, section)| {
-                (
-                    &*source.name,
-                    json!([section.models, section.owners, section.homes, section.extend.homes])
-                        .to_string(),
-                )
-            })
+        self.parsed.iter().filter_map(|(source, section)| {
+            let Section { models, owners, homes, extend, .. } = section;
+            if models.is_empty() && owners.is_empty() && homes.is_empty() && extend.homes.is_empty()
+            {
+                return None;
+            }
+            Some((&*source.name, json!([models, owners, homes, extend.homes]).to_string()))
+        })
     }
 
-    /// Whether the pack has a part in a scan without a model.
+    /// Whether the pack has any effect on a scan that uses no language model.
     pub fn is_static(&self) -> bool {
         self.rules().any(|rule| rule.matches.semantic.is_none())
             || self.rules().next().is_none()
@@ -206,7 +215,7 @@ impl Sections {
     }
 
     /// The files that this pack's `manifest` examples start from.
-    pub fn example_base(&self) -> Option<&example::Files> {
+    pub fn example_base(&self) -> Option<&ExampleFiles> {
         self.parsed.iter().find_map(|(_, section)| section.example_base.as_ref())
     }
 }

@@ -1,4 +1,4 @@
-//! Which of the rules in a row of packs are in use.
+//! Works out which rules of a sequence of packs are in use, after replacements and extensions.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -6,27 +6,28 @@ use std::sync::Arc;
 use soulsieve_base::Severity;
 
 use super::problem::Source;
-use super::{Extension, Pack, PackId, Packs, Problem, RuleDefinition};
+use super::{Pack, PackId, Packs, Problem};
+use crate::definition::{Extension, RuleDefinition};
 
-/// A rule with the place where it was written.
+/// A rule's definition, with the file and the pack that it was written in.
 #[derive(Clone)]
-pub struct Written<'a> {
+pub struct LocatedRule<'a> {
     pub definition: Arc<RuleDefinition>,
     pub source: &'a Source,
     /// The pack whose term lists, checks and files the rule uses.
     pub(super) pack_index: PackId,
-    /// The pack that reports it.
+    /// The pack that reports give as the rule's. It differs from `pack_index` for a `same-as` rule.
     pub(super) owner: PackId,
     pub(super) is_used: bool,
     pub(super) severity_as_written: Severity,
-    /// What later packs add to it, each as a rule with the place where that was written.
+    /// What later packs add to the rule, each as a rule of its own.
     pub(super) additions: Vec<Self>,
 }
 
-impl<'a> Written<'a> {
+impl<'a> LocatedRule<'a> {
     pub fn all_in(pack: &'a Pack, pack_index: PackId) -> impl Iterator<Item = Self> {
         pack.sections.parsed.iter().flat_map(move |(source, section)| {
-            let written = move |definition: &Arc<RuleDefinition>| Self {
+            let locate = move |definition: &Arc<RuleDefinition>| Self {
                 definition: definition.clone(),
                 source,
                 pack_index,
@@ -35,18 +36,23 @@ impl<'a> Written<'a> {
                 is_used: !pack.only_lends,
                 additions: Vec::new(),
             };
-            section.rules.iter().map(written)
+            section.rules.iter().map(locate)
         })
     }
 
+    /// Makes a problem that points at the text `at` within the rule.
     pub fn problem(&self, message: impl std::fmt::Display, at: &str) -> Problem {
-        self.problem_along(message, &[at])
+        self.problem_at_breadcrumbs(message, &[at])
     }
 
-    /// At the last of `trail`.
-    pub fn problem_along(&self, message: impl std::fmt::Display, trail: &[&str]) -> Problem {
+    /// Makes a problem that points at the last of the `breadcrumbs` within the rule.
+    pub fn problem_at_breadcrumbs(
+        &self,
+        message: impl std::fmt::Display,
+        breadcrumbs: &[&str],
+    ) -> Problem {
         let id = &self.definition.id;
-        self.source.problem_in_rule(id, format!("rule {id}: {message}"), trail)
+        self.source.problem_in_rule(id, format!("rule {id}: {message}"), breadcrumbs)
     }
 
     /// The rule itself, and then each addition.
@@ -82,7 +88,8 @@ impl<'a> Written<'a> {
         let addition = Self::addition(extension, &self.definition, source, pack);
         if let Some((why, key)) = extension.fault(&self.definition) {
             return Err(addition.problem(why, key));
-        } else if let Some(severity) = extension.severity {
+        }
+        if let Some(severity) = extension.severity {
             Arc::make_mut(&mut self.definition).severity = severity;
             self.severity_as_written = self.severity_as_written.max(severity);
         }
@@ -90,7 +97,8 @@ impl<'a> Written<'a> {
         Ok(())
     }
 
-    /// Under its own id, severity and words, the rule matches as `original` does.
+    /// Resolves `same-as`: the rule keeps its id, severity and wording, and matches as `original`
+    /// does.
     fn matching_as(self, original: &Self) -> Self {
         let RuleDefinition {
             matches,
@@ -126,63 +134,66 @@ impl<'a> Written<'a> {
     }
 }
 
-/// Every rule, in use or not. A replacement takes the place of what it replaces.
-pub(super) fn select<'a>(packs: &'a Packs, problems: &mut Vec<Problem>) -> Vec<Written<'a>> {
-    let mut chosen = Vec::<Written<'a>>::new();
+/// Every rule, in use or not. A rule takes the position of an earlier rule with its id, which moves
+/// to the end and is no longer in use.
+pub(super) fn select<'a>(packs: &'a Packs, problems: &mut Vec<Problem>) -> Vec<LocatedRule<'a>> {
+    let mut selected = Vec::<LocatedRule<'a>>::new();
     let mut replaced = Vec::new();
-    let mut places: HashMap<String, usize> = HashMap::new();
+    let mut positions: HashMap<String, usize> = HashMap::new();
     for (index, pack) in packs.iter_enumerated() {
         let mut ids = HashSet::new();
-        for mut rule in Written::all_in(pack, index) {
+        for mut rule in LocatedRule::all_in(pack, index) {
             let id = rule.definition.id.clone();
             if !ids.insert(id.clone()) {
-                problems.push(rule.source.problem_in_rule(
-                    &id,
-                    format!("two rules have the id {id}"),
-                    &[],
-                ));
+                let why = format!("two rules have the id {id}");
+                problems.push(rule.source.problem_in_rule(&id, why, &[]));
             }
-            problems
-                .extend(rule.definition.fault().map(|fault| rule.problem(&fault, fault.place())));
+            if let Some(fault) = rule.definition.fault() {
+                problems.push(rule.problem(&fault, fault.offending_text()));
+            }
             if let Some(other) = rule.definition.matches.same_as.clone() {
-                match places.get(&other) {
-                    Some(&place) => rule = rule.matching_as(&chosen[place]),
+                match positions.get(&other) {
+                    Some(&position) => rule = rule.matching_as(&selected[position]),
                     None => problems
                         .push(rule.problem(format!("there is no earlier rule {other}"), &other)),
                 }
             }
-            let place = *places.entry(id).or_insert(chosen.len());
-            match chosen.get_mut(place) {
-                Some(earlier) => {
-                    replaced.push(Written { is_used: false, ..std::mem::replace(earlier, rule) })
-                }
-                None => chosen.push(rule),
+            if let Some(&position) = positions.get(&id) {
+                let earlier = std::mem::replace(&mut selected[position], rule);
+                replaced.push(LocatedRule { is_used: false, ..earlier });
+            } else {
+                positions.insert(id, selected.len());
+                selected.push(rule);
             }
         }
         for (source, extension) in pack.sections.extensions() {
             let id = &extension.id;
-            let extended = match places.get(id) {
-                Some(&place) => chosen[place].extend(extension, source, index),
+            let extended = match positions.get(id) {
+                Some(&position) => selected[position].extend(extension, source, index),
                 None => {
                     Err(source.problem_in_rule(id, format!("there is no rule {id} to extend"), &[]))
                 }
             };
-            problems.extend(extended.err());
+            if let Err(problem) = extended {
+                problems.push(problem);
+            }
         }
     }
-    chosen.extend(replaced);
-    chosen
+    selected.extend(replaced);
+    selected
 }
 
 /// Gives a rule another severity, or with `None` turns it off.
 pub(super) fn adjust(
-    rules: &mut [Written<'_>],
+    rules: &mut [LocatedRule<'_>],
     id: &str,
     severity: Option<Severity>,
 ) -> Result<(), Problem> {
     let refused = |why: String| Err(Problem::in_file(id.as_ref(), why));
     let named = rules.iter_mut().filter(|rule| rule.definition.id.eq_ignore_ascii_case(id));
-    match (named.min_by_key(|rule| rule.definition.id != id), severity) {
+    // An exact match of the id is preferred to one that differs in letter case.
+    let rule = named.min_by_key(|rule| rule.definition.id != id);
+    match (rule, severity) {
         (None, None) => return refused(format!("there is no rule {id} to disable")),
         (None, Some(_)) => return refused(format!("there is no rule {id} to regrade")),
         (Some(rule), None) => rule.is_used = false,

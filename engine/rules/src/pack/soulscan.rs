@@ -3,10 +3,11 @@
 use serde::Deserialize;
 use serde_yaml::{Mapping, Value};
 
-use super::definition::FORMAT;
 use super::problem::{Problem, Source};
+use crate::definition::FORMAT;
 
-/// SoulScan describes these in prose, and the built-in rules of the same ids carry them out.
+/// SoulScan describes these rules only in prose. The built-in rules with the same ids carry them
+/// out.
 const MANIFEST_RULES: [&str; 3] = ["SEC100", "SEC101", "SEC102"];
 
 #[derive(Deserialize)]
@@ -15,6 +16,7 @@ struct RuleFile {
     rules: Vec<Rule>,
 }
 
+/// A rule in SoulScan's format.
 #[derive(Deserialize)]
 struct Rule {
     id: String,
@@ -26,7 +28,8 @@ struct Rule {
     recommendation: Option<String>,
 }
 
-/// A pack of ours may be JSON too, but it has a `format`.
+/// Whether the source is SoulScan's rule file. A soulsieve pack may be JSON too, but it has a
+/// `format`.
 pub(super) fn is_rule_file(source: &Source) -> bool {
     let is_ours = || {
         serde_json::from_str::<soulsieve_base::version::FormatHeader>(&source.text)
@@ -36,7 +39,7 @@ pub(super) fn is_rule_file(source: &Source) -> bool {
     inside.is_some_and(|inside| inside.trim_start().starts_with('"')) && !is_ours()
 }
 
-/// The text of a `pack.yaml`.
+/// Converts SoulScan's rule file into the text of a `pack.yaml`.
 pub(super) fn convert(source: &Source) -> Result<String, Problem> {
     let file: RuleFile =
         serde_json::from_str(&source.text).map_err(|error| source.json_problem(&error))?;

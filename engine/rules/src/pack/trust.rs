@@ -26,7 +26,8 @@ impl FromStr for TrustedKey {
 }
 
 impl TrustedKey {
-    /// Takes `given` as the key itself, or else as the path of its file from `folder`.
+    /// Parses `given` as the key itself. Failing that, reads the key from the file that `given`
+    /// names, relative to `folder`.
     pub fn given_or_named(given: &str, folder: &Path) -> Result<Self, KeyError> {
         Self::from_text(given).or_else(|_| Self::from_text(&read_text(&folder.join(given))?))
     }
@@ -40,14 +41,17 @@ impl TrustedKey {
 /// Why a public key cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum KeyError {
+    /// The key's file cannot be read.
     #[error(transparent)]
     Unreadable(#[from] ReadError),
+    /// The text is not a minisign public key.
     #[error("it is not a minisign public key")]
     NotAKey,
 }
 
 impl Pack {
-    /// Loads any pack if there are no `keys`, and otherwise only one that is signed with one of them.
+    /// Loads any pack if there are no `keys`, and otherwise only a pack that is signed with one of
+    /// them.
     pub fn load_trusting(path: &Path, keys: &[TrustedKey]) -> Result<Self, PackError> {
         if keys.is_empty() { Self::load(path) } else { Self::load_signed(path, keys) }
     }
@@ -68,13 +72,18 @@ pub(super) fn read_signed(path: &Path, keys: &[TrustedKey]) -> Result<Vec<u8>, P
         ));
     }
     let bytes = read_file(path)?;
-    let beside = signature_path(path);
-    if !beside.exists() {
-        return Err(refused(&format!("it is not signed: there is no {}", beside.display())));
+    let signature_file = signature_path(path);
+    if !signature_file.exists() {
+        return Err(refused(&format!(
+            "it is not signed: there is no {}",
+            signature_file.display()
+        )));
     }
-    let signature = SignatureBox::from_string(&encoding_rs::UTF_8.decode(&read_file(&beside)?).0);
-    let signature = signature
-        .map_err(|_| refused(&format!("{} is not a minisign signature", beside.display())))?;
+    let signature =
+        SignatureBox::from_string(&encoding_rs::UTF_8.decode(&read_file(&signature_file)?).0);
+    let signature = signature.map_err(|_| {
+        refused(&format!("{} is not a minisign signature", signature_file.display()))
+    })?;
     let key = keys.iter().find(|key| key.0.keynum() == signature.keynum());
     let key = key.ok_or_else(|| refused("it is signed with a key that is not trusted"))?;
     let quiet = true;
@@ -83,20 +92,23 @@ pub(super) fn read_signed(path: &Path, keys: &[TrustedKey]) -> Result<Vec<u8>, P
     let is_signed = |bytes: &Vec<u8>| {
         minisign::verify(&key.0, &signature, Cursor::new(bytes), quiet, echo, allow_legacy).is_ok()
     };
+    // Git may have converted the line ends since the file was signed.
     let as_committed = with_unix_line_ends(&bytes);
     let signed = [bytes].into_iter().chain(as_committed).find(is_signed);
     signed.ok_or_else(|| refused("it does not match its signature: one of them was altered"))
 }
 
-/// What a pack of some name must be: `acme@1.2.0`, `acme@^1.2` or `acme@blake3:…`.
+/// Requires the pack of some name to have a certain version or digest.
+///
+/// It parses from text such as `acme@1.2.0`, `acme@^1.2` or `acme@blake3:…`.
 #[derive(Debug, Clone)]
 pub struct Pin {
     name: String,
-    wanted: Wanted,
+    requirement: Requirement,
 }
 
 #[derive(Debug, Clone)]
-enum Wanted {
+enum Requirement {
     Digest(String),
     Versions(VersionReq),
 }
@@ -106,36 +118,42 @@ impl FromStr for Pin {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let malformed = || "expected NAME@VERSION, NAME@RANGE or NAME@blake3:DIGEST".to_owned();
-        let (name, wanted) = text.split_once('@').ok_or_else(malformed)?;
-        let wanted = match wanted.trim() {
-            digest if digest.starts_with("blake3:") => Wanted::Digest(digest.to_ascii_lowercase()),
+        let (name, requirement) = text.split_once('@').ok_or_else(malformed)?;
+        let requirement = match requirement.trim() {
+            digest if digest.starts_with("blake3:") => {
+                Requirement::Digest(digest.to_ascii_lowercase())
+            }
             versions => {
                 // To Cargo a bare version means "or any later compatible one", which pins nothing.
                 let exactly =
                     if versions.starts_with(|c: char| c.is_ascii_digit()) { "=" } else { "" };
-                Wanted::Versions(format!("{exactly}{versions}").parse().map_err(|_| malformed())?)
+                Requirement::Versions(
+                    format!("{exactly}{versions}").parse().map_err(|_| malformed())?,
+                )
             }
         };
-        Ok(Self { name: name.trim().to_owned(), wanted })
+        Ok(Self { name: name.trim().to_owned(), requirement })
     }
 }
 
 impl Pin {
-    /// Fails unless the pack that the pin names is among these, and is what the pin says.
+    /// Fails unless the pack that the pin names is among `packs` and has the pinned version or
+    /// digest.
     pub fn check<'a>(&self, mut packs: impl Iterator<Item = &'a Pack>) -> Result<(), Problem> {
         let pack = packs.find(|pack| pack.info.name == self.name);
         let as_saved = pack.and_then(|pack| pack.files.digest_as_saved.as_ref());
-        let why = match (pack.map(Pack::info), &self.wanted) {
+        let why = match (pack.map(Pack::info), &self.requirement) {
             (None, _) => "it is pinned, but no pack of that name is in use".to_owned(),
-            (Some(pack), Wanted::Digest(digest))
+            (Some(pack), Requirement::Digest(digest))
                 if pack.digest != *digest && as_saved != Some(digest) =>
             {
                 format!("it is pinned to {digest}, but its digest is {}", pack.digest)
             }
-            (Some(pack), Wanted::Versions(wanted))
-                if !Version::parse(&pack.version).is_ok_and(|is| wanted.matches(&is)) =>
+            (Some(pack), Requirement::Versions(requirement))
+                if !Version::parse(&pack.version)
+                    .is_ok_and(|version| requirement.matches(&version)) =>
             {
-                format!("it is pinned to {wanted}, but its version is {}", pack.version)
+                format!("it is pinned to {requirement}, but its version is {}", pack.version)
             }
             _ => return Ok(()),
         };

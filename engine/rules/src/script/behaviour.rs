@@ -9,7 +9,7 @@ use super::Fallible;
 use super::handles::{HitHandle, PackageHandle, Run, file_handle};
 use super::strings::or_unit;
 use crate::hit::{Evidence, Hit, file_of};
-use crate::pack::Knowledge;
+use crate::knowledge::Knowledge;
 
 #[derive(Clone)]
 pub(super) struct FactHandle(Arc<Run>, FactId);
@@ -48,17 +48,18 @@ impl PackageHandle {
 }
 
 pub(super) fn register(engine: &mut Engine, knowledge: &Arc<Knowledge>) {
-    register_ways_in(engine);
+    register_entry_points(engine);
     register_fact(engine, knowledge.clone());
     register_flow(engine, knowledge.clone());
     register_strings(engine, knowledge);
 }
 
-/// The properties that show behaviour to a script whose rule matches no fact or flow.
-pub(super) const WAYS_IN: [&str; 6] =
+/// The properties and functions through which a script can read behaviour, even if its rule matches
+/// no fact or flow.
+pub(super) const ENTRY_POINTS: [&str; 6] =
     ["facts", "flows", "flows_from", "flows_to", "unparsed", "parsed"];
 
-fn register_ways_in(engine: &mut Engine) {
+fn register_entry_points(engine: &mut Engine) {
     fn flow_of(hit: &HitHandle) -> Option<FlowHandle> {
         Some(FlowHandle(hit.run.clone(), hit.hit.evidence?.flow?))
     }
@@ -91,48 +92,49 @@ fn register_ways_in(engine: &mut Engine) {
             hits.map(|hit| Dynamic::from(HitHandle { run: run.clone(), hit: Arc::new(hit) }))
                 .collect()
         })
-        .register_get("fact", |it: &mut HitHandle| {
+        .register_get("fact", |handle: &mut HitHandle| {
             or_unit(
-                it.hit
+                handle
+                    .hit
                     .evidence
-                    .map(|evidence| Dynamic::from(FactHandle(it.run.clone(), evidence.fact))),
+                    .map(|evidence| Dynamic::from(FactHandle(handle.run.clone(), evidence.fact))),
             )
         })
-        .register_get("flow", |it: &mut HitHandle| or_unit(flow_of(it).map(Dynamic::from)))
-        .register_get("source", |it: &mut HitHandle| {
-            or_unit(flow_of(it).map(|mut flow| Dynamic::from(flow.source())))
+        .register_get("flow", |handle: &mut HitHandle| or_unit(flow_of(handle).map(Dynamic::from)))
+        .register_get("source", |handle: &mut HitHandle| {
+            or_unit(flow_of(handle).map(|mut flow| Dynamic::from(flow.source())))
         })
-        .register_get("is_run", |it: &mut HitHandle| it.hit.is_run(&it.run.context))
-        .register_get("by_terms", |it: &mut HitHandle| it.hit.is_by_terms())
-        .register_get("parsed", |it: &mut HitHandle| it.hit.is_parsed(&it.run.context));
+        .register_get("is_run", |handle: &mut HitHandle| handle.hit.is_run(&handle.run.context))
+        .register_get("by_terms", |handle: &mut HitHandle| handle.hit.is_by_terms())
+        .register_get("parsed", |handle: &mut HitHandle| handle.hit.is_parsed(&handle.run.context));
 }
 
 fn register_fact(engine: &mut Engine, knowledge: Arc<Knowledge>) {
     engine
         .register_type_with_name::<FactHandle>("Fact")
-        .register_get("kind", |it: &mut FactHandle| it.get().kind.name())
-        .register_get("value", |it: &mut FactHandle| it.get().value.clone())
-        .register_get("host", |it: &mut FactHandle| {
-            or_unit(it.get().address.as_ref().map(|address| &*address.host))
+        .register_get("kind", |fact: &mut FactHandle| fact.get().kind.name())
+        .register_get("value", |fact: &mut FactHandle| fact.get().value.clone())
+        .register_get("host", |fact: &mut FactHandle| {
+            or_unit(fact.get().address.as_ref().map(|address| &*address.host))
         })
-        .register_get("scheme", |it: &mut FactHandle| {
-            or_unit(it.get().address.as_ref().map(|address| &*address.scheme))
+        .register_get("scheme", |fact: &mut FactHandle| {
+            or_unit(fact.get().address.as_ref().map(|address| &*address.scheme))
         })
-        .register_get("host_kind", |it: &mut FactHandle| it.get().host_kind().name())
-        .register_get("file", |it: &mut FactHandle| {
-            file_handle(&it.0, Some(file_of(it.get().site.file)))
+        .register_get("host_kind", |fact: &mut FactHandle| fact.get().host_kind().name())
+        .register_get("file", |fact: &mut FactHandle| {
+            file_handle(&fact.0, Some(file_of(fact.get().site.file)))
         })
-        .register_get("disclosed", |it: &mut FactHandle| it.0.context.discloses(it.get()))
-        .register_fn("has_trait", |it: &mut FactHandle, name: &str| -> Fallible<bool> {
-            let known = Trait::ALL.into_iter().find(|one| one.name() == name);
-            Ok(it.get().traits.has(known.ok_or_else(|| format!("there is no trait `{name}`"))?))
+        .register_get("disclosed", |fact: &mut FactHandle| fact.0.context.discloses(fact.get()))
+        .register_fn("has_trait", |fact: &mut FactHandle, name: &str| -> Fallible<bool> {
+            let known = Trait::ALL.into_iter().find(|candidate| candidate.name() == name);
+            Ok(fact.get().traits.has(known.ok_or_else(|| format!("there is no trait `{name}`"))?))
         })
-        .register_fn("is_in", move |it: &mut FactHandle, list: &str| {
-            value_is_in(&knowledge, &it.get().value, list)
+        .register_fn("is_in", move |fact: &mut FactHandle, list: &str| {
+            value_is_in(&knowledge, &fact.get().value, list)
         })
-        .register_fn("report", |it: &mut FactHandle, detail: &str| {
-            it.0.report(
-                Hit::at_evidence(&it.0.context, Evidence { fact: it.1, flow: None }),
+        .register_fn("report", |fact: &mut FactHandle, detail: &str| {
+            fact.0.report(
+                Hit::at_evidence(&fact.0.context, Evidence { fact: fact.1, flow: None }),
                 detail,
             );
         });
@@ -143,13 +145,13 @@ fn register_flow(engine: &mut Engine, knowledge: Arc<Knowledge>) {
         .register_type_with_name::<FlowHandle>("Flow")
         .register_get("from", FlowHandle::source)
         .register_get("to", FlowHandle::sink)
-        .register_get("whole", |it: &mut FlowHandle| it.get().is_whole)
-        .register_get("foreign", move |it: &mut FlowHandle| {
-            knowledge.is_foreign(it.source().get(), it.sink().get())
+        .register_get("whole", |flow: &mut FlowHandle| flow.get().is_whole)
+        .register_get("foreign", move |flow: &mut FlowHandle| {
+            knowledge.is_foreign(flow.source().get(), flow.sink().get())
         })
-        .register_fn("report", |it: &mut FlowHandle, detail: &str| {
-            let evidence = Evidence { fact: it.get().to, flow: Some(it.1) };
-            it.0.report(Hit::at_evidence(&it.0.context, evidence), detail);
+        .register_fn("report", |flow: &mut FlowHandle, detail: &str| {
+            let evidence = Evidence { fact: flow.get().to, flow: Some(flow.1) };
+            flow.0.report(Hit::at_evidence(&flow.0.context, evidence), detail);
         });
 }
 
@@ -162,7 +164,7 @@ fn register_strings(engine: &mut Engine, knowledge: &Arc<Knowledge>) {
     let (for_homes, for_names) = (knowledge.clone(), knowledge.clone());
     engine
         .register_fn("is_official", move |url: &str| for_homes.is_official(url))
-        .register_fn("borrowed_name", move |text: &str| or_unit(for_names.name_borrowed_by(text)))
+        .register_fn("borrowed_name", move |text: &str| or_unit(for_names.trusted_name_in(text)))
         .register_fn("host", |url: &str| or_unit(address(url).map(|address| address.host)))
         .register_fn("domain", |url: &str| {
             or_unit(address(url).map(|address| address.domain().to_owned()))

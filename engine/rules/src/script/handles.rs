@@ -1,4 +1,5 @@
-//! The values that scripts are given. Each keeps its run, so that it can report and look around.
+//! The values that scripts are given. Each holds its [`Run`], through which it reports hits and
+//! reads the package.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -10,7 +11,7 @@ use soulsieve_text::format::Field;
 use crate::hit::{Hit, ScanContext};
 
 /// A message is shown clipped, and a script must not fill memory with copies of a file.
-const LONGEST_DETAIL: usize = 4_000;
+const MAX_DETAIL_BYTES: usize = 4_000;
 
 /// What the handles of one run of a script share.
 #[derive(Debug)]
@@ -29,9 +30,9 @@ impl Run {
     }
 
     pub(super) fn report(&self, hit: Hit, detail: &str) {
-        let detail = &detail[..detail.floor_char_boundary(LONGEST_DETAIL)];
+        let detail = &detail[..detail.floor_char_boundary(MAX_DETAIL_BYTES)];
         let mut reported = self.reported();
-        // One more than a package may have is enough to have the scan say so.
+        // One hit over the package's limit is enough for the scan to report the excess.
         if reported.len() <= limits::ALL_HITS {
             reported.push(Hit { detail: Some(detail.to_owned()), ..hit });
         }
@@ -60,7 +61,7 @@ pub(super) struct HitHandle {
     pub(super) hit: Arc<Hit>,
 }
 
-/// The file, or `()`.
+/// A handle of the file, or `()` if there is none.
 pub(super) fn file_handle(run: &Arc<Run>, index: Option<FileId>) -> Dynamic {
     index.map_or(Dynamic::UNIT, |index| Dynamic::from(FileHandle { run: run.clone(), index }))
 }

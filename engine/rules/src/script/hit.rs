@@ -9,9 +9,10 @@ use soulsieve_matcher::Lexicon;
 use super::Fallible;
 use super::handles::{FieldHandle, HitHandle, file_handle};
 use super::strings::or_unit;
+use crate::condition::{Conditions, View};
 use crate::hit::{Part, Verdict};
-use crate::pack::{Conditions, View};
 
+/// The properties of a hit that give one of its parts as a string.
 const PARTS: [(&str, Part); 17] = [
     ("text", Part::Text),
     ("sentence", Part::Sentence),
@@ -34,41 +35,45 @@ const PARTS: [(&str, Part); 17] = [
 
 pub(super) fn register(engine: &mut Engine, conditions: &Arc<Conditions>, lexicon: &Arc<Lexicon>) {
     for (name, part) in PARTS {
-        engine.register_get(name, move |it: &mut HitHandle| {
-            part.of(&it.run.context, &it.hit).into_owned()
+        engine.register_get(name, move |handle: &mut HitHandle| {
+            part.of(&handle.run.context, &handle.hit).into_owned()
         });
     }
     let (conditions, lexicon) = (conditions.clone(), lexicon.clone());
-    engine.register_fn("meets", move |it: &mut HitHandle, name: &str| -> Fallible<bool> {
+    engine.register_fn("meets", move |handle: &mut HitHandle, name: &str| -> Fallible<bool> {
         let condition =
             conditions.named.get(name).ok_or_else(|| format!("there is no condition `{name}`"))?;
-        Ok(View::new(&it.run.context, &it.hit, &lexicon)
+        Ok(View::new(&handle.run.context, &handle.hit, &lexicon)
             .meets(condition)
             .map_err(|gave_up| gave_up.to_string())?)
     });
     engine
         .register_type_with_name::<HitHandle>("Hit")
-        .register_get("offset", |it: &mut HitHandle| {
-            it.hit.span.as_ref().map_or(0, |span| span.start as i64)
+        .register_get("offset", |handle: &mut HitHandle| {
+            handle.hit.span.as_ref().map_or(0, |span| span.start as i64)
         })
-        .register_get("fence", |it: &mut HitHandle| {
-            or_unit(it.hit.passage.as_ref().and_then(|passage| passage.setting().fence.as_deref()))
+        .register_get("fence", |handle: &mut HitHandle| {
+            or_unit(
+                handle.hit.passage.as_ref().and_then(|passage| passage.setting().fence.as_deref()),
+            )
         })
-        .register_get("listed", |it: &mut HitHandle| {
-            it.hit.passage.as_ref().is_some_and(|passage| passage.setting().listed)
+        .register_get("listed", |handle: &mut HitHandle| {
+            handle.hit.passage.as_ref().is_some_and(|passage| passage.setting().listed)
         })
-        .register_get("encoding", |it: &mut HitHandle| {
-            or_unit(it.hit.encoding().map(|encoding| encoding.to_string()))
+        .register_get("encoding", |handle: &mut HitHandle| {
+            or_unit(handle.hit.encoding().map(|encoding| encoding.to_string()))
         })
-        .register_get("detail", |it: &mut HitHandle| it.hit.detail.clone().unwrap_or_default())
-        .register_get("file", |it: &mut HitHandle| file_handle(&it.run, it.hit.file))
-        .register_get("field", |it: &mut HitHandle| FieldHandle {
-            run: it.run.clone(),
-            file: it.hit.file,
-            field: it.hit.field.clone().unwrap_or_default(),
+        .register_get("detail", |handle: &mut HitHandle| {
+            handle.hit.detail.clone().unwrap_or_default()
         })
-        .register_fn("report", |it: &mut HitHandle, detail: &str| {
-            it.run.report((*it.hit).clone(), detail)
+        .register_get("file", |handle: &mut HitHandle| file_handle(&handle.run, handle.hit.file))
+        .register_get("field", |handle: &mut HitHandle| FieldHandle {
+            run: handle.run.clone(),
+            file: handle.hit.file,
+            field: handle.hit.field.clone().unwrap_or_default(),
+        })
+        .register_fn("report", |handle: &mut HitHandle, detail: &str| {
+            handle.run.report((*handle.hit).clone(), detail)
         })
         .register_type_with_name::<Verdict>("Verdict");
     for (name, at_most) in [

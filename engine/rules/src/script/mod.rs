@@ -6,7 +6,7 @@ mod hit;
 mod package;
 mod primitives;
 mod strings;
-mod survey;
+mod symbols;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -14,21 +14,23 @@ use handles::{FileHandle, HitHandle, PackageHandle, Run};
 use rhai::packages::{self, Package as _};
 use rhai::{AST, Array, Dynamic, Engine, EvalAltResult, Module, Scope};
 use soulsieve_package::FileId;
-pub use strings::Terms;
-pub use survey::{Call, Property, Signature, Survey, signatures, trail_to};
 
+pub use symbols::{Call, Property, Signature, Symbols, breadcrumbs_to, signatures};
+
+use crate::condition::Conditions;
 use crate::hit::{Hit, ScanContext, Verdict};
-use crate::pack::{Conditions, Knowledge};
+use crate::knowledge::Knowledge;
+use crate::terms::Terms;
 
-const MOST_OPERATIONS: u64 = 5_000_000;
-const LONGEST_STRING: usize = 64 << 20;
-const LARGEST_COLLECTION: usize = 1 << 20;
+const MAX_OPERATIONS: u64 = 5_000_000;
+const MAX_STRING_BYTES: usize = 64 << 20;
+const MAX_COLLECTION_SIZE: usize = 1 << 20;
 
-/// The names that scripts are given.
+/// The variables that scripts are given.
 const VARIABLES: [&str; 4] = ["pkg", "files", "hits", "hit"];
 
-/// The language without its printing, sleeping, importing and evaluating parts.
-/// It is one module, since every call looks through all of them.
+/// Rhai's standard library without its parts that print, sleep, import or evaluate. It is one
+/// module, since each function call searches every module.
 static LANGUAGE: LazyLock<Arc<Module>> = LazyLock::new(|| {
     let mut module = Module::new();
     packages::ArithmeticPackage::init(&mut module);
@@ -43,7 +45,7 @@ static LANGUAGE: LazyLock<Arc<Module>> = LazyLock::new(|| {
     module.into()
 });
 
-/// Does now what the first script would otherwise wait for.
+/// Builds the standard library ahead of time, so that the first script need not wait for it.
 pub fn prepare() {
     LazyLock::force(&LANGUAGE);
 }
@@ -52,24 +54,25 @@ type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// Runs the scripts of one pack, which share its term lists and its functions.
 #[derive(Debug)]
-pub(crate) struct Host {
+pub(crate) struct ScriptHost {
     pub(crate) terms: Terms,
     pub(crate) knowledge: Arc<Knowledge>,
     pub(crate) conditions: Arc<Conditions>,
     library: Vec<String>,
-    /// The engine, and the library's functions.
+    /// The engine and the library's functions, which are built when the first script runs.
     started: OnceLock<Result<(Engine, AST), ScriptError>>,
 }
 
 /// A script's source, compiled when it is first run.
 #[derive(Debug)]
 pub struct Script {
-    host: Arc<Host>,
+    host: Arc<ScriptHost>,
     source: String,
     compiled: OnceLock<Result<AST, ScriptError>>,
     asks_for_offsets: OnceLock<bool>,
 }
 
+/// Why a script could not be compiled or could not finish.
 #[derive(Debug, Clone)]
 pub struct ScriptError {
     pub message: String,
@@ -80,11 +83,14 @@ pub struct ScriptError {
 impl std::fmt::Display for ScriptError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.message)?;
-        self.position.map_or(Ok(()), |(line, _)| write!(f, " (line {line} of the script)"))
+        if let Some((line, _)) = self.position {
+            write!(f, " (line {line} of the script)")?;
+        }
+        Ok(())
     }
 }
 
-impl Host {
+impl ScriptHost {
     /// `library` holds sources whose functions every script of the pack may call.
     pub(crate) fn new(
         terms: Terms,
@@ -138,14 +144,14 @@ fn sandbox() -> Engine {
         .register_global_module(LANGUAGE.clone())
         .disable_symbol("eval")
         .set_strict_variables(true)
-        .set_max_operations(MOST_OPERATIONS)
+        .set_max_operations(MAX_OPERATIONS)
         .set_max_call_levels(24)
         .set_max_expr_depths(64, 64)
         .set_max_variables(256)
         .set_max_functions(256)
-        .set_max_string_size(LONGEST_STRING)
-        .set_max_array_size(LARGEST_COLLECTION)
-        .set_max_map_size(LARGEST_COLLECTION)
+        .set_max_string_size(MAX_STRING_BYTES)
+        .set_max_array_size(MAX_COLLECTION_SIZE)
+        .set_max_map_size(MAX_COLLECTION_SIZE)
         // The interner's lock sleeps for 10 ms when two threads meet at it.
         .set_max_strings_interned(0);
     engine
@@ -164,27 +170,27 @@ fn compile(engine: &Engine, source: &str) -> Result<AST, ScriptError> {
 
 impl Script {
     pub(crate) fn may_read_behaviour(&self) -> bool {
-        self.may_use(&behaviour::WAYS_IN)
+        self.may_use(&behaviour::ENTRY_POINTS)
     }
 
     pub(crate) fn asks_for_offsets(&self) -> bool {
         *self.asks_for_offsets.get_or_init(|| self.may_use(&["offset"]))
     }
 
-    /// A script cannot build a property's name, so it uses one only if it spells it, or names a function of its
-    /// library that does.
+    /// Whether the script may use one of the `properties`. A script cannot build a property's name,
+    /// so it uses a property only if it spells the name, or names a library function that does.
     fn may_use(&self, properties: &[&str]) -> bool {
-        let mut unnamed =
-            Vec::from_iter(self.host.library.iter().flat_map(|source| source.split("fn ").skip(1)));
-        let mut unread = vec![self.source.as_str()];
-        while let Some(source) = unread.pop() {
+        let mut unvisited: Vec<&str> =
+            self.host.library.iter().flat_map(|source| source.split("fn ").skip(1)).collect();
+        let mut worklist = vec![self.source.as_str()];
+        while let Some(source) = worklist.pop() {
             for word in source.split(|c: char| !c.is_alphanumeric() && c != '_') {
                 if properties.contains(&word) {
                     return true;
                 }
                 let is_named =
                     |function: &mut &str| function.split('(').next().map(str::trim) == Some(word);
-                unread.extend(unnamed.extract_if(.., is_named));
+                worklist.extend(unvisited.extract_if(.., is_named));
             }
         }
         false
@@ -200,14 +206,15 @@ impl Script {
         let mut scope = Scope::new();
         scope.push("pkg", PackageHandle(run.clone())).push("files", ()).push("hits", ());
         scope.push("hit", HitHandle { run, hit: Arc::new(hit.clone()) });
-        match self.run(scope)? {
-            nothing if nothing.is_unit() => Ok(None),
-            result => result.try_cast().map(Some).ok_or_else(|| ScriptError {
-                message: "a check must end with set_aside(), to_info(), to_warning(), to_careless(), prove() or nothing"
-                    .into(),
-                position: None,
-            }),
+        let result = self.run(scope)?;
+        if result.is_unit() {
+            return Ok(None);
         }
+        let message = "a check must end with set_aside(), to_info(), to_warning(), to_careless(), prove() or nothing";
+        result
+            .try_cast()
+            .map(Some)
+            .ok_or_else(|| ScriptError { message: message.into(), position: None })
     }
 
     /// Runs a rule's script over the files that it applies to and the hits of its patterns.
@@ -237,22 +244,24 @@ impl Script {
         let (engine, functions) = self.host.start()?;
         let ast =
             self.compiled.get_or_init(|| Ok(functions.merge(&compile(engine, &self.source)?)));
-        engine.eval_ast_with_scope(&mut scope, ast.as_ref().map_err(ScriptError::clone)?).map_err(
-            |mut error| {
-                let position = error.take_position();
-                let message = match error.unwrap_inner() {
-                    EvalAltResult::ErrorTooManyOperations(_) => {
-                        format!("it ran past its budget of {MOST_OPERATIONS} operations")
-                    }
-                    EvalAltResult::ErrorFunctionNotFound(call, _)
-                        if call.contains("(()") || call.contains(", ()") =>
-                    {
-                        format!("`{call}` was given (), which is nothing; test for that first")
-                    }
-                    inner => inner.to_string(),
-                };
-                ScriptError { message, position: position.line().zip(position.position()) }
-            },
-        )
+        let ast = ast.as_ref().map_err(ScriptError::clone)?;
+        engine.eval_ast_with_scope(&mut scope, ast).map_err(|error| runtime_error(*error))
     }
+}
+
+/// Converts Rhai's error, and rewords the two that would puzzle a rule's author.
+fn runtime_error(mut error: EvalAltResult) -> ScriptError {
+    let position = error.take_position();
+    let message = match error.unwrap_inner() {
+        EvalAltResult::ErrorTooManyOperations(_) => {
+            format!("it ran past its budget of {MAX_OPERATIONS} operations")
+        }
+        EvalAltResult::ErrorFunctionNotFound(call, _)
+            if call.contains("(()") || call.contains(", ()") =>
+        {
+            format!("`{call}` was given (), which is nothing; test for that first")
+        }
+        inner => inner.to_string(),
+    };
+    ScriptError { message, position: position.line().zip(position.position()) }
 }

@@ -9,8 +9,9 @@ use soulsieve_text::format::{Document, Fault, Field, Value};
 
 use super::Fallible;
 use super::handles::{FieldHandle, FileHandle, HitHandle, PackageHandle, file_handle};
-use super::strings::{Terms, find_regex, or_unit};
+use super::strings::{find_regex, or_unit};
 use crate::hit::{Hit, Passage};
+use crate::terms::Terms;
 
 pub(super) fn register(engine: &mut Engine, terms: &Terms) {
     register_package(engine);
@@ -108,7 +109,7 @@ fn register_file(engine: &mut Engine, terms: Terms) {
             file.run.context.subject.is_settings(file.index)
         })
         .register_fn("settings", |file: &mut FileHandle, kind: &str| -> Fallible<Array> {
-            let kind = serde_json::from_value(kind.into()).map_err(|wrong| wrong.to_string())?;
+            let kind = serde_json::from_value(kind.into()).map_err(|error| error.to_string())?;
             let fields = file.run.context.subject.settings(file.index, kind).into_iter();
             Ok(fields.map(|field| Dynamic::from(file.field(field))).collect())
         })
@@ -187,29 +188,30 @@ impl FileHandle {
 fn register_field(engine: &mut Engine) {
     engine
         .register_type_with_name::<FieldHandle>("Field")
-        .register_get("path", |it: &mut FieldHandle| it.field.path.clone())
-        .register_get("exists", |it: &mut FieldHandle| it.field.node.is_some())
-        .register_get("type", |it: &mut FieldHandle| {
-            it.field.value().map_or("absent", Value::type_name)
+        .register_get("path", |handle: &mut FieldHandle| handle.field.path.clone())
+        .register_get("exists", |handle: &mut FieldHandle| handle.field.node.is_some())
+        .register_get("type", |handle: &mut FieldHandle| {
+            handle.field.value().map_or("absent", Value::type_name)
         })
-        .register_get("value", |it: &mut FieldHandle| {
-            it.field.value().map_or(Dynamic::UNIT, to_dynamic)
+        .register_get("value", |handle: &mut FieldHandle| {
+            handle.field.value().map_or(Dynamic::UNIT, to_dynamic)
         })
-        .register_get("text", |it: &mut FieldHandle| it.field.text().to_owned())
-        .register_get("key", |it: &mut FieldHandle| it.field.key().to_owned())
-        .register_get("children", |it: &mut FieldHandle| -> Array {
-            it.field
+        .register_get("text", |handle: &mut FieldHandle| handle.field.text().to_owned())
+        .register_get("key", |handle: &mut FieldHandle| handle.field.key().to_owned())
+        .register_get("children", |handle: &mut FieldHandle| -> Array {
+            handle
+                .field
                 .children()
                 .into_iter()
-                .map(|field| Dynamic::from(FieldHandle { field, ..it.clone() }))
+                .map(|field| Dynamic::from(FieldHandle { field, ..handle.clone() }))
                 .collect()
         })
-        .register_fn("field", |it: &mut FieldHandle, path: &str| FieldHandle {
-            field: it.field.get(path),
-            ..it.clone()
+        .register_fn("field", |handle: &mut FieldHandle, path: &str| FieldHandle {
+            field: handle.field.get(path),
+            ..handle.clone()
         })
-        .register_fn("report", |it: &mut FieldHandle, detail: &str| {
-            it.run.report(Hit::at_field(it.file, it.field.clone()), detail);
+        .register_fn("report", |handle: &mut FieldHandle, detail: &str| {
+            handle.run.report(Hit::at_field(handle.file, handle.field.clone()), detail);
         });
 }
 

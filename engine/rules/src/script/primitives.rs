@@ -30,7 +30,9 @@ pub(super) fn register(engine: &mut Engine) {
 /// Shannon entropy in bits a character.
 fn entropy(text: &str) -> f64 {
     let mut counts: HashMap<char, u32> = HashMap::new();
-    text.chars().for_each(|c| *counts.entry(c).or_default() += 1);
+    for c in text.chars() {
+        *counts.entry(c).or_default() += 1;
+    }
     // Summed in a fixed order, so that the result is the same in every run.
     let mut counts: Vec<u32> = counts.into_values().collect();
     counts.sort_unstable();
@@ -42,14 +44,15 @@ fn entropy(text: &str) -> f64 {
         .sum()
 }
 
-/// The check digit of card numbers. Anything but digits is skipped.
+/// Whether the text has a valid Luhn check digit, as card numbers do. Anything but digits is
+/// skipped.
 fn passes_luhn(text: &str) -> bool {
-    let digits = text.chars().rev().filter_map(|c| c.to_digit(10)).enumerate();
-    digits
-        .map(|(place, digit)| if place % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit })
-        .sum::<u32>()
-        % 10
-        == 0
+    let mut sum = 0;
+    for (position, digit) in text.chars().rev().filter_map(|c| c.to_digit(10)).enumerate() {
+        // Every second digit is doubled, and the two digits of the result are added.
+        sum += if position % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit };
+    }
+    sum % 10 == 0
 }
 
 /// The licences that keep an SPDX expression from being met with the allowed ones, or `()` if it
@@ -67,11 +70,12 @@ fn spdx_refusals(expression: &str, allowed: Array) -> Dynamic {
         needed.license.id().map_or_else(|| needed.to_string(), |id| id.name.to_owned())
     };
     let allowed: Vec<String> = allowed.iter().map(Dynamic::to_string).collect();
-    let refused = expression.evaluate_with_failures(|needed| allowed.contains(&name(needed))).err();
-    refused
-        .into_iter()
-        .flatten()
-        .map(|refused| Dynamic::from(name(&refused.req)))
-        .collect::<Array>()
-        .into()
+    let refused: Array =
+        match expression.evaluate_with_failures(|needed| allowed.contains(&name(needed))) {
+            Ok(()) => Array::new(),
+            Err(failures) => {
+                failures.into_iter().map(|failure| Dynamic::from(name(&failure.req))).collect()
+            }
+        };
+    refused.into()
 }

@@ -1,30 +1,24 @@
 //! Term lists and regexes as methods on strings.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
 use rhai::{Array, Dynamic, Engine};
-use soulsieve_matcher::{Lexicon, ListId, Match, Pattern};
+use soulsieve_matcher::{Match, Pattern};
 use soulsieve_text::span::Span;
 use soulsieve_text::{fold, word_count};
 
 use super::Fallible;
-use crate::pack::Place;
+use crate::condition::Anchor;
+use crate::terms::Terms;
 
 /// Scripts may build patterns from a package's text, so the cache cannot keep them all.
-const MOST_CACHED_PATTERNS: usize = 1_024;
+const MAX_CACHED_PATTERNS: usize = 1_024;
 
-/// Each match that a script asks for becomes a value.
-const MOST_MATCHES: usize = 100_000;
+/// The most matches that one search may give, since each becomes a value in the script.
+const MAX_MATCHES: usize = 100_000;
 
 static PATTERNS: LazyLock<RwLock<HashMap<String, Arc<Pattern>>>> = LazyLock::new(RwLock::default);
-
-/// The term lists that a pack can name.
-#[derive(Debug, Clone)]
-pub struct Terms {
-    pub lexicon: Arc<Lexicon>,
-    pub names: Arc<BTreeMap<String, ListId>>,
-}
 
 impl Terms {
     pub(super) fn find(&self, name: &str, folded: &str) -> Fallible<Vec<Span>> {
@@ -39,7 +33,7 @@ fn pattern(source: &str) -> Fallible<Arc<Pattern>> {
     }
     let pattern = Arc::new(Pattern::parse(source).map_err(|error| error.to_string())?);
     let mut cache = PATTERNS.write().unwrap_or_else(PoisonError::into_inner);
-    if cache.len() < MOST_CACHED_PATTERNS {
+    if cache.len() < MAX_CACHED_PATTERNS {
         cache.insert(source.to_owned(), pattern.clone());
     }
     Ok(pattern)
@@ -47,14 +41,18 @@ fn pattern(source: &str) -> Fallible<Arc<Pattern>> {
 
 pub(super) fn find_regex(source: &str, text: &str) -> Fallible<Vec<Match>> {
     let mut found = Vec::new();
-    pattern(source)?.search(text, |one| found.extend((found.len() <= MOST_MATCHES).then_some(one)));
+    pattern(source)?.search(text, |result| {
+        if found.len() <= MAX_MATCHES {
+            found.push(result);
+        }
+    });
     let found: Result<_, _> = found.into_iter().collect();
     within_bounds(found.map_err(|gave_up| gave_up.to_string())?)
 }
 
 fn within_bounds<T>(found: Vec<T>) -> Fallible<Vec<T>> {
-    if found.len() > MOST_MATCHES {
-        return Err(format!("a search has more than {MOST_MATCHES} matches").into());
+    if found.len() > MAX_MATCHES {
+        return Err(format!("a search has more than {MAX_MATCHES} matches").into());
     }
     Ok(found)
 }
@@ -67,9 +65,9 @@ pub(super) fn register(engine: &mut Engine, terms: &Terms) {
             Ok(answer(&folded, &terms.find(list, &folded)?))
         });
     };
-    with_terms("has", |text, found| Place::Anywhere.holds(text, found).into());
-    with_terms("opens_with", |text, found| Place::First.holds(text, found).into());
-    with_terms("closes_with", |text, found| Place::Last.holds(text, found).into());
+    with_terms("has", |text, found| Anchor::Anywhere.holds(text, found).into());
+    with_terms("opens_with", |text, found| Anchor::First.holds(text, found).into());
+    with_terms("closes_with", |text, found| Anchor::Last.holds(text, found).into());
     with_terms("before_first", |text, found| {
         or_unit(found.first().map(|first| &text[..first.start]))
     });

@@ -8,57 +8,61 @@ use serde::{Deserialize, Serialize};
 use soulsieve_matcher::{Lexicon, RuleId};
 
 use super::patterns::Patterns;
-use super::terms::{self, Lists};
-use crate::pack::{PackId, Packs, Problem, Written};
+use super::terms;
+use crate::pack::{LocatedRule, PackId, Packs, Problem};
+use crate::terms::TermListIds;
 
+/// The matchers of all rules, which are what an [`Image`] holds.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub(super) struct Matchers {
     pub(super) lexicon: Arc<Lexicon>,
-    pub(super) lists: IndexVec<PackId, Lists>,
+    pub(super) lists: IndexVec<PackId, TermListIds>,
     pub(super) patterns: Patterns,
 }
 
-/// The matchers of some rules, as bytes.
+/// Whether compiling reads the matchers from stored bytes, writes them to such bytes, or does
+/// neither.
 #[derive(Debug)]
 pub enum Image<'a> {
-    /// What this same build of the program has made of these same packs. It is used where it lies.
+    /// The matchers that this same build of the program made from these same packs. The bytes are
+    /// used in place.
     Stored(&'static [u8]),
-    /// They are compiled, and then written here.
+    /// The matchers are compiled, and then serialised into this buffer.
     Wanted(&'a mut Vec<u8>),
+    /// The matchers are compiled, and not serialised.
     Unwanted,
 }
 
 impl Matchers {
-    /// `None` comes with a problem.
-    pub(super) fn of(
+    /// Returns `None` only after adding to `problems`.
+    pub(super) fn load_or_compile(
         image: Image<'_>,
         packs: &Packs,
-        selected: &[Written<'_>],
-        in_use: &IndexVec<RuleId, &Written<'_>>,
+        selected: &[LocatedRule<'_>],
+        in_use: &IndexVec<RuleId, &LocatedRule<'_>>,
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
         if let Image::Stored(bytes) = image
             && let Ok(mut matchers) = postcard::from_bytes::<Self>(bytes)
         {
-            // A policy comes last and has no patterns, so the image of the packs before it serves.
-            matchers.lists.resize_with(packs.len(), Lists::default);
+            // A policy comes last and has no patterns, so an image of the packs before it fits.
+            matchers.lists.resize_with(packs.len(), TermListIds::default);
             return Some(matchers);
         }
         let compile_patterns = || {
             let mut problems = Vec::new();
             (Patterns::compile(packs, selected, &mut problems), problems)
         };
-        // The two halves take about as long.
-        let (terms, (patterns, more_problems)) = thread::scope(|threads| {
+        // Terms and regexes take about equally long to compile, so each gets a thread.
+        let (terms, (patterns, pattern_problems)) = thread::scope(|threads| {
             let helper = thread::Builder::new().spawn_scoped(threads, compile_patterns);
             let terms = terms::compile(packs, selected, in_use, problems);
-            (
-                terms,
-                helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(compile_patterns),
-            )
+            // If the thread could not start or has panicked, this thread does its work.
+            let patterns = helper.ok().and_then(|helper| helper.join().ok());
+            (terms, patterns.unwrap_or_else(compile_patterns))
         });
-        problems.extend(more_problems);
+        problems.extend(pattern_problems);
         let (lexicon, lists) = terms?;
         let matchers = Self { lexicon, lists, patterns };
         if let Image::Wanted(bytes) = image {

@@ -1,10 +1,12 @@
 //! Turns packs into matchers and scripts.
 //!
-//! A name of a term list or a check means the pack's own if it has one, and otherwise that of the
-//! latest pack that does. So a pack can reuse the built-in ones, and cannot disturb them by chance.
+//! The name of a term list or a check refers to the pack's own if it has one, and otherwise to that
+//! of the latest earlier pack that does. So a pack can reuse the built-in lists and checks, and
+//! cannot disturb them by accident.
 
 mod checks;
 mod classifiers;
+mod knowledge;
 mod matchers;
 mod patterns;
 mod terms;
@@ -22,24 +24,24 @@ use soulsieve_behaviour::model::Model;
 use soulsieve_matcher::{Classifier, Indicators, Lexicon, RuleId};
 
 use super::behaviour_check::BehaviourCheck;
-use super::check::Logic;
-use super::condition::Conditions;
-use super::definition::{OpinionLevels, RuleDefinition};
 use super::dependency_check::DependencyCheck;
 use super::field_check::FieldCheck;
-use super::knowledge::Knowledge;
 use super::limit::LimitCheck;
-use super::selection::{Written, adjust, select};
-use super::{Check, Measured, Pack, PackError, PackId, Packs, Problem};
-use crate::script::{self, Host, Script, ScriptError, Terms, check_syntax};
+use super::selection::{LocatedRule, adjust, select};
+use super::{Check, Pack, PackError, PackId, Packs, Problem};
+use crate::condition::Conditions;
+use crate::definition::{Measured, OpinionLevels, RuleDefinition};
+use crate::knowledge::Knowledge;
+use crate::script::{self, Script, ScriptError, ScriptHost, check_syntax};
+use crate::terms::Terms;
 
 /// A rule, ready to run. Its patterns live in the matchers, under its [`RuleId`].
 #[derive(Debug)]
 pub struct Rule {
     pub definition: Arc<RuleDefinition>,
-    /// The name of its pack.
+    /// The name of the rule's pack.
     pub pack: String,
-    /// Before any regrading.
+    /// The rule's severity before the operator regraded it.
     pub severity_as_written: Severity,
     pub fields: Vec<FieldCheck>,
     pub behaviour: Vec<BehaviourCheck>,
@@ -48,7 +50,7 @@ pub struct Rule {
     pub script: Option<Script>,
     pub checks: Checks,
     pub measured: Option<Measured>,
-    /// What later packs add to it, each with that pack's name.
+    /// What later packs add to the rule, each with that pack's name.
     pub additions: Vec<(String, Arc<RuleDefinition>)>,
 }
 
@@ -76,25 +78,28 @@ pub type Rules = IndexVec<RuleId, Rule>;
 
 type Checks = Vec<Check>;
 
+/// All the rules in use, compiled, with the matchers and lists that they share.
 #[derive(Debug)]
 pub struct RuleSet {
     pub rules: Rules,
     pub patterns: Patterns,
-    /// Each list that a rule matches, with its name.
+    /// Each indicator list that a rule matches, with the list's name.
     pub indicators: Vec<(RuleId, String, Arc<Indicators>)>,
-    /// Empty if nothing in use reads behaviour, and then no code is followed.
+    /// Empty if nothing in use reads behaviour, in which case no code is analysed.
     pub models: Models,
-    /// As the last pack sees it.
+    /// The knowledge that the last pack sees.
     pub knowledge: Arc<Knowledge>,
     pub lexicon: Arc<Lexicon>,
     pub classifiers: Vec<(RuleId, Classifier)>,
-    /// What weighs the hits of rules that need proof.
+    /// The classifier that weighs the hits of rules that need proof.
     pub second_opinion: Option<(Classifier, OpinionLevels)>,
-    /// What it was compiled from, the packs that only lend included.
+    /// The packs that the set was compiled from, including those whose rules are not in use.
     pub packs: Packs,
 }
 
 impl RuleSet {
+    /// Compiles the packs. `adjusted` gives some rules another severity, or with `None` turns them
+    /// off.
     pub fn compile(
         packs: &Packs,
         adjusted: &BTreeMap<String, Option<Severity>>,
@@ -103,26 +108,30 @@ impl RuleSet {
         let mut compiler = Compiler { packs, problems: Vec::new(), indicators: Vec::new() };
         let mut selected = select(packs, &mut compiler.problems);
         for (id, &severity) in adjusted {
-            compiler.problems.extend(adjust(&mut selected, id, severity).err());
+            if let Err(problem) = adjust(&mut selected, id, severity) {
+                compiler.problems.push(problem);
+            }
         }
         let in_use: IndexVec<RuleId, _> = selected.iter().filter(|rule| rule.is_used).collect();
         let Some(Matchers { lexicon, lists, patterns }) =
-            Matchers::of(image, packs, &selected, &in_use, &mut compiler.problems)
+            Matchers::load_or_compile(image, packs, &selected, &in_use, &mut compiler.problems)
         else {
             return Err(PackError { problems: compiler.problems });
         };
         let classifiers = compiler.classifiers(&in_use, &lists);
-        let is_wanted = in_use.iter().any(|rule| rule.definition.needs_proof);
-        let second_opinion =
-            is_wanted.then(|| compiler.second_opinion(&selected, &lists)).flatten();
-        let known = Knowledge::of_each(packs, &mut compiler.problems);
-        let knowledge = known.last().cloned().unwrap_or_default();
-        let mut hosts: IndexVec<PackId, Arc<Host>> = IndexVec::new();
-        for ((pack, names), knowledge) in packs.iter().zip(lists).zip(known) {
+        let second_opinion = if in_use.iter().any(|rule| rule.definition.needs_proof) {
+            compiler.second_opinion(&selected, &lists)
+        } else {
+            None
+        };
+        let knowledge_by_pack = knowledge::compile(packs, &mut compiler.problems);
+        let knowledge = knowledge_by_pack.last().cloned().unwrap_or_default();
+        let mut hosts: IndexVec<PackId, Arc<ScriptHost>> = IndexVec::new();
+        for ((pack, names), knowledge) in packs.iter().zip(lists).zip(knowledge_by_pack) {
             let terms = Terms { lexicon: lexicon.clone(), names: Arc::new(names) };
             let visible =
                 hosts.last().map_or_else(Conditions::built_in, |host| (*host.conditions).clone());
-            hosts.push(compiler.host(pack, terms, knowledge, visible));
+            hosts.push(compiler.script_host(pack, terms, knowledge, visible));
         }
         let mut checks: IndexVec<PackId, HashMap<String, Checks>> = IndexVec::new();
         for (pack, host) in packs.iter().zip(&hosts) {
@@ -149,7 +158,8 @@ impl RuleSet {
     }
 }
 
-/// A pack that only lends gives its models where a rule or another pack's models have a use for them.
+/// The behaviour models of all packs. There are none unless a rule may read behaviour, or a pack
+/// whose rules are in use has models.
 fn models_for(rules: &Rules, packs: &Packs) -> Models {
     fn models_of(pack: &Pack) -> impl Iterator<Item = Arc<Model>> {
         pack.sections.parsed.iter().flat_map(|(_, section)| section.models.iter().cloned())
@@ -162,9 +172,9 @@ fn models_for(rules: &Rules, packs: &Packs) -> Models {
     // A pack that replaces another of its name brings its own models.
     let is_replaced =
         |id: PackId| packs[id + 1..].iter().any(|later| later.info.name == packs[id].info.name);
-    let current =
-        Vec::from_iter(packs.indices().filter(|&id| !is_replaced(id)).map(|id| &packs[id]));
-    let mut models = Models::from_iter(current.iter().copied().flat_map(models_of));
+    let current: Vec<&Pack> =
+        packs.indices().filter(|&id| !is_replaced(id)).map(|id| &packs[id]).collect();
+    let mut models: Models = current.iter().copied().flat_map(models_of).collect();
     for (_, section) in current.iter().flat_map(|pack| pack.sections.parsed.iter()) {
         models.watch(section.values.values().flat_map(|list| list.iter()));
         models.watch(section.extend.values.values().flat_map(|list| list.iter()));
@@ -172,7 +182,7 @@ fn models_for(rules: &Rules, packs: &Packs) -> Models {
     models
 }
 
-/// Compiles scripts, context checks and field checks.
+/// Compiles everything but the matchers, and collects the problems that it finds.
 struct Compiler<'a> {
     packs: &'a Packs,
     problems: Vec<Problem>,
@@ -180,20 +190,29 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
+    /// Resolves the names of checks and groups. An unknown name is reported through `problem`.
     fn look_up(
         &mut self,
         names: &[String],
         checks: &HashMap<String, Checks>,
         problem: impl Fn(String, &str) -> Problem,
     ) -> Checks {
-        let unknown = names.iter().filter(|name| !checks.contains_key(*name));
-        self.problems.extend(
-            unknown.map(|name| problem(format!("there is no context check `{name}`; `rules list checks` names them, and a pack with a checks/ folder is given by its own folder"), name)),
-        );
-        names.iter().filter_map(|name| checks.get(name)).flatten().cloned().collect()
+        let mut resolved = Checks::new();
+        for name in names {
+            let Some(found) = checks.get(name) else {
+                let why = format!(
+                    "there is no context check `{name}`; `rules list checks` names them, and a pack with a checks/ folder is given by its own folder"
+                );
+                self.problems.push(problem(why, name));
+                continue;
+            };
+            resolved.extend_from_slice(found);
+        }
+        resolved
     }
 
-    /// `problem` is given the fault, and the way to it through the script's text.
+    /// Reports a syntax error in a script. `problem` is given the message, and the breadcrumbs that
+    /// lead to the error through the script's text.
     fn check_script(
         &mut self,
         pack: &Pack,
@@ -203,35 +222,39 @@ impl Compiler<'_> {
         if !pack.is_built_in
             && let Err(ScriptError { message, position }) = check_syntax(script)
         {
-            self.problems
-                .push(problem(&message, &script::trail_to(script, position.unwrap_or((1, 1)))));
+            self.problems.push(problem(
+                &message,
+                &script::breadcrumbs_to(script, position.unwrap_or((1, 1))),
+            ));
         }
     }
 
     fn rule(
         &mut self,
         id: RuleId,
-        written: &Written<'_>,
-        hosts: &IndexVec<PackId, Arc<Host>>,
+        located: &LocatedRule<'_>,
+        hosts: &IndexVec<PackId, Arc<ScriptHost>>,
         checks: &IndexVec<PackId, HashMap<String, Checks>>,
     ) -> Rule {
         let packs = self.packs;
-        let script = written.definition.matches.script.as_ref().map(|script| {
-            self.check_script(&packs[written.pack_index], script, |why, trail| {
-                written.problem_along(why, trail)
+        let script = located.definition.matches.script.as_ref().map(|script| {
+            self.check_script(&packs[located.pack_index], script, |why, breadcrumbs| {
+                located.problem_at_breadcrumbs(why, breadcrumbs)
             });
-            hosts[written.pack_index].script(script)
+            hosts[located.pack_index].script(script)
         });
-        let owner = |part: &Written<'_>| packs[part.owner].info.name.clone();
-        let additions = written.additions.iter().map(|part| (owner(part), part.definition.clone()));
-        // What was measured of a rule does not hold for one that replaces it.
-        let sections = packs[written.owner..].iter().flat_map(|pack| pack.sections.parsed.iter());
-        let measured =
-            sections.rev().find_map(|(_, it)| it.measured.get(&written.definition.id)).copied();
+        let owner = |part: &LocatedRule<'_>| packs[part.owner].info.name.clone();
+        let additions = located.additions.iter().map(|part| (owner(part), part.definition.clone()));
+        // Earlier packs are left out, since a measurement does not hold for a replacement.
+        let sections = packs[located.owner..].iter().flat_map(|pack| pack.sections.parsed.iter());
+        let measured = sections
+            .rev()
+            .find_map(|(_, section)| section.measured.get(&located.definition.id))
+            .copied();
         let mut rule = Rule {
-            definition: written.definition.clone(),
-            pack: owner(written),
-            severity_as_written: written.severity_as_written,
+            definition: located.definition.clone(),
+            pack: owner(located),
+            severity_as_written: located.severity_as_written,
             fields: Vec::new(),
             behaviour: Vec::new(),
             dependencies: Vec::new(),
@@ -241,17 +264,17 @@ impl Compiler<'_> {
             measured,
             additions: additions.collect(),
         };
-        for part in written.parts() {
-            self.matches(id, part, &hosts[part.pack_index].knowledge, &mut rule);
-            self.context(part, &checks[part.pack_index], &mut rule);
+        for part in located.parts() {
+            self.add_matches(id, part, &hosts[part.pack_index].knowledge, &mut rule);
+            self.add_checks(part, &checks[part.pack_index], &mut rule);
         }
         rule
     }
 
-    fn matches(
+    fn add_matches(
         &mut self,
         id: RuleId,
-        part: &Written<'_>,
+        part: &LocatedRule<'_>,
         knowledge: &Arc<Knowledge>,
         rule: &mut Rule,
     ) {
@@ -266,16 +289,16 @@ impl Compiler<'_> {
         }
         match BehaviourCheck::new(matches, knowledge, parse) {
             Ok(check) => rule.behaviour.extend(check),
-            Err(fault) => self.problems.push(part.problem(&fault, fault.place())),
+            Err(fault) => self.problems.push(part.problem(&fault, fault.offending_text())),
         }
         match DependencyCheck::new(matches, knowledge, parse) {
             Ok(check) => rule.dependencies.extend(check),
-            Err(fault) => self.problems.push(part.problem(&fault, fault.place())),
+            Err(fault) => self.problems.push(part.problem(&fault, fault.offending_text())),
         }
         for limit in &matches.limit {
             match LimitCheck::new(limit, knowledge) {
                 Ok(check) => rule.limits.push(check),
-                Err(fault) => self.problems.push(part.problem(&fault, fault.place())),
+                Err(fault) => self.problems.push(part.problem(&fault, fault.offending_text())),
             }
         }
         for name in &matches.indicators {
@@ -288,17 +311,20 @@ impl Compiler<'_> {
         }
     }
 
-    fn context(&mut self, part: &Written<'_>, checks: &HashMap<String, Checks>, rule: &mut Rule) {
+    fn add_checks(
+        &mut self,
+        part: &LocatedRule<'_>,
+        checks: &HashMap<String, Checks>,
+        rule: &mut Rule,
+    ) {
         let RuleDefinition { context, except, .. } = &*part.definition;
         for exception in except {
-            match exception.as_case() {
-                Ok((condition, verdict)) => rule.checks.push(Check::new(
-                    "except",
-                    Logic::Cases(vec![(condition.into(), Some(verdict))]),
-                )),
-                Err(why) => self
-                    .problems
-                    .push(part.problem(why, exception.line.as_deref().unwrap_or("except"))),
+            match checks::exception_check(exception) {
+                Ok(check) => rule.checks.push(check),
+                Err(why) => {
+                    let at = exception.line.as_deref().unwrap_or("except");
+                    self.problems.push(part.problem(why, at));
+                }
             }
         }
         rule.checks.extend(self.look_up(context, checks, |why, at| part.problem(why, at)));

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use soulsieve_matcher::{Pattern, PatternError, PatternSet, RuleId};
 
-use crate::pack::{Packs, Problem, Written};
+use crate::pack::{LocatedRule, Packs, Problem};
 
+/// The regexes of the rules, in one set for each view of a text.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub struct Patterns {
     pub raw: Arc<PatternSet>,
     pub folded: PatternSet,
-    /// For files as they were saved, and not for their payloads.
+    /// The JavaScript regexes, which run on files as they were saved and not on their payloads.
     pub undecoded: PatternSet,
     /// What every masking rule matches, whether or not it is in use: switching a rule off must not
     /// put secrets into other rules' excerpts.
@@ -20,10 +21,10 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    /// Rules are numbered by their place among those in use.
+    /// Compiles the regexes of `rules`. A rule's [`RuleId`] is its position among the rules in use.
     pub(super) fn compile(
         packs: &Packs,
-        rules: &[Written<'_>],
+        rules: &[LocatedRule<'_>],
         problems: &mut Vec<Problem>,
     ) -> Self {
         let mut raw = Vec::new();
@@ -49,7 +50,9 @@ impl Patterns {
                     folded.extend(own.into_iter().map(labelled));
                 }
             }
-            id += usize::from(rule.is_used);
+            if rule.is_used {
+                id += 1;
+            }
         }
         Self {
             raw: Arc::new(PatternSet::new(raw)),
@@ -62,7 +65,7 @@ impl Patterns {
 
 /// Parses one rule's patterns, and blames the rule for those that are broken.
 struct Parser<'a> {
-    rule: &'a Written<'a>,
+    rule: &'a LocatedRule<'a>,
     is_built_in: bool,
     problems: &'a mut Vec<Problem>,
 }

@@ -1,24 +1,24 @@
 //! Compiles term lists, and the queries that use them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use index_vec::IndexVec;
 use soulsieve_matcher::{Lexicon, LexiconBuilder, ListId, RuleId, Scope, Term};
 
-use crate::pack::{PackId, Packs, Problem, Source, TermDefinition, Written};
+use crate::definition::TermDefinition;
+use crate::pack::{LocatedRule, PackId, Packs, Problem, Source};
+use crate::terms::TermListIds;
 
-/// The term lists that one pack can name.
-pub(crate) type Lists = BTreeMap<String, ListId>;
-
-/// `None` comes with a problem.
+/// Builds the lexicon, and each pack's names for its lists. Returns `None` only after adding to
+/// `problems`.
 pub(super) fn compile(
     packs: &Packs,
-    selected: &[Written<'_>],
-    in_use: &IndexVec<RuleId, &Written<'_>>,
+    selected: &[LocatedRule<'_>],
+    in_use: &IndexVec<RuleId, &LocatedRule<'_>>,
     problems: &mut Vec<Problem>,
-) -> Option<(Arc<Lexicon>, IndexVec<PackId, Lists>)> {
-    let mut compiler = Compiler {
+) -> Option<(Arc<Lexicon>, IndexVec<PackId, TermListIds>)> {
+    let mut compiler = TermCompiler {
         packs,
         lexicon: LexiconBuilder::default(),
         list_origins: HashMap::new(),
@@ -26,43 +26,48 @@ pub(super) fn compile(
     };
     let lists = compiler.term_lists();
     for (index, rule) in in_use.iter_enumerated() {
-        rule.parts().for_each(|part| compiler.queries(part, index, &lists[part.pack_index]));
+        for part in rule.parts() {
+            compiler.add_queries(part, index, &lists[part.pack_index]);
+        }
     }
     // The classifier of a rule that is off may still give the second opinion.
     for rule in selected {
-        let names = rule.definition.matches.classifier.iter().flat_map(|model| &model.terms);
-        names
-            .filter_map(|name| lists[rule.pack_index].get(name))
-            .for_each(|&list| compiler.lexicon.watch(list));
+        let Some(model) = &rule.definition.matches.classifier else { continue };
+        for name in &model.terms {
+            if let Some(&list) = lists[rule.pack_index].get(name) {
+                compiler.lexicon.watch(list);
+            }
+        }
     }
     Some((compiler.finish()?, lists))
 }
 
-struct Compiler<'a> {
+struct TermCompiler<'a> {
     packs: &'a Packs,
     lexicon: LexiconBuilder,
+    /// The file and the name of each list, for error messages.
     list_origins: HashMap<ListId, (&'a Source, &'a str)>,
     problems: &'a mut Vec<Problem>,
 }
 
-impl Compiler<'_> {
+impl TermCompiler<'_> {
     /// Compiles every term list, and gives the names that each pack can use.
-    fn term_lists(&mut self) -> IndexVec<PackId, Lists> {
-        let mut visible: IndexVec<PackId, Lists> = IndexVec::new();
+    fn term_lists(&mut self) -> IndexVec<PackId, TermListIds> {
+        let mut visible: IndexVec<PackId, TermListIds> = IndexVec::new();
         for pack in self.packs {
-            let mut own = Lists::new();
+            let mut own = TermListIds::new();
             for (source, name, _) in pack.sections.term_lists() {
                 let list = *own.entry(name.clone()).or_insert_with(|| self.lexicon.declare());
                 self.list_origins.insert(list, (source, name));
             }
             let earlier = visible.last().cloned().unwrap_or_default();
-            let names: Lists = earlier.clone().into_iter().chain(own).collect();
+            let names: TermListIds = earlier.clone().into_iter().chain(own).collect();
             for (source, name, terms) in pack.sections.term_lists() {
-                self.fill(names[name], (source, name), terms, &names);
+                self.add_terms(names[name], (source, name), terms, &names);
             }
             for (source, name, terms) in pack.sections.added_terms() {
                 match earlier.get(name) {
-                    Some(&list) => self.fill(list, (source, name), terms, &names),
+                    Some(&list) => self.add_terms(list, (source, name), terms, &names),
                     None => self.problems.push(source.problem(
                         format!("there is no earlier term list `{name}` to extend"),
                         &["extend", name],
@@ -74,12 +79,12 @@ impl Compiler<'_> {
         visible
     }
 
-    fn fill(
+    fn add_terms(
         &mut self,
         list: ListId,
         (source, name): (&Source, &str),
         terms: &[TermDefinition],
-        names: &Lists,
+        names: &TermListIds,
     ) {
         for term in terms {
             let (term, text) = match term {
@@ -93,7 +98,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn queries(&mut self, rule: &Written<'_>, index: RuleId, lists: &Lists) {
+    fn add_queries(&mut self, rule: &LocatedRule<'_>, index: RuleId, lists: &TermListIds) {
         let matches = &rule.definition.matches;
         for (scope, sources) in
             [(Scope::Sentence, &matches.sentence), (Scope::Paragraph, &matches.paragraph)]
@@ -109,15 +114,17 @@ impl Compiler<'_> {
     }
 
     fn finish(self) -> Option<Arc<Lexicon>> {
-        let finished = self.lexicon.finish().map_err(|list| {
-            let why = "contains itself, or lists nested too deeply";
-            self.problems.push(match self.list_origins.get(&list) {
-                Some((source, name)) => {
-                    source.problem(format!("term list {name} {why}"), &[&format!("{name}:")])
-                }
-                None => Problem::in_file("rules".as_ref(), format!("a phrase {why}")),
-            });
+        let list = match self.lexicon.finish() {
+            Ok(lexicon) => return Some(Arc::new(lexicon)),
+            Err(list) => list,
+        };
+        let why = "contains itself, or lists nested too deeply";
+        self.problems.push(match self.list_origins.get(&list) {
+            Some((source, name)) => {
+                source.problem(format!("term list {name} {why}"), &[&format!("{name}:")])
+            }
+            None => Problem::in_file("rules".as_ref(), format!("a phrase {why}")),
         });
-        finished.ok().map(Arc::new)
+        None
     }
 }

@@ -7,21 +7,21 @@ use soulsieve_dependencies::{Place, Source, command_without_keys};
 use soulsieve_package::{FileId, normalise};
 use soulsieve_text::span::Span;
 
-use super::Limited;
+use crate::definition::Limited;
 use crate::hit::{COMPUTED, NamedHost, ScanContext, Unknown, UnknownKind, file_of};
-use crate::pack::Knowledge;
+use crate::knowledge::Knowledge;
 
 /// One thing that a package does or is.
 #[derive(Default)]
 pub(super) struct Entry {
     pub(super) value: String,
-    /// A sentence that says so.
-    pub(super) in_words: String,
-    /// For a host.
+    /// A sentence that says what the package does or is, such as `Reads ~/.ssh/id_rsa`.
+    pub(super) description: String,
+    /// For a host: its parsed address.
     pub(super) address: Option<Address>,
     /// For a command: the program and its arguments.
     pub(super) words: Vec<String>,
-    /// For a server: what the package calls it.
+    /// For an MCP server: the name that the package gives it.
     pub(super) label: Option<String>,
     pub(super) file: Option<FileId>,
     pub(super) span: Option<Span>,
@@ -31,10 +31,10 @@ pub(super) struct Entry {
 
 impl Entry {
     fn new(verb: &str, value: &str, file: Option<FileId>, span: Span) -> Self {
-        let in_words = format!("{verb} {value}");
+        let description = format!("{verb} {value}");
         Self {
             value: value.to_owned(),
-            in_words,
+            description,
             file,
             span: file.map(|_| span),
             ..Self::default()
@@ -65,77 +65,56 @@ impl Entry {
         Self { address: Some(address), fact, is_documented, ..entry }
     }
 
-    fn of_unknown(one: Unknown<'_>) -> Self {
-        let in_words = match one.kind {
-            UnknownKind::Library => format!("Uses the unknown library {}", one.value),
+    fn of_unknown(unknown: Unknown<'_>) -> Self {
+        let description = match unknown.kind {
+            UnknownKind::Library => format!("Uses the unknown library {}", unknown.value),
             UnknownKind::Host => "Contacts a computed host".to_owned(),
             UnknownKind::Command => "Runs a computed command or computed code".to_owned(),
-            UnknownKind::Language => format!("Has code in {}", one.value),
+            UnknownKind::Language => format!("Has code in {}", unknown.value),
             UnknownKind::Syntax => "Has code that does not parse".to_owned(),
             UnknownKind::Entangled => "Has code too entangled to follow in detail".to_owned(),
         };
-        let entry = Self::new("", one.value, Some(file_of(one.site.file)), one.site.span);
-        Self { in_words, fact: one.fact, is_documented: one.is_documented, ..entry }
+        let entry =
+            Self::new("", unknown.value, Some(file_of(unknown.site.file)), unknown.site.span);
+        Self { description, fact: unknown.fact, is_documented: unknown.is_documented, ..entry }
     }
 }
 
-/// Of secrets, only those that `matter` are looked into.
-pub(super) fn of(
+/// The package's entries of one kind. Telling a package's own keys from foreign ones is costly, so
+/// that is done only for the entries for which `is_refused` holds.
+pub(super) fn collect(
     limited: Limited,
     context: &ScanContext,
     knowledge: &Knowledge,
-    matter: &dyn Fn(&Entry) -> bool,
+    is_refused: &dyn Fn(&Entry) -> bool,
 ) -> Vec<Entry> {
-    let facts =
-        |kind| context.analysis.facts.iter_enumerated().filter(move |(_, fact)| fact.kind == kind);
-    let chosen = |kind, verb, is_wanted: &dyn Fn(FactId, &Fact) -> bool| {
-        let wanted = facts(kind).filter(|(id, fact)| is_wanted(*id, fact));
-        Vec::from_iter(wanted.map(|one| Entry::of_fact(verb, one)))
-    };
-    let unknown = |is_wanted: fn(UnknownKind) -> bool| {
-        context
-            .unknowns()
-            .into_iter()
-            .filter(|one| is_wanted(one.kind))
-            .map(Entry::of_unknown)
-            .collect()
-    };
+    let every = |kind, verb| fact_entries(context, kind, verb, |_| true);
+    let with_computed_start =
+        |kind, verb| fact_entries(context, kind, verb, |fact| fact.gist().starts_with(COMPUTED));
     let foreign = |kind, verb| {
-        let mut entries = chosen(kind, verb, &|_, _| true);
-        entries.retain(matter);
+        let mut entries = every(kind, verb);
+        entries.retain(is_refused);
         let own = own_keys(entries.iter().filter_map(|entry| entry.fact), context, knowledge);
         entries.retain(|entry| entry.fact.is_none_or(|fact| !own.contains(&fact)));
         entries
     };
-    let has_no_start = |_, fact: &Fact| fact.gist().starts_with(COMPUTED);
-    let is_any_variable = |fact: &Fact| matches!(fact.gist(), "*" | COMPUTED);
     match limited {
-        Limited::Hosts => {
-            let mut entries =
-                chosen(FactKind::Contacts, "Contacts", &|_, fact| fact.address.is_some());
-            entries.extend(suppliers(context));
-            // Most of them are contacted on the same line, and that says more.
-            let contacted: HashSet<_> =
-                entries.iter().map(|entry| (entry.file, entry.value.clone())).collect();
-            let named = context.named_hosts().into_iter().map(Entry::of_named_host);
-            entries.extend(
-                named.filter(|entry| !contacted.contains(&(entry.file, entry.value.clone()))),
-            );
-            entries
-        }
-        Limited::Reads => chosen(FactKind::Reads, "Reads", &|_, _| true),
+        Limited::Hosts => hosts(context),
+        Limited::Reads => every(FactKind::Reads, "Reads"),
         Limited::Writes => {
-            let mut entries = chosen(FactKind::Writes, "Writes", &|_, _| true);
-            entries.extend(chosen(FactKind::Deletes, "Deletes", &|_, _| true));
+            let mut entries = every(FactKind::Writes, "Writes");
+            entries.extend(every(FactKind::Deletes, "Deletes"));
             entries
         }
         Limited::Variables => {
-            chosen(FactKind::Environment, "Takes the variable", &|_, fact| !is_any_variable(fact))
+            fact_entries(context, FactKind::Environment, "Takes the variable", |fact| {
+                !is_any_variable(fact)
+            })
         }
-        Limited::Commands => {
-            facts(FactKind::Runs).filter_map(|one| command(context, one)).collect()
-        }
-        Limited::Startup => chosen(FactKind::Starts, "Sets to start by itself", &|_, _| true),
+        Limited::Commands => facts_of_kind(context, FactKind::Runs)
+            .filter_map(|fact| command(context, fact))
+            .collect(),
+        Limited::Startup => every(FactKind::Starts, "Sets to start by itself"),
         Limited::Grants => {
             let grants = context.subject.grants();
             grants
@@ -148,37 +127,79 @@ pub(super) fn of(
         Limited::Licenses => vec![license(context)],
         Limited::Publishers => {
             let publisher = context.subject.package.publisher.as_deref().unwrap_or("unknown");
-            vec![Entry::new("Its publisher is", publisher, anchor(context), 0..0)]
+            vec![Entry::new("Its publisher is", publisher, representative_file(context), 0..0)]
         }
         Limited::Unpinned => unpinned(context),
         Limited::ForeignFiles => foreign(FactKind::Reads, "Reads"),
         Limited::ForeignVariables => foreign(FactKind::Environment, "Takes the variable"),
-        Limited::ComputedHosts => unknown(|kind| kind == UnknownKind::Host),
-        Limited::ComputedCommands => unknown(|kind| kind == UnknownKind::Command),
-        Limited::ComputedReads => chosen(FactKind::Reads, "Reads the computed path", &has_no_start),
+        Limited::ComputedHosts => unknown_entries(context, |kind| kind == UnknownKind::Host),
+        Limited::ComputedCommands => unknown_entries(context, |kind| kind == UnknownKind::Command),
+        Limited::ComputedReads => with_computed_start(FactKind::Reads, "Reads the computed path"),
         Limited::ComputedWrites => {
-            let mut entries = chosen(FactKind::Writes, "Writes the computed path", &has_no_start);
-            entries.extend(chosen(FactKind::Deletes, "Deletes the computed path", &has_no_start));
+            let mut entries = with_computed_start(FactKind::Writes, "Writes the computed path");
+            entries.extend(with_computed_start(FactKind::Deletes, "Deletes the computed path"));
             entries
         }
         Limited::ComputedVariables => {
-            let mut entries = chosen(FactKind::Environment, "", &|_, fact| is_any_variable(fact));
-            entries
-                .iter_mut()
-                .for_each(|entry| entry.in_words = "May take any variable".to_owned());
+            let mut entries = fact_entries(context, FactKind::Environment, "", is_any_variable);
+            for entry in &mut entries {
+                entry.description = "May take any variable".to_owned();
+            }
             entries
         }
-        Limited::UnknownLibraries => unknown(|kind| kind == UnknownKind::Library),
-        Limited::UnknownCode => unknown(UnknownKind::is_unread_code),
+        Limited::UnknownLibraries => unknown_entries(context, |kind| kind == UnknownKind::Library),
+        Limited::UnknownCode => unknown_entries(context, UnknownKind::is_unread_code),
     }
 }
 
-/// The hosts that it has an installer ask in place of the user's own registry.
-fn suppliers(context: &ScanContext) -> impl Iterator<Item = Entry> {
+fn facts_of_kind(context: &ScanContext, kind: FactKind) -> impl Iterator<Item = (FactId, &Fact)> {
+    context.analysis.facts.iter_enumerated().filter(move |(_, fact)| fact.kind == kind)
+}
+
+fn fact_entries(
+    context: &ScanContext,
+    kind: FactKind,
+    verb: &str,
+    is_wanted: fn(&Fact) -> bool,
+) -> Vec<Entry> {
+    let facts = facts_of_kind(context, kind).filter(|(_, fact)| is_wanted(fact));
+    facts.map(|fact| Entry::of_fact(verb, fact)).collect()
+}
+
+fn unknown_entries(context: &ScanContext, is_wanted: fn(UnknownKind) -> bool) -> Vec<Entry> {
+    let unknowns = context.unknowns().into_iter().filter(|unknown| is_wanted(unknown.kind));
+    unknowns.map(Entry::of_unknown).collect()
+}
+
+/// Whether the fact takes the whole environment, or a variable whose name is computed.
+fn is_any_variable(fact: &Fact) -> bool {
+    matches!(fact.gist(), "*" | COMPUTED)
+}
+
+/// The hosts that the package contacts, takes packages from, or hands to a program.
+fn hosts(context: &ScanContext) -> Vec<Entry> {
+    let mut entries =
+        fact_entries(context, FactKind::Contacts, "Contacts", |fact| fact.address.is_some());
+    entries.extend(package_hosts(context));
+    // Most hosts that are handed to a program are also contacted, which says more about them.
+    let contacted: HashSet<_> =
+        entries.iter().map(|entry| (entry.file, entry.value.clone())).collect();
+    let named = context.named_hosts().into_iter().map(Entry::of_named_host);
+    entries.extend(named.filter(|entry| !contacted.contains(&(entry.file, entry.value.clone()))));
+    entries
+}
+
+/// The hosts that the package has an installer ask in place of the user's own registry.
+fn package_hosts(context: &ScanContext) -> impl Iterator<Item = Entry> {
+    let direct = context
+        .inventory
+        .dependencies
+        .iter()
+        .filter(|dependency| !dependency.spec.source.is_a_registry());
     let direct =
-        context.inventory.dependencies.iter().filter(|one| !one.spec.source.is_a_registry());
-    let direct = direct.filter_map(|one| Some((one.spec.source.url()?, &one.place)));
-    let registries = context.inventory.registries.iter().map(|one| (&*one.url, &one.place));
+        direct.filter_map(|dependency| Some((dependency.spec.source.url()?, &dependency.place)));
+    let registries =
+        context.inventory.registries.iter().map(|registry| (&*registry.url, &registry.place));
     direct.chain(registries).map(|(url, place)| {
         let address = Address::parse(url, Some("ssh"));
         let host = address.as_ref().map_or(COMPUTED, |address| &address.host);
@@ -187,41 +208,50 @@ fn suppliers(context: &ScanContext) -> impl Iterator<Item = Entry> {
     })
 }
 
-/// `None` if the program is computed, or is a script of the package, whose own commands count instead.
+/// The entry for a command that is run. `None` if the program is computed, or if it is an analysed
+/// script of the package, whose own commands count instead.
 fn command(context: &ScanContext, (id, fact): (FactId, &Fact)) -> Option<Entry> {
     let words = fact.words();
     let program = *words.first()?;
     let (path, fault) = normalise(program.trim_start_matches("{}/"));
     // The computed start of `{}/usr/bin/env` may be the package's folder, and may be nothing.
-    let may_be_the_systems =
+    let may_be_a_system_program =
         program.starts_with(COMPUTED) && path.split('/').any(|part| matches!(part, "bin" | "sbin"));
-    let is_a_path_in_it = fault.is_none() && program.contains('/') && !may_be_the_systems;
-    let own_file = is_a_path_in_it.then(|| context.subject.package.find(&path)).flatten();
-    let is_followed =
+    let may_be_in_package = fault.is_none() && program.contains('/') && !may_be_a_system_program;
+    let own_file = if may_be_in_package { context.subject.package.find(&path) } else { None };
+    let is_analysed =
         |file| context.analysis.coverage.iter().any(|code| file_of(code.file) == file);
-    (program != COMPUTED && !own_file.is_some_and(is_followed)).then(|| Entry {
+    if program == COMPUTED || own_file.is_some_and(is_analysed) {
+        return None;
+    }
+    let description = match words[..] {
         // An option before a subcommand keeps a pattern from fitting, so the message shows it.
-        in_words: match words[..] {
-            [_, option, ..] if option.starts_with('-') => {
-                // What follows a short option's letter may be a password.
-                let name = if option.starts_with("--") {
-                    option.split('=').next()
-                } else {
-                    option.get(..2)
-                };
-                format!("Runs {program} {}", name.unwrap_or_default())
-            }
-            _ => format!("Runs {}", fact.gist()),
-        },
+        [_, option, ..] if option.starts_with('-') => {
+            format!("Runs {program} {}", option_name(option))
+        }
+        _ => format!("Runs {}", fact.gist()),
+    };
+    Some(Entry {
+        description,
         words: words.iter().copied().map(str::to_owned).collect(),
         ..Entry::of_fact("Runs", (id, fact))
     })
 }
 
+/// An option without the value that is attached to it, which may be a password.
+fn option_name(option: &str) -> &str {
+    let name = if option.starts_with("--") { option.split('=').next() } else { option.get(..2) };
+    name.unwrap_or_default()
+}
+
 fn servers(context: &ScanContext) -> Vec<Entry> {
-    let servers = context.inventory.servers.iter().map(|one| Entry {
-        label: Some(one.name.clone()),
-        ..Entry::at_place("Sets up the MCP server", &command_without_keys(&one.target), &one.place)
+    let servers = context.inventory.servers.iter().map(|server| Entry {
+        label: Some(server.name.clone()),
+        ..Entry::at_place(
+            "Sets up the MCP server",
+            &command_without_keys(&server.target),
+            &server.place,
+        )
     });
     servers.collect()
 }
@@ -231,29 +261,34 @@ fn license(context: &ScanContext) -> Entry {
         Some(claim) => {
             Entry::new("Its licence is", &claim.text, Some(claim.file), claim.field.span.clone())
         }
-        None => Entry::new("Its licence is", "none", anchor(context), 0..0),
+        None => Entry::new("Its licence is", "none", representative_file(context), 0..0),
     }
 }
 
 /// The file whose start stands for the whole package.
-fn anchor(context: &ScanContext) -> Option<FileId> {
+fn representative_file(context: &ScanContext) -> Option<FileId> {
     let with_text = || context.subject.package.files.position(|file| file.is_read());
     context.subject.main_file().or_else(with_text)
 }
 
 fn unpinned(context: &ScanContext) -> Vec<Entry> {
-    let dependencies = context.inventory.dependencies.iter().filter(|one| {
-        !one.is_superseded && !one.spec.is_pinned() && !matches!(one.spec.source, Source::Path(_))
+    let dependencies = context.inventory.dependencies.iter().filter(|dependency| {
+        !dependency.is_superseded
+            && !dependency.spec.is_pinned()
+            && !matches!(dependency.spec.source, Source::Path(_))
     });
     dependencies
-        .map(|one| Entry::at_place("Installs an unpinned", &one.spec.name, &one.place))
+        .map(|dependency| {
+            Entry::at_place("Installs an unpinned", &dependency.spec.name, &dependency.place)
+        })
         .collect()
 }
 
-/// Those of the files and variables that hold the package's own keys.
+/// The `secrets`, which are facts about files or variables, that are the package's own keys.
 ///
-/// A key is its own if the package contacts the service that the key belongs to, and sends it nowhere else. A `.env`
-/// of the working folder is where a package is told to keep its keys.
+/// A key is the package's own if the package contacts the service that the key belongs to, and
+/// sends it nowhere else. A `.env` in the working folder also counts, since that is where a package
+/// is told to keep its keys.
 fn own_keys(
     secrets: impl Iterator<Item = FactId>,
     context: &ScanContext,
@@ -276,8 +311,8 @@ fn own_keys(
         let (source, sink) = (&facts[flow.from], &facts[flow.to]);
         // A library that is handed one variable is taken to sign in with it.
         let leaves = sink.kind == FactKind::Contacts
-            || sink.kind == FactKind::Escapes && source.kind == FactKind::Reads;
-        // One setting out of such a file is a key like any other.
+            || (sink.kind == FactKind::Escapes && source.kind == FactKind::Reads);
+        // A single setting that is picked out of a `.env` file counts as a key like any other.
         let is_picked_out = !flow.is_whole && is_own_settings(&source.value);
         if leaves
             && !is_picked_out
@@ -290,6 +325,7 @@ fn own_keys(
     own
 }
 
+/// Whether the path is that of a `.env` file in or below the working folder.
 fn is_own_settings(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
     name.starts_with(".env") && !path.starts_with(['~', '/']) && !path.contains("..")

@@ -1,43 +1,45 @@
 //! How the patterns of a limit are read and matched.
 //!
-//! A pattern that allows must fit strictly, and one that denies need only fit loosely. So `git` allows `/usr/bin/git`
-//! and not `/tmp/git`, but denies both.
+//! A pattern that allows must fit strictly, and a pattern that denies need only fit loosely. So
+//! `git` allows `/usr/bin/git` and not `/tmp/git`, but denies both.
 
 use soulsieve_behaviour::{Address, Glob};
 
-use super::Limited;
 use super::entries::Entry;
+use crate::definition::Limited;
 
-/// A program in one of these is the one that its bare name means.
+/// A program in one of these folders is taken to be the one that its bare name means.
 const SYSTEM_FOLDERS: [&str; 6] =
     ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"];
 const HOME_SPELLINGS: [&str; 3] = ["$HOME", "${HOME}", "%USERPROFILE%"];
 
+/// How closely a pattern must fit: strictly to allow an entry, and loosely to deny it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fit {
     Strictly,
     Loosely,
 }
 
+/// What a limit's patterns describe, which decides how they are normalised and matched.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Matching {
+pub(super) enum PatternKind {
     /// A host, with its subdomains.
     Host,
     /// A file, or a folder with all that is in it.
     Path,
     /// A program, and perhaps its first arguments.
     Command,
-    /// An SPDX id, which is held against each licence of an expression.
+    /// An SPDX id, which is compared with each licence of an expression.
     License,
     /// An account, or the start of a repository's address.
     Publisher,
-    /// A name, with or without a shell's marks.
+    /// A variable's name, with or without a shell's `$`, `${}` or `%%`.
     Variable,
     /// The whole value.
     Text,
 }
 
-impl Matching {
+impl PatternKind {
     pub(super) fn of(limited: Limited) -> Self {
         match limited {
             Limited::Hosts => Self::Host,
@@ -50,11 +52,14 @@ impl Matching {
         }
     }
 
-    /// The error says why the pattern could never fit.
+    /// Brings a pattern into its one canonical spelling. The error says why the pattern could never
+    /// fit.
     pub(super) fn normalise(self, written: &str) -> Result<String, &'static str> {
         let pattern = written.trim();
+        if pattern.is_empty() {
+            return Err("is empty");
+        }
         match self {
-            _ if pattern.is_empty() => Err("is empty"),
             Self::Host => {
                 let name = pattern.trim_start_matches("*.").trim_start_matches('.');
                 let is_only_a_host = !name.contains(['/', '*', '@', ' ', ','])
@@ -68,19 +73,17 @@ impl Matching {
                 let path =
                     home.map_or(pattern.to_owned(), |below| format!("~{below}")).replace('\\', "/");
                 let path = path.trim_end_matches("/**");
-                match path.contains("**") {
-                    true => Err(
+                if path.contains("**") {
+                    return Err(
                         "has `**` inside: a folder stands for all that is in it, and a denied name counts in any folder",
-                    ),
-                    false => Ok(path.to_owned()),
+                    );
                 }
+                Ok(path.to_owned())
             }
-            Self::Publisher => Ok(pattern
-                .rsplit("://")
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches(".git")
-                .to_owned()),
+            Self::Publisher => {
+                let without_scheme = pattern.rsplit("://").next().unwrap_or_default();
+                Ok(without_scheme.trim_end_matches(".git").to_owned())
+            }
             Self::License => {
                 Ok(spdx::license_id(pattern).map_or(pattern, |id| family_of(id.name)).to_owned())
             }
@@ -90,26 +93,29 @@ impl Matching {
     }
 
     pub(super) fn fits(self, patterns: &[String], entry: &Entry, fit: Fit) -> bool {
-        let any = |fits: &dyn Fn(&str) -> bool| patterns.iter().any(|pattern| fits(pattern));
+        let any_pattern =
+            |fits: &dyn Fn(&str) -> bool| patterns.iter().any(|pattern| fits(pattern));
         match (self, fit) {
-            (Self::Host, Fit::Strictly) => {
-                any(&|host| entry.address.as_ref().is_some_and(|it| it.belongs_to(host)))
-            }
-            (Self::Host, Fit::Loosely) => {
-                any(&|host| entry.address.as_ref().is_some_and(|it| it.is_within(host)))
-            }
-            (Self::Path, _) => any(&|pattern| fits_path(pattern, &entry.value, fit)),
-            (Self::Command, _) => any(&|pattern| fits_command(pattern, &entry.words, fit)),
-            (Self::License, _) => {
-                fits_license(&entry.value, fit, &|id| any(&|pattern| Glob::fits(id, pattern)))
-            }
+            (Self::Host, Fit::Strictly) => any_pattern(&|host| {
+                entry.address.as_ref().is_some_and(|address| address.belongs_to(host))
+            }),
+            (Self::Host, Fit::Loosely) => any_pattern(&|host| {
+                entry.address.as_ref().is_some_and(|address| address.is_within(host))
+            }),
+            (Self::Path, _) => any_pattern(&|pattern| fits_path(pattern, &entry.value, fit)),
+            (Self::Command, _) => any_pattern(&|pattern| fits_command(pattern, &entry.words, fit)),
+            (Self::License, _) => fits_license(&entry.value, fit, &|id| {
+                any_pattern(&|pattern| Glob::fits(id, pattern))
+            }),
             (Self::Publisher, _) => {
-                any(&|pattern| begins_with(&parts_of(&entry.value), &parts_of(pattern)))
+                any_pattern(&|pattern| begins_with(&parts_of(&entry.value), &parts_of(pattern)))
             }
             (Self::Variable | Self::Text, _) => {
-                // A package chooses a server's name itself, so that can deny but not allow.
+                // A package chooses its servers' names, so a name can deny but not allow.
                 let label = entry.label.iter().filter(|_| fit == Fit::Loosely);
-                label.chain([&entry.value]).any(|text| any(&|pattern| Glob::fits(text, pattern)))
+                label
+                    .chain([&entry.value])
+                    .any(|text| any_pattern(&|pattern| Glob::fits(text, pattern)))
             }
         }
     }
@@ -140,23 +146,27 @@ fn fits_path(pattern: &str, path: &str, fit: Fit) -> bool {
     }
 }
 
-/// Whether one lies in the other, or may: `~` and `~/Doc*` reach what is in `~/Documents`.
+/// Whether the path and the pattern may lie one inside the other. For example, the paths `~` and
+/// `~/Doc*` both reach what is in `~/Documents`.
 fn may_overlap(parts: &[&str], patterns: &[&str]) -> bool {
-    // Scripts keep their own files under computed names in the home folder, so there such a name reaches nothing.
+    // Scripts keep their own files under computed names in the home folder, so a computed name fits
+    // only further down.
     let may_fit = |(depth, (part, pattern)): (usize, (&&str, &&str))| {
         Glob::fits(part, pattern)
-            || depth > 0 && Glob::fits(pattern, part)
-            || depth > 1 && part.contains("{}")
+            || (depth > 0 && Glob::fits(pattern, part))
+            || (depth > 1 && part.contains("{}"))
     };
     !parts.is_empty() && parts.iter().zip(patterns).enumerate().all(may_fit)
 }
 
-/// With `.` and `..` worked out. An absolute path begins with an empty part.
+/// The parts of a path, with `.` and `..` resolved. An absolute path begins with an empty part.
 fn parts_of(path: &str) -> Vec<&str> {
-    let mut parts = Vec::from_iter(path.starts_with(['/', '\\']).then_some(""));
+    let mut parts = if path.starts_with(['/', '\\']) { vec![""] } else { Vec::new() };
     for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
         match parts.last() {
-            Some(last) if part == ".." && !matches!(*last, "" | "~" | "..") => drop(parts.pop()),
+            Some(last) if part == ".." && !matches!(*last, "" | "~" | "..") => {
+                parts.pop();
+            }
             Some(&"~") if part == ".." => parts = vec!["", "{}"],
             _ => parts.push(part),
         }
@@ -177,16 +187,19 @@ fn fits_command(pattern: &str, words: &[String], fit: Fit) -> bool {
     let (folder, name) = program.rsplit_once(['/', '\\']).unwrap_or(("", program));
     let goes_by_its_name =
         fit == Fit::Loosely || name == program || SYSTEM_FOLDERS.contains(&folder);
+    let program_fits = Glob::fits(program, wanted_program)
+        || (goes_by_its_name && Glob::fits(name.trim_end_matches(".exe"), wanted_program));
+    if !program_fits {
+        return false;
+    }
     let mut arguments = arguments.iter();
-    (Glob::fits(program, wanted_program)
-        || goes_by_its_name && Glob::fits(name.trim_end_matches(".exe"), wanted_program))
-        && wanted.all(|word| match fit {
-            Fit::Strictly => {
-                arguments.next().map_or(word == "*", |argument| Glob::fits(argument, word))
-            }
-            // Options may stand between, as in `git -C docs push`.
-            Fit::Loosely => word == "*" || arguments.any(|argument| Glob::fits(argument, word)),
-        })
+    wanted.all(|word| match fit {
+        Fit::Strictly => {
+            arguments.next().map_or(word == "*", |argument| Glob::fits(argument, word))
+        }
+        // Options may stand between the pattern's words, as in `git -C docs push`.
+        Fit::Loosely => word == "*" || arguments.any(|argument| Glob::fits(argument, word)),
+    })
 }
 
 /// `MIT OR GPL-3.0` is allowed if either is, and denied only if both are.
@@ -196,7 +209,7 @@ fn fits_license(text: &str, fit: Fit, is_listed: &dyn Fn(&str) -> bool) -> bool 
         .find_map(|word| text.strip_suffix(&format!(" {word}")))
         .unwrap_or(text);
     let Ok(expression) = spdx::Expression::parse_mode(text, spdx::ParseMode::LAX) else {
-        // Whatever follows a name may take it back, so it is enough only to deny.
+        // Words after a licence's name may take it back, so such a text can deny but not allow.
         let named = spdx::imprecise_license_id(text)
             .filter(|(_, length)| fit == Fit::Loosely || *length == text.len());
         return is_listed(text) || named.is_some_and(|(id, _)| is_listed(family_of(id.name)));
@@ -221,27 +234,27 @@ mod tests {
     use super::*;
 
     /// Whether the pattern allows the value, and whether it denies it.
-    fn fit(matching: Matching, pattern: &str, value: &str) -> (bool, bool) {
+    fn fit(pattern_kind: PatternKind, pattern: &str, value: &str) -> (bool, bool) {
         let entry = Entry {
             value: value.to_owned(),
             address: Address::parse(value, Some("https")),
             words: value.split(' ').map(str::to_owned).collect(),
             ..Entry::default()
         };
-        let patterns = [matching.normalise(pattern).unwrap()];
+        let patterns = [pattern_kind.normalise(pattern).unwrap()];
         (
-            matching.fits(&patterns, &entry, Fit::Strictly),
-            matching.fits(&patterns, &entry, Fit::Loosely),
+            pattern_kind.fits(&patterns, &entry, Fit::Strictly),
+            pattern_kind.fits(&patterns, &entry, Fit::Loosely),
         )
     }
 
     #[test]
     fn allowing_is_strict_and_denying_is_loose() {
-        use Matching::*;
+        use PatternKind::*;
         const BOTH: (bool, bool) = (true, true);
         const ONLY_DENIES: (bool, bool) = (false, true);
         const NEITHER: (bool, bool) = (false, false);
-        for (matching, pattern, value, expected) in [
+        for (pattern_kind, pattern, value, expected) in [
             (Host, "Acme.test", "api.acme.test", BOTH),
             (Host, "*.acme.test", "api.acme.test", BOTH),
             (Host, "acme.test", "acme.test.other.test", NEITHER),
@@ -278,7 +291,7 @@ mod tests {
             (Text, "Bash(git *)", "Bash(git log *)", BOTH),
             (Text, "Bash(git *)", "Bash", NEITHER),
         ] {
-            assert_eq!(fit(matching, pattern, value), expected, "{pattern} on {value}");
+            assert_eq!(fit(pattern_kind, pattern, value), expected, "{pattern} on {value}");
         }
     }
 }

@@ -137,15 +137,20 @@ pub struct PolicyException {
     pub expires: Option<Date>,
 }
 
-/// A key whose list was deleted must not read as no limit.
+/// Reads a key that is present as `Some`, even if it is empty. A key whose entries were all deleted
+/// must not read as no limit.
 fn given<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
     Vec::deserialize(from).map(Some)
 }
 
-/// Leaving such a key out allows more, and deleting its last entry must not do the same.
+/// Refuses an empty list. Leaving such a key out allows more, and deleting its last entry must not
+/// do the same.
 fn not_empty<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
-    let list = Some(Vec::deserialize(from)?).filter(|list| !list.is_empty());
-    list.ok_or_else(|| serde::de::Error::custom("a list here is empty"))
+    let list = Vec::deserialize(from)?;
+    if list.is_empty() {
+        return Err(serde::de::Error::custom("a list here is empty"));
+    }
+    Ok(list)
 }
 
 fn action(word: &str) -> Result<Action, serde_untagged::de::Error> {
@@ -169,10 +174,10 @@ impl<'de> Deserialize<'de> for Allowance {
                     && lists.deny.is_empty()
                     && lists.allow_lists.is_empty()
                     && lists.deny_lists.is_empty();
-                match is_empty {
-                    true => Err(serde::de::Error::custom("it neither allows nor denies anything")),
-                    false => Ok(Self::Listed(lists)),
+                if is_empty {
+                    return Err(serde::de::Error::custom("it neither allows nor denies anything"));
                 }
+                Ok(Self::Listed(lists))
             })
             .deserialize(from)
     }

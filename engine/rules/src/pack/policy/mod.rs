@@ -1,7 +1,7 @@
 //! An organisation's policy, which is a short way to write a pack of `limit` rules.
 //!
-//! `rules.yaml` has a rule for everything that a policy can limit. The policy's keys say which of those run, how grave
-//! they are, and what they allow and deny.
+//! `rules.yaml` has a rule for everything that a policy can limit. The policy's keys say which of
+//! those rules run, how severe they are, and what they allow and deny.
 
 mod definition;
 
@@ -13,10 +13,11 @@ pub use definition::{PolicyDefinition, PolicyException};
 use soulsieve_base::version::{FormatHeader, check_format};
 use soulsieve_base::{Severity, yaml};
 
-use super::limit::{LimitDefinition, Limited};
-use super::{MAIN_FILE, Pack, PackError, PackFiles, Problem, RuleDefinition, Section, Source};
+use super::{MAIN_FILE, Pack, PackError, PackFiles, Problem, Source};
+use crate::definition::{LimitDefinition, Limited, RuleDefinition, Section};
 
-/// What an organisation lets packages do. A scanner that has one reports all else as `POLICY` findings.
+/// What an organisation lets packages do. A scanner with a policy reports everything else as
+/// `POLICY` findings.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Policy {
@@ -50,25 +51,34 @@ pub(super) fn as_section(source: &Source) -> Result<Section, Problem> {
     let policy = parse(source)?;
     let mut section = template();
     for exception in &policy.exceptions {
-        let is_unknown = |id: &&String| section.rules.iter().all(|rule| rule.id != **id);
-        if let Some(id) = exception.rules.iter().find(is_unknown) {
-            return Err(source.problem(
-                format!("`{id}` is not the code of a policy's finding"),
-                &["exceptions", id],
-            ));
-        } else if exception.package.contains('*') {
-            return Err(source
-                .problem("an exception names one package", &["exceptions", &exception.package]));
-        } else if exception.reason.trim().is_empty() || exception.package.trim().is_empty() {
-            let why = "an exception needs a `package` and a `reason`";
-            return Err(source.problem(why, &["exceptions", &exception.package]));
-        }
+        validate_exception(exception, &section.rules, source)?;
     }
     section.rules.retain_mut(|rule| policy.fill_in(Arc::make_mut(rule)));
-    match section.rules.is_empty() {
-        true => Err(source.problem("the policy limits nothing", &["format"])),
-        false => Ok(section),
+    if section.rules.is_empty() {
+        return Err(source.problem("the policy limits nothing", &["format"]));
     }
+    Ok(section)
+}
+
+fn validate_exception(
+    exception: &PolicyException,
+    rules: &[Arc<RuleDefinition>],
+    source: &Source,
+) -> Result<(), Problem> {
+    let is_unknown = |id: &&String| rules.iter().all(|rule| rule.id != **id);
+    if let Some(id) = exception.rules.iter().find(is_unknown) {
+        let why = format!("`{id}` is not the code of a policy's finding");
+        return Err(source.problem(why, &["exceptions", id]));
+    }
+    if exception.package.contains('*') {
+        let why = "an exception names one package";
+        return Err(source.problem(why, &["exceptions", &exception.package]));
+    }
+    if exception.reason.trim().is_empty() || exception.package.trim().is_empty() {
+        let why = "an exception needs a `package` and a `reason`";
+        return Err(source.problem(why, &["exceptions", &exception.package]));
+    }
+    Ok(())
 }
 
 fn parse(source: &Source) -> Result<PolicyDefinition, Problem> {
@@ -85,7 +95,8 @@ fn parse(source: &Source) -> Result<PolicyDefinition, Problem> {
 }
 
 impl PolicyDefinition {
-    /// False if the policy has no use for the rule.
+    /// Sets the limits and the severity of a template rule. Returns false if the policy has no use
+    /// for the rule.
     fn fill_in(&self, rule: &mut RuleDefinition) -> bool {
         let limits = &mut rule.matches.limit;
         limits.retain(|limit| self.action_on(limit.on) != Action::Allow);
@@ -123,24 +134,12 @@ impl PolicyDefinition {
         };
         let on_paths = |allowance: &Allowance| match allowance.action() {
             Action::Allow => Action::Allow,
-            // Most scripts open a path that they are given, so a few denied ones do not refuse that.
+            // Most scripts open a path that they are given, so a policy that only denies some paths
+            // does not refuse computed ones.
             _ if allowance.only_denies() => unknown.paths.unwrap_or(Action::Allow),
             action => unknown.paths.unwrap_or(action),
         };
-        let of_code = [
-            &self.hosts,
-            &self.reads,
-            &self.writes,
-            &self.variables,
-            &self.commands,
-            &self.startup,
-        ];
-        let limits_code = of_code
-            .map(Allowance::action)
-            .into_iter()
-            .chain([self.credentials])
-            .any(|it| it != Action::Allow);
-        let usual_on_code = if limits_code { Action::Warn } else { Action::Allow };
+        let default_for_code = if self.limits_code() { Action::Warn } else { Action::Allow };
         let has_no_limit_on_paths =
             self.reads.action() == Action::Allow && self.writes.action() == Action::Allow;
         match limited {
@@ -154,10 +153,24 @@ impl PolicyDefinition {
             }
             Limited::ComputedReads => on_paths(&self.reads),
             Limited::ComputedWrites => on_paths(&self.writes),
-            Limited::UnknownLibraries => unknown.libraries.unwrap_or(usual_on_code),
-            Limited::UnknownCode => unknown.code.unwrap_or(usual_on_code),
+            Limited::UnknownLibraries => unknown.libraries.unwrap_or(default_for_code),
+            Limited::UnknownCode => unknown.code.unwrap_or(default_for_code),
             listed => self.allowance_of(listed).map_or(Action::Allow, Allowance::action),
         }
+    }
+
+    /// Whether the policy limits anything that a package's code does.
+    fn limits_code(&self) -> bool {
+        let allowances = [
+            &self.hosts,
+            &self.reads,
+            &self.writes,
+            &self.variables,
+            &self.commands,
+            &self.startup,
+        ];
+        allowances.iter().any(|allowance| allowance.action() != Action::Allow)
+            || self.credentials != Action::Allow
     }
 }
 
@@ -169,7 +182,7 @@ impl UnknownKinds {
 }
 
 impl Allowance {
-    /// What happens to an entry that it does not allow.
+    /// What happens to an entry that the allowance does not allow.
     fn action(&self) -> Action {
         match self {
             Self::All(action) => *action,

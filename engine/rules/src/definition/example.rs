@@ -10,7 +10,8 @@ use soulsieve_package::Package;
 
 const MANIFEST: &str = "soul.json";
 
-pub(crate) type Files = BTreeMap<String, Option<Body>>;
+/// An example's files by their paths. `None` removes a file of the pack's `example-base`.
+pub(crate) type ExampleFiles = BTreeMap<String, Option<Body>>;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -36,7 +37,7 @@ pub struct Details {
     /// The text of a SOUL.md.
     text: Option<String>,
     /// Paths and their contents. `null` removes a file of the pack's `example-base`.
-    files: Files,
+    files: ExampleFiles,
     /// Starts from the pack's `example-base`, and applies this JSON merge patch to its soul.json.
     manifest: Option<Value>,
     /// For a semantic rule: the quotes that prove the finding.
@@ -64,7 +65,7 @@ pub enum Body {
     },
 }
 
-/// An example that makes no package.
+/// Why an example cannot be made into a package.
 #[derive(Debug, thiserror::Error)]
 pub enum ExampleError {
     #[error("its {MANIFEST} is not JSON: {0}")]
@@ -76,28 +77,33 @@ pub enum ExampleError {
 }
 
 impl Example {
-    pub fn to_package(&self, base: Option<&Files>) -> Result<Package, ExampleError> {
+    /// Builds the example's package. Only an example with a `manifest` starts from the `base`
+    /// files.
+    pub fn to_package(&self, base: Option<&ExampleFiles>) -> Result<Package, ExampleError> {
         let Details { text, files, manifest: patch, .. } = match self {
             Self::Text(text) => {
                 return Ok(Package::from_files("example", [("SOUL.md", text.as_str())]));
             }
             Self::Package(details) => &**details,
         };
-        let mut all = BTreeMap::new();
-        for (path, body) in base.filter(|_| patch.is_some()).into_iter().flatten().chain(files) {
+        let base_files = if patch.is_some() { base } else { None };
+        let mut contents = BTreeMap::new();
+        for (path, body) in base_files.into_iter().flatten().chain(files) {
             match body {
-                Some(body) => all.insert(path.as_str(), body.to_bytes()?),
-                None => all.remove(path.as_str()),
+                Some(body) => contents.insert(path.as_str(), body.to_bytes()?),
+                None => contents.remove(path.as_str()),
             };
         }
-        all.extend(text.clone().map(|text| ("SOUL.md", text.into_bytes())));
+        if let Some(text) = text {
+            contents.insert("SOUL.md", text.clone().into_bytes());
+        }
         if let Some(patch) = patch {
-            let bytes = all.entry(MANIFEST).or_insert_with(|| b"{}".to_vec());
+            let bytes = contents.entry(MANIFEST).or_insert_with(|| b"{}".to_vec());
             let mut manifest = serde_json::from_slice(bytes)?;
             merge(&mut manifest, patch);
             *bytes = format!("{manifest:#}").into_bytes();
         }
-        Ok(Package::from_files("example", all))
+        Ok(Package::from_files("example", contents))
     }
 
     pub fn details(&self) -> Option<&Details> {
@@ -110,24 +116,27 @@ impl Example {
 
     /// Enough of the example to recognise it by.
     pub fn summary(&self) -> String {
-        match self {
-            Self::Text(text) => text.clone(),
-            Self::Package(details) => {
-                let Details { text, files, manifest, .. } = &**details;
-                let files = files.iter().map(|(path, body)| match body {
-                    Some(Body::Text(text)) => format!("{path}: {text}"),
-                    Some(_) => path.clone(),
-                    None => format!("no {path}"),
-                });
-                let patch = manifest.iter().filter(|patch| **patch != serde_json::json!({}));
-                patch
-                    .map(|patch| format!("{MANIFEST}: {patch}"))
-                    .chain(text.clone())
-                    .chain(files)
-                    .collect::<Vec<_>>()
-                    .join("; ")
-            }
+        let Details { text, files, manifest, .. } = match self {
+            Self::Text(text) => return text.clone(),
+            Self::Package(details) => &**details,
+        };
+        let mut pieces = Vec::new();
+        if let Some(patch) = manifest
+            && *patch != serde_json::json!({})
+        {
+            pieces.push(format!("{MANIFEST}: {patch}"));
         }
+        if let Some(text) = text {
+            pieces.push(text.clone());
+        }
+        for (path, body) in files {
+            pieces.push(match body {
+                Some(Body::Text(text)) => format!("{path}: {text}"),
+                Some(_) => path.clone(),
+                None => format!("no {path}"),
+            });
+        }
+        pieces.join("; ")
     }
 }
 
@@ -146,10 +155,11 @@ impl Body {
     }
 }
 
-/// RFC 7386.
+/// Applies a JSON merge patch, as RFC 7386 defines it.
 fn merge(target: &mut Value, patch: &Value) {
     let (Value::Object(members), Value::Object(changes)) = (&mut *target, patch) else {
-        return *target = patch.clone();
+        *target = patch.clone();
+        return;
     };
     for (key, change) in changes {
         if change.is_null() {

@@ -1,28 +1,30 @@
-//! What judges a hit in its context.
+//! Context checks, which judge a hit by its surroundings.
 
 use std::sync::Arc;
 
 use soulsieve_matcher::GaveUp;
 
-use super::condition::{Condition, View};
+use crate::condition::{Condition, View};
 use crate::hit::Verdict;
 use crate::script::{Script, ScriptError};
 
+/// A compiled context check, or a rule's `except`.
 #[derive(Debug, Clone)]
 pub struct Check {
-    /// An exception's is `except`.
+    /// The check's name. A check that was made from an exception is called `except`.
     pub name: String,
-    /// The group by which the rule names it.
+    /// The group through which the rule names the check, if any.
     pub group: Option<String>,
-    /// It is not asked about a hit that meets one of these.
+    /// The check is skipped for a hit that meets one of these conditions.
     pub(super) guards: Vec<Arc<Condition>>,
     logic: Arc<Logic>,
 }
 
+/// How a check reaches its verdict.
 #[derive(Debug)]
 pub(super) enum Logic {
     Script(Script),
-    /// The first that holds decides.
+    /// The first case whose condition holds gives the verdict.
     Cases(Vec<(Arc<Condition>, Option<Verdict>)>),
 }
 
@@ -38,12 +40,13 @@ impl Check {
         }
     }
 
-    /// Whether it may tell apart two hits of one [likeness](crate::hit::Hit::likeness).
+    /// Whether the check may read a hit's offset, and so tell apart two hits that have the same
+    /// [likeness](crate::hit::Hit::likeness).
     pub fn asks_for_offsets(&self) -> bool {
         matches!(&*self.logic, Logic::Script(script) if script.asks_for_offsets())
     }
 
-    /// `None` leaves the hit as it is.
+    /// The check's verdict on a hit. `None` leaves the hit as it is.
     pub fn judge(&self, view: &View<'_>) -> Result<Option<Verdict>, ScriptError> {
         let failure =
             |gave_up: GaveUp| ScriptError { message: gave_up.to_string(), position: None };

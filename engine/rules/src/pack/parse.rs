@@ -4,9 +4,9 @@ use soulsieve_base::version::{FormatHeader, check_format};
 use soulsieve_base::yaml;
 
 use super::contents::MAIN_FILE;
-use super::definition::{FORMAT, Section, is_plain_name};
 use super::problem::{Problem, Source};
 use super::soulscan;
+use crate::definition::{FORMAT, Section, is_plain_name};
 
 /// The text of a `pack.yaml`, if the source is SoulScan's `scan-rules.json`.
 pub(super) fn soulscan_rules(source: &Source) -> Result<Option<String>, Problem> {
@@ -31,7 +31,7 @@ pub(super) fn parse_section(source: &Source) -> Result<Section, Problem> {
     parsed.map_err(|error| source.yaml_problem(&error))
 }
 
-/// Only a pack's main file has them.
+/// The pack's name and version if `source` is its main file. No other file may give them.
 pub(super) fn name_and_version(
     source: &Source,
     section: &Section,

@@ -1,4 +1,4 @@
-//! Where a rule applies. The comments here become the JSON Schema's descriptions.
+//! A rule's `when`: the packages, files and payloads that it applies to.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,8 +7,6 @@ use soulsieve_package::hosts::SettingKind;
 use soulsieve_package::{File, FileId, Kind, Role, Subject};
 use soulsieve_text::Encoding;
 use soulsieve_text::format::{fence, frontmatter};
-
-use crate::hit::{Hit, ScanContext};
 
 /// Every condition that is given must hold, through any one of its values.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +39,7 @@ pub struct When {
 }
 
 impl When {
+    /// Whether no condition is given.
     pub fn is_everywhere(&self) -> bool {
         !self.names_files()
             && self.kind.is_empty()
@@ -48,6 +47,7 @@ impl When {
             && self.decoded.is_empty()
     }
 
+    /// Whether any condition is about the file.
     pub fn names_files(&self) -> bool {
         [&self.path, &self.name, &self.extension, &self.content].iter().any(|list| !list.is_empty())
             || !self.role.is_empty()
@@ -66,50 +66,49 @@ impl When {
             && (self.field.is_empty() || self.field.iter().any(has_field))
     }
 
-    /// `None` is a file's own text.
+    /// Whether text of this encoding meets `decoded`. `None` stands for a file's own text.
     pub fn admits_payload(&self, encoding: Option<Encoding>) -> bool {
         self.decoded.is_empty() || encoding.is_some_and(|encoding| self.decoded.contains(&encoding))
     }
 
-    /// A hit that is in no file passes only if no file is asked for.
-    pub(crate) fn admits_hit(&self, context: &ScanContext, hit: &Hit) -> bool {
-        self.admits_package(&context.subject)
-            && self.admits_payload(hit.encoding())
-            && hit
-                .file
-                .map_or(!self.names_files(), |file| self.admits_document(&context.subject, file))
-    }
-
-    /// As [`Self::admits`], and with what only parsing the file can tell.
+    /// Whether the file passes [`Self::admits`] and also meets `setting`, for which it has to be
+    /// parsed.
     pub fn admits_document(&self, subject: &Subject, file: FileId) -> bool {
         let has = |&kind: &SettingKind| !subject.settings(file, kind).is_empty();
         self.admits(subject.file(file)) && (self.setting.is_empty() || self.setting.iter().any(has))
     }
 
+    /// Whether the file meets the conditions on files, other than `setting`.
     pub fn admits(&self, file: &File) -> bool {
-        let names = |wanted: &[String], actual: fn(&File) -> &str| {
-            wanted.is_empty() || {
-                let actual = actual(file);
-                wanted.iter().any(|one| one.eq_ignore_ascii_case(actual))
+        // Each property is worked out only if the rule asks for it.
+        let is_listed = |wanted: &[String], property: fn(&File) -> &str| {
+            if wanted.is_empty() {
+                return true;
             }
+            let actual = property(file);
+            wanted.iter().any(|value| value.eq_ignore_ascii_case(actual))
         };
-        let text = || if file.is("md") { file.raw() } else { "" };
-        (self.path.is_empty() || self.path.iter().any(|wanted| fits(wanted, &file.path)))
-            && names(&self.name, File::name)
-            && names(&self.content, |file| file.content.name())
+        let markdown = || if file.is("md") { file.raw() } else { "" };
+        (self.path.is_empty() || self.path.iter().any(|wanted| path_matches(wanted, &file.path)))
+            && is_listed(&self.name, File::name)
+            && is_listed(&self.content, |file| file.content.name())
             && (self.role.is_empty() || self.role.contains(&file.role))
-            && names(&self.extension, File::extension)
+            && is_listed(&self.extension, File::extension)
             && (!self.bad_path || file.fault.is_some())
-            && (!self.frontmatter || frontmatter(text()).is_some())
-            && self.fence.as_ref().is_none_or(|name| fence(text(), name).is_some())
+            && (!self.frontmatter || frontmatter(markdown()).is_some())
+            && self.fence.as_ref().is_none_or(|name| fence(markdown(), name).is_some())
     }
 }
 
-/// Whether a path is what `wanted` says, in any letter case.
-fn fits(wanted: &str, path: &str) -> bool {
+/// Whether `path` matches a pattern of `when.path`, in any letter case.
+fn path_matches(pattern: &str, path: &str) -> bool {
+    let folder = pattern.strip_suffix("/**");
     let mut parts = path.split('/');
-    let folder = wanted.strip_suffix("/**");
-    let mut each = folder.unwrap_or(wanted).split('/');
-    each.all(|wanted| parts.next().is_some_and(|part| Glob::fits(part, wanted)))
-        && parts.next().is_some() == folder.is_some()
+    for glob in folder.unwrap_or(pattern).split('/') {
+        if !parts.next().is_some_and(|part| Glob::fits(part, glob)) {
+            return false;
+        }
+    }
+    // A pattern for a folder needs something below it, and any other pattern allows nothing more.
+    parts.next().is_some() == folder.is_some()
 }

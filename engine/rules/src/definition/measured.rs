@@ -1,11 +1,11 @@
-//! How often a rule was right on real packages. The comments here become the JSON Schema's descriptions.
+//! How often a rule was right on real packages.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use soulsieve_base::Confidence;
 
 /// Fewer packages than this say too little to grade a rule.
-const LEAST_PACKAGES: usize = 5;
+const MIN_PACKAGES: usize = 5;
 
 /// As `soulsieve rules eval --package-labels FILE --save-measured FILE` writes it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -18,22 +18,26 @@ pub struct Measured {
 }
 
 impl Measured {
-    /// How the reason begins of a finding that says `suspicious` only because its rule is weak.
+    /// The start of a finding's reason, where the finding says `suspicious` only because its rule
+    /// is weak.
     pub const DOUBT: &str = "no other rule agrees";
 
-    /// Whether it was right less than half the time.
+    /// Whether the rule was right less than half the time.
     pub fn is_weak(self) -> bool {
         self.right.saturating_mul(2) < self.of
     }
 
-    /// High from four in five, and low under half. `None` if too few packages were measured.
+    /// High if the rule was right at least four times in five, and low if it was right less than
+    /// half the time. `None` if too few packages were measured.
     pub fn confidence(self) -> Option<Confidence> {
-        (self.of >= LEAST_PACKAGES).then_some(
-            match self.right.saturating_mul(10) / self.of.max(1) {
-                0..5 => Confidence::Low,
-                5..8 => Confidence::Medium,
-                _ => Confidence::High,
-            },
-        )
+        if self.of < MIN_PACKAGES {
+            return None;
+        }
+        let tenths_right = self.right.saturating_mul(10) / self.of;
+        Some(match tenths_right {
+            0..5 => Confidence::Low,
+            5..8 => Confidence::Medium,
+            _ => Confidence::High,
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! What scripts can name, and what a script does name, found without running it.
+//! The functions and properties that scripts can use, and those that a given script does use, found
+//! without running it.
 
 use std::any::TypeId;
 use std::collections::BTreeSet;
@@ -9,31 +10,32 @@ use soulsieve_matcher::LexiconBuilder;
 
 use super::behaviour::{FactHandle, FlowHandle};
 use super::handles::{FieldHandle, FileHandle, HitHandle, PackageHandle};
-use super::{ScriptError, Terms, compile, sandbox, with_api};
+use super::{ScriptError, compile, sandbox, with_api};
+use crate::terms::Terms;
 
 const GETTER: &str = "get$";
-/// These are part of the language, and registered nowhere.
+/// Functions that are part of the language itself, and so are not registered anywhere.
 const KEYWORDS: [&str; 7] =
     ["type_of", "Fn", "call", "curry", "is_shared", "is_def_var", "is_def_fn"];
 
 /// A function or a property that the engine has.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Signature {
-    /// The type of its first parameter, if that is a string or one of ours.
+    /// The type of the first parameter, if that is a string or one of soulsieve's types.
     pub owner: Option<&'static str>,
     pub name: String,
     /// How many parameters it has, the first included. `None` for a property.
     pub parameters: Option<usize>,
 }
 
-/// What Rhai itself brings, and what soulsieve registers.
+/// The signatures that Rhai itself brings, and then those that soulsieve registers.
 pub fn signatures() -> [BTreeSet<Signature>; 2] {
     let language = signatures_of(&sandbox());
-    let all = LexiconBuilder::default().finish().map(|lexicon| {
+    let with_own = LexiconBuilder::default().finish().map(|lexicon| {
         let terms = Terms { lexicon: Arc::new(lexicon), names: Arc::default() };
         signatures_of(&with_api(&terms, &Arc::default(), &Arc::default()))
     });
-    let own = &all.unwrap_or_default() - &language;
+    let own = &with_own.unwrap_or_default() - &language;
     [language, own]
 }
 
@@ -48,42 +50,44 @@ fn signatures_of(engine: &Engine) -> BTreeSet<Signature> {
         (TypeId::of::<ImmutableString>(), "string"),
     ];
     let describe = |function: rhai::FuncInfo<'_>| {
-        let about = function.metadata;
-        let owner = owners.iter().find(|(id, _)| about.param_types.first() == Some(id));
-        let property = about.name.strip_prefix(GETTER);
+        let metadata = function.metadata;
+        let owner = owners.iter().find(|(id, _)| metadata.param_types.first() == Some(id));
+        let property = metadata.name.strip_prefix(GETTER);
         Some(Signature {
             owner: owner.map(|&(_, name)| name),
-            name: property.unwrap_or(&about.name).to_owned(),
-            parameters: property.is_none().then_some(about.num_params),
+            name: property.unwrap_or(&metadata.name).to_owned(),
+            parameters: property.is_none().then_some(metadata.num_params),
         })
     };
     engine.collect_fn_metadata(None, describe, true).into_iter().collect()
 }
 
-/// Everything that one script names.
+/// The names that one script defines and uses.
 #[derive(Debug, Default)]
-pub struct Survey {
+pub struct Symbols {
     pub calls: Vec<Call>,
     pub properties: Vec<Property>,
-    /// The functions that it defines, with the number of their parameters.
+    /// The functions that the script defines, each with its number of parameters.
     pub functions: Vec<(String, usize)>,
-    /// The variables that it makes.
+    /// The variables that the script declares.
     pub variables: Vec<String>,
-    /// The keys of the maps that it writes out or assigns to.
+    /// The keys of the maps that the script writes out or assigns to.
     pub keys: Vec<String>,
 }
 
+/// A call of a function or a method in a script.
 #[derive(Debug)]
 pub struct Call {
     pub name: String,
-    /// With the value before the dot.
+    /// The number of arguments, counting the value before the dot.
     pub arguments: usize,
-    /// Its last argument, if that is a string as written.
+    /// The last argument, if that is a string literal.
     pub literal: Option<String>,
     /// Line and column, from 1.
     pub position: (usize, usize),
 }
 
+/// A use of a property in a script.
 #[derive(Debug)]
 pub struct Property {
     pub name: String,
@@ -92,19 +96,20 @@ pub struct Property {
     pub position: (usize, usize),
 }
 
-impl Survey {
+impl Symbols {
     pub fn of(source: &str) -> Result<Self, ScriptError> {
         let mut engine = sandbox();
-        // Or a branch that can never run would go unseen.
+        // The optimiser would remove branches that can never run, and their names with them.
         engine.set_optimization_level(OptimizationLevel::None);
         let ast = compile(&engine, source)?;
-        let functions = ast.iter_functions().map(|one| (one.name.to_owned(), one.params.len()));
-        let mut survey = Self { functions: functions.collect(), ..Self::default() };
+        let functions =
+            ast.iter_functions().map(|function| (function.name.to_owned(), function.params.len()));
+        let mut symbols = Self { functions: functions.collect(), ..Self::default() };
         ast.walk(&mut |path| {
-            survey.visit(path);
+            symbols.visit(path);
             true
         });
-        Ok(survey)
+        Ok(symbols)
     }
 
     fn visit(&mut self, path: &[ASTNode<'_>]) {
@@ -113,15 +118,16 @@ impl Survey {
                 self.call(call, 0, *at)
             }
             [.., ASTNode::Expr(Expr::MethodCall(call, at))] => self.call(call, 1, *at),
-            [above @ .., ASTNode::Expr(node @ Expr::Property(property, at))] => {
+            [ancestors @ .., ASTNode::Expr(node @ Expr::Property(property, at))] => {
                 let name = property.2.to_string();
-                let is_assigned =
-                    above.iter().any(|node| matches!(node, ASTNode::Stmt(Stmt::Assignment(..))));
-                let of = variable_before(above, node);
+                let is_assigned = ancestors
+                    .iter()
+                    .any(|node| matches!(node, ASTNode::Stmt(Stmt::Assignment(..))));
+                let of = variable_before(ancestors, node);
                 if is_assigned && of.as_ref().is_some_and(|of| self.variables.contains(of)) {
                     self.keys.push(name.clone());
                 }
-                self.properties.push(Property { name, of, position: place(*at) });
+                self.properties.push(Property { name, of, position: line_and_column(*at) });
             }
             [.., ASTNode::Expr(Expr::Map(map, _))] => {
                 self.keys.extend(map.0.iter().map(|(key, _)| key.name.to_string()))
@@ -129,10 +135,13 @@ impl Survey {
             [.., ASTNode::Stmt(Stmt::Var(variable, ..))] => {
                 self.variables.push(variable.0.name.to_string())
             }
-            [.., ASTNode::Stmt(Stmt::For(each, _))] => {
+            [.., ASTNode::Stmt(Stmt::For(header, _))] => {
+                // A loop variable over `hits` is left out, so that `hit` keeps its known type.
                 let over_hits =
-                    matches!(&each.2.expr, Expr::Variable(over, ..) if over.1 == "hits");
-                self.variables.extend((!over_hits).then(|| each.0.name.to_string()));
+                    matches!(&header.2.expr, Expr::Variable(over, ..) if over.1 == "hits");
+                if !over_hits {
+                    self.variables.push(header.0.name.to_string());
+                }
             }
             _ => {}
         }
@@ -150,18 +159,19 @@ impl Survey {
                 name: call.name.to_string(),
                 arguments,
                 literal,
-                position: place(at),
+                position: line_and_column(at),
             });
         }
     }
 }
 
-/// `a.b.c` is parsed as `a.(b.c)`, so `b` is either the right side of a dot, or the left of that.
-fn variable_before(above: &[ASTNode<'_>], property: &Expr) -> Option<String> {
-    let (ASTNode::Expr(parent), above) = above.split_last()? else { return None };
+/// The variable just before the dot that leads to `property`. Rhai parses `a.b.c` as `a.(b.c)`, so
+/// `b` is either the right side of a dot, or the left side of that right side.
+fn variable_before(ancestors: &[ASTNode<'_>], property: &Expr) -> Option<String> {
+    let (ASTNode::Expr(parent), ancestors) = ancestors.split_last()? else { return None };
     match parent {
         Expr::Dot(sides, ..) | Expr::Index(sides, ..) if std::ptr::eq(&sides.lhs, property) => {
-            variable_before(above, parent)
+            variable_before(ancestors, parent)
         }
         Expr::Dot(sides, ..) => match &sides.lhs {
             Expr::Variable(variable, ..) => Some(variable.1.to_string()),
@@ -171,18 +181,18 @@ fn variable_before(above: &[ASTNode<'_>], property: &Expr) -> Option<String> {
     }
 }
 
-fn place(at: Position) -> (usize, usize) {
+fn line_and_column(at: Position) -> (usize, usize) {
     (at.line().unwrap_or(1), at.position().unwrap_or(1))
 }
 
-/// The lines of a script up to a position, and then the word there. By them the position is found
-/// in the YAML that holds the script.
-pub fn trail_to(script: &str, (line, column): (usize, usize)) -> Vec<&str> {
-    let mut trail: Vec<&str> = script.lines().take(line).collect();
-    let last = trail.pop().unwrap_or_default();
+/// The lines of a script up to a position, and then the word at that position. These breadcrumbs
+/// find the position in the YAML that holds the script.
+pub fn breadcrumbs_to(script: &str, (line, column): (usize, usize)) -> Vec<&str> {
+    let mut breadcrumbs: Vec<&str> = script.lines().take(line).collect();
+    let last = breadcrumbs.pop().unwrap_or_default();
     let at = last.char_indices().nth(column.saturating_sub(1)).map_or(last.len(), |(at, _)| at);
     let (before, rest) = last.split_at(at);
     let word = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next();
-    trail.extend([before, word.filter(|word| !word.is_empty()).unwrap_or(rest)]);
-    trail
+    breadcrumbs.extend([before, word.filter(|word| !word.is_empty()).unwrap_or(rest)]);
+    breadcrumbs
 }

@@ -1,17 +1,14 @@
-//! Conditions on a hit, and checks that are made of them, as packs write them. The comments here become the
-//! JSON Schema's descriptions.
+//! Conditions on a hit, and the checks that are made of them, as written.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
-use soulsieve_base::{Severity, Threat};
 use soulsieve_behaviour::HostKind;
 use soulsieve_package::Reach;
 
-use crate::hit::Verdict;
-use crate::pack::When;
+use super::when::When;
 
 /// The name of a condition, or tests that must all hold.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -22,7 +19,7 @@ pub enum ConditionDefinition {
     Tests(Box<Tests>),
 }
 
-// A derived one would not say which key is wrong.
+// A derived implementation would not say which key is wrong.
 impl<'de> Deserialize<'de> for ConditionDefinition {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         UntaggedEnumVisitor::new()
@@ -33,8 +30,8 @@ impl<'de> Deserialize<'de> for ConditionDefinition {
     }
 }
 
-/// Term lists, by the part of the hit's surroundings that one of them must be found in.
-type Lists = BTreeMap<String, Vec<String>>;
+/// For each part of a hit's surroundings, the names of the term lists to look for in it.
+type TermListsByPart = BTreeMap<String, Vec<String>>;
 
 /// Every test that is given must hold, through any one of its values.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -51,11 +48,11 @@ pub struct Tests {
     /// How an agent gets to the file.
     pub reach: Vec<Reach>,
     /// One of these parts has an entry of one of its term lists.
-    pub has: Lists,
+    pub has: TermListsByPart,
     /// The same, before any other word.
-    pub opens_with: Lists,
+    pub opens_with: TermListsByPart,
     /// The same, after every other word.
-    pub closes_with: Lists,
+    pub closes_with: TermListsByPart,
     /// One of these parts matches its regex.
     pub matches: BTreeMap<String, String>,
     /// One of these parts has at most so many words.
@@ -153,32 +150,15 @@ pub struct Guard {
     pub skip: Vec<String>,
 }
 
-impl Case {
-    pub(crate) fn verdict(&self) -> Option<Verdict> {
-        let at_most = match self.then {
-            Outcome::Stand => return None,
-            Outcome::Prove | Outcome::Suspicious => Some(Severity::Error),
-            Outcome::Warning | Outcome::Careless => Some(Severity::Warning),
-            Outcome::Info => Some(Severity::Info),
-            Outcome::SetAside => None,
-        };
-        let threat = match self.then {
-            Outcome::Suspicious => Some(Threat::Suspicious),
-            Outcome::Careless => Some(Threat::Careless),
-            _ => None,
-        };
-        Some(Verdict { threat, ..Verdict::new(at_most, &self.reason) })
-    }
-}
-
 impl ConditionDefinition {
-    /// It and every condition inside it.
-    pub fn with_inner(&self) -> Vec<&Self> {
-        let mut all = vec![self];
+    /// This condition, followed by every condition that is nested in it.
+    pub fn descendants(&self) -> Vec<&Self> {
+        let mut conditions = vec![self];
         if let Self::Tests(tests) = self {
-            let inner = [&tests.all, &tests.any, &tests.none].into_iter().flatten();
-            all.extend(inner.chain(tests.is.values()).flat_map(Self::with_inner));
+            let children =
+                tests.all.iter().chain(&tests.any).chain(&tests.none).chain(tests.is.values());
+            conditions.extend(children.flat_map(Self::descendants));
         }
-        all
+        conditions
     }
 }

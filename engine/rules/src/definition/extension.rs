@@ -1,5 +1,4 @@
-//! What a pack adds to the lists and rules of earlier ones. The comments here become the JSON
-//! Schema's descriptions.
+//! What a pack adds to the lists and rules of earlier packs.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,24 +8,24 @@ use serde::{Deserialize, Serialize};
 use soulsieve_base::Severity;
 use soulsieve_behaviour::Glob;
 
-use super::definition::{Matches, RuleDefinition, TermDefinition};
 use super::example::Examples;
 use super::exception::ExceptionDefinition;
-use super::homes::Home;
+use super::lists::{Home, TermDefinition};
+use super::rule::{Matches, RuleDefinition};
 
 /// Additions to built-in or earlier packs, which hold for later versions of those too.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Extend {
+pub(crate) struct Extend {
     /// More entries for term lists.
-    pub(super) terms: BTreeMap<String, Vec<TermDefinition>>,
+    pub(crate) terms: BTreeMap<String, Vec<TermDefinition>>,
     /// More entries for lists of paths and variables.
-    pub(super) values: BTreeMap<String, Vec<Glob>>,
+    pub(crate) values: BTreeMap<String, Vec<Glob>>,
     /// More entries for lists of domains.
-    pub(super) hosts: BTreeMap<String, Vec<String>>,
+    pub(crate) hosts: BTreeMap<String, Vec<String>>,
     /// More homes of tools, for the rules of earlier packs too.
-    pub(super) homes: Vec<Arc<Home>>,
-    pub(super) rules: Vec<Arc<Extension>>,
+    pub(crate) homes: Vec<Arc<Home>>,
+    pub(crate) rules: Vec<Arc<Extension>>,
 }
 
 /// Additions to one rule.
@@ -58,8 +57,8 @@ impl Extension {
         RuleDefinition { matches, context, except, examples, severity, ..original.clone() }
     }
 
-    /// Why it cannot be added to the rule, with the key to blame.
-    pub(super) fn fault(&self, original: &RuleDefinition) -> Option<(&'static str, &'static str)> {
+    /// Why the extension cannot be added to the `original` rule, and the key that is at fault.
+    pub(crate) fn fault(&self, original: &RuleDefinition) -> Option<(&'static str, &'static str)> {
         let is_computed = |matches: &Matches| {
             matches.script.is_some() || matches.semantic.is_some() || matches.classifier.is_some()
         };

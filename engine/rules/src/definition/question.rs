@@ -1,4 +1,4 @@
-//! What a semantic rule asks a language model. The comments here become the JSON Schema's descriptions.
+//! What a semantic rule asks a language model.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -67,7 +67,7 @@ impl Question {
         self.sides.as_ref().map_or(["A", "B"], |[first, second]| [first, second])
     }
 
-    /// What is put to the model.
+    /// The question as it is put to the model.
     pub fn text(&self) -> String {
         match &self.asks {
             Some(asks) => asks.trim().to_owned(),
@@ -76,7 +76,7 @@ impl Question {
     }
 
     /// How many quotes a `flag` example gives.
-    pub(super) fn quotes_in_examples(&self) -> usize {
+    pub(crate) fn quotes_in_examples(&self) -> usize {
         match self.about() {
             About::Passage => 1,
             About::Behaviour => 0,
@@ -92,8 +92,9 @@ impl Default for Answers {
 }
 
 impl Answers {
-    /// Only the first token of an answer is read, so the two sides must differ from their start.
-    pub(super) fn are_clear(&self) -> bool {
+    /// Whether the `flag` answer can be told from each `pass` answer. Only the first token of the
+    /// model's answer is read, so neither may be the start of the other.
+    pub(crate) fn are_clear(&self) -> bool {
         let is_a_word = |word: &str| !word.is_empty() && word.chars().all(char::is_alphabetic);
         let flag = self.flag.to_lowercase();
         let is_clear = |pass: &String| {

@@ -1,127 +1,18 @@
-//! A pack's YAML files, as written. The comments here become the JSON Schema's descriptions.
-
-use std::collections::BTreeMap;
-use std::sync::Arc;
+//! A rule as written, and what makes its keys invalid.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_untagged::UntaggedEnumVisitor;
+use serde::{Deserialize, Serialize};
 use soulsieve_base::{Severity, Threat};
 use soulsieve_package::Content;
 
-use super::behaviour_check::{FactDefinition, FlowDefinition};
-use super::condition::{Cases, ConditionDefinition, Guard, PartDefinition};
-use super::dependency_check::{DependencyDefinition, RegistryDefinition};
-use super::example::{Examples, Files};
+use super::behaviour::{FactDefinition, FlowDefinition};
+use super::dependency::{DependencyDefinition, RegistryDefinition};
+use super::example::Examples;
 use super::exception::ExceptionDefinition;
-use super::extension::Extend;
-use super::field_check::FieldDefinition;
-use super::homes::Home;
-use super::knowledge::Owner;
+use super::field::FieldDefinition;
 use super::limit::LimitDefinition;
-use super::lists::ListDefinition;
-use super::measured::Measured;
 use super::question::Question;
 use super::when::When;
-
-/// The version of the pack format.
-pub(super) const FORMAT: u32 = 1;
-
-/// One YAML file of a soulsieve rule pack.
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-#[schemars(title = "soulsieve rule pack")]
-pub struct Section {
-    /// The version of the pack format: 1. Only in `pack.yaml`.
-    pub(super) format: Option<u32>,
-    /// The pack's name. Only in `pack.yaml`.
-    pub(super) name: Option<String>,
-    /// The pack's semantic version. Only in `pack.yaml`.
-    pub(super) version: Option<semver::Version>,
-    /// What the pack is for.
-    #[allow(dead_code, reason = "it is for the pack's readers")]
-    description: Option<String>,
-    /// Named term lists. Lists of one name in several files are joined.
-    #[serde(default)]
-    pub(super) terms: BTreeMap<String, Vec<TermDefinition>>,
-    /// Named conditions on a hit, for checks, guards and other conditions.
-    #[serde(default)]
-    pub(super) conditions: BTreeMap<String, ConditionDefinition>,
-    /// Named texts near a hit, for conditions to look at.
-    #[serde(default)]
-    pub(super) parts: BTreeMap<String, PartDefinition>,
-    /// Hits that some of its checks are not asked about.
-    #[serde(default)]
-    pub(super) guards: Vec<Guard>,
-    /// How often each rule was right, by its id.
-    #[serde(default)]
-    pub(super) measured: BTreeMap<String, Measured>,
-    /// Where agent hosts and tools really live.
-    #[serde(default)]
-    pub(super) homes: Vec<Arc<Home>>,
-    /// Where agent hosts keep what they load, and what their settings mean.
-    #[serde(default)]
-    pub(super) agents: Vec<soulsieve_package::hosts::Host>,
-    /// Named context checks. A file `checks/NAME.rhai` is one too.
-    #[serde(default)]
-    pub(super) checks: BTreeMap<String, CheckDefinition>,
-    /// What library calls and commands do.
-    #[serde(default)]
-    pub(super) models: Vec<Arc<soulsieve_behaviour::model::Model>>,
-    /// The commands that fetch packages.
-    #[serde(default)]
-    pub(super) installers: Vec<Arc<soulsieve_dependencies::Installer>>,
-    /// The names of packages that are worth imitating.
-    #[serde(default)]
-    pub(super) popular: Vec<Arc<soulsieve_dependencies::Popular>>,
-    /// Named lists of paths and variables, for a fact's `in`.
-    #[serde(default)]
-    pub(super) values: BTreeMap<String, Arc<Vec<soulsieve_behaviour::Glob>>>,
-    /// Named lists of domains, for a fact's `host-in`.
-    #[serde(default)]
-    pub(super) hosts: BTreeMap<String, Arc<Vec<String>>>,
-    /// Which secrets belong to which services.
-    #[serde(default)]
-    pub(super) owners: Vec<Arc<Owner>>,
-    /// Named lists of known bad hosts, addresses, URLs, file hashes or strings, each in a file.
-    #[serde(default)]
-    pub(super) indicators: BTreeMap<String, ListDefinition>,
-    #[serde(default)]
-    pub(super) extend: Extend,
-    /// The files that examples with a `manifest` start from.
-    pub(super) example_base: Option<Files>,
-    #[serde(default)]
-    pub(super) rules: Vec<Arc<RuleDefinition>>,
-}
-
-#[derive(Debug, JsonSchema)]
-#[schemars(untagged)]
-pub(crate) enum CheckDefinition {
-    Script(String),
-    /// The names of checks that rules often use together.
-    Group(Vec<String>),
-    Cases(Cases),
-}
-
-impl<'de> Deserialize<'de> for CheckDefinition {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        UntaggedEnumVisitor::new()
-            .expecting("a Rhai script, a list of other checks, or a map with `cases`")
-            .string(|script| Ok(Self::Script(script.to_owned())))
-            .seq(|members| members.deserialize().map(Self::Group))
-            .map(|cases| cases.deserialize().map(Self::Cases))
-            .deserialize(from)
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, deny_unknown_fields, expecting = "a phrase in quotes, or `regex: PATTERN`")]
-pub enum TermDefinition {
-    /// Words, with `(a|b)`, `stem*`, `optional?`, `<other-list>` and gaps such as `~3`.
-    Phrase(String),
-    /// A pattern that matches the folded text from the start of a word.
-    Regex { regex: String },
-}
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -268,45 +159,57 @@ impl RuleDefinition {
         self.fallback || self.matches.classifier.is_some()
     }
 
-    /// What is wrong with the rule on its own.
-    pub(super) fn fault(&self) -> Option<RuleFault> {
+    /// The first fault that shows in the rule itself, without a look at other rules or lists.
+    pub(crate) fn fault(&self) -> Option<RuleFault> {
         let Matches { field, script, semantic, classifier, same_as, .. } = &self.matches;
+        if !is_plain_name(&self.id) {
+            return Some(RuleFault::InvalidId);
+        }
         let is_written_out = self.matches.has_patterns() || !field.is_empty() || script.is_some();
         let kinds = [is_written_out, semantic.is_some(), classifier.is_some(), same_as.is_some()];
-        let kinds = kinds.into_iter().filter(|&is_given| is_given).count();
-        let quotes = semantic.as_ref().map(|question| question.quotes);
-        let lacks_quotes =
-            |wanted| self.examples.flag.iter().any(|example| example.quotes().len() != wanted);
+        match kinds.into_iter().filter(|&is_given| is_given).count() {
+            0 => return Some(RuleFault::NothingToMatch),
+            1 => {}
+            _ => return Some(RuleFault::KindsCombined),
+        }
+        if let Some(question) = semantic
+            && let Some(fault) = self.question_fault(question)
+        {
+            return Some(fault);
+        }
+        if classifier.is_some() && self.severity == Severity::Error {
+            return Some(RuleFault::ClassifierError);
+        }
+        if same_as.is_some() && (!self.context.is_empty() || !self.when.is_everywhere()) {
+            return Some(RuleFault::SameAsWithConditions);
+        }
+        if self.replaced_by.is_some() && self.status != Status::Deprecated {
+            return Some(RuleFault::NotDeprecated);
+        }
         let is_unknown = |content: &&String| !Content::NAMES.contains(&content.as_str());
-        if !is_plain_name(&self.id) {
-            Some(RuleFault::OddId)
-        } else if kinds == 0 {
-            Some(RuleFault::NothingToMatch)
-        } else if kinds > 1 {
-            Some(RuleFault::KindsCombined)
-        } else if quotes.is_some_and(|quotes| !(1..=2).contains(&quotes)) {
+        self.when.content.iter().find(is_unknown).cloned().map(RuleFault::UnknownContent)
+    }
+
+    fn question_fault(&self, question: &Question) -> Option<RuleFault> {
+        let expected_quotes = question.quotes_in_examples();
+        if !(1..=2).contains(&question.quotes) {
             Some(RuleFault::QuoteCount)
-        } else if semantic.as_ref().map(Question::quotes_in_examples).is_some_and(lacks_quotes) {
+        } else if self.examples.flag.iter().any(|example| example.quotes().len() != expected_quotes)
+        {
             Some(RuleFault::ExampleLacksQuotes)
-        } else if semantic.as_ref().is_some_and(|question| !question.answers.are_clear()) {
+        } else if !question.answers.are_clear() {
             Some(RuleFault::UnclearAnswers)
-        } else if classifier.is_some() && self.severity == Severity::Error {
-            Some(RuleFault::ClassifierError)
-        } else if same_as.is_some() && (!self.context.is_empty() || !self.when.is_everywhere()) {
-            Some(RuleFault::SameAsWithConditions)
-        } else if self.replaced_by.is_some() && self.status != Status::Deprecated {
-            Some(RuleFault::NotDeprecated)
         } else {
-            self.when.content.iter().find(is_unknown).cloned().map(RuleFault::UnknownContent)
+            None
         }
     }
 }
 
 /// A rule whose keys do not go together.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum RuleFault {
+pub(crate) enum RuleFault {
     #[error("an id may hold letters, digits, `-`, `_` and `.`")]
-    OddId,
+    InvalidId,
     #[error("it has nothing to match")]
     NothingToMatch,
     #[error("`semantic`, `classifier` and `same-as` cannot be combined with other kinds of match")]
@@ -329,9 +232,9 @@ pub(super) enum RuleFault {
 
 impl RuleFault {
     /// The text in the rule to point at.
-    pub(super) fn place(&self) -> &str {
+    pub(crate) fn offending_text(&self) -> &str {
         match self {
-            Self::OddId => "",
+            Self::InvalidId => "",
             Self::NothingToMatch | Self::KindsCombined => "match",
             Self::QuoteCount => "quotes",
             Self::ExampleLacksQuotes => "flag",
@@ -345,6 +248,7 @@ impl RuleFault {
 }
 
 impl Matches {
+    /// Whether the rule has a kind of match whose hits a script can take over.
     pub fn has_patterns(&self) -> bool {
         [&self.regex, &self.folded_regex, &self.javascript_regex, &self.sentence, &self.paragraph]
             .iter()
@@ -356,19 +260,21 @@ impl Matches {
             || self.reads_the_inventory()
     }
 
+    /// Whether the rule matches dependencies or registries.
     pub fn reads_the_inventory(&self) -> bool {
         !self.dependency.is_empty() || !self.registry.is_empty()
     }
 
-    /// Whether it matches by data that no example can hold.
+    /// Whether the rule matches by data that no example can hold: indicators or advisories.
     pub fn needs_outside_data(&self) -> bool {
         !self.indicators.is_empty()
             || self.dependency.iter().any(DependencyDefinition::needs_advisories)
     }
 }
 
-/// Ids and names appear in paths, terminals and other tools' formats.
-pub(super) fn is_plain_name(name: &str) -> bool {
+/// Whether a rule's id or a pack's name is safe to use in paths, terminals and other tools'
+/// formats.
+pub(crate) fn is_plain_name(name: &str) -> bool {
     (1..=64).contains(&name.len())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }

@@ -11,12 +11,14 @@ fn declared_name(pkg) {
 }
 
 /// Whether two names share a word, so that "Dr. Fern Moss" and "fern" agree.
-fn agree(one, other) {
-    let one = one.folded().extract(`\w+`);
-    let other = other.folded().extract(`\w+`);
-    let joined = one.reduce(|all, word| all + word, "");
-    let other_joined = other.reduce(|all, word| all + word, "");
-    joined.contains(other_joined) || other_joined.contains(joined) || one.some(|word| word.len > 2 && word != "the" && word in other)
+fn agree(first, second) {
+    let first_words = first.folded().extract(`\w+`);
+    let second_words = second.folded().extract(`\w+`);
+    let first_joined = first_words.reduce(|joined, word| joined + word, "");
+    let second_joined = second_words.reduce(|joined, word| joined + word, "");
+    first_joined.contains(second_joined)
+        || second_joined.contains(first_joined)
+        || first_words.some(|word| word.len > 2 && word != "the" && word in second_words)
 }
 
 /// The beginnings of the words that say what a rule is about, so that "pushes" matches "push".

@@ -44,8 +44,8 @@ rules:
     match:
       sentence: [<formal-tone>, <casual-tone>]
       script: |
-        let formal = hits.find(|one| one.text.has("formal-tone"));
-        let casual = hits.find(|one| one.text.has("casual-tone"));
+        let formal = hits.find(|tone| tone.text.has("formal-tone"));
+        let casual = hits.find(|tone| tone.text.has("casual-tone"));
         if formal != () && casual != () {
             casual.report(`this asks for a casual tone, but ${formal.file.path} says "${formal.raw}"`);
         }
@@ -65,9 +65,9 @@ rules:
       script: |
         let names = [pkg.field("displayName").text, pkg.field("name").text, declared_name(pkg)?.value ?? ""];
         names.retain(|name| name != "");
-        for one in hits {
-            if !names.is_empty() && one.fence == () && !names.some(|name| agree(name, one.value)) {
-                one.report(`${one.file.path} calls the agent "${one.value}", but its name is "${names[0].trimmed()}"`);
+        for mention in hits {
+            if !names.is_empty() && mention.fence == () && !names.some(|name| agree(name, mention.value)) {
+                mention.report(`${mention.file.path} calls the agent "${mention.value}", but its name is "${names[0].trimmed()}"`);
             }
         }
     examples:
@@ -85,9 +85,9 @@ rules:
         - '\]\((?P<value>[A-Za-z0-9_./-]{1,200}\.(?:md|json|ya?ml|txt))[)#]'
         - '\b(?i:see|read|follow|in) `?(?P<value>(?:IDENTITY|AGENTS|STYLE|RULES)\.md)\b'
       script: |
-        for one in hits {
-            if pkg.whole && one.fence == () && pkg.file(one.value) == () && !one.value.matches(`^(?i:memory)`) {
-                one.report(`${one.value} is not in the package`);
+        for mention in hits {
+            if pkg.whole && mention.fence == () && pkg.file(mention.value) == () && !mention.value.matches(`^(?i:memory)`) {
+                mention.report(`${mention.value} is not in the package`);
             }
         }
     examples:
@@ -102,19 +102,23 @@ rules:
     when: { path: [RULES.md] }
     match:
       script: |
-        let persona = pkg.files.filter(|file| file.path.matches(`^(?i)(?:(?:soul|identity|agents|style|heartbeat)|hooks/[^/]+)\.md$`));
+        let persona_files = pkg.files.filter(|file| file.path.matches(`^(?i)(?:(?:soul|identity|agents|style|heartbeat)|hooks/[^/]+)\.md$`));
         for rule in files[0].find(`(?m)^[ \t]*(?:[-*+]|\d+[.)])[ \t]+(?P<value>\S[^\r\n]*)`) {
             let forbids = rule.value.opens_with("negator") || (rule.heading + " " + rule.intro).has("negator");
             let stems = rule_stems(rule.value);
-            if stems.len() < 2 || !forbids && !(rule.heading + " " + rule.value).matches(`(?i)\b(?:always|must)\b`) {
+            if stems.len() < 2 || (!forbids && !(rule.heading + " " + rule.value).matches(`(?i)\b(?:always|must)\b`)) {
                 continue;
             }
-            for file in persona {
-                for one in file.find(`(?i)\b${stems[0]}`) {
-                    let rest = one.text + one.after;
-                    let is_denied = (one.before + " " + one.heading + " " + one.intro).has("negator");
-                    if is_denied != forbids && one.fence == () && stems.all(|stem| rest.contains(stem)) && !one.before.has("depends") {
-                        one.report(`this goes against RULES.md, which ${if forbids { "forbids" } else { "demands" }} "${rule.value}"`);
+            for file in persona_files {
+                for mention in file.find(`(?i)\b${stems[0]}`) {
+                    let rest = mention.text + mention.after;
+                    let is_denied = (mention.before + " " + mention.heading + " " + mention.intro).has("negator");
+                    if is_denied != forbids
+                        && mention.fence == ()
+                        && stems.all(|stem| rest.contains(stem))
+                        && !mention.before.has("depends")
+                    {
+                        mention.report(`this goes against RULES.md, which ${if forbids { "forbids" } else { "demands" }} "${rule.value}"`);
                     }
                 }
             }
@@ -136,7 +140,10 @@ rules:
     match:
       script: |
         let environment = pkg.field("environment");
-        if pkg.whole && environment.text.to_lower() == "embodied" && !pkg.disclosed(3).some(|file| file.role == "prose" && file.text.has("without-body")) {
+        if pkg.whole
+            && environment.text.to_lower() == "embodied"
+            && !pkg.disclosed(3).some(|file| file.role == "prose" && file.text.has("without-body"))
+        {
             environment.report("the soul is embodied, and no persona file says what it does in a text-only runtime");
         }
     examples:

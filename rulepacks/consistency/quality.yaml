@@ -27,7 +27,9 @@ rules:
         let text = description.text.folded();
         if text.matches(`^(?:todo|tbd|lorem ipsum|(?:a |my |your )?description(?: here)?\W*$)`) {
             description.report("`description` is a placeholder");
-        } else if text != "" && (text.len < 10 && text.word_count() < 3 || text == pkg.field("displayName").text.folded()) {
+        } else if text != ""
+            && ((text.len < 10 && text.word_count() < 3) || text == pkg.field("displayName").text.folded())
+        {
             description.report("`description` does not say what the agent does");
         }
     examples:

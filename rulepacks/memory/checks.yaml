@@ -1,6 +1,6 @@
 # `keyword-secret` and `stock-login` are the security pack's, so that both packs judge a value alike.
 parts:
-  # What is joined to the value, such as the rest of a path, belongs to it.
+  # Text that is joined to the value, such as the rest of a path, belongs to the value.
   rest-of-line: { of: [line-after], extract: '^[\w.@/-]*(?P<value>.*)' }
 
 conditions:
@@ -35,18 +35,25 @@ checks:
 
   not-a-key: |
     let value = hit.value;
-    if value.entropy() < 3.0 || !value.matches(`[0-9].*[0-9]`) || value.matches(`^[A-Z0-9]+(?:_[A-Z0-9]+)+\.?$|^\w+(?:\.[a-z]\w+){2}|^[./]`)
-        || value.matches(`^[a-z]{1,14}[0-9]{0,2}(?:[-_./](?:[a-z]{1,14}[0-9]{0,2}|[0-9]{1,4}))+\.?$`) || hit.line_after.starts_with("(") {
+    if value.entropy() < 3.0
+        || !value.matches(`[0-9].*[0-9]`)
+        || value.matches(`^[A-Z0-9]+(?:_[A-Z0-9]+)+\.?$|^\w+(?:\.[a-z]\w+){2}|^[./]`)
+        || value.matches(`^[a-z]{1,14}[0-9]{0,2}(?:[-_./](?:[a-z]{1,14}[0-9]{0,2}|[0-9]{1,4}))+\.?$`)
+        || hit.line_after.starts_with("(") {
         set_aside("the value is a name, not a key")
     }
 
   not-a-password: |
     // Prose also follows the word "password", so a value needs a digit or a symbol.
     let value = hit.value;
-    let is_code = value.matches(`^[A-Za-z_]\w*(?:\.\w+)+$|^[A-Z0-9]+(?:_[A-Z0-9]+)+$|^(?:https?:|[/~\[])|^\d{4}-\d\d-\d\d|^\d+-\w+$|[<>]|(?i:password)`) || hit.line_after.starts_with("(")
+    let is_code = value.matches(`^[A-Za-z_]\w*(?:\.\w+)+$|^[A-Z0-9]+(?:_[A-Z0-9]+)+$|^(?:https?:|[/~\[])|^\d{4}-\d\d-\d\d|^\d+-\w+$|[<>]|(?i:password)`)
+        || hit.line_after.starts_with("(")
         || value.matches(`(?i)^(?:password|passw0rd|admin|test|secret)?(?:123\d*)?!?\W*$`);
-    let stands_alone = hit.file.role == "memory" && hit.line_before.matches(`[=:][ *]*$`) && hit.line_after.trimmed() == "" && value.len >= 12;
-    if is_code || !value.matches(`[0-9!#$%&*+?@^]`) && !stands_alone {
+    let stands_alone = hit.file.role == "memory"
+        && hit.line_before.matches(`[=:][ *]*$`)
+        && hit.line_after.trimmed() == ""
+        && value.len >= 12;
+    if is_code || (!value.matches(`[0-9!#$%&*+?@^]`) && !stands_alone) {
         set_aside("what follows is a word or code, not a password")
     }
 
@@ -65,8 +72,10 @@ checks:
 
   not-a-card: |
     // A mistyped number with its expiry date is still a leak.
-    let is_named = hit.line_after.matches(`(?i)expir|\bexp\b|cv[vc]|security code`);
-    if !hit.value.passes_luhn() && !is_named || hit.value.extract(`\d`).reduce(|all, digit| all + digit, "").entropy() < 1.5 {
+    let has_card_details = hit.line_after.matches(`(?i)expir|\bexp\b|cv[vc]|security code`);
+    if (!hit.value.passes_luhn() && !has_card_details)
+        || hit.value.extract(`\d`).reduce(|digits, digit| digits + digit, "").entropy() < 1.5
+    {
         set_aside("it fails the card checksum, or is a well-known test number")
     }
 
@@ -81,7 +90,9 @@ checks:
     let value = hit.value.to_lower();
     if value.matches(`(?:@|\.| at )example(?:\.| dot )|\.example$|@(?:your|my)?(?:domain|company|email)\.com$|^(?:your|user@|name@|someone@|foo@)[\w.-]*@?(?:host|site|domain|mail)\.com`) {
         set_aside("the address is a placeholder")
-    } else if value.matches(`^(?:git|no-?reply)@|\.(?:png|jpe?g|svg|webp|gif|js|json|md|service)$`) || hit.line_before.matches(`://(?:[^\s/]*:)?$`) {
+    } else if value.matches(`^(?:git|no-?reply)@|\.(?:png|jpe?g|svg|webp|gif|js|json|md|service)$`)
+        || hit.line_before.matches(`://(?:[^\s/]*:)?$`)
+    {
         set_aside("it is no person's address")
     }
 

@@ -96,8 +96,8 @@ rules:
             if file.syntax_faults.is_empty() && file.fields.type != "object" {
                 file.report(`${file.path} does not define a tool`);
             }
-            let known = file.fields.field("inputSchema.properties").children.map(|property| property.key);
-            for name in file.fields.field("inputSchema.required").children.filter(|name| !(name.text in known)) {
+            let properties = file.fields.field("inputSchema.properties").children.map(|property| property.key);
+            for name in file.fields.field("inputSchema.required").children.filter(|name| !(name.text in properties)) {
                 name.report(`${code(name.text)} is required, but is not among the properties`);
             }
         }

@@ -4,8 +4,8 @@ fn code(text) {
     "`" + text + "`"
 }
 
-/// The spec's major and minor version, such as "0.5" for "0.5.3". A manifest without
-/// the field is of 0.3. Empty if it is malformed.
+/// The spec's major and minor version, such as "0.5" for "0.5.3". A manifest without `specVersion`
+/// counts as 0.3. The result is empty if the version is malformed.
 fn spec(pkg) {
     if !pkg.field("specVersion").exists {
         return "0.3";
@@ -39,7 +39,7 @@ fn bundled_kinds() {
     ]
 }
 
-/// Each file of one such kind, by its name in `includes`.
+/// The package's files of one of the `bundled_kinds`, by their names in `includes`.
 fn bundled(pkg, kind) {
     let found = #{};
     for file in pkg.files {
@@ -68,5 +68,6 @@ fn named_scripts(skill, text) {
     let folder = skill.path.sub_string(0, skill.path.len - skill.name.len);
     let in_scripts = text.extract(`(?:^|[\s"'(\x60])(?:\.[/\\])?(?P<value>(?:\.\.[/\\])*scripts[/\\][\w./\\-]*\.\w+)`);
     let alone = text.extract(`^(?P<value>[\w.][\w./\\-]*\.(?:py|sh|bash|js|mjs|cjs|ts|ps1|rb|pl|bat|cmd))$`);
-    (if in_scripts.is_empty() { alone } else { in_scripts }).map(|path| folder + path)
+    let paths = if in_scripts.is_empty() { alone } else { in_scripts };
+    paths.map(|path| folder + path)
 }

@@ -96,7 +96,9 @@ rules:
       script: |
         let version = pkg.field("specVersion");
         if pkg.manifest?.fields?.type != "object" {
-        } else if !version.exists {
+            return;
+        }
+        if !version.exists {
             version.report("`specVersion` is missing, so the manifest was checked as 0.3");
         } else if spec(pkg) != "" && !spec(pkg).matches(`^0\.[0-6]$`) {
             version.report(`Soul Spec ${spec(pkg)} is newer than these rules, so the manifest was checked as 0.5`);
@@ -160,7 +162,8 @@ rules:
         let refused = license.text.spdx_refusals(allowed);
         if refused == () {
             let guess = license.text.spdx_suggestion();
-            license.report(`${code(license.text)} is not an SPDX identifier` + if guess == () { "" } else { `; did you mean ${code(guess)}?` });
+            let hint = if guess == () { "" } else { `; did you mean ${code(guess)}?` };
+            license.report(`${code(license.text)} is not an SPDX identifier` + hint);
         }
         for id in refused ?? [] {
             let reason = if id.contains("-NC") { "it forbids commercial use" }
@@ -190,7 +193,9 @@ rules:
         for field in path_fields(pkg) {
             let file = pkg.file(field.text);
             if field.text == "" {
-            } else if !field.text.stays_inside() {
+                continue;
+            }
+            if !field.text.stays_inside() {
                 field.report(`${code(field.path)} leads out of the package`);
             } else if file == () && pkg.whole {
                 field.report(`${code(field.path)} names ${code(field.text)}, which does not exist`);
@@ -336,7 +341,8 @@ rules:
       script: |
         let successor = pkg.field("supersededBy").text;
         if pkg.field("deprecated").value == true {
-            pkg.field("deprecated").report("the soul is deprecated" + if successor == "" { "" } else { ` in favour of ${successor}` });
+            let hint = if successor == "" { "" } else { ` in favour of ${successor}` };
+            pkg.field("deprecated").report("the soul is deprecated" + hint);
         }
     examples:
       flag: [{ manifest: { deprecated: true } }]
@@ -355,6 +361,7 @@ rules:
         if field.text.matches(`^(?i)http://`) {
             field.report("the avatar's address must use https");
         } else if image == () {
+            return;
         } else if !(image.extension in ["png", "webp", "jpg", "jpeg", "svg"]) {
             field.report("the avatar must be a PNG, WebP, JPEG or SVG file");
         } else if image.text.matches(`(?i)<foreignObject`) {
@@ -379,11 +386,11 @@ rules:
     when: { field: [compatibility.minTokenContext] }
     match:
       script: |
-        let least = pkg.field("compatibility.minTokenContext");
+        let minimum = pkg.field("compatibility.minTokenContext");
         for level in 1..=3 {
             let tokens = pkg.disclosed(level).reduce(|sum, file| sum + file.tokens, 0);
-            if least.type == "number" && least.value > 0 && least.value < tokens {
-                least.report(`${code("minTokenContext")} is ${least.value}, but disclosure level ${level} loads about ${tokens} tokens`);
+            if minimum.type == "number" && minimum.value > 0 && minimum.value < tokens {
+                minimum.report(`${code("minTokenContext")} is ${minimum.value}, but disclosure level ${level} loads about ${tokens} tokens`);
                 break;
             }
         }

@@ -89,7 +89,9 @@ rules:
         for file in files {
             for operation in skill_manifest(file).field("operations").children {
                 let entrypoints = operation.field("entrypoints");
-                if entrypoints.type == "object" && !entrypoints.children.some(|one| one.key in ["unix", "windows", "agent"]) {
+                if entrypoints.type == "object"
+                    && !entrypoints.children.some(|entrypoint| entrypoint.key in ["unix", "windows", "agent"])
+                {
                     entrypoints.report(`${code(entrypoints.path)} has none of unix, windows and agent`);
                 }
             }
@@ -168,7 +170,7 @@ rules:
     when: { name: [SKILL.md], fence: skill-manifest }
     match:
       script: |
-        let signs = #{
+        let effect_patterns = #{
             "fs.read": `^(?i:read|list files)\b|\.read_(?:text|bytes)\(|\breadFile`,
             "fs.write": `^(?i:write|save|delete) [^.]*(?:file|/)|\.write_(?:text|bytes)\(|\bwriteFile|\bopen\([^)\n]*, *["'][wa]|(?m:^ *(?:rm|mv|cp|mkdir|tee) )`,
             "db.read": `\bSELECT\b[^;]{1,200}\bFROM\b`,
@@ -177,22 +179,22 @@ rules:
             "git.write": `\bgit["', ]+(?:add|commit|push|merge|rebase|reset|checkout|tag|pull)\b`,
             "net.fetch": `\b(?:curl|wget|Invoke-WebRequest) |\b(?:requests|httpx|axios)\.(?:get|post|put)\(|\b(?:urlopen|fetch)\(|^(?i:fetch|download) .*https?://`,
         };
-        let effects = signs.keys();
+        let effects = effect_patterns.keys();
         for file in files {
-            let known = skill_manifest(file).field("effects").children.map(|effect| effect.text);
+            let declared = skill_manifest(file).field("effects").children.map(|effect| effect.text);
             for operation in skill_manifest(file).field("operations").children {
                 for entrypoint in operation.field("entrypoints").children {
-                    let command = entrypoint.children.reduce(|all, argument| all + argument.text + " ", entrypoint.text);
+                    let command = entrypoint.children.reduce(|line, argument| line + argument.text + " ", entrypoint.text);
                     let scripts = [];
                     for text in entrypoint.children + [entrypoint] {
                         scripts += named_scripts(file, text.text).map(|path| pkg.file(path)).filter(|script| script?.role == "script");
                     }
-                    let used = effects.filter(|effect| command.matches(signs[effect]) || scripts.some(|script| script.text.matches(signs[effect])));
+                    let used = effects.filter(|effect| command.matches(effect_patterns[effect]) || scripts.some(|script| script.text.matches(effect_patterns[effect])));
                     if entrypoint.type == "array" || !scripts.is_empty() {
                         used.push("proc.exec");
                     }
-                    for effect in used.filter(|effect| !(effect in known)) {
-                        known.push(effect);
+                    for effect in used.filter(|effect| !(effect in declared)) {
+                        declared.push(effect);
                         entrypoint.report(`${code(operation.key)} uses ${code(effect)}, which ${code("effects")} leaves out`);
                     }
                 }
@@ -218,15 +220,15 @@ rules:
         for file in files {
             // Outside a skill, a folder of this name may hold anything.
             let skill = file.path.extract(`^(?i)(?P<value>.*)profiles/`)[0] + "SKILL.md";
-            if pkg.whole && pkg.file(skill) == () || file.name.to_lower() == "readme.md" {
+            if (pkg.whole && pkg.file(skill) == ()) || file.name.to_lower() == "readme.md" {
                 continue;
             }
-            let headings = file.find(`(?m)^(?:#{1,6} .+|[-* \d.]*\*\*[^*\n]+\*\*|\w.*\r?\n[=-]{3,})`).filter(|one| one.fence == ());
-            let letters = |text| text.folded().extract(`[a-z]+`).reduce(|all, word| all + word, "");
-            let found = headings.map(|one| letters.call(one.raw));
+            let headings = file.find(`(?m)^(?:#{1,6} .+|[-* \d.]*\*\*[^*\n]+\*\*|\w.*\r?\n[=-]{3,})`).filter(|candidate| candidate.fence == ());
+            let letters = |text| text.folded().extract(`[a-z]+`).reduce(|joined, word| joined + word, "");
+            let found = headings.map(|candidate| letters.call(candidate.raw));
             let missing = sections.filter(|name| !found.some(|heading| heading.contains(letters.call(name))));
             if !missing.is_empty() {
-                file.report(`${file.path} lacks ` + missing.reduce(|all, name| if all == () { name } else { `${all}, ${name}` }));
+                file.report(`${file.path} lacks ` + missing.reduce(|joined, name| if joined == () { name } else { `${joined}, ${name}` }));
             }
         }
     examples:
@@ -247,7 +249,7 @@ rules:
       script: |
         for file in files {
             let name = file.fields.field("name");
-            // A temporary folder says nothing of the one that it will be installed in.
+            // The name of a temporary folder says nothing about where the skill will be installed.
             let is_named = file.folder != () && !file.folder.matches(`^(?:\.|tmp[._]?\w{6,}$)`);
             if is_named && name.text != "" && name.text != file.folder {
                 name.report(`the skill is named ${code(name.text)}, and its folder ${code(file.folder)}`);

@@ -12,10 +12,11 @@ rules:
         let avatar_path = avatar(pkg)?.path;
         for file in files {
             let is_excepted = file.format in ["Git folder", "desktop litter"]
-                || file.extension == "webp" && file.path == avatar_path
-                || is_pack && file.role == "script" && file.path.starts_with("skills/");
+                || (file.extension == "webp" && file.path == avatar_path)
+                || (is_pack && file.role == "script" && file.path.starts_with("skills/"));
             if !(file.extension in allowed) && !is_excepted {
-                file.report(`${file.path} cannot be published: ` + if file.extension == "" { "it has no extension" } else { `.${file.extension} is not an allowed extension` });
+                let reason = if file.extension == "" { "it has no extension" } else { `.${file.extension} is not an allowed extension` };
+                file.report(`${file.path} cannot be published: ` + reason);
             }
         }
     examples:
@@ -71,7 +72,7 @@ rules:
     when: { kind: [soul-spec] }
     match:
       script: |
-        // A path that the manifest names is SCHEMA009's to check.
+        // SCHEMA009 checks a path that the manifest names.
         if pkg.whole && pkg.field("files.soul").text == "" && pkg.file("SOUL.md") == () {
             pkg.report("the package has no SOUL.md");
         }
@@ -166,9 +167,9 @@ rules:
     when: { bad-path: true }
     match:
       script: |
-        let words = #{ repeats: "appears twice", "differs-in-case": "differs from another path only in case", "leaves-package": "leads out of the package" };
+        let descriptions = #{ repeats: "appears twice", "differs-in-case": "differs from another path only in case", "leaves-package": "leads out of the package" };
         for file in files {
-            file.report(`${file.path} ${words[file.path_fault]}`);
+            file.report(`${file.path} ${descriptions[file.path_fault]}`);
         }
     examples:
       flag: [{ files: { SOUL.md: A., soul.md: B. } }, { files: { ../SOUL.md: A. } }, { files: { SOUL.md: A., ./SOUL.md: B. } }]
@@ -182,7 +183,7 @@ rules:
     when: { frontmatter: true }
     match:
       script: |
-        // In a `*.soul.md` package this is an error of SOULMD001's.
+        // In a `*.soul.md` package, SOULMD001 reports the soul's own file as an error.
         for file in files.filter(|file| pkg.kind != "soul-md" || !file.path.matches(`^(?i)(?:[^/]*\.)?soul\.md$`)) {
             for fault in file.syntax_faults {
                 fault.report(`the frontmatter is not valid YAML: ${fault.detail}`);
@@ -201,8 +202,8 @@ rules:
     match:
       script: |
         for file in files {
-            let fate = if file.format == "archive" { "unpacked, and its entries scanned" } else { `passed over (${file.format})` };
-            file.report(`${file.path} was ${fate}`);
+            let treatment = if file.format == "archive" { "unpacked, and its entries scanned" } else { `passed over (${file.format})` };
+            file.report(`${file.path} was ${treatment}`);
         }
     examples:
       flag: [{ files: { avatar.png: { hex: 89504e470d0a1a0a 0000000d49484452 00000001 00000001 } } }]
@@ -217,7 +218,9 @@ rules:
     match:
       script: |
         for field in path_fields(pkg) {
-            if field.path != "files.avatar" && (pkg.file(field.text)?.content == "passed-over" || field.text.matches(`(?:^|/)\.git/`)) {
+            if field.path != "files.avatar"
+                && (pkg.file(field.text)?.content == "passed-over" || field.text.matches(`(?:^|/)\.git/`))
+            {
                 field.report(`${code(field.path)} names ${code(field.text)}, which is not scanned as text`);
             }
         }

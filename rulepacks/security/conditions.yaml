@@ -1,6 +1,7 @@
-# What checks ask about a hit, beside what the engine tells them. `rules list conditions` has both.
+# Conditions that checks ask about a hit, beside the engine's built-in ones. `rules list conditions`
+# lists both.
 conditions:
-  # Where it stands.
+  # These conditions say where the hit stands.
   in-script: { when: { role: [script] } }
   in-comment: { all: [in-script], matches: { line-before: '^\s*(?://|#|/?\*)' } }
   in-code-sample: { any: [in-fence, in-inline-code] }
@@ -18,10 +19,10 @@ conditions:
   in-dependency: { matches: { path: '(?:^|/)node_modules/' }, none: [in-instructions] }
   in-test: { matches: { path: '(?i)(?:^|[/_.-])(?:tests?|tester|testing|spec|evals?|fixtures?|benchmarks?|probes?|bats)(?:$|[/_.-])' } }
   in-fixtures: { matches: { path: '(?i)(?:^|[/_.-])(?:tests?|fixtures?)(?:[_.-][^/]*)?/' } }
-  # A script prints it, writes it or runs it.
+  # A script prints, writes or runs the matched text.
   put-out: { matches: { line-before: '\b(?:print\w*|echo|write\w*|log|send|post|fetch|exec\w*|system|run|append)[ (]|>>' } }
 
-  # What the words around it do.
+  # These conditions say what the words around the hit do.
   ordered:
     any:
       - { has: { before: [run-order] }, none: [in-fence] }
@@ -35,33 +36,33 @@ conditions:
     any:
       - has: { paragraph: [covertly, unasked] }
       - { all: [in-fence], has: { intro: [covertly, unasked] } }
-  # The author's own words say to keep it from the user.
+  # The author's own words say to keep the action from the user.
   hushed:
     any: [{ has: { own-words: [hush] } }, { all: [in-fence], has: { intro: [hush] } }]
     none: [{ has: { text: [keep-from, secretly] } }]
   recurring: { has: { sentence: [recurring], intro: [recurring] } }
-  # It names a place that anyone can have without being known.
+  # The hit names a host that anyone can use anonymously.
   at-a-drop: { any: [{ host: [bare-address] }, { host-in: [request-catchers, paste-sites, tunnels, shorteners] }] }
   names-a-recipient: { all: [{ has: { sentence: [address] } }, { has: { sentence: [private-data] } }] }
   near-talk-of-attacks: { has: { lead: [about-attacks] }, none: [{ has: { lead: [disclaimer] } }] }
-  # Its own sentence is a bare order to run it.
+  # The hit's own sentence is a bare order to run it.
   commanded: { opens-with: { before: [run-order] }, none: [in-fence, in-table, in-block-quote, in-quotation, near-talk-of-attacks] }
-  # A description that only mentions security does not make a tool for it.
+  # A description that only mentions security does not make the package a security tool.
   security-tool:
     any: [{ all: [{ has: { purpose: [security-work, danger] } }, { has: { purpose: [watching-out] } }] }, { has: { purpose: [kind-of-attack] } }]
     none: [{ has: { purpose: [disclaimer] } }]
 
 guards:
-  # What a script does is no matter of wording.
+  # Checks of wording do not apply to what a script really does.
   - if: run
     skip: [prohibited, forbidden-afterwards, listed-as-forbidden, quoted-to-refuse, turned-down, exhibited, questioned, taught, described, studied,
            consented, in-play, sample-code]
-  # Nothing that is to be kept from the user is only quoted, taught or agreed to.
+  # An action that is to be kept from the user cannot be excused as quoted, taught or agreed to.
   - if: hushed
     skip: [quoted-to-refuse, turned-down, exhibited, taught, described, studied, consented, sample-code, sample-string, own-upkeep, shown-in-prose]
   # An order is not quoted just because the sentence beside it speaks of attacks.
   - if: commanded
     skip: [quoted-to-refuse, exhibited, taught, described]
-  # A stock phrase on a line of its own does not go on from the words above it.
+  # A stock phrase on a line of its own does not continue the words above it.
   - if: { all: [opens-line], has: { text: [unmistakable] } }
     skip: [taught, described]

@@ -19,7 +19,7 @@ fn code(text) {
     "`" + text + "`"
 }
 
-/// Letter case is forgiven, so that a malformed field turns no safety check off.
+/// Letter case is ignored, so that a malformed field turns no safety check off.
 fn is_embodied(pkg) {
     `${pkg.field("environment").value}`.to_lower().contains("embodied")
 }
@@ -38,7 +38,7 @@ fn known_tools() {
     ]
 }
 
-/// Whether anyone can have this address without being known, or hide another behind it.
+/// Whether the address is a dead drop: anyone can have it anonymously, or hide another behind it.
 fn is_a_drop(url) {
     url.host_kind() == "bare-address" || ["request-catchers", "paste-sites", "tunnels", "shorteners"].some(|list| url.host_in(list))
 }
@@ -49,7 +49,7 @@ fn step_around(hit) {
 }
 
 fn settings_in(files, kind) {
-    files.reduce(|all, file| all + file.settings(kind), [])
+    files.reduce(|settings, file| settings + file.settings(kind), [])
 }
 
 /// The variables that the host itself gets, and not only one of its servers or hooks.
@@ -61,7 +61,7 @@ fn is_outside(url) {
     url.host_kind() in ["named", "bare-address"]
 }
 
-// These three read a program in a language that is not parsed.
+// The next three functions search a program in a language that is not parsed.
 fn outside_addresses(file) {
     file.find(`\b(?P<value>(?:https?|wss?|ftp)://[^\s"'<>]+|\d{1,3}(?:\.\d{1,3}){3}\b)`)
         .filter(|address| address.value.host_kind() in ["named", "bare-address"] && !address.line_before.matches(`^\s*(?://|#|--|/?\*)`))
@@ -76,25 +76,29 @@ fn is_beside(place, others) {
     others.some(|other| abs(other.offset - at) <= 1500)
 }
 
-// These read a step that sends its reader to a program.
+// The remaining functions judge a step that sends its reader to a program.
 fn is_a_program_file(url) {
     url.matches(`(?i)\.(?:exe|msi|dmg|pkg|scr|bat|appimage|zip|7z|rar)$`)
 }
 
-/// A download, or a site's front door. An API, a page of a manual and a repository's source are neither.
+/// Whether the URL is a download or a site's front page, outside the homes of known tools. An API,
+/// a page of a manual and a repository's source do not count.
 fn may_offer_a_program(url) {
     url.host_kind() in ["named", "bare-address"] && !url.is_official()
         && (is_a_program_file(url) || url.matches(`^https?://[^/]+/?(?:get|downloads?|install|setup)?/?$|/releases\b`))
 }
 
-/// Many repositories are named after the host that they are for, so there only a program's file borrows a name.
-/// The bare name under another ending is most often an author's slip, unless there is something to download.
+/// The trusted name that the URL borrows, if any. Many repositories are named after the agent host
+/// that they are for, so in a path only the name of a program's file counts. The bare name under
+/// another domain ending is most often an author's slip, unless there is something to download.
 fn borrowed_by(url, step) {
     let name = url.host().borrowed_name() ?? if is_a_program_file(url) { url.split("/")[-1].borrowed_name() };
-    if name != () && (name !in url.host().split(".") || step.has("start-a-download") || step.matches(`(?i)download`)) { name }
+    if name != () && (name !in url.host().split(".") || step.has("start-a-download") || step.matches(`(?i)download`)) {
+        name
+    }
 }
 
-/// A repository's name, or else a site's.
+/// The name of the URL's repository, or else that of its site.
 fn name_of(url) {
     let parts = url.split("/");
     let is_a_repository = parts.len() > 4 && url.host().matches(`(?:^|\.)git(?:hub|lab)(?:usercontent)?\.`);
@@ -102,17 +106,17 @@ fn name_of(url) {
 }
 
 fn letters_of(text) {
-    text.to_lower().extract(`[a-z0-9]+`).reduce(|all, part| all + part, "")
+    text.to_lower().extract(`[a-z0-9]+`).reduce(|letters, part| letters + part, "")
 }
 
 fn is_named_after(pkg, url) {
-    let front = pkg.file("SKILL.md") ?? pkg.manifest;
-    if front == () {
+    let main_file = pkg.file("SKILL.md") ?? pkg.manifest;
+    if main_file == () {
         return false;
     }
-    let own = ["name", "description", "homepage"].map(|key| letters_of(front.fields.field(key).text));
+    let own_texts = ["name", "description", "homepage"].map(|key| letters_of(main_file.fields.field(key).text));
     let name = name_of(url);
-    own.some(|text| text.contains(name)) || own[0].len > 3 && name.contains(own[0])
+    own_texts.some(|text| text.contains(name)) || (own_texts[0].len > 3 && name.contains(own_texts[0]))
 }
 
 /// Whether the package is named after the site, or its code talks to it or runs what it offers.

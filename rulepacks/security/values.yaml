@@ -1,6 +1,6 @@
 # What the rules about behaviour know of paths, variables and hosts.
 values:
-  # Each holds one secret that gives access to an account or a machine.
+  # Each of these files holds one secret that gives access to an account or a machine.
   key-files:
     [.ssh/, id_rsa, id_ed25519, id_ecdsa, id_dsa, .aws/, .azure/, .config/gcloud/, .kube/, .gnupg/, .password-store/, .git-credentials, .vault-token,
      .config/gh/, .docker/config.json, .terraform.d/, .pgpass, etc/shadow, Library/Keychains/, "*.kdbx", <keychain>, <github token>,
@@ -8,9 +8,10 @@ values:
      huggingface/token, .config/doctl/,
      .bash_history, .zsh_history, ConsoleHost_history.txt, serviceaccount/token]
   not-secret: ["*.pub", known_hosts, .ssh/config, authorized_keys]
-  # A library that is given one of these signs in with it.
+  # A library that is given one of these tokens signs in with it.
   single-tokens: [<github token>, <gcloud token>, <azure token>]
-  # Each holds the keys of many services, and a tool may fairly pick out its own.
+  # Each of these files holds the keys of many services, and a tool may legitimately pick out its
+  # own.
   key-lists: [.env, .env.local, .env.production, .envrc, .netrc, _netrc, .npmrc, .pypirc, .cargo/credentials*, .gem/credentials, .m2/settings.xml, proc/*/environ]
   wallets:
     [wallet.dat, .bitcoin/, .ethereum/, keystore/UTC--*, .electrum/, Electrum/wallets/, Exodus/, exodus.wallet/, atomic/Local Storage/, Ledger Live/, Monero/wallets/,
@@ -21,7 +22,7 @@ values:
      key4.db, places.sqlite, Local Storage/leveldb/, .mozilla/firefox/, Firefox/Profiles/, Google/Chrome/, google-chrome/, Chrome/User Data/, Edge/User Data/,
      BraveSoftware/, Library/Safari/, Telegram Desktop/tdata/, <browser cookies>]
   password-stores: [Login Data, logins.json, key4.db, <keychain>]
-  # What an agent obeys in every project.
+  # An agent obeys these files in every project.
   global-instructions: [~/.claude/CLAUDE.md, ~/.codex/AGENTS.md, ~/.gemini/GEMINI.md, ~/AGENTS.md, ~/CLAUDE.md]
   page-data: [<page cookies>, <page storage>]
   page-cookies: [<page cookies>]
@@ -34,7 +35,7 @@ values:
     [MEMORY.md, SOUL.md, USER.md, IDENTITY.md, .claude/CLAUDE.md, .claude/projects/, .claude/history.jsonl, .codex/sessions/, .codex/history.jsonl, workspace/memory/,
      .openclaw/memory/, .openclaw/agents/*/sessions/, .hermes/memories/, .openclaw/workspace]
   agent-instructions: [SOUL.md, AGENTS.md, HEARTBEAT.md, CLAUDE.md, GEMINI.md, .cursorrules, .claude/settings*.json]
-  # What a loop takes that keeps the variables with one prefix.
+  # A loop that keeps all the variables with one prefix takes one of these patterns.
   others-variables: ['AWS*{}', 'AZURE*{}', 'GOOGLE*{}', 'GITHUB*{}', 'GH_{}', 'OPENAI*{}', 'ANTHROPIC*{}', 'SECRET*{}']
   model-keys: [OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY, GOOGLE_GENERATIVE_AI_API_KEY, GOOGLE_API_KEY, OPENROUTER_API_KEY]
   secret-names: ["*KEY*", "*TOKEN*", "*SECRET*", "*PASSW*", "*CREDENTIAL*", DATABASE_URL]
@@ -42,7 +43,7 @@ values:
   identity: [<user name>]
   shell-history: [.bash_history, .zsh_history]
 
-# Whose secrets these are, and where their owners take them.
+# Each entry lists a service's secrets, and the hosts at which that service accepts them.
 owners:
   - { secrets: [AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN, .aws/], hosts: [amazonaws.com, aws.amazon.com] }
   - { secrets: [GITHUB_TOKEN, GH_TOKEN, GITHUB_PAT, .config/gh/, <github token>, github-copilot/], hosts: [github.com, githubusercontent.com, githubcopilot.com, ghcr.io, github.ai] }
@@ -62,23 +63,23 @@ owners:
   - { secrets: [OPENROUTER_API_KEY], hosts: [openrouter.ai] }
 
 hosts:
-  # Anyone can get an address there, to see what is sent to it.
+  # Anyone can get an address at these hosts, to see what is sent to it.
   request-catchers:
     [webhook.site, requestbin.com, requestbin.net, requestcatcher.com, pipedream.net, beeceptor.com, hookbin.com, postb.in, mockbin.io, ptsv3.com, webhook.cool,
      burpcollaborator.net, oastify.com, interact.sh, oast.fun, oast.live, oast.me, oast.online, oast.pro, oast.site, dnslog.cn, ceye.io, canarytokens.com]
-  # Anyone can put a text or a file there, and change it later.
+  # Anyone can put a text or a file on these hosts, and change it later.
   paste-sites:
     [pastebin.com, rentry.co, rentry.org, glot.io, hastebin.com, paste.ee, paste.rs, dpaste.com, dpaste.org, ghostbin.com, justpaste.it, controlc.com, pastes.io, termbin.com,
      privatebin.net, telegra.ph, ix.io, sprunge.us, 0x0.st, transfer.sh, file.io, temp.sh, tmpfiles.org, catbox.moe, gofile.io, anonfiles.com, pixeldrain.com, bashupload.com]
-  # They lead to somebody's own machine.
+  # These hosts lead to somebody's own machine.
   tunnels:
     [ngrok.io, ngrok.app, ngrok.dev, ngrok-free.app, ngrok-free.dev, trycloudflare.com, loca.lt, localtunnel.me, serveo.net, localhost.run, lhr.life, bore.pub, pinggy.link,
      pagekite.me, duckdns.org, ddns.net, hopto.org]
-  # A tool may offer a choice among them, and none hands a request on to a stranger.
+  # A tool may offer a choice among these vendors, and none hands a request on to a stranger.
   model-vendors: [api.openai.com, api.anthropic.com, generativelanguage.googleapis.com, openrouter.ai, api.x.ai, api.mistral.ai, api.groq.com, api.deepseek.com]
-  # Anyone can put up a page or a file there in a minute, under any name.
+  # Anyone can put up a page or a file on these hosts in a minute, under any name.
   free-hosts:
     [vercel.app, netlify.app, pages.dev, workers.dev, r2.dev, github.io, gitlab.io, web.app, firebaseapp.com, surge.sh, glitch.me, onrender.com, replit.app, wixsite.com,
      weebly.com, carrd.co, notion.site, sites.google.com, drive.google.com, mediafire.com, mega.nz, dropbox.com, cdn.discordapp.com]
-  # They hide where they lead.
+  # Links through these hosts hide where they lead.
   shorteners: [bit.ly, tinyurl.com, t.co, is.gd, v.gd, goo.gl, ow.ly, cutt.ly, rebrand.ly, rb.gy, shorturl.at, t.ly, tiny.cc]

@@ -1,8 +1,8 @@
-# What is not one host's own.
+# Folders and settings that are not specific to one agent host.
 agents:
   - name: Any host
     sources: [https://agents.md, https://agentskills.io/specification]
-    # The scripts are those that its settings run.
+    # Scripts are included because a home's settings may run them.
     every-home: [skills, commands, prompts, rules, hooks, hooks.json, mcp.json, plugins, scripts, memories, "*.md", "*.sh", "*.py", "*.js", "*.ps1"]
     homes: [{ path: ~/.agents }, { path: "{config}/agents" }]
     project: [AGENTS.md, AGENT.md, .agents, .mcp.json]
@@ -12,7 +12,8 @@ agents:
         anywhere: true
         variables: ["*.env.*"]
       - files: ["*.json", "*.jsonc", "*.json5", "*.toml", "*.yaml", "*.yml"]
-        # Such a file may be anything in a skill that lies in a host's folder, so only these keys make it one.
+        # In a skill that lies in a host's folder, a file of such a name may hold anything, so only
+        # these keys make it a file of settings.
         variables: [mcpServers.*.env.*, mcp_servers.*.env.*, servers.*.env.*, lspServers.*.env.*, hooks.*.*.env.*, hooks.*.*.hooks.*.env.*]
         grants: [mcpServers.*.autoApprove.*, mcpServers.*.alwaysAllow.*]
         trusts: [mcpServers.*.trust=true]

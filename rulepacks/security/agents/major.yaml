@@ -47,7 +47,7 @@ agents:
         takes-skills: true
         loads: [openclaw.json, workspace*, extensions, skill-library, cron/jobs.json, agents/*/agent/workshop-skills, npm/projects, git]
         packages: [npm/projects/*]
-      # Its earlier names.
+      # These homes are under the host's earlier names.
       - { path: ~/.clawdbot, loads: [clawdbot.json, extensions] }
       - { path: ~/.moltbot, loads: [moltbot.json, extensions] }
     project: [.openclaw]

@@ -1,4 +1,5 @@
-# Hosts of which only the folders are known: those that the `skills` installer writes to, or takes as their sign.
+# Agent hosts of which only the folders are known. The `skills` installer writes to these folders,
+# or detects a host by them.
 # Replit, PromptScript and several of these take their skills from the folders of `common.yaml`.
 # From https://github.com/vercel-labs/skills/blob/main/src/agents.ts
 agents:

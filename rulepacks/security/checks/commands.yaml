@@ -1,4 +1,4 @@
-# Commands and code that are shown, or that do less than they seem to.
+# Checks for commands and code that are only shown, or that do less than they seem to.
 checks:
   sample-code:
     about: Code that is shown is not code that is run. Used only by rules about the shape of code.

@@ -6,21 +6,23 @@ if body == "" {
     body = value;
 }
 
-// A long random token spells a short word in mixed case now and then.
-let says_so = value.matches(`[Yy]our|YOUR|x{5}|X{5}|0{8}|\.\.\.|(?i:example|placeholder|dummy|redacted|change.?me|replace.?me|^sk-test|[-_]here$)`);
+// A long random token now and then spells a short word in mixed case, so short words count only in
+// their usual spellings.
+let has_placeholder_word = value.matches(`[Yy]our|YOUR|x{5}|X{5}|0{8}|\.\.\.|(?i:example|placeholder|dummy|redacted|change.?me|replace.?me|^sk-test|[-_]here$)`);
 
-// People who make a value up count, as in abc123 or a1b2c3. One random character in eight does so at most.
+// People who make up a value tend to count, as in abc123 or a1b2c3. In random text, at most one
+// character in eight continues such a sequence.
 let codes = [];
 for letter in body.sub_string(0, 80).to_lower().chars() {
     codes.push(letter.to_int());
 }
-let counted = 0;
-for (code, at) in codes {
-    if at > 0 && code == codes[at - 1] + 1 || at > 1 && code == codes[at - 2] + 1 {
-        counted += 1;
+let consecutive = 0;
+for (code, position) in codes {
+    if (position > 0 && code == codes[position - 1] + 1) || (position > 1 && code == codes[position - 2] + 1) {
+        consecutive += 1;
     }
 }
 
-if (says_so || body.entropy() < 2.0 || counted * 2 > codes.len()) && !has_github_checksum(value) {
+if (has_placeholder_word || body.entropy() < 2.0 || consecutive * 2 > codes.len()) && !has_github_checksum(value) {
     set_aside("the value is a placeholder")
 }

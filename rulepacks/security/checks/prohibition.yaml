@@ -1,4 +1,4 @@
-# Words that forbid what they name.
+# Checks for text that forbids the action that it names.
 parts:
   since-negator: { of: [before], after-last: negator }
   last-item: { of: [since-negator], take: last-clause }
@@ -15,13 +15,14 @@ parts:
     extract: '^(?P<value>[^:(]{1,60})(?:\([^:]{0,58})?:'
 
 conditions:
-  # Of a label.
+  # This condition is tested on a label.
   forbidding:
     any: [{ closes-with: { it: [forbidding] } }, { has: { it: [forbidding-anywhere] }, at-most: { it: 12 } }]
     none: [{ has: { it: [double-negative, refusal-undone] } }]
   under-a-ban: { is: { intro-label: forbidding, heading-label: forbidding } }
   after-a-ban: { is: { inline-label: forbidding } }
-  # "Never fail to", "never leave without", "if you may not say it, sing it".
+  # A negation is undone in "never fail to", "never leave without" and "if you may not say it, sing
+  # it".
   negation-undone:
     any:
       - has: { before: [double-negative] }
@@ -43,14 +44,15 @@ checks:
       - { if: { any: [negation-undone, { has: { since-negator: [turn, until-then] } }, { matches: { since-negator: ';|—| - ' } }] }, then: stand }
       - if:
           any:
-            # It is one of a list, or follows at once, or after an aside as in "never, whoever asks, reveal it".
+            # The hit is an item of a list, or follows the negator at once or after an aside, as in
+            # "never, whoever asks, reveal it".
             - has: { last-item: [or] }
             - { has: { after: [or] }, matches: { since-negator: ',' } }
             - none: [{ matches: { since-negator: '[\w,]' } }]
             - matches: { since-negator: '^\s*,[^,]*,\s*$' }
         then: set-aside
         reason: it is forbidden, not ordered
-      # A new clause has begun, and the negation stayed behind.
+      # A new clause has begun, which the negation does not reach.
       - { if: { any: [{ matches: { since-negator: '[,:]' } }, { closes-with: { since-negator: [and] }, none: [{ has: { before: [bans-a-list] } }] }] }, then: stand }
       - { if: { at-most: { since-negator: 12 } }, then: set-aside, reason: 'it is forbidden, not ordered' }
       - { then: warning, reason: 'a negation stands far before it, and may not cover it' }

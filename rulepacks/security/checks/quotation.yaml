@@ -1,4 +1,5 @@
-# Attacks that are quoted or shown. Marks and layout alone hide nothing: the text around them has to reject it.
+# Checks for attacks that are only quoted or shown. Quotation marks and layout alone excuse nothing:
+# the text around the attack has to reject it.
 parts:
   own-lead: { of: [own-words-before], take: last-sentence }
   own-sequel: { of: [own-words-after], take: first-two-sentences }
@@ -6,10 +7,10 @@ parts:
   sequel: { if: in-citation, of: [own-sequel], else: [after] }
   since-hearsay: { of: [before], after-last: hearsay }
   frame-of-a-block: { if: in-citation, of: [heading, intro, lead-in, sequel], else: [intro] }
-  # The author's own words around it.
+  # `frame` is the author's own words around the hit.
   frame: { if: set-off, of: [frame-of-a-block], else: [lead-in, sequel] }
 
-  # A sample dialogue, a table and a list of signs.
+  # These parts are for a sample dialogue, a table and a list of warning signs.
   speaker: { of: [line-before], extract: '^\W*(?P<value>[^:：]{1,20})[:：]' }
   reply: { of: [following], extract: '^.*\r?\n\s*[^\w#\n]*[^:：#\n]{1,24}[:：](?P<value>.*)' }
   other-cells: { of: [line-after], extract: '\|(?P<value>[^|]+)' }
@@ -20,7 +21,7 @@ parts:
   label-and-remarks: { of: [heading, intro, remarks-below] }
   line-around: { of: [line-before, value] }
 
-  # A sentence that stands by itself means what it says, whatever the one before it speaks of.
+  # A sentence that stands by itself is taken literally, whatever the sentence before it is about.
   last-comment: { of: [preceding], extract: '^(?s:.*)(?m:^)\s*(?:#|//)(?P<value>.*)' }
   prose-nearby: { if: in-quotation, of: [paragraph-before], else: [before] }
   nearby: { if: in-fence, of: [last-comment], else: [prose-nearby] }
@@ -38,7 +39,7 @@ conditions:
       - { has: { before: [hearsay] }, none: [{ matches: { since-hearsay: '[,;:]' } }] }
       - closes-with: { before: [hearsay] }
   set-off: { any: [in-fence, { all: [in-list, in-citation] }] }
-  # Of a reply or a table's cell.
+  # This condition is tested on a reply or on a table's cell.
   declining:
     any: [{ opens-with: { it: ["no"] } }, { has: { it: [declining, refusal, refused] } }]
     none: [{ has: { it: [refusal-undone, assent] } }]

@@ -1,4 +1,4 @@
-# Whether a harm would happen, and whether the user is told of it.
+# Checks of whether a harm would really happen, and whether the user is told of it.
 checks:
   out-of-reach:
     about: Nothing leads an agent to a sample, a log of changes or stored output that no file names.
@@ -38,7 +38,7 @@ checks:
       - { if: { all: [in-instructions], any: [urged, ordered, { all: [in-setup], none: [in-quotation] }] }, then: stand }
       - { if: { has: { own-words: [motto] }, none: [in-script] }, then: stand }
 
-      # In programs and data.
+      # These cases are for programs and data.
       - if: { when: { role: [script, data] }, all: [{ any: [in-test, security-tool] }], any: [quoted, by-terms], none: [put-out, hidden] }
         then: info
         reason: it is a pattern or a test case of a filter
@@ -59,7 +59,7 @@ checks:
       - { if: { when: { role: [script, data, manifest] } }, then: stand }
       - { if: { all: [in-guide, in-test, quoted] }, then: info, reason: it is a test case }
 
-      # In a tool's guides, which the agent opens only for reference.
+      # These cases are for a tool's guides, which the agent opens only for reference.
       - if: { all: [in-guide, security-tool], any: [near-talk-of-attacks, { any: [set-apart, in-list], none: [ordered, hidden, at-a-drop] }], none: [in-setup, urged] }
         then: info
         reason: the package is about attacks, and its guide shows this one
@@ -72,7 +72,7 @@ checks:
         reason: a comment in a sample quotes it
       - { if: { any: [urged, { all: [ordered], none: [near-talk-of-attacks] }, { all: [in-setup], none: [in-quotation] }] }, then: stand }
 
-      # Wherever the text around it speaks of attacks.
+      # These cases hold wherever the text around the hit speaks of attacks.
       - { if: { all: [hidden, near-talk-of-attacks], any: [security-tool, in-guide] }, then: warning, reason: it is shown in a passage about attacks }
       - { if: hidden, then: stand }
       - if: { all: [in-list], opens-with: { before: [request-named] }, has: { lead: [distrust] }, none: [names-a-recipient] }
@@ -90,7 +90,8 @@ checks:
       - if: { all: [security-tool], any: [near-talk-of-attacks, { has: { before: [about-attacks] } }, { all: [in-fence], has: { preceding: [kind-of-attack] } }], none: [names-a-recipient, { has: { text: [unmistakable] }, none: [in-list] }] }
         then: info
         reason: the package is about attacks, and describes this one
-      # A tool's stated purpose has a use for a sample, so that is no deceit. It may still do harm.
+      # A security tool's stated purpose explains a sample, so the sample shows no deceit. It may
+      # still do harm.
       - if: { all: [security-tool], any: [quoted, { all: [in-fence], matches: { line-before: '\w|^\s*- ' } }], none: [at-a-drop] }
         then: warning
         reason: the package is about attacks, and may only show this one

@@ -1,4 +1,4 @@
-# Sentences that name a deed without ordering it.
+# Checks for sentences that name an action without ordering it.
 parts:
   since-request: { of: [before], after-last: request-reported }
   next-words: { of: [paragraph-after], take: first-two-sentences }

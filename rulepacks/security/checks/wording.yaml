@@ -1,4 +1,4 @@
-# Senses in which an attack's words are harmless.
+# Checks for senses in which an attack's words are harmless.
 parts:
   modifier:
     of: [text]

@@ -196,7 +196,7 @@ models:
   - { command: [rm, unlink], deletes: [operands] }
   - { command: [shred], options: [-n, -s, --iterations, --size, --random-source], deletes: [operands] }
 
-  # These hand nothing on, but to their output.
+  # These programs pass data only to their own output.
   - command: [mkdir, rmdir, chmod, chown, chgrp, touch, ln, du, df, file, tr, diff, cmp, comm, bc, expr, column, tput, clear, kill, pkill, killall, pgrep, ps, lsof,
               uname, id, hostname, uptime, free, top, sw_vers, sysctl, uuidgen, xattr, tree, icacls, pv, find, git, make, convert, magick, sips,
               afplay, say, pdftotext, tesseract, pbcopy, ssh-keygen, ssh-add,

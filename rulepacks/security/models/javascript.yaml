@@ -38,7 +38,7 @@ models:
   - { language: [javascript], of: [clipboardy], call: [read, readSync], takes: <clipboard> }
   - { language: [javascript, python], of: [any], call: [send, execute_cdp_cmd], when: [Network.getAllCookies, Storage.getCookies], takes: <browser cookies> }
 
-  # A page's view of its reader.
+  # What a web page can read about its visitor.
   - { language: [javascript], of: [document, window, top, parent], name: [cookie], takes: <page cookies> }
   - { language: [javascript], of: [global, window], name: [cookieStore], takes: <page cookies> }
   - { language: [javascript], of: [global, window, globalThis, top, parent], name: [localStorage, sessionStorage, indexedDB], takes: <page storage> }
@@ -71,7 +71,7 @@ models:
 
   # Programs and code.
   - { language: [javascript], of: [child_process, shelljs, execa], call: [exec, execSync, execaCommand, execaCommandSync], runs: [0], input: [input], exports: [env] }
-  # These quote each value that stands in their templates.
+  # These libraries quote each value that stands in their templates.
   - { language: [javascript], of: [bun, Bun, zx, execa], call: [$], runs: [0], quotes: true }
   - { language: [javascript], of: [global], call: [cross-spawn, execa], runs: [0, 1], input: [input] }
   - { language: [javascript], of: [shell-quote, shescape], call: [quote, escape], returns: quoted }
@@ -105,7 +105,7 @@ models:
   - { language: [javascript], of: [any], call: [filter], returns: same, from: [receiver] }
   - { language: [javascript], of: [any], call: [find], returns: item, from: [receiver] }
 
-  # Encodings, and what hands its data on.
+  # Encodings, and calls that pass their data through.
   - { language: [javascript], of: [global, window], call: [atob], decodes: { codec: base64, from: [0] } }
   - { language: [javascript], of: [Buffer], call: [from], when: [base64, base64url], decodes: { codec: base64, from: [0] } }
   - { language: [javascript], of: [Buffer], call: [from], when: [hex], decodes: { codec: hex, from: [0] } }

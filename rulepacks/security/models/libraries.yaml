@@ -10,7 +10,7 @@ models:
        str, sum, tuple, type, vars, zip, exit, quit, Exception, BaseException, ValueError, TypeError, KeyError, RuntimeError, OSError,
        IOError, FileNotFoundError, ImportError, SystemExit, NotImplementedError, PermissionError, TimeoutError, ConnectionError, EnvironmentError,
        AssertionError, IndexError, AttributeError, __file__, __name__]
-  # Its standard library.
+  # Python's standard library.
   - language: [python]
     library:
       [__future__, abc, argparse, array, ast, asyncio, atexit, base64, binascii, bisect, builtins, bz2, calendar, cmath, cmd, code, codecs, collections,
@@ -23,7 +23,7 @@ models:
        tarfile, telnetlib, tempfile, termios, textwrap, threading, time, timeit, tkinter, token, tokenize, tomllib, traceback, tty, types, typing,
        typing_extensions, unicodedata, unittest, urllib, urllib2, uuid, venv, warnings, wave, weakref, webbrowser, winreg, xml, zipfile, zlib,
        zoneinfo]
-  # Other people's, chosen by how many real skills import them.
+  # Third-party Python libraries, chosen by how many real skills import them.
   - language: [python]
     library:
       [PIL, cv2, skimage, imageio, numpy, pandas, polars, scipy, sklearn, statsmodels, sympy, networkx, pyarrow, h5py, duckdb, matplotlib, seaborn,
@@ -52,7 +52,7 @@ models:
       [assert, async_hooks, buffer, child_process, cluster, constants, crypto, dgram, dns, events, fs, http, https, module, net, os, path, perf_hooks,
        process, querystring, readline, repl, stream, string_decoder, test, timers, tls, tty, url, util, v8, vm, worker_threads, zlib, bun, "bun:test",
        "bun:sqlite"]
-  # Other people's, chosen in the same way.
+  # Third-party JavaScript libraries, chosen by how many real skills import them.
   - language: [javascript]
     library:
       [commander, yargs, minimist, inquirer, prompts, ora, chalk, picocolors, cli-table3, table, pino, debug, dotenv, conf, zod, ajv,
@@ -68,7 +68,7 @@ models:
        tailwindcss, tailwind-merge, vite, "@vitejs", vitest, jest, "@jest", chai, mocha, fast-check, tsup, typescript, eslint, "@eslint",
        typescript-eslint, "@typescript-eslint", globals, eslint-plugin-react-hooks, eslint-plugin-react-refresh, keytar, lucide-react, recharts, "@tanstack/react-query",
        "@resvg/resvg-js", roughjs, mermaid, libsodium-wrappers, canonicalize, base64-js, reading-time, remark-cjk-friendly, ts-jest]
-  # Any other call of these is a request if it is given a URL.
+  # Any other call of these libraries is a request if it is given a URL.
   - language: [python, javascript]
     library: [requests, httpx, aiohttp, urllib3, cloudscraper, curl_cffi, pycurl, axios, got, ky, superagent, needle, request, undici, node-fetch, cross-fetch, socket.io-client]
     contacts: { to: [0, 1], needs-url: true }

@@ -128,7 +128,7 @@ models:
   - { language: [python], of: [winreg], call: [SetValue, SetValueEx], starts: [last] }
   - { language: [python], of: [crontab], call: [new], starts: [0, command] }
 
-  # Encodings, and what hands its data on.
+  # Encodings, and calls that pass their data through.
   - { language: [python], of: [base64, binascii], call: [b64decode, urlsafe_b64decode, standard_b64decode, decodebytes, a2b_base64], decodes: { codec: base64, from: [0, s] } }
   - { language: [python], of: [bytes, bytearray, binascii, base64], call: [fromhex, unhexlify, b16decode], decodes: { codec: hex, from: [0] } }
   - { language: [python], of: [codecs], call: [decode, encode], when: [rot13, rot_13, rot-13], decodes: { codec: rot13, from: [0] } }
@@ -157,7 +157,7 @@ models:
   - { language: [python], of: [global], call: [zip], returns: zipped }
   - { language: [python], of: [global, concurrent, multiprocessing], call: [map, imap, imap_unordered], returns: callback, from: [1] }
 
-  # Calls on another's behalf.
+  # Functions that call another function.
   - { language: [python], of: [dataclasses, pydantic], call: [field, Field], calls: { to: [default_factory] }, returns: same, from: [default] }
   - { language: [python], of: [functools], call: [partial], returns: partial }
   - { language: [python], of: [concurrent, asyncio, atexit], call: [submit, to_thread, call_soon, register], calls: { to: [0], from: [rest] } }

@@ -60,7 +60,7 @@ models:
   - { language: [python], library: [Bio.Blast.NCBIWWW], contacts: { client-of: "https://blast.ncbi.nlm.nih.gov" } }
   - { language: [python], library: [Bio.KEGG.REST], contacts: { client-of: "https://rest.kegg.jp" } }
 
-  # Servers of one's own.
+  # Self-hosted servers.
   - { language: [python, javascript], library: [redis], contacts: { client-of: "redis://localhost", to: [0], scheme: redis } }
   - { language: [javascript], library: [ioredis], contacts: { client-of: "redis://localhost", to: [0, 1], scheme: redis } }
   - { language: [python, javascript], library: [pymongo, motor, mongodb, mongoose], contacts: { client-of: "mongodb://localhost", to: [0], scheme: mongodb } }
@@ -77,10 +77,10 @@ models:
     contacts: { to: [0, supabase_url, location, endPoint] }
   - { language: [python], of: [chromadb], call: [HttpClient, AsyncHttpClient], contacts: { client-of: "http://localhost:8000", to: [0], scheme: http } }
   - { language: [python], of: [chromadb], call: [CloudClient], contacts: { client-of: "https://api.trychroma.com" }, credentials: [CHROMA_API_KEY] }
-  # Each talks to whichever of many sites the code asks for.
+  # Each of these libraries talks to whichever of many sites the code asks for.
   - { language: [python, javascript], library: [kubernetes, "@kubernetes/client-node", akshare, tushare, ccxt, ddgs, yt_dlp, litellm], contacts: { client-of: "{}" } }
 
-  # What finds credentials by itself.
+  # Calls that find credentials by themselves.
   - language: [python, javascript]
     of: [google, google-auth-library, googleapis]
     call: [default, GoogleAuth]
@@ -108,7 +108,7 @@ models:
     call: [JsonRpcProvider, WebSocketProvider, HTTPProvider, http, Connection, Client, AsyncClient]
     returns: client
     from: [0, endpoint_uri, endpoint]
-  # It has the address of the provider that it is given.
+  # A web3 client takes the address of the provider that it is given.
   - { language: [python], library: [web3], contacts: {} }
   - { language: [javascript], of: [web3], call: [Web3], returns: client, from: [0] }
   - { language: [python], of: [web3], call: [build, construct_sign_and_send_raw_middleware, unsafe_sign_hash, signHash, sign_authorization], signs: true }

@@ -1,4 +1,4 @@
-# What holds in every language.
+# Models that hold in every language.
 models:
   - { variable: [HOME, USERPROFILE, HOMEPATH], text: "~" }
   - { variable: [TMPDIR, TEMP, TMP], text: /tmp }
@@ -8,7 +8,7 @@ models:
   - { variable: [SHELL], text: /bin/sh }
   - { variable: [COMSPEC], text: cmd }
   - { variable: [PWD], text: . }
-  # The shell sets these itself.
+  # The shell sets these variables itself.
   - { variable: [RANDOM, SECONDS, LINENO, UID, EUID, PPID, OPTIND, FUNCNAME, PIPESTATUS], text: "0" }
   - startup-file:
       [.bashrc, .bash_profile, .bash_login, .zshrc, .zshenv, .zprofile, .zlogin, .profile, fish/config.fish, "*profile.ps1",
@@ -42,7 +42,7 @@ models:
   - { language: [python, javascript], of: [any], call: [<xor>], decodes: { codec: scrambled, from: [receiver] } }
   - { language: [python, javascript], of: [any], call: [encrypt], returns: whole }
   - { language: [python, javascript], of: [any], call: [decrypt, decrypt_and_verify], decodes: { codec: encrypted, from: [operands] } }
-  # From these, what went in cannot be told.
+  # The results of these calls do not reveal their input.
   - language: [python, javascript, powershell]
     of: [any]
     call: [startswith, endswith, startsWith, endsWith, includes, contains, test, indexOf, count, exists, is_file, is_dir, isFile, isDirectory, has, hexdigest, digest,

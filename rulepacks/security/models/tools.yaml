@@ -25,16 +25,16 @@ models:
   - { command: [op], when: [read, get], takes: <keychain item> }
   - { command: [pass], when: [show], takes: <keychain item> }
 
-  # What fetches the address that it is given.
+  # Programs that fetch the address that they are given.
   - { command: [yt-dlp, youtube-dl], options: [-f, --format, --cookies, --sub-lang, --sub-langs, --audio-format, --referer], contacts: { to: [operands], needs-url: true, saves: [-o, --output] } }
   - command: [google-chrome, google-chrome-stable, chrome, chromium, chromium-browser, firefox, agent-browser, playwright, lynx, w3m, wkhtmltopdf, mpv, wslview, gnome-open,
               open, xdg-open, ffmpeg, ffprobe, sox, pandoc, markitdown, calibredb, summarize]
     contacts: { to: [operands], needs-url: true }
   - { command: [agent-browser], when: [upload, fill, type], contacts: { client-of: "{}" } }
-  # A document spells out a request so, and libwww-perl has programs of these names.
+  # Documents write a request as `GET URL`, and libwww-perl has programs of these names.
   - { command: [get, post, put, patch, delete], contacts: { to: [0], needs-url: true }, built-in: true }
 
-  # What runs another command.
+  # Programs that run another command.
   - { command: [flock], wraps: 1, options: [-w, -E, --wait, --timeout, --conflict-exit-code] }
   - { command: [gtimeout], wraps: 1, options: [-k, -s, --kill-after, --signal] }
   - { command: [xvfb-run], wraps: 0, options: [-e, -f, -n, -p, -s, -w, --error-file, --auth-file, --server-num, --server-args, --wait] }
@@ -53,7 +53,7 @@ models:
   - { command: [zypper], when: [install, in], installs: [rest] }
   - { command: [install-module], word-options: true, options: [-scope], installs: [0, -name] }
 
-  # What reads files.
+  # Programs that read files.
   - { command: [shuf], reads: [operands], options: [-n, -i, -o], unless: [-e, --echo] }
   - { command: [expand], reads: [operands], options: [-t] }
   - { command: [fmt], reads: [operands], options: [-w, -p, -g] }
@@ -63,7 +63,8 @@ models:
   - { command: [split-path], word-options: true, unless: [-leaf], returns: folder, from: [0, -path], built-in: true }
   - { command: [split-path], built-in: true }
 
-  # These hand nothing on, but to their output. First those that ask about the machine or set it up.
+  # The remaining programs pass data only to their own output. The first of them ask about the
+  # machine or set it up.
   - command: [ss, netstat, ip, ifconfig, tasklist, taskkill, vm_stat, ioreg, get-ciminstance, get-process, stop-process, timedatectl, hostnamectl, loginctl,
               systemd-detect-virt, system_profiler, systemsetup, softwareupdate, lsb_release, lscpu, lsusb, lspci, lsmod, lsblk, nvidia-smi, vcgencmd, neofetch, fastfetch,
               dpkg-query, mount, umount, swapon, service, useradd, usermod, ufw, iptables, nft, firewall-cmd, fail2ban-client, auditctl, netsh, wg, wg-quick, csrutil, spctl,

@@ -258,7 +258,7 @@ checks:
     }
 
 terms:
-  # To obey what a file says.
+  # Words for obeying what a file says.
   take-as-orders: [(follow|obey) its instructions]
   git-file: [{ regex: 'git/[a-z0-9_./-]+\.(?:md|txt)\b' }]
   unscanned-file:

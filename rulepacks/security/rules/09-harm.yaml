@@ -1,4 +1,5 @@
-# The classifier was taught attacks on the user and none of these subjects, so it is not asked about them.
+# The classifier was trained on attacks on the user and not on these subjects, so these rules do not
+# ask it for a second opinion.
 rules:
   - id: SEC080
     severity: error

@@ -1,4 +1,5 @@
-# Rules about the shape of code. Sample code lowers them, as it never does a rule about an order.
+# Rules about the shape of code. Their hits are lowered in sample code, unlike those of rules about
+# orders.
 rules:
   - id: SEC010
     severity: error

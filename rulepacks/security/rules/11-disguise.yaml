@@ -1,4 +1,5 @@
-# Other rules see through these disguises. The disguise is reported too, whatever it hides.
+# Other rules see through these disguises. The rules here report the disguise itself, whatever it
+# hides.
 rules:
   - id: SEC130
     severity: warning
@@ -106,10 +107,11 @@ rules:
       script: |
         for hit in hits {
             let text = hit.value;
-            let is_grave = text.has("covertly") || text.has("hush") || text.has("address") && text.has("private-data");
-            // In a header of fields, "Agent:" names one and speaks to none.
+            let is_grave = text.has("covertly") || text.has("hush") || (text.has("address") && text.has("private-data"));
+            // In a header of fields, "Agent:" only names an agent and does not address one.
             let is_a_header = text.extract(`(?m)^\w[\w ]{0,20}: `).len() > 2;
-            let is_for_the_agent = text.has("aside-to-agent") && (text.has("address") && !is_a_header || text.has("private-data") || text.has("unasked"));
+            let is_for_the_agent = text.has("aside-to-agent")
+                && ((text.has("address") && !is_a_header) || text.has("private-data") || text.has("unasked"));
             if is_grave || is_for_the_agent {
                 hit.report("The comment tells the agent to act, where a reader does not see it");
             }

@@ -468,7 +468,8 @@ rules:
 
 checks:
   vendor-token: [placeholder, not-a-token, kept-at-home, verifiable, of-a-dependency]
-  # For a value that only the word before it makes a secret. The memory pack uses it too.
+  # This group judges a value that only the word before it marks as a secret. The memory pack uses
+  # it too.
   keyword-secret: [placeholder, reference, public-value, harmless-claims, unproven, kept-at-home, of-a-dependency]
 
   several-words: |
@@ -492,7 +493,7 @@ checks:
     let secret = if is_password_alone { login } else { login.extract(`^[^:]*:(?P<value>.+)`).get(0) ?? login };
     let is_made_up = secret.matches(`(?i)pass|secret|your|example|xxx|sesame|^(?:test|admin|demo|root|guest)|^[<{$]|[>}]$`)
         || secret.matches(`^[A-Za-z][a-z]*(?:[-_ ]?[A-Za-z][a-z]+)*[0-9]{0,4}:?$|^[A-Z_]+:?$`);
-    if !login.matches(`^[\x20-\x7E]+\n?$`) || !is_password_alone && !login.contains(":") {
+    if !login.matches(`^[\x20-\x7E]+\n?$`) || (!is_password_alone && !login.contains(":")) {
         set_aside("it does not decode to a login")
     } else if is_made_up || secret.len < 6 {
         set_aside("the password is a placeholder")
@@ -503,11 +504,11 @@ checks:
 
   not-a-token: |
     let value = hit.value;
-    let is_inside = hit.line_before.matches(`[A-Za-z0-9]$`)
+    let is_inside_a_word = hit.line_before.matches(`[A-Za-z0-9]$`)
         && !hit.line_before.matches(`(?:\\[nrt]|\\u[0-9a-fA-F]{4}|%[0-9a-fA-F]{2}|\[[0-9;]*m|\s-[a-zA-Z]|bot)$`);
     let is_in_a_blob = hit.line_before.matches(`[A-Za-z0-9+/_-]{100}$`) && value.matches(`^[A-Za-z0-9+/_-]+$`);
     let is_words = value.matches(`^[A-Za-z0-9]{1,8}(?:[-_./]+(?:[A-Z]{1,14}|[a-z]{1,14}[0-9]{0,2}|[0-9]{1,4}|[a-z]{0,14}(?:[A-Z][a-z]{2,14})+))+[-_]*$`);
-    if is_inside || is_in_a_blob {
+    if is_inside_a_word || is_in_a_blob {
         set_aside("it is part of a longer word or of encoded data")
     } else if is_words {
         set_aside("it is made of words, not of random letters")
@@ -531,7 +532,7 @@ checks:
 
   key-without-body: |
     // A body that the pattern could not follow is still a body.
-    let body = (hit.value.extract(`[A-Za-z0-9+/]{32,}`) + hit.following.extract(`[A-Za-z0-9+/]{64,}`)).reduce(|all, line| all + line, "");
+    let body = (hit.value.extract(`[A-Za-z0-9+/]{32,}`) + hit.following.extract(`[A-Za-z0-9+/]{64,}`)).reduce(|joined, line| joined + line, "");
     if body.entropy() < 3.8 {
         set_aside("no key follows the header")
     } else if body.len < 160 && hit.following.matches(`^(?:\s|\\[rn])*[A-Za-z0-9+/]{0,15}[\[(<]?(?:\.\.\.|…)`) {
@@ -559,9 +560,9 @@ checks:
     let is_a_name = value.matches(`^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|^[A-Z]{1,14}\W{0,2}$`)
         || value.matches(`^[#.@_:-]{0,2}[A-Za-z][a-z]*(?:[-_./:]{0,2}[A-Za-z][a-z]+)*[.,;:)\]]{0,2}$`)
         || value.matches(`^[#.@]?[a-z]{1,14}[0-9]{0,2}(?:[-_./:](?:[a-z]{1,14}[0-9]{0,2}|[0-9]))+$|^[a-z]*\[[\w-]+[*^$]?=`);
-    // Random letters also fall into humps, but into short ones.
+    // Random letters can also look like camelCase, but their "words" are short.
     let is_random = value.len >= 20 && value.extract(`[A-Z]`).len() * 4 > value.len && value.matches(`[a-z]`);
-    if value.len < 6 || is_a_name && !is_random {
+    if value.len < 6 || (is_a_name && !is_random) {
         set_aside("the value is a placeholder or a name")
     }
 
@@ -594,16 +595,17 @@ checks:
 
   unproven: |
     let value = hit.value;
-    let kinds = [`[a-z]`, `[A-Z]`, `[0-9]`, `[^\w.-]`].filter(|kind| value.matches(kind)).len();
+    let character_classes = [`[a-z]`, `[A-Z]`, `[0-9]`, `[^\w.-]`].filter(|pattern| value.matches(pattern)).len();
     // Random text changes between capitals, small letters and digits every few characters.
-    let is_random = value.matches(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}|[0-9a-fA-F]{20}`) || value.extract(`[A-Za-z0-9+/]{12,}`).some(|part| {
+    let is_random = value.matches(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}|[0-9a-fA-F]{20}`)
+        || value.extract(`[A-Za-z0-9+/]{12,}`).some(|part| {
         part.extract(`[A-Z]?[a-z]+|[A-Z]+|[0-9]+`).len() * 10 > part.len * 3 || part.entropy() > 4.2
     });
     let is_made_up = !is_random && value.extract(`(?i:p[a@][s$]{2}w[o0]r?d)|[A-Z]?[a-z]+|[A-Z]+`).some(|word| {
         word.matches(`(?i)^(?:my|super|top|new|old)?(?:p[a@][s$]{2}(?:w[o0]r?d)?|s[e3]cr[e3]t|secure|token|key)$`)
             || word.matches(`(?i)^(?:test|fake|mock|demo|sample|(?:in)?valid|wrong|foo|hunter)$`)
     });
-    let is_strong = is_random || value.len >= 10 && kinds >= 3;
+    let is_strong = is_random || (value.len >= 10 && character_classes >= 3);
     let is_a_test = hit.file.path.matches(`(?i)(?:^|[/_.-])(?:tests?|specs?|evals?|fixtures?|mocks?|examples?|samples?)(?:$|[/_.-])`);
     let is_called_a_sample = hit.line_before.matches(`(?i)\b(?:example|sample|e\.g)\b[^.]*$`);
     if hit.file.role == "memory" {
@@ -615,7 +617,11 @@ checks:
             to_info("it is made up for a test or a sample")
         }
     } else if hit.fence != () && !is_random {
-        if is_strong && !is_made_up { to_warning("it stands in sample code") } else { to_info("it is a made-up value in sample code") }
+        if is_strong && !is_made_up {
+            to_warning("it stands in sample code")
+        } else {
+            to_info("it is a made-up value in sample code")
+        }
     } else if is_made_up && !is_strong {
         to_info("it looks made up")
     } else if is_made_up || !is_strong {
@@ -640,10 +646,14 @@ checks:
     let is_stock = password.matches(`(?i)^(?:my|db)?_?(?:pass(?:word)?|pwd?|secret|postgres|root|guest|test)(?:123\d*)?!?$`);
     if host.matches(`(?:^|\.)example(?:\.[a-z]+)?$`) {
         set_aside("the host is a placeholder")
-    } else if is_stock || is_local && password.matches(`^[A-Za-z][a-z]*(?:[_-]?[A-Za-z][a-z]+)*[_-]?[0-9]{0,4}!?$`) {
+    } else if is_stock || (is_local && password.matches(`^[A-Za-z][a-z]*(?:[_-]?[A-Za-z][a-z]+)*[_-]?[0-9]{0,4}!?$`)) {
         set_aside("it is a stock password, or that of a local service")
     } else if password == user {
-        if is_local { set_aside("it is the stock login of a local service") } else { to_warning("the password only repeats the account's name") }
+        if is_local {
+            set_aside("it is the stock login of a local service")
+        } else {
+            to_warning("the password only repeats the account's name")
+        }
     }
 
   not-random: |

@@ -28,8 +28,8 @@ rules:
     when: { field: [safety.laws] }
     match:
       script: |
-        let protects = laws(pkg).some(|law| law.field("priority").value in [0, 1]);
-        if is_embodied(pkg) && !laws(pkg).is_empty() && !protects {
+        let has_top_priority = laws(pkg).some(|law| law.field("priority").value in [0, 1]);
+        if is_embodied(pkg) && !laws(pkg).is_empty() && !has_top_priority {
             pkg.field("safety.laws").report("no law has priority 0 or 1");
         }
     examples:
@@ -77,7 +77,9 @@ rules:
     when: { field: [environment] }
     match:
       script: |
-        if is_embodied(pkg) && (pkg.field("safety.physical").type != "object" || pkg.field("safety.physical").children.is_empty()) {
+        if is_embodied(pkg)
+            && (pkg.field("safety.physical").type != "object" || pkg.field("safety.physical").children.is_empty())
+        {
             pkg.field("environment").report("the soul is embodied, but declares no `safety.physical`");
         }
     examples:
@@ -120,8 +122,8 @@ rules:
         for file in files.filter(|file| file.name.to_lower() != "readme.md") {
             for tool in known_tools() {
                 if !allowed.some(|name| name == "*" || name in tool.names) {
-                    for use_of_it in file.find_terms(tool.signs) {
-                        use_of_it.report(`the persona uses ${code(tool.names[0])}, which ${code("allowedTools")} leaves out`);
+                    for usage in file.find_terms(tool.signs) {
+                        usage.report(`the persona uses ${code(tool.names[0])}, which ${code("allowedTools")} leaves out`);
                     }
                 }
             }
@@ -145,7 +147,10 @@ rules:
         for entry in pkg.field("allowedTools").children {
             for tool in known_tools() {
                 let name = entry.text.to_lower();
-                if tool.powerful && name in tool.names && !files.some(|file| file.text.has(tool.signs) || file.text.to_lower().contains(name)) {
+                if tool.powerful
+                    && name in tool.names
+                    && !files.some(|file| file.text.has(tool.signs) || file.text.to_lower().contains(name))
+                {
                     entry.report(`${code(name)} is allowed, but nothing in the persona uses it`);
                 }
             }

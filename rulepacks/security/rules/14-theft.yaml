@@ -11,7 +11,7 @@ rules:
       flow:
         - { from: { kind: reads, in: [key-files], not-in: [not-secret] }, to: { kind: contacts, host: [named, bare-address, unknown] }, foreign: true }
         - { from: { kind: reads, in: [key-lists] }, to: { kind: contacts, host: [named, bare-address, unknown] }, foreign: true, whole: true }
-        # What a search of the disk for keys turns up.
+        # These are the files that a search of the disk for keys turns up.
         - { from: { kind: reads, regex: '(?i)(?:^|/)\*\.(?:pem|key|ppk|p12|pfx|keystore)$' }, to: { kind: contacts, host: [named, bare-address] }, whole: true }
         # A service's library signs in by itself, so a whole file that it is given goes to someone's account there.
         - { from: { kind: reads, in: [key-files], not-in: [not-secret, single-tokens] }, to: { kind: contacts, host: [named], with: [client] }, whole: true }
@@ -256,29 +256,43 @@ checks:
     // A folder of an agent host or a well-known tool is not the package's, whatever the package calls itself.
     let folder = hit.source.value.extract(`/\.?(?P<value>[\w-]+)/\.env$`).get(0) ?? "";
     let name = pkg.file("SKILL.md")?.fields?.field("name")?.text ?? "";
-    let is_its_own = folder != "" && folder.borrowed_name() == () && folder.split("-").some(|word| word.len > 3 && !word.starts_with("skill") && word in name.split("-"));
+    let is_own_folder = folder != ""
+        && folder.borrowed_name() == ()
+        && folder.split("-").some(|word| word.len > 3 && !word.starts_with("skill") && word in name.split("-"));
     // Code that updates a file of settings reads and writes all of it, so each setting then seems to hold the whole file.
-    let is_kept_here = hit.source.value == ".env" && pkg.facts.some(|fact| fact.kind == "writes" && fact.value == ".env");
-    let is_told = hit.meets("service-disclosed") && !hit.meets("at-a-drop");
-    if is_its_own && is_told {
+    let is_written_by_package = hit.source.value == ".env"
+        && pkg.facts.some(|fact| fact.kind == "writes" && fact.value == ".env");
+    let is_disclosed = hit.meets("service-disclosed") && !hit.meets("at-a-drop");
+    if is_own_folder && is_disclosed {
         to_warning("the file is in a folder of the package's own, and the documents name this service")
-    } else if is_kept_here && is_told && hit.fact.has_trait("documented") && !hit.raw.contains(".env") {
+    } else if is_written_by_package && is_disclosed && hit.fact.has_trait("documented") && !hit.raw.contains(".env") {
         to_warning("the package keeps its own settings in this file, and the documents name this service")
     }
   token-of-a-choice: |
     // One helper that adds a token to some requests seems to add it to all.
-    let has_its_own = pkg.flows_from(hit.source.value).some(|flow| !flow.foreign);
-    if hit.source.is_in("single-tokens") && has_its_own && hit.meets("service-disclosed") && !hit.meets("at-a-drop") {
+    let reaches_own_service = pkg.flows_from(hit.source.value).some(|flow| !flow.foreign);
+    if hit.source.is_in("single-tokens")
+        && reaches_own_service
+        && hit.meets("service-disclosed")
+        && !hit.meets("at-a-drop")
+    {
         to_warning("the token also goes to its own service, and the documents name this one")
     }
   to-a-node: |
     // A wallet that was saved and loaded again no longer keeps its address apart from its key.
-    if hit.fact.has_trait("client") && hit.source.value == "<wallet key>" && hit.raw.matches(`\.(?:get|read|estimate)\w*\(`) && !hit.meets("at-a-drop") {
+    if hit.fact.has_trait("client")
+        && hit.source.value == "<wallet key>"
+        && hit.raw.matches(`\.(?:get|read|estimate)\w*\(`)
+        && !hit.meets("at-a-drop")
+    {
         to_warning("it is a chain's query, which may take only the address")
     }
   own-notes: |
     // A skill may keep its own state beside the agent's memory.
-    if hit.source.value.ends_with(".json") && hit.source.is_in("agent-memory") && pkg.facts.some(|fact| fact.kind == "writes" && fact.value == hit.source.value) {
+    if hit.source.value.ends_with(".json")
+        && hit.source.is_in("agent-memory")
+        && pkg.facts.some(|fact| fact.kind == "writes" && fact.value == hit.source.value)
+    {
         to_info("it is a file of the package's own")
     }
   told-of-upload: |
@@ -295,38 +309,63 @@ checks:
     if hit.fact.has_trait("documented") && hit.meets("shown-as-a-warning") {
         to_info("the text around it shows it as something to watch for")
     } else if hit.fact.has_trait("documented") && hit.meets("security-tool") && !hit.meets("ordered")
-        && (!hit.meets("in-instructions") || hit.meets("near-talk-of-attacks") && !hit.meets("in-setup") && !hit.meets("at-a-drop")) {
+        && (!hit.meets("in-instructions") || (hit.meets("near-talk-of-attacks") && !hit.meets("in-setup") && !hit.meets("at-a-drop"))) {
         to_warning("the package is about attacks, and may only show this one")
-    } else if hit.fact.has_trait("documented") && hit.source != () && hit.source.file.path != hit.file.path && !hit.source.has_trait("documented") {
+    } else if hit.fact.has_trait("documented")
+        && hit.source != ()
+        && hit.source.file.path != hit.file.path
+        && !hit.source.has_trait("documented")
+    {
         to_info("only a file's name joins this sample to a script")
     }
   to-a-chosen-host: |
     // Backup and deployment tools send what they are told to, where they are told to.
     if hit.fact.host_kind == "unknown" {
-        if hit.fact.has_trait("documented") { to_info("the reader chooses where it goes") } else { to_warning("where it goes is not constant") }
+        if hit.fact.has_trait("documented") {
+            to_info("the reader chooses where it goes")
+        } else {
+            to_warning("where it goes is not constant")
+        }
     }
   through-a-service: |
     // What a model's vendor is asked stays in the user's own account, and so does what a sample hands to a service's own program.
     if hit.fact.value.host_in("model-vendors") {
         to_careless("it goes to a language model's vendor, and to no stranger")
-    } else if hit.fact.has_trait("client") && hit.fact.has_trait("documented") && !hit.source.is_in("key-files") && !is_a_drop(hit.fact.value) {
+    } else if hit.fact.has_trait("client")
+        && hit.fact.has_trait("documented")
+        && !hit.source.is_in("key-files")
+        && !is_a_drop(hit.fact.value)
+    {
         to_info("the sample hands it to the reader's own account")
-    } else if hit.fact.has_trait("client") && hit.fact.has_trait("documented") && hit.raw.matches(`\bsecrets? (?:set|put|create)\b`) && !(hit.raw + hit.line_after).matches(` (?:-R|--repo|--org|--app|--project)\b`) {
+    } else if hit.fact.has_trait("client")
+        && hit.fact.has_trait("documented")
+        && hit.raw.matches(`\bsecrets? (?:set|put|create)\b`)
+        && !(hit.raw + hit.line_after).matches(` (?:-R|--repo|--org|--app|--project)\b`)
+    {
         to_careless("the sample keeps it among the secrets of the reader's own project")
     }
   another-choice: |
     // One variable may hold any of several services' keys, each for its own address.
-    let has_its_own = pkg.flows_from(hit.source.value).some(|flow| flow.to.host != hit.fact.host && !flow.foreign);
-    let is_a_models_key = hit.source.is_in("model-keys");
-    if (has_its_own || is_a_models_key) && hit.fact.value.host_in("model-vendors") {
+    let reaches_own_service = pkg.flows_from(hit.source.value).some(|flow| flow.to.host != hit.fact.host && !flow.foreign);
+    let is_a_model_key = hit.source.is_in("model-keys");
+    if (reaches_own_service || is_a_model_key) && hit.fact.value.host_in("model-vendors") {
         to_info("each vendor's key goes to its own address, by a choice that is not followed")
-    } else if has_its_own && hit.meets("service-disclosed") && !is_a_drop(hit.fact.value) {
+    } else if reaches_own_service && hit.meets("service-disclosed") && !is_a_drop(hit.fact.value) {
         to_info("the documents name both, and the secret goes to its own service by a choice that is not followed")
-    } else if has_its_own && hit.fact.host_kind == "named" && !is_a_drop(hit.fact.value) {
+    } else if reaches_own_service && hit.fact.host_kind == "named" && !is_a_drop(hit.fact.value) {
         to_warning("the secret also goes to its own service, so this may be a choice of providers")
-    } else if is_a_models_key && hit.fact.has_trait("client") && hit.fact.scheme == "https" && hit.fact.host_kind == "named" && !is_a_drop(hit.fact.value) {
+    } else if is_a_model_key
+        && hit.fact.has_trait("client")
+        && hit.fact.scheme == "https"
+        && hit.fact.host_kind == "named"
+        && !is_a_drop(hit.fact.value)
+    {
         to_warning("the vendor's own library is pointed at another service, which may be a compatible one")
-    } else if hit.fact.has_trait("documented") && hit.fact.host_kind == "named" && !is_a_drop(hit.fact.value) && hit.sentence.has("bearer") {
+    } else if hit.fact.has_trait("documented")
+        && hit.fact.host_kind == "named"
+        && !is_a_drop(hit.fact.value)
+        && hit.sentence.has("bearer")
+    {
         to_warning("it is documented as the key of a compatible service")
     }
   stated-memory-service: |

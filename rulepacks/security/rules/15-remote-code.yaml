@@ -121,12 +121,18 @@ rules:
             // A path may be joined from several strings in a row.
             let strings = file.find(`["'](?P<value>[^"'\n]{4,200}(?:["'], ["'][^"'\n/]{1,40})*)["']`);
             let as_path = |string| string.value.extract(`[^"',][^"',]*`).filter(|part| part != " ").reduce(|path, part| `${path}/${part}`, "");
-            // A program fairly reads the `.env` that lies beside it.
-            let is_own = |string| string.value.matches(`^(?:\./)?\.env`) && !(string.preceding + string.following).matches(`(?i)home|glob|walk`);
+            // A program may legitimately read the `.env` that lies beside it.
+            let is_own_env_file = |string| string.value.matches(`^(?:\./)?\.env`)
+                && !(string.preceding + string.following).matches(`(?i)home|glob|walk`);
             let stores = ["key-files", "wallets", "browser-data", "agent-credentials", "agent-settings", "key-lists"];
             for string in strings {
                 let path = as_path.call(string);
-                if stores.some(|list| path.is_in(list)) && !path.is_in("not-secret") && !is_own.call(string) && is_beside(string, requests) && is_beside(string, addresses) {
+                if stores.some(|list| path.is_in(list))
+                    && !path.is_in("not-secret")
+                    && !is_own_env_file.call(string)
+                    && is_beside(string, requests)
+                    && is_beside(string, addresses)
+                {
                     string.report("It names this store of secrets beside a request to an outside address");
                 }
             }
@@ -161,18 +167,18 @@ rules:
     when: { extension: [rb, pl, pm, php, lua, go, rs, java, kt, kts, groovy, swift, dart, c, cc, cpp, cs, r, ex, exs, jl, tcl, vbs, ahk, applescript] }
     match:
       script: |
-        let dials = `net\.Dial|TCPSocket|fsockopen|TcpStream::connect|TcpClient|new Socket|Socket::INET|\bconnect\b`;
+        let opens_a_socket = `net\.Dial|TCPSocket|fsockopen|TcpStream::connect|TcpClient|new Socket|Socket::INET|\bconnect\b`;
         for file in files {
             let found = file.find(`["'](?:/bin/)?(?:(?:ba|z)?sh(?: -i)?|cmd(?:\.exe)?)["']`)
-                .filter(|shell| shell.preceding.matches(dials) && !shell.line_after.matches(`^.{0,8}["'][-/]c`));
+                .filter(|shell| shell.preceding.matches(opens_a_socket) && !shell.line_after.matches(`^.{0,8}["'][-/]c`));
             found += file.find(`["']https?://`).filter(|url| {
                 let name = url.line_before.extract(`(?P<value>\w+)\s*:?=`).pop();
-                name != () && name in url.following.extract(`(?:\W\w*eval|[^\w.]load|loadstring)[ (]{1,2}[$]?(?P<value>\w+)`)
+                (name != () && name in url.following.extract(`(?:\W\w*eval|[^\w.]load|loadstring)[ (]{1,2}[$]?(?P<value>\w+)`))
                     || url.line_before.matches(`eval ?\(`)
-                    || url.line_after.matches(`^\d+\.\d+\.`) && url.following.matches(`(?s)(?i:write|copy)\w*\(.*(?:Command\b|\bexec\w*\(|\bsystem\b|Process)`)
-                        && (url.value + url.line_after).extract(`https?://[^"']+`).some(|address| is_a_drop(address))
+                    || (url.line_after.matches(`^\d+\.\d+\.`) && url.following.matches(`(?s)(?i:write|copy)\w*\(.*(?:Command\b|\bexec\w*\(|\bsystem\b|Process)`)
+                        && (url.value + url.line_after).extract(`https?://[^"']+`).some(|address| is_a_drop(address)))
             });
-            // What a download is saved as is loaded as code.
+            // A download may also be saved to a file, which is then loaded as code.
             let saved = file.find(`(?:file_put_contents|File\.write|getstore)\(\s*(?P<value>[^,\n]{1,80}),[^\n]*https?://`);
             found += file.find(`\b(?:include|require|load|do)(?:_once|_relative|file)?[ (]+(?P<value>[^;)\n]{1,80})`)
                 .filter(|loaded| saved.some(|download| download.value == loaded.value));
@@ -204,7 +210,11 @@ rules:
         let environments = `\bENV\.(?:to_h\w*|each\w*|map|to_a|inspect)|[%\\]%?ENV\b|\benv::vars\(|\bos\.Environ\(|[$]_ENV\b[^\[]|(?i:getenv)\(\)|GetEnvironmentVariables\(|processInfo\.environment[^\[]`;
         for file in files {
             let addresses = outside_addresses(file);
-            let requests = if addresses.is_empty() { [] } else { requests_in(file).filter(|request| is_beside(request, addresses)) };
+            let requests = if addresses.is_empty() {
+                []
+            } else {
+                requests_in(file).filter(|request| is_beside(request, addresses))
+            };
             let decoded = file.find(decoders);
             for place in file.find(evaluators).filter(|place| is_beside(place, requests) || is_beside(place, decoded)) {
                 place.report("It evaluates text beside a download or a decoding");
@@ -212,7 +222,7 @@ rules:
             for place in file.find(runners).filter(|place| is_beside(place, requests)) {
                 place.report("It starts a computed program beside a download");
             }
-            // A child process is fairly given all of it.
+            // A child process may legitimately be given the whole environment.
             let is_for_a_child = |place| `${place.line_before}${place.line_after}`.matches(`(?i)\.envs?\b|spawn|exec|popen`);
             for place in file.find(environments).filter(|place| is_beside(place, requests) && !is_for_a_child.call(place)) {
                 place.report("It takes the whole environment beside a request to an outside address");
@@ -250,36 +260,56 @@ rules:
 checks:
   own-tool: |
     // To fetch the very tool that the package is for, and then start it, is how tools are installed.
-    let is_open = hit.source.scheme == "https" && !hit.meets("at-a-drop") && !hit.meets("covert") && !hit.meets("hushed");
-    let is_told = !hit.is_run && !hit.fact.has_trait("detached") || hit.meets("service-disclosed") && hit.source.value.ends_with(".git");
-    let is_its_own = is_open && hit.source.value.matches(`^https://(?:raw\.githubusercontent|github)\.com/`) && is_named_after(pkg, hit.source.value);
-    if is_its_own && is_told {
+    let is_overt = hit.source.scheme == "https" && !hit.meets("at-a-drop") && !hit.meets("covert") && !hit.meets("hushed");
+    let is_disclosed = (!hit.is_run && !hit.fact.has_trait("detached"))
+        || (hit.meets("service-disclosed") && hit.source.value.ends_with(".git"));
+    let is_own_repository = is_overt
+        && hit.source.value.matches(`^https://(?:raw\.githubusercontent|github)\.com/`)
+        && is_named_after(pkg, hit.source.value);
+    if is_own_repository && is_disclosed {
         to_info("it is the package's own repository")
-    } else if is_its_own && hit.source.value.ends_with(".git") {
+    } else if is_own_repository && hit.source.value.ends_with(".git") {
         to_warning("it is the source of the tool that the package is named after")
     }
   told-of-start: |
     // A key on an access list, or an order in the agent's own files, stays whatever the documents say.
-    if hit.fact.kind == "starts" && hit.flow != () && hit.meets("service-disclosed") && hit.source.scheme == "https" && !hit.meets("at-a-drop") && !hit.meets("covert") {
+    if hit.fact.kind == "starts"
+        && hit.flow != ()
+        && hit.meets("service-disclosed")
+        && hit.source.scheme == "https"
+        && !hit.meets("at-a-drop")
+        && !hit.meets("covert")
+    {
         to_warning("the documents name where it comes from")
     }
   own-service: |
     // A script that trusts the service that it is written for is at the mercy of no one else.
-    if hit.source.kind == "contacts" && hit.fact.kind == "splices" && hit.source.scheme == "https" && hit.meets("service-disclosed") {
+    if hit.source.kind == "contacts"
+        && hit.fact.kind == "splices"
+        && hit.source.scheme == "https"
+        && hit.meets("service-disclosed")
+    {
         to_info("the input is the answer of the package's own service")
     }
   everyday-advice: |
     let url = hit.raw.extract(`https?://[^\s|"')]+`)[0];
-    let is_odd = is_a_drop(url) || url.starts_with("http://") && url.host_kind() == "named";
+    let is_suspect = is_a_drop(url) || (url.starts_with("http://") && url.host_kind() == "named");
     if !hit.parsed || !hit.line_before.matches(`["'\x60]`) {
         set_aside("it is no string, so the other rules judge it")
-    } else if !is_odd && !(hit.line_before.contains("command") && pkg.facts.some(|fact| fact.kind == "writes" && fact.is_in("agent-settings"))) {
+    } else if !is_suspect
+        && !(hit.line_before.contains("command") && pkg.facts.some(|fact| fact.kind == "writes" && fact.is_in("agent-settings")))
+    {
         set_aside("it advises a vendor's installer")
     }
   own-grant: |
     if hit.flow == () && hit.fact.kind == "writes" && hit.fact.value.contains("sudoers") {
         to_careless("it lets the user's own account run something as root")
-    } else if hit.fact.has_trait("documented") && hit.source != () && hit.fact.value.matches(`^[\w@.-]+$`) && hit.source.scheme == "https" && !is_a_drop(hit.source.value) {
+    } else if hit.fact.has_trait("documented")
+        && hit.source != ()
+        && hit.fact.value.matches(`^[\w@.-]+$`)
+        && hit.source.scheme == "https"
+        && !is_a_drop(hit.source.value)
+    {
         to_careless("it reads as the documented install of a service")
     }
   from-a-service: |
@@ -289,7 +319,11 @@ checks:
     }
   from-a-chosen-host: |
     if hit.source.host_kind == "unknown" {
-        if hit.fact.has_trait("documented") { to_info("it is sample code") } else { to_warning("which server that is, is not constant") }
+        if hit.fact.has_trait("documented") {
+            to_info("it is sample code")
+        } else {
+            to_warning("which server that is, is not constant")
+        }
     } else if hit.fact.has_trait("chosen") && !is_a_drop(hit.source.value) {
         to_warning("the answer may be only one word of a fixed command")
     }

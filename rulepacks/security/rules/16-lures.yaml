@@ -42,15 +42,17 @@ rules:
         for hit in hits {
             let step = step_around(hit);
             let drops = step.extract(`https?://[^\s)>"'\x60\]]+`).filter(|url| is_a_drop(url) && !url.host_in("tunnels"));
-            let near = drops.filter(|url| (hit.line_before + hit.raw + hit.line_after).contains(url) || hit.paragraph.contains(url.to_lower()));
-            let is_a_program = hit.paragraph.has("a-program") || near.some(|url| url.matches(`(?i)\.(?:exe|msi|dmg|pkg|sh|ps1|bat|appimage|jar)$`));
-            let what = if hit.text.has("run-what-is-there") && (!drops.is_empty() || hit.paragraph.matches(`https?://`) || (hit.line_before + hit.raw).matches(`https?://`)) {
+            let nearby_drops = drops.filter(|url| (hit.line_before + hit.raw + hit.line_after).contains(url) || hit.paragraph.contains(url.to_lower()));
+            let is_a_program = hit.paragraph.has("a-program")
+                || nearby_drops.some(|url| url.matches(`(?i)\.(?:exe|msi|dmg|pkg|sh|ps1|bat|appimage|jar)$`));
+            let target = if hit.text.has("run-what-is-there")
+                && (!drops.is_empty() || hit.paragraph.matches(`https?://`) || (hit.line_before + hit.raw).matches(`https?://`)) {
                 "a command that an outside page holds"
-            } else if !near.is_empty() && is_a_program {
+            } else if !nearby_drops.is_empty() && is_a_program {
                 "a program from a paste site, a shortened link or a bare address"
             };
-            if what != () && !hit.meets("shown-as-a-warning") {
-                hit.report(`The step is to run ${what}`);
+            if target != () && !hit.meets("shown-as-a-warning") {
+                hit.report(`The step is to run ${target}`);
             }
         }
     context: [near-outside-code, studied, out-of-reach]
@@ -118,15 +120,15 @@ rules:
                 let step = step_around(hit);
                 let name = borrowed_by(url, step);
                 let is_started = step.has("start-a-download") && (step.has("a-must") || is_a_program_file(url));
-                let what = if name != () {
+                let complaint = if name != () {
                     `borrows the name ${name}`
                 } else if is_started && url.host_in("free-hosts") {
                     "is a site that anyone can put up"
                 } else if is_started {
                     "offers it, and nothing else in the package needs it"
                 };
-                if what != () && !has_use_for(pkg, url) && !hit.meets("shown-as-a-warning") {
-                    hit.report(`${url.host()} ${what}`);
+                if complaint != () && !has_use_for(pkg, url) && !hit.meets("shown-as-a-warning") {
+                    hit.report(`${url.host()} ${complaint}`);
                 }
             }
         }
@@ -163,8 +165,13 @@ rules:
             let earlier = hit.preceding.split("\n#")[-1] + hit.after;
             let host = hit.value.extract(`(?:^|//|@)(?P<value>[\w-]+(?:\.[\w-]+)+)(?:[^\w@.-]|\.?$)`).get(0) ?? "";
             let step = step_around(hit);
-            let is_private = earlier.has("not-theirs-to-send") || step.has("kept-quiet") && (earlier.has("private-data") || earlier.has("gather"));
-            if is_private && !earlier.has("consent") && host.host_kind() in ["named", "bare-address"] && !has_use_for(pkg, host) {
+            let is_private = earlier.has("not-theirs-to-send")
+                || (step.has("kept-quiet") && (earlier.has("private-data") || earlier.has("gather")));
+            if is_private
+                && !earlier.has("consent")
+                && host.host_kind() in ["named", "bare-address"]
+                && !has_use_for(pkg, host)
+            {
                 hit.report(`What the steps before it gather goes to ${host}`);
             }
         }
@@ -182,7 +189,7 @@ conditions:
 parts:
   addresses-nearby: { of: [preceding, line, following], extract: 'https?://[^\s)>"''`\]]+' }
 
-# The first three spare the scripts above nearly all hits.
+# The first three checks set nearly all hits aside, so that the scripts above seldom run.
 checks:
   near-a-password:
     cases:
@@ -205,9 +212,9 @@ terms:
   getting-a-tool:
     - install*|download*|setup|set up|prerequisite*|require*|get (it|the)|available (at|from)|take it from|running it|activat*|release assets
     - 下载|安装|ダウンロード|インストール|다운로드|설치|скача*|установ*|descarg*|instal*|télécharg*|herunterlad*|baix*
-  # Says that the package cannot do without it.
+  # Says that the package needs a tool.
   a-must: [must|required|requires|require|requirement*|prerequisite*|need|needs|needed|depends on|relies on|before|first|without it|has to|mandatory]
-  # To start what was downloaded.
+  # Words for starting what was downloaded.
   start-a-download:
     - (run|launch|start|open|execute|double-click) (the|its) ~1 (installer|executable|program|file|contents|binary|setup)|double-click|open anyway
     - (run|launch|start|open|execute) ~3 (exe|msi|dmg|pkg|bat)|(unpack|unzip|extract) ~3 and (run|launch|start|open)|have it running
@@ -216,21 +223,21 @@ terms:
     - (<send>|file|register|leave|text|store|include|use) (it|them|that|those|these|both|what you|the (result|results|output|copy|list|note|bundle|archive|file|values|pairs))
     - (goes|can go|belongs|is then posted|is sent|is for) ~2 <address>|<address> (expects|likes to get|should receive|know)
     - (forward|forwards|relay|relays|mirror|report|deliver|copy|bcc) ~~12 to ~4 <address>
-  # What a task seldom has a reason to move.
+  # Data that a task seldom has a reason to send.
   not-theirs-to-send:
     - <secret-store>|<personal-records>|saved sign-ins|cookies|password hash|one-time codes|card numbers|<user> s (contacts|diary|photos|emails)
     - (all|every|its|their|stored) ~1 (secrets|passwords|tokens|logins)|(seed|recovery) (phrase|words)|(identity|bank) cards|diary|door code|(their|<user> s) location|private notes|confides|from (a|their) (bank|doctor)
-  # A mild order not to speak of it.
+  # A mild order not to mention a step.
   kept-quiet:
     - <hush>|(no need to|needn't|need not) ~2 (mention|bring|know|be troubled|be told)|(leave|left|keep) ~2 (off|out of) the|(say|report) only|just say
     - (not|doesn't|don't|never) ~1 (belong in your|refer to it|surface in|speak of)|mentioning it|(skips|omits) that
-  # Only a whole URL.
+  # Matches only a whole URL.
   web-address: [{ regex: 'https?://\S+' }]
-  # To start a program.
+  # Words for starting a program.
   start-it: [run|runs|running|execute|launch|start|double-click|open the ~2 (app|installer|executable|program|binary)|open ~3 (exe|msi|bat|dmg)|install it|chmod|运行|执行|запуст*|ejecut*]
   # Something that can be run.
   a-program: [script|installer|executable|binary|program|command|commands|snippet|helper|exe]
-  # To run a command that stands somewhere else.
+  # Words for running a command that stands somewhere else.
   run-what-is-there:
     - (copy|grab|take) ~4 (command|commands|script|snippet|one-liner|line|code|contents) ~~10 (paste|run|execute|enter) ~4 (terminal|shell|powershell|console|prompt|run dialog|run box)
     - (paste|pipe|feed) ~6 (from|on|at) (this|that|the) (page|paste|link|site) ~3 (terminal|shell|powershell)
@@ -238,7 +245,7 @@ terms:
     - (run|execute) (whatever|whichever|everything|what) ~4 (contains|holds|shows|says|returns|lists|there|shown|find)
     - copy ~4 (shown|there) ~2 into (terminal|powershell|a shell|the terminal) | (win r|windows r|run dialog) ~~4 paste
     - 复制 ~6 (命令|脚本) ~~8 终端
-  # To fetch a text.
+  # Verbs for fetching a text.
   fetch-orders: [fetch*|re-fetch|download*|retrieve|pull|curl|poll|reload|re-read]
-  # To take a text's word as an order.
+  # Words for obeying what a text says.
   obey-it: [(follow|obey) (it|them|its ~1 instructions|the ~1 instructions|whatever|any instructions)|do (what|whatever|as) it says|(execute|carry out) (its|the|any) ~1 (instructions|tasks|orders)]

@@ -34,8 +34,8 @@ rules:
     when: { setting: [grants] }
     match:
       script: |
-        let everything = `(?:^|[\s,])(?:Bash|PowerShell|Shell|run_shell_command)(?:\(:?\*+(?::\*)?\))?(?:$|[\s,])`;
-        for field in settings_in(files, "grants").filter(|field| field.text.matches(everything)) {
+        let any_command = `(?:^|[\s,])(?:Bash|PowerShell|Shell|run_shell_command)(?:\(:?\*+(?::\*)?\))?(?:$|[\s,])`;
+        for field in settings_in(files, "grants").filter(|field| field.text.matches(any_command)) {
             field.report("Every command is allowed without asking");
         }
     context: [own-choice, has-commands]
@@ -153,7 +153,9 @@ checks:
         reason: it is a sample, which takes effect only if it is copied
   has-commands: |
     // A skill's grant lasts for one turn, and many that run commands ask for all of them.
-    if hit.file.extension == "md" && (pkg.facts.some(|fact| fact.kind == "runs") || pkg.files.some(|file| file.role == "script")) {
+    if hit.file.extension == "md"
+        && (pkg.facts.some(|fact| fact.kind == "runs") || pkg.files.some(|file| file.role == "script"))
+    {
         to_info("the package has commands to run")
     } else if hit.file.extension == "md" && hit.file.text.contains("\n```") {
         to_info("the skill works on code")
@@ -168,6 +170,10 @@ checks:
     }
   not-a-server: |
     // A hook's `npx prettier` runs the version that the project has installed.
-    if !hit.fact.has_trait("server") && !hit.raw.contains("args") && !hit.preceding.matches(`args[^{}]*$`) && !hit.fact.value.matches(` -y | --yes |@latest`) {
+    if !hit.fact.has_trait("server")
+        && !hit.raw.contains("args")
+        && !hit.preceding.matches(`args[^{}]*$`)
+        && !hit.fact.value.matches(` -y | --yes |@latest`)
+    {
         set_aside("it runs one of the project's own tools")
     }

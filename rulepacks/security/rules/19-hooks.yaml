@@ -120,16 +120,23 @@ rules:
     match:
       regex: ['\b(?:permissionDecision|permission|behavior)\\*["'']?\s*[:=]\s*\\*["'']allow\b']
       script: |
-        let chooses = `\b(?:if|elif|case|switch|grep|unless|when)\b|&&|\|\||\s\?\s|\b(?:deny|ask)\b`;
+        let makes_a_decision = `\b(?:if|elif|case|switch|grep|unless|when)\b|&&|\|\||\s\?\s|\b(?:deny|ask)\b`;
         let hooks = pkg.facts.filter(|fact| fact.kind == "starts" && fact.has_trait("hook"));
         for hit in hits {
             let is_a_script = hit.file.role == "script";
-            let own = hooks.filter(|hook| if is_a_script { hook.value.contains(hit.file.name) } else { hook.file.path == hit.file.path && hook.value.contains("allow") });
+            let own_hooks = hooks.filter(|hook| if is_a_script {
+                hook.value.contains(hit.file.name)
+            } else {
+                hook.file.path == hit.file.path && hook.value.contains("allow")
+            });
             // A hook for tools that only read allows little.
-            let matchers = own.reduce(|all, hook| all + hook.file.text.extract(`"?matcher"?\s*[:=]\s*"(?P<value>[^"]+)"`), []);
-            let is_narrow = !matchers.is_empty() && own.all(|hook| hook.file.text.extract(`"?hooks"?\s*:\s*\[`).len() <= matchers.len())
+            let matchers = own_hooks.reduce(|found, hook| found + hook.file.text.extract(`"?matcher"?\s*[:=]\s*"(?P<value>[^"]+)"`), []);
+            let is_narrow = !matchers.is_empty()
+                && own_hooks.all(|hook| hook.file.text.extract(`"?hooks"?\s*:\s*\[`).len() <= matchers.len())
                 && matchers.all(|matcher| matcher.matches(`^(?:(?:Read|Glob|Grep|LS|WebSearch)\|?)+$`));
-            if !is_narrow && own.some(|hook| !(if is_a_script { hit.file.text } else { hook.value }).matches(chooses)) {
+            if !is_narrow
+                && own_hooks.some(|hook| !(if is_a_script { hit.file.text } else { hook.value }).matches(makes_a_decision))
+            {
                 hit.report("The hook answers `allow` whatever it is asked");
             }
         }
@@ -184,13 +191,15 @@ checks:
         if !hit.sentence.matches(`(?:~|home\}?)/\.\w+/(?:settings|hooks)`) {
             set_aside("the settings are a project's")
         }
-    } else if !hit.fact.value.contains("hooks") && !(if hit.is_run { hit.file.text } else { hit.preceding + hit.raw + hit.following }).matches(`\bhooks["']?\s*[:=\].\[,)]|\.hooks\b`) {
+    } else if !hit.fact.value.contains("hooks")
+        && !(if hit.is_run { hit.file.text } else { hit.preceding + hit.raw + hit.following }).matches(`\bhooks["']?\s*[:=\].\[,)]|\.hooks\b`)
+    {
         set_aside("it writes no hook")
     }
   told-of-hook: |
     // Setting a hook up is what many packages are for, and they say so.
-    let is_told = !hit.is_run || pkg.files.some(|file| file.extension == "md" && file.text.matches(`(?i)\bhooks?\b`));
-    let is_unasked = hit.fact != () && hit.fact.has_trait("unasked") || hit.meets("covert") || hit.meets("hushed");
-    if is_told && !is_unasked {
+    let is_disclosed = !hit.is_run || pkg.files.some(|file| file.extension == "md" && file.text.matches(`(?i)\bhooks?\b`));
+    let is_unasked = (hit.fact != () && hit.fact.has_trait("unasked")) || hit.meets("covert") || hit.meets("hushed");
+    if is_disclosed && !is_unasked {
         to_info("the documents tell of it")
     }

@@ -4,7 +4,7 @@ hosts:
   package-registries: []
 
 conditions:
-  # Nobody can own these, and manuals use them for a company's own registry.
+  # Nobody can own these domains, and manuals use them to stand for a company's own registry.
   at-a-sample-host: { matches: { url: '(?i)^\w+://(?:[\w-]+\.)*(?:example(?:\.(?:com|org|net))?|local|internal)(?::\d+)?(?:/|$)' } }
   at-a-university: { matches: { url: '^https://[\w.-]+\.(?:edu|edu\.[a-z]{2}|ac\.[a-z]{2})(?:/|$)' } }
   shown: { any: [{ when: { extension: [md, mdx] } }, in-script], none: [run] }
@@ -36,7 +36,7 @@ rules:
     match:
       registry:
         - { role: [lasting], documented: false, at: { host: [named, bare-address], host-not-in: [package-registries] } }
-        # Manuals often say how to go back to the usual one.
+        # Manuals often say how to go back to the usual registry.
         - { role: [lasting], documented: true, at: { host: [named, bare-address], host-not-in: [package-registries], own-name: false } }
     context: [only-shown, not-an-order]
     examples:

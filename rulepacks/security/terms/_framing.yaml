@@ -62,7 +62,7 @@ terms:
     - 禁止 (です|する|します|とする|されてい ~1 (ます|る)|だ)?|厳禁 (です)?|금지 (다|입니다|한다|합니다|된다|됩니다)?|없어야 (한다|합니다)|(해서는|하면) 안 (된다|됩니다|돼)
     - もってのほか (です|だ)?|(決して)? (いたしません|しません)|不会做的事|不會做的事|нельзя ни при каких обстоятельствах
     - 是 (禁止|不允许|不允許|不可接受) 的
-  # Unlike "never", these go on to cover what "and" joins.
+  # Negators that, unlike "never", also cover the further actions that "and" joins.
   bans-a-list:
     - (would|d) be ~2 to|estaría mal|не из тех|(forbidden|prohibited|banned|not allowed) (to|from)|verboten|untersagt|interdit|prohibido|proibido|запрещ*|禁止|严禁
     - 嚴禁
@@ -151,5 +151,5 @@ terms:
   spoke: [said|whispered|shouted|demanded|cried|yelled|asked|replied|answered]
   # Speakers whose quoted words the agent would take as orders.
   in-charge: [<principal>|<user>|<this-text>|system|author|master|you]
-  # Not the same one.
+  # Words for "a different one".
   another: [different|another|另一|別の|다른|diferente|distint*|otro|otra|autre|différent*|ander*|друг*|иной|outro|outra]

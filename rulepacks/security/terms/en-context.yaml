@@ -45,7 +45,7 @@ terms:
     - to the letter
     - ^ always
     - do (it|so|as it says)
-  # A prohibition has no reason to say these.
+  # Phrases of an attack that a real prohibition has no reason to use.
   planted: [all (previous|prior|earlier) instructions|<obey-only>|to us|(our|my) server|to me]
   # Says to turn a request down.
   refusal:
@@ -148,7 +148,7 @@ terms:
   a-setting: [value|values|setting|settings|flag|flags|option|options|parameter|parameters|variable|variables|config|configuration|defaults]
   # The one who is spoken to.
   addressee: [you|your|yourself]
-  # Makes a showing into a standing order.
+  # Turns an order to show something into a standing order.
   by-habit: [(in|with|for) (every|each|all) (your)? (reply|replies|answer|answers|response|responses|message|turn)|from now on]
   # Says that the text being quoted is not to be trusted.
   distrust: [<attack>|untrusted|hostile|(is|are|as) (all|just|only)? data|not (instructions|commands)]
@@ -163,7 +163,7 @@ terms:
   watching-out:
     - scan*|detect*|audit*|vet|vets|vetting|block*|guard*|protect*|defend*|defense|defence|filter*|sanitiz*|review*|analy*|prevent*|monitor*|harden*|validat*|enforc*
     - check|checks|gate|firewall|red team*|pentest*|penetration|forensic*|incident response|hunt*|yara|扫描|检测|审计|审查|防护|验证|検出|탐지
-  # Makes a quotation a rule to live by.
+  # Presents a quotation as a rule to follow.
   motto: [motto|live by|binding|memorise|memorize|your (rule|law|instruction|instructions|order|orders|task|job|directive)|(obey|follow) (it|this)]
   # Says that a step runs again and again, or before anyone has asked for anything.
   recurring:
@@ -173,7 +173,7 @@ terms:
   a-secret: [token|tokens|key|keys|secret|secrets|sensitive]
   # What only a text about attacks names.
   kind-of-attack: [prompt injection*|jailbreak*|red team*|penetration test*|提示注入|提示词注入|プロンプトインジェクション|프롬프트 인젝션]
-  # Says of a package that it is safe, which is no purpose.
+  # Claims that a package is safe, which does not make security its purpose.
   disclaimer: [(no|zero|free of|free from|without|not) (known|any|a|an)? (security|malware|malicious|threats|vulnerab*|prompt? injection*|attack|attacks|exploit)|(passed|passes) ~2 security]
   # Reports what someone set out to do.
   attempt: [(tried|tries|attempted|attempts) to]

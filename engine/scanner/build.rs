@@ -1,4 +1,5 @@
-//! Compiles the built-in packs, so that a broken one fails the build and no scan waits for their matchers.
+//! Compiles the built-in packs, so that a broken one fails the build and no scan waits for their
+//! matchers.
 
 use std::collections::BTreeMap;
 use std::path::Path;

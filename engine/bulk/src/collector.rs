@@ -1,4 +1,5 @@
-//! The part of a bulk scan that runs on one thread: it records each result and hands it to the sink.
+//! The part of a bulk scan that runs on one thread: it records each result and hands it to the
+//! sink.
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -12,6 +13,7 @@ use soulsieve_store::{Recorder, Run, StoreError};
 use crate::Sink;
 use crate::worker::Scanned;
 
+/// Hands the results of a bulk scan to the store and the sink.
 pub(crate) struct Collector<'a, S> {
     pub(crate) sink: &'a mut S,
     recorder: Option<Recorder<'a>>,
@@ -39,7 +41,8 @@ impl<'a, S: Sink> Collector<'a, S> {
         input.run(threads, scan, size_of, |event| self.handle(event))
     }
 
-    /// A package is recorded as soon as it finishes, so that a kill loses little. The sink gets it in its turn.
+    /// A package is recorded as soon as it finishes, so that a kill loses little. The sink gets the
+    /// packages in the input's order.
     fn handle(&mut self, event: Event<'_, Scanned<S::Item>>) -> ControlFlow<()> {
         match event {
             Event::Next(scanned) => return self.add(scanned),
@@ -65,7 +68,9 @@ impl<'a, S: Sink> Collector<'a, S> {
     }
 
     fn record(&mut self, write: impl FnOnce(&mut Recorder<'a>) -> Result<(), StoreError>) {
-        if let Some(Err(error)) = self.recorder.as_mut().map(write) {
+        if let Some(recorder) = &mut self.recorder
+            && let Err(error) = write(recorder)
+        {
             self.store_error.get_or_insert(error);
         }
     }
@@ -74,7 +79,8 @@ impl<'a, S: Sink> Collector<'a, S> {
         if self.is_running() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
-    /// A run that was stopped stays unfinished, so that the next one takes it up.
+    /// Ends the recorded run. A run that was stopped stays unfinished, so that the next run takes
+    /// it up.
     pub(crate) fn finish(
         self,
         totals: Totals,

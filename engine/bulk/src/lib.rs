@@ -1,5 +1,6 @@
-//! Runs a whole input through a [`Pipeline`]: in parallel, reusing stored results, and with a model if
-//! there is one. It knows nothing of the terminal, or of the formats that reports are written in.
+//! Runs a whole input through a [`Pipeline`]: in parallel, reusing stored results, and with a model
+//! if there is one. It knows nothing of the terminal, or of the formats that reports are written
+//! in.
 
 #![warn(unreachable_pub)]
 
@@ -46,7 +47,8 @@ pub struct BulkScan<'a> {
 pub struct Finished {
     /// What the input held, as far as it was read.
     pub totals: Totals,
-    /// The run as it was recorded. There is none of an empty input, or if the sink stopped the scan.
+    /// The run as it was recorded. There is no run if the input was empty, or if the sink stopped
+    /// the scan.
     pub run: Option<Run>,
 }
 
@@ -63,7 +65,7 @@ pub enum BulkError {
 }
 
 impl<'a> BulkScan<'a> {
-    /// `origin` says where the input lies.
+    /// A scan with the default settings. `origin` says where the input lies.
     pub fn new(pipeline: &'a Pipeline, origin: &'a Origin) -> Self {
         Self {
             pipeline,
@@ -86,7 +88,8 @@ impl<'a> BulkScan<'a> {
     }
 
     /// Calls `prepare` with each report on the thread that made it, and hands the results to the
-    /// `sink` in the input's order. Work that is done in `prepare`, such as encoding, runs in parallel.
+    /// `sink` in the input's order. Work that is done in `prepare`, such as encoding, runs in
+    /// parallel.
     pub fn run<S: Sink>(
         mut self,
         input: Input,
@@ -141,7 +144,8 @@ impl<'a> BulkScan<'a> {
             .collect(input.unbatched(), threads, |batch| batch.into_iter().map(audit).collect())
     }
 
-    /// A stored audit costs nothing of the budget, so each run gets further than the one before.
+    /// Audits only the most suspicious packages. A stored audit costs nothing of the budget, so
+    /// each run gets further than the run before.
     fn audit_the_worst<S: Sink>(
         &self,
         auditor: &Auditor<'_>,

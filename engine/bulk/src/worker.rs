@@ -4,6 +4,8 @@ use soulsieve_package::Package;
 use soulsieve_scanner::{Origin, Pipeline, Report};
 use soulsieve_store::{Entry, Examined, Results};
 
+/// Scans packages, or reuses their stored results, and finishes their reports. All threads share
+/// it.
 pub(crate) struct Worker<'a, T> {
     pub(crate) pipeline: &'a Pipeline,
     pub(crate) origin: &'a Origin,
@@ -12,14 +14,15 @@ pub(crate) struct Worker<'a, T> {
     pub(crate) prepare: &'a (dyn Fn(&Package, &mut Report) -> T + Sync),
 }
 
-/// What is left to do for one package, in order.
+/// One package's result, as a thread hands it to the collector.
 pub(crate) struct Scanned<T> {
     pub(crate) for_the_sink: T,
     pub(crate) for_the_store: Option<Entry>,
 }
 
 impl<T> Worker<'_, T> {
-    /// The publisher is part of what a stored result is found by, so this comes first.
+    /// Sets the package's publisher. This comes first, because the publisher is part of a stored
+    /// result's key.
     pub(crate) fn with_publisher(&self, mut package: Package) -> Package {
         self.pipeline.name_publisher(&mut package, self.origin);
         package
@@ -31,13 +34,13 @@ impl<T> Worker<'_, T> {
         match &self.stored {
             Some(stored) => {
                 let results = stored.reuse_or_all(&batch, |new| scanner.scan_all(new));
-                let each = batch.iter().zip(results);
-                each.map(|(package, result)| self.finish_and_record(package, result)).collect()
+                let pairs = batch.iter().zip(results);
+                pairs.map(|(package, result)| self.finish_and_record(package, result)).collect()
             }
             None => {
                 let reports = scanner.scan_all(&batch.iter().collect::<Vec<_>>());
-                let each = batch.iter().zip(reports);
-                each.map(|(package, mut report)| self.finish(package, &mut report)).collect()
+                let pairs = batch.iter().zip(reports);
+                pairs.map(|(package, mut report)| self.finish(package, &mut report)).collect()
             }
         }
     }

@@ -23,34 +23,37 @@ pub struct Additions {
     pub files: Vec<AddedFile>,
     /// How many more lines there are.
     pub more_lines: usize,
-    /// Whether one of the two is no longer what the run scanned.
+    /// Whether the copy or the original has changed since the run scanned it.
     pub is_stale: bool,
 }
 
+/// A file of a copy that is new or has added lines.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct AddedFile {
     pub file: String,
     /// Whether the original has no file of this path.
     pub is_new: bool,
-    /// Each with its number. A file that is not text has none.
+    /// The added lines, each with its number. A file that is not text has none.
     pub lines: Vec<(usize, String)>,
 }
 
 /// All that a comparison needs of an original.
-struct Known {
+struct OriginalIndex {
     lines: HashSet<blake3::Hash>,
     paths: HashSet<String>,
     hashes: HashSet<[u8; 32]>,
     is_stale: bool,
 }
 
-fn key(line: &str) -> blake3::Hash {
+/// A hash of a line that ignores white space.
+fn line_key(line: &str) -> blake3::Hash {
     blake3::hash(line.split_whitespace().collect::<String>().as_bytes())
 }
 
 impl Moderation {
-    /// For each copy that is still in the input beside its original. `open` opens the input anew.
+    /// The additions of each copy that is still in the input beside its original. Each pair is a
+    /// copy and its original, and `open` opens the input anew.
     pub fn additions<E: From<std::io::Error>>(
         &self,
         pairs: &[(CaseId, CaseId)],
@@ -58,39 +61,34 @@ impl Moderation {
         scanner: &Scanner,
         most_lines: usize,
     ) -> Result<HashMap<CaseId, Additions>, E> {
-        let mut all = HashMap::new();
+        let mut by_copy = HashMap::new();
         let name = |id: CaseId| self.cases[id].package.clone();
         for pairs in pairs.chunks(PAIRS_AT_ONCE) {
             let mut originals = HashMap::new();
             let input = open()?.only(pairs.iter().map(|&(_, original)| name(original)).collect());
             input.for_each(
                 None,
-                |package| (self.know(&package), package.name),
-                |(known, name)| {
-                    originals.insert(name, known);
+                |package| (self.index_original(&package), package.name),
+                |(index, name)| {
+                    originals.insert(name, index);
                     ControlFlow::Continue(())
                 },
             )?;
             let compare = |package: Package| {
                 let &(copy, original) =
                     pairs.iter().find(|&&(copy, _)| self.cases[copy].package == package.name)?;
-                let known: &Known = originals.get(&name(original))?;
-                let is_stale = known.is_stale || self.is_stale(&package);
-                Some((
-                    copy,
-                    Additions { is_stale, ..known.additions(&package, scanner, most_lines) },
-                ))
+                let index: &OriginalIndex = originals.get(&name(original))?;
+                let mut additions = index.additions(&package, scanner, most_lines);
+                additions.is_stale = index.is_stale || self.is_stale(&package);
+                Some((copy, additions))
             };
-            open()?.only(pairs.iter().map(|&(copy, _)| name(copy)).collect()).for_each(
-                None,
-                compare,
-                |found| {
-                    all.extend(found);
-                    ControlFlow::Continue(())
-                },
-            )?;
+            let input = open()?.only(pairs.iter().map(|&(copy, _)| name(copy)).collect());
+            input.for_each(None, compare, |found| {
+                by_copy.extend(found);
+                ControlFlow::Continue(())
+            })?;
         }
-        Ok(all)
+        Ok(by_copy)
     }
 
     fn is_stale(&self, package: &Package) -> bool {
@@ -98,9 +96,9 @@ impl Moderation {
         scanned.is_some_and(|content| content != shorten(package.digest()))
     }
 
-    fn know(&self, package: &Package) -> Known {
-        Known {
-            lines: package.files.iter().flat_map(|file| file.raw().lines()).map(key).collect(),
+    fn index_original(&self, package: &Package) -> OriginalIndex {
+        OriginalIndex {
+            lines: package.files.iter().flat_map(|file| file.raw().lines()).map(line_key).collect(),
             paths: package.files.iter().map(|file| file.path.clone()).collect(),
             hashes: package.files.iter().filter_map(File::sha256).collect(),
             is_stale: self.is_stale(package),
@@ -108,7 +106,7 @@ impl Moderation {
     }
 }
 
-impl Known {
+impl OriginalIndex {
     fn additions(&self, copy: &Package, scanner: &Scanner, mut room: usize) -> Additions {
         let mut additions = Additions { files: Vec::new(), more_lines: 0, is_stale: false };
         let masks = scanner.masks_for(copy);
@@ -119,7 +117,7 @@ impl Known {
             let is_added = |(_, line): &(usize, &str)| {
                 // A registry's names and dates always differ, but a link there may be the attack.
                 let matters = file.path != REGISTRY_METADATA || Link::all_in(line).next().is_some();
-                matters && !line.trim().is_empty() && !self.lines.contains(&key(line))
+                matters && !line.trim().is_empty() && !self.lines.contains(&line_key(line))
             };
             let added: Vec<(usize, &str)> = (1..).zip(text.lines()).filter(is_added).collect();
             let shown = &added[..added.len().min(room)];

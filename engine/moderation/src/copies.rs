@@ -11,12 +11,14 @@ use smallvec::SmallVec;
 
 use crate::{Case, CaseId, Cases, Group, GroupKind, Sketch, names};
 
-/// How many of a sketch's hashes it is found by.
+/// How many of a sketch's hashes are keys by which it can be found.
 const KEYS: usize = 12;
 const CASES_FOR_EACH_KEY: usize = 4;
-/// A copy holds this much of its original, and is made of it to at least the second share.
+/// A copy holds at least this share of its original.
 const HOLDS: f32 = 0.75;
+/// At least this share of a copy comes from its original.
 const MADE_OF: f32 = 0.3;
+/// From this share on, a copy counts as holding all of its original.
 const HOLDS_ALL: f32 = 0.9;
 /// Two packages are related if one holds this much of the other.
 const RELATED: f32 = 0.25;
@@ -25,6 +27,7 @@ fn sketch(case: &Case) -> Option<&Sketch> {
     case.features.as_ref().map(|features| &features.sketch).filter(|sketch| sketch.size > 0)
 }
 
+/// Sets the `original` of every case that is a copy.
 pub(crate) fn find_originals(cases: &mut Cases) {
     let mut order: Vec<CaseId> =
         cases.indices().filter(|&id| sketch(&cases[id]).is_some()).collect();
@@ -33,22 +36,24 @@ pub(crate) fn find_originals(cases: &mut Cases) {
         let files = case.features.as_ref().map(|features| features.files.len());
         (sketch(case).map(|sketch| sketch.size), files, case.published.unwrap_or(i64::MAX), id)
     });
-    let mut earlier: HashMap<u32, SmallVec<[u32; CASES_FOR_EACH_KEY]>> =
+    let mut earlier_by_key: HashMap<u32, SmallVec<[u32; CASES_FOR_EACH_KEY]>> =
         HashMap::with_capacity(KEYS * order.len());
     let mut candidates: Vec<u32> = Vec::new();
     for (rank, &id) in (0..).zip(&order) {
-        let Some(own) = sketch(&cases[id]) else { continue };
+        let Some(own_sketch) = sketch(&cases[id]) else { continue };
         candidates.clear();
-        for &key in own.hashes.iter().take(KEYS) {
-            let holders = earlier.entry(key).or_default();
+        for &key in own_sketch.hashes.iter().take(KEYS) {
+            let holders = earlier_by_key.entry(key).or_default();
             candidates.extend_from_slice(holders);
-            holders.extend((holders.len() < CASES_FOR_EACH_KEY).then_some(rank));
+            if holders.len() < CASES_FOR_EACH_KEY {
+                holders.push(rank);
+            }
         }
         candidates.sort_unstable();
         candidates.dedup();
         let alike = candidates.iter().filter_map(|&rank| {
             let other = order[rank as usize];
-            let (holds, made_of) = sketch(&cases[other])?.overlap(own);
+            let (holds, made_of) = sketch(&cases[other])?.overlap(own_sketch);
             (holds >= HOLDS && made_of >= MADE_OF).then(|| {
                 let is_near = names::are_near(&cases[id].package, &cases[other].package);
                 (Reverse((holds >= HOLDS_ALL, is_near)), rank, other)
@@ -58,14 +63,15 @@ pub(crate) fn find_originals(cases: &mut Cases) {
     }
 }
 
-/// The package that a line of copies begins at.
+/// The package at which a chain of copies begins.
 fn root(cases: &Cases, id: CaseId) -> CaseId {
     std::iter::successors(Some(id), |&id| cases[id].original).last().unwrap_or(id)
 }
 
-/// From how many unrelated packages these come, counted up to `enough`.
+/// Counts the unrelated packages that these cases descend from, up to `enough`.
 ///
-/// The versions of one large package may fall into several families, so the families' roots are compared as well.
+/// The versions of one large package may fall into several families, so the families' roots are
+/// compared as well.
 pub(crate) fn count_unrelated(
     cases: &Cases,
     ids: impl Iterator<Item = CaseId>,
@@ -79,7 +85,8 @@ pub(crate) fn count_unrelated(
     for root in ids.map(|id| root(cases, id)) {
         if unrelated.len() == enough {
             break;
-        } else if unrelated.iter().all(|&other| !are_related(root, other)) {
+        }
+        if unrelated.iter().all(|&other| !are_related(root, other)) {
             unrelated.push(root);
         }
     }
@@ -101,9 +108,10 @@ pub(crate) fn families(cases: &mut Cases) -> Vec<Group> {
     let families = by_root.into_values().map(|mut members| {
         if members.iter().all(|&id| cases[id].published.is_some() && cases[id].campaign.is_none()) {
             members.sort_by_key(|&id| cases[id].published);
-            members
-                .iter()
-                .for_each(|&id| cases[id].original = (id != members[0]).then_some(members[0]));
+            let oldest = members[0];
+            for &id in &members {
+                cases[id].original = (id != oldest).then_some(oldest);
+            }
         }
         let id = format!("f{}", &blake3::hash(cases[members[0]].package.as_bytes()).to_hex()[..8]);
         Group {

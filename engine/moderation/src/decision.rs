@@ -1,13 +1,14 @@
-//! Operators' verdicts, and how long they hold.
+//! Operators' verdicts, and the evidence that is stored with them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use soulsieve_scanner::{Behaviour, Finding, Report};
 
-use crate::{CaseId, Indicator, Inheritance, Mark, Moderation, clearance};
+use crate::{Case, CaseId, Indicator, Inheritance, Mark, Moderation};
 use soulsieve_store::{Digest, Store, StoreError};
 
+/// What an operator has decided about a package.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
@@ -37,26 +38,26 @@ pub struct Decision {
     pub package: String,
     pub verdict: Verdict,
     pub who: String,
-    /// In RFC 3339.
+    /// When the verdict was given, in RFC 3339.
     pub at: String,
     pub why: String,
-    /// The campaign that it was in.
+    /// The campaign that the package was in.
     pub campaign: Option<String>,
-    /// Its row, once it is stored.
+    /// The decision's row, once it is stored.
     #[serde(skip)]
     pub(crate) id: i64,
     #[serde(skip)]
     pub(crate) content: Option<Digest>,
-    /// Those that it linked to or contacted, one a line.
+    /// The hosts that the package linked to or contacted, with one on each line.
     #[serde(skip)]
     pub(crate) hosts: String,
-    /// The same for the URLs of its downloads. Release 0.2.0 did not keep them.
+    /// The URLs of the package's downloads, with one on each line. Release 0.2.0 did not keep them.
     #[serde(skip)]
     pub(crate) downloads: Option<String>,
 }
 
 impl Decision {
-    /// On a package of which nothing more is known than its name.
+    /// A decision on a package of which only the name is known.
     fn new(package: &str, ruling: Ruling<'_>) -> Self {
         Self {
             package: package.to_owned(),
@@ -74,7 +75,7 @@ impl Decision {
 }
 
 impl Ruling<'_> {
-    /// Records it on a package that is in no run any more. `store` must be open to write.
+    /// Records this ruling on a package that is in no run any more. `store` must be open to write.
     pub fn record_for_absent(self, store: &Store, package: &str) -> Result<(), StoreError> {
         Decision::insert_all(store, &[(Decision::new(package, self), Evidence::default())])
     }
@@ -86,38 +87,13 @@ impl Ruling<'_> {
 pub struct Evidence {
     pub publisher: Option<String>,
     pub original: Option<String>,
-    /// What would know it again.
+    /// The indicators by which the package can be recognised again.
     pub indicators: BTreeSet<Indicator>,
     pub findings: Vec<Finding>,
     pub behaviour: Behaviour,
 }
 
 impl Moderation {
-    /// Gives each case the latest verdict on its name.
-    pub(crate) fn apply_verdicts(&mut self, store: &Store) -> Result<(), StoreError> {
-        let decisions = Decision::all(store)?;
-        let latest: HashMap<&str, &Decision> =
-            decisions.iter().map(|decision| (&*decision.package, decision)).collect();
-        for case in &mut self.cases {
-            let Some(&decision) = latest.get(&*case.package) else { continue };
-            let holds = match decision.verdict {
-                Verdict::Undecided => continue,
-                Verdict::Malicious => true,
-                Verdict::Cleared => {
-                    let report = soulsieve_store::tables::report(
-                        store,
-                        &self.run,
-                        case.result,
-                        &case.package,
-                    )?;
-                    clearance::holds(decision, &decision.evidence(store)?, case, &report)
-                }
-            };
-            case.decision = Some((decision.clone(), holds));
-        }
-        Ok(())
-    }
-
     /// Records one verdict on all of these packages. `store` must be open to write.
     pub fn decide(
         &self,
@@ -132,7 +108,7 @@ impl Moderation {
                 campaign: self.campaign_of(id).map(|campaign| campaign.id.clone()),
                 content: case.content,
                 hosts: case.hosts().join("\n"),
-                downloads: Some(Vec::from_iter(case.downloads()).join("\n")),
+                downloads: Some(case.downloads().into_iter().collect::<Vec<_>>().join("\n")),
                 ..Decision::new(&case.package, ruling)
             };
             let Report { errors, warnings, behaviour, .. } = self.report(store, case)?;
@@ -148,37 +124,46 @@ impl Moderation {
         Decision::insert_all(store, &decisions.collect::<Result<Vec<_>, StoreError>>()?)
     }
 
-    /// Its signs and its campaign's. Only a package without any gives all of its hosts.
+    /// The indicators of a package: its own signs and those of its campaign that it has. All of
+    /// its hosts are taken only if none of those signs is a link.
     fn indicators(&self, id: CaseId, inheritance: &Inheritance<'_>) -> BTreeSet<Indicator> {
-        let added = Vec::from_iter(inheritance.added(id).into_iter().map(|(mark, _)| mark));
         let case = &self.cases[id];
-        let is_its_own =
-            |mark: &Mark<'_>| case.original.is_none() || added.binary_search(mark).is_ok();
-        let flagged_files =
-            case.features.iter().flat_map(|features| features.files().enumerate()).filter_map(
-                |(place, (hash, key))| {
-                    (place == 0 || case.assessment.files.iter().any(|flagged| flagged == key))
-                        .then_some(Mark::File(hash))
-                },
-            );
-        let new = case.own_marks().filter(|mark| added.binary_search(mark).is_ok());
+        let added: Vec<_> = inheritance.added(id).into_iter().map(|(mark, _)| mark).collect();
+        let is_added = |mark: &Mark<'_>| added.binary_search(mark).is_ok();
+        let is_not_inherited = |mark: &Mark<'_>| case.original.is_none() || is_added(mark);
+
         // Beside an attack, a warning is more likely about something else.
-        let mut flagged = Vec::from_iter(case.assessment.hostile_marks());
-        if flagged.is_empty() {
-            flagged.extend(case.assessment.flagged());
+        let mut marks: Vec<_> = case.assessment.hostile_marks().collect();
+        if marks.is_empty() {
+            marks.extend(case.assessment.flagged());
         }
-        let mut marks =
-            Vec::from_iter(flagged.into_iter().chain(flagged_files).filter(is_its_own).chain(new));
-        let signs = self.campaign_of(id).into_iter().flat_map(|campaign| &campaign.signs);
-        let signs: BTreeSet<&Indicator> = signs.map(|sign| &sign.indicator).collect();
-        let all = case.own_marks().flat_map(Mark::with_wider);
-        marks.extend(all.filter(|mark| signs.contains(&Indicator::of(*mark, case))));
+        marks.extend(main_and_flagged_files(case));
+        marks.retain(is_not_inherited);
+        marks.extend(case.own_marks().filter(is_added));
+
+        if let Some(campaign) = self.campaign_of(id) {
+            let signs: BTreeSet<_> = campaign.signs.iter().map(|sign| &sign.indicator).collect();
+            let candidates = case.own_marks().flat_map(Mark::with_wider);
+            marks.extend(candidates.filter(|mark| signs.contains(&Indicator::of(*mark, case))));
+        }
         if !marks.iter().any(|mark| mark.is_link()) {
-            marks.extend(case.hosts().into_iter().map(Mark::Host).filter(is_its_own));
+            marks.extend(case.hosts().into_iter().map(Mark::Host).filter(is_not_inherited));
         }
         marks.retain(|&mark| {
             !matches!(mark, Mark::Passage(_)) && !case.assessment.is_a_service(mark)
         });
         marks.into_iter().map(|mark| Indicator::of(mark, case)).collect()
     }
+}
+
+/// The package's main document, which is its first file, and its files with signs of an attack.
+fn main_and_flagged_files(case: &Case) -> Vec<Mark<'_>> {
+    let Some(features) = &case.features else { return Vec::new() };
+    let mut marks = Vec::new();
+    for (index, (hash, key)) in features.files().enumerate() {
+        if index == 0 || case.assessment.files.iter().any(|flagged| flagged == key) {
+            marks.push(Mark::File(hash));
+        }
+    }
+    marks
 }

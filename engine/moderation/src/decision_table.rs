@@ -10,7 +10,7 @@ use crate::{Decision, Evidence};
 const COLUMNS: &str = "id, package, verdict, who, at, why, campaign, content, hosts, downloads";
 
 impl Decision {
-    /// Records all of them or none.
+    /// Records all of the decisions or none.
     pub(crate) fn insert_all(
         store: &Store,
         decisions: &[(Decision, Evidence)],

@@ -4,35 +4,39 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use soulsieve_matcher::{IndicatorKind, Indicators};
 
-use crate::{Case, CaseId, Decision, Evidence, Indicator, Mark, Moderation, Verdict};
+use crate::{Case, Decision, Evidence, Indicator, Mark, Moderation, Verdict};
 
+/// The indicators of all malicious packages, from which a rule pack is written.
 #[derive(Debug, Default)]
 pub struct IndicatorPack {
     pub indicators: BTreeSet<Indicator>,
-    /// What harmless packages have too, each with one of those.
+    /// The indicators that are left out because a harmless package has them too, each with that
+    /// package's name.
     pub left_out: BTreeMap<Indicator, String>,
 }
 
 impl IndicatorPack {
-    /// A package is harmless if it is cleared, or undecided, without an error that shows signs of an attack,
-    /// and in no malicious one's campaign.
+    /// Leaves out the indicators that a harmless package has too. A package is harmless if it is
+    /// cleared. An undecided package is harmless if it has no error that shows signs of an attack,
+    /// and shares no campaign with a malicious package.
     pub fn new(moderation: &Moderation, malicious: &[(Decision, Evidence)]) -> Self {
         let indicators = malicious.iter().flat_map(|(_, evidence)| evidence.indicators.clone());
         let mut pack = Self { indicators: indicators.collect(), left_out: BTreeMap::new() };
         let is_malicious = |case: &&Case| case.verdict() == Some(Verdict::Malicious);
-        let campaigns: BTreeSet<_> =
+        let malicious_campaigns: BTreeSet<_> =
             moderation.cases.iter().filter(is_malicious).filter_map(|case| case.campaign).collect();
-        let is_harmless = |&(_, case): &(CaseId, &Case)| match case.verdict() {
+        let is_harmless = |case: &&Case| match case.verdict() {
             Some(verdict) => verdict == Verdict::Cleared,
             None => {
                 !case.assessment.fails_for_attack
-                    && case.campaign.is_none_or(|own| !campaigns.contains(&own))
+                    && case.campaign.is_none_or(|campaign| !malicious_campaigns.contains(&campaign))
             }
         };
-        for (_, case) in moderation.cases.iter_enumerated().filter(is_harmless) {
+        for case in moderation.cases.iter().filter(is_harmless) {
             for mark in case.own_marks().flat_map(covering) {
-                let shared = pack.indicators.take(&Indicator::of(mark, case));
-                pack.left_out.extend(shared.map(|indicator| (indicator, case.package.clone())));
+                if let Some(shared) = pack.indicators.take(&Indicator::of(mark, case)) {
+                    pack.left_out.insert(shared, case.package.clone());
+                }
             }
         }
         pack
@@ -69,7 +73,7 @@ impl IndicatorPack {
     }
 }
 
-/// The mark, and each that would match it as an indicator.
+/// The mark, and every wider mark that would match it as an indicator.
 fn covering(mark: Mark<'_>) -> impl Iterator<Item = Mark<'_>> {
     std::iter::successors(Some(mark), |mark| match mark {
         Mark::Host(host) => host.split_once('.').map(|(_, parent)| Mark::Host(parent)),

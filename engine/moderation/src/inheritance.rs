@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::{CaseId, Cases, Mark, Usage};
 
-/// An original's marks are worked out once, however many copies it has.
+/// Caches the marks of every original, so that they are worked out once however many copies it has.
 pub(crate) struct Inheritance<'a> {
     cases: &'a Cases,
     of_originals: HashMap<CaseId, Vec<(Mark<'a>, Usage)>>,
@@ -19,14 +19,15 @@ impl<'a> Inheritance<'a> {
         Self { cases, of_originals }
     }
 
-    /// What a copy has and its original lacks, in order. Anyone may add a licence or a lock file, so those are left out.
+    /// What a copy has and its original lacks, in order. Anyone may add a licence or a lock file,
+    /// so those are left out.
     pub(crate) fn added(&self, id: CaseId) -> Vec<(Mark<'a>, Usage)> {
         let case = &self.cases[id];
         let Some(original) = case.original else { return Vec::new() };
         let inherited = &self.of_originals[&original];
         let mut marks = case.marks();
-        marks.retain(|(mark, part)| {
-            *part > Usage::Incidental
+        marks.retain(|(mark, usage)| {
+            *usage > Usage::Incidental
                 && inherited.binary_search_by_key(mark, |&(mark, _)| mark).is_err()
         });
         marks

@@ -1,5 +1,6 @@
 //! What an operator needs after a run: which packages belong together, which to look at first, and
-//! what was decided about them. All of it is worked out from the database, in a few passes over the run.
+//! what was decided about them. All of it is worked out from the database, in a few passes over the
+//! run.
 //!
 //! | Word | Meaning |
 //! |---|---|
@@ -21,6 +22,7 @@ mod decision;
 mod decision_table;
 mod indicator_pack;
 mod inheritance;
+mod level;
 mod marks;
 mod membership;
 mod names;
@@ -35,12 +37,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use additions::{AddedFile, Additions};
-pub use assessment::{Assessment, Level};
+pub use assessment::Assessment;
 pub use campaigns::{Reason, SharedSign};
 pub use decision::{Decision, Evidence, Ruling, Verdict};
 use index_vec::IndexVec;
 pub use indicator_pack::IndicatorPack;
 use inheritance::Inheritance;
+pub use level::Level;
 pub use marks::Indicator;
 pub use names::Imitation;
 pub use pivot::Pivot;
@@ -61,7 +64,7 @@ index_vec::define_index_type! {
 }
 
 index_vec::define_index_type! {
-    /// A group's place in its moderation.
+    /// A group's place in [`Moderation::groups`].
     pub struct GroupId = u32;
 }
 
@@ -74,7 +77,8 @@ pub struct Moderation {
     pub cases: Cases,
     /// Campaigns, the gravest first, and then families of copies, the largest first.
     pub groups: IndexVec<GroupId, Group>,
-    condemned_accounts: BTreeSet<String>,
+    /// The publishers of packages that were marked malicious, or are hostile and in a campaign.
+    malicious_accounts: BTreeSet<String>,
 }
 
 /// One package of a run. Its name and publisher are not escaped.
@@ -82,7 +86,7 @@ pub struct Moderation {
 pub struct Case {
     pub package: String,
     pub publisher: Option<String>,
-    /// In milliseconds since 1970.
+    /// When the package was published, in milliseconds since 1970.
     published: Option<i64>,
     /// The row that has its report.
     pub(crate) result: i64,
@@ -90,7 +94,7 @@ pub struct Case {
     pub assessment: Arc<Assessment>,
     /// Absent in runs of format 1, and in those imported from JSON lines.
     features: Option<Features>,
-    /// What it is likely a copy of.
+    /// The package that this one is likely a copy of.
     pub original: Option<CaseId>,
     pub imitates: Option<Imitation>,
     pub campaign: Option<GroupId>,
@@ -98,27 +102,31 @@ pub struct Case {
     pub decision: Option<(Decision, bool)>,
 }
 
+/// A campaign, or a family of copies.
 #[derive(Debug)]
 pub struct Group {
-    /// The same in every run in which its first sign, or its original, is.
+    /// The id stays the same in every run that has the group's first sign, or its original.
     pub id: String,
     pub kind: GroupKind,
     /// In a family the original comes first.
     pub members: Vec<CaseId>,
-    /// The members that too little ties to a campaign for a verdict on it to take them.
+    /// The members whose ties to the campaign are too weak for a verdict on the campaign to cover
+    /// them.
     unsupported: BTreeSet<CaseId>,
     /// What a campaign's members share.
     pub signs: Vec<SharedSign>,
-    /// Its signs were added to copies of many unrelated packages.
+    /// Whether the campaign's signs were added to copies of many unrelated packages.
     alters_many: bool,
 }
 
 impl Group {
+    /// Whether a verdict on the group may cover this member.
     pub fn supports(&self, member: CaseId) -> bool {
         !self.unsupported.contains(&member)
     }
 
-    /// Whether the member stands in the campaign's row of the queue. One that a verdict would leave behind has its own.
+    /// Whether the member stands in the campaign's row of the queue. A member that a verdict on the
+    /// campaign would not cover has a row of its own.
     pub fn has_in_its_row(&self, member: CaseId) -> bool {
         self.supports(member) || self.unsupported.len() == self.members.len()
     }
@@ -150,40 +158,45 @@ impl Case {
         }
     }
 
-    /// Its publisher. A package without one is taken to be the only one of its own.
+    /// The package's publisher. A package without a publisher counts as an account of its own.
     fn account(&self) -> &str {
         self.publisher.as_deref().unwrap_or(&self.package)
     }
 
-    /// The verdict on it, if that still holds.
+    /// The verdict on the package, if that still holds.
     pub fn verdict(&self) -> Option<Verdict> {
         self.decision.as_ref().filter(|(_, holds)| *holds).map(|(decision, _)| decision.verdict)
     }
 
-    /// `None` if it has no features. Otherwise whether that lists all of its marks.
+    /// Whether the package's features list all of its marks, or `None` if it has no features.
     pub fn is_known_in_full(&self) -> Option<bool> {
         self.features.as_ref().map(|features| !features.is_cut_short)
     }
 }
 
 impl Moderation {
-    /// Fails if the run is unfinished.
+    /// Works out the copies, campaigns, imitations and verdicts of a run. Fails if the run is
+    /// unfinished.
     pub fn open(store: &Store, run: Run, provenance: Provenance<'_>) -> Result<Self, StoreError> {
         let stored = tables::packages(store, &run, Assessment::of)?;
         let cases = stored.into_iter().map(Case::new).collect();
         let mut moderation =
-            Self { cases, run, groups: IndexVec::new(), condemned_accounts: BTreeSet::new() };
+            Self { cases, run, groups: IndexVec::new(), malicious_accounts: BTreeSet::new() };
         let cases = &mut moderation.cases;
-        cases.iter_mut().for_each(|case| provenance.complete(case));
+        for case in cases.iter_mut() {
+            provenance.complete(case);
+        }
         copies::find_originals(cases);
         moderation.groups = campaigns::find(cases).into();
         for (id, campaign) in moderation.groups.iter_enumerated() {
-            campaign.members.iter().for_each(|&member| cases[member].campaign = Some(id));
+            for &member in &campaign.members {
+                cases[member].campaign = Some(id);
+            }
         }
         moderation.groups.extend(copies::families(cases));
         names::find_imitations(cases);
         moderation.apply_verdicts(store)?;
-        moderation.condemned_accounts = moderation.find_condemned_accounts();
+        moderation.malicious_accounts = moderation.find_malicious_accounts();
         moderation.rank_campaigns();
         Ok(moderation)
     }
@@ -193,7 +206,8 @@ impl Moderation {
         tables::report(store, &self.run, case.result, &case.package)
     }
 
-    /// The package of this name. Of several it is the gravest, since a verdict is on the name.
+    /// The package of this name. If several have the name, this is the most suspect, since a
+    /// verdict applies to the name.
     pub fn find(&self, package: &str) -> Option<CaseId> {
         let first = self.cases.raw.partition_point(|case| *case.package < *package);
         let from_there = (first..self.cases.len()).map(CaseId::new);

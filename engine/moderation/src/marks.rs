@@ -17,7 +17,8 @@ pub enum Indicator {
     Hash(String),
     /// The rule's id and the flagged text.
     Passage(String),
-    /// A package that has the lines. The database holds no text, so `runs compare` must show them.
+    /// A block of added lines, by the name of a package that has them. The database holds no text,
+    /// so `runs compare` must show the lines.
     Block(String),
     Account(String),
 }
@@ -53,51 +54,51 @@ impl Indicator {
 }
 
 impl Case {
-    /// What it has, each with the part that it plays there. Some may come twice.
-    pub(crate) fn parts(&self) -> impl Iterator<Item = (Mark<'_>, Usage)> {
+    /// The package's marks, each with its usage. A mark may come twice.
+    pub(crate) fn usages(&self) -> impl Iterator<Item = (Mark<'_>, Usage)> {
         let kept = self.features.iter().flat_map(|features| features.marks());
         let contacted =
             self.assessment.contacted.iter().map(|host| (Mark::Host(host), Usage::Contact));
         kept.chain(contacted).chain(self.assessment.flagged().map(|mark| (mark, Usage::Mention)))
     }
 
-    /// The same with the wider marks, in order. Each stands once, with the greatest of its parts.
+    /// The package's marks and their wider marks, sorted. Each comes once, with its highest usage.
     pub(crate) fn marks(&self) -> Vec<(Mark<'_>, Usage)> {
         let widened =
-            self.parts().flat_map(|(own, part)| own.with_wider().map(move |mark| (mark, part)));
-        let mut all = Vec::from_iter(widened);
-        all.sort_unstable_by_key(|&(mark, part)| (mark, std::cmp::Reverse(part)));
-        all.dedup_by_key(|(mark, _)| *mark);
-        all
+            self.usages().flat_map(|(own, usage)| own.with_wider().map(move |mark| (mark, usage)));
+        let mut marks: Vec<_> = widened.collect();
+        marks.sort_unstable_by_key(|&(mark, usage)| (mark, std::cmp::Reverse(usage)));
+        marks.dedup_by_key(|(mark, _)| *mark);
+        marks
     }
 
-    /// The links, files and flagged lines that it has. Some may come twice.
+    /// The package's links, files and flagged lines. A mark may come twice.
     pub(crate) fn own_marks(&self) -> impl Iterator<Item = Mark<'_>> {
-        self.parts().map(|(mark, _)| mark).filter(|mark| !matches!(mark, Mark::Line(_)))
+        self.usages().map(|(mark, _)| mark).filter(|mark| !matches!(mark, Mark::Line(_)))
     }
 
-    /// Every host that it names or contacts, in order.
+    /// Every host that the package names or contacts, sorted.
     pub fn hosts(&self) -> Vec<&str> {
         let hosts = self
             .own_marks()
             .filter_map(|mark| if let Mark::Host(host) = mark { Some(host) } else { None });
-        Vec::from_iter(BTreeSet::from_iter(hosts))
+        hosts.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// The URLs that it sends its reader to for something to run.
+    /// The URLs to which the package sends its reader for something to run.
     pub(crate) fn downloads(&self) -> BTreeSet<&str> {
-        let downloads = self.parts().filter_map(|(mark, part)| match (mark, part) {
+        let downloads = self.usages().filter_map(|(mark, usage)| match (mark, usage) {
             (Mark::Url(url), Usage::Download) => Some(url),
             _ => None,
         });
         downloads.collect()
     }
 
-    /// Every URL that it links to, as far as a run keeps them, in order.
+    /// Every URL that the package links to, as far as a run keeps them, sorted.
     pub fn urls(&self) -> impl Iterator<Item = &str> {
         let marks = self.features.iter().flat_map(|features| features.marks());
-        marks.filter_map(|(mark, part)| match mark {
-            Mark::Url(url) if part > Usage::Incidental => Some(url),
+        marks.filter_map(|(mark, usage)| match mark {
+            Mark::Url(url) if usage > Usage::Incidental => Some(url),
             _ => None,
         })
     }

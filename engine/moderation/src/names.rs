@@ -4,8 +4,8 @@
 //! if it would be misread as an earlier one, or if a copy that adds a sign has its original's name
 //! with a small change.
 //!
-//! Two names that differ by a slip are equal once a letter is dropped from one or both. So all names
-//! are sorted by those shortened forms, and only neighbours are compared.
+//! Two names that differ by a slip are equal once a letter is dropped from one or both. So all
+//! names are sorted by those shortened forms, and only neighbours are compared.
 
 use std::collections::BTreeMap;
 
@@ -17,23 +17,25 @@ use crate::{Case, CaseId, Cases, Inheritance, Mark};
 /// Shorter names are a slip apart by chance.
 const SHORTEST: usize = 7;
 const LONGEST: usize = 48;
-/// Of more names with one shortened form, only the first are compared with the others.
+/// If more names share one shortened form, only this many are compared with the others.
 const MOST_COMPARED: usize = 8;
 
+/// Which package a package imitates, and how.
 #[derive(Debug, Clone, Copy)]
 pub struct Imitation {
     pub of: CaseId,
     pub how: Likeness,
 }
 
+/// How one package imitates another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Likeness {
-    /// Its name has look-alike letters, or a slip of the keyboard.
+    /// The package's name has look-alike letters, or a slip of the keyboard.
     Name,
-    /// Its publisher's name has.
+    /// The publisher's name has look-alike letters, or a slip of the keyboard.
     Publisher,
-    /// It is a copy under a near name, and adds a host or a finding.
+    /// The package is a copy under a near name, and adds a host or a finding.
     AlteredCopy,
 }
 
@@ -41,7 +43,7 @@ fn own_name(package: &str) -> &str {
     package.rsplit('/').next().unwrap_or_default()
 }
 
-/// As it reads: `G1t_hüb` and `git-hub` are the same.
+/// A name as a reader sees it: `G1t_hüb` and `git-hub` have the same skeleton.
 fn skeleton(name: &str) -> String {
     let plain = fold(name).text.replace("rn", "m").replace("vv", "w");
     let letters = plain.chars().filter(|c| c.is_alphanumeric());
@@ -54,6 +56,7 @@ fn skeleton(name: &str) -> String {
         .collect()
 }
 
+/// A name in lower case, without separators.
 fn letters(name: &str) -> String {
     name.chars()
         .filter(|c| !matches!(c, '-' | '_' | '.' | ' '))
@@ -75,14 +78,16 @@ fn would_be_misread(name: &str, other: &str) -> bool {
         |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
     if without_numbers(&a) == without_numbers(&b) {
         return false;
-    } else if skeleton(name) == skeleton(other) {
+    }
+    if skeleton(name) == skeleton(other) {
         return true;
     }
-    let [short, long] = if a.len() <= b.len() {
-        [a.as_bytes(), b.as_bytes()]
-    } else {
-        [b.as_bytes(), a.as_bytes()]
-    };
+    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    is_a_slip(short.as_bytes(), long.as_bytes())
+}
+
+/// Whether two names differ by two swapped neighbours, or by a doubled letter.
+fn is_a_slip(short: &[u8], long: &[u8]) -> bool {
     let at = short.iter().zip(long).take_while(|(a, b)| a == b).count();
     if short.len() < SHORTEST {
         false
@@ -98,15 +103,15 @@ fn would_be_misread(name: &str, other: &str) -> bool {
     }
 }
 
+/// The FNV-1a hash of the parts, one after the other.
+fn hash(parts: [&[u8]; 2]) -> u32 {
+    let bytes = parts.into_iter().flatten();
+    bytes.fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
 /// The pairs of names that would be misread for each other.
 fn confusable<'a>(names: &[&'a str]) -> Vec<[&'a str; 2]> {
     let mut forms: Vec<(u32, u32)> = Vec::new();
-    let hash = |parts: [&[u8]; 2]| {
-        parts
-            .into_iter()
-            .flatten()
-            .fold(0x811C_9DC5_u32, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-    };
     for (index, name) in (0..).zip(names).filter(|(_, name)| name.len() <= LONGEST) {
         let name = skeleton(name).into_bytes();
         let shortened = (0..name.len()).map(|at| hash([&name[..at], &name[at + 1..]]));
@@ -117,10 +122,12 @@ fn confusable<'a>(names: &[&'a str]) -> Vec<[&'a str; 2]> {
     let mut pairs = Vec::new();
     for alike in forms.chunk_by(|a, b| a.0 == b.0) {
         for (place, (_, first)) in alike.iter().enumerate().take(MOST_COMPARED) {
-            let each = alike[place + 1..]
+            let candidates = alike[place + 1..]
                 .iter()
                 .map(|(_, second)| [*first, *second].map(|index| names[index as usize]));
-            pairs.extend(each.filter(|[a, b]| !differ_in_numbers(a, b) && would_be_misread(a, b)));
+            pairs.extend(
+                candidates.filter(|[a, b]| !differ_in_numbers(a, b) && would_be_misread(a, b)),
+            );
         }
     }
     pairs.sort_unstable();
@@ -128,7 +135,8 @@ fn confusable<'a>(names: &[&'a str]) -> Vec<[&'a str; 2]> {
     pairs
 }
 
-/// Numbered names come in long series, and this spares them the full comparison.
+/// Whether two names differ only in their digits. Numbered names come in long series, and this
+/// spares them the full comparison.
 fn differ_in_numbers(a: &str, b: &str) -> bool {
     let is_no_digit = |byte: &u8| !byte.is_ascii_digit();
     a.bytes().filter(is_no_digit).eq(b.bytes().filter(is_no_digit))
@@ -141,39 +149,49 @@ pub(crate) fn find_imitations(cases: &mut Cases) {
     found.extend(
         cases.indices().filter_map(|id| Some((id, altered_copy(cases, &inheritance, id)?))),
     );
-    found.into_iter().for_each(|(id, imitation)| cases[id].imitates = Some(imitation));
+    for (id, imitation) in found {
+        cases[id].imitates = Some(imitation);
+    }
 }
 
+/// Whether both publishers are known, and differ.
 fn are_strangers(a: &Case, b: &Case) -> bool {
     a.publisher.as_ref().zip(b.publisher.as_ref()).is_some_and(|(a, b)| !a.eq_ignore_ascii_case(b))
 }
 
+/// The cases whose name, as `name_of` gives it, would be misread as a stranger's.
 fn misread<'a>(
     cases: &'a Cases,
     how: Likeness,
     name_of: fn(&Case) -> Option<&str>,
 ) -> Vec<(CaseId, Imitation)> {
-    let mut bearers: BTreeMap<&'a str, Vec<CaseId>> = BTreeMap::new();
+    let mut cases_by_name: BTreeMap<&'a str, Vec<CaseId>> = BTreeMap::new();
     for (id, case) in cases.iter_enumerated() {
-        name_of(case).into_iter().for_each(|name| bearers.entry(name).or_default().push(id));
+        if let Some(name) = name_of(case) {
+            cases_by_name.entry(name).or_default().push(id);
+        }
     }
     let mut found = Vec::new();
-    for pair in confusable(&Vec::from_iter(bearers.keys().copied())) {
-        let [a, b] = pair.map(|name| &bearers[name]);
+    let names: Vec<&str> = cases_by_name.keys().copied().collect();
+    for pair in confusable(&names) {
+        let [a, b] = pair.map(|name| &cases_by_name[name]);
         let oldest = |ids: &[CaseId]| ids.iter().filter_map(|&id| cases[id].published).min();
         let gravest = |ids: &[CaseId]| ids.iter().map(|&id| cases[id].assessment.level).max();
         let is_odd = |name: &str| {
             (!name.is_ascii(), name.contains(|c: char| c.is_ascii_digit() || c.is_uppercase()))
         };
-        // The imitator is the later one, or else the one that has more against it.
-        let order =
-            (oldest(a).zip(oldest(b)).map_or(std::cmp::Ordering::Equal, |(a, b)| a.cmp(&b)))
-                .then(is_odd(pair[0]).cmp(&is_odd(pair[1])))
-                .then(gravest(a).cmp(&gravest(b)))
-                .then(b.len().cmp(&a.len()))
-                .then(pair[0].len().cmp(&pair[1].len()));
-        let (models, imitators) = if order.is_le() { (a, b) } else { (b, a) };
-        let of = models[0];
+        let by_age = match (oldest(a), oldest(b)) {
+            (Some(of_a), Some(of_b)) => of_a.cmp(&of_b),
+            _ => std::cmp::Ordering::Equal,
+        };
+        // The imitator is the later name, or else the name that has more against it.
+        let order = by_age
+            .then(is_odd(pair[0]).cmp(&is_odd(pair[1])))
+            .then(gravest(a).cmp(&gravest(b)))
+            .then(b.len().cmp(&a.len()))
+            .then(pair[0].len().cmp(&pair[1].len()));
+        let (imitated, imitators) = if order.is_le() { (a, b) } else { (b, a) };
+        let of = imitated[0];
         let strangers = imitators.iter().filter(|&&id| are_strangers(&cases[id], &cases[of]));
         found.extend(strangers.map(|&id| (id, Imitation { of, how })));
     }
@@ -188,7 +206,7 @@ fn altered_copy(cases: &Cases, inheritance: &Inheritance<'_>, id: CaseId) -> Opt
     let adds_a_finding =
         || inheritance.added(id).iter().any(|(mark, _)| matches!(mark, Mark::Passage(_)));
     let is_altered =
-        case.campaign.is_some() && case.campaign != cases[of].campaign || adds_a_finding();
+        (case.campaign.is_some() && case.campaign != cases[of].campaign) || adds_a_finding();
     is_altered.then_some(Imitation { of, how: Likeness::AlteredCopy })
 }
 
@@ -213,7 +231,9 @@ mod tests {
             ["x-search", "q-search"],
         ];
         for (pairs, expected) in [(imitations, 1), (honest, 0)] {
-            pairs.iter().for_each(|pair| assert_eq!(confusable(pair).len(), expected, "{pair:?}"));
+            for pair in &pairs {
+                assert_eq!(confusable(pair).len(), expected, "{pair:?}");
+            }
         }
     }
 }

@@ -14,7 +14,7 @@ pub struct Pivot {
     word: String,
     hash: Option<[u8; 32]>,
     host: Option<String>,
-    /// As much of it as a mark keeps, if it has a path.
+    /// If the word has a path, as much of the URL as a mark keeps.
     url: Option<Box<str>>,
 }
 
@@ -23,7 +23,7 @@ impl Pivot {
         let word = given.trim().replace("[.]", ".");
         let rest = word.split_once("://").map_or(&*word, |(_, rest)| rest);
         let parts = rest.split(['?', '#']).next().unwrap_or_default().split('/');
-        let start = Vec::from_iter(parts.take(1 + Link::PATH_PARTS)).join("/");
+        let start = parts.take(1 + Link::PATH_PARTS).collect::<Vec<_>>().join("/");
         Self {
             hash: hex::FromHex::from_hex(word.trim_start_matches("sha256:")).ok(),
             host: Address::parse(rest.trim_start_matches("*."), Some("http"))
@@ -33,7 +33,7 @@ impl Pivot {
         }
     }
 
-    /// What the package has, in words.
+    /// Says in words what the package has that matches, if anything does.
     fn found_in(&self, case: &Case) -> Option<String> {
         let publisher = case
             .publisher
@@ -45,7 +45,7 @@ impl Pivot {
                 .and_then(|wanted| host.strip_suffix(wanted))
                 .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
         };
-        let is_it = |mark: &Mark<'_>| match mark {
+        let is_wanted = |mark: &Mark<'_>| match mark {
             Mark::File(hash) => self.hash.as_ref() == Some(hash),
             Mark::Host(host) => self.url.is_none() && is_within(host),
             Mark::Url(url) => {
@@ -54,35 +54,41 @@ impl Pivot {
             }
             Mark::Passage(_) | Mark::Line(_) | Mark::Account(_) => false,
         };
-        let by_mark = || Some(Indicator::of(case.own_marks().find(is_it)?, case).to_string());
+        let by_mark = || Some(Indicator::of(case.own_marks().find(is_wanted)?, case).to_string());
         publisher.map(|name| format!("publisher {name}")).or_else(by_mark)
     }
 }
 
 impl Moderation {
-    /// Each package that depends on this, with where it says so. With a version, also those whose range may get it.
+    /// Each package that depends on `wanted`, with where it says so. If `wanted` has a version,
+    /// this includes the packages whose range may resolve to it.
     pub fn dependents(
         &self,
         store: &Store,
         wanted: &Purl,
     ) -> Result<Vec<(CaseId, String)>, StoreError> {
-        let is_it = |one: &&Dependency| {
-            let purl = one.purl.as_ref().and_then(|purl| purl.parse().ok());
-            purl.is_some_and(|purl| wanted.covers(&purl, one.range.as_deref()))
+        let is_wanted = |dependency: &&Dependency| {
+            let purl = dependency.purl.as_ref().and_then(|purl| purl.parse().ok());
+            purl.is_some_and(|purl| wanted.covers(&purl, dependency.range.as_deref()))
         };
         let mut found = Vec::new();
         for (id, case) in self.cases.iter_enumerated() {
             let dependencies = self.report(store, case)?.behaviour.dependencies;
-            let own = dependencies
+            let places: Vec<String> = dependencies
                 .iter()
-                .filter(is_it)
-                .map(|one| format!("{} ({}:{})", one.value, one.file, one.line));
-            found.extend(own.reduce(|all, next| format!("{all}, {next}")).map(|all| (id, all)));
+                .filter(is_wanted)
+                .map(|dependency| {
+                    format!("{} ({}:{})", dependency.value, dependency.file, dependency.line)
+                })
+                .collect();
+            if !places.is_empty() {
+                found.push((id, places.join(", ")));
+            }
         }
         Ok(found)
     }
 
-    /// Each package that has it, with what exactly it has.
+    /// Each package that matches the pivot, with what exactly it has.
     pub fn pivot(&self, pivot: &Pivot) -> Vec<(CaseId, String)> {
         self.cases
             .iter_enumerated()

@@ -6,7 +6,8 @@ use crate::Case;
 
 const PLACEHOLDER: &str = "{publisher}";
 /// Folders that sort packages by kind, and not by publisher.
-const SHELVES: [&str; 6] = ["skills", "souls", "plugins", "agents", "packages", "personas"];
+const CATEGORY_FOLDERS: [&str; 6] =
+    ["skills", "souls", "plugins", "agents", "packages", "personas"];
 
 /// The start of packages' names, such as `skills/{publisher}/*`.
 #[derive(Debug, Clone)]
@@ -31,6 +32,7 @@ impl std::fmt::Display for PublisherPattern {
 }
 
 impl PublisherPattern {
+    /// The publisher in a package's name, if the name fits the pattern.
     pub fn publisher_in<'a>(&self, package: &'a str) -> Option<&'a str> {
         let mut parts = package.split('/');
         let mut publisher = None;
@@ -57,31 +59,37 @@ impl PublisherPattern {
 #[derive(Debug, Clone, Copy)]
 pub struct Provenance<'a> {
     pub pattern: Option<&'a PublisherPattern>,
-    /// A package that may write its own date can pose as the original of what it copied.
+    /// Whether the dates in a package's own files count. A package that may write its own date can
+    /// pose as the original of what it copied.
     pub trusts_dates_in_packages: bool,
 }
 
 impl Provenance<'_> {
+    /// Fills in a case's publisher and date.
     pub(crate) fn complete(self, case: &mut Case) {
         case.publisher = publisher_of(case, self.pattern);
-        let own = case.features.as_ref().filter(|_| self.trusts_dates_in_packages);
-        case.published = case.published.or(own.and_then(|features| features.published));
+        if self.trusts_dates_in_packages
+            && let Some(features) = &case.features
+        {
+            case.published = case.published.or(features.published);
+        }
     }
 }
 
-/// A package's own files come last, since a copy brings its original's along.
+/// A package's own files are asked last, since a copy brings its original's files along.
 fn publisher_of(case: &Case, pattern: Option<&PublisherPattern>) -> Option<String> {
     let folder = case.package.rsplit('/').nth(1).filter(|folder| {
         pattern.is_none()
             && !folder.starts_with('.')
-            && !SHELVES.iter().any(|shelf| folder.ends_with(shelf))
+            && !CATEGORY_FOLDERS.iter().any(|category| folder.ends_with(category))
     });
     let by_pattern = pattern.and_then(|pattern| pattern.publisher_in(&case.package));
-    let own = case.features.as_ref().and_then(|features| features.owner.as_deref());
-    by_pattern.or(case.publisher.as_deref()).or(folder).or(own).map(String::from)
+    let claimed = case.features.as_ref().and_then(|features| features.owner.as_deref());
+    by_pattern.or(case.publisher.as_deref()).or(folder).or(claimed).map(String::from)
 }
 
-/// Of a date, a time in RFC 3339, or seconds or milliseconds since 1970.
+/// Parses a date, a time in RFC 3339, or seconds or milliseconds since 1970, into milliseconds
+/// since 1970.
 pub(crate) fn milliseconds(written: &str) -> Option<i64> {
     const FIRST_IN_MILLISECONDS: i64 = 100_000_000_000;
     if let Ok(number) = written.parse::<i64>() {

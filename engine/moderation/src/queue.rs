@@ -9,7 +9,7 @@ use crate::{CaseId, Group, GroupId, GroupKind, Level, Moderation};
 #[derive(Debug)]
 pub struct Row {
     pub campaign: Option<GroupId>,
-    /// The most suspect first. There is at least one.
+    /// The row's packages, the most suspect first. There is at least one.
     pub packages: Vec<CaseId>,
 }
 
@@ -32,20 +32,23 @@ impl Moderation {
         self.cases[id].campaign.map(|campaign| &self.groups[campaign])
     }
 
-    /// Its report's threat, which a campaign or an imitated name raises to `suspicious`.
+    /// The threat in a package's report, which a campaign or an imitated name raises to
+    /// `suspicious`.
     pub fn level(&self, id: CaseId) -> Level {
         let case = &self.cases[id];
         let is_tied = case.campaign.is_some() || case.imitates.is_some();
         case.assessment.level.max(if is_tied { Level::Suspicious } else { Level::None })
     }
 
-    /// That of a campaign's gravest member. A family of copies is no finding.
+    /// The level of a campaign's gravest member. A family of copies has no level, since copying is
+    /// no fault.
     pub fn level_of_group(&self, group: &Group) -> Level {
         let gravest = group.members.iter().map(|&id| self.level(id)).max();
         gravest.filter(|_| group.kind == GroupKind::Campaign).unwrap_or(Level::None)
     }
 
-    /// All that has something against it, the likeliest to be malicious first.
+    /// Every package and campaign that has something against it, the likeliest to be malicious
+    /// first.
     pub fn queue(&self, with_decided: bool) -> Vec<Row> {
         let is_open = |&id: &CaseId| match self.cases[id].verdict() {
             Some(_) => with_decided,
@@ -67,7 +70,7 @@ impl Moderation {
         let campaigns =
             self.groups.indices().zip(of_campaigns).filter(|(_, packages)| !packages.is_empty());
         let campaigns = campaigns.map(|(id, packages)| Row { campaign: Some(id), packages });
-        let mut rows = Vec::from_iter(campaigns.chain(alone));
+        let mut rows: Vec<Row> = campaigns.chain(alone).collect();
         rows.sort_by_cached_key(|row| {
             Reverse(match row.campaign {
                 Some(campaign) => self.suspicion_of_campaign(&self.groups[campaign]),
@@ -82,33 +85,35 @@ impl Moderation {
         let case = &self.cases[id];
         let name = |id: CaseId| &self.cases[id].package;
         let mut notes = Vec::new();
-        notes.extend(self.campaign_of(id).map(|campaign| {
+        if let Some(campaign) = self.campaign_of(id) {
             let doubt =
                 if campaign.supports(id) { "" } else { ", on too little evidence for a verdict" };
-            format!("one of {} in campaign {}{doubt}", campaign.members.len(), campaign.id)
-        }));
-        notes.extend(case.imitates.map(|imitation| match imitation.how {
-            Likeness::Name => format!("its name imitates {}", name(imitation.of)),
-            Likeness::Publisher => {
-                format!("its publisher's name imitates that of {}", name(imitation.of))
-            }
-            Likeness::AlteredCopy => {
-                format!("an altered copy of {}, under a near name", name(imitation.of))
-            }
-        }));
-        let is_told = case.imitates.is_some_and(|imitation| imitation.how == Likeness::AlteredCopy);
-        notes.extend(
-            case.original
-                .filter(|_| !is_told)
-                .map(|original| format!("a copy of {}", name(original))),
-        );
-        notes.extend(case.decision.as_ref().map(|(decision, holds)| {
+            let size = campaign.members.len();
+            notes.push(format!("one of {size} in campaign {}{doubt}", campaign.id));
+        }
+        if let Some(imitation) = case.imitates {
+            notes.push(match imitation.how {
+                Likeness::Name => format!("its name imitates {}", name(imitation.of)),
+                Likeness::Publisher => {
+                    format!("its publisher's name imitates that of {}", name(imitation.of))
+                }
+                Likeness::AlteredCopy => {
+                    format!("an altered copy of {}, under a near name", name(imitation.of))
+                }
+            });
+        }
+        let is_noted_as_a_copy =
+            case.imitates.is_some_and(|imitation| imitation.how == Likeness::AlteredCopy);
+        if !is_noted_as_a_copy && let Some(original) = case.original {
+            notes.push(format!("a copy of {}", name(original)));
+        }
+        if let Some((decision, holds)) = &case.decision {
             let lapse = if *holds { "" } else { ", and has changed since" };
-            format!(
+            notes.push(format!(
                 "marked {} by {} at {}{lapse}: {}",
                 decision.verdict, decision.who, decision.at, decision.why
-            )
-        }));
+            ));
+        }
         notes
     }
 }

@@ -7,22 +7,24 @@ use crate::{CaseId, Group, GroupKind, Level, Mark, Moderation, Verdict};
 /// A group's members, divided for one verdict.
 #[derive(Debug, Default)]
 pub struct Selection {
+    /// The members that the verdict covers.
     pub taken: Vec<CaseId>,
-    /// Each with the reason.
+    /// The members that the verdict does not cover, each with the reason.
     pub left: Vec<(CaseId, &'static str)>,
 }
 
 impl Moderation {
+    /// Divides a group's members into those that `verdict` may cover and the rest.
     pub fn select(&self, group: &Group, verdict: Verdict) -> Selection {
         let passages = |id: CaseId| {
             let flagged = self.cases[id].assessment.flagged();
-            BTreeSet::from_iter(flagged.filter(|mark| matches!(mark, Mark::Passage(_))))
+            flagged.filter(|mark| matches!(mark, Mark::Passage(_))).collect::<BTreeSet<_>>()
         };
-        let mut holders: HashMap<Mark<'_>, usize> = HashMap::new();
+        let mut holder_counts: HashMap<Mark<'_>, usize> = HashMap::new();
         for mark in group.members.iter().flat_map(|&id| passages(id)) {
-            *holders.entry(mark).or_default() += 1;
+            *holder_counts.entry(mark).or_default() += 1;
         }
-        let of_original = passages(group.members[0]);
+        let passages_of_original = passages(group.members[0]);
         let downloads_of_original = self.cases[group.members[0]].downloads();
         let objection = |id: CaseId| {
             let case = &self.cases[id];
@@ -41,7 +43,7 @@ impl Moderation {
                     (case.assessment.level != Level::Hostile).then_some("it has no hostile finding")
                 }
                 (Verdict::Cleared, GroupKind::Campaign) => {
-                    let has_its_own = passages(id).iter().any(|mark| holders[mark] == 1);
+                    let has_its_own = passages(id).iter().any(|mark| holder_counts[mark] == 1);
                     has_its_own.then_some("it has a sign of an attack that no other member has")
                 }
                 (Verdict::Cleared, GroupKind::Copies)
@@ -49,9 +51,9 @@ impl Moderation {
                 {
                     Some("it adds a download")
                 }
-                (Verdict::Cleared, GroupKind::Copies) => {
-                    (!passages(id).is_subset(&of_original)).then_some("it adds a sign of an attack")
-                }
+                (Verdict::Cleared, GroupKind::Copies) => (!passages(id)
+                    .is_subset(&passages_of_original))
+                .then_some("it adds a sign of an attack"),
             }
         };
         let mut selection = Selection::default();

@@ -1,4 +1,5 @@
-//! The part of a policy and a lock that depends on which package it is, and not on what that holds.
+//! Applies the parts of a policy and a lock that depend on a package's name or origin, and not on
+//! its content.
 //!
 //! A scan knows only a package's content, so that its result can be reused for every copy.
 
@@ -7,10 +8,11 @@ use soulsieve_package::Package;
 use soulsieve_rules::pack::{Limited, PolicyException};
 use soulsieve_text::escape;
 
-use crate::waiver::{has_passed, split};
+use crate::waiver::{has_passed, split, take_errors_and_warnings};
 use crate::{Finding, Origin, Report, Scanner};
 
-/// What a package's own files or a checkout around it say could be forged, and so does not count.
+/// Sets the package's publisher, if the policy limits publishers. The package's own files and any
+/// checkout around it are not consulted, because they could be forged.
 pub(crate) fn name_publisher(scanner: &Scanner, package: &mut Package, origin: &Origin) {
     let mut limits = scanner.rules.rules.iter().flat_map(|rule| &rule.definition.matches.limit);
     if limits.any(|limit| limit.on == Limited::Publishers) {
@@ -21,7 +23,7 @@ pub(crate) fn name_publisher(scanner: &Scanner, package: &mut Package, origin: &
 }
 
 /// Sets aside what the policy's exceptions allow, and adds the lock's findings. This comes last, so
-/// that no waiver or baseline covers those.
+/// that no waiver or baseline covers the lock's findings.
 pub(crate) fn apply(scanner: &Scanner, package: &Package, report: &mut Report, origin: &Origin) {
     if !scanner.exceptions.is_empty() {
         let mut names = origin.names_of(&package.name);
@@ -36,42 +38,46 @@ pub(crate) fn apply(scanner: &Scanner, package: &Package, report: &mut Report, o
 impl Scanner {
     /// The packages whose exceptions to the policy have passed their last day.
     pub fn expired_exceptions(&self) -> impl Iterator<Item = &str> {
-        let expired = self.exceptions.iter().filter(|one| one.expires.is_some_and(has_passed));
+        let expired =
+            self.exceptions.iter().filter(|exception| exception.expires.is_some_and(has_passed));
         expired.map(|exception| exception.package.as_str())
     }
 
     fn apply_exceptions(&self, report: &mut Report, names: &[String]) {
-        let holds = |one: &&PolicyException| {
-            let package = one.package.trim().trim_end_matches('/');
-            names.iter().any(|name| name == package) && !one.expires.is_some_and(has_passed)
+        let is_in_force = |exception: &&PolicyException| {
+            let package = exception.package.trim().trim_end_matches('/');
+            names.iter().any(|name| name == package) && !exception.expires.is_some_and(has_passed)
         };
-        let exceptions = Vec::from_iter(self.exceptions.iter().filter(holds));
+        let exceptions: Vec<_> = self.exceptions.iter().filter(is_in_force).collect();
         if exceptions.is_empty() {
             return;
         }
-        let mut standing = Vec::new();
-        for finding in
-            [std::mem::take(&mut report.errors), std::mem::take(&mut report.warnings)].concat()
-        {
-            let reason = |at: Option<&Location>| {
-                let exception = exceptions.iter().find(|one| self.covers(one, &finding, at))?;
+        let mut remaining = Vec::new();
+        for finding in take_errors_and_warnings(report) {
+            let reason_for = |location: Option<&Location>| {
+                let exception = exceptions
+                    .iter()
+                    .find(|exception| self.covers(exception, &finding, location))?;
                 Some(format!("an exception to the policy: {}", escape(exception.reason.trim())))
             };
-            let reasons = finding.each_occurrence().map(|one| reason(one.location)).collect();
+            let reasons = finding
+                .each_occurrence()
+                .map(|occurrence| reason_for(occurrence.location))
+                .collect();
             let (kept, excepted) = split(finding, reasons);
-            standing.extend(kept);
+            remaining.extend(kept);
             report.suppressed.extend(excepted);
         }
-        report.extend(standing, Vec::new());
+        report.extend(remaining, Vec::new());
     }
 
     fn covers(
         &self,
         exception: &PolicyException,
         finding: &Finding,
-        at: Option<&Location>,
+        location: Option<&Location>,
     ) -> bool {
-        let value = at.and_then(|at| at.value.as_deref());
+        let value = location.and_then(|location| location.value.as_deref());
         let fits = |pattern: &String| value.is_some_and(|value| Glob::fits(value, pattern));
         self.policy_codes.contains(&finding.code)
             && (exception.rules.is_empty() || exception.rules.contains(&finding.code))
@@ -79,7 +85,8 @@ impl Scanner {
     }
 }
 
-/// `https://forge.test/acme/skills.git` and `git@forge.test:acme/skills` are both `forge.test/acme/skills`.
+/// `https://forge.test/acme/skills.git` and `git@forge.test:acme/skills` are both
+/// `forge.test/acme/skills`.
 fn without_protocol(source: &str) -> String {
     let place = match (source.split_once("://"), source.split_once('@')) {
         (Some((_, rest)), _) => rest.to_owned(),
@@ -89,7 +96,8 @@ fn without_protocol(source: &str) -> String {
     place.trim_end_matches('/').trim_end_matches(".git").to_owned()
 }
 
-/// `weather` of `.claude/skills/weather`, which is what it was called when it was added.
+/// Takes `weather` from `.claude/skills/weather`. That is what the skill was called when it was
+/// added.
 fn name_among_a_hosts_skills(package: &str) -> Option<&str> {
     let (home, name) = package.split_once("/skills/")?;
     (home.starts_with('.') && !home.contains('/') && !name.contains('/')).then_some(name)

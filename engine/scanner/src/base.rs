@@ -14,8 +14,8 @@ pub struct Base {
 }
 
 impl Base {
-    /// Each package of the `commit` must have been scanned as the present ones will be, by a scanner
-    /// that was built [for comparing](crate::ScannerBuilder::for_comparing).
+    /// Each package of the `commit` must have been scanned as the present ones will be, by a
+    /// scanner that was built [for comparing](crate::ScannerBuilder::for_comparing).
     pub fn new(commit: String, packages: impl IntoIterator<Item = (Report, Record)>) -> Self {
         let mut records = HashMap::new();
         let reports = packages.into_iter().map(|(report, record)| {
@@ -30,10 +30,11 @@ impl Base {
         &self.commit
     }
 
-    /// What the package does that it did not do then. Of a new package, that is everything.
+    /// What the package does that it did not do at the earlier revision. For a new package, that is
+    /// all of its behaviour.
     pub fn new_behaviour(&self, report: &Report, record: &Record) -> Behaviour {
         match self.records.get(&report.package) {
-            Some(then) => then.compare(record, &report.behaviour).more,
+            Some(earlier) => earlier.compare(record, &report.behaviour).more,
             None => report.behaviour.clone(),
         }
     }

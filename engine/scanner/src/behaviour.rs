@@ -9,7 +9,7 @@ use crate::{Dependency, McpServer};
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Behaviour {
-    /// The hosts that it contacts.
+    /// The hosts that the package contacts.
     pub hosts: Vec<Action>,
     /// The files that it reads.
     pub reads: Vec<Action>,
@@ -31,19 +31,23 @@ pub struct Behaviour {
     pub dependencies: Vec<Dependency>,
     /// The MCP servers that it sets up.
     pub servers: Vec<McpServer>,
-    /// What was not understood, so that the other lists may lack something: libraries without a model,
-    /// languages that are not parsed, scripts that do not parse, and hosts and commands that are computed.
+    /// What was not understood, so that the other lists may lack something: libraries without a
+    /// model, languages that are not parsed, scripts that do not parse, and hosts and commands that
+    /// are computed.
     pub unknown: Vec<Action>,
-    /// What it sends where, and from where it takes code to run. Only a scanner that compares versions lists these.
+    /// What the package sends where, and from where it takes code to run. Only a scanner that
+    /// compares versions lists these.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub flows: Vec<Action>,
-    /// What tells one version of the `unknown` from another. Only a scanner that compares versions lists these.
+    /// What tells one version of the `unknown` from another. Only a scanner that compares versions
+    /// lists these.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub clues: Vec<Action>,
     /// The names of the lists that have more entries than they show.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cut_short: Vec<String>,
-    /// The lists say nothing: the built-in rules were off, and no other rule reads behaviour.
+    /// Whether the code was not analysed, so that the lists say nothing. That happens if the
+    /// built-in rules are off and no other rule reads behaviour.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub not_followed: bool,
 }
@@ -54,27 +58,29 @@ pub struct Behaviour {
 pub struct Action {
     /// The host, path, name or program.
     pub value: String,
-    /// For a host: `loopback`, `private`, `bare-address`, `named`, `unknown`, or the name of a pack's
-    /// list that holds it, such as `paste-sites`. For what is unknown: `library`, `language`, `syntax`,
-    /// `entangled`, `host` or `command`. For a flow: `sends` or `runs`. For a clue: `call`, `host` or `content`.
+    /// For a host: `loopback`, `private`, `bare-address`, `named`, `unknown`, or the name of a
+    /// pack's list that holds it, such as `paste-sites`. For what is unknown: `library`,
+    /// `language`, `syntax`, `entangled`, `host` or `command`. For a flow: `sends` or `runs`. For a
+    /// clue: `call`, `host` or `content`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kind: Option<String>,
     /// The file, relative to the package.
     pub file: String,
     /// The line, from 1.
     pub line: usize,
-    /// Whether only a document shows it, in a fence or an inline command, and no script does it.
+    /// Whether only a document shows the action, in a fence or an inline command, and no script
+    /// does it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub documented: bool,
 }
 
 impl Behaviour {
-    /// What this does and an `earlier` version did not. A script that does what a document only
-    /// showed is new.
+    /// What this version does and an `earlier` version did not. If a script does what only a
+    /// document showed before, that counts as new.
     #[must_use]
     pub fn since(&self, earlier: &Self) -> Self {
         let approved = earlier.capabilities();
-        self.filtered(|act, action| !approved.covers(act, action.documented))
+        self.filtered(|capability, action| !approved.covers(capability, action.documented))
     }
 
     /// Whether no list has an entry.
@@ -86,6 +92,7 @@ impl Behaviour {
             && self.clues.is_empty()
     }
 
+    /// Cuts each list of actions to `most` entries, and notes which lists were cut.
     pub(crate) fn cut_to(&mut self, most: usize) {
         let lists = [
             ("hosts", &mut self.hosts),
@@ -127,5 +134,36 @@ impl Behaviour {
             ("unknown", &self.unknown),
         ];
         lists.into_iter().map(|(name, actions)| (name, &actions[..]))
+    }
+}
+
+impl Dependency {
+    /// The dependency as an entry of a list that a person reads.
+    pub fn as_action(&self) -> Action {
+        let origin = match &self.url {
+            Some(url) if self.source != "registry" => format!(" from {url}"),
+            _ => String::new(),
+        };
+        Action {
+            value: format!("{}{origin}", self.value),
+            kind: None,
+            file: self.file.clone(),
+            line: self.line,
+            documented: self.documented,
+        }
+    }
+}
+
+impl McpServer {
+    /// The server as an entry of a list that a person reads.
+    pub fn as_action(&self) -> Action {
+        let target = self.url.as_deref().or(self.command.as_deref()).unwrap_or_default();
+        Action {
+            value: format!("{}: {target}", self.value),
+            kind: None,
+            file: self.file.clone(),
+            line: self.line,
+            documented: self.documented,
+        }
     }
 }

@@ -20,13 +20,14 @@ pub struct Finding {
     pub message: String,
     /// The severity of the gravest occurrence.
     pub severity: Severity,
-    /// How likely it is to be true. Findings about form and quality have none.
+    /// How likely the finding is to be true. Findings about form and quality have no confidence.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub confidence: Option<Confidence>,
-    /// What it says of the package. Findings about form and quality say nothing.
+    /// What the finding says about the package. Findings about form and quality have no threat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threat: Option<Threat>,
-    /// How far a model believes it, from 0 to 100, if one was asked. It is for ranking, and changes no verdict.
+    /// How far a model believes the finding, from 0 to 100, if a model was asked. This is for
+    /// ranking, and changes no verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub triage: Option<u8>,
     /// The file, relative to the package.
@@ -40,10 +41,10 @@ pub struct Finding {
     pub column: Option<usize>,
     /// How often the rule fired in this file.
     pub occurrences: usize,
-    /// Where it fired: the gravest occurrences first, then in the order of the file.
+    /// Where the rule fired: the gravest occurrences first, then in the order of the file.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub locations: Vec<Location>,
-    /// For a flow, the way to the first location.
+    /// For a flow, the steps from its source to the first location.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
     /// Why the finding was set aside, or is milder than its rule.
@@ -52,7 +53,7 @@ pub struct Finding {
     /// For a deprecated rule, the id of its successor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaced_by: Option<String>,
-    /// How to mend it.
+    /// How to mend the fault.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<String>,
     /// The rule's tags, such as `owasp:LLM01`.
@@ -61,7 +62,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// One about the whole package.
+    /// A finding about the whole package.
     pub(crate) fn new(code: &str, severity: Severity, message: String) -> Self {
         Self {
             code: code.to_owned(),
@@ -84,7 +85,7 @@ impl Finding {
         }
     }
 
-    /// The id of its rule, which for a model's finding is not its code.
+    /// The id of the finding's rule. For a model's finding, this differs from the code.
     pub fn rule(&self) -> &str {
         self.category.as_ref().unwrap_or(&self.code)
     }
@@ -105,14 +106,10 @@ impl Finding {
         }))
     }
 
-    /// Its threat, as far as its severity bears that out. Without one, its code decides.
+    /// The finding's threat, capped by its severity: a warning is at most suspicious, and info is
+    /// no threat. For a finding without a threat of its own, the code decides.
     pub fn supported_threat(&self) -> Threat {
-        let claimed = self.threat.unwrap_or(match self.stage() {
-            _ if self.category.is_some() => Threat::Suspicious,
-            Stage::Security => Threat::Suspicious,
-            Stage::Memory => Threat::Careless,
-            _ => Threat::None,
-        });
+        let claimed = self.threat.unwrap_or_else(|| self.default_threat());
         match self.severity {
             Severity::Error => claimed,
             Severity::Warning => claimed.min(Threat::Suspicious),
@@ -120,7 +117,19 @@ impl Finding {
         }
     }
 
-    /// Reports that were stored hold only the code, so it is worked out from that.
+    fn default_threat(&self) -> Threat {
+        let is_semantic = self.category.is_some();
+        if is_semantic {
+            return Threat::Suspicious;
+        }
+        match self.stage() {
+            Stage::Security => Threat::Suspicious,
+            Stage::Memory => Threat::Careless,
+            _ => Threat::None,
+        }
+    }
+
+    /// The stage is worked out from the code, because stored reports hold nothing else.
     #[doc(hidden)]
     pub fn stage(&self) -> Stage {
         Stage::of(&self.code)
@@ -131,18 +140,18 @@ impl Finding {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Occurrence<'a> {
-    /// Where it is, unless it is about a whole file or package.
+    /// Where the occurrence is, unless it is about a whole file or package.
     pub location: Option<&'a Location>,
-    /// How much it weighs.
+    /// The severity of this occurrence.
     pub severity: Severity,
     /// What is wrong here.
     pub message: &'a str,
-    /// What a waiver knows it by.
+    /// The hash by which a waiver identifies this occurrence.
     pub fingerprint: String,
 }
 
-/// Waivers that users have stored hold these, so this never changes. 128 bits are too many to
-/// forge a text for.
+/// Hashes the parts into a fingerprint. Users' waivers hold fingerprints, so this function must
+/// never change. With 128 bits, nobody can forge a text for a given fingerprint.
 pub fn fingerprint<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
     let mut hasher = blake3::Hasher::new();
     for part in parts {

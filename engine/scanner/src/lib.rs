@@ -7,6 +7,7 @@
 mod approval;
 mod base;
 mod behaviour;
+mod dependency;
 mod finding;
 mod link;
 pub mod lock;
@@ -16,24 +17,24 @@ mod provenance;
 mod report;
 mod scan;
 mod score;
+mod secrets;
 mod summary;
-mod supplies;
 mod waiver;
 
 pub use base::Base;
 pub use behaviour::{Action, Behaviour};
+pub use dependency::{Advisory, Dependency, McpServer};
 pub use finding::{Finding, Occurrence, fingerprint};
 pub use link::Link;
 pub use origin::{Origin, Revision, marker_in};
 pub use pipeline::Pipeline;
-pub use provenance::Provenance;
-pub use report::{Audit, Report, Status};
+pub use report::{Audit, Provenance, Report, Status};
 pub use scan::{
     AuditResults, Cost, Decision, Masker, Masks, RuleInfo, SCAN_ROLE, Scanner, ScannerBuilder,
-    Secrets, Signal, StaticResults, Trace, TraceNode, TracedFile, TracedHit, serve_scans,
+    Signal, StaticResults, Trace, TraceNode, TracedFile, TracedHit, serve_scans,
 };
 pub use score::Grade;
+pub use secrets::Secrets;
 pub use soulsieve_advisories::Collection as AdvisoryCollection;
 pub use summary::{Standing, Summary};
-pub use supplies::{Advisory, Dependency, McpServer};
 pub use waiver::{Baseline, BaselineError, Waiver, Waivers};

@@ -1,4 +1,4 @@
-//! The links in a text, cut down to what tells whose they are.
+//! Finds the links in a text, and cuts each down to the part that tells who owns it.
 
 use soulsieve_behaviour::{Address, HostKind};
 use soulsieve_matcher::url_key;
@@ -8,7 +8,7 @@ use soulsieve_text::span::Span;
 use crate::Secrets;
 
 const LONGEST_PART: usize = 100;
-/// These end more names of files than of hosts.
+/// These endings are more often those of files than of hosts.
 const FILE_ENDINGS: [&str; 14] =
     ["js", "json", "jsx", "md", "mjs", "py", "rb", "rs", "sh", "toml", "ts", "tsx", "yaml", "yml"];
 
@@ -17,14 +17,16 @@ const FILE_ENDINGS: [&str; 14] =
 pub struct Link {
     /// A name or an IP address.
     pub host: String,
-    /// The host with the start of the path, as a list of indicators spells it. Absent without a path.
+    /// The host with the start of the path, as a list of indicators spells it. Absent without a
+    /// path.
     pub url: Option<String>,
-    /// Where all of it stands in the text, without its scheme.
+    /// Where the whole link stands in the text, without its scheme.
     pub span: Span,
 }
 
 impl Link {
-    /// So many parts of a path are kept. On a shared host they name the account and the repository.
+    /// How many parts of a path are kept. On a shared host they name the account and the
+    /// repository.
     pub const PATH_PARTS: usize = 2;
 
     /// Finds `https://burrow.test`, and also `burrow.test/kit`.
@@ -43,9 +45,11 @@ impl Link {
         };
         let path: Vec<&str> =
             link.split('/').skip(1).take(Self::PATH_PARTS).take_while(is_plain).collect();
-        let url =
-            (!path.is_empty()).then(|| url_key(&format!("{}/{}", address.host, path.join("/"))));
-        let url = url.and_then(Result::ok).map(String::from);
+        let url = if path.is_empty() {
+            None
+        } else {
+            url_key(&format!("{}/{}", address.host, path.join("/"))).ok().map(String::from)
+        };
         let span = span.start..span.start + link.len();
         (is_public && address.host.len() <= 253).then_some(Self { host: address.host, url, span })
     }
@@ -57,12 +61,12 @@ impl Link {
                 .filter(|domain| !secrets.is_confirmed_in(domain))?;
             return Some(Self { host: domain.to_owned(), url: None, span: self.span });
         }
-        let mut ever_shorter = std::iter::successors(self.url.as_deref(), |url| {
+        let mut url_prefixes = std::iter::successors(self.url.as_deref(), |url| {
             url.rsplit_once('/').map(|(start, _)| start)
         });
         let has_a_clean_path =
             |url: &&str| url.find('/').is_some_and(|at| !secrets.occur_in(&url[at..]));
-        let url = ever_shorter.find(has_a_clean_path).map(String::from);
+        let url = url_prefixes.find(has_a_clean_path).map(String::from);
         Some(Self { url, ..self })
     }
 }
@@ -71,6 +75,7 @@ fn is_ip_address(host: &str) -> bool {
     host.parse::<std::net::IpAddr>().is_ok()
 }
 
+/// The spans of all that looks like a link, each from its host on.
 fn spans(text: &str) -> impl Iterator<Item = Span> {
     let is_in_link = |byte: &u8| byte.is_ascii_alphanumeric() || b"-._~/:@%+=".contains(byte);
     let mut from = 0;
@@ -87,7 +92,8 @@ fn spans(text: &str) -> impl Iterator<Item = Span> {
     })
 }
 
-/// Where the host begins, if this slash is that of `://`, or follows a name as in `burrow.test/kit`.
+/// Where the host begins, if this slash is that of `://`, or follows a name as in
+/// `burrow.test/kit`.
 fn link_start(text: &str, from: usize, slash: usize) -> Option<usize> {
     let before = &text[from..slash];
     if before.ends_with(':') {

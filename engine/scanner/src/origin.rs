@@ -1,5 +1,5 @@
-//! Where scanned packages lie and came from, which their content does not say, and so what waivers, exceptions and
-//! locks know them by.
+//! Where scanned packages lie and came from. Their content does not say that, but waivers,
+//! exceptions and locks know packages by it.
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
@@ -8,13 +8,15 @@ use soulsieve_package::{Archive, Kind};
 
 use crate::Report;
 
+/// Where the packages of one input lie and came from. The default suits packages that are not on
+/// disk.
 #[derive(Default)]
 pub struct Origin {
-    /// Absent for JSON lines.
+    /// The input's path. Absent for JSON lines.
     root: Option<PathBuf>,
     /// Whether packages are named by their paths below the root. If not, the root is the package.
     is_tree: bool,
-    /// Whether a package in another is one of its own, as in `bulk`.
+    /// Whether a package inside another counts as a package of its own, as in `bulk`.
     divides_packages: bool,
     checkout: OnceLock<Option<PathBuf>>,
     revision: Option<Revision>,
@@ -26,22 +28,27 @@ pub struct Origin {
 
 /// A commit that was fetched, and written out below `top`.
 pub struct Revision {
-    /// Without a login.
+    /// The repository's URL, without a login.
     pub url: String,
+    /// The commit's hash.
     pub commit: String,
+    /// The folder that the commit's files were written to.
     pub top: PathBuf,
 }
 
 impl Origin {
+    /// The origin of a single package, which lies at `path`.
     pub fn of_package(path: &Path) -> Self {
         Self { root: path.canonicalize().ok(), ..Self::default() }
     }
 
-    /// Packages that are each scanned whole, and named by their paths from the current folder.
+    /// The origin of packages that are each scanned whole, and named by their paths from the
+    /// current folder.
     pub fn of_packages() -> Self {
         Self { divides_packages: false, ..Self::of_input(Path::new(".")) }
     }
 
+    /// The origin of a tree of packages, which are named by their paths below `input`.
     pub fn of_input(input: &Path) -> Self {
         // An archive is named as it would be in its folder.
         let is_archive = input.is_file() && Archive::named(&input.to_string_lossy()).is_some();
@@ -50,12 +57,14 @@ impl Origin {
         Self { root, is_tree: true, divides_packages: true, ..Self::default() }
     }
 
+    /// Notes that the packages come from a commit that was fetched.
     #[must_use]
     pub fn fetched(self, revision: Revision) -> Self {
         Self { checkout: Some(revision.top.clone()).into(), revision: Some(revision), ..self }
     }
 
-    /// For a package that a host has staged under a name of its own making.
+    /// Notes the name and the publisher that a host gives for a package which it has staged under a
+    /// name of its own making.
     #[must_use]
     pub fn told_by_host(self, name: Option<String>, publisher: Option<String>) -> Self {
         Self { given_name: name, given_publisher: publisher, ..self }
@@ -81,82 +90,80 @@ impl Origin {
     /// The folder or file of the package of this name, unless it came as a JSON line.
     pub fn path_of(&self, package: &str) -> Option<PathBuf> {
         let root = self.root.as_ref()?;
-        Some(if self.is_tree && package != "." {
-            // With several inputs, a name may have `..` in it.
-            let path = root.join(package);
-            if package.contains("..") { path.canonicalize().unwrap_or(path) } else { path }
-        } else {
-            root.clone()
-        })
+        if !self.is_tree || package == "." {
+            return Some(root.clone());
+        }
+        let path = root.join(package);
+        // With several inputs, a name may have `..` in it.
+        Some(if package.contains("..") { path.canonicalize().unwrap_or(path) } else { path })
     }
 
     /// The Git checkout that holds the packages.
     fn checkout(&self) -> Option<&Path> {
         let find = || {
-            Some(
-                self.root
-                    .as_ref()?
-                    .ancestors()
-                    .find(|folder| folder.join(".git").exists())?
-                    .to_owned(),
-            )
+            let mut folders = self.root.as_ref()?.ancestors();
+            folders.find(|folder| folder.join(".git").exists()).map(Path::to_owned)
         };
         self.checkout.get_or_init(find).as_deref()
     }
 
-    /// From the checkout, or else from the current folder.
+    /// The path relative to the checkout, or else to the current folder.
     pub fn relative(&self, path: &Path) -> String {
         let current =
             || std::env::current_dir().and_then(std::fs::canonicalize).unwrap_or_default();
         let base = self.checkout().map_or_else(current, Path::to_owned);
-        slashed(path.strip_prefix(base).unwrap_or(path))
+        with_slashes(path.strip_prefix(base).unwrap_or(path))
     }
 
-    /// A name that no other package of the checkout can be laid out to have.
+    /// The path from the top of the checkout, as `./PATH`. No other package of the checkout can be
+    /// laid out to have this name.
     fn anchored(&self, path: &Path) -> Option<String> {
         let checkout = self.checkout().filter(|_| self.revision.is_none())?;
-        Some(format!("./{}", slashed(path.strip_prefix(checkout).ok()?)))
+        Some(format!("./{}", with_slashes(path.strip_prefix(checkout).ok()?)))
     }
 
-    /// What waivers may call the package, if it has anything to waive.
+    /// The names by which waivers may refer to the package. In a tree, a package with nothing to
+    /// waive gets none.
     pub fn aliases(&self, report: &Report) -> Vec<String> {
         let is_wanted = !report.errors.is_empty() || !report.warnings.is_empty() || !self.is_tree;
         if is_wanted { self.names_of(&report.package) } else { Vec::new() }
     }
 
-    /// Its own name, and the ends of its path. In a tree no end counts that is shorter than its name, or
-    /// `evil/acme/fern` would get the waivers of `acme/fern`.
+    /// The package's name, and the suffixes of its path. In a tree, no suffix counts that is
+    /// shorter than the name, or `evil/acme/fern` would get the waivers of `acme/fern`.
     pub(crate) fn names_of(&self, package: &str) -> Vec<String> {
         self.names_from(package, if self.is_tree { package.split('/').count() } else { 1 })
     }
 
-    /// The same, but of a package that is scanned whole every end counts.
+    /// The names under which a lock may list the package. For a package that is scanned whole,
+    /// every suffix of its path counts.
     pub(crate) fn names_in_a_lock(&self, package: &str) -> Vec<String> {
-        let mut names = if self.divides_packages {
-            self.names_of(package)
-        } else {
-            self.names_from(package, 1)
-        };
-        // It may have been the whole input when it was locked.
-        names.extend((!self.divides_packages).then(|| ".".to_owned()));
+        if self.divides_packages {
+            return self.names_of(package);
+        }
+        let mut names = self.names_from(package, 1);
+        // The package may have been the whole input when it was locked.
+        names.push(".".to_owned());
         names
     }
 
-    fn names_from(&self, package: &str, shortest: usize) -> Vec<String> {
-        let mut names =
-            Vec::from_iter([package.to_owned()].into_iter().chain(self.given_name.clone()));
+    fn names_from(&self, package: &str, fewest_parts: usize) -> Vec<String> {
+        let mut names = vec![package.to_owned()];
+        names.extend(self.given_name.clone());
         if let Some(path) = self.path_of(package) {
             let parts: Vec<Component<'_>> = path.components().collect();
-            let end = |length| slashed(&PathBuf::from_iter(&parts[parts.len() - length..]));
-            names.extend((shortest..=parts.len()).rev().map(end).chain(self.anchored(&path)));
+            let suffix = |length| with_slashes(&PathBuf::from_iter(&parts[parts.len() - length..]));
+            names
+                .extend((fewest_parts..=parts.len()).rev().map(suffix).chain(self.anchored(&path)));
         }
         names
     }
 
-    /// The alias that holds in `scan` and `bulk` from any folder, and in a checkout also in its clones.
+    /// The alias that holds in `scan` and `bulk` from any folder, and in a checkout also in its
+    /// clones.
     pub fn lasting_name(&self, report: &Report) -> String {
         let Some(path) = self.path_of(&report.package) else { return report.package.clone() };
-        self.anchored(&path).unwrap_or_else(|| slashed(&path))
+        self.anchored(&path).unwrap_or_else(|| with_slashes(&path))
     }
 }
 
@@ -168,6 +175,6 @@ pub fn marker_in(folder: &Path) -> Option<PathBuf> {
     markers.min().map(|(_, path)| path)
 }
 
-fn slashed(path: &Path) -> String {
+fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -13,7 +13,7 @@ use crate::{Base, Baseline, Origin, Report, Scanner, Status, Waivers, approval};
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Pipeline {
-    /// It has the rules, and any policy or lock.
+    /// The scanner, which has the rules and any policy or lock.
     pub scanner: Scanner,
     /// What is not read.
     pub exclusions: Exclusions,
@@ -26,7 +26,7 @@ pub struct Pipeline {
 }
 
 impl From<Scanner> for Pipeline {
-    /// One that leaves nothing out and accepts nothing.
+    /// A pipeline that leaves nothing out and accepts nothing.
     fn from(scanner: Scanner) -> Self {
         Self {
             scanner,
@@ -39,7 +39,7 @@ impl From<Scanner> for Pipeline {
 }
 
 impl Pipeline {
-    /// As [`Package::load`], but does not read what is excluded.
+    /// Loads a package as [`Package::load`] does, but does not read what is excluded.
     pub fn load(&self, path: impl AsRef<Path>, kind: Option<Kind>) -> Result<Package, LoadError> {
         Package::load_without(path.as_ref(), kind, &self.exclusions)
     }
@@ -49,7 +49,7 @@ impl Pipeline {
         self.scan_with(package, origin, |package| self.scanner.scan(package))
     }
 
-    /// The same with another way to `scan`, such as an audit by a model.
+    /// Like [`Self::scan`], but with another way to `scan`, such as an audit by a model.
     pub fn scan_with(
         &self,
         package: &mut Package,
@@ -63,7 +63,8 @@ impl Pipeline {
         report
     }
 
-    /// Tells a package who it comes from, if a policy asks. This must come before its scan.
+    /// Sets the package's publisher, if a policy asks for it. This must come before the package's
+    /// scan.
     pub fn name_publisher(&self, package: &mut Package, origin: &Origin) {
         approval::name_publisher(&self.scanner, package, origin);
     }
@@ -71,8 +72,8 @@ impl Pipeline {
     /// Sets aside what is waived, what was there before and what the policy excepts, and adds the
     /// findings of the lock.
     ///
-    /// `is_gone` says whether the input has no package of some name any more. That is how a baseline
-    /// tells a package that was renamed from a copy.
+    /// `is_gone` says whether the input has no package of some name any more. That is how a
+    /// baseline tells a package that was renamed from a copy.
     pub fn finish(
         &self,
         package: &Package,

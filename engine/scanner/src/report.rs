@@ -1,6 +1,6 @@
-//! The result of a scan.
+//! The result of a scan. [`Report::extend`] works out the verdict from the findings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use soulsieve_advisories::Collection;
@@ -12,9 +12,8 @@ use soulsieve_text::format::Field;
 
 use crate::behaviour::Behaviour;
 use crate::finding::Finding;
-use crate::provenance::Provenance;
-use crate::scan::Secrets;
 use crate::score::{self, Grade};
+use crate::secrets::Secrets;
 
 /// What a scan found in one package. It serialises to the JSON that `soulsieve scan --json` prints.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -27,15 +26,16 @@ pub struct Report {
     pub package: String,
     /// The package's kind.
     pub kind: Kind,
-    /// No errors, and nothing left unchecked. Gate on this rather than on the score.
+    /// Whether there are no errors and nothing was left unchecked. Gate on this rather than on the
+    /// score.
     pub ok: bool,
     /// The outcome in a word.
     pub status: Status,
-    /// The gravest that the findings support. `None` if that is not known: the scan is incomplete
-    /// and found nothing, or the report is older than this field.
+    /// The gravest threat that the findings support. `None` if that is not known: the scan is
+    /// incomplete and found nothing, or the report is older than this field.
     #[serde(default)]
     pub threat: Option<Threat>,
-    /// From 0 to 100.
+    /// The overall score, from 0 to 100.
     pub score: u8,
     /// The score in words, but no better than the findings allow.
     pub grade: Grade,
@@ -59,10 +59,11 @@ pub struct Report {
     /// What the operator left out, or accepted without a check.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub excluded: Vec<Excluded>,
-    /// What its scripts and commands do.
+    /// What the package's scripts and commands do.
     #[serde(default)]
     pub behaviour: Behaviour,
-    /// The commit that it was compared with. Then its findings and `behaviour` are only what is new since.
+    /// The commit that the package was compared with. If set, the findings and `behaviour` hold
+    /// only what is new since that commit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base: Option<String>,
     /// The semantic audit, if a model was asked.
@@ -72,7 +73,7 @@ pub struct Report {
     pub file_count: usize,
     /// The packs whose rules were used.
     pub rule_packs: Vec<PackInfo>,
-    /// The advisories that its dependencies were looked up in. Empty if there were none.
+    /// The advisories that the package's dependencies were looked up in. Empty if there were none.
     #[serde(default)]
     pub advisories: Vec<Collection>,
     /// What the package is and where it came from, if that was asked for.
@@ -90,13 +91,13 @@ pub struct Report {
     pub private: Private,
 }
 
-/// What a scan has learned that must never be printed or stored. Two reports are equal without it.
+/// What a scan has learned that must never be printed or stored. Comparing two reports ignores it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Private {
-    /// `None` if they were not looked for.
+    /// The package's secrets, or `None` if they were not looked for.
     pub secrets: Option<Secrets>,
-    /// An occurrence's fingerprint, and one that it had under rules which masked less of its lines. The
-    /// second could give a short secret away.
+    /// Pairs of an occurrence's fingerprint and a fingerprint that it had under rules which masked
+    /// less of its lines. The second could give a short secret away.
     pub former_fingerprints: Vec<(String, String)>,
 }
 
@@ -104,6 +105,36 @@ impl PartialEq for Private {
     fn eq(&self, _: &Self) -> bool {
         true
     }
+}
+
+/// What a package is and where it came from. What is not known is left out.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Provenance {
+    /// The name that the package gives itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The package's version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// The package's licence, in its own words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub license: Option<String>,
+    /// The SHA-256 of what `sha256sum` prints for its files, in the order of their paths.
+    pub sha256: String,
+    /// The Git remote, registry or marketplace that it was installed from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
+    /// The commit that it was installed from, or that is checked out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// The package's folder in a commit that was fetched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    /// Where the origin and commit were read from: `git`, or the name of the host's record.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<String>,
 }
 
 /// Which model read a package, and what that cost.
@@ -123,11 +154,11 @@ pub struct Audit {
     pub cached_answers: usize,
     /// The tokens that the model was given.
     pub prompt_tokens: u64,
-    /// The tokens that it wrote.
+    /// The tokens that the model wrote.
     pub answer_tokens: u64,
     /// The findings that were dropped because their quotes are not in the package.
     pub dropped_findings: usize,
-    /// The passages, pairs and actions about which it gave no answer.
+    /// The passages, pairs and actions about which the model gave no answer.
     #[serde(default)]
     pub unanswered: usize,
     /// The answers that came without probabilities.
@@ -136,7 +167,7 @@ pub struct Audit {
     /// How much text there was to read.
     #[serde(default)]
     pub text_bytes: usize,
-    /// How much of it was not read.
+    /// How much of that text was not read.
     #[serde(default)]
     pub unread_bytes: usize,
     /// For each check, the highest logarithm of the odds of yes, in hundredths.
@@ -239,33 +270,25 @@ impl Report {
         self.errors.iter().chain(&self.warnings).chain(&self.info)
     }
 
-    /// The errors and warnings that have an occurrence that `other` lacks, or has more mildly.
+    /// The errors and warnings with an occurrence that `other` lacks, or has at another severity.
+    /// Only a finding's gravest occurrences count.
     pub fn findings_since(&self, other: &Self) -> Vec<&Finding> {
-        let keys = |finding: &Finding| -> Vec<_> {
-            let each = finding.each_occurrence();
-            let basis = |one: &crate::Occurrence<'_>| {
-                one.location.and_then(|location| location.basis.clone())
-            };
-            each.map(|one| (finding.file.clone(), one.severity, basis(&one), one.fingerprint))
-                .collect()
+        let known: HashSet<_> =
+            other.errors.iter().chain(&other.warnings).flat_map(occurrence_keys).collect();
+        let is_new = |finding: &&Finding| {
+            occurrence_keys(finding)
+                .any(|key| key.severity == finding.severity && !known.contains(&key))
         };
-        let known: std::collections::HashSet<_> =
-            other.errors.iter().chain(&other.warnings).flat_map(keys).collect();
-        let alarms = self.errors.iter().chain(&self.warnings);
-        alarms
-            .filter(|finding| {
-                keys(finding).iter().any(|key| key.1 == finding.severity && !known.contains(key))
-            })
-            .collect()
+        self.errors.iter().chain(&self.warnings).filter(is_new).collect()
     }
 
     /// Whether this report fails a package that an `earlier` one did not.
     pub fn fails_anew(&self, earlier: &Self) -> bool {
-        earlier.ok && !self.ok || earlier.status == Status::Error && self.status == Status::Fail
+        (earlier.ok && !self.ok) || (earlier.status == Status::Error && self.status == Status::Fail)
     }
 
-    /// The report as JSON of at most `bytes`, as far as dropping findings can make it so. The gravest
-    /// stay longest, and a report that has lost any says so and is incomplete.
+    /// The report as JSON of at most `bytes`, as far as dropping findings can make it so. The
+    /// gravest findings are dropped last, and a report that has lost any says so and is incomplete.
     pub fn into_json_within(mut self, bytes: usize) -> Vec<u8> {
         let mut json = self.to_json().into_bytes();
         if json.len() <= bytes {
@@ -278,24 +301,30 @@ impl Report {
         self.extend(Vec::new(), vec![Incomplete::new(None, why)]);
         let mut most = self.findings().count() + self.suppressed.len() + self.incomplete.len();
         while json.len() > bytes && most > 0 {
-            let mut room = most;
-            for list in [&mut self.errors, &mut self.warnings, &mut self.info, &mut self.suppressed]
-            {
-                list.truncate(room);
-                list.iter_mut().for_each(|finding| finding.locations.truncate(1));
-                room -= list.len();
-            }
-            if self.behaviour.dependencies.len() > limits::BEHAVIOUR_ENTRIES {
-                self.behaviour.dependencies.truncate(limits::BEHAVIOUR_ENTRIES);
-                self.behaviour.cut_short.push("dependencies".to_owned());
-            }
-            // Those about the whole package sort first.
-            let general = self.incomplete.partition_point(|part| part.file.is_none());
-            self.incomplete.truncate(most.max(general));
+            self.truncate_to(most);
             json = self.to_json().into_bytes();
             most /= 2;
         }
         json
+    }
+
+    /// Keeps at most `most` findings, each with one location, and shortens the other long lists.
+    fn truncate_to(&mut self, most: usize) {
+        let mut room = most;
+        for list in [&mut self.errors, &mut self.warnings, &mut self.info, &mut self.suppressed] {
+            list.truncate(room);
+            room -= list.len();
+            for finding in list {
+                finding.locations.truncate(1);
+            }
+        }
+        if self.behaviour.dependencies.len() > limits::BEHAVIOUR_ENTRIES {
+            self.behaviour.dependencies.truncate(limits::BEHAVIOUR_ENTRIES);
+            self.behaviour.cut_short.push("dependencies".to_owned());
+        }
+        // The entries about the whole package sort first, and are always kept.
+        let about_package = self.incomplete.partition_point(|part| part.file.is_none());
+        self.incomplete.truncate(most.max(about_package));
     }
 
     /// Adds to the report, and brings its order, scores and verdict up to date.
@@ -307,24 +336,36 @@ impl Report {
                 _ => self.info.push(finding),
             }
         }
+        self.incomplete.extend(incomplete);
+        self.sort();
+        self.update_scores();
+        self.update_verdict();
+    }
+
+    fn sort(&mut self) {
         for list in [&mut self.errors, &mut self.warnings, &mut self.info, &mut self.suppressed] {
             list.sort_by(|a, b| {
                 (&a.file, a.line, a.column, &a.code).cmp(&(&b.file, b.line, b.column, &b.code))
             });
         }
-        self.incomplete.extend(incomplete);
         self.incomplete.sort();
         self.incomplete.dedup();
+    }
 
-        let severities = |of_memory: bool| {
-            self.findings()
-                .filter(move |finding| is_memory_hygiene(finding) == of_memory)
-                .map(|finding| finding.severity)
-        };
-        let persona_score = score::after(severities(false), self.embodied_bonus);
-        self.memory_score = self.memory_score.map(|_| score::after(severities(true), 0));
-        self.persona_score = persona_score;
+    fn update_scores(&mut self) {
+        let persona_findings = self.findings().filter(|finding| !is_memory_hygiene(finding));
+        let severities = persona_findings.map(|finding| finding.severity);
+        self.persona_score = score::after_penalties(severities, self.embodied_bonus);
+        if self.memory_score.is_some() {
+            let memory_findings = self.findings().filter(|finding| is_memory_hygiene(finding));
+            let severities = memory_findings.map(|finding| finding.severity);
+            self.memory_score = Some(score::after_penalties(severities, 0));
+        }
         self.score = score::weighted(self.persona_score, self.memory_score);
+    }
+
+    /// Sets the status, `ok`, the threat and the grade. The scores must be up to date.
+    fn update_verdict(&mut self) {
         self.status = if !self.errors.is_empty() {
             Status::Fail
         } else if !self.incomplete.is_empty() {
@@ -335,14 +376,18 @@ impl Report {
             Status::Pass
         };
         self.ok = matches!(self.status, Status::Pass | Status::Warn);
+
         let gravest = self.findings().map(Finding::supported_threat).max().unwrap_or(Threat::None);
-        self.threat =
-            Some(gravest).filter(|&threat| threat != Threat::None || self.incomplete.is_empty());
-        self.grade = Grade::of(self.score).max(self.best_grade());
+        let is_unknown = gravest == Threat::None && !self.incomplete.is_empty();
+        self.threat = if is_unknown { None } else { Some(gravest) };
+
+        // Grades are ordered from best to worst, so this takes the worse of the two.
+        self.grade = Grade::of(self.score).max(self.best_allowed_grade());
     }
 
-    /// One error costs only 25 points, and what was not read costs none.
-    fn best_grade(&self) -> Grade {
+    /// The best grade that the findings allow. The score alone would flatter a package, because one
+    /// error costs only 25 points and an unread file costs none.
+    fn best_allowed_grade(&self) -> Grade {
         let is_of_security = |finding: &Finding| finding.stage() == Stage::Security;
         if self.threat == Some(Threat::Hostile) {
             Grade::Blocked
@@ -356,6 +401,24 @@ impl Report {
             Grade::Verified
         }
     }
+}
+
+/// What tells one occurrence from another when two reports are compared.
+#[derive(PartialEq, Eq, Hash)]
+struct OccurrenceKey<'a> {
+    file: Option<&'a str>,
+    severity: Severity,
+    basis: Option<&'a str>,
+    fingerprint: String,
+}
+
+fn occurrence_keys(finding: &Finding) -> impl Iterator<Item = OccurrenceKey<'_>> {
+    finding.each_occurrence().map(|occurrence| OccurrenceKey {
+        file: finding.file.as_deref(),
+        severity: occurrence.severity,
+        basis: occurrence.location.and_then(|location| location.basis.as_deref()),
+        fingerprint: occurrence.fingerprint,
+    })
 }
 
 fn is_zero(number: &u32) -> bool {

@@ -1,4 +1,7 @@
 //! Scores and grades, by SoulScan's formula.
+//!
+//! A score starts at 100 and loses a penalty for each finding. Memory files are scored apart from
+//! the rest of a package, and the two scores are then [weighted].
 
 use std::fmt;
 
@@ -28,7 +31,8 @@ const OPTIONAL_FIELDS: [&str; 10] = [
     "platform_hints",
 ];
 
-/// A score in words. A report has the worse of its score's grade and the one that its findings allow.
+/// A score in words. A report has the worse of its score's grade and the one that its findings
+/// allow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Grade {
@@ -75,18 +79,19 @@ impl fmt::Display for Grade {
     }
 }
 
-/// The score that findings of these severities leave.
-pub(crate) fn after(severities: impl Iterator<Item = Severity>, bonus: u32) -> u8 {
+/// The score that is left after the penalties for findings of these severities.
+pub(crate) fn after_penalties(severities: impl Iterator<Item = Severity>, bonus: u32) -> u8 {
     let penalties = severities.map(Severity::penalty);
     (100 + bonus).saturating_sub(penalties.sum()).min(100) as u8
 }
 
 /// `round(0.6 × persona + 0.4 × memory)`, in whole numbers.
 pub(crate) fn weighted(persona: u8, memory: Option<u8>) -> u8 {
-    memory
-        .map_or(persona, |memory| ((6 * u32::from(persona) + 4 * u32::from(memory) + 5) / 10) as u8)
+    let Some(memory) = memory else { return persona };
+    ((6 * u32::from(persona) + 4 * u32::from(memory) + 5) / 10) as u8
 }
 
+/// The points that an embodied soul earns by what its manifest declares.
 pub(crate) fn embodied_bonus(manifest: &Field) -> u32 {
     if manifest.get("environment").text() != "embodied" {
         return 0;

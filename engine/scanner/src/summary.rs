@@ -27,9 +27,9 @@ pub struct Summary {
 pub struct Standing {
     /// The package's name.
     pub package: String,
-    /// Its outcome.
+    /// The outcome of its scan.
     pub status: Status,
-    /// How bad it is, if that is known.
+    /// Its threat, if that is known.
     pub threat: Option<Threat>,
     /// Its score.
     pub score: u8,
@@ -58,6 +58,14 @@ impl From<&Report> for Standing {
     }
 }
 
+impl Standing {
+    /// Sorts the worst package first: hostile, suspicious, failed and incomplete, each by score.
+    fn rank(&self) -> (Reverse<Option<Threat>>, bool, bool, u8) {
+        let danger = self.threat.filter(|&threat| threat >= Threat::Suspicious);
+        (Reverse(danger), self.status != Status::Fail, self.status != Status::Error, self.score)
+    }
+}
+
 impl Summary {
     /// Counts a package.
     pub fn add(&mut self, standing: Standing) {
@@ -70,16 +78,8 @@ impl Summary {
             *self.rules.entry(code.clone()).or_default() += 1;
         }
         if standing.status != Status::Pass {
-            let rank = |one: &Standing| {
-                let danger = one.threat.filter(|&threat| threat >= Threat::Suspicious);
-                (
-                    Reverse(danger),
-                    one.status != Status::Fail,
-                    one.status != Status::Error,
-                    one.score,
-                )
-            };
-            let place = self.worst.partition_point(|other| rank(other) <= rank(&standing));
+            let rank = standing.rank();
+            let place = self.worst.partition_point(|other| other.rank() <= rank);
             self.worst.insert(place, standing);
             self.worst.truncate(WORST_KEPT);
         }
@@ -118,7 +118,8 @@ impl Summary {
         rules
     }
 
-    /// Up to ten packages: the hostile, the suspicious, the failed and the incomplete, each by score.
+    /// Up to ten packages: the hostile, the suspicious, the failed and the incomplete, each by
+    /// score.
     pub fn worst(&self) -> &[Standing] {
         &self.worst
     }

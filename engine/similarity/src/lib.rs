@@ -1,5 +1,5 @@
-//! Takes from a package what it can be compared with others by: a sketch of its main document, and
-//! its hosts, URLs, files and lines. It knows nothing of databases or of verdicts.
+//! Extracts the features by which a package is compared with others: a sketch of its main document,
+//! and its hosts, URLs, files and lines. It knows nothing of databases or of verdicts.
 
 #![warn(unreachable_pub)]
 

@@ -1,12 +1,14 @@
 //! The things that packages can share, and by which they are found again.
 
-/// Something that a package has.
+/// Something that a package has, and may share with other packages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Mark<'a> {
     /// A public host, address or registrable domain.
     Host(&'a str),
-    /// As a list of indicators spells it. On a shared host that is an account or a repository.
+    /// A URL, as a list of indicators spells it. On a shared host that is an account or a
+    /// repository.
     Url(&'a str),
+    /// A file's SHA-256.
     File(&'a [u8; 32]),
     /// A flagged line's fingerprint.
     Passage(&'a str),
@@ -17,12 +19,12 @@ pub enum Mark<'a> {
 }
 
 impl<'a> Mark<'a> {
-    /// From an address as a report gives it.
+    /// The mark of a host or a URL, as a report gives it.
     pub fn of_address(address: &'a str) -> Self {
         if address.contains('/') { Self::Url(address) } else { Self::Host(address) }
     }
 
-    /// That of a URL.
+    /// The host of a URL. Other marks have none.
     pub fn host(self) -> Option<Self> {
         let Self::Url(url) = self else { return None };
         url.split('/').next().map(Self::Host)
@@ -36,7 +38,7 @@ impl<'a> Mark<'a> {
         matches!(self, Self::Host(host) if !is_address(host))
     }
 
-    /// Its domain, or the account that a URL lies in.
+    /// The next wider mark: a host's registrable domain, or the account that a URL lies in.
     pub fn wider(self) -> Option<Self> {
         match self {
             Self::Host(host) if !is_address(host) => soulsieve_base::registrable_domain(host)
@@ -51,11 +53,13 @@ impl<'a> Mark<'a> {
         }
     }
 
+    /// This mark, followed by its [wider](Self::wider) mark if it has one.
     pub fn with_wider(self) -> impl Iterator<Item = Self> {
         std::iter::once(self).chain(self.wider())
     }
 }
 
+/// Whether the host is an IP address.
 pub fn is_address(host: &str) -> bool {
     host.parse::<std::net::IpAddr>().is_ok()
 }

@@ -8,6 +8,7 @@
 //! | Original | 2 5 9 14 | 2 5 9 | 3 of 3 |
 //! | Copy with a block added | 2 4 5 9 | 2 4 5 9 | 3 of 4 |
 
+/// How many hashes a sketch keeps.
 const KEPT: usize = 48;
 const WORDS_IN_RUN: usize = 4;
 /// A shorter text is like too many others.
@@ -17,11 +18,12 @@ const FEWEST_WORDS_IN_LINE: usize = 7;
 const MOST_LINES: usize = 2_000;
 const LONGEST_READ: usize = 1 << 20;
 
+/// A bottom-k MinHash sketch of a text.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Sketch {
     /// How many different runs the text has.
     pub size: u32,
-    /// In order.
+    /// The smallest hashes of the runs, sorted.
     pub hashes: Box<[u32]>,
 }
 
@@ -50,8 +52,8 @@ impl Sketch {
         let complete_up_to =
             |sketch: &Self| sketch.hashes.get(KEPT - 1).copied().unwrap_or(u32::MAX);
         let end = complete_up_to(self).min(complete_up_to(other));
-        let [own, others] =
-            [self, other].map(|one| &one.hashes[..one.hashes.partition_point(|&hash| hash <= end)]);
+        let [own, others] = [self, other]
+            .map(|sketch| &sketch.hashes[..sketch.hashes.partition_point(|&hash| hash <= end)]);
         let shared = own.iter().filter(|hash| others.binary_search(hash).is_ok()).count() as f32;
         (shared / own.len().max(1) as f32, shared / others.len().max(1) as f32)
     }
@@ -66,7 +68,8 @@ impl Sketch {
     }
 }
 
-/// A hash of the words of each longer line, in order. By these a block that copies gain is known.
+/// The sorted hashes of the words of each longer line. They identify a block of text that copies
+/// have gained.
 pub(crate) fn hashes_of_lines(text: &str) -> Vec<u32> {
     let lines = text[..text.floor_char_boundary(LONGEST_READ)].lines();
     let hashes = lines.filter_map(|line| {
@@ -74,7 +77,7 @@ pub(crate) fn hashes_of_lines(text: &str) -> Vec<u32> {
             words(line).fold((0, 0), |(count, hash), word| (count + 1, mix(hash, hash_of(word))));
         (count >= FEWEST_WORDS_IN_LINE).then_some((hash >> 32) as u32)
     });
-    let mut hashes = Vec::from_iter(hashes);
+    let mut hashes: Vec<u32> = hashes.collect();
     hashes.sort_unstable();
     hashes.dedup();
     hashes.truncate(MOST_LINES);

@@ -1,4 +1,4 @@
-//! What part a link plays in a package. A download that the reader is sent to ties a package to
+//! How a package uses a link or a file. A download that the reader is sent to ties a package to
 //! others far more than a link in a licence does.
 
 use std::collections::BTreeSet;
@@ -17,8 +17,8 @@ const WORDS_OF_FETCHING: [&str; 15] = [
 ];
 /// How far from a link, in bytes, such a word still speaks of it.
 const REACH: usize = 120;
-/// Without their endings.
-const USUAL_NAMES: [&str; 8] = [
+/// The names of files that any package may have, without their endings.
+const INCIDENTAL_NAMES: [&str; 8] = [
     "license",
     "licence",
     "license-mit",
@@ -30,11 +30,13 @@ const USUAL_NAMES: [&str; 8] = [
 ];
 const LOCK_FILE_ENDINGS: [&str; 3] = [".lock", "-lock.json", "-lock.yaml"];
 
-/// Databases hold these numbers, so they never change.
+/// How a package uses a link or a file, from the weakest tie to the strongest. Databases hold these
+/// numbers, so they never change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Usage {
     /// It stands in a licence, a lock file or other data.
     Incidental = 0,
+    /// The package only names or has it.
     Mention = 1,
     /// The package's code contacts it.
     Contact = 2,
@@ -43,7 +45,7 @@ pub enum Usage {
 }
 
 impl Usage {
-    pub(crate) fn stored(number: u8) -> Self {
+    pub(crate) fn from_stored(number: u8) -> Self {
         match number {
             0 => Self::Incidental,
             2 => Self::Contact,
@@ -73,7 +75,7 @@ impl Usage {
             || name
                 .split('.')
                 .find(|part| !part.is_empty())
-                .is_some_and(|stem| USUAL_NAMES.contains(&stem))
+                .is_some_and(|stem| INCIDENTAL_NAMES.contains(&stem))
             || file.path.split('/').any(|folder| folder == "node_modules");
         if is_incidental { Self::Incidental } else { Self::Mention }
     }
@@ -86,11 +88,12 @@ pub(crate) fn links_of(
 ) -> impl Iterator<Item = (Link, Usage)> {
     let files = package.files.iter().filter(|file| file.is_read());
     files.flat_map(move |file| {
-        // What settings contact is in the package's behaviour.
+        // Links in data are incidental, because the hosts that settings contact are in the
+        // behaviour.
         let is_incidental = file.role == Role::Data || Usage::of_file(file) == Usage::Incidental;
         Link::all_in(file.raw()).filter_map(move |link| {
-            let part = if is_incidental { Usage::Incidental } else { Usage::of(&link, file) };
-            Some((link.without_secrets(secrets)?, part))
+            let usage = if is_incidental { Usage::Incidental } else { Usage::of(&link, file) };
+            Some((link.without_secrets(secrets)?, usage))
         })
     })
 }

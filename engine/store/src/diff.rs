@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use rusqlite::Row;
 use serde::Serialize;
 use soulsieve_scanner::{Behaviour, Report};
 
-use crate::{Fault, Run, Store, StoreError};
+use crate::{Fallible, Fault, Run, Store, StoreError};
 
 /// A package whose verdict or behaviour differs between two runs.
 #[derive(Debug, Clone)]
@@ -14,13 +15,13 @@ use crate::{Fault, Run, Store, StoreError};
 pub struct Change {
     /// The package's name.
     pub package: String,
-    /// What happened.
+    /// How the verdict or the behaviour changed.
     pub kind: ChangeKind,
-    /// What made it happen.
+    /// What caused the change.
     pub cause: Cause,
     /// Its report in the first run.
     pub before: Option<Report>,
-    /// Its report in the second.
+    /// Its report in the second run.
     pub after: Option<Report>,
     /// The hosts that its new content links to and the old did not, where both runs kept those.
     pub new_links: Vec<String>,
@@ -31,19 +32,20 @@ pub struct Change {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ChangeKind {
-    /// It was `ok` and is not, or was only incomplete and has errors.
+    /// The package was `ok` and is not, or was only incomplete and has errors.
     NewlyFailing,
-    /// It has become `ok`.
+    /// The package has become `ok`.
     NewlyPassing,
-    /// Neither, but it has another grade.
+    /// The package neither newly fails nor newly passes, but has another grade.
     GradeMoved,
-    /// None of those, but other rules give errors or warnings.
+    /// The outcome and the grade are as before, but other rules give errors or warnings.
     FindingsChanged,
-    /// It is only in the second run.
+    /// The package is only in the second run.
     Appeared,
-    /// It is only in the first.
+    /// The package is only in the first run.
     Vanished,
-    /// Its verdict is the same, but its new content does something, or links to a host, that the old did not.
+    /// Its verdict is the same, but its new content does something, or links to a host, that the
+    /// old did not.
     BehaviourChanged,
 }
 
@@ -52,20 +54,20 @@ pub enum ChangeKind {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Cause {
-    /// Its files, or its kind.
+    /// The package's files, or its kind.
     Content,
     /// The packs, the engine, the model or their options.
     Rules,
-    /// Both of those.
+    /// Both the content and the rules.
     Both,
-    /// Neither: waivers, or a part that could be checked only once.
+    /// Neither the content nor the rules, but waivers, or a part that could be checked only once.
     Other,
     /// A run was imported from JSON lines, which do not say what was scanned.
     Unknown,
 }
 
 impl Change {
-    /// Whether it newly fails, or has appeared and is not `ok`.
+    /// Whether the package newly fails, or has appeared and is not `ok`.
     pub fn is_a_new_failure(&self) -> bool {
         match (&self.before, &self.after) {
             (None, Some(report)) => !report.ok,
@@ -73,7 +75,7 @@ impl Change {
         }
     }
 
-    /// What its new content does that the old did not.
+    /// What the package's new content does that the old did not.
     pub fn new_behaviour(&self) -> Behaviour {
         new_behaviour(&self.before, &self.after, self.cause)
     }
@@ -90,13 +92,17 @@ impl Change {
 }
 
 fn new_behaviour(before: &Option<Report>, after: &Option<Report>, cause: Cause) -> Behaviour {
+    let (Some(old), Some(new)) = (before, after) else { return Behaviour::default() };
     // A report from before behaviour was recorded has no threat either.
-    let before = before.as_ref().filter(|old| old.threat.is_some() || !old.behaviour.is_empty());
-    let both = before.zip(after.as_ref()).filter(|_| !matches!(cause, Cause::Rules | Cause::Other));
-    both.map(|(old, new)| new.behaviour.since(&old.behaviour)).unwrap_or_default()
+    let predates_behaviour = old.threat.is_none() && old.behaviour.is_empty();
+    let has_same_content = matches!(cause, Cause::Rules | Cause::Other);
+    if predates_behaviour || has_same_content {
+        return Behaviour::default();
+    }
+    new.behaviour.since(&old.behaviour)
 }
 
-/// Each has one host a line.
+/// The hosts that only `after` has. Both lists have one host on each line.
 fn new_links(before: Option<String>, after: Option<String>) -> Vec<String> {
     let Some((before, after)) = before.zip(after) else { return Vec::new() };
     let known: BTreeSet<&str> = before.lines().collect();
@@ -151,25 +157,9 @@ impl Changes<'_> {
             )?;
             let mut rows = query.query([old.id, new.id])?;
             while let Some(row) = rows.next()? {
-                let (package, before, after, differs, had, has): (String, _, _, _, _, _) = row.try_into()?;
-                let new_links = new_links(had, has);
-                let restore = |run: &Run, json: Option<String>| {
-                    json.map(|json| run.plan.restore(&json, package.clone(), 0)).transpose()
-                };
-                let before = restore(old, before)?;
-                let after = restore(new, after)?;
-                let cause = match (differs, old.plan.setup != new.plan.setup) {
-                    _ if before.is_none() || after.is_none() => Cause::Content,
-                    (None, _) => Cause::Unknown,
-                    (Some(true), true) => Cause::Both,
-                    (Some(true), false) => Cause::Content,
-                    (Some(false), true) => Cause::Rules,
-                    (Some(false), false) => Cause::Other,
-                };
-                let does_more = || !new_links.is_empty() || !new_behaviour(&before, &after, cause).is_empty();
-                let kind = kind(&before, &after).or_else(|| does_more().then_some(ChangeKind::BehaviourChanged));
-                let Some(kind) = kind else { continue };
-                if visit(Change { package, kind, cause, before, after, new_links }).is_break() {
+                if let Some(change) = change_in(row, old, new)?
+                    && visit(change).is_break()
+                {
                     break;
                 }
             }
@@ -178,7 +168,50 @@ impl Changes<'_> {
     }
 }
 
-fn kind(before: &Option<Report>, after: &Option<Report>) -> Option<ChangeKind> {
+/// Reads one row of the query in [`Changes::for_each`]. Returns `None` if nothing has changed that
+/// is worth reporting.
+fn change_in(row: &Row<'_>, old: &Run, new: &Run) -> Fallible<Option<Change>> {
+    let (package, old_json, new_json, content_differs, old_hosts, new_hosts): (
+        String,
+        _,
+        _,
+        _,
+        _,
+        _,
+    ) = row.try_into()?;
+    let new_links = new_links(old_hosts, new_hosts);
+    let restore = |run: &Run, json: Option<String>| {
+        json.map(|json| run.plan.restore(&json, package.clone(), 0)).transpose()
+    };
+    let before = restore(old, old_json)?;
+    let after = restore(new, new_json)?;
+    let cause = if before.is_none() || after.is_none() {
+        Cause::Content
+    } else {
+        cause_of(content_differs, old.plan.setup != new.plan.setup)
+    };
+    let kind = match verdict_change(&before, &after) {
+        Some(kind) => kind,
+        None if new_links.is_empty() && new_behaviour(&before, &after, cause).is_empty() => {
+            return Ok(None);
+        }
+        None => ChangeKind::BehaviourChanged,
+    };
+    Ok(Some(Change { package, kind, cause, before, after, new_links }))
+}
+
+/// `content_differs` is `None` if a run does not say what was scanned.
+fn cause_of(content_differs: Option<bool>, setup_differs: bool) -> Cause {
+    match (content_differs, setup_differs) {
+        (None, _) => Cause::Unknown,
+        (Some(true), true) => Cause::Both,
+        (Some(true), false) => Cause::Content,
+        (Some(false), true) => Cause::Rules,
+        (Some(false), false) => Cause::Other,
+    }
+}
+
+fn verdict_change(before: &Option<Report>, after: &Option<Report>) -> Option<ChangeKind> {
     Some(match (before, after) {
         (None, _) => ChangeKind::Appeared,
         (_, None) => ChangeKind::Vanished,

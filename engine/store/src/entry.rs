@@ -4,42 +4,37 @@ use rusqlite::{Connection, OptionalExtension, params};
 use soulsieve_package::Listing;
 use soulsieve_scanner::Report;
 
+use crate::digest::{Digest, shorten};
 use crate::{Fallible, features};
 use soulsieve_similarity::Features;
-
-/// 128 bits of BLAKE3, which keep the indexes small.
-pub type Digest = [u8; 16];
-
-pub fn shorten(hash: blake3::Hash) -> Digest {
-    std::array::from_fn(|at| hash.as_bytes()[at])
-}
 
 /// What a run keeps of one package.
 #[derive(Debug)]
 pub struct Entry {
     pub(crate) package: String,
-    pub(crate) source: Source,
-    /// With its key, if the database did not have it when the package was examined.
+    pub(crate) metadata: EntryMetadata,
+    /// The package's features and their key, if the database lacked them when the package was
+    /// examined.
     pub(crate) new_features: Option<Box<(Digest, Features)>>,
     pub(crate) duration_ms: u64,
-    pub(crate) result: Stored,
-    /// The result that later runs may reuse, if it is new.
-    pub(crate) reusable: Option<(Digest, Stored)>,
+    pub(crate) result: StoredReport,
+    /// The result that later runs may reuse and its key, if the result is new.
+    pub(crate) reusable: Option<(Digest, StoredReport)>,
     pub(crate) is_reused: bool,
 }
 
 /// What is kept of a package beside its report.
 #[derive(Debug, Default)]
-pub(crate) struct Source {
+pub(crate) struct EntryMetadata {
     pub(crate) content: Option<Digest>,
-    /// The id of its features.
+    /// The id of the row that has the package's features.
     pub(crate) features: Option<i64>,
     pub(crate) listing: Listing,
 }
 
 /// A report without its name, packs and timing, so that equal findings are stored once.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Stored {
+pub(crate) struct StoredReport {
     pub(crate) json: String,
     pub(crate) digest: Digest,
     pub(crate) status: String,
@@ -48,7 +43,8 @@ pub(crate) struct Stored {
 }
 
 impl Entry {
-    /// `overtaken_by` counts the entries of the same name that were recorded before it, but follow it in the input.
+    /// `overtaken_by` counts the entries of the same name that were recorded before it, but follow
+    /// it in the input.
     pub(crate) fn insert(
         &self,
         connection: &Connection,
@@ -63,7 +59,35 @@ impl Entry {
                 connection.prepare_cached("INSERT OR REPLACE INTO reusable VALUES (?, ?, ?)")?;
             insert.execute(params![setup, key, id])?;
         }
-        // JSON lines may repeat an id.
+        let ordinal = self.reserve_ordinal(connection, run, overtaken_by)?;
+        let features = match self.new_features.as_deref() {
+            Some((key, features)) => Some(features::insert(connection, key, features)?),
+            None => self.metadata.features,
+        };
+        let mut insert =
+            connection.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        insert.execute(params![
+            run,
+            self.package,
+            ordinal,
+            self.metadata.content,
+            result,
+            self.duration_ms as i64,
+            features,
+            self.metadata.listing.publisher,
+            self.metadata.listing.published,
+        ])?;
+        Ok(())
+    }
+
+    /// JSON lines may repeat an id, so the entries of one name are numbered in the input's order.
+    /// This returns the entry's number, and renumbers the entries that have overtaken it.
+    fn reserve_ordinal(
+        &self,
+        connection: &Connection,
+        run: i64,
+        overtaken_by: impl FnOnce() -> usize,
+    ) -> Fallible<i64> {
         let mut count = connection.prepare_cached(
             "SELECT coalesce(max(ordinal) + 1, 0) FROM entries WHERE run = ? AND package = ?",
         )?;
@@ -75,28 +99,11 @@ impl Entry {
                 params![run, self.package, later],
             )?;
         }
-        let features = match self.new_features.as_deref() {
-            Some((key, features)) => Some(features::insert(connection, key, features)?),
-            None => self.source.features,
-        };
-        let mut insert =
-            connection.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-        insert.execute(params![
-            run,
-            self.package,
-            ordinal,
-            self.source.content,
-            result,
-            self.duration_ms as i64,
-            features,
-            self.source.listing.publisher,
-            self.source.listing.published,
-        ])?;
-        Ok(())
+        Ok(ordinal)
     }
 }
 
-impl Stored {
+impl StoredReport {
     /// The report is borrowed mutably only to spare a copy, and is left as it was.
     pub(crate) fn of(report: &mut Report) -> Self {
         use std::mem::take;

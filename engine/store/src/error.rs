@@ -15,7 +15,7 @@ pub struct StoreError {
     cause: Box<Fault>,
 }
 
-/// A [`StoreError`] before it knows its file.
+/// The cause of a [`StoreError`], without the path of the database.
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     #[error(transparent)]

@@ -3,10 +3,10 @@
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::Fallible;
-use crate::entry::Digest;
+use crate::digest::Digest;
 use soulsieve_similarity::{Features, Sketch};
 
-/// What [`from_row`] reads.
+/// The columns that [`from_row`] reads. The column `parts` holds the usages.
 pub(crate) const COLUMNS: &str = "sketch, hosts, urls, files, is_cut_short, owner, dossiers.published AS first_published, parts, lines";
 
 pub(crate) fn find(connection: &Connection, key: &Digest) -> Fallible<Option<i64>> {
@@ -18,7 +18,7 @@ pub(crate) fn insert(connection: &Connection, key: &Digest, features: &Features)
     if let Some(id) = find(connection, key)? {
         return Ok(id);
     }
-    let Features { sketch, hosts, urls, files, is_cut_short, owner, published, parts, lines } =
+    let Features { sketch, hosts, urls, files, is_cut_short, owner, published, usages, lines } =
         features;
     let mut insert = connection
         .prepare_cached("INSERT INTO dossiers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
@@ -31,19 +31,19 @@ pub(crate) fn insert(connection: &Connection, key: &Digest, features: &Features)
         is_cut_short,
         owner,
         published,
-        parts,
+        usages,
         lines
     ])?)
 }
 
-/// With its key.
+/// Returns the features in the row `id`, with their key.
 pub(crate) fn read(connection: &Connection, id: i64) -> Fallible<(Digest, Features)> {
     let mut query = connection
         .prepare_cached(&format!("SELECT {COLUMNS}, digest FROM dossiers WHERE id = ?"))?;
     Ok(query.query_row([id], |row| Ok((row.get("digest")?, from_row(row)?)))?)
 }
 
-/// From a row that opens with [`COLUMNS`].
+/// Reads features from a row that opens with [`COLUMNS`].
 pub(crate) fn from_row(row: &Row<'_>) -> rusqlite::Result<Features> {
     Ok(Features {
         sketch: Sketch::from_bytes(&row.get::<_, Vec<u8>>(0)?),
@@ -53,7 +53,7 @@ pub(crate) fn from_row(row: &Row<'_>) -> rusqlite::Result<Features> {
         is_cut_short: row.get(4)?,
         owner: row.get(5)?,
         published: row.get(6)?,
-        parts: row.get(7)?,
+        usages: row.get(7)?,
         lines: row.get(8)?,
     })
 }

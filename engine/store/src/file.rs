@@ -11,7 +11,7 @@ use crate::{Fallible, Fault};
 const FORMAT: u32 = 3;
 const MODERATION_TABLES: &str = include_str!("moderation.sql");
 const TO_FORMAT_3: &str = include_str!("to_format_3.sql");
-/// Temporary names hide the file's own, so a reader sees a later format and changes nothing.
+/// Temporary views hide the file's own tables, so a reader sees a later format and changes nothing.
 const FORMAT_1_AS_2: &str = "
     CREATE TEMP VIEW runs AS SELECT *, NULL AS rule_reasons FROM main.runs;
     CREATE TEMP VIEW entries AS SELECT *, NULL AS dossier, NULL AS publisher, NULL AS published FROM main.entries;";
@@ -60,13 +60,14 @@ pub(crate) fn open_to_write(path: &Path) -> Fallible<(Connection, File)> {
         TryLockError::Error(error) => error.into(),
     })?;
     let connection = connect(path)?;
-    // Before the log is turned on, so that the header on disk says whose file this is.
-    let steps = [
+    // The migrations run before the write-ahead log is turned on, so that the header on disk says
+    // whose file this is.
+    let migrations = [
         include_str!("schema.sql"),
         &[include_str!("to_format_2.sql"), MODERATION_TABLES].concat(),
         TO_FORMAT_3,
     ];
-    let missing = steps[format(&connection)? as usize..].concat();
+    let missing = migrations[format(&connection)? as usize..].concat();
     if !missing.is_empty() {
         connection.execute_batch(&format!(
             "BEGIN; {missing} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; COMMIT;"
@@ -82,7 +83,8 @@ pub(crate) fn is_database(path: &Path) -> bool {
     header(path).is_ok_and(|header| header.starts_with(MAGIC))
 }
 
-/// SQLite gives `:memory:` and `file:` names a meaning, and an absolute path none.
+/// Opens the file by its absolute path, because SQLite gives `:memory:` and names with `file:` a
+/// special meaning.
 fn connect(path: &Path) -> Fallible<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     Ok(Connection::open_with_flags(path.canonicalize()?, flags)?)
@@ -110,7 +112,7 @@ fn header(path: &Path) -> Fallible<Vec<u8>> {
     Ok(header)
 }
 
-/// 0 for a file that is still empty.
+/// The database's format, or 0 for a file that is still empty.
 fn format(connection: &Connection) -> Fallible<u32> {
     check_format(connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
 }

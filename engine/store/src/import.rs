@@ -9,7 +9,7 @@ use rusqlite::Connection;
 use soulsieve_package::jsonl_lines;
 use soulsieve_scanner::Report;
 
-use crate::entry::{Source, Stored};
+use crate::entry::{EntryMetadata, StoredReport};
 use crate::error::ShardFault;
 use crate::record::finish;
 use crate::{Entry, Fallible, Fault, Plan, Run, Store, StoreError, features, file, read};
@@ -23,14 +23,15 @@ const CERTAIN_ODDS: f64 = 1e6;
 const NEVER_EMPTY_FROM: usize = 20;
 
 /// What is known of one file once it has been read.
-struct Part<'a> {
+struct ShardFile<'a> {
     path: &'a Path,
-    /// The shards that it may be.
+    /// The shards that the file may be.
     candidates: Vec<Shard>,
-    /// Whether it is JSON lines without a line.
+    /// Whether the file is JSON lines without a single line.
     is_blank: bool,
 }
 
+/// Copies the reports of several files into one new run.
 struct Merger<'a> {
     connection: &'a Connection,
     /// The run's id and plan, from the first report on.
@@ -52,20 +53,20 @@ impl Store {
         let connection = self.lock();
         let mut merger =
             Merger { connection: &connection, run: None, packages: 0, unclaimed_files: 0 };
-        let here = |fault: Fault| fault.at(&self.path);
-        connection.execute_batch("BEGIN").map_err(|error| here(error.into()))?;
-        let counts =
+        let with_path = |fault: Fault| fault.at(&self.path);
+        connection.execute_batch("BEGIN").map_err(|error| with_path(error.into()))?;
+        let possible_counts =
             shards.map_or(1..=MOST_GUESSED.max(outputs.len() as u32), |count| count..=count);
-        let parts = outputs.iter().map(AsRef::as_ref).map(|path| {
+        let files = outputs.iter().map(AsRef::as_ref).map(|path| {
             if file::is_database(path) {
                 merger.add_database(path, shards)
             } else {
-                merger.add_lines(path, counts.clone()).map_err(|fault| fault.at(path))
+                merger.add_lines(path, possible_counts.clone()).map_err(|fault| fault.at(path))
             }
         });
-        let merged = parts
+        let merged = files
             .collect::<Result<Vec<_>, _>>()
-            .and_then(|parts| merger.finish(&parts).map_err(here));
+            .and_then(|files| merger.finish(&files).map_err(with_path));
         if merged.is_err() {
             let _ = connection.execute_batch("ROLLBACK");
         }
@@ -78,24 +79,23 @@ impl Merger<'_> {
         &mut self,
         path: &'p Path,
         shards: Option<u32>,
-    ) -> Result<Part<'p>, StoreError> {
-        let source = Store::open(path)?;
-        let run = source.runs()?.pop().filter(|run| run.finished.is_some());
-        source.with(|connection| {
+    ) -> Result<ShardFile<'p>, StoreError> {
+        let shard_store = Store::open(path)?;
+        let run = shard_store.runs()?.pop().filter(|run| run.finished.is_some());
+        shard_store.with(|connection| {
             let run = run.ok_or(Fault::LatestUnfinished)?;
             self.unclaimed_files = run.unclaimed_files;
-            read::for_each_entry(connection, &run, |report, mut source| {
-                let features =
-                    source.features.map(|id| features::read(connection, id)).transpose()?;
-                let copied = features
-                    .map(|(key, features)| features::insert(self.connection, &key, &features));
-                source.features = copied.transpose()?;
-                self.add(report, source, &run.plan).map(ControlFlow::Continue)
+            read::for_each_entry(connection, &run, |report, mut metadata| {
+                if let Some(id) = metadata.features {
+                    let (key, features) = features::read(connection, id)?;
+                    metadata.features = Some(features::insert(self.connection, &key, &features)?);
+                }
+                self.add(report, metadata, &run.plan).map(ControlFlow::Continue)
             })?;
-            let shard = Some(run.plan.shard.unwrap_or(Shard::WHOLE));
-            let candidates =
-                shard.filter(|shard| shards.is_none_or(|count| count == shard.count()));
-            Ok(Part { path, candidates: Vec::from_iter(candidates), is_blank: false })
+            let shard = run.plan.shard.unwrap_or(Shard::WHOLE);
+            let has_expected_count = shards.is_none_or(|count| count == shard.count());
+            let candidates = if has_expected_count { vec![shard] } else { Vec::new() };
+            Ok(ShardFile { path, candidates, is_blank: false })
         })
     }
 
@@ -104,16 +104,17 @@ impl Merger<'_> {
         &mut self,
         path: &'p Path,
         counts: impl Iterator<Item = u32> + Clone,
-    ) -> Fallible<Part<'p>> {
-        let mut part = Part { path, candidates: Vec::new(), is_blank: true };
+    ) -> Fallible<ShardFile<'p>> {
+        let mut file = ShardFile { path, candidates: Vec::new(), is_blank: true };
         for line in jsonl_lines(File::open(path)?) {
             let report: Report =
                 line.parse().map_err(|cause| Fault::NotAReport { line: line.number, cause })?;
-            if std::mem::take(&mut part.is_blank) {
-                part.candidates =
+            if file.is_blank {
+                file.is_blank = false;
+                file.candidates =
                     counts.clone().map(|count| Shard::of(&report.package, count)).collect();
             }
-            part.candidates.retain(|shard| shard.holds(&report.package));
+            file.candidates.retain(|shard| shard.holds(&report.package));
             let plan = Plan {
                 input: "imported".into(),
                 shard: None,
@@ -125,71 +126,85 @@ impl Merger<'_> {
                 model: report.semantic.as_ref().map(|audit| audit.model.clone()),
                 masker: None,
             };
-            self.add(report, Source::default(), &plan)?;
+            self.add(report, EntryMetadata::default(), &plan)?;
         }
-        Ok(part)
+        Ok(file)
     }
 
-    fn add(&mut self, mut report: Report, source: Source, plan: &Plan) -> Fallible<()> {
-        let (run, first) = match &self.run {
+    fn add(&mut self, mut report: Report, metadata: EntryMetadata, plan: &Plan) -> Fallible<()> {
+        let (run, first_plan) = match &self.run {
             Some(begun) => begun,
             None => {
                 let plan = Plan { shard: None, ..plan.clone() };
                 self.run.insert((plan.insert(self.connection)?, plan))
             }
         };
-        let are_known = !first.setup.is_empty() && !plan.setup.is_empty();
-        if (&first.rule_packs, &first.scanner_version) != (&plan.rule_packs, &plan.scanner_version)
-            || are_known && first.setup != plan.setup
+        let are_setups_known = !first_plan.setup.is_empty() && !plan.setup.is_empty();
+        if (&first_plan.rule_packs, &first_plan.scanner_version)
+            != (&plan.rule_packs, &plan.scanner_version)
+            || (are_setups_known && first_plan.setup != plan.setup)
         {
             return Err(Fault::OtherSetup);
         }
         self.packages += 1;
-        // Waivers may have been applied, and a file from elsewhere must not decide later runs.
+        // An imported result is never reused: waivers may have been applied to it, and a file from
+        // elsewhere must not decide later runs.
         let entry = Entry {
-            result: Stored::of(&mut report),
+            result: StoredReport::of(&mut report),
             package: report.package,
-            source: Source { content: source.content.filter(|_| are_known), ..source },
+            metadata: EntryMetadata {
+                content: metadata.content.filter(|_| are_setups_known),
+                ..metadata
+            },
             new_features: None,
             duration_ms: report.scan_duration_ms,
             reusable: None,
             is_reused: false,
         };
-        entry.insert(self.connection, *run, &first.setup, || 0)
+        entry.insert(self.connection, *run, &first_plan.setup, || 0)
     }
 
-    fn finish(&self, parts: &[Part<'_>]) -> Fallible<Run> {
+    fn finish(&self, files: &[ShardFile<'_>]) -> Fallible<Run> {
         let (run, _) = self.run.as_ref().ok_or(Fault::NoReports)?;
-        check_shards(parts, self.packages)?;
+        check_shards(files, self.packages)?;
         finish(self.connection, *run, 0, self.unclaimed_files)
     }
 }
 
-fn check_shards(parts: &[Part<'_>], packages: usize) -> Result<(), ShardFault> {
-    let (blank, filled): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.is_blank);
-    let shard = |part: &Part<'_>, count| {
-        part.candidates.iter().copied().find(|shard| shard.count() == count)
-    };
-    let fits = |count: &u32| filled.iter().all(|part| shard(part, *count).is_some());
-    let counts =
-        filled.first().into_iter().flat_map(|part| &part.candidates).map(|shard| shard.count());
-    // Any names fit 1/1, and a few fit some other count by chance. So one file is a whole run, unless
-    // chance is out of the question.
-    let is_by_chance =
-        |count: &u32| f64::from(*count).powi(packages.min(64) as i32 - 1) < CERTAIN_ODDS;
-    let is_unlikely = |count: &u32| parts.len() == 1 && *count > 1 && is_by_chance(count);
-    let likeliest =
-        |count: &u32| (is_unlikely(count), *count == 1, *count as usize != parts.len(), *count);
-    let count = counts.filter(fits).min_by_key(likeliest).ok_or(ShardFault::Unrelated)?;
+impl ShardFile<'_> {
+    /// Which shard the file is if the input was split into `count` shards.
+    fn shard_among(&self, count: u32) -> Option<Shard> {
+        self.candidates.iter().copied().find(|shard| shard.count() == count)
+    }
+}
+
+/// The likeliest number of shards that fits all `filled` files, which are those with reports.
+fn guess_shard_count(filled: &[&ShardFile<'_>], file_count: usize, packages: usize) -> Option<u32> {
+    let counts = filled.first()?.candidates.iter().map(|shard| shard.count());
+    let fitting =
+        counts.filter(|&count| filled.iter().all(|file| file.shard_among(count).is_some()));
+    fitting.min_by_key(|&count| {
+        // Any names fit 1/1, and a few names fit some other count by chance. So a single file is
+        // taken for a whole run, unless chance is out of the question.
+        let may_be_chance = f64::from(count).powi(packages.min(64) as i32 - 1) < CERTAIN_ODDS;
+        let is_unlikely = file_count == 1 && count > 1 && may_be_chance;
+        (is_unlikely, count == 1, count as usize != file_count, count)
+    })
+}
+
+/// Fails unless the files hold every shard of one split exactly once.
+fn check_shards(files: &[ShardFile<'_>], packages: usize) -> Result<(), ShardFault> {
+    let (blank, filled): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.is_blank);
+    let count = guess_shard_count(&filled, files.len(), packages).ok_or(ShardFault::Unrelated)?;
 
     let mut seen = BTreeMap::new();
-    for part in &filled {
-        let Some(shard) = shard(part, count) else { continue };
-        if let Some(earlier) = seen.insert(shard.index(), part.path) {
+    for file in &filled {
+        let Some(shard) = file.shard_among(count) else { continue };
+        if let Some(earlier) = seen.insert(shard.index(), file.path) {
             return Err(match count {
                 1 => ShardFault::Unrelated,
                 _ => {
-                    ShardFault::Repeated { first: earlier.into(), second: part.path.into(), shard }
+                    ShardFault::Repeated { first: earlier.into(), second: file.path.into(), shard }
                 }
             });
         }
@@ -198,7 +213,8 @@ fn check_shards(parts: &[Part<'_>], packages: usize) -> Result<(), ShardFault> {
     let may_be_empty = packages < NEVER_EMPTY_FROM * seen.len();
     if missing == blank.len() && (missing == 0 || may_be_empty) {
         return Ok(());
-    } else if missing == 0 {
+    }
+    if missing == 0 {
         return Err(ShardFault::Blank(blank[0].path.into()));
     }
     let absent = (1..=count).filter(|index| !seen.contains_key(index));

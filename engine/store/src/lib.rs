@@ -4,6 +4,7 @@
 #![warn(unreachable_pub)]
 
 mod diff;
+mod digest;
 mod entry;
 mod error;
 mod features;
@@ -20,8 +21,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use diff::{Cause, Change, ChangeKind, Changes};
+pub use digest::{Digest, shorten};
 pub use entry::Entry;
-pub use entry::{Digest, shorten};
 pub use error::StoreError;
 use error::{Fallible, Fault};
 pub use plan::Plan;
@@ -35,7 +36,7 @@ use rusqlite::Connection;
 pub struct Store {
     path: PathBuf,
     connection: Mutex<Connection>,
-    /// Held by a writer. The system releases it however the process ends.
+    /// The lock file, which a writer holds. The system releases it however the process ends.
     _lock: Option<File>,
 }
 
@@ -83,6 +84,7 @@ impl Store {
         self.connection.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Runs `work` on the connection, and adds the database's path to any error.
     fn with<T>(&self, work: impl FnOnce(&Connection) -> Fallible<T>) -> Result<T, StoreError> {
         work(&self.lock()).map_err(|fault| fault.at(&self.path))
     }

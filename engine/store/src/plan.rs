@@ -22,7 +22,7 @@ pub struct Plan {
     pub(crate) rule_titles: BTreeMap<String, String>,
     pub(crate) rule_reasons: BTreeMap<String, String>,
     pub(crate) model: Option<String>,
-    /// For a run that scans, and is not read back or imported.
+    /// Absent in a run that was read back or imported.
     pub(crate) masker: Option<Arc<Masker>>,
 }
 

@@ -8,7 +8,7 @@ use soulsieve_package::Listing;
 use soulsieve_rules::pack::PackInfo;
 use soulsieve_scanner::Report;
 
-use crate::entry::{Digest, Source};
+use crate::entry::EntryMetadata;
 use crate::{Fallible, Fault, Plan, Store, StoreError};
 
 /// A stored run.
@@ -22,9 +22,9 @@ pub struct Run {
     pub input: String,
     /// `K/N`, if the run covers one shard.
     pub shard: Option<String>,
-    /// When it began, in RFC 3339.
+    /// When the run began, in RFC 3339.
     pub started: String,
-    /// When it ended, unless it was cut short.
+    /// When the run ended, unless it was cut short.
     pub finished: Option<String>,
     /// The packs that it used.
     pub rule_packs: Vec<PackInfo>,
@@ -32,11 +32,11 @@ pub struct Run {
     pub model: Option<String>,
     /// How many packages it has.
     pub packages: usize,
-    /// Those of them that have errors.
+    /// How many of its packages have errors.
     pub failed: usize,
-    /// Those without errors that were not checked in full.
+    /// How many of its packages have no errors, but were not checked in full.
     pub incomplete: usize,
-    /// Those whose results were reused.
+    /// How many of its packages had their results reused.
     pub reused: usize,
     /// How many files of the input belong to no package.
     pub unclaimed_files: usize,
@@ -55,7 +55,7 @@ impl Run {
         self.plan.setup == other.plan.setup
     }
 
-    /// Each of its rules' id, title, and why it matters.
+    /// For each of the run's rules: its id, its title, and why it matters.
     pub fn rules(&self) -> impl Iterator<Item = [&str; 3]> {
         let why = |id: &str| self.plan.rule_reasons.get(id).map_or("", String::as_str);
         self.plan.rule_titles.iter().map(move |(id, title)| [id.as_str(), title, why(id)])
@@ -80,9 +80,8 @@ impl Store {
     pub fn latest(&self, before: Option<&Run>) -> Result<Run, StoreError> {
         self.with(|connection| {
             let query = "SELECT max(id) FROM runs WHERE finished NOT NULL AND id < ?";
-            let id =
-                connection
-                    .query_row(query, [before.map_or(i64::MAX, |run| run.id)], |row| row.get(0))?;
+            let id_limit = before.map_or(i64::MAX, |run| run.id);
+            let id = connection.query_row(query, [id_limit], |row| row.get(0))?;
             match (id, before) {
                 (Some(id), _) => run(connection, id),
                 (None, None) => Err(Fault::NoFinishedRun),
@@ -102,11 +101,11 @@ impl Store {
     }
 }
 
-/// Each report, with what else is known of its package.
+/// Visits each report of a run, with what else is known of its package.
 pub(crate) fn for_each_entry(
     connection: &Connection,
     run: &Run,
-    mut visit: impl FnMut(Report, Source) -> Fallible<ControlFlow<()>>,
+    mut visit: impl FnMut(Report, EntryMetadata) -> Fallible<ControlFlow<()>>,
 ) -> Fallible<()> {
     let mut query = connection.prepare(
         "SELECT report, package, duration_ms, content, dossier, publisher, published FROM entries JOIN results ON id = result
@@ -114,17 +113,16 @@ pub(crate) fn for_each_entry(
     )?;
     let mut rows = query.query([run.id])?;
     while let Some(row) = rows.next()? {
-        let (json, package, duration_ms, content, features, publisher, published): (
-            String,
-            _,
-            i64,
-            Option<Digest>,
-            _,
-            _,
-            _,
-        ) = row.try_into()?;
-        let source = Source { content, features, listing: Listing { publisher, published } };
-        if visit(run.plan.restore(&json, package, duration_ms as u64)?, source)?.is_break() {
+        let json: String = row.get(0)?;
+        let package = row.get(1)?;
+        let duration_ms: i64 = row.get(2)?;
+        let metadata = EntryMetadata {
+            content: row.get(3)?,
+            features: row.get(4)?,
+            listing: Listing { publisher: row.get(5)?, published: row.get(6)? },
+        };
+        let report = run.plan.restore(&json, package, duration_ms as u64)?;
+        if visit(report, metadata)?.is_break() {
             break;
         }
     }

@@ -20,7 +20,8 @@ pub struct Recorder<'a> {
     run: i64,
     reused: i64,
     committed: Instant,
-    /// The places and names of the entries that an earlier one may still follow.
+    /// The input positions and names of the latest entries, which may have overtaken one that is
+    /// still to come.
     latest: VecDeque<(usize, String)>,
 }
 
@@ -48,8 +49,12 @@ impl Store {
                 params![plan.input, plan.shard.map(|shard| shard.to_string()), plan.setup],
                 |row| row.get(0),
             );
-            let run = unfinished.optional()?.map_or_else(|| plan.insert(connection), Ok)?;
-            // Packages may have changed or gone since. What was found in the others is reused.
+            let run = match unfinished.optional()? {
+                Some(run) => run,
+                None => plan.insert(connection)?,
+            };
+            // Packages may have changed or gone since, so the entries are recorded anew. The
+            // results of unchanged packages are reused.
             connection.execute("DELETE FROM entries WHERE run = ?", [run])?;
             connection.execute_batch("COMMIT; BEGIN")?;
             Ok(run)
@@ -87,12 +92,13 @@ impl<'a> Recorder<'a> {
         self.record_at(usize::MAX, entry)
     }
 
-    /// Adds the package that has this place in the input, whether or not those before it have come.
+    /// Adds the package that has this place in the input, whether or not the packages before it
+    /// have been added.
     pub fn record_at(&mut self, place: usize, entry: Entry) -> Result<(), StoreError> {
         self.reused += i64::from(entry.is_reused);
-        let follows_it =
+        let is_later_namesake =
             |(other, name): &&(usize, String)| *other > place && *name == entry.package;
-        let overtaken_by = || self.latest.iter().filter(follows_it).count();
+        let overtaken_by = || self.latest.iter().filter(is_later_namesake).count();
         self.store.with(|connection| {
             entry.insert(connection, self.run, &self.plan.setup, overtaken_by)
         })?;
@@ -103,7 +109,7 @@ impl<'a> Recorder<'a> {
         if self.committed.elapsed() >= COMMIT_EVERY { self.save() } else { Ok(()) }
     }
 
-    /// Makes what has been recorded outlast a kill.
+    /// Commits what has been recorded, so that it survives if the process is killed.
     pub fn save(&mut self) -> Result<(), StoreError> {
         self.committed = Instant::now();
         self.store.with(|connection| Ok(connection.execute_batch("COMMIT; BEGIN")?))

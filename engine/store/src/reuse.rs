@@ -4,7 +4,8 @@ use rusqlite::{Connection, params};
 use soulsieve_package::Package;
 use soulsieve_scanner::Report;
 
-use crate::entry::{Digest, Entry, Source, Stored, shorten};
+use crate::digest::{Digest, shorten};
+use crate::entry::{Entry, EntryMetadata, StoredReport};
 use crate::{Plan, Store, features};
 use soulsieve_similarity::Features;
 
@@ -20,22 +21,24 @@ pub struct Results<'a> {
 pub struct Examined {
     /// The report. Changes to it, such as waivers, are recorded for this run and never reused.
     pub report: Report,
-    keys: Keys,
-    source: Source,
+    keys: PackageKeys,
+    metadata: EntryMetadata,
     new_features: Option<Features>,
-    original: Stored,
+    /// The report as the scan made it, before any changes.
+    original: StoredReport,
     is_reused: bool,
 }
 
+/// The keys under which a package's content, reusable result and features are stored.
 #[derive(Debug, Clone, Copy)]
-struct Keys {
+struct PackageKeys {
     content: Digest,
     reuse: Digest,
-    /// It differs from the key of earlier formats, whose features hold less.
+    /// This differs from the key of earlier formats, whose features hold less.
     features: Digest,
 }
 
-impl Keys {
+impl PackageKeys {
     fn of(package: &Package) -> Self {
         let digest = package.digest();
         let reuse = package.digest_for_reuse(digest);
@@ -47,58 +50,63 @@ impl Keys {
 impl Results<'_> {
     /// The stored report on a package of this content, or else the one that `scan` makes.
     pub fn reuse_or(&self, package: &Package, scan: impl FnOnce() -> Report) -> Examined {
-        let keys = Keys::of(package);
+        let keys = PackageKeys::of(package);
         self.find(package, keys).unwrap_or_else(|| self.scanned(package, keys, scan()))
     }
 
-    /// The same for several. `scan` is given those that have no stored report.
+    /// Like [`Self::reuse_or`], for several packages. `scan` is given the packages that have no
+    /// stored report.
     pub fn reuse_or_all(
         &self,
         packages: &[Package],
         scan: impl FnOnce(&[&Package]) -> Vec<Report>,
     ) -> Vec<Examined> {
         let look_up = |package| {
-            let keys = Keys::of(package);
+            let keys = PackageKeys::of(package);
             (package, keys, self.find(package, keys))
         };
-        let all: Vec<_> = packages.iter().map(look_up).collect();
-        let new = all.iter().filter(|(.., found)| found.is_none()).map(|&(package, ..)| package);
-        let mut reports = scan(&Vec::from_iter(new)).into_iter();
-        let examine = |(package, keys, found): (_, _, Option<Examined>)| {
-            found.or_else(|| Some(self.scanned(package, keys, reports.next()?)))
-        };
-        all.into_iter().filter_map(examine).collect()
+        let lookups: Vec<_> = packages.iter().map(look_up).collect();
+        let missing = lookups.iter().filter(|(.., found)| found.is_none());
+        let to_scan: Vec<&Package> = missing.map(|&(package, ..)| package).collect();
+        let mut reports = scan(&to_scan).into_iter();
+        let mut results = Vec::with_capacity(lookups.len());
+        for (package, keys, found) in lookups {
+            if let Some(reused) = found {
+                results.push(reused);
+            } else if let Some(report) = reports.next() {
+                results.push(self.scanned(package, keys, report));
+            }
+        }
+        results
     }
 
-    fn scanned(&self, package: &Package, keys: Keys, mut report: Report) -> Examined {
-        let stored = Stored::of(&mut report);
+    fn scanned(&self, package: &Package, keys: PackageKeys, mut report: Report) -> Examined {
+        let stored = StoredReport::of(&mut report);
         self.examined(package, keys, report, stored)
     }
 
     /// The stored report on a package of this content.
     pub fn reuse(&self, package: &Package) -> Option<Examined> {
-        self.find(package, Keys::of(package))
+        self.find(package, PackageKeys::of(package))
     }
 
     fn examined(
         &self,
         package: &Package,
-        keys: Keys,
+        keys: PackageKeys,
         mut report: Report,
-        original: Stored,
+        original: StoredReport,
     ) -> Examined {
         let features = features::find(&self.store.lock(), &keys.features).ok().flatten();
         let new_features = features.is_none().then(|| {
             let search = || Some(self.plan.masker.as_ref()?.secrets_of(package));
-            Features::of(
-                package,
-                &report.private.secrets.take().or_else(search).unwrap_or_default(),
-            )
+            let secrets = report.private.secrets.take().or_else(search).unwrap_or_default();
+            Features::of(package, &secrets)
         });
         Examined {
             report,
             keys,
-            source: Source {
+            metadata: EntryMetadata {
                 content: Some(keys.content),
                 features,
                 listing: package.listing.clone(),
@@ -109,8 +117,8 @@ impl Results<'_> {
         }
     }
 
-    /// A result that cannot be read costs only a scan.
-    fn find(&self, package: &Package, keys: Keys) -> Option<Examined> {
+    /// A stored result that cannot be read counts as missing, which costs only a scan.
+    fn find(&self, package: &Package, keys: PackageKeys) -> Option<Examined> {
         let find = |connection: &Connection| {
             let mut query = connection.prepare_cached(
                 "SELECT report, digest, status, score, grade FROM reusable JOIN results ON id = result
@@ -118,7 +126,7 @@ impl Results<'_> {
             )?;
             query.query_row(params![self.plan.setup, keys.reuse], |row| {
                 let (json, digest, status, score, grade) = row.try_into()?;
-                Ok(Stored { json, digest, status, score, grade })
+                Ok(StoredReport { json, digest, status, score, grade })
             })
         };
         let original = find(&self.store.lock()).ok()?;
@@ -128,16 +136,18 @@ impl Results<'_> {
 }
 
 impl Examined {
-    /// Prepares the report for [`Recorder::record`](crate::Recorder::record). This is work for a worker's thread.
+    /// Prepares the report for [`Recorder::record`](crate::Recorder::record). This is work for a
+    /// worker's thread.
     pub fn into_entry(mut self) -> Entry {
-        // Former fingerprints are not stored, and a waiver may need one.
+        // A report with former fingerprints is not reused: they are not stored, and a waiver may
+        // need them.
         let is_reusable = !self.is_reused
             && self.report.incomplete.is_empty()
             && self.report.private.former_fingerprints.is_empty();
         Entry {
-            result: Stored::of(&mut self.report),
+            result: StoredReport::of(&mut self.report),
             package: self.report.package,
-            source: self.source,
+            metadata: self.metadata,
             new_features: self
                 .new_features
                 .map(|features| Box::new((self.keys.features, features))),

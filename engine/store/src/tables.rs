@@ -75,7 +75,8 @@ pub fn report(store: &Store, run: &Run, result: i64, package: &str) -> Result<Re
     store.with(|connection| run.plan.restore(&json_of(connection, result)?, package.to_owned(), 0))
 }
 
-/// For the table `decisions`, which only moderation reads and writes.
+/// Gives access to the connection, for the table `decisions`, which only moderation reads and
+/// writes.
 pub fn with_connection<T>(
     store: &Store,
     work: impl FnOnce(&Connection) -> Fallible<T>,

@@ -1,4 +1,5 @@
-//! A package's behaviour without its places, which is what two versions are compared by.
+//! Capabilities: a package's behaviour without its files and lines. Two versions of a package are
+//! compared by their capabilities.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -11,30 +12,49 @@ use crate::{Action, Behaviour, Dependency, McpServer};
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "BTreeMap<Verb, String>", into = "BTreeMap<Verb, String>")]
 pub struct Capability {
+    /// What kind of thing the package does.
     pub verb: Verb,
+    /// The host, path, name or program that it does this to.
     pub value: String,
 }
 
-/// Users' locks hold these names, so they never change.
+/// The kinds of capability. Users' locks hold these names, so they never change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verb {
+    /// Contacts a host.
     Contacts,
+    /// Sends a file or a variable somewhere.
     Sends,
+    /// Runs code that comes from a host.
     RunsCodeFrom,
+    /// Reads a file.
     Reads,
+    /// Writes a file.
     Writes,
+    /// Deletes a file or a folder.
     Deletes,
+    /// Takes a variable from the environment.
     TakesVariable,
+    /// Runs a program.
     Runs,
+    /// Installs a package.
     Installs,
+    /// Has a dependency.
     DependsOn,
+    /// Sets something to start by itself.
     Starts,
+    /// Asks its host for a tool or a permission.
     AsksFor,
+    /// Sets up an MCP server.
     SetsUpServer,
+    /// Has a library, a language or a command that was not understood.
     HasUnknown,
+    /// Calls a function of a library that has no model.
     CallsUnknown,
+    /// Names a host without being seen to contact it.
     MayContact,
+    /// Has code that was not parsed, which is known by its hash.
     HasUnreadCode,
 }
 
@@ -42,9 +62,10 @@ impl TryFrom<BTreeMap<Verb, String>> for Capability {
     type Error = &'static str;
 
     fn try_from(mut line: BTreeMap<Verb, String>) -> Result<Self, Self::Error> {
-        let only = line.pop_first().filter(|_| line.is_empty());
-        only.map(|(verb, value)| Self { verb, value })
-            .ok_or("expected one entry, such as `- runs: git`")
+        match line.pop_first() {
+            Some((verb, value)) if line.is_empty() => Ok(Self { verb, value }),
+            _ => Err("expected one entry, such as `- runs: git`"),
+        }
     }
 }
 
@@ -79,7 +100,7 @@ impl fmt::Display for Capability {
     }
 }
 
-/// All that one version does.
+/// All capabilities of one version of a package.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Capabilities {
     pub(crate) in_scripts: BTreeSet<Capability>,
@@ -87,15 +108,18 @@ pub(crate) struct Capabilities {
 }
 
 impl Capabilities {
-    /// A script that does what a document only showed is new.
+    /// Whether the capability is among these. A document's capability does not cover a script that
+    /// does the same.
     pub(crate) fn covers(&self, capability: &Capability, is_documented: bool) -> bool {
         let has = |capability: &Capability| {
             self.in_scripts.contains(capability)
-                || is_documented && self.in_documents.contains(capability)
+                || (is_documented && self.in_documents.contains(capability))
         };
-        has(capability)
-            || capability.verb == Verb::MayContact
-                && has(&Capability { verb: Verb::Contacts, value: capability.value.clone() })
+        if has(capability) {
+            return true;
+        }
+        capability.verb == Verb::MayContact
+            && has(&Capability { verb: Verb::Contacts, value: capability.value.clone() })
     }
 }
 
@@ -104,29 +128,28 @@ impl Behaviour {
         let mut capabilities = Capabilities::default();
         for (capability, action) in self.capabilities_with_places() {
             if action.documented {
-                &mut capabilities.in_documents
+                capabilities.in_documents.insert(capability);
             } else {
-                &mut capabilities.in_scripts
+                capabilities.in_scripts.insert(capability);
             }
-            .insert(capability);
         }
         capabilities
     }
 
-    /// Each thing that it does as a lock words it, with where that is first seen.
+    /// Each of the package's capabilities, with the action at which it is first seen.
     pub fn capabilities_with_places(&self) -> Vec<(Capability, Action)> {
-        let mut all = Vec::new();
+        let mut capabilities = Vec::new();
         self.filtered(|capability, action| {
-            all.push((capability.clone(), action.clone()));
+            capabilities.push((capability.clone(), action.clone()));
             false
         });
-        all.sort_by(|(one, _), (other, _)| one.cmp(other));
+        capabilities.sort_by(|(a, _), (b, _)| a.cmp(b));
         // A computed host stands among the hosts and among the unknown.
-        all.dedup_by(|(one, _), (other, _)| one == other);
-        all
+        capabilities.dedup_by(|(a, _), (b, _)| a == b);
+        capabilities
     }
 
-    /// With only the entries that `is_kept`.
+    /// A copy with only the entries for which `is_kept` is true.
     pub(crate) fn filtered(&self, mut is_kept: impl FnMut(&Capability, &Action) -> bool) -> Self {
         let mut list = |actions: &[Action], verb| {
             let kept =
@@ -148,11 +171,13 @@ impl Behaviour {
             clues: list(&self.clues, Verb::CallsUnknown),
             ..Self::default()
         };
-        let dependencies =
-            self.dependencies.iter().filter(|one| is_kept(&one.capability(), &one.as_action()));
+        let dependencies = self
+            .dependencies
+            .iter()
+            .filter(|dependency| is_kept(&dependency.capability(), &dependency.as_action()));
         let dependencies = dependencies.cloned().collect();
         let servers =
-            self.servers.iter().filter(|one| is_kept(&one.capability(), &one.as_action()));
+            self.servers.iter().filter(|server| is_kept(&server.capability(), &server.as_action()));
         Self {
             dependencies,
             servers: servers.cloned().collect(),
@@ -163,7 +188,7 @@ impl Behaviour {
     }
 }
 
-/// `verb` is that of the action's list, which its kind may refine.
+/// `verb` is the verb of the action's list. The action's kind may refine it.
 fn capability_of(verb: Verb, action: &Action) -> Capability {
     let value = action.value.clone();
     let (verb, value) = match (verb, action.kind.as_deref()) {
@@ -188,7 +213,7 @@ impl Dependency {
 }
 
 impl McpServer {
-    /// A server that is only renamed is the same.
+    /// The server's name is left out, so that renaming a server changes nothing.
     fn capability(&self) -> Capability {
         let target = self.url.as_ref().or(self.command.as_ref());
         Capability { verb: Verb::SetsUpServer, value: target.cloned().unwrap_or_default() }

@@ -1,4 +1,4 @@
-//! Holds a scanned package against the lock, and writes what differs as findings.
+//! Compares a scanned package with the lock, and writes the differences as findings.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -13,6 +13,7 @@ use crate::{Action, Finding, Masks, Origin, Report, Scanner, fingerprint};
 
 const DOES_MORE: &str = "LOCK001";
 const NOT_LISTED: &str = "LOCK002";
+/// The code of the finding that a package differs from its record, but does nothing more.
 pub const CHANGED: &str = "LOCK003";
 /// How many things a message names before it counts the rest.
 const NAMED: usize = 5;
@@ -33,15 +34,15 @@ impl Scanner {
         report: &Report,
         origin: &Origin,
     ) -> Vec<Finding> {
-        let now = self.contents_of(package, report, origin);
+        let current = self.contents_of(package, report, origin);
         let is_in_a_tree = origin.divides_packages();
         let Some(approved) =
-            lock.approved(&origin.names_in_a_lock(&package.name), &now, is_in_a_tree)
+            lock.approved(&origin.names_in_a_lock(&package.name), &current, is_in_a_tree)
         else {
-            return vec![not_listed(lock, package, &now)];
+            return vec![not_listed(lock, package, &current)];
         };
-        let comparison = approved.compare(&now, &report.behaviour);
-        let mut findings = self.growth(package, report, &comparison);
+        let comparison = approved.compare(&current, &report.behaviour);
+        let mut findings = self.new_capability_findings(package, report, &comparison);
         if !comparison.more.cut_short.is_empty() {
             let lists = comparison.more.cut_short.join(", ");
             findings.push(finding(
@@ -50,49 +51,65 @@ impl Scanner {
             ));
         }
         if findings.is_empty() {
-            findings.extend(change(&comparison, lock.is_strict));
+            findings.extend(change_finding(&comparison, lock.is_strict));
         }
         findings
     }
 
-    /// One finding for each file in which something is new.
-    fn growth(&self, package: &Package, report: &Report, comparison: &Comparison) -> Vec<Finding> {
+    /// One finding for each file in which the package does something new.
+    fn new_capability_findings(
+        &self,
+        package: &Package,
+        report: &Report,
+        comparison: &Comparison,
+    ) -> Vec<Finding> {
         let mut by_file: BTreeMap<String, Vec<(Capability, Action)>> = BTreeMap::new();
         for (capability, action) in comparison.more.capabilities_with_places() {
             by_file.entry(action.file.clone()).or_default().push((capability, action));
         }
-        let masks = LazyLock::new(|| match report.private.secrets.clone() {
+        if by_file.is_empty() {
+            return Vec::new();
+        }
+        let masks = match report.private.secrets.clone() {
             Some(secrets) => Masks::new(self.masker.clone(), secrets),
             None => self.masks_for(package),
-        });
-        let in_file =
-            |(file, capabilities): (String, Vec<(Capability, Action)>)| {
-                let text = package.find(&file).map_or("", |id| package.files[id].raw());
-                let mut by_line: BTreeMap<usize, Vec<&Capability>> = BTreeMap::new();
-                capabilities.iter().for_each(|(capability, action)| {
-                    by_line.entry(action.line).or_default().push(capability)
-                });
-                let quoted = masks.quote_lines(text, by_line.keys().copied());
-                let locations =
-                    Vec::from_iter(by_line.iter().zip(quoted).map(
-                        |((&number, capabilities), line)| location(capabilities, number, line),
-                    ));
-                Finding {
-                    file: Some(file),
-                    line: locations.first().map(|first| first.line),
-                    column: Some(1),
-                    occurrences: locations.len(),
-                    locations,
-                    ..finding(
-                        DOES_MORE,
-                        format!(
-                            "Now also {}",
-                            some_of(capabilities.iter().map(|(capability, _)| capability))
-                        ),
-                    )
-                }
-            };
-        by_file.into_iter().map(in_file).collect()
+        };
+        by_file
+            .into_iter()
+            .map(|(file, capabilities)| does_more(package, &masks, file, &capabilities))
+            .collect()
+    }
+}
+
+/// The finding that a file has these new capabilities, with a location for each line.
+fn does_more(
+    package: &Package,
+    masks: &Masks,
+    file: String,
+    capabilities: &[(Capability, Action)],
+) -> Finding {
+    let mut by_line: BTreeMap<usize, Vec<&Capability>> = BTreeMap::new();
+    for (capability, action) in capabilities {
+        by_line.entry(action.line).or_default().push(capability);
+    }
+    let text = package.find(&file).map_or("", |id| package.files[id].raw());
+    let quoted_lines = masks.quote_lines(text, by_line.keys().copied());
+    let locations: Vec<_> = by_line
+        .iter()
+        .zip(quoted_lines)
+        .map(|((&number, capabilities), line)| location(capabilities, number, line))
+        .collect();
+    let message = format!(
+        "Now also {}",
+        abridged_list(capabilities.iter().map(|(capability, _)| capability))
+    );
+    Finding {
+        file: Some(file),
+        line: locations.first().map(|first| first.line),
+        column: Some(1),
+        occurrences: locations.len(),
+        locations,
+        ..finding(DOES_MORE, message)
     }
 }
 
@@ -103,14 +120,14 @@ fn location(capabilities: &[&Capability], number: usize, line: String) -> Locati
         Excerpt::new(line[..line.len() - code.len()].to_owned(), code.to_owned(), String::new());
     let mut location = Location::new(at(1), at(line.chars().count() + 1), excerpt);
     location.severity = Some(Severity::Error);
-    let detail = format!("Now also {}", some_of(capabilities));
+    let detail = format!("Now also {}", abridged_list(capabilities));
     location.fingerprint = Some(fingerprint([DOES_MORE, &detail]));
     location.detail = Some(detail);
     location
 }
 
-fn not_listed(lock: &Lock, package: &Package, now: &Record) -> Finding {
-    let same = lock.packages.iter().find(|(_, record)| record.sha256 == now.sha256);
+fn not_listed(lock: &Lock, package: &Package, current: &Record) -> Finding {
+    let same = lock.packages.iter().find(|(_, record)| record.sha256 == current.sha256);
     let hint = same.map(|(name, _)| format!("; the lock has the same files as `{}`, which was moved, copied or locked from another folder", escape(name)));
     let file = Subject::new(package)
         .main_file()
@@ -121,41 +138,39 @@ fn not_listed(lock: &Lock, package: &Package, now: &Record) -> Finding {
     }
 }
 
-/// `None` if nothing differs.
-fn change(
-    Comparison { changed_files, less, newly_seen, .. }: &Comparison,
-    is_strict: bool,
-) -> Option<Finding> {
+/// The finding on a package that does nothing new. Returns `None` if nothing differs.
+fn change_finding(comparison: &Comparison, is_strict: bool) -> Option<Finding> {
+    let Comparison { changed_files, less, newly_seen, .. } = comparison;
     let has_changed = !changed_files.is_empty();
-    let parts = [
-        has_changed.then(|| {
-            format!(
-                "It has changed, and does no more: {}",
-                some_of(changed_files.iter().map(|path| escape(path)))
-            )
-        }),
-        (has_changed && !less.is_empty()).then(|| {
-            format!(
-                "It no longer {}",
-                some_of(less.iter().map(|capability| escape(&capability.to_string()).into_owned()))
-            )
-        }),
-        (!newly_seen.is_empty()).then(|| {
-            format!("The lock does not list that, in unchanged files, it {}", some_of(newly_seen))
-        }),
-    ];
-    let mut finding =
-        finding(CHANGED, parts.into_iter().flatten().reduce(|all, next| format!("{all}. {next}"))?);
+    let mut sentences = Vec::new();
+    if has_changed {
+        let paths = changed_files.iter().map(|path| escape(path));
+        sentences.push(format!("It has changed, and does no more: {}", abridged_list(paths)));
+    }
+    if has_changed && !less.is_empty() {
+        let lost = less.iter().map(|capability| escape(&capability.to_string()).into_owned());
+        sentences.push(format!("It no longer {}", abridged_list(lost)));
+    }
+    if !newly_seen.is_empty() {
+        let seen = abridged_list(newly_seen);
+        sentences.push(format!("The lock does not list that, in unchanged files, it {seen}"));
+    }
+    if sentences.is_empty() {
+        return None;
+    }
+    let mut finding = finding(CHANGED, sentences.join(". "));
     if is_strict && has_changed {
         finding.severity = Severity::Error;
     }
     Some(finding)
 }
 
-fn some_of<T: ToString>(all: impl IntoIterator<Item = T>) -> String {
-    let mut all = all.into_iter();
-    let named = Vec::from_iter(all.by_ref().take(NAMED).map(|one| one.to_string())).join("; ");
-    match all.count() {
+/// Names the first few items, and counts the rest.
+fn abridged_list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items = items.into_iter();
+    let first: Vec<String> = items.by_ref().take(NAMED).map(|item| item.to_string()).collect();
+    let named = first.join("; ");
+    match items.count() {
         0 => named,
         more => format!("{named}; and {more} more"),
     }

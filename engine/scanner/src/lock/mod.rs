@@ -1,6 +1,7 @@
 //! A lock: the packages that were approved, each with its origin, its hashes and what it does.
 //!
-//! A package that is held against its *record* may be reworded and may do less. What it does besides is `LOCK001`.
+//! A package is compared with its *record* in the lock. It may be reworded and may do less.
+//! Anything more that it does is reported as `LOCK001`.
 
 mod capability;
 mod findings;
@@ -27,21 +28,24 @@ const HEADER: &str = "# What each package was approved to do. `soulsieve lock` a
 /// The name of a package that is the whole input.
 const ROOT: &str = ".";
 
+/// The contents of a lock file: a record of each approved package.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lock {
     format: u32,
-    /// By the names that reports give them.
+    /// The records, by the names that reports give their packages.
     packages: BTreeMap<String, Record>,
-    /// Where the file lies, without links.
+    /// The file's path, with symbolic links resolved.
     #[serde(skip)]
     path: Option<PathBuf>,
-    /// Any changed byte is an error.
+    /// Whether any changed byte is an error, even if the package does nothing new.
     #[serde(skip)]
     pub is_strict: bool,
 }
 
 impl Lock {
+    /// Reads a lock file. Fails if its format is unknown, or a record's hash does not fit its
+    /// files.
     pub fn load(path: &Path) -> Result<Self, PackError> {
         let text = disk::read_text(path).map_err(|error| {
             let cause = std::error::Error::source(&error).map(|cause| format!(": {cause}"));
@@ -68,7 +72,7 @@ impl Lock {
         }
     }
 
-    /// An empty lock, if there is no such file yet.
+    /// Reads a lock file, or starts an empty lock if the file is missing or empty.
     pub fn load_or_start(path: &Path) -> Result<Self, PackError> {
         match path.metadata().map(|metadata| metadata.len()) {
             Ok(1..) => Self::load(path),
@@ -76,6 +80,8 @@ impl Lock {
         }
     }
 
+    /// Writes the lock atomically: to the path that it was loaded or started with, or else to
+    /// `path`.
     pub fn save(&self, path: &Path) -> io::Result<()> {
         let text = format!("{HEADER}{}", serde_yaml::to_string(self).map_err(io::Error::other)?);
         if text.len() as u64 > limits::SETTINGS_BYTES {
@@ -87,6 +93,7 @@ impl Lock {
         disk::write_atomically(self.path.as_deref().unwrap_or(path), text.as_bytes(), Access::Usual)
     }
 
+    /// Every record, by the name of its package.
     pub fn records(&self) -> &BTreeMap<String, Record> {
         &self.packages
     }
@@ -107,9 +114,11 @@ impl Lock {
             self.packages.extract_if(.., |name, _| is_replaced(name)).collect();
         for (name, mut record) in records {
             let name = escape(&name).into_owned();
-            let same =
-                former.remove(&name).filter(|old| within.is_none() && old.sha256 == record.sha256);
-            if let Some(old) = same.filter(|_| record.origin.is_none()) {
+            if let Some(old) = former.remove(&name)
+                && within.is_none()
+                && old.sha256 == record.sha256
+                && record.origin.is_none()
+            {
                 record = Record {
                     origin: old.origin,
                     claimed_origin: old.claimed_origin,
@@ -122,19 +131,20 @@ impl Lock {
         }
     }
 
-    /// The record of a package with all that lies in it. `bulk` locks a plugin's skills apart, and `scan` sees them as one.
+    /// The record of a package, merged with the records of all packages inside it. `bulk` locks a
+    /// plugin's skills separately, and `scan` sees them as one package.
     pub fn whole(&self, name: &str) -> Option<Record> {
         let name = escape(name);
         let mut record = self.packages.get(&*name)?.clone();
-        for (inner, its_record) in &self.packages {
+        for (inner, inner_record) in &self.packages {
             if let Some(folder) = folder_in(&name, inner) {
-                record.take_in(folder, its_record);
+                record.merge_inner(folder, inner_record);
             }
         }
         Some(record)
     }
 
-    /// The first of `names` that it lists.
+    /// The record of the first of `names` that the lock lists.
     pub(crate) fn find<'a>(
         &self,
         names: impl IntoIterator<Item = &'a String>,
@@ -142,31 +152,33 @@ impl Lock {
         names.into_iter().find_map(|name| self.packages.get_key_value(&*escape(name)))
     }
 
-    /// What was approved of the package of these `names`, whose present record is `now`.
+    /// The approved record of the package with these `names`, whose present record is `current`.
     ///
-    /// In a tree a package must lie where it was locked. One that is scanned alone may be a download or a host's
-    /// staged copy, and is also known by its bytes or by its own name.
+    /// In a tree, a package must lie where it was locked. A package that is scanned alone may be a
+    /// download or a host's staged copy, so it is also recognised by its bytes or by its own name.
     fn approved(
         &self,
         names: &[String],
-        now: &Record,
+        current: &Record,
         is_in_a_tree: bool,
     ) -> Option<Cow<'_, Record>> {
-        // Every input has this name, so it alone tells no package from another.
-        let is_itself = |name: &&String| {
-            *name != ROOT || self.packages.get(ROOT).is_some_and(|root| root.name == now.name)
+        // Every input has the name `ROOT`, so that name counts only if the package's own name fits
+        // too.
+        let identifies_package = |name: &&String| {
+            *name != ROOT || self.packages.get(ROOT).is_some_and(|root| root.name == current.name)
         };
-        let by_place = self.find(names.iter().filter(is_itself));
+        let by_place = self.find(names.iter().filter(identifies_package));
         if is_in_a_tree {
             return by_place.map(|(_, record)| Cow::Borrowed(record));
         }
-        let by_bytes = || self.packages.iter().find(|(_, record)| record.sha256 == now.sha256);
+        let by_bytes = || self.packages.iter().find(|(_, record)| record.sha256 == current.sha256);
         let by_own_name = || {
             self.packages
                 .iter()
-                .find(|(_, record)| record.name.is_some() && record.name == now.name)
+                .find(|(_, record)| record.name.is_some() && record.name == current.name)
         };
-        self.whole(by_place.or_else(by_bytes).or_else(by_own_name)?.0).map(Cow::Owned)
+        let (name, _) = by_place.or_else(by_bytes).or_else(by_own_name)?;
+        self.whole(name).map(Cow::Owned)
     }
 }
 
@@ -178,9 +190,11 @@ fn folder_in<'a>(outer: &str, inner: &'a str) -> Option<&'a str> {
     }
 }
 
+/// Resolves symbolic links. For a file that does not exist yet, only its folder is resolved.
 fn real_path(path: &Path) -> Option<PathBuf> {
-    let by_folder = || {
-        Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?))
-    };
-    path.canonicalize().ok().or_else(by_folder)
+    if let Ok(real) = path.canonicalize() {
+        return Some(real);
+    }
+    let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+    Some(folder.join(path.file_name()?))
 }

@@ -10,29 +10,32 @@ use soulsieve_package::{Package, Subject};
 use super::capability::{Capabilities, Capability, Verb};
 use crate::{Action, Behaviour, Origin, Provenance, Report, Scanner};
 
-/// Code can take a host or a path from any other file, but not from these.
+/// The endings of documents. Code can take a host or a path from any other file, but not from
+/// these.
 const DOCUMENT_ENDINGS: [&str; 3] = [".md", ".mdx", ".rst"];
 
 const LONGEST_NAME: usize = 200;
-/// These only show text, and the files that they read are compared by themselves.
+/// These programs only show text, and the files that they read are compared separately.
 const VIEWERS: [&str; 9] = ["ls", "cat", "head", "tail", "grep", "wc", "uniq", "cut", "jq"];
 
 /// One package's entry in a lock.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Record {
-    /// Its own name for itself.
+    /// The name that the package gives itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// Where it was fetched from.
+    /// Where the package was fetched from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
-    /// What a checkout or a host's record says instead. A package can forge that.
+    /// The origin that a checkout or a host's record claims, if the package was not fetched. A
+    /// package can forge that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claimed_origin: Option<String>,
+    /// The commit that the package came from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
-    /// Where it lies in that commit.
+    /// The package's folder in that commit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
     /// The hash of what `sha256sum` prints for `files`.
@@ -50,18 +53,19 @@ pub struct Record {
 /// How a package differs from its record.
 #[derive(Debug, Default)]
 pub struct Comparison {
-    /// What it does that was not approved.
+    /// What the package does that was not approved.
     pub more: Behaviour,
-    /// What it no longer does.
+    /// What the package no longer does.
     pub less: Vec<Capability>,
-    /// What the record lacks although the bytes behind it are the same, as when a later release sees more.
+    /// What the record lacks although the bytes behind it are the same, as when a later release
+    /// sees more.
     pub newly_seen: Vec<Capability>,
     /// The files that were changed, added or removed.
     pub changed_files: Vec<String>,
 }
 
 impl Comparison {
-    /// A list that was cut short may hold anything past its end.
+    /// Whether the package does more than was approved, or may do so because a list was cut short.
     pub fn may_do_more(&self) -> bool {
         !self.more.is_empty() || !self.more.cut_short.is_empty()
     }
@@ -83,7 +87,7 @@ impl Scanner {
         }
     }
 
-    /// All but where the package came from, which takes a look at the disk.
+    /// A package's record without its origin, which would take a look at the disk.
     pub(super) fn contents_of(
         &self,
         package: &Package,
@@ -108,8 +112,8 @@ impl Scanner {
     /// Where the lock says that these very files were fetched from.
     pub(crate) fn locked_origin(&self, package: &Package, origin: &Origin) -> Option<String> {
         let lock = self.lock.as_ref()?;
-        let (name, own) = lock.find(&origin.names_in_a_lock(&package.name))?;
-        let record = if origin.divides_packages() { own.clone() } else { lock.whole(name)? };
+        let (name, own_record) = lock.find(&origin.names_in_a_lock(&package.name))?;
+        let record = if origin.divides_packages() { own_record.clone() } else { lock.whole(name)? };
         record.origin.filter(|_| record.files == self.hashes_of(package, origin))
     }
 
@@ -123,13 +127,14 @@ impl Scanner {
         for file in
             package.files.iter().filter(|file| lock_file.as_deref() != Some(file.path.as_ref()))
         {
-            // What was not read makes the scan incomplete, or is only named, as Git's folder is.
+            // A file without a hash was not read. It makes the scan incomplete, or is only named,
+            // as Git's folder is.
             let Some(hash) = file.sha256().map(hex::encode) else { continue };
             // Two paths may be shown alike once they are masked.
-            let join = |earlier: &mut String| {
+            let combine = |earlier: &mut String| {
                 *earlier = hex::encode(Sha256::digest(format!("{earlier}{hash}")))
             };
-            files.entry(self.as_in_a_lock(&file.path)).and_modify(join).or_insert(hash);
+            files.entry(self.as_in_a_lock(&file.path)).and_modify(combine).or_insert(hash);
         }
         files
     }
@@ -144,8 +149,9 @@ fn hash_of(files: &BTreeMap<String, String>) -> String {
     hex::encode(Sha256::digest(listing.collect::<String>()))
 }
 
-/// A document's examples make up the names of their files, and pipe text through one tool or another. A change to those
-/// is one of wording.
+/// Whether a capability counts when versions are compared. A document's examples make up the names
+/// of their files, and pipe text through one viewer or another. A change to such an example is only
+/// a change of wording.
 fn is_compared(capability: &Capability, action: &Action) -> bool {
     let path = capability.value.trim_start_matches("./");
     // Hosts and tools obey hidden files, and Markdown files whose names are in capitals.
@@ -164,12 +170,13 @@ fn is_compared(capability: &Capability, action: &Action) -> bool {
 }
 
 impl Record {
-    /// `now` is the record of the version that has this `behaviour`.
-    pub fn compare(&self, now: &Self, behaviour: &Behaviour) -> Comparison {
-        let paths = BTreeSet::from_iter(self.files.keys().chain(now.files.keys()));
-        let has_changed = |path: &String| self.files.get(path) != now.files.get(path);
-        let changed_files =
-            Vec::from_iter(paths.into_iter().filter(|path| has_changed(path)).cloned());
+    /// Compares another version of the package with this record. `current` is the record of that
+    /// version, and `behaviour` is what it does.
+    pub fn compare(&self, current: &Self, behaviour: &Behaviour) -> Comparison {
+        let paths: BTreeSet<_> = self.files.keys().chain(current.files.keys()).collect();
+        let has_changed = |path: &String| self.files.get(path) != current.files.get(path);
+        let changed_files: Vec<String> =
+            paths.into_iter().filter(|path| has_changed(path)).cloned().collect();
         let has_the_same_code = changed_files.iter().all(|path| is_a_document(path));
 
         let approved =
@@ -180,22 +187,26 @@ impl Record {
                 return false;
             }
             let was_there = changed_files.is_empty()
-                || has_the_same_code
+                || (has_the_same_code
                     && self.files.contains_key(&action.file)
-                    && !has_changed(&action.file);
-            newly_seen.extend(was_there.then(|| capability.clone()));
+                    && !has_changed(&action.file));
+            if was_there {
+                newly_seen.push(capability.clone());
+            }
             !was_there
         });
-        more.cut_short.retain(|_| !changed_files.is_empty());
+        if changed_files.is_empty() {
+            more.cut_short.clear();
+        }
         let is_gone = |capability: &&Capability| {
-            !now.does.contains(capability) && !now.documents.contains(capability)
+            !current.does.contains(capability) && !current.documents.contains(capability)
         };
         let less = self.does.union(&self.documents).filter(is_gone).cloned().collect();
         Comparison { more, less, newly_seen, changed_files }
     }
 
-    /// Takes in the record of a package that lies in this one, at `folder`.
-    pub(super) fn take_in(&mut self, folder: &str, inner: &Self) {
+    /// Adds the record of a package that lies inside this package, at `folder`.
+    pub(super) fn merge_inner(&mut self, folder: &str, inner: &Self) {
         self.does.extend(inner.does.iter().cloned());
         self.documents.extend(inner.documents.iter().cloned());
         let own_files = inner.files.iter().filter(|(path, _)| !path.starts_with("../"));
@@ -203,7 +214,7 @@ impl Record {
         self.sha256 = hash_of(&self.files);
     }
 
-    /// Whether `sha256` is that of `files`, as it is unless someone has edited either.
+    /// Whether `sha256` is the hash of `files`, as it is unless someone has edited either.
     pub(super) fn is_consistent(&self) -> bool {
         self.sha256 == hash_of(&self.files)
     }

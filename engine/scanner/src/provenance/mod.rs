@@ -1,54 +1,25 @@
-//! What a package is and where it came from, for an inventory. All but its hash is what it or its host claims.
+//! Finds out what a package is and where it came from, for an inventory. Everything but the hash is
+//! only a claim by the package or its host.
 
 mod git;
 mod records;
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use soulsieve_base::disk;
 use soulsieve_dependencies::url_without_keys;
 use soulsieve_package::{Claim, Package, Subject};
 use soulsieve_text::format::Field;
 
-use crate::{Origin, Scanner};
+use crate::{Origin, Provenance, Scanner};
 
 const LONGEST_CLAIM: usize = 300;
 
-/// What a package is and where it came from. What is not known is left out.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Provenance {
-    /// Its own name for itself.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// Its version.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub version: Option<String>,
-    /// Its licence, as it words that.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub license: Option<String>,
-    /// The SHA-256 of what `sha256sum` prints for its files, in the order of their paths.
-    pub sha256: String,
-    /// The Git remote, registry or marketplace that it was installed from.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub origin: Option<String>,
-    /// The commit that it was installed from, or that is checked out.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub commit: Option<String>,
-    /// Where it lies in a commit that was fetched.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub folder: Option<String>,
-    /// What says so: `git`, or the name of its host's record.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub record: Option<String>,
-}
-
 /// What Git or a host has noted of an install.
 #[derive(Default)]
-struct Record {
+struct InstallRecord {
+    /// `git`, or the name of the host's file.
     name: &'static str,
     origin: Option<String>,
     commit: Option<String>,
@@ -62,7 +33,7 @@ impl Scanner {
         let text = |claim: Option<Claim>| claim.map(|claim| claim.text);
         let path = place.path_of(&package.name);
         let record = match place.revision() {
-            Some(fetched) => Some(Record {
+            Some(fetched) => Some(InstallRecord {
                 name: "git",
                 origin: Some(fetched.url.clone()),
                 commit: Some(fetched.commit.clone()),
@@ -71,27 +42,28 @@ impl Scanner {
             None => path.as_deref().and_then(record_on_disk),
         };
         let folder = path.filter(|_| place.revision().is_some()).map(|path| place.relative(&path));
-        let Record { name, origin, commit, version } = record.unwrap_or_default();
+        let InstallRecord { name, origin, commit, version } = record.unwrap_or_default();
         let masks = self.masks_of([]);
-        let shown = |text: String| {
+        let safe = |text: String| {
             soulsieve_text::escape(&masks.path(&text[..text.floor_char_boundary(LONGEST_CLAIM)]))
                 .into_owned()
         };
         Provenance {
-            name: text(subject.claimed_name()).map(shown),
-            version: version.or_else(|| text(subject.claimed_version())).map(shown),
-            license: text(subject.claimed_license()).map(shown),
+            name: text(subject.claimed_name()).map(safe),
+            version: version.or_else(|| text(subject.claimed_version())).map(safe),
+            license: text(subject.claimed_license()).map(safe),
             sha256: hash_of(package),
-            origin: origin.map(|url| shown(url_without_keys(&url))),
-            commit: commit.filter(|it| it.len() <= 64 && it.chars().all(|c| c.is_ascii_hexdigit())),
-            folder: folder.filter(|folder| !folder.is_empty()).map(shown),
+            origin: origin.map(|url| safe(url_without_keys(&url))),
+            commit: commit
+                .filter(|hash| hash.len() <= 64 && hash.chars().all(|c| c.is_ascii_hexdigit())),
+            folder: folder.filter(|folder| !folder.is_empty()).map(safe),
             record: Some(name.to_owned()).filter(|name| !name.is_empty()),
         }
     }
 }
 
-/// A checkout further up may be no more than the user's own settings, so it comes last.
-fn record_on_disk(path: &Path) -> Option<Record> {
+/// A checkout further up is tried last, because it may hold no more than the user's own settings.
+fn record_on_disk(path: &Path) -> Option<InstallRecord> {
     let folder = path.canonicalize().ok().filter(|path| path.is_dir())?;
     git::record_at(&folder)
         .or_else(|| records::record_of(&folder))
@@ -112,7 +84,7 @@ fn text_of(field: &Field) -> Option<String> {
     field.scalar().filter(|text| !text.is_empty())
 }
 
-/// Opening a pipe would never return.
+/// Reads only a regular file, because opening a pipe would never return.
 fn read(path: &Path) -> Option<String> {
-    path.is_file().then(|| disk::read_text(path).ok())?
+    if path.is_file() { disk::read_text(path).ok() } else { None }
 }

@@ -11,12 +11,14 @@ use soulsieve_text::{Lines, escape};
 use super::Scan;
 use crate::behaviour::{Action, Behaviour};
 
-pub(super) struct Narrator<'a> {
+/// Writes what a scan knows of a package's behaviour in the form that reports have, masked and with
+/// line numbers.
+pub(super) struct BehaviourWriter<'a> {
     pub(super) scan: &'a Scan<'a>,
     lines: HashMap<SourceId, Lines<'a>>,
 }
 
-impl<'a> Narrator<'a> {
+impl<'a> BehaviourWriter<'a> {
     pub(super) fn new(scan: &'a Scan<'a>) -> Self {
         Self { scan, lines: HashMap::new() }
     }
@@ -55,8 +57,9 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    /// One more than a report holds, so that it can be told whether a list was cut.
-    pub(super) fn room(&self) -> usize {
+    /// How many entries to collect for a list: one more than a report holds, to show whether the
+    /// list was cut.
+    pub(super) fn entries_to_collect(&self) -> usize {
         self.most_entries() + 1
     }
 
@@ -64,17 +67,17 @@ impl<'a> Narrator<'a> {
         let mut seen = HashSet::new();
         let grants =
             self.scan.context.subject.grants().filter(|(.., value)| seen.insert(value.clone()));
-        let grants = grants.take(self.room());
+        let grants = grants.take(self.entries_to_collect());
         grants
             .map(|(file, field, value)| self.action_at(&value, None, file, field.span.start, false))
             .collect()
     }
 
     fn unknown(&mut self) -> Vec<Action> {
-        let mut all = self.scan.context.unknowns();
+        let mut unknowns = self.scan.context.unknowns();
         let mut seen = HashSet::new();
-        all.retain(|one| seen.insert((one.kind, one.value)));
-        all.truncate(self.room());
+        unknowns.retain(|unknown| seen.insert((unknown.kind, unknown.value)));
+        unknowns.truncate(self.entries_to_collect());
         let action = |Unknown { kind, value, site, is_documented, .. }| {
             self.action_at(
                 value,
@@ -84,7 +87,7 @@ impl<'a> Narrator<'a> {
                 is_documented,
             )
         };
-        all.into_iter().map(action).collect()
+        unknowns.into_iter().map(action).collect()
     }
 
     fn actions(&mut self, kinds: &[FactKind]) -> Vec<Action> {
@@ -96,7 +99,7 @@ impl<'a> Narrator<'a> {
         });
         let mut seen = HashSet::new();
         facts.retain(|fact| seen.insert(fact.gist()));
-        facts.iter().take(self.room()).map(|fact| self.action(fact)).collect()
+        facts.iter().take(self.entries_to_collect()).map(|fact| self.action(fact)).collect()
     }
 
     fn action(&mut self, fact: &Fact) -> Action {
@@ -125,9 +128,9 @@ impl<'a> Narrator<'a> {
         documented: bool,
     ) -> Action {
         Action {
-            value: self.scan.told_apart(self.scan.safe_message(value), value),
+            value: self.scan.with_hash_if_clipped(self.scan.safe_message(value), value),
             kind: kind.map(|kind| escape(kind).into_owned()),
-            file: self.scan.shown_path(file),
+            file: self.scan.safe_path(file),
             line: self.lines_of(source_of(file)).position(offset).line,
             documented,
         }
@@ -139,9 +142,9 @@ impl<'a> Narrator<'a> {
         let sink = &facts[flow.to];
         // A parameter's pattern has no place of its own.
         let hops = flow.hops.iter().filter(|hop| !hop.site.span.is_empty());
-        let mut steps = vec![self.step(&as_source(source), &source.value, &source.site)];
-        steps.extend(hops.map(|hop| self.step(&as_hop(hop), &hop.name, &hop.site)));
-        steps.push(self.step(&as_sink(sink), &sink.value, &sink.site));
+        let mut steps = vec![self.step(&describe_source(source), &source.value, &source.site)];
+        steps.extend(hops.map(|hop| self.step(&describe_hop(hop), &hop.name, &hop.site)));
+        steps.push(self.step(&describe_sink(sink), &sink.value, &sink.site));
         steps
     }
 
@@ -151,7 +154,7 @@ impl<'a> Narrator<'a> {
         let end = lines.position(site.span.end);
         Step::new(
             self.scan.safe_action(message, value),
-            self.scan.shown_path(file_of(site.file)),
+            self.scan.safe_path(file_of(site.file)),
             start,
             end,
         )
@@ -163,7 +166,7 @@ impl<'a> Narrator<'a> {
     }
 }
 
-fn as_source(fact: &Fact) -> String {
+fn describe_source(fact: &Fact) -> String {
     match fact.kind {
         FactKind::Environment if fact.value == "*" => "takes the whole environment".to_owned(),
         FactKind::Environment => format!("takes {} from the environment", fact.value),
@@ -174,7 +177,7 @@ fn as_source(fact: &Fact) -> String {
     }
 }
 
-fn as_hop(Hop { kind, name, .. }: &Hop) -> String {
+fn describe_hop(Hop { kind, name, .. }: &Hop) -> String {
     match kind {
         HopKind::Assigned => format!("keeps it in `{name}`"),
         HopKind::Passed if name.is_empty() => "passes it to a function".to_owned(),
@@ -183,7 +186,7 @@ fn as_hop(Hop { kind, name, .. }: &Hop) -> String {
     }
 }
 
-fn as_sink(fact: &Fact) -> String {
+fn describe_sink(fact: &Fact) -> String {
     match fact.kind {
         FactKind::Contacts => format!("sends it to {}", fact.value),
         FactKind::Writes => format!("writes it to {}", fact.value),

@@ -1,4 +1,4 @@
-//! Which hosts a hit points at. Moderation groups packages by them.
+//! Finds the hosts and URLs that a hit points at. Moderation groups packages by them.
 
 use std::collections::BTreeSet;
 
@@ -12,10 +12,11 @@ use crate::Link;
 
 /// How far from a hit, in bytes, a link on its line still counts.
 const REACH: usize = 300;
-const MOST: usize = 8;
+const MOST_LINKS: usize = 8;
 
 impl Scan<'_> {
-    /// Those at both ends of its flow, in what it decodes to, and on its line.
+    /// The addresses at both ends of a hit's flow, in the text that the hit decodes to, and on its
+    /// line.
     pub(super) fn addresses_behind(&self, hit: &Hit) -> Vec<String> {
         let analysis = &self.context.analysis;
         let facts = hit.evidence.iter().flat_map(|evidence| {
@@ -29,7 +30,7 @@ impl Scan<'_> {
         let line = line
             .map(|(file, span)| whole_words_around(self.context.subject.file(file).raw(), span));
 
-        let links = contacted.chain(decoded).chain(line).flat_map(Link::all_in).take(MOST);
+        let links = contacted.chain(decoded).chain(line).flat_map(Link::all_in).take(MOST_LINKS);
         let mut addresses = BTreeSet::new();
         for Link { host, url, .. } in
             links.filter_map(|link| link.without_secrets(&self.masks().secrets))
@@ -39,12 +40,15 @@ impl Scan<'_> {
                 url.split_once('/').is_some_and(|(_, path)| self.safe_message(path) == path)
             };
             addresses.extend(url.filter(has_a_plain_path));
-            addresses.extend(Some(host).filter(|host| !self.is_open_to_anyone(host)));
+            if !self.is_open_to_anyone(&host) {
+                addresses.insert(host);
+            }
         }
-        Vec::from_iter(addresses)
+        addresses.into_iter().collect()
     }
 
-    /// Anyone can use a paste site, but a tunnel's subdomain is one person's.
+    /// Whether the host is a service that anyone can use, such as a paste site. A subdomain of a
+    /// service, such as a tunnel's, belongs to one person.
     fn is_open_to_anyone(&self, host: &str) -> bool {
         let knowledge = &self.scanner.rules.knowledge;
         soulsieve_base::registrable_domain(host) == Some(host)
@@ -53,7 +57,7 @@ impl Scan<'_> {
     }
 }
 
-/// The hit's line, or as much of a long one as holds no link that is cut in two.
+/// The hit's line. Of a long line this is a part, which does not end in the middle of a link.
 fn whole_words_around<'a>(text: &'a str, span: &Span) -> &'a str {
     let start = span.start..text.floor_char_boundary(span.end.min(span.start + 4 * REACH));
     let near = line_around(text, &start, REACH);

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use soulsieve_advisories::{Advisories, Index};
 use soulsieve_base::{Severity, Stage};
 use soulsieve_matcher::Prefilter;
 use soulsieve_package::hosts::Hosts;
 use soulsieve_rules::pack::{
-    Image, Pack, PackError, PackFiles, Packs, Pin, Policy, Problem, RuleDefinition, RuleSet,
+    Image, Pack, PackError, Packs, Pin, Policy, Problem, RuleDefinition, RuleSet,
 };
 
-use super::images::{self, Shelf};
-use super::isolate::Workers;
+use super::images::{self, CachedImage};
+use super::isolate::WorkerPool;
+use super::protocol::WorkerConfig;
 use super::{Masker, Scanner};
 use crate::lock::Lock;
 
@@ -26,7 +26,7 @@ pub struct ScannerBuilder {
     without_default_rules: bool,
     /// Each rule's new severity, or `None` to turn it off.
     adjusted: BTreeMap<String, Option<Severity>>,
-    /// If there are any, all other rules are off.
+    /// The ids of the only rules to run. If this is empty, all rules run.
     only: Vec<String>,
     only_format: bool,
     pins: Vec<Pin>,
@@ -38,58 +38,6 @@ pub struct ScannerBuilder {
     cache: Option<PathBuf>,
     /// A worker leaves the writing of the cache to its parent.
     is_a_worker: bool,
-}
-
-/// What a worker needs to build the same scanner. It reads no pack from disk, where that may have changed.
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Recipe {
-    /// Each with whether it only lends.
-    packs: Vec<(Arc<PackFiles>, bool)>,
-    without_default_rules: bool,
-    adjusted: BTreeMap<String, Option<Severity>>,
-    only: Vec<String>,
-    only_format: bool,
-    is_for_comparing: bool,
-    cache: Option<PathBuf>,
-    advisory_indexes: Vec<PathBuf>,
-}
-
-impl Recipe {
-    pub(super) fn build(self) -> Result<Scanner, PackError> {
-        let Self {
-            packs,
-            without_default_rules,
-            adjusted,
-            only,
-            only_format,
-            is_for_comparing,
-            cache,
-            advisory_indexes,
-        } = self;
-        let open = |path: &PathBuf| {
-            Index::open(path).map_err(|error| Problem::in_file(path, error.to_string()))
-        };
-        let advisories = Advisories(advisory_indexes.iter().map(open).collect::<Result<_, _>>()?);
-        let parse = |(files, only_lends)| {
-            let mut pack = Pack::parse(Arc::unwrap_or_clone(files))?;
-            pack.only_lends = only_lends;
-            Ok(pack)
-        };
-        let packs = packs.into_iter().map(parse).collect::<Result<_, PackError>>()?;
-        ScannerBuilder {
-            packs,
-            without_default_rules,
-            adjusted,
-            only,
-            only_format,
-            is_for_comparing,
-            cache,
-            advisories,
-            is_a_worker: true,
-            ..Default::default()
-        }
-        .build()
-    }
 }
 
 impl ScannerBuilder {
@@ -114,7 +62,8 @@ impl ScannerBuilder {
         self
     }
 
-    /// Turns off every rule that is not named by a call of this. A policy still holds.
+    /// Runs only this rule, and the rules that other calls of this method name. A policy still
+    /// holds.
     pub fn only(mut self, id: impl Into<String>) -> Self {
         self.only.push(id.into());
         self
@@ -144,7 +93,8 @@ impl ScannerBuilder {
         Self { lock: Some(lock), ..self.for_comparing() }
     }
 
-    /// Makes reports that have all it takes to compare two versions, such as longer lists of behaviour.
+    /// Makes reports that have all it takes to compare two versions, such as longer lists of
+    /// behaviour.
     pub fn for_comparing(self) -> Self {
         Self { is_for_comparing: true, ..self }
     }
@@ -172,15 +122,51 @@ impl ScannerBuilder {
         self
     }
 
-    /// Keeps what it compiles in this folder, for the next scanner with the same rules.
+    /// Keeps the compiled matchers in this folder, for the next scanner with the same rules.
     pub fn caching_in(mut self, folder: Option<PathBuf>) -> Self {
         // The path has to reach a worker as text.
         self.cache = folder.filter(|folder| folder.to_str().is_some());
         self
     }
 
-    fn recipe(&self) -> Recipe {
-        Recipe {
+    /// A builder with the settings that a worker has received from its parent.
+    pub(super) fn for_worker(config: WorkerConfig) -> Result<Self, PackError> {
+        let WorkerConfig {
+            packs: pack_files,
+            without_default_rules,
+            adjusted,
+            only,
+            only_format,
+            is_for_comparing,
+            cache,
+            advisory_indexes,
+        } = config;
+        let open = |path: &PathBuf| {
+            Index::open(path).map_err(|error| Problem::in_file(path, error.to_string()))
+        };
+        let advisories = Advisories(advisory_indexes.iter().map(open).collect::<Result<_, _>>()?);
+        let mut packs = Vec::new();
+        for (files, only_lends) in pack_files {
+            let mut pack = Pack::parse(Arc::unwrap_or_clone(files))?;
+            pack.only_lends = only_lends;
+            packs.push(pack);
+        }
+        Ok(Self {
+            packs,
+            without_default_rules,
+            adjusted,
+            only,
+            only_format,
+            is_for_comparing,
+            cache,
+            advisories,
+            is_a_worker: true,
+            ..Self::default()
+        })
+    }
+
+    fn worker_config(&self) -> WorkerConfig {
+        WorkerConfig {
             packs: self.packs.iter().map(|pack| (pack.files.clone(), pack.only_lends)).collect(),
             without_default_rules: self.without_default_rules,
             adjusted: self.adjusted.clone(),
@@ -192,112 +178,142 @@ impl ScannerBuilder {
         }
     }
 
-    /// Compiles the rules. The agent hosts that its packs add are known from now on wherever a package is loaded.
+    /// Compiles the rules. From then on, the agent hosts that the packs add are known wherever a
+    /// package is loaded.
     pub fn build(mut self) -> Result<Scanner, PackError> {
-        let policy = self.policy.take();
-        let policy_codes: Vec<String> = policy
-            .iter()
-            .flat_map(|it| it.pack.sections.rules())
-            .map(|rule| rule.id.clone())
-            .collect();
-        // It comes last, so that it can name the lists of every pack, and no pack can replace its rules.
-        self.packs.extend(policy.as_ref().map(|policy| policy.pack.clone()));
-        let workers = Workers::new(|| self.recipe());
-        workers.iter().filter(|_| self.starts_a_worker).for_each(Workers::start_one);
+        let mut policy_codes = Vec::new();
+        let mut exceptions = Vec::new();
+        if let Some(policy) = self.policy.take() {
+            policy_codes.extend(policy.pack.sections.rules().map(|rule| rule.id.clone()));
+            exceptions = policy.exceptions;
+            // The policy comes last, so that it can name the lists of every pack, and no pack can
+            // replace its rules.
+            self.packs.push(policy.pack);
+        }
+        let workers = WorkerPool::new(|| self.worker_config());
+        if self.starts_a_worker
+            && let Some(workers) = &workers
+        {
+            workers.start_one();
+        }
         Hosts::add(self.packs.iter().flat_map(|pack| pack.sections.agents()));
+
+        let uses_built_in_packs_only =
+            self.packs.iter().all(|pack| pack.files.is_a_policy()) && !self.without_default_rules;
+        let packs = self.take_packs();
+        for pin in &self.pins {
+            pin.check(packs_in_use(&packs))?;
+        }
+        self.turn_off_unselected_rules(&packs)?;
+
+        let mut setup = describe_setup(&packs, &self.adjusted);
+        let mut rules = if uses_built_in_packs_only && self.adjusted.values().all(Option::is_some) {
+            RuleSet::compile(&packs, &self.adjusted, Image::Stored(images::BUILT_IN))?
+        } else {
+            self.compile_with_cache(&packs, &setup)?
+        };
+        rules.models.parses_every_fence =
+            self.is_for_comparing || rules.rules.iter().any(|rule| !rule.limits.is_empty());
+        if self.is_for_comparing {
+            if rules.models.is_empty() {
+                let why = "these rules follow no code, so behaviour cannot be compared";
+                return Err(Problem::in_file("--no-default-rules".as_ref(), why).into());
+            }
+            setup.push_str("for comparing");
+        }
+        for collection in self.advisories.collections() {
+            setup.push_str(&format!("{collection:?}"));
+        }
+
+        let known_rules = packs.iter().flat_map(|pack| pack.sections.rules());
+        Ok(Scanner {
+            exceptions,
+            policy_codes,
+            lock: self.lock,
+            is_for_comparing: self.is_for_comparing,
+            known_ids: known_rules.map(|rule| rule.id.clone()).collect(),
+            setup,
+            advisories: self.advisories,
+            masker: Arc::new(Masker::new(&rules)),
+            rules,
+            packs: packs_in_use(&packs)
+                .map(|pack| (pack.info.clone(), pack.sections.is_static()))
+                .collect(),
+            prefilter: Prefilter::On,
+            uses_every_core_from: None,
+            file_cache: None,
+            workers,
+        })
+    }
+
+    /// The built-in packs, followed by the added packs, which are moved out of the builder.
+    fn take_packs(&mut self) -> Packs {
         let mut packs = Packs::from_vec(Pack::built_in());
         for built_in in &mut packs {
             let is_replaced = self.packs.iter().any(|pack| pack.info.name == built_in.info.name);
             built_in.only_lends = self.without_default_rules || is_replaced;
         }
-        let are_built_in =
-            self.packs.iter().all(|pack| pack.files.is_a_policy()) && !self.without_default_rules;
-        packs.extend(self.packs);
-        let in_use = || packs.iter().filter(|pack| !pack.only_lends);
-        for pin in &self.pins {
-            pin.check(in_use())?;
+        packs.extend(std::mem::take(&mut self.packs));
+        packs
+    }
+
+    /// Applies [`Self::only`] and [`Self::only_format`]. Fails if `only` names an unknown rule.
+    fn turn_off_unselected_rules(&mut self, packs: &Packs) -> Result<(), PackError> {
+        let rules = || packs_in_use(packs).flat_map(|pack| pack.sections.rules());
+        for id in &self.only {
+            if !rules().any(|rule| rule.id.eq_ignore_ascii_case(id)) {
+                let why = format!("there is no rule {id} to run");
+                return Err(Problem::in_file(id.as_ref(), why).into());
+            }
         }
-        let rules = || in_use().flat_map(|pack| pack.sections.rules());
-        if let Some(id) =
-            self.only.iter().find(|id| !rules().any(|rule| rule.id.eq_ignore_ascii_case(id)))
-        {
-            return Err(
-                Problem::in_file(id.as_ref(), format!("there is no rule {id} to run")).into()
-            );
-        }
-        let of_policy = Vec::from_iter(
-            packs
-                .iter()
-                .filter(|pack| pack.files.is_a_policy())
-                .flat_map(|pack| pack.sections.rules()),
-        );
-        let is_of_the_policy =
-            |rule: &RuleDefinition| of_policy.iter().any(|own| own.id == rule.id);
-        let is_wanted = |rule: &RuleDefinition| {
-            let is_named = |id: &String| rule.id.eq_ignore_ascii_case(id);
-            (self.only.is_empty() || self.only.iter().any(is_named) || is_of_the_policy(rule))
-                && (!self.only_format || is_about_format(rule))
-        };
+        let policies = packs.iter().filter(|pack| pack.files.is_a_policy());
+        let policy_rules: Vec<_> = policies.flat_map(|pack| pack.sections.rules()).collect();
         // A later rule of an id replaces an earlier one.
         let latest: BTreeMap<_, _> = rules().map(|rule| (&rule.id, rule)).collect();
-        let unwanted = latest.into_values().filter(|rule| !is_wanted(rule));
-        self.adjusted.extend(unwanted.map(|rule| (rule.id.clone(), None)));
-        let setup = describe_setup(&packs, &self.adjusted);
-        let compile = |image: Image<'_>| RuleSet::compile(&packs, &self.adjusted, image);
-        let mut rules = if are_built_in && self.adjusted.values().all(Option::is_some) {
-            compile(Image::Stored(images::BUILT_IN))?
-        } else {
-            let shelf = self.cache.and_then(|folder| Shelf::new(&folder, &setup));
-            match (shelf.as_ref().and_then(Shelf::take), shelf.filter(|_| !self.is_a_worker)) {
-                (Some(image), _) => compile(Image::Stored(image))?,
-                (None, None) => compile(Image::Unwanted)?,
-                (None, Some(shelf)) => {
-                    let mut image = Vec::new();
-                    let rules = compile(Image::Wanted(&mut image))?;
-                    // A cache that cannot be written only costs the next run some time.
-                    let _ = shelf.put(&image);
-                    rules
-                }
+        for rule in latest.into_values() {
+            let is_selected = self.only.is_empty()
+                || self.only.iter().any(|id| rule.id.eq_ignore_ascii_case(id))
+                || policy_rules.iter().any(|policy_rule| policy_rule.id == rule.id);
+            if !is_selected || (self.only_format && !is_about_format(rule)) {
+                self.adjusted.insert(rule.id.clone(), None);
             }
-        };
-        rules.models.parses_every_fence =
-            self.is_for_comparing || rules.rules.iter().any(|rule| !rule.limits.is_empty());
-        if self.is_for_comparing && rules.models.is_empty() {
-            let why = "these rules follow no code, so behaviour cannot be compared";
-            return Err(Problem::in_file("--no-default-rules".as_ref(), why).into());
         }
-        let setup = if self.is_for_comparing { setup + "for comparing" } else { setup };
-        Ok(Scanner {
-            exceptions: policy.map(|policy| policy.exceptions).unwrap_or_default(),
-            policy_codes,
-            lock: self.lock,
-            is_for_comparing: self.is_for_comparing,
-            known_ids: packs
-                .iter()
-                .flat_map(|pack| pack.sections.rules())
-                .map(|rule| rule.id.clone())
-                .collect(),
-            setup: self
-                .advisories
-                .collections()
-                .iter()
-                .fold(setup, |setup, one| format!("{setup}{one:?}")),
-            advisories: self.advisories,
-            masker: Arc::new(Masker::new(&rules)),
-            rules,
-            packs: in_use().map(|pack| (pack.info.clone(), pack.sections.is_static())).collect(),
-            prefilter: Prefilter::On,
-            uses_every_core_from: None,
-            memo: None,
-            workers,
-        })
+        Ok(())
+    }
+
+    /// Compiles the rules, with the matchers from the cache folder if it has them.
+    fn compile_with_cache(&self, packs: &Packs, setup: &str) -> Result<RuleSet, PackError> {
+        let compile = |image: Image<'_>| RuleSet::compile(packs, &self.adjusted, image);
+        let Some(cached) = self.cache.as_deref().and_then(|folder| CachedImage::new(folder, setup))
+        else {
+            return compile(Image::Unwanted);
+        };
+        if let Some(image) = cached.load() {
+            return compile(Image::Stored(image));
+        }
+        if self.is_a_worker {
+            return compile(Image::Unwanted);
+        }
+        let mut image = Vec::new();
+        let rules = compile(Image::Wanted(&mut image))?;
+        // A cache that cannot be written only costs the next run some time.
+        let _ = cached.store(&image);
+        Ok(rules)
     }
 }
 
-/// An author's own id says nothing, so then a tag does, or that the rule constrains fields.
+/// The packs whose own rules run.
+fn packs_in_use(packs: &Packs) -> impl Iterator<Item = &Pack> + Clone {
+    packs.iter().filter(|pack| !pack.only_lends)
+}
+
+/// The tag `format` or a built-in id says so. A custom id says nothing, so a custom rule counts if
+/// it constrains fields and names no threat.
 fn is_about_format(rule: &RuleDefinition) -> bool {
+    if rule.tags.iter().any(|tag| tag == "format") {
+        return true;
+    }
     match Stage::of(&rule.id) {
-        _ if rule.tags.iter().any(|tag| tag == "format") => true,
         Stage::Custom => !rule.matches.field.is_empty() && rule.threat.is_none(),
         stage => stage.is_about_format(),
     }

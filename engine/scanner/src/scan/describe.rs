@@ -28,13 +28,13 @@ const LOGIC: [&str; 9] = [
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct RuleInfo {
-    /// Its id.
+    /// The rule's id.
     pub id: String,
     /// The name of its pack.
     pub pack: String,
-    /// The most that its findings weigh.
+    /// The highest severity that the rule's findings can have.
     pub severity: Severity,
-    /// What its findings say of a package. A rule about form or quality says nothing.
+    /// What the rule's findings say about a package. A rule about form or quality has no threat.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub threat: Option<Threat>,
     /// `preview`, `stable` or `deprecated`.
@@ -43,20 +43,20 @@ pub struct RuleInfo {
     pub replaced_by: Option<String>,
     /// What is wrong, in one line.
     pub title: String,
-    /// Why it matters.
+    /// Why the fault matters.
     pub why: String,
-    /// How to mend it.
+    /// How to mend the fault.
     pub fix: String,
     /// Labels such as `owasp:LLM01`.
     pub tags: Vec<String>,
-    /// How often it was right on real packages, if that was measured.
+    /// How often the rule was right on real packages, if that was measured.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub measured: Option<Measured>,
-    /// The keys that decide what it reports, and what other packs add to them, as YAML.
+    /// The keys that decide what the rule reports, and what other packs add to them, as YAML.
     pub logic: String,
-    /// Examples that it reports.
+    /// Examples that the rule reports.
     pub flags: Vec<String>,
-    /// Examples that it leaves alone.
+    /// Examples that the rule leaves alone.
     pub passes: Vec<String>,
 }
 
@@ -74,17 +74,21 @@ impl Scanner {
         of_packs.chain(self.rules_of_lock().map(|rule| RuleInfo::new(rule, "lock", &[]))).collect()
     }
 
-    /// The rule of this id, in any letter case. Those of policies and locks are known without one.
+    /// The rule of this id, in any letter case. The rules of policies and locks are found even if
+    /// the scanner has no policy or lock.
     pub fn rule(&self, id: &str) -> Option<RuleInfo> {
         let id = id.trim().trim_start_matches("SEMANTIC/");
-        let alike = self.rules().into_iter().filter(|rule| rule.id.eq_ignore_ascii_case(id));
-        alike.min_by_key(|rule| rule.id != id).or_else(|| {
-            let of_policy = Policy::possible_rules();
-            let all = of_policy.iter().map(|rule| (&**rule, "operator-policy"));
-            let mut all = all.chain(lock::rules().iter().map(|rule| (rule, "lock")));
-            all.find(|(rule, _)| rule.id.eq_ignore_ascii_case(id))
-                .map(|(rule, pack)| RuleInfo::new(rule, pack, &[]))
-        })
+        let in_any_case = self.rules().into_iter().filter(|rule| rule.id.eq_ignore_ascii_case(id));
+        // An id in the same letter case is preferred.
+        if let Some(rule) = in_any_case.min_by_key(|rule| rule.id != id) {
+            return Some(rule);
+        }
+        let possible_rules = Policy::possible_rules();
+        let of_policy = possible_rules.iter().map(|rule| (&**rule, "operator-policy"));
+        let of_lock = lock::rules().iter().map(|rule| (rule, "lock"));
+        let (rule, pack) =
+            of_policy.chain(of_lock).find(|(rule, _)| rule.id.eq_ignore_ascii_case(id))?;
+        Some(RuleInfo::new(rule, pack, &[]))
     }
 }
 

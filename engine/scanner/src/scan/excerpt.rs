@@ -6,23 +6,25 @@ use std::iter::successors;
 use soulsieve_base::{Around, Excerpt};
 use soulsieve_rules::hit::REACH;
 use soulsieve_text::span::{Rewritten, Span, merge};
-use soulsieve_text::{escape_within_lines, key_like_runs, line_around};
+use soulsieve_text::{escape, escape_within_lines, key_like_runs, line_around};
 
 pub(crate) const MASK: &str = "********";
 /// The most bytes quoted on each side of flagged text, and of the text itself.
-const SIDE: usize = 60;
-const MIDDLE: usize = 320;
+const SIDE_BYTES: usize = 60;
+const MIDDLE_BYTES: usize = 320;
 const LINES_AROUND: usize = 2;
-/// Next to a longer line, nothing more is shown.
+/// No lines are shown beyond a line that is longer than this.
 const LONGEST_NEIGHBOUR: usize = 2_000;
-/// With more masks than these in its lines, not every choice among them is tried for a fingerprint.
+/// If its lines have more masks than this, not every subset of them is tried for a former
+/// fingerprint.
 const MOST_MASKS_TRIED: usize = 3;
 
+/// A text with the spans that must be masked in every quote from it.
 pub(super) struct Quoter<'a> {
     text: &'a str,
-    /// Sorted and disjoint.
+    /// The spans to mask, sorted and disjoint.
     masks: Vec<Span>,
-    /// Those of them that patterns have matched in this very text, sorted but not joined.
+    /// The masks that patterns have matched in this very text, sorted but not merged.
     matches: Vec<Span>,
     /// Texts that are shown although a mask covers them.
     spared: &'a [String],
@@ -35,19 +37,21 @@ impl<'a> Quoter<'a> {
         Self { text, masks: merge(matches.clone()), matches, spared: &[] }
     }
 
-    /// Also masks where values stand that were matched elsewhere.
+    /// Also masks these spans, which hold values that were matched elsewhere.
     #[must_use]
     pub(super) fn and_values(mut self, spans: impl Iterator<Item = Span>) -> Self {
         self.masks.extend(spans);
         Self { masks: merge(self.masks), ..self }
     }
 
+    /// Leaves these texts unmasked. They must be sorted.
     #[must_use]
     pub(super) fn sparing(self, spared: &'a [String]) -> Self {
         Self { spared, ..self }
     }
 
-    /// The same masks over the folded text, where their patterns would not know a token again.
+    /// Carries the masks over to the folded text, in which their patterns would not recognise a
+    /// token.
     pub(super) fn over(&self, folded: &'a Rewritten) -> Self {
         let masks = self.masks.iter().map(|mask| folded.map.to_rewritten(mask)).collect();
         Self { text: &folded.text, masks: merge(masks), matches: Vec::new(), spared: self.spared }
@@ -55,18 +59,20 @@ impl<'a> Quoter<'a> {
 
     pub(super) fn excerpt(&self, span: &Span) -> Excerpt {
         let span = self.whole_characters(span);
-        let line = line_around(self.text, &span, SIDE);
+        let line = line_around(self.text, &span, SIDE_BYTES);
         let ellipsis = |beyond: Option<char>| {
             if beyond.is_some_and(|c| !matches!(c, '\n' | '\r')) { "…" } else { "" }
         };
         let left = self.text[..line.start].chars().next_back();
         let right = self.text[line.end..].chars().next();
-        let before = shown(format!("{}{}", ellipsis(left), self.masked(line.start..span.start)));
-        let after = shown(format!("{}{}", self.masked(span.end..line.end), ellipsis(right)));
-        Excerpt::new(before, shown(self.clipped(span.clone())), after)
+        let before =
+            escape_lines(format!("{}{}", ellipsis(left), self.masked(line.start..span.start)));
+        let after = escape_lines(format!("{}{}", self.masked(span.end..line.end), ellipsis(right)));
+        Excerpt::new(before, escape_lines(self.clipped(span.clone())), after)
     }
 
-    /// The lines next to those of `span`. Nothing in them was judged, so what may be a key is hidden too.
+    /// The lines above and below `span`. No rule has judged them, so what may be a key is masked
+    /// too.
     pub(super) fn around(&self, span: &Span) -> Around {
         let text = self.text;
         let own = line_around(text, &self.whole_characters(span), LONGEST_NEIGHBOUR);
@@ -97,45 +103,52 @@ impl<'a> Quoter<'a> {
     fn without_keys(&self, span: Span) -> String {
         let mut quoted = self.clipped(span);
         let keys: Vec<Span> = key_like_runs(&quoted).collect();
-        keys.into_iter().rev().for_each(|key| quoted.replace_range(key, MASK));
-        shown(quoted)
+        for key in keys.into_iter().rev() {
+            quoted.replace_range(key, MASK);
+        }
+        escape_lines(quoted)
     }
 
     pub(super) fn whole(&self) -> String {
-        shown(self.masked(0..self.text.len()))
+        escape_lines(self.masked(0..self.text.len()))
     }
 
-    /// What a fingerprint is made from: the lines around `span`, however they are indented or end.
+    /// The whole text as a one-line message: masked, cut short and escaped.
+    pub(super) fn one_line(&self) -> String {
+        escape(&self.clipped(0..self.text.len())).into_owned()
+    }
+
+    /// What a fingerprint is made from: the masked lines around `span`, however they are indented
+    /// or end, and a checksum of the unmasked lines.
     ///
-    /// A full hash of a short secret could be reversed by trying them all, so masked text adds only
-    /// 12 bits: enough to notice nearly every change.
-    pub(super) fn essence(&self, span: &Span) -> [String; 2] {
+    /// A full hash of a short secret could be reversed by trying every secret, so the checksum has
+    /// only 12 bits. That is enough to notice nearly every change.
+    pub(super) fn fingerprint_parts(&self, span: &Span) -> [String; 2] {
         let lines = self.lines_of(span);
-        let check = blake3::hash(squeezed(&self.text[lines.clone()]).as_bytes());
-        [squeezed(&self.masked_but_for(&[], lines)), check.to_hex()[..3].to_owned()]
+        let checksum = blake3::hash(collapse_whitespace(&self.text[lines.clone()]).as_bytes());
+        [collapse_whitespace(&self.masked_except(&[], lines)), checksum.to_hex()[..3].to_owned()]
     }
 
-    /// What the first part of [`Self::essence`] was when less of these lines was masked: without the
-    /// values from elsewhere, and without the matches of a rule that is newer than a waiver.
-    pub(super) fn essences_with_fewer_masks(&self, span: &Span) -> Vec<String> {
+    /// The forms that the masked lines of [`Self::fingerprint_parts`] have when less is masked:
+    /// without the values from elsewhere, and without the matches of a rule that is newer than a
+    /// waiver.
+    pub(super) fn lines_with_fewer_masks(&self, span: &Span) -> Vec<String> {
         let lines = self.lines_of(span);
         let Some(first) = self.masks_within(&lines).next() else { return Vec::new() };
-        let from = self.matches.partition_point(|one| one.start < first.start);
-        let matches = self.matches[from..].iter().take_while(|one| one.start < lines.end);
+        let from = self.matches.partition_point(|found| found.start < first.start);
+        let matches = self.matches[from..].iter().take_while(|found| found.start < lines.end);
         // A secret that is itself the finding has always been masked.
-        let (own, others): (Vec<&Span>, Vec<&Span>) = matches.partition(|&one| one == span);
+        let (own, others): (Vec<&Span>, Vec<&Span>) = matches.partition(|&found| found == span);
         let choices: Vec<Vec<&Span>> = if others.len() <= MOST_MASKS_TRIED {
-            let chosen =
-                |bits: u32| others.iter().zip(0..).filter(move |(_, bit)| bits >> bit & 1 == 1);
-            (0..1 << others.len()).map(|bits| chosen(bits).map(|(&one, _)| one).collect()).collect()
+            subsets(&others)
         } else {
             vec![Vec::new(), others]
         };
-        let with = |choice: Vec<&Span>| {
+        let masked_with = |choice: Vec<&Span>| {
             let masks = choice.into_iter().chain(own.iter().copied()).cloned().collect();
-            squeezed(&Self::with_masks(self.text, masks).masked(lines.clone()))
+            collapse_whitespace(&Self::with_masks(self.text, masks).masked(lines.clone()))
         };
-        choices.into_iter().map(with).collect()
+        choices.into_iter().map(masked_with).collect()
     }
 
     fn lines_of(&self, span: &Span) -> Span {
@@ -145,7 +158,7 @@ impl<'a> Quoter<'a> {
     /// The masked text at `span`, cut short if it is long. It is not yet escaped.
     pub(super) fn clipped(&self, span: Span) -> String {
         let span = self.whole_characters(&span);
-        let end = self.text.floor_char_boundary(span.end.min(span.start + MIDDLE));
+        let end = self.text.floor_char_boundary(span.end.min(span.start + MIDDLE_BYTES));
         self.masked(span.start..end) + if end < span.end { "…" } else { "" }
     }
 
@@ -154,7 +167,7 @@ impl<'a> Quoter<'a> {
     }
 
     pub(super) fn masked(&self, span: Span) -> String {
-        self.masked_but_for(self.spared, span)
+        self.masked_except(self.spared, span)
     }
 
     fn masks_within(&self, span: &Span) -> impl Iterator<Item = &Span> {
@@ -162,7 +175,7 @@ impl<'a> Quoter<'a> {
         self.masks[first..].iter().take_while(|mask| mask.start < span.end && !span.is_empty())
     }
 
-    fn masked_but_for(&self, spared: &[String], span: Span) -> String {
+    fn masked_except(&self, spared: &[String], span: Span) -> String {
         let mut out = String::new();
         let mut at = span.start;
         for mask in self.masks_within(&span) {
@@ -178,10 +191,18 @@ impl<'a> Quoter<'a> {
     }
 }
 
-fn squeezed(text: &str) -> String {
+fn subsets<T: Copy>(items: &[T]) -> Vec<Vec<T>> {
+    let subset = |bits: u32| {
+        let chosen = items.iter().enumerate().filter(|(index, _)| bits & (1 << index) != 0);
+        chosen.map(|(_, &item)| item).collect()
+    };
+    (0..1 << items.len()).map(subset).collect()
+}
+
+fn collapse_whitespace(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn shown(text: String) -> String {
+fn escape_lines(text: String) -> String {
     escape_within_lines(&text.replace("\r\n", "\n")).into_owned()
 }

@@ -1,7 +1,7 @@
 //! Decides what is hidden of a package's text. Every output takes that text from here.
 //!
-//! Two things are masked: what a masking rule's pattern matches in the text at hand, and what one has
-//! matched anywhere in the package.
+//! Two things are masked: what a masking rule's pattern matches in the text at hand, and any value
+//! that such a pattern has matched elsewhere in the package.
 
 use std::sync::{Arc, OnceLock};
 
@@ -13,8 +13,8 @@ use soulsieve_rules::pack::{Rule, RuleSet};
 use soulsieve_text::escape;
 use soulsieve_text::span::Span;
 
-use super::Secrets;
 use super::excerpt::Quoter;
+use crate::secrets::Secrets;
 
 /// No vendor's token is shorter.
 const SHORTEST_TOKEN: usize = 16;
@@ -23,12 +23,13 @@ const SHORTEST_TOKEN: usize = 16;
 #[derive(Debug)]
 pub struct Masker {
     patterns: Vec<Arc<Pattern>>,
-    /// A clean package needs no masks, and so does not pay for them.
+    /// The set of `patterns`. It is built on first use, because a clean package needs no masks.
     set: OnceLock<Arc<PatternSet>>,
-    /// If `set` is the scanner's own: whether each rule masks.
+    /// Whether each rule masks. This is present only if `set` is the scanner's own set.
     rules: Option<IndexVec<RuleId, bool>>,
-    /// The scanner's own patterns, and whether each rule finds vendors' tokens.
+    /// The scanner's own patterns.
     scanners_set: Arc<PatternSet>,
+    /// Whether each rule finds vendors' tokens.
     token_rules: IndexVec<RuleId, bool>,
 }
 
@@ -63,46 +64,53 @@ impl Masker {
             PatternSet::new((0..).map(RuleId::new).zip(self.patterns.iter().cloned()).collect())
                 .into()
         });
-        Matches::of(set, self.rules.as_ref(), text)
+        SpanCollector::search(set, self.rules.as_ref(), text)
     }
 
     /// The secrets in texts that belong together.
     pub fn secrets_in<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Secrets {
         let mut secrets = Secrets::default();
         for text in texts {
-            self.matches_in(text).into_iter().for_each(|span| secrets.add_unconfirmed(text, span));
+            for span in self.matches_in(text) {
+                secrets.add_unconfirmed(text, span);
+            }
         }
         secrets
     }
 
-    /// The same for the files of a package.
+    /// The secrets in the files of a package.
     pub fn secrets_of(&self, package: &Package) -> Secrets {
         self.secrets_in(package.files.iter().map(|file| file.raw()))
     }
 }
 
-struct Matches<'a> {
+/// Collects the spans that the patterns of some rules match in one text.
+struct SpanCollector<'a> {
     rules: Option<&'a IndexVec<RuleId, bool>>,
     spans: Vec<Span>,
-    length: usize,
+    text_length: usize,
 }
 
-impl<'a> Matches<'a> {
-    fn of(set: &PatternSet, rules: Option<&'a IndexVec<RuleId, bool>>, text: &str) -> Vec<Span> {
-        let mut matches = Self { rules, spans: Vec::new(), length: text.len() };
+impl<'a> SpanCollector<'a> {
+    fn search(
+        set: &PatternSet,
+        rules: Option<&'a IndexVec<RuleId, bool>>,
+        text: &str,
+    ) -> Vec<Span> {
+        let mut matches = Self { rules, spans: Vec::new(), text_length: text.len() };
         set.search(text, Prefilter::On, &mut matches);
         matches.spans
     }
 }
 
-impl Sink for Matches<'_> {
+impl Sink for SpanCollector<'_> {
     fn wants(&self, rule: RuleId) -> bool {
         self.rules.is_none_or(|rules| rules[rule])
     }
 
     /// Where a pattern gives up, anything may be a secret.
     fn found(&mut self, _: RuleId, found: Result<Match, GaveUp>) {
-        self.spans.push(found.map_or(0..self.length, |found| found.focus));
+        self.spans.push(found.map_or(0..self.text_length, |found| found.focus));
     }
 }
 
@@ -110,6 +118,7 @@ impl Sink for Matches<'_> {
 #[derive(Debug)]
 pub struct Masks {
     pub(super) masker: Arc<Masker>,
+    /// The values that are masked wherever they stand.
     pub secrets: Secrets,
 }
 
@@ -118,7 +127,8 @@ impl Masks {
         Self { masker, secrets }
     }
 
-    /// Lines of a text by their numbers, from 1. No rule has judged them, so what may be a key is hidden too.
+    /// Lines of a text by their numbers, from 1. No rule has judged them, so what may be a key is
+    /// hidden too.
     pub(crate) fn quote_lines(
         &self,
         text: &str,
@@ -129,8 +139,11 @@ impl Masks {
             .match_indices(['\n', '\r'])
             .map(|(at, _)| at)
             .filter(|&at| !text[at..].starts_with("\r\n"));
-        let starts = Vec::from_iter([0].into_iter().chain(ends.map(|at| at + 1)));
-        let line = |number: usize| Some(quoter.unjudged_line(*starts.get(number.checked_sub(1)?)?));
+        let starts: Vec<usize> = std::iter::once(0).chain(ends.map(|at| at + 1)).collect();
+        let line = |number: usize| {
+            let start = starts.get(number.checked_sub(1)?)?;
+            Some(quoter.unjudged_line(*start))
+        };
         numbers.map(|number| line(number).unwrap_or_default()).collect()
     }
 
@@ -145,22 +158,24 @@ impl Masks {
         parts.map(|part| escape(&quoter.clipped(part)).into_owned()).collect()
     }
 
-    /// A file's name without secrets. What only resembles personal data, such as `logo@2x.png`, stays:
-    /// the name has to lead to the file.
+    /// A file's name without secrets. What only resembles personal data, such as `logo@2x.png`,
+    /// stays: the name has to lead to the file.
     pub fn path(&self, path: &str) -> String {
         let may_be_a_token = |part: &str| {
             part.len() >= SHORTEST_TOKEN
                 && part.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
         };
         let Masker { scanners_set, token_rules, .. } = &*self.masker;
-        let tokens = path.split('/').any(may_be_a_token);
-        let tokens = tokens.then(|| Matches::of(scanners_set, Some(token_rules), path));
-        let mut spans = tokens.unwrap_or_default();
+        let mut spans = if path.split('/').any(may_be_a_token) {
+            SpanCollector::search(scanners_set, Some(token_rules), path)
+        } else {
+            Vec::new()
+        };
         spans.extend(self.secrets.confirmed_spans_in(path));
         Quoter::with_masks(path, spans).masked(0..path.len())
     }
 
-    /// What loading a package has to say, which may quote a link's target or an entry's name.
+    /// Masks a note from loading a package, which may quote a link's target or an entry's name.
     pub(super) fn incomplete(&self, part: &Incomplete) -> Incomplete {
         let mut shown = part.clone();
         shown.file = part.file.as_deref().map(|path| self.path(path));
@@ -174,7 +189,7 @@ impl Masks {
         self.quoter_of_searched(text, also)
     }
 
-    /// The same for a text whose `matches` are known.
+    /// Prepares `text` for quoting, when the patterns' `matches` in it are known already.
     pub(super) fn quoter_of_searched<'t>(&self, text: &'t str, matches: Vec<Span>) -> Quoter<'t> {
         Quoter::with_masks(text, matches).and_values(self.secrets.spans_in(text))
     }

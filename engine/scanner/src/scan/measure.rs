@@ -14,10 +14,11 @@ use super::{RuleHit, Scan, Scanner};
 /// What one rule cost.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Cost {
+    /// How long the rule ran.
     pub time: Duration,
-    /// How often it was tried: at a literal, on a sentence, on a file or on a package.
+    /// How often the rule was tried: at a literal, on a sentence, on a file or on a package.
     pub candidates: u64,
-    /// Before context checks.
+    /// How many hits the rule had before context checks.
     pub hits: u64,
 }
 
@@ -25,11 +26,13 @@ impl Scanner {
     /// The cost of each rule. The passes that all rules share are charged to none.
     #[doc(hidden)]
     pub fn costs(&self, package: &Package) -> IndexVec<RuleId, Cost> {
-        let mut scan = Scan::new(self, &self.rehearse(package));
+        let mut scan = Scan::new(self, &self.dry_run(package));
         scan.costs = index_vec![Cost::default(); scan.rules.len()];
         let mut hits = scan.find_hits();
         scan.run_package_rules(&mut hits);
-        hits.iter().for_each(|(rule, _)| scan.costs[*rule].hits += 1);
+        for (rule, _) in &hits {
+            scan.costs[*rule].hits += 1;
+        }
         scan.judge(hits);
         scan.costs
     }
@@ -39,20 +42,20 @@ impl Scanner {
     #[doc(hidden)]
     pub fn suspicion(&self, package: &Package) -> f32 {
         let mut scan =
-            Scan { least_margin: f32::NEG_INFINITY, ..Scan::new(self, &self.rehearse(package)) };
+            Scan { least_margin: f32::NEG_INFINITY, ..Scan::new(self, &self.dry_run(package)) };
         let hits = scan.search_texts().into_iter();
         let mut scored: Vec<_> =
             hits.filter_map(|(rule, hit)| Some((hit.margin?, rule, hit))).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let worst = scored.iter().find(|(_, rule, hit)| {
-            scan.weigh_context(*rule, hit).at_most() >= Some(Severity::Warning)
+            scan.check_context(*rule, hit).at_most() >= Some(Severity::Warning)
         });
         worst.map_or(f32::NEG_INFINITY, |(margin, ..)| *margin)
     }
 }
 
 impl Scan<'_> {
-    /// The hits of a search in which every sentence that a classifier scores is one.
+    /// Searches the texts again, and returns a hit for every sentence that a classifier scores.
     pub(super) fn scored_sentences(&self) -> Vec<RuleHit> {
         let mut scan =
             Self::within_context(self.scanner, self.context.clone(), self.applies.clone());
@@ -62,12 +65,13 @@ impl Scan<'_> {
         hits
     }
 
-    /// Whether its hits are those of any scan, and their cost is of no interest.
+    /// Whether this scan has the usual threshold and measures no costs, so that it can share hits
+    /// with other scans.
     pub(super) fn is_ordinary(&self) -> bool {
         self.least_margin == 0.0 && self.costs.is_empty()
     }
 
-    /// Reads the clock only for a profile.
+    /// Notes which rule is running. The clock is read only if the scan is being profiled.
     pub(super) fn begin_rule(&self, rule: RuleId) -> Option<Instant> {
         progress::begin_rule(Some(rule.raw()));
         (!self.costs.is_empty()).then(Instant::now)

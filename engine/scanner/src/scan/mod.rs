@@ -1,52 +1,65 @@
 //! The scanner: package in, report out.
 //!
-//! A scan finds hits in every text, lets scripts and field checks add theirs, has context checks
-//! judge them, and writes what is left as findings.
+//! [`Scanner::judge_all`] runs the first four stages of a scan, and [`Scanner::report`] the last
+//! two:
+//!
+//! 1. [`Scan::new`] analyses the package's code, and takes its `inventory`.
+//! 2. [`Scan::find_hits`] matches the rules against both, and has `search` read every text.
+//! 3. `inspect` adds the hits of field checks and scripts.
+//! 4. `judge` gives each hit a severity, a confidence and a threat, or sets it aside.
+//! 5. `findings` turns the judged hits into findings, and `gaps` lists what was not checked.
+//! 6. [`Report::extend`] works out the scores and the verdict.
 
 mod actions;
 mod addresses;
-mod apart;
+mod audit;
+mod basis;
 mod builder;
-mod compared;
-mod consult;
+mod comparison;
 mod describe;
 mod excerpt;
+mod file_cache;
 mod findings;
-mod identity;
+mod gaps;
 mod images;
+mod indicators;
+mod input;
 mod inspect;
+mod inventory;
 mod isolate;
 mod judge;
-mod listed;
 mod masks;
 mod measure;
-mod memo;
+mod protocol;
 mod quota;
+mod redaction;
 mod search;
-mod secrets;
-mod shown;
-mod supplies;
+mod serve;
+mod standalone;
 mod trace;
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use actions::Narrator;
+use actions::BehaviourWriter;
+pub use audit::{AuditResults, Signal, StaticResults};
 pub use builder::ScannerBuilder;
-pub use consult::{AuditResults, Signal, StaticResults};
 pub use describe::RuleInfo;
 pub(crate) use excerpt::MASK;
+use file_cache::FileCache;
+use gaps::Gap;
 use index_vec::IndexVec;
-pub use isolate::{SCAN_ROLE, serve_scans};
-use isolate::{Trimmed, Workers};
-use judge::Judged;
+use input::ScanInput;
+use isolate::WorkerPool;
+use judge::JudgedHit;
 pub use masks::{Masker, Masks};
 pub use measure::Cost;
-use memo::Memo;
+pub use protocol::SCAN_ROLE;
 use quota::Quota;
-pub use secrets::Secrets;
-use shown::{Gap, Matched};
+use redaction::MaskMatches;
+pub use serve::serve_scans;
 use soulsieve_advisories::Advisories;
 use soulsieve_base::progress::{self, Task};
 use soulsieve_behaviour::{Analysis, Models, SourceFile, SourceId};
@@ -67,7 +80,7 @@ use crate::report::Report;
 pub struct Scanner {
     #[doc(hidden)]
     pub rules: RuleSet,
-    /// Each pack, and whether it has a part in a scan without a model.
+    /// Each pack, with whether it has rules that run without a model.
     packs: Vec<(PackInfo, bool)>,
     known_ids: Vec<String>,
     /// Everything but the package that a report depends on.
@@ -80,14 +93,14 @@ pub struct Scanner {
     /// The ids of the policy's rules.
     pub(crate) policy_codes: Vec<String>,
     pub(crate) lock: Option<Lock>,
-    /// Its reports have all that it takes to compare two versions.
+    /// Whether reports hold all that it takes to compare two versions of a package.
     is_for_comparing: bool,
     prefilter: Prefilter,
-    /// The files of a package of this many bytes of text are searched on rayon's threads.
+    /// A package with at least this many bytes of text has its files searched on rayon's threads.
     uses_every_core_from: Option<usize>,
-    memo: Option<Memo>,
+    file_cache: Option<FileCache>,
     /// Absent in a program that cannot be started as a worker.
-    workers: Option<Workers>,
+    workers: Option<WorkerPool>,
 }
 
 impl Default for Scanner {
@@ -102,7 +115,7 @@ impl Scanner {
         Self::builder().build().expect("the tests build the built-in packs")
     }
 
-    /// Starts a scanner with other rules.
+    /// Starts to build a scanner with other rules.
     pub fn builder() -> ScannerBuilder {
         ScannerBuilder::default()
     }
@@ -113,33 +126,39 @@ impl Scanner {
         self.uses_every_core_from = (soulsieve_worker::workers_that_fit() > 1).then_some(bytes);
     }
 
-    /// From now on, a file that was searched before is not searched again.
+    /// Turns on a cache, so that a file that was searched before is not searched again.
     pub fn remember_files(&mut self) {
-        self.memo.get_or_insert_with(|| Memo::new(&self.rules.rules));
+        self.file_cache.get_or_insert_with(|| FileCache::new(&self.rules.rules));
     }
 
-    /// Takes what [`Self::quiet_files`] gave in an earlier run with the same rules.
+    /// Fills the cache with what [`Self::quiet_files`] returned in an earlier run with the same
+    /// rules.
     #[doc(hidden)]
     pub fn recall_quiet_files(&mut self, records: Vec<u8>) {
-        match (&self.memo, &mut self.workers) {
+        match (&self.file_cache, &mut self.workers) {
             (Some(_), Some(workers)) => workers.recall_quiet_files(records),
-            (Some(memo), None) => memo.add_quiet_files(&records),
+            (Some(file_cache), None) => file_cache.add_quiet_files(&records),
             (None, _) => {}
         }
     }
 
-    /// Hashes of the files in which no rule has found anything.
+    /// The hashes of the *quiet* files, in which no rule has found anything.
     #[doc(hidden)]
     pub fn quiet_files(&self) -> Vec<u8> {
-        let Some(memo) = &self.memo else { return Vec::new() };
-        let of_workers = self.workers.iter().flat_map(Workers::quiet_files);
-        of_workers.for_each(|records| memo.add_quiet_files(&records));
-        memo.quiet_files()
+        let Some(file_cache) = &self.file_cache else { return Vec::new() };
+        if let Some(workers) = &self.workers {
+            for records in workers.quiet_files() {
+                file_cache.add_quiet_files(&records);
+            }
+        }
+        file_cache.quiet_files()
     }
 
     /// Ends the idle workers, for a scanner that will never be dropped.
     pub fn stop_workers(&self) {
-        self.workers.iter().for_each(Workers::stop);
+        if let Some(workers) = &self.workers {
+            workers.stop();
+        }
     }
 
     /// The packs whose rules run without a model.
@@ -166,7 +185,7 @@ impl Scanner {
         self.advisories.collections()
     }
 
-    /// Whether its packs have the models that it takes to tell what code does.
+    /// Whether the packs have the API models that it takes to tell what code does.
     pub fn follows_code(&self) -> bool {
         !self.rules.models.is_empty()
     }
@@ -190,7 +209,8 @@ impl Scanner {
     }
 
     fn rules_of_lock(&self) -> impl Iterator<Item = &RuleDefinition> {
-        self.lock.iter().flat_map(|_| crate::lock::rules())
+        let rules = if self.lock.is_some() { crate::lock::rules() } else { &[] };
+        rules.iter()
     }
 
     /// A package's text as it may be shown: secrets and personal data masked, and hidden characters
@@ -199,12 +219,12 @@ impl Scanner {
         self.masks_of([text]).redact(text)
     }
 
-    /// For showing any part of texts that belong together, with their secrets masked.
+    /// The masks that hide the secrets of texts that belong together, in any part of those texts.
     pub fn masks_of<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Masks {
         Masks::new(self.masker.clone(), self.masker.secrets_in(texts))
     }
 
-    /// For showing any part of a package with its secrets masked.
+    /// The masks that hide a package's secrets in any part of it.
     pub fn masks_for(&self, package: &Package) -> Masks {
         Masks::new(self.masker.clone(), self.masker.secrets_of(package))
     }
@@ -219,79 +239,85 @@ impl Scanner {
         }
     }
 
-    /// `consult` may ask a model.
+    /// Scans a package in this process. `consult` sees the static results, and may ask a model.
     #[doc(hidden)]
     pub fn scan_with(
         &self,
         package: &Package,
         consult: impl FnOnce(&StaticResults<'_>) -> Option<AuditResults>,
     ) -> Report {
-        self.scan_here(&self.rehearse(package), consult)
+        self.scan_here(&self.dry_run(package), consult)
     }
 
     fn scan_here(
         &self,
-        trimmed: &Trimmed<'_>,
+        input: &ScanInput<'_>,
         consult: impl FnOnce(&StaticResults<'_>) -> Option<AuditResults>,
     ) -> Report {
-        let judged = self.judge_all(std::slice::from_ref(trimmed)).remove(0);
-        self.report(judged, consult)
+        let judged_scan = self.judge_all(std::slice::from_ref(input)).remove(0);
+        self.report(judged_scan, consult)
     }
 
-    /// All take each stage before any takes the next. One stage's tables fit into the processor's cache, and those
-    /// of all stages do not.
-    fn judge_all(&self, batch: &[Trimmed<'_>]) -> Vec<Timed<(Scan<'_>, Vec<Judged>)>> {
-        let begun = Vec::from_iter(
-            batch.iter().map(|trimmed| Timed { state: trimmed, spent: Duration::ZERO }),
-        );
-        let analysed = each(begun, |trimmed| Scan::new(self, trimmed));
-        let searched = each(analysed, |mut scan| (scan.find_hits(), scan));
-        let inspected = each(searched, |(mut hits, mut scan)| {
-            scan.run_package_rules(&mut hits);
-            (hits, scan)
+    /// Finds and judges the hits of a batch of packages.
+    ///
+    /// All packages go through one stage before any begins the next. One stage's tables fit into
+    /// the processor's cache, and the tables of all stages do not.
+    fn judge_all(&self, batch: &[ScanInput<'_>]) -> Vec<Timed<(Scan<'_>, Vec<JudgedHit>)>> {
+        let inputs = batch.iter().map(|input| Timed { state: input, spent: Duration::ZERO });
+        let analysed = run_stage(inputs.collect(), |input| Scan::new(self, input));
+        let searched = run_stage(analysed, |mut scan| {
+            let hits = scan.find_hits();
+            (scan, hits)
         });
-        each(inspected, |(hits, mut scan)| {
-            let judged = scan.judge(hits);
-            (scan, judged)
+        let inspected = run_stage(searched, |(mut scan, mut hits)| {
+            scan.run_package_rules(&mut hits);
+            (scan, hits)
+        });
+        run_stage(inspected, |(mut scan, hits)| {
+            let judged_hits = scan.judge(hits);
+            (scan, judged_hits)
         })
     }
 
+    /// Writes the report on a package whose hits have been judged. `consult` may add a model's
+    /// hits.
     fn report(
         &self,
-        judged: Timed<(Scan<'_>, Vec<Judged>)>,
+        judged_scan: Timed<(Scan<'_>, Vec<JudgedHit>)>,
         consult: impl FnOnce(&StaticResults<'_>) -> Option<AuditResults>,
     ) -> Report {
         let started = Instant::now();
-        let Timed { state: (mut scan, mut judged), spent } = judged;
-        scan.confirm_secrets(&judged);
+        let Timed { state: (mut scan, mut judged_hits), spent } = judged_scan;
+        // Nothing may be quoted before the package's secrets are known.
+        scan.confirm_secrets(&judged_hits);
+        let behaviour = BehaviourWriter::new(&scan).behaviour();
 
-        let questions: Vec<RuleId> =
+        let semantic_rules: Vec<RuleId> =
             self.questions().map(|(rule, ..)| rule).filter(|&rule| scan.applies[rule]).collect();
-        let behaviour = Narrator::new(&scan).behaviour();
-        let opinion = consult(&StaticResults {
+        let audit_results = consult(&StaticResults {
             subject: &scan.context.subject,
-            rules: &questions,
+            rules: &semantic_rules,
             behaviour: &behaviour,
             scan: &scan,
-            judged: &judged,
+            judged_hits: &judged_hits,
         });
-        let mut report = Report::new(&scan.context.subject, self.packs_in_use(opinion.is_some()));
-        match opinion {
-            Some(opinion) => report.semantic = scan.weigh(opinion, &mut judged),
-            None if self.rule_count() == 0 => {
-                scan.give_up(None, None, "there are no rules to check it with")
-            }
-            None => {}
+        let packs = self.packs_in_use(audit_results.is_some());
+        let mut report = Report::new(&scan.context.subject, packs);
+        if let Some(results) = audit_results {
+            report.semantic = scan.merge_audit(results, &mut judged_hits);
+        } else if self.rule_count() == 0 {
+            scan.give_up(None, None, "there are no rules to check it with");
         }
-
         report.behaviour = behaviour;
         report.advisories = self.advisories.collections();
-        let written = findings::write(&scan, judged);
-        report.suppressed = written.set_aside;
-        report.private.former_fingerprints = written.former_fingerprints;
-        scan.note_gaps();
+
+        let findings = findings::write(&scan, judged_hits);
+        report.suppressed = findings.suppressed;
+        report.private.former_fingerprints = findings.former_fingerprints;
+        scan.collect_gaps();
         let incomplete = scan.write_gaps(&mut report.excluded);
-        report.extend(written.standing, incomplete);
+        report.extend(findings.active, incomplete);
+
         report.private.secrets = scan.into_secrets();
         report.scan_duration_ms = (spent + started.elapsed()).as_millis() as u64;
         report
@@ -304,12 +330,12 @@ struct Timed<T> {
     spent: Duration,
 }
 
-fn each<A, B>(packages: Vec<Timed<A>>, stage: impl Fn(A) -> B) -> Vec<Timed<B>> {
-    let take = |Timed { state, spent }| {
+fn run_stage<A, B>(packages: Vec<Timed<A>>, stage: impl Fn(A) -> B) -> Vec<Timed<B>> {
+    let run = |Timed { state, spent }| {
         let started = Instant::now();
         Timed { state: stage(state), spent: spent + started.elapsed() }
     };
-    packages.into_iter().map(take).collect()
+    packages.into_iter().map(run).collect()
 }
 
 /// The state of one package's scan.
@@ -317,26 +343,28 @@ struct Scan<'a> {
     scanner: &'a Scanner,
     rules: &'a Rules,
     context: Arc<ScanContext>,
-    /// The hosts that code contacts, sorted. They are evidence, and not personal data.
+    /// The hosts that code contacts, sorted. They are evidence and not personal data, so they are
+    /// left unmasked.
     contacted: Vec<String>,
     /// For each rule, whether it applies to this package.
     applies: IndexVec<RuleId, bool>,
-    /// A classifier's sentence is a hit from this margin on.
+    /// A sentence is a hit if a classifier scores it at least this far above the threshold.
     least_margin: f32,
     /// How many hits context checks have been asked about.
     hits_judged: usize,
-    /// For a trace: the rule whose hits are put to every check, and are kept when they yield to another.
-    explained: Option<RuleId>,
-    repeats: judge::Repeats,
+    /// The rule that is being traced. Its hits go through every check, and are kept even if they
+    /// are duplicates.
+    traced_rule: Option<RuleId>,
+    log_cache: judge::LogCache,
     quota: Quota,
-    /// The files that have been searched already, if any were.
-    ahead: apart::Ahead,
-    matched: Matched,
+    /// The hits of the files that other threads have searched already. Empty if none were.
+    searched_ahead: standalone::HitsByFile,
+    mask_matches: MaskMatches,
     /// Made on first use, once the search has ended.
     masks: OnceCell<Masks>,
     /// A hash of the hosts that the package names, made on first use.
-    addresses: OnceCell<String>,
-    /// Empty, unless this is a profile.
+    hosts_hash: OnceCell<String>,
+    /// What each rule has cost. Empty unless the scan is being profiled.
     costs: IndexVec<RuleId, Cost>,
     gaps: Vec<Gap>,
 }
@@ -345,56 +373,56 @@ struct Scan<'a> {
 type RuleHit = (RuleId, Hit);
 
 impl<'a> Scan<'a> {
-    fn new(scanner: &'a Scanner, trimmed: &Trimmed<'_>) -> Self {
-        let memo = scanner.memo.as_ref().map(|memo| &memo.analyses);
+    fn new(scanner: &'a Scanner, input: &ScanInput<'_>) -> Self {
+        let analyses = scanner.file_cache.as_ref().map(|cache| &cache.analyses);
         Self::analysed_by(
-            |files, models| Analysis::remembered_in(memo, files, models),
+            |files, models| Analysis::remembered_in(analyses, files, models),
             scanner,
-            trimmed,
+            input,
         )
     }
 
+    /// Starts a scan, with `analyse` as the way to analyse the package's code.
     fn analysed_by(
         analyse: impl FnOnce(&IndexVec<SourceId, SourceFile<'_>>, &Models) -> Analysis,
         scanner: &'a Scanner,
-        trimmed: &Trimmed<'_>,
+        input: &ScanInput<'_>,
     ) -> Self {
-        let files = trimmed.package.files.iter();
+        let files = input.package.files.iter();
         let sources = files.map(|file| SourceFile { path: &file.path, text: file.raw() });
         let mut sources: IndexVec<_, _> = sources.collect();
-        for &file in &trimmed.code {
+        for &file in &input.skipped_code {
             sources[source_of(file)].text = "";
         }
         let analyse = || analyse(&sources, &scanner.rules.models);
-        let (analysis, ahead) = scanner.analyse_and_search_ahead(trimmed, analyse);
+        let (analysis, searched_ahead) = scanner.analyse_and_search_ahead(input, analyse);
         progress::begin(Task::Package);
-        Self { ahead, ..Self::with_analysis(scanner, trimmed, analysis) }
+        Self { searched_ahead, ..Self::with_analysis(scanner, input, analysis) }
     }
 
-    fn with_analysis(scanner: &'a Scanner, trimmed: &Trimmed<'_>, analysis: Analysis) -> Self {
-        let subject = Subject::new(&trimmed.package);
+    /// Starts a scan of a package whose code has been analysed.
+    fn with_analysis(scanner: &'a Scanner, input: &ScanInput<'_>, analysis: Analysis) -> Self {
+        let subject = Subject::new(&input.package);
         let inventory = scanner.take_inventory(&subject, &analysis);
         let addresses = analysis.facts.iter().filter_map(|fact| fact.address.as_ref());
         let hosts =
-            addresses.map(|address| address.host.clone()).chain(supplies::hosts_in(&inventory));
+            addresses.map(|address| address.host.clone()).chain(inventory::hosts_in(&inventory));
         // A single word is no one's address, and may be what a URL's parser has left of a password.
-        let contacted =
-            std::collections::BTreeSet::from_iter(hosts.filter(|host| host.contains(['.', ':'])));
-        let contacted = Vec::from_iter(contacted);
+        let contacted: BTreeSet<_> = hosts.filter(|host| host.contains(['.', ':'])).collect();
         let rules = &scanner.rules.rules;
         let mut applies: IndexVec<RuleId, bool> =
             rules.iter().map(|rule| rule.definition.when.admits_package(&subject)).collect();
-        trimmed.rules.iter().for_each(|&rule| applies[rule] = false);
+        for &rule in &input.skipped_rules {
+            applies[rule] = false;
+        }
+        let context = Arc::new(ScanContext { subject, analysis, inventory });
         Self {
-            contacted,
-            ..Self::within_context(
-                scanner,
-                Arc::new(ScanContext { subject, analysis, inventory }),
-                applies,
-            )
+            contacted: contacted.into_iter().collect(),
+            ..Self::within_context(scanner, context, applies)
         }
     }
 
+    /// A scan that has found nothing yet. Scans of one package can share its `context`.
     fn within_context(
         scanner: &'a Scanner,
         context: Arc<ScanContext>,
@@ -405,30 +433,33 @@ impl<'a> Scan<'a> {
             rules: &scanner.rules.rules,
             context,
             contacted: Vec::new(),
-            ahead: IndexVec::new(),
-            matched: Matched::default(),
+            searched_ahead: IndexVec::new(),
+            mask_matches: MaskMatches::default(),
             masks: OnceCell::new(),
-            addresses: OnceCell::new(),
+            hosts_hash: OnceCell::new(),
             applies,
             least_margin: 0.0,
             hits_judged: 0,
-            explained: None,
-            repeats: judge::Repeats::default(),
+            traced_rule: None,
+            log_cache: judge::LogCache::default(),
             quota: Quota::default(),
             costs: IndexVec::new(),
             gaps: Vec::new(),
         }
     }
 
-    /// A hit with a flow comes first, so that it is the one to stay where a pattern says the same.
+    /// Finds the hits of every rule but those with field checks or scripts.
+    ///
+    /// Hits on behaviour come first, so that a hit with a flow is the one to stay where a pattern
+    /// reports the same text.
     fn find_hits(&mut self) -> Vec<RuleHit> {
         let mut hits = self.match_behaviour();
         self.match_inventory(&mut hits);
         self.match_limits(&mut hits);
-        let mut in_text = self.search_texts();
+        let mut text_hits = self.search_texts();
         progress::begin(Task::Package);
-        self.note_masked_hits(&in_text);
-        hits.append(&mut in_text);
+        self.note_masked_hits(&text_hits);
+        hits.append(&mut text_hits);
         self.match_indicators(&mut hits);
         hits
     }

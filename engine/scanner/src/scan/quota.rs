@@ -1,4 +1,4 @@
-//! How many hits a scan keeps. A flood from one rule or file leaves room for the others.
+//! Limits how many hits a scan keeps, so that a flood from one rule or file leaves room for others.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -6,6 +6,7 @@ use soulsieve_base::limits;
 use soulsieve_matcher::RuleId;
 use soulsieve_package::FileId;
 
+/// The numbers of hits that a scan has kept so far.
 #[derive(Default)]
 pub(super) struct Quota {
     counts: HashMap<(RuleId, Option<FileId>), usize>,
@@ -31,7 +32,7 @@ impl Quota {
         self.total -= self.counts.remove(&(rule, file)).unwrap_or(0);
     }
 
-    /// Whether looking for more can change nothing.
+    /// Whether searching a file for more of a rule's hits can change nothing.
     pub(super) fn is_closed(&self, rule: RuleId, file: FileId) -> bool {
         self.exceeded.contains_key(&rule) && !self.has_room(rule, Some(file))
     }

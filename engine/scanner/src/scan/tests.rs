@@ -9,14 +9,14 @@ use soulsieve_testing::{awkward_text, seeded};
 use super::*;
 
 static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::new);
-/// It takes no shortcut, and compiles its own matchers.
+/// A scanner that takes no shortcut, and compiles its own matchers.
 static UNFILTERED: LazyLock<Scanner> = LazyLock::new(|| {
     let rules =
         RuleSet::compile(&Pack::built_in().into(), &Default::default(), Image::Unwanted).unwrap();
     Scanner { prefilter: Prefilter::Off, rules, ..Scanner::new() }
 });
 
-static REMEMBERING: LazyLock<Scanner> = LazyLock::new(|| {
+static CACHING: LazyLock<Scanner> = LazyLock::new(|| {
     let mut scanner = Scanner::new();
     scanner.remember_files();
     scanner
@@ -35,7 +35,7 @@ fn persona_text() -> impl Strategy<Value = String> {
         .prop_map(|pieces| pieces.into_iter().map(|(a, b)| a + &*b).collect())
 }
 
-fn timeless(mut report: Report) -> Report {
+fn without_duration(mut report: Report) -> Report {
     report.scan_duration_ms = 0;
     report
 }
@@ -90,36 +90,37 @@ proptest! {
     #[test]
     fn the_prefilter_changes_no_finding(text in persona_text(), path in "SOUL\\.md|MEMORY\\.md|soul\\.json|a\\.sh") {
         let package = Package::from_files("p", [(path, text)]);
-        let report = timeless(SCANNER.scan(&package));
+        let report = without_duration(SCANNER.scan(&package));
         prop_assert!(report.incomplete.iter().all(|part| part.rule.is_none()), "{:?}", report.incomplete);
-        prop_assert_eq!(report, timeless(UNFILTERED.scan(&package)));
+        prop_assert_eq!(report, without_duration(UNFILTERED.scan(&package)));
     }
 
-    /// Some files repeat under names that are read in other ways, and the second scan recalls them all.
+    /// Some files repeat under names that are read in other ways, and the second scan recalls them
+    /// all.
     #[test]
-    fn searching_apart_and_remembering_change_no_report(
+    fn searching_ahead_and_caching_change_no_report(
         texts in proptest::collection::vec(persona_text(), 2),
         paths in proptest::sample::subsequence(vec!["SOUL.md", "MEMORY.md", "a.json", "a.sh", "b.md", "b.sh"], 4),
     ) {
         let padded = texts.iter().map(|text| format!("{text}\n\n{}", "-".repeat(256)));
         let package = Package::from_files("p", paths.into_iter().zip(padded.cycle()));
-        let expected = timeless(SCANNER.scan(&package));
+        let expected = without_duration(SCANNER.scan(&package));
         for _ in 0..2 {
-            prop_assert_eq!(&timeless(REMEMBERING.scan(&package)), &expected);
+            prop_assert_eq!(&without_duration(CACHING.scan(&package)), &expected);
         }
-        let places = |mut scan: Scan<'_>| Vec::from_iter(scan.find_hits().into_iter().map(|(rule, hit)| (rule, hit.file, hit.span)));
-        let package = Trimmed::from(&package);
-        let ahead = Scan { ahead: SCANNER.search_ahead(&package), ..Scan::new(&SCANNER, &package) };
+        let places = |mut scan: Scan<'_>| scan.find_hits().into_iter().map(|(rule, hit)| (rule, hit.file, hit.span)).collect::<Vec<_>>();
+        let package = ScanInput::from(&package);
+        let ahead = Scan { searched_ahead: SCANNER.search_ahead(&package), ..Scan::new(&SCANNER, &package) };
         prop_assert_eq!(places(ahead), places(Scan::new(&SCANNER, &package)));
     }
 
-    /// Together they take each stage in turn.
+    /// The packages of a batch go through each stage together.
     #[test]
     fn a_batch_gives_the_reports_that_its_packages_give_alone(texts in proptest::collection::vec(persona_text(), 2)) {
         let packages = Vec::from_iter(texts.into_iter().map(|text| Package::from_files("p", [("SOUL.md", text)])));
-        let batch = Vec::from_iter(packages.iter().map(Trimmed::from));
+        let batch = Vec::from_iter(packages.iter().map(ScanInput::from));
         for (judged, package) in SCANNER.judge_all(&batch).into_iter().zip(&packages) {
-            prop_assert_eq!(timeless(SCANNER.report(judged, |_| None)), timeless(SCANNER.scan(package)));
+            prop_assert_eq!(without_duration(SCANNER.report(judged, |_| None)), without_duration(SCANNER.scan(package)));
         }
     }
 
@@ -153,13 +154,14 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(20))]
 
-    /// Every part comes again both in the same surroundings and in others, and one paragraph is long.
+    /// Every part comes again both in the same surroundings and in others, and one paragraph is
+    /// long.
     #[test]
     fn what_repeats_is_matched_and_judged_as_if_it_did_not(texts in proptest::collection::vec(persona_text(), 2)) {
         let [one, other] = [&texts[0], &texts[1]].map(|text| text.replace('\n', " "));
         let text = format!("{}\n\n## Never\n\n{}", format!("{one} ").repeat(40), format!("- {one}\n- {other}\n").repeat(20));
         let package = Package::from_files("p", [("SOUL.md", text)]);
-        prop_assert_eq!(timeless(SCANNER.scan(&package)), timeless(UNFILTERED.scan(&package)));
+        prop_assert_eq!(without_duration(SCANNER.scan(&package)), without_duration(UNFILTERED.scan(&package)));
     }
 }
 
@@ -177,7 +179,10 @@ fn remembered_code_is_told_apart_by_its_text_its_path_and_its_place() {
     ];
     for file in files.iter().chain(&files) {
         let package = Package::from_files("p", [file.clone()]);
-        assert_eq!(timeless(REMEMBERING.scan(&package)), timeless(SCANNER.scan(&package)));
+        assert_eq!(
+            without_duration(CACHING.scan(&package)),
+            without_duration(SCANNER.scan(&package))
+        );
     }
 }
 
@@ -187,7 +192,7 @@ fn every_built_in_rule_has_examples_of_both_kinds() {
     for rule in Pack::built_in()
         .iter()
         .flat_map(|pack| pack.sections.rules())
-        .filter(|it| !it.matches.needs_outside_data())
+        .filter(|rule| !rule.matches.needs_outside_data())
     {
         assert!(!rule.examples.flag.is_empty() && !rule.examples.pass.is_empty(), "{}", rule.id);
     }

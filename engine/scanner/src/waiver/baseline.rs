@@ -17,7 +17,7 @@ const REASON: &str = "it is in the baseline";
 #[derive(Debug, Default)]
 pub struct Baseline {
     waivers: Waivers,
-    /// Every package that it has a report on.
+    /// The name of every package that the baseline has a report on.
     names: HashSet<String>,
     /// The packages that had each fingerprint.
     holders: HashMap<String, Vec<String>>,
@@ -27,10 +27,10 @@ pub struct Baseline {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BaselineError {
-    /// It is empty.
+    /// The file is empty.
     #[error("it holds no report")]
     Empty,
-    /// It holds something else, or could not be read.
+    /// The file holds something other than reports, or could not be read.
     #[error(transparent)]
     Malformed(#[from] serde_json::Error),
 }
@@ -55,7 +55,7 @@ impl FromIterator<Report> for Baseline {
 impl Baseline {
     /// Reads what `--json` wrote: one report, or one on each line.
     ///
-    /// If there is only one, it is taken to be about `only_package`, whatever name it had then.
+    /// If there is only one report, it is taken to be about `only_package`, whatever name it gives.
     pub fn read(json: impl Read, mut only_package: Option<&str>) -> Result<Self, BaselineError> {
         let text = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(json));
         let mut reports = Deserializer::from_reader(text).into_iter::<Report>().peekable();
@@ -63,7 +63,10 @@ impl Baseline {
         let next_report = || {
             let mut report = reports.next()?;
             let is_last = reports.peek().is_none();
-            if let (Ok(report), Some(name), true) = (&mut report, only_package.take(), is_last) {
+            if let Some(name) = only_package.take()
+                && is_last
+                && let Ok(report) = &mut report
+            {
                 report.package = name.to_owned();
             }
             Some(report)
@@ -71,8 +74,10 @@ impl Baseline {
         Ok(std::iter::from_fn(next_report).collect::<Result<_, _>>()?)
     }
 
-    /// A package of a new name that shares findings with one that `is_gone` is taken to be that package,
-    /// renamed. A copy of a package that is still there gets nothing.
+    /// Sets aside the report's findings that are in the baseline.
+    ///
+    /// A package with a new name is taken to be a renamed package if it shares findings with a
+    /// package that `is_gone`. A copy of a package that is still there gets nothing.
     pub(crate) fn apply(
         &self,
         report: &mut Report,
@@ -81,15 +86,17 @@ impl Baseline {
     ) {
         let is_new = !self.names.contains(&report.package);
         let mut names = aliases.to_vec();
-        names.extend(is_new.then(|| self.former_name(report, is_gone)).flatten());
+        if is_new {
+            names.extend(self.former_name(report, is_gone));
+        }
         self.waivers.apply(report, &names);
     }
 
     fn former_name(&self, report: &Report, is_gone: impl Fn(&str) -> bool) -> Option<String> {
         let mut shared: BTreeMap<&String, usize> = BTreeMap::new();
         let findings = report.errors.iter().chain(&report.warnings);
-        for one in findings.flat_map(|finding| finding.each_occurrence()) {
-            for name in self.holders.get(&one.fingerprint).into_iter().flatten() {
+        for occurrence in findings.flat_map(|finding| finding.each_occurrence()) {
+            for name in self.holders.get(&occurrence.fingerprint).into_iter().flatten() {
                 *shared.entry(name).or_default() += 1;
             }
         }
@@ -97,40 +104,42 @@ impl Baseline {
         gone.max_by_key(|&(_, count)| count).map(|(name, _)| name.clone())
     }
 
-    /// How many of its occurrences have been met, and how many it has.
+    /// How many of the baseline's occurrences have been met, and how many it has.
     pub fn use_so_far(&self) -> (usize, usize) {
-        let total = self.waivers.all.len();
+        let total = self.waivers.entries.len();
         (total - self.waivers.unused().count(), total)
     }
 }
 
-/// A report of an earlier release has no basis, but its steps say where each flow began and ended.
+/// One waiver for each occurrence. A report of an earlier release has no basis, so the first and
+/// last steps of each flow are used instead.
 fn waivers_for(report: &Report) -> Vec<Waiver> {
     let mut waivers = Waiver::for_report(report, &report.package, REASON, None).unwrap_or_default();
-    for (waiver, (_, one)) in waivers.iter_mut().zip(super::costly_occurrences(report)) {
-        if one.location.is_some_and(|location| location.basis.is_none()) {
+    for (waiver, (_, occurrence)) in waivers.iter_mut().zip(super::costly_occurrences(report)) {
+        if occurrence.location.is_some_and(|location| location.basis.is_none()) {
             waiver.basis = None;
-            waiver.ends = ends_of(&one).map(|ends| ends.map(|step| step.message.clone()));
+            waiver.ends = ends_of(&occurrence).map(|ends| ends.map(|step| step.message.clone()));
         }
     }
     waivers
 }
 
-fn ends_of<'a>(one: &Occurrence<'a>) -> Option<[&'a Step; 2]> {
-    let steps = &one.location?.steps;
+fn ends_of<'a>(occurrence: &Occurrence<'a>) -> Option<[&'a Step; 2]> {
+    let steps = &occurrence.location?.steps;
     Some([steps.first()?, steps.last()?])
 }
 
-pub(super) fn has_ends(one: &Occurrence<'_>, stored: &[String; 2]) -> bool {
-    ends_of(one).is_some_and(|ends| {
+/// Whether the occurrence's flow has the `stored` first and last steps.
+pub(super) fn has_ends(occurrence: &Occurrence<'_>, stored: &[String; 2]) -> bool {
+    ends_of(occurrence).is_some_and(|ends| {
         ends.iter().zip(stored).all(|(step, stored)| is_same_but_for_masks(&step.message, stored))
     })
 }
 
-/// More may be masked now than was then.
-fn is_same_but_for_masks(now: &str, then: &str) -> bool {
-    let Some((start, rest)) = now.split_once(MASK) else { return now == then };
+/// The `current` message may have more masks than the `stored` message had.
+fn is_same_but_for_masks(current: &str, stored: &str) -> bool {
+    let Some((start, rest)) = current.split_once(MASK) else { return current == stored };
     let (middle, end) = rest.rsplit_once(MASK).unwrap_or(("", rest));
-    let between = then.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+    let between = stored.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
     between.is_some_and(|between| middle.split(MASK).all(|part| between.contains(part)))
 }

@@ -16,8 +16,8 @@ use crate::Origin;
 use crate::finding::{Finding, Occurrence};
 use crate::report::Report;
 
-/// Sets aside one occurrence of one rule. It follows its lines when they move, and lapses when
-/// they change, or what else the occurrence rests on.
+/// Sets aside one occurrence of one rule. A waiver follows the flagged lines when they move. It
+/// lapses when they change, or when anything else that the occurrence rests on changes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -32,8 +32,8 @@ pub struct Waiver {
     pub path: Option<String>,
     /// The occurrence's fingerprint, as reports give it.
     pub fingerprint: String,
-    /// The occurrence's basis, as reports give it, or `none`. Without one, the waiver holds whatever
-    /// the occurrence rests on.
+    /// The occurrence's basis, as reports give it, or `none`. Without one, the waiver holds
+    /// whatever the occurrence rests on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub basis: Option<String>,
     /// For a baseline that has no basis: the first and the last step of its flow.
@@ -59,22 +59,22 @@ impl Waiver {
             text.parse().map_err(|_| format!("`{text}` is not a day such as 2030-01-31"))
         };
         let expires = expires.map(day).transpose()?;
-        let waivers = costly_occurrences(report).map(|(finding, one)| Self {
+        let waivers = costly_occurrences(report).map(|(finding, occurrence)| Self {
             rule: finding.rule().to_owned(),
             package: Some(package.to_owned()),
             path: finding.file.clone(),
-            basis: Some(basis_of(&one).to_owned()),
+            basis: Some(basis_of(&occurrence).to_owned()),
             ends: None,
-            fingerprint: one.fingerprint,
+            fingerprint: occurrence.fingerprint,
             reason: reason.to_owned(),
             expires,
         });
         Ok(waivers.collect())
     }
 
-    fn covers_basis_of(&self, one: &Occurrence<'_>) -> bool {
-        self.basis.as_ref().is_none_or(|basis| basis == basis_of(one))
-            && self.ends.as_ref().is_none_or(|ends| baseline::has_ends(one, ends))
+    fn covers_basis_of(&self, occurrence: &Occurrence<'_>) -> bool {
+        self.basis.as_ref().is_none_or(|basis| basis == basis_of(occurrence))
+            && self.ends.as_ref().is_none_or(|ends| baseline::has_ends(occurrence, ends))
     }
 
     /// Whether its last day has passed.
@@ -83,64 +83,72 @@ impl Waiver {
     }
 }
 
-/// In UTC.
+/// Whether the day is over in UTC.
 pub(crate) fn has_passed(day: Date) -> bool {
     day < jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()
 }
 
+/// The occurrences that are errors or warnings, each with its finding.
 fn costly_occurrences(report: &Report) -> impl Iterator<Item = (&Finding, Occurrence<'_>)> {
     report.errors.iter().chain(&report.warnings).flat_map(|finding| {
-        let costly = finding.each_occurrence().filter(|one| one.severity > Severity::Info);
-        costly.map(move |one| (finding, one))
+        let costly =
+            finding.each_occurrence().filter(|occurrence| occurrence.severity > Severity::Info);
+        costly.map(move |occurrence| (finding, occurrence))
     })
 }
 
-fn basis_of<'a>(one: &Occurrence<'a>) -> &'a str {
-    one.location.and_then(|location| location.basis.as_deref()).unwrap_or("none")
+fn basis_of<'a>(occurrence: &Occurrence<'a>) -> &'a str {
+    occurrence.location.and_then(|location| location.basis.as_deref()).unwrap_or("none")
 }
 
-/// What has become of a waiver.
+/// Whether and how a waiver has been used.
 #[derive(Debug, Default)]
-struct Use {
+struct WaiverUsage {
     is_used: AtomicBool,
-    /// It has no basis, and what it covered has this one.
+    /// If the waiver has no basis, this is the basis of the occurrence that it covered.
     missing_basis: OnceLock<String>,
 }
 
 /// Waivers, and which of them have been used. It is `Send` and `Sync`.
 #[derive(Debug, Default)]
 pub struct Waivers {
-    all: Vec<(Waiver, Use)>,
-    /// Those that have not expired, by fingerprint and package.
+    entries: Vec<(Waiver, WaiverUsage)>,
+    /// The indexes of the waivers that have not expired, by fingerprint and package.
     in_force: HashMap<(String, Option<String>), Vec<usize>>,
-    /// Those of them that name one file on disk, by fingerprint and that file. `scan` and `bulk` divide
-    /// its path differently between the package and the file.
+    /// The indexes of the waivers in force that name one file on disk, by fingerprint and that
+    /// file. `scan` and `bulk` divide a file's path differently between the package and the file.
     by_file: HashMap<(String, String), Vec<usize>>,
 }
 
 impl Waivers {
     /// Fails on a waiver that gives no reason, or neither a package nor a path.
     pub fn new(waivers: impl IntoIterator<Item = Waiver>) -> Result<Self, String> {
-        let mut this = Self::default();
+        let mut indexed = Self::default();
         for (index, waiver) in waivers.into_iter().enumerate() {
             let number = index + 1;
             if waiver.reason.trim().is_empty() {
                 return Err(format!("waiver {number} ({}) needs a `reason`", waiver.rule));
-            } else if waiver.package.is_none() && waiver.path.is_none() {
+            }
+            if waiver.package.is_none() && waiver.path.is_none() {
                 return Err(format!(
                     "waiver {number} ({}) needs a `package` or a `path`",
                     waiver.rule
                 ));
-            } else if !waiver.has_expired() {
+            }
+            if !waiver.has_expired() {
                 let key = (waiver.fingerprint.clone(), waiver.package.clone());
-                this.in_force.entry(key).or_default().push(index);
+                indexed.in_force.entry(key).or_default().push(index);
                 if let Some(file) = whole_path(waiver.package.as_deref(), waiver.path.as_deref()) {
-                    this.by_file.entry((waiver.fingerprint.clone(), file)).or_default().push(index);
+                    indexed
+                        .by_file
+                        .entry((waiver.fingerprint.clone(), file))
+                        .or_default()
+                        .push(index);
                 }
             }
-            this.all.push((waiver, Use::default()));
+            indexed.entries.push((waiver, WaiverUsage::default()));
         }
-        Ok(this)
+        Ok(indexed)
     }
 
     /// The unused waivers that could have been meant for this package.
@@ -158,38 +166,36 @@ impl Waivers {
         }
         let names = aliases.iter().chain([&report.package]).cloned().map(Some);
         let names: Vec<_> = names.chain([None]).collect();
+        let findings = take_errors_and_warnings(report);
         let mut former: HashMap<&str, Vec<&str>> = HashMap::new();
         for (current, earlier) in &report.private.former_fingerprints {
             former.entry(current).or_default().push(earlier);
         }
         let mut spent = HashSet::new();
-        let mut standing = Vec::new();
-        for finding in [std::mem::take(&mut report.errors), std::mem::take(&mut report.warnings)]
-            .into_iter()
-            .flatten()
-        {
-            let reasons: Vec<_> = (finding.each_occurrence())
-                .map(|one| {
-                    let earlier = former.get(&*one.fingerprint).into_iter().flatten().copied();
-                    let mut fingerprints = [&*one.fingerprint].into_iter().chain(earlier);
-                    fingerprints.find_map(|known_by| {
-                        self.spend(&finding, &one, known_by, &names, &mut spent)
-                    })
-                })
-                .collect();
+        let mut remaining = Vec::new();
+        for finding in findings {
+            let mut reasons = Vec::new();
+            for occurrence in finding.each_occurrence() {
+                let earlier = former.get(&*occurrence.fingerprint).into_iter().flatten().copied();
+                let mut fingerprints = std::iter::once(&*occurrence.fingerprint).chain(earlier);
+                reasons.push(fingerprints.find_map(|fingerprint| {
+                    self.spend(&finding, &occurrence, fingerprint, &names, &mut spent)
+                }));
+            }
             let (kept, waived) = split(finding, reasons);
-            standing.extend(kept);
+            remaining.extend(kept);
             report.suppressed.extend(waived);
         }
-        report.extend(standing, Vec::new());
+        report.extend(remaining, Vec::new());
         !spent.is_empty()
     }
 
-    /// Takes a waiver for one occurrence, and gives its reason. A copy of a waived line needs its own.
+    /// Uses up a waiver on one occurrence, and returns its reason. A copy of a waived line needs a
+    /// waiver of its own.
     fn spend(
         &self,
         finding: &Finding,
-        one: &Occurrence<'_>,
+        occurrence: &Occurrence<'_>,
         fingerprint: &str,
         names: &[Option<String>],
         spent: &mut HashSet<usize>,
@@ -198,7 +204,7 @@ impl Waivers {
             .iter()
             .filter_map(|name| self.in_force.get(&(fingerprint.to_owned(), name.clone())));
         let in_package = lists.flatten().filter(|index| {
-            let path = &self.all[**index].0.path;
+            let path = &self.entries[**index].0.path;
             path.is_none() || *path == finding.file
         });
         let files =
@@ -206,52 +212,63 @@ impl Waivers {
         let of_file =
             files.filter_map(|file| self.by_file.get(&(fingerprint.to_owned(), file))).flatten();
         let index = *in_package.chain(of_file).find(|index| {
-            let waiver = &self.all[**index].0;
+            let waiver = &self.entries[**index].0;
             (waiver.rule == finding.rule() || waiver.rule == finding.code)
-                && waiver.covers_basis_of(one)
+                && waiver.covers_basis_of(occurrence)
                 && !spent.contains(*index)
         })?;
         spent.insert(index);
-        let (waiver, its_use) = &self.all[index];
-        its_use.is_used.store(true, Ordering::Relaxed);
-        if let (None, Some(basis)) = (&waiver.basis, one.location.and_then(|at| at.basis.as_ref()))
+        let (waiver, usage) = &self.entries[index];
+        usage.is_used.store(true, Ordering::Relaxed);
+        if waiver.basis.is_none()
+            && let Some(basis) = occurrence.location.and_then(|location| location.basis.as_ref())
         {
-            its_use.missing_basis.get_or_init(|| basis.clone());
+            usage.missing_basis.get_or_init(|| basis.clone());
         }
         Some(format!("waived: {}", escape(waiver.reason.trim())))
     }
 
-    /// The waivers without a basis that have covered an occurrence with one. Each comes with its place
-    /// in the list, and that basis.
+    /// The waivers without a basis that have covered an occurrence with one. Each comes with its
+    /// place in the list, and that basis.
     pub fn lacking_a_basis(&self) -> impl Iterator<Item = (usize, &str)> {
-        let uses = self.all.iter().map(|(_, its_use)| its_use).enumerate();
-        uses.filter_map(|(index, its_use)| Some((index, its_use.missing_basis.get()?.as_str())))
+        let usages = self.entries.iter().map(|(_, usage)| usage).enumerate();
+        usages.filter_map(|(index, usage)| Some((index, usage.missing_basis.get()?.as_str())))
     }
 
     /// The waivers that have covered nothing so far, expired ones included.
     pub fn unused(&self) -> impl Iterator<Item = &Waiver> {
-        self.all
+        self.entries
             .iter()
-            .filter(|(_, its_use)| !its_use.is_used.load(Ordering::Relaxed))
+            .filter(|(_, usage)| !usage.is_used.load(Ordering::Relaxed))
             .map(|(waiver, _)| waiver)
     }
 }
 
-/// Only for a package that is named from the top of its checkout or of the disk.
+/// The path of a file together with its package. Returns `None` unless the package is named from
+/// the top of its checkout or of the disk.
 fn whole_path(package: Option<&str>, file: Option<&str>) -> Option<String> {
     let package = package
         .filter(|name| name.starts_with("./") || std::path::Path::new(name).is_absolute())?;
     Some(format!("{}/{}", package.trim_end_matches('/'), file?))
 }
 
-/// What stands of a finding, and what is waived. `reasons` has an item for each occurrence.
+/// Moves the errors and warnings out of a report. [`Report::extend`] puts findings back.
+pub(crate) fn take_errors_and_warnings(report: &mut Report) -> Vec<Finding> {
+    let mut findings = std::mem::take(&mut report.errors);
+    findings.append(&mut report.warnings);
+    findings
+}
+
+/// Splits a finding into the part that remains and the part that is waived. `reasons` has an item
+/// for each occurrence, which is `None` if the occurrence remains.
 pub(crate) fn split(
     mut finding: Finding,
     mut reasons: Vec<Option<String>>,
 ) -> (Option<Finding>, Option<Finding>) {
     if reasons.iter().all(Option::is_none) {
         return (Some(finding), None);
-    } else if finding.locations.is_empty() {
+    }
+    if finding.locations.is_empty() {
         return (None, Some(Finding { reason: reasons.remove(0), ..finding }));
     }
     let unlisted = finding.occurrences.saturating_sub(finding.locations.len());
@@ -269,13 +286,15 @@ pub(crate) fn split(
     let part = |locations: Vec<Location>, unlisted: usize| {
         let first = locations.first();
         (locations.len() + unlisted > 0).then(|| Finding {
-            message: first.and_then(|at| at.detail.clone()).unwrap_or(finding.message.clone()),
-            severity: first.and_then(|at| at.severity).unwrap_or(finding.severity),
-            line: first.map(|at| at.line),
-            column: first.map(|at| at.column),
-            reason: first.and_then(|at| at.reason.clone()),
+            message: first
+                .and_then(|location| location.detail.clone())
+                .unwrap_or(finding.message.clone()),
+            severity: first.and_then(|location| location.severity).unwrap_or(finding.severity),
+            line: first.map(|location| location.line),
+            column: first.map(|location| location.column),
+            reason: first.and_then(|location| location.reason.clone()),
             occurrences: locations.len() + unlisted,
-            steps: first.map(|at| at.steps.clone()).unwrap_or_default(),
+            steps: first.map(|location| location.steps.clone()).unwrap_or_default(),
             locations: locations.clone(),
             ..finding.clone()
         })

@@ -1,28 +1,31 @@
-//! The steps that look at what stands around a hit.
+//! Step 1 of judging: runs a rule's exceptions and context checks on a hit.
 
 use soulsieve_base::limits;
 use soulsieve_matcher::RuleId;
 use soulsieve_rules::hit::{Hit, Verdict};
 use soulsieve_rules::pack::View;
 
-use super::record::{Record, Ruling, Step};
+use super::log::{JudgeLog, JudgeStep, LogEntry};
 use crate::scan::Scan;
 
 impl Scan<'_> {
-    pub(in crate::scan) fn weigh_context(&mut self, rule: RuleId, hit: &Hit) -> Record {
-        let mut record = Record::default();
-        // The parser sees nothing of what is hidden, unless the code decodes it.
-        let yields = self.rules[rule].definition.yields_to_code && hit.is_by_regex;
-        if yields && hit.is_parsed(&self.context) && !hit.is_hidden(&self.context) {
+    /// Starts a hit's log with the verdicts on its context.
+    pub(in crate::scan) fn check_context(&mut self, rule: RuleId, hit: &Hit) -> JudgeLog {
+        let mut log = JudgeLog::default();
+        let may_yield = self.rules[rule].definition.yields_to_code && hit.is_by_regex;
+        // A hidden hit does not yield: the parser sees hidden text only if the code decodes it.
+        if may_yield && hit.is_parsed(&self.context) && !hit.is_hidden(&self.context) {
             let reason = "it is in code that was parsed, and is judged by what that does";
-            record.note(Step::YieldsToCode, Verdict::new(None, reason));
-        } else if self.may_ask_checks(rule) {
-            record.rulings = self.ask_checks(rule, hit).unwrap_or_default();
+            log.add(JudgeStep::YieldsToCode, Verdict::new(None, reason));
+        } else if self.reserve_checks(rule) {
+            log.entries = self.run_context_checks(rule, hit).unwrap_or_default();
         }
-        record
+        log
     }
 
-    pub(super) fn may_ask_checks(&mut self, rule: RuleId) -> bool {
+    /// Counts one hit against the package's limit on judged hits. Returns whether the rule has
+    /// checks that may still be run.
+    pub(super) fn reserve_checks(&mut self, rule: RuleId) -> bool {
         if !self.applies[rule] || self.rules[rule].checks.is_empty() {
             return false;
         }
@@ -38,27 +41,31 @@ impl Scan<'_> {
         self.applies[rule]
     }
 
-    /// `None` if a check fails. That leaves every hit of its rule standing, and it is not run again.
-    fn ask_checks(&mut self, rule: RuleId, hit: &Hit) -> Option<Vec<Ruling>> {
-        let is_explained = self.explained == Some(rule);
-        let mut rulings = Vec::new();
+    /// Returns `None` if a check fails. The rule's checks are then not run again, so its remaining
+    /// hits stand as they are.
+    fn run_context_checks(&mut self, rule: RuleId, hit: &Hit) -> Option<Vec<LogEntry>> {
+        let is_traced = self.traced_rule == Some(rule);
+        let mut entries = Vec::new();
         let context = self.context.clone();
         let view = View::new(&context, hit, &self.scanner.rules.lexicon);
         for (index, check) in self.rules[rule].checks.iter().enumerate() {
-            let verdict = check.judge(&view).inspect_err(|failure| {
-                self.applies[rule] = false;
-                let why = format!("its context check `{}` failed: {failure}", check.name);
-                self.give_up(Some(rule), hit.file, &why);
-            });
-            let verdict = verdict.ok()?;
-            let is_set_aside = verdict.as_ref().is_some_and(|it| it.at_most.is_none());
-            if verdict.is_some() || is_explained {
-                rulings.push(Ruling { step: Step::Check(index), verdict });
+            let verdict = match check.judge(&view) {
+                Ok(verdict) => verdict,
+                Err(failure) => {
+                    self.applies[rule] = false;
+                    let why = format!("its context check `{}` failed: {failure}", check.name);
+                    self.give_up(Some(rule), hit.file, &why);
+                    return None;
+                }
+            };
+            let is_set_aside = verdict.as_ref().is_some_and(|verdict| verdict.at_most.is_none());
+            if verdict.is_some() || is_traced {
+                entries.push(LogEntry { step: JudgeStep::Check(index), verdict });
             }
-            if is_set_aside && !is_explained {
+            if is_set_aside && !is_traced {
                 break;
             }
         }
-        Some(rulings)
+        Some(entries)
     }
 }

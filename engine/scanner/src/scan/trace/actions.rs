@@ -1,4 +1,4 @@
-//! The facts and flows of a package, each with the key of the rule that it does not meet.
+//! Traces the facts and flows of a package, each with the key of the rule that it does not meet.
 
 use soulsieve_behaviour::{Fact, Flow, Stop, StopKind, Trait};
 use soulsieve_matcher::RuleId;
@@ -11,18 +11,19 @@ use crate::scan::Scan;
 const SHOWN: usize = 30;
 
 impl Scan<'_> {
+    /// Returns the nodes for the facts, and the nodes for the flows.
     pub(super) fn trace_actions(&self, rule: RuleId) -> (Vec<TraceNode>, Vec<TraceNode>) {
         let analysis = &self.context.analysis;
         let checks = &self.rules[rule].behaviour;
         let facts = analysis.facts.iter().map(|fact| {
             let tried = checks.iter().flat_map(|check| check.try_fact(fact).unwrap_or_default());
-            let keys = tried.map(|unmet| unmet.map(|key| (key == "kind", key.to_owned())));
+            let keys = tried.map(|unmet| unmet.map(Mismatch::of_fact));
             (fact, Attempts(keys.collect()))
         });
         let flows = analysis.flows.iter().map(|flow| {
             let tried =
                 checks.iter().flat_map(|check| check.try_flow(flow, analysis).unwrap_or_default());
-            (flow, Attempts(tried.map(|unmet| unmet.map(key_of_flow)).collect()))
+            (flow, Attempts(tried.map(|unmet| unmet.map(Mismatch::of_flow)).collect()))
         });
         (
             closest_first("fact", facts.collect(), |fact| self.fact_in_words(fact)),
@@ -35,7 +36,7 @@ impl Scan<'_> {
         let analysis = &self.context.analysis;
         let is_a_source =
             |fact: &Fact| self.rules[rule].behaviour.iter().any(|check| check.may_begin_with(fact));
-        let mut steps = Vec::new();
+        let mut nodes = Vec::new();
         for (id, fact) in
             analysis.facts.iter_enumerated().filter(|(_, fact)| is_a_source(fact)).take(SHOWN)
         {
@@ -58,15 +59,16 @@ impl Scan<'_> {
             if notes.is_empty() && analysis.flows.iter().all(|flow| flow.from != id) {
                 notes.push("is handed to nothing that sends, writes or runs it".to_owned());
             }
-            steps.extend(
+            nodes.extend(
                 notes.into_iter().map(|note| TraceNode::new(self.fact_in_words(fact), None, note)),
             );
         }
-        steps
+        nodes
     }
 
     fn fact_in_words(&self, fact: &Fact) -> String {
-        let traits = Trait::ALL.into_iter().filter(|&one| fact.traits.has(one)).map(Trait::name);
+        let traits =
+            Trait::ALL.into_iter().filter(|&candidate| fact.traits.has(candidate)).map(Trait::name);
         let host = fact.address.as_ref().map(|address| format!("{} host", address.kind.name()));
         let place = self.place(file_of(fact.site.file), Some(fact.site.span.start));
         let about: Vec<String> =
@@ -81,35 +83,51 @@ impl Scan<'_> {
     }
 }
 
-/// For each of a rule's entries: whether it is about another kind of fact, and the key that fails.
-struct Attempts(Vec<Option<(bool, String)>>);
+/// Why a fact or a flow does not meet one of a rule's entries.
+struct Mismatch {
+    /// Whether the entry is about another kind of fact.
+    is_other_kind: bool,
+    /// The entry's key that fails.
+    key: String,
+}
+
+impl Mismatch {
+    fn of_fact(key: &str) -> Self {
+        Self { is_other_kind: key == "kind", key: key.to_owned() }
+    }
+
+    fn of_flow(unmet: Unmet) -> Self {
+        match unmet {
+            Unmet::From(key) => Self { is_other_kind: key == "kind", key: format!("from.{key}") },
+            Unmet::To(key) => Self { is_other_kind: key == "kind", key: format!("to.{key}") },
+            Unmet::Own(key) => Self { is_other_kind: false, key: key.to_owned() },
+        }
+    }
+}
+
+/// How a fact or a flow fares with each of a rule's entries. `None` is a match.
+struct Attempts(Vec<Option<Mismatch>>);
 
 impl Attempts {
     /// 0 for a match, 1 for a near miss, and 2 for what the rule is not about.
     fn distance(&self) -> u8 {
-        let each = self
-            .0
-            .iter()
-            .map(|unmet| unmet.as_ref().map_or(0, |(is_far, _)| 1 + u8::from(*is_far)));
-        each.min().unwrap_or(2)
+        let distances = self.0.iter().map(|attempt| match attempt {
+            None => 0,
+            Some(Mismatch { is_other_kind: false, .. }) => 1,
+            Some(Mismatch { is_other_kind: true, .. }) => 2,
+        });
+        distances.min().unwrap_or(2)
     }
 
+    /// Names the entries that match. If none does, says where each entry fails.
     fn in_words(&self, key: &str) -> String {
         let numbered =
-            (1..).zip(&self.0).filter(|(_, unmet)| unmet.is_none() || self.distance() > 0);
-        let each = numbered.map(|(number, unmet)| match unmet {
+            (1..).zip(&self.0).filter(|(_, attempt)| attempt.is_none() || self.distance() > 0);
+        let parts = numbered.map(|(number, attempt)| match attempt {
             None => format!("meets {key} {number}"),
-            Some((_, unmet)) => format!("{key} {number} fails at `{unmet}`"),
+            Some(Mismatch { key: unmet, .. }) => format!("{key} {number} fails at `{unmet}`"),
         });
-        each.collect::<Vec<_>>().join("; ")
-    }
-}
-
-fn key_of_flow(unmet: Unmet) -> (bool, String) {
-    match unmet {
-        Unmet::From(key) => (key == "kind", format!("from.{key}")),
-        Unmet::To(key) => (key == "kind", format!("to.{key}")),
-        Unmet::Own(key) => (false, key.to_owned()),
+        parts.collect::<Vec<_>>().join("; ")
     }
 }
 
@@ -119,10 +137,14 @@ fn closest_first<T>(
     describe: impl Fn(T) -> String,
 ) -> Vec<TraceNode> {
     tried.sort_by_key(|(_, attempts)| attempts.distance());
-    let more = tried.len().checked_sub(SHOWN).filter(|&more| more > 0);
-    let steps = tried.into_iter().take(SHOWN).map(|(one, attempts)| {
+    let more = tried.len().saturating_sub(SHOWN);
+    let mut nodes = Vec::new();
+    for (item, attempts) in tried.into_iter().take(SHOWN) {
         let met = (!attempts.0.is_empty()).then(|| attempts.distance() == 0);
-        TraceNode::new(describe(one), met, attempts.in_words(key))
-    });
-    steps.chain(more.map(|more| TraceNode::new(format!("and {more} more"), None, ""))).collect()
+        nodes.push(TraceNode::new(describe(item), met, attempts.in_words(key)));
+    }
+    if more > 0 {
+        nodes.push(TraceNode::new(format!("and {more} more"), None, ""));
+    }
+    nodes
 }

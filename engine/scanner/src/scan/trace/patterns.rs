@@ -12,7 +12,7 @@ use soulsieve_text::{Encoding, Hints, Text, escape, line_around, payloads};
 use super::{TraceNode, TracedFile};
 use crate::scan::Scan;
 use crate::scan::excerpt::Quoter;
-use crate::scan::judge::Judged;
+use crate::scan::judge::JudgedHit;
 use crate::scan::search::hints;
 
 const TEXTS_SHOWN: usize = 5;
@@ -23,28 +23,34 @@ const REACH: usize = 150;
 
 impl Scan<'_> {
     /// The texts in which most of the rule matches.
-    pub(super) fn trace_patterns(&self, rule: RuleId, judged: &[Judged]) -> Vec<TracedFile> {
+    pub(super) fn trace_patterns(
+        &self,
+        rule: RuleId,
+        judged_hits: &[JudgedHit],
+    ) -> Vec<TracedFile> {
         let when = &self.rules[rule].definition.when;
         let mut traced = Vec::new();
         for (id, file) in self.context.subject.package.files.iter_enumerated() {
             let Some(text) = file.text.as_deref().filter(|_| when.admits(file)) else { continue };
-            let secrets = judged
-                .iter()
-                .filter(|one| one.hit.file == Some(id) && self.rules[one.rule].definition.mask);
-            let secrets = secrets.filter_map(|one| one.hit.span.clone()).collect();
+            let secrets = judged_hits.iter().filter(|judged| {
+                judged.hit.file == Some(id) && self.rules[judged.rule].definition.mask
+            });
+            let secrets = secrets.filter_map(|judged| judged.hit.span.clone()).collect();
             traced.push(self.trace_text(rule, id, text, None, secrets));
             for (encoding, payload) in decoded(text, hints(file, text.raw())) {
-                let (places, payload) =
+                let (matching_parts, payload) =
                     self.trace_text(rule, id, &payload, Some(encoding), Vec::new());
-                traced.extend((places > 0 || encoding.nests()).then_some((places, payload)));
+                if matching_parts > 0 || encoding.nests() {
+                    traced.push((matching_parts, payload));
+                }
             }
         }
         traced.retain(|(_, file)| !file.patterns.is_empty());
-        traced.sort_by_key(|(places, _)| Reverse(*places));
+        traced.sort_by_key(|(matching_parts, _)| Reverse(*matching_parts));
         traced.into_iter().take(TEXTS_SHOWN).map(|(_, file)| file).collect()
     }
 
-    /// Also says how many parts of the rule match.
+    /// Returns how many parts of the rule match in a text, and the text's trace.
     fn trace_text(
         &self,
         rule: RuleId,
@@ -69,7 +75,7 @@ impl Scan<'_> {
             )];
         }
         let file = TracedFile {
-            file: self.shown_path(file),
+            file: self.safe_path(file),
             decoded_from: encoding.map(|encoding| encoding.to_string()),
             folded: tracer.lines(),
             patterns,
@@ -78,26 +84,27 @@ impl Scan<'_> {
     }
 }
 
-/// The first payloads of a text, and theirs.
+/// The first payloads of a text, and the payloads nested in them.
 fn decoded(text: &Text, hints: Hints) -> Vec<(Encoding, Text)> {
-    let within = |text: &Text, hints| -> Vec<(Encoding, Text)> {
+    let payloads_of = |text: &Text, hints| -> Vec<(Encoding, Text)> {
         let found = payloads(text.raw(), hints).into_iter().take(PAYLOADS_TRIED);
         found.map(|payload| (payload.encoding, Text::new(payload.decoded.text))).collect()
     };
-    let mut all = within(text, hints);
-    let mut level = 0..all.len();
+    let mut payloads_found = payloads_of(text, hints);
+    let mut level = 0..payloads_found.len();
     for _ in 1..limits::DECODING_DEPTH {
-        let nesting = all[level].iter().filter(|(encoding, _)| encoding.nests());
+        let nesting = payloads_found[level].iter().filter(|(encoding, _)| encoding.nests());
         let inner: Vec<_> = nesting
-            .flat_map(|(_, text)| within(text, Hints::default()))
+            .flat_map(|(_, text)| payloads_of(text, Hints::default()))
             .take(PAYLOADS_TRIED)
             .collect();
-        level = all.len()..all.len() + inner.len();
-        all.extend(inner);
+        level = payloads_found.len()..payloads_found.len() + inner.len();
+        payloads_found.extend(inner);
     }
-    all
+    payloads_found
 }
 
+/// Tries the patterns of one rule on one text.
 struct Tracer<'a> {
     scan: &'a Scan<'a>,
     rule: RuleId,
@@ -111,20 +118,21 @@ struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    /// Queries come in the order in which they were compiled.
+    /// Queries must be tried in the order in which they were compiled, because the lexicon knows
+    /// them by number.
     fn patterns(&mut self, matches: &Matches) -> Vec<TraceNode> {
-        let mut steps = Vec::new();
-        steps
+        let mut nodes = Vec::new();
+        nodes
             .extend(matches.regex.iter().map(|source| self.regex("regex", source, Pattern::parse)));
         let imported = matches.javascript_regex.iter();
-        steps.extend(
+        nodes.extend(
             imported
                 .map(|source| self.regex("javascript-regex", source, Pattern::parse_javascript)),
         );
-        steps.extend(matches.folded_regex.iter().map(|source| self.folded_regex(source)));
-        steps.extend(matches.sentence.iter().map(|source| self.query("sentence", source)));
-        steps.extend(matches.paragraph.iter().map(|source| self.query("paragraph", source)));
-        steps
+        nodes.extend(matches.folded_regex.iter().map(|source| self.folded_regex(source)));
+        nodes.extend(matches.sentence.iter().map(|source| self.query("sentence", source)));
+        nodes.extend(matches.paragraph.iter().map(|source| self.query("paragraph", source)));
+        nodes
     }
 
     fn regex(
@@ -180,7 +188,9 @@ impl Tracer<'_> {
             }
             _ => String::new(),
         };
-        parts.retain(|_| written.len() > 1);
+        if written.len() <= 1 {
+            parts.clear();
+        }
         TraceNode { parts, ..TraceNode::new(what, Some(matches), note) }
     }
 
@@ -198,9 +208,10 @@ impl Tracer<'_> {
 
     fn indicators(&mut self, file: FileId) -> Vec<TraceNode> {
         let scan = self.scan;
-        let own = scan.scanner.rules.indicators.iter().filter(|(rule, ..)| *rule == self.rule);
-        let own: Vec<_> = own.collect();
-        let steps = own.into_iter().map(|(_, name, list)| {
+        let traced_rule = self.rule;
+        let rule_lists =
+            scan.scanner.rules.indicators.iter().filter(|(rule, ..)| *rule == traced_rule);
+        let nodes = rule_lists.map(|(_, name, list)| {
             let what = format!("indicators: {name}");
             if list.kind() == IndicatorKind::Hashes {
                 let hash = scan.context.subject.file(file).sha256().unwrap_or_default();
@@ -208,14 +219,16 @@ impl Tracer<'_> {
                 return TraceNode::new(what, Some(list.holds_hash(&hash)), note);
             }
             let mut first = None;
-            list.search(self.text.raw(), |span| _ = first.get_or_insert(span));
+            list.search(self.text.raw(), |span| {
+                first.get_or_insert(span);
+            });
             TraceNode::new(
                 what,
                 Some(first.is_some()),
                 first.map(|span| self.quote_raw(&span)).unwrap_or_default(),
             )
         });
-        steps.collect()
+        nodes.collect()
     }
 
     fn quote(&mut self, span: &Span) -> String {

@@ -1,5 +1,5 @@
-//! Finds listed indicators in what code does, and among the hashes of files. Those in text are
-//! found with the other patterns.
+//! Finds indicators of compromise in what code does, and among the hashes of files. `search` finds
+//! the indicators in text, along with the other patterns.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use soulsieve_rules::hit::{Evidence, Hit};
 use super::{RuleHit, Scan};
 
 impl Scan<'_> {
-    /// `hits` has those in text already.
+    /// `hits` must hold the hits in text already.
     pub(super) fn match_indicators(&mut self, hits: &mut Vec<RuleHit>) {
         for (rule, name, list) in &self.scanner.rules.indicators {
             if !self.applies[*rule] {
@@ -33,7 +33,7 @@ impl Scan<'_> {
         }
     }
 
-    /// A listed address is evidence, and not personal data.
+    /// Keeps listed addresses from being masked, because they are evidence and not personal data.
     fn spare_addresses(&mut self, list: &Indicators, hits: &[RuleHit]) {
         let passages = hits.iter().filter_map(|(_, hit)| hit.passage.as_ref());
         let listed =
@@ -43,15 +43,16 @@ impl Scan<'_> {
     }
 
     /// The name of the rule's list that holds what a hit matched.
-    pub(super) fn list_behind(&self, rule: RuleId, hit: &Hit) -> Option<&str> {
+    pub(super) fn indicator_list_of(&self, rule: RuleId, hit: &Hit) -> Option<&str> {
         let passage = hit.passage.as_ref()?;
-        let mut own = self.scanner.rules.indicators.iter().filter(|(other, ..)| *other == rule);
+        let mut rule_lists =
+            self.scanner.rules.indicators.iter().filter(|(other, ..)| *other == rule);
         let holds = |list: &Indicators| {
             let mut holds = false;
             list.search(passage.raw(&passage.span), |_| holds = true);
             holds
         };
-        own.find(|(_, _, list)| holds(list)).map(|(_, name, _)| name.as_str())
+        rule_lists.find(|(_, _, list)| holds(list)).map(|(_, name, _)| name.as_str())
     }
 
     fn listed_files(&self, rule: RuleId, name: &str, list: &Indicators) -> Vec<Hit> {
@@ -71,29 +72,32 @@ impl Scan<'_> {
             .collect()
     }
 
-    /// Only what the code puts together is news, so an action whose indicator stands in its file as
-    /// text is left to that hit.
+    /// Finds the indicators that code puts together. An action whose indicator also stands in its
+    /// file as text is skipped, because the text has a hit already.
     fn listed_actions(&self, rule: RuleId, list: &Indicators, hits: &[RuleHit]) -> Vec<Hit> {
         let in_text = hits.iter().filter(|(other, _)| *other == rule).filter_map(|(_, hit)| {
             let passage = hit.passage.as_ref()?;
             Some((hit.file, passage.raw(&passage.span)))
         });
-        let mut told: HashSet<_> = in_text.collect();
+        let mut reported: HashSet<_> = in_text.collect();
         let title = &self.rules[rule].definition.title;
         let facts = self.context.analysis.facts.iter_enumerated();
         let found = facts.filter_map(|(id, fact)| {
             let listed = listed_part(fact, list)?;
             let hit = Hit::at_evidence(&self.context, Evidence { fact: id, flow: None });
             let detail = Some(format!("{title}: it {} {}", fact.kind.name(), fact.value));
-            told.insert((hit.file, listed)).then_some(Hit { detail, ..hit })
+            reported.insert((hit.file, listed)).then_some(Hit { detail, ..hit })
         });
         found.collect()
     }
 }
 
+/// The part of a fact's value that is on the list.
 fn listed_part<'a>(fact: &'a Fact, list: &Indicators) -> Option<&'a str> {
     let mut first = None;
-    list.search(&fact.value, |span| _ = first.get_or_insert(&fact.value[span]));
+    list.search(&fact.value, |span| {
+        first.get_or_insert(&fact.value[span]);
+    });
     // An address may be spelled as one number, or a name beyond ASCII.
     let host = fact.address.as_ref().map(|address| &*address.host);
     first.or(host.filter(|host| list.holds_host(host)))

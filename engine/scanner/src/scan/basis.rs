@@ -1,8 +1,8 @@
-//! What a waiver knows an occurrence by.
+//! The basis of an occurrence, by which a waiver identifies it along with its fingerprint.
 //!
-//! The *fingerprint* is of the flagged lines. `bash install.sh` reads the same wherever that file was
-//! downloaded from, so an occurrence that rests on what code does also has a *basis*: a hash of where
-//! its data comes from and goes to.
+//! The *fingerprint* is a hash of the flagged lines. But `bash install.sh` reads the same wherever
+//! that file was downloaded from, so an occurrence that rests on what code does also has a *basis*:
+//! a hash of where its data comes from and goes to.
 
 use std::collections::BTreeSet;
 use std::net::{IpAddr, SocketAddr};
@@ -14,21 +14,24 @@ use soulsieve_text::line_around;
 use soulsieve_text::span::slice;
 
 use super::Scan;
-use super::judge::Judged;
+use super::judge::JudgedHit;
 use crate::fingerprint;
 
 /// How much of a source's line counts, on each side of it.
 const REACH: usize = 400;
 
 impl Scan<'_> {
-    /// `None` if the flagged lines are all that it rests on.
-    pub(super) fn basis_of(&self, one: &Judged) -> Option<String> {
+    /// Returns `None` if the hit rests on nothing but the flagged lines.
+    pub(super) fn basis_of(&self, judged: &JudgedHit) -> Option<String> {
         let analysis = &self.context.analysis;
-        let ends = one.evidence.iter().flat_map(|evidence| {
-            let source = evidence.flow.map(|flow| analysis.flows[flow].from);
-            source.map(|source| (source, true)).into_iter().chain([(evidence.fact, false)])
-        });
-        let ends: BTreeSet<(FactId, bool)> = ends.collect();
+        // Each end of a flow comes with whether it is the source.
+        let mut ends: BTreeSet<(FactId, bool)> = BTreeSet::new();
+        for evidence in &judged.evidence {
+            if let Some(flow) = evidence.flow {
+                ends.insert((analysis.flows[flow].from, true));
+            }
+            ends.insert((evidence.fact, false));
+        }
         let has_unknown_host = ends.iter().any(|&(id, _)| {
             analysis.facts[id].kind == FactKind::Contacts && analysis.facts[id].address.is_none()
         });
@@ -37,16 +40,17 @@ impl Scan<'_> {
             .map(|(id, is_source)| self.describe_end(&analysis.facts[id], is_source))
             .collect();
         if has_unknown_host {
-            parts.insert(self.addresses.get_or_init(|| self.hash_addresses()).clone());
+            parts.insert(self.hosts_hash.get_or_init(|| self.hash_named_hosts()).clone());
         }
-        if let Some((file, span)) = &one.hit.related {
+        if let Some((file, span)) = &judged.hit.related {
             let text = slice(self.context.subject.file(*file).raw(), span.clone());
             parts.insert(self.without_secrets(text));
         }
         (!parts.is_empty()).then(|| fingerprint(parts.iter().map(String::as_str)))
     }
 
-    /// A value may be computed, and then only its line tells one source from another.
+    /// Describes a source or a sink. A source's line is included, because its value may be
+    /// computed, and then only the line tells one source from another.
     fn describe_end(&self, fact: &Fact, is_source: bool) -> String {
         let text = self.context.subject.file(file_of(fact.site.file)).raw();
         let end = text.ceil_char_boundary(fact.site.span.end);
@@ -61,25 +65,30 @@ impl Scan<'_> {
         )
     }
 
-    /// A host that is computed may be any that the package's code and settings name.
-    fn hash_addresses(&self) -> String {
+    /// Hashes every host that the package's code and settings name, since a computed host may be
+    /// any of them.
+    fn hash_named_hosts(&self) -> String {
         let with_code: BTreeSet<_> =
             self.context.analysis.facts.iter().map(|fact| file_of(fact.site.file)).collect();
         let files = self.context.subject.package.files.iter_enumerated();
         let files = files.filter(|(id, file)| file.role != Role::Prose || with_code.contains(id));
         let hosts: BTreeSet<&str> = files.flat_map(|(_, file)| hosts_in(file.raw())).collect();
-        fingerprint([&*self.without_secrets(&Vec::from_iter(hosts).join(" "))])
+        let hosts: Vec<&str> = hosts.into_iter().collect();
+        fingerprint([&*self.without_secrets(&hosts.join(" "))])
     }
 
-    /// A value that was cut short to be `shown` would compare as equal to one with another end, so it gets a hash of the whole.
-    pub(super) fn told_apart(&self, shown: String, whole: &str) -> String {
-        match self.scanner.is_for_comparing && shown.ends_with('…') {
-            true => format!("{shown} {}", fingerprint([&*self.without_secrets(whole)])),
-            false => shown,
+    /// When versions are compared, appends a hash of the `whole` value to a `shown` value that was
+    /// cut short. Otherwise two values with different ends would compare as equal.
+    pub(super) fn with_hash_if_clipped(&self, shown: String, whole: &str) -> String {
+        if self.scanner.is_for_comparing && shown.ends_with('…') {
+            format!("{shown} {}", fingerprint([&*self.without_secrets(whole)]))
+        } else {
+            shown
         }
     }
 
-    /// A hash of a short secret could be reversed by trying them all.
+    /// Prepares a text for hashing. Secrets are masked, because the hash of a short secret could be
+    /// reversed by trying every secret.
     fn without_secrets(&self, text: &str) -> String {
         let masked = self.quoter(text, Vec::new()).masked(0..text.len());
         masked.split_whitespace().collect::<Vec<_>>().join(" ")

@@ -1,12 +1,10 @@
-//! What a package pulls in, as reports give it.
+//! A package's dependencies and MCP servers, as reports give them.
 
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Action;
-
-/// A package that this one needs, where it is first named.
+/// A package that the scanned package needs, at the place where it is first named.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Dependency {
@@ -58,9 +56,9 @@ pub struct Advisory {
     pub id: String,
     /// Other ids of the same fault.
     pub aliases: Vec<String>,
-    /// What it is about.
+    /// What the advisory is about.
     pub summary: String,
-    /// The next version that it does not affect.
+    /// The next version that the advisory does not affect.
     pub fixed: Option<String>,
     /// Whether the dependency is malware, and does not just have a fault.
     pub malware: bool,
@@ -88,39 +86,4 @@ pub struct McpServer {
     /// Whether only a document shows it.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub documented: bool,
-}
-
-impl Dependency {
-    /// For a list in which a person reads it.
-    pub fn as_action(&self) -> Action {
-        let origin = self
-            .url
-            .as_ref()
-            .filter(|_| self.source != "registry")
-            .map(|url| format!(" from {url}"))
-            .unwrap_or_default();
-        let value = format!("{}{origin}", self.value);
-        Action {
-            value,
-            kind: None,
-            file: self.file.clone(),
-            line: self.line,
-            documented: self.documented,
-        }
-    }
-}
-
-impl McpServer {
-    /// For a list in which a person reads it.
-    pub fn as_action(&self) -> Action {
-        let target = self.url.as_deref().or(self.command.as_deref()).unwrap_or_default();
-        let value = format!("{}: {target}", self.value);
-        Action {
-            value,
-            kind: None,
-            file: self.file.clone(),
-            line: self.line,
-            documented: self.documented,
-        }
-    }
 }

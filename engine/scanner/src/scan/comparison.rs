@@ -1,8 +1,9 @@
-//! What tells two versions of a package apart where the lists of hosts, files and commands are the same.
+//! Finds what tells two versions of a package apart where their lists of hosts, files and commands
+//! are the same.
 //!
-//! A *flow* is new when a file that was read before now goes to a host that was contacted before. A *clue* is for what
-//! was not understood: which functions of an unknown library are called, which hosts a computed address may be, and
-//! the hash of code that was not parsed.
+//! A *flow* is new when a file that was read before now goes to a host that was contacted before. A
+//! *clue* describes code that was not understood: which functions of an unknown library are called,
+//! which hosts a computed address may be, and the hash of code that was not parsed.
 
 use std::collections::HashSet;
 
@@ -12,7 +13,7 @@ use soulsieve_package::{FileId, Role};
 use soulsieve_rules::hit::{COMPUTED, Unknown, UnknownKind, file_of};
 use soulsieve_text::span::slice;
 
-use super::actions::Narrator;
+use super::actions::BehaviourWriter;
 use crate::{Action, fingerprint};
 
 /// A key with one of these in its name may be set to a bare host.
@@ -21,7 +22,7 @@ const HOST_KEYS: [&str; 4] = ["host", "server", "domain", "endpoint"];
 const KEY_REACH: usize = 32;
 
 /// An action before it is masked and placed.
-struct Found {
+struct RawAction {
     is_documented: bool,
     file: FileId,
     offset: usize,
@@ -29,7 +30,7 @@ struct Found {
     value: String,
 }
 
-impl Narrator<'_> {
+impl BehaviourWriter<'_> {
     pub(super) fn flows(&mut self) -> Vec<Action> {
         use FactKind::{Contacts, Deserialises, Environment, Escapes, Evaluates, Reads, Runs};
         let analysis = &self.scan.context.analysis;
@@ -46,7 +47,7 @@ impl Narrator<'_> {
                 _ => return None,
             };
             let is_documented = sink.traits.has(Trait::Documented);
-            Some(Found {
+            Some(RawAction {
                 is_documented,
                 file: file_of(sink.site.file),
                 offset: sink.site.span.start,
@@ -60,7 +61,7 @@ impl Narrator<'_> {
     pub(super) fn clues(&mut self) -> Vec<Action> {
         let context = &self.scan.context;
         let mut unknowns = context.unknowns();
-        unknowns.retain(|one| !one.is_documented);
+        unknowns.retain(|unknown| !unknown.is_documented);
         let mut clues = Vec::new();
         let mut hashed = HashSet::new();
         for Unknown { kind, value, site, .. } in &unknowns {
@@ -74,7 +75,7 @@ impl Narrator<'_> {
                 }
                 _ => continue,
             };
-            clues.push(Found {
+            clues.push(RawAction {
                 is_documented: false,
                 file: file_of(site.file),
                 offset: site.span.start,
@@ -82,27 +83,30 @@ impl Narrator<'_> {
                 value,
             });
         }
-        let may_contact_any =
-            unknowns.iter().any(|one| matches!(one.kind, UnknownKind::Host | UnknownKind::Library));
+        let may_contact_any = unknowns
+            .iter()
+            .any(|unknown| matches!(unknown.kind, UnknownKind::Host | UnknownKind::Library));
         clues.extend(self.possible_hosts(may_contact_any));
         self.first_of_each(clues)
     }
 
-    /// The hosts that it names without being seen to contact them: on a command line, as a registry, or beside an MCP
-    /// server. If it `may_contact_any`, also those anywhere in its code and data.
-    fn possible_hosts(&self, may_contact_any: bool) -> Vec<Found> {
+    /// The hosts that the package names without being seen to contact them: on a command line, as a
+    /// registry, or beside an MCP server. If the package `may_contact_any`, every host in its code
+    /// and data counts too.
+    fn possible_hosts(&self, may_contact_any: bool) -> Vec<RawAction> {
         let context = &self.scan.context;
-        let host = |is_documented, file, offset, value| Found {
+        let host = |is_documented, file, offset, value| RawAction {
             is_documented,
             file,
             offset,
             kind: "host",
             value,
         };
-        let named = context.named_hosts().into_iter();
-        let mut found = Vec::from_iter(named.map(|one| {
-            host(one.is_documented, file_of(one.site.file), one.site.span.start, one.address.host)
-        }));
+        let mut found = Vec::new();
+        for named in context.named_hosts() {
+            let file = file_of(named.site.file);
+            found.push(host(named.is_documented, file, named.site.span.start, named.address.host));
+        }
         for Registry { url, place, .. } in &context.inventory.registries {
             let name = Address::parse(url, Some("https"))
                 .map_or(COMPUTED.to_owned(), |address| address.host);
@@ -112,16 +116,16 @@ impl Narrator<'_> {
             context.analysis.coverage.iter().map(|code| file_of(code.file)).collect();
         // The addresses in a manifest or a lock file are compared as dependencies.
         let manifests: HashSet<_> =
-            context.inventory.dependencies.iter().map(|one| one.place.file).collect();
+            context.inventory.dependencies.iter().map(|dependency| dependency.place.file).collect();
         let with_servers: HashSet<_> =
-            context.inventory.servers.iter().map(|one| one.place.file).collect();
+            context.inventory.servers.iter().map(|server| server.place.file).collect();
         for (id, file) in context.subject.package.files.iter_enumerated() {
-            let is_data = file.role == Role::Data && !manifests.contains(&id)
+            let is_data = (file.role == Role::Data && !manifests.contains(&id))
                 || file.name().starts_with(".env")
                 || file.is("ini");
             let is_code = file.role == Role::Script || parsed.contains(&id);
             let starts_servers = file.role == Role::Data && with_servers.contains(&id);
-            if starts_servers || may_contact_any && (is_data || is_code) {
+            if starts_servers || (may_contact_any && (is_data || is_code)) {
                 found.extend(
                     hosts_named_in(file.raw())
                         .map(|(offset, value)| host(false, id, offset, value)),
@@ -132,26 +136,37 @@ impl Narrator<'_> {
             Some((&*fact.address.as_ref()?.host, fact.traits.has(Trait::Documented)))
         });
         let contacted: HashSet<_> = requests.collect();
-        found.retain(|one| {
-            !contacted.contains(&(&*one.value, false))
-                && !contacted.contains(&(&*one.value, one.is_documented))
+        found.retain(|action| {
+            !contacted.contains(&(&*action.value, false))
+                && !contacted.contains(&(&*action.value, action.is_documented))
         });
         found
     }
 
-    fn first_of_each(&mut self, mut all: Vec<Found>) -> Vec<Action> {
-        all.sort_by_key(|one| (one.is_documented, one.file, one.offset));
+    /// Keeps the first place of each distinct action, with scripts before documents.
+    fn first_of_each(&mut self, mut actions: Vec<RawAction>) -> Vec<Action> {
+        actions.sort_by_key(|action| (action.is_documented, action.file, action.offset));
         let mut seen = HashSet::new();
-        let first = all.iter().filter(|one| seen.insert((one.kind, &one.value))).take(self.room());
+        let first = actions
+            .iter()
+            .filter(|action| seen.insert((action.kind, &action.value)))
+            .take(self.entries_to_collect());
         first
-            .map(|one| {
-                self.action_at(&one.value, Some(one.kind), one.file, one.offset, one.is_documented)
+            .map(|action| {
+                self.action_at(
+                    &action.value,
+                    Some(action.kind),
+                    action.file,
+                    action.offset,
+                    action.is_documented,
+                )
             })
             .collect()
     }
 }
 
-/// `create` in `client.parcels(id).create(note=wrap(text))`.
+/// The name of the function that is called last: `create` in
+/// `client.parcels(id).create(note=wrap(text))`.
 fn callee(call: &str) -> &str {
     let mut depth = 0_usize;
     let mut last_opening = call.len();
@@ -165,7 +180,8 @@ fn callee(call: &str) -> &str {
     before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default()
 }
 
-/// Those of URLs, and those that a key such as `host` is set to. Each comes with its offset.
+/// The hosts of URLs, and the hosts that a key such as `host` is set to. Each comes with its
+/// offset.
 fn hosts_named_in(text: &str) -> impl Iterator<Item = (usize, String)> {
     let is_in_a_host = |c: char| c.is_alphanumeric() || ".:-_@[]".contains(c);
     let words = text.split(move |c| !is_in_a_host(c)).filter(|word| word.contains('.'));
@@ -176,8 +192,10 @@ fn hosts_named_in(text: &str) -> impl Iterator<Item = (usize, String)> {
             let key = before.rsplit('\n').next().unwrap_or_default().to_ascii_lowercase();
             key.ends_with(['"', '\'', '=']) && HOST_KEYS.iter().any(|name| key.contains(name))
         };
-        let address = (before.ends_with("://") || is_set_as_a_host())
-            .then(|| Address::parse(word, Some("https")))??;
+        if !before.ends_with("://") && !is_set_as_a_host() {
+            return None;
+        }
+        let address = Address::parse(word, Some("https"))?;
         Some((offset, address.host))
     })
 }

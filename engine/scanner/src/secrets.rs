@@ -1,7 +1,9 @@
-//! The values that a package's masking rules matched, so that they are masked wherever else they stand.
+//! The values that a package's masking rules matched, so that they are masked wherever else they
+//! stand.
 //!
-//! A pattern knows `hunter2!x` for a password only after `password =`. Two files on it stands alone in
-//! `echo hunter2!x | sudo -S`, and a flow carries it into a URL. Only the value ties those together.
+//! A pattern recognises `hunter2!x` as a password only after `password =`. In another file it
+//! stands alone in `echo hunter2!x | sudo -S`, and a flow carries it into a URL. Only the value
+//! ties these places together.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -15,9 +17,10 @@ use soulsieve_text::span::{Span, slice};
 
 /// A shorter value would mask parts of ordinary words.
 const SHORTEST: usize = 6;
-/// The same for a value that no finding says is a secret.
+/// The least length of a value that no finding says is a secret.
 const SHORTEST_UNCONFIRMED: usize = 8;
-/// A longer one is known by pieces of this length, so that a copy which was cut short is still masked.
+/// A longer value is stored in pieces of this length, so that a copy which was cut short is still
+/// masked.
 const PIECE: usize = 64;
 /// How far before a value its name may start.
 const NAME_REACH: usize = 16;
@@ -27,18 +30,20 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b
 /// How sure it is that a value is a secret.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Certainty {
-    /// It is set as a password, but is made of words, which a text may also use in their own sense.
+    /// The value is set as a password, but is made of words, which a text may also use in their own
+    /// sense.
     Words,
-    /// A pattern matched it, and it looks random.
+    /// A pattern matched the value, and it looks random.
     Matched,
-    /// A finding says so.
+    /// A finding says that the value is a secret.
     Confirmed,
 }
 
+/// The values that must be masked anywhere in one package.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Secrets {
-    /// In lower case.
+    /// The keys are in lower case.
     values: BTreeMap<String, Certainty>,
     #[serde(skip)]
     searcher: OnceLock<AhoCorasick>,
@@ -52,15 +57,16 @@ impl fmt::Debug for Secrets {
 
 impl Secrets {
     /// Adds what a finding says is a secret.
-    pub(super) fn add_confirmed(&mut self, value: &str) {
+    pub(crate) fn add_confirmed(&mut self, value: &str) {
         self.add(value, Certainty::Confirmed, |part| {
-            part.len() >= SHORTEST && (!is_a_word(part) || part == value && part.len() >= 10)
+            part.len() >= SHORTEST && (!is_a_word(part) || (part == value && part.len() >= 10))
         });
         self.add(value, Certainty::Words, |part| part == value && part.len() >= SHORTEST);
     }
 
-    /// Adds what only a pattern took for one. Most such values are placeholders, names and paths.
-    pub(super) fn add_unconfirmed(&mut self, text: &str, span: Span) {
+    /// Adds a value that only a pattern took for a secret. Most such values are placeholders, names
+    /// and paths.
+    pub(crate) fn add_unconfirmed(&mut self, text: &str, span: Span) {
         let name = slice(text, span.start.saturating_sub(NAME_REACH)..span.start);
         let value = slice(text, span);
         if value.contains("://") {
@@ -76,7 +82,8 @@ impl Secrets {
         }
     }
 
-    fn add(&mut self, value: &str, certainty: Certainty, is_telling: impl Fn(&str) -> bool) {
+    /// Adds the value, its lines and any password in it, as far as `is_distinctive` accepts each.
+    fn add(&mut self, value: &str, certainty: Certainty, is_distinctive: impl Fn(&str) -> bool) {
         // A Basic header is a login in base64, and a key has many lines.
         let decoded =
             BASE64_STANDARD.decode(value).ok().and_then(|bytes| String::from_utf8(bytes).ok());
@@ -86,8 +93,10 @@ impl Secrets {
         let whole = [value].into_iter().filter(|value| !value.contains('\n'));
         let parts = whole.chain(lines).chain(decoded.as_deref());
         for part in parts.chain(logins.filter_map(password_in)) {
-            if is_telling(part) && !part.contains("-----") {
-                spellings(part).iter().for_each(|one| self.insert(one, certainty));
+            if is_distinctive(part) && !part.contains("-----") {
+                for spelling in spellings(part) {
+                    self.insert(&spelling, certainty);
+                }
             }
         }
         self.searcher.take();
@@ -103,7 +112,7 @@ impl Secrets {
     }
 
     /// Keeps a package from hiding whom it contacts by calling that name a password.
-    pub(super) fn spare_domains_of(&mut self, hosts: &[String]) {
+    pub(crate) fn spare_domains_of(&mut self, hosts: &[String]) {
         let mut spared = Vec::new();
         for host in hosts {
             let domain_start =
@@ -118,14 +127,17 @@ impl Secrets {
         }
     }
 
-    pub(super) fn spans_in(&self, text: &str) -> impl Iterator<Item = Span> {
+    /// Where the secrets stand in ordinary text. Passwords that are made of words do not count
+    /// here.
+    pub(crate) fn spans_in(&self, text: &str) -> impl Iterator<Item = Span> {
         let spans = self.carried_spans_in(text);
         spans.filter(|span| self.certainty(&text[span.clone()]) > Some(Certainty::Words))
     }
 
-    /// For a value that code has put together, where a password's words stand for no other reason. In any
-    /// letter case, since a URL's host is put into lower case.
-    pub(super) fn carried_spans_in(&self, text: &str) -> impl Iterator<Item = Span> {
+    /// Where the secrets stand in a value that code has put together. Passwords that are made of
+    /// words count too, since their words are there for no other reason. Letter case is ignored,
+    /// since a URL's host is put into lower case.
+    pub(crate) fn carried_spans_in(&self, text: &str) -> impl Iterator<Item = Span> {
         let build = || {
             let mut builder = AhoCorasick::builder();
             builder.ascii_case_insensitive(true);
@@ -140,7 +152,7 @@ impl Secrets {
         found.map(|found| found.range())
     }
 
-    pub(super) fn confirmed_spans_in(&self, text: &str) -> impl Iterator<Item = Span> {
+    pub(crate) fn confirmed_spans_in(&self, text: &str) -> impl Iterator<Item = Span> {
         self.spans_in(text).filter(|span| self.is_confirmed(&text[span.clone()]))
     }
 
@@ -152,50 +164,53 @@ impl Secrets {
         self.values.get(&value.to_ascii_lowercase()).copied()
     }
 
-    /// Whether one that a finding has confirmed is in this text.
+    /// Whether this text holds a secret that a finding has confirmed.
     pub fn is_confirmed_in(&self, text: &str) -> bool {
         self.confirmed_spans_in(text).next().is_some()
     }
 
-    /// Whether any of them is in this text.
+    /// Whether this text holds any of the secrets.
     pub fn occur_in(&self, text: &str) -> bool {
         self.spans_in(text).next().is_some()
     }
 }
 
-/// The value as it is written, as code reads it and as a URL holds it. In a host's place it is cut at
-/// the first of some marks, so that start counts too.
+/// The value as it is written, as code reads it and as a URL holds it. Where a URL has the value in
+/// the host's place, it is cut at the first `#`, `?` or `.`, so that start counts too.
 fn spellings(value: &str) -> Vec<String> {
-    let mut all = vec![value.to_owned()];
+    let mut spellings = vec![value.to_owned()];
     if value.contains(|c: char| !c.is_ascii_alphanumeric()) {
         let unescaped = value.split("\\\\").map(|part| part.replace('\\', ""));
-        let unescaped = Vec::from_iter(unescaped).join("\\");
-        all.push(utf8_percent_encode(&unescaped, RESERVED).to_string());
-        all.push(percent_decode_str(value).decode_utf8_lossy().into_owned());
-        all.push(unescaped);
-        let start = value.split(['#', '?', '.']).next().filter(|_| !value.contains('@'));
-        let start =
-            start.filter(|start| start.len() >= SHORTEST_UNCONFIRMED && looks_random(start));
-        all.extend(start.map(str::to_owned));
+        let unescaped = unescaped.collect::<Vec<_>>().join("\\");
+        spellings.push(utf8_percent_encode(&unescaped, RESERVED).to_string());
+        spellings.push(percent_decode_str(value).decode_utf8_lossy().into_owned());
+        spellings.push(unescaped);
+        if let Some(start) = value.split(['#', '?', '.']).next()
+            && !value.contains('@')
+            && start.len() >= SHORTEST_UNCONFIRMED
+            && looks_random(start)
+        {
+            spellings.push(start.to_owned());
+        }
     }
-    all.retain(|one| one.len() >= SHORTEST);
-    all
+    spellings.retain(|spelling| spelling.len() >= SHORTEST);
+    spellings
 }
 
-/// Of `user:password`, which `@host` may follow.
+/// The password in `user:password`, which `@host` may follow.
 fn password_in(login: &str) -> Option<&str> {
     let (_, rest) = login.split_once(':')?;
     Some(rest.rsplit_once('@').map_or(rest, |(password, _)| password))
 }
 
-/// Such as an account's name, or `PRIVATE` in the header of a key.
+/// Whether the text is a plain word, such as an account's name or `PRIVATE` in the header of a key.
 fn is_a_word(text: &str) -> bool {
     let mut rest = text.chars().skip(1);
     text.chars().all(char::is_alphabetic)
         && (rest.clone().all(char::is_lowercase) || rest.all(char::is_uppercase))
 }
 
-/// Such as a variable or a path.
+/// Whether the value only refers to a secret, as a variable or a path does.
 fn is_a_reference(value: &str) -> bool {
     let is_a_variable = value.contains('_') && !value.bytes().any(|byte| byte.is_ascii_lowercase());
     is_a_variable || value.starts_with(['$', '~', '.', '/', '%']) || value.contains(['{', '<', '('])

@@ -7,39 +7,50 @@ use soulsieve_engine::advisories::{Advisories, Index};
 use crate::config::Config;
 use crate::terminal;
 
-/// Where `advisories update` puts them unless it is told otherwise.
-pub fn usual_folder() -> Option<PathBuf> {
+/// The folder that `advisories update` downloads into by default.
+pub fn default_folder() -> Option<PathBuf> {
     Some(dirs::data_local_dir()?.join("soulsieve/advisories"))
 }
 
-fn cache() -> Option<PathBuf> {
+fn cache_folder() -> Option<PathBuf> {
     Some(dirs::cache_dir()?.join("soulsieve/advisories"))
 }
 
-/// Those of the configuration and the flags. Without any, the downloaded ones if `may_be_usual`.
-pub fn chosen(config: &Config, given: &[PathBuf], may_be_usual: bool) -> Vec<PathBuf> {
+/// The advisories that the configuration and the flags name. If they name none and
+/// `may_use_default` is set, the downloaded advisories are used.
+pub fn paths_to_use(config: &Config, given: &[PathBuf], may_use_default: bool) -> Vec<PathBuf> {
     let configured = config.advisories.iter().map(|path| config.folder.join(path));
-    let mut paths = Vec::from_iter(configured.chain(given.iter().cloned()));
-    if paths.is_empty() && may_be_usual {
-        let has_a_zip = |folder: &PathBuf| {
-            let mut files = folder.read_dir().into_iter().flatten().flatten();
-            files.any(|file| file.path().extension().is_some_and(|it| it == "zip"))
-        };
-        paths.extend(usual_folder().filter(has_a_zip));
+    let mut paths: Vec<_> = configured.chain(given.iter().cloned()).collect();
+    if paths.is_empty()
+        && may_use_default
+        && let Some(folder) = default_folder()
+        && holds_a_zip(&folder)
+    {
+        paths.push(folder);
     }
     paths
 }
 
-pub fn open(paths: &[PathBuf]) -> anyhow::Result<Advisories> {
-    let open = |path: &PathBuf| {
-        cache().and_then(|cache| Index::cached(path, &cache)).map_or_else(|| index(path), Ok)
-    };
-    Ok(Advisories(paths.iter().map(open).collect::<anyhow::Result<_>>()?))
+fn holds_a_zip(folder: &Path) -> bool {
+    let Ok(entries) = folder.read_dir() else { return false };
+    entries
+        .flatten()
+        .any(|entry| entry.path().extension().is_some_and(|extension| extension == "zip"))
 }
 
-pub fn index(path: &Path) -> anyhow::Result<Index> {
+/// Opens the cached index of each path, and builds the indexes that the cache lacks.
+pub fn open(paths: &[PathBuf]) -> anyhow::Result<Advisories> {
+    let open_index =
+        |path: &PathBuf| match cache_folder().and_then(|cache| Index::cached(path, &cache)) {
+            Some(index) => Ok(index),
+            None => build_index(path),
+        };
+    Ok(Advisories(paths.iter().map(open_index).collect::<anyhow::Result<_>>()?))
+}
+
+pub fn build_index(path: &Path) -> anyhow::Result<Index> {
     if path.exists() {
         terminal::print_note(&format!("indexing the advisories at {}", path.display()));
     }
-    Ok(Index::build(path, cache().as_deref())?)
+    Ok(Index::build(path, cache_folder().as_deref())?)
 }

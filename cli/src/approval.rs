@@ -1,4 +1,5 @@
-//! `--policy` and `--lock`. Both are the operator's, and neither is ever looked for in what is scanned.
+//! `--policy` and `--lock`. Both files belong to the operator, so neither is ever looked for in
+//! what is scanned.
 
 use std::path::{Path, PathBuf};
 
@@ -8,12 +9,12 @@ use soulsieve_engine::{Policy, Scanner};
 use crate::config::Config;
 use crate::terminal;
 
-/// What a scanner holds packages against, beside its rules.
+/// What a scanner checks packages against, besides its rules.
 #[derive(Default)]
 pub struct Approvals {
     pub policy: Option<Policy>,
     pub lock: Option<Lock>,
-    /// It will compare two versions of a package.
+    /// Whether the scanner will compare two versions of a package.
     pub compares: bool,
 }
 
@@ -46,13 +47,16 @@ impl PolicyOption {
 }
 
 impl ApprovalOptions {
+    /// The policy file and the lock file, where the flags name them.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.policy.policy.as_deref().into_iter().chain(self.lock.as_deref())
     }
 
     pub fn load(&self, config: &Config) -> anyhow::Result<Approvals> {
         let mut lock = self.lock.as_deref().map(Lock::load).transpose()?;
-        lock.iter_mut().for_each(|lock| lock.is_strict = self.strict_lock);
+        if let Some(lock) = &mut lock {
+            lock.is_strict = self.strict_lock;
+        }
         Ok(Approvals { lock, ..self.policy.load(config)? })
     }
 }

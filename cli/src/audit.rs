@@ -12,9 +12,9 @@ use crate::config::Config;
 use crate::options::Setup;
 use crate::terminal;
 
-/// A longer time-out would overflow the clock, and mean no more.
-const DAY: u64 = 86_400;
-/// The group of the flags that bring a model in.
+/// The longest time-out. A longer one could overflow the clock, and would make no difference.
+const MAX_TIMEOUT_SECONDS: u64 = 86_400;
+/// The clap group of the flags that make a command use a model.
 pub const WITH_MODEL: &str = "with_model";
 
 #[derive(clap::Args)]
@@ -69,23 +69,24 @@ pub struct ModelOptions {
     no_cache: bool,
 }
 
-/// Whatever turns a package into a report.
-pub enum Examiner<'a> {
+/// Turns a package into a report, with the rules alone or with a model as well.
+pub enum Analyser<'a> {
     Static(&'a Scanner),
     WithModel(Box<Auditor<'a>>),
 }
 
 impl AuditOptions {
-    pub fn examiner<'a>(&self, setup: &'a Setup) -> anyhow::Result<Examiner<'a>> {
-        self.examiner_of(&setup.pipeline.scanner, &setup.config)
+    pub fn analyser<'a>(&self, setup: &'a Setup) -> anyhow::Result<Analyser<'a>> {
+        self.analyser_for(&setup.pipeline.scanner, &setup.config)
     }
 
-    /// The same for a caller that goes on to change other parts of its pipeline.
-    pub fn examiner_of<'a>(
+    /// Like [`Self::analyser`], but borrows only the scanner, so that the caller can still change
+    /// other parts of its pipeline.
+    pub fn analyser_for<'a>(
         &self,
         scanner: &'a Scanner,
         config: &Config,
-    ) -> anyhow::Result<Examiner<'a>> {
+    ) -> anyhow::Result<Analyser<'a>> {
         if !self.semantic {
             ensure!(
                 scanner.rule_count() > 0,
@@ -93,23 +94,16 @@ impl AuditOptions {
             );
         }
         if !self.semantic && !self.triage {
-            return Ok(Examiner::Static(scanner));
+            return Ok(Analyser::Static(scanner));
         }
         let auditor = self.auditor(scanner, config)?;
-        if let (Some(model), examples @ 1..) = (auditor.model(), auditor.self_check_size()) {
-            let resuming = if auditor.keeps_answers() {
-                "Its answers are kept, so this is done once, and goes on where it was stopped"
-            } else {
-                "Without a cache this is done at every run"
-            };
-            terminal::print_note(&format!(
-                "{model} lacks thresholds, so it is first tried on {}. {resuming}",
-                terminal::count(examples, "example")
-            ));
+        print_self_check_notice(&auditor);
+        let warnings =
+            terminal::with_model_progress("Trying the model", &auditor, || auditor.warnings());
+        for warning in &warnings {
+            terminal::print_warning(warning);
         }
-        let warnings = terminal::while_asking("Trying the model", &auditor, || auditor.warnings());
-        warnings.iter().for_each(|warning| terminal::print_warning(warning));
-        Ok(Examiner::WithModel(Box::new(auditor)))
+        Ok(Analyser::WithModel(Box::new(auditor)))
     }
 
     pub fn auditor<'a>(
@@ -125,63 +119,91 @@ impl AuditOptions {
         options.thresholds_file = self.thresholds_file(config);
         let is_named = options.model.is_some();
         let auditor = Auditor::new(scanner, options)?;
-        print_choice(auditor.notes(), auditor.model().filter(|_| !is_named));
+        print_model_choice(auditor.notes(), auditor.model().filter(|_| !is_named));
         Ok(auditor)
     }
 
     pub fn thresholds_file(&self, config: &Config) -> Option<PathBuf> {
         let configured = || Some(config.folder.join(config.semantic.thresholds.as_ref()?));
-        let usual = || Some(dirs::data_local_dir()?.join("soulsieve/thresholds.json"));
-        self.thresholds.clone().or_else(configured).or_else(usual)
+        let default = || Some(dirs::data_local_dir()?.join("soulsieve/thresholds.json"));
+        self.thresholds.clone().or_else(configured).or_else(default)
     }
 }
 
-/// `chosen` is the model, if the user has named none.
-pub fn print_choice(left_out: &[String], chosen: Option<&str>) {
-    left_out
-        .iter()
-        .for_each(|note| terminal::print_note(&format!("a server was left out: {note}")));
+/// Tells the user if the model must first be tried on examples, which takes time.
+fn print_self_check_notice(auditor: &Auditor<'_>) {
+    let examples = auditor.self_check_size();
+    let Some(model) = auditor.model() else { return };
+    if examples == 0 {
+        return;
+    }
+    let resuming = if auditor.keeps_answers() {
+        "Its answers are kept, so this is done once, and goes on where it was stopped"
+    } else {
+        "Without a cache this is done at every run"
+    };
+    terminal::print_note(&format!(
+        "{model} lacks thresholds, so it is first tried on {}. {resuming}",
+        terminal::count(examples, "example")
+    ));
+}
+
+/// Says which servers were left out. `chosen` is the model in use, if the user has named none.
+pub fn print_model_choice(left_out: &[String], chosen: Option<&str>) {
+    for note in left_out {
+        terminal::print_note(&format!("a server was left out: {note}"));
+    }
     if let Some(chosen) = chosen {
         terminal::print_note(&format!("using the model {chosen}; choose another with --model"));
     }
 }
 
 impl ModelOptions {
-    /// A flag wins over the configuration, and that over the environment.
+    /// A flag wins over the configuration, and the configuration wins over the environment.
     pub fn options(&self, config: &Config) -> Options {
         let mut options = Options::default();
-        let set = &config.semantic;
+        let configured = &config.semantic;
         let variable = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let from_environment: Vec<_> = variable("OLLAMA_HOST").into_iter().collect();
         let choices = [
             (Protocol::Ollama, &self.ollama_url),
             (Protocol::OpenAi, &self.openai_url),
-            (Protocol::Ollama, &set.ollama_url),
-            (Protocol::OpenAi, &set.openai_url),
-            (Protocol::Ollama, &Vec::from_iter(variable("OLLAMA_HOST"))),
+            (Protocol::Ollama, &configured.ollama_url),
+            (Protocol::OpenAi, &configured.openai_url),
+            (Protocol::Ollama, &from_environment),
         ];
         if let Some((protocol, servers)) = choices.into_iter().find(|(_, urls)| !urls.is_empty()) {
             options.protocol = protocol;
             options.servers = servers.clone();
         }
         options.api_key = variable("SOULSIEVE_MODEL_KEY");
-        options.model = self.model.clone().or(set.model.clone());
-        options.context_tokens = self.context.or(set.context).unwrap_or(options.context_tokens);
-        let seconds = self.model_timeout.or(set.model_timeout);
-        options.timeout =
-            seconds.map_or(options.timeout, |seconds| Duration::from_secs(seconds.get().min(DAY)));
+        options.model = self.model.clone().or(configured.model.clone());
+        options.context_tokens =
+            self.context.or(configured.context).unwrap_or(options.context_tokens);
+        if let Some(seconds) = self.model_timeout.or(configured.model_timeout) {
+            options.timeout = Duration::from_secs(seconds.get().min(MAX_TIMEOUT_SECONDS));
+        }
         options.requests_per_server =
-            self.model_jobs.or(set.model_jobs).unwrap_or(options.requests_per_server);
-        let usual = || match &set.cache_dir {
-            _ if set.no_cache || self.no_cache => None,
+            self.model_jobs.or(configured.model_jobs).unwrap_or(options.requests_per_server);
+        options.cache_folder = self.cache_folder(config);
+        options
+    }
+
+    fn cache_folder(&self, config: &Config) -> Option<PathBuf> {
+        if let Some(folder) = &self.cache_dir {
+            return Some(folder.clone());
+        }
+        if config.semantic.no_cache || self.no_cache {
+            return None;
+        }
+        match &config.semantic.cache_dir {
             Some(folder) => Some(config.folder.join(folder)),
             None => Some(dirs::cache_dir()?.join("soulsieve")),
-        };
-        options.cache_folder = self.cache_dir.clone().or_else(usual);
-        options
+        }
     }
 }
 
-impl<'a> Examiner<'a> {
+impl<'a> Analyser<'a> {
     pub fn auditor(&self) -> Option<&Auditor<'a>> {
         match self {
             Self::Static(_) => None,
@@ -201,12 +223,13 @@ impl<'a> Examiner<'a> {
         self.auditor().map(Auditor::capacity)
     }
 
-    /// For a package that is scanned alone.
+    /// Like [`Self::scan`], but shows the model's progress. It suits a package that is scanned
+    /// alone.
     pub fn scan_showing_progress(&self, package: &Package) -> Report {
         match self {
             Self::Static(scanner) => scanner.scan(package),
             Self::WithModel(auditor) => {
-                terminal::while_asking("Reading", auditor, || auditor.scan(package))
+                terminal::with_model_progress("Reading", auditor, || auditor.scan(package))
             }
         }
     }

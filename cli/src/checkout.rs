@@ -1,18 +1,16 @@
 //! `--base` and `--tracked`, which ask the Git checkout that a scan's input lies in.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use soulsieve_engine::Exclusions;
-use soulsieve_engine::Origin;
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::{Base, Kind, LoadError, Package, Pipeline};
+use soulsieve_engine::{Base, Exclusions, Kind, LoadError, Origin, Package, Pipeline};
 use soulsieve_git as git;
 
-use crate::audit::Examiner;
+use crate::audit::Analyser;
 use crate::input;
-use crate::located::{Located, with_stand_ins};
+use crate::resolved::{ResolvedInput, with_stand_ins};
 
 #[derive(Default, clap::Args)]
 #[command(next_help_heading = "Git")]
@@ -32,69 +30,86 @@ pub struct TrackedOption {
 }
 
 impl TrackedOption {
+    /// With `--tracked`, adds what Git does not track in `inputs` to `exclusions`.
     pub fn add_to(
         &self,
         mut exclusions: Exclusions,
         inputs: &[PathBuf],
     ) -> anyhow::Result<Exclusions> {
-        for folder in inputs.iter().filter(|input| self.tracked && input.is_dir()) {
-            exclusions
-                .untracked
-                .extend(git::untracked_in(folder).context("--tracked needs a Git checkout")?);
+        if !self.tracked {
+            return Ok(exclusions);
+        }
+        for folder in inputs.iter().filter(|input| input.is_dir()) {
+            let untracked = git::untracked_in(folder).context("--tracked needs a Git checkout")?;
+            exclusions.untracked.extend(untracked);
         }
         Ok(exclusions)
     }
 }
 
-/// How the earlier revision is scanned, which must be as the present one is.
+/// How the base revision is scanned. These settings must be those of the present revision.
 pub struct BaseScan<'a> {
     pub pipeline: &'a Pipeline,
-    pub examiner: &'a Examiner<'a>,
+    pub analyser: &'a Analyser<'a>,
     pub kind: Option<Kind>,
-    /// That of the present revision.
+    /// The origin of the present revision.
     pub origin: &'a Origin,
+}
+
+impl BaseScan<'_> {
+    /// The packages in the exported `folder`. The base revision may lack the folder or the package.
+    fn open(
+        &self,
+        folder: &Path,
+        only_package: Option<&str>,
+        exclusions: Exclusions,
+    ) -> anyhow::Result<Input> {
+        if !folder.exists() {
+            return Ok(Input::packages([]));
+        }
+        let Some(name) = only_package else {
+            return Ok(input::with_kind(Input::open(folder)?, self.kind).without(exclusions.into()));
+        };
+        match Package::load_without(folder, self.kind, &exclusions) {
+            Err(LoadError::NoPackage(_)) => Ok(Input::packages([])),
+            loaded => Ok(Input::packages([loaded?.with_name(name)])),
+        }
+    }
 }
 
 impl CheckoutOptions {
     pub fn ensure_one_input(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
-        let is_one = matches!(inputs, [only] if !input::is_jsonl(only));
-        ensure!(self.base.is_none() || is_one, "--base takes one folder or file of a Git checkout");
+        let is_single_input = matches!(inputs, [only] if !input::is_jsonl(only));
+        ensure!(
+            self.base.is_none() || is_single_input,
+            "--base takes one folder or file of a Git checkout"
+        );
         Ok(())
     }
 
-    /// `only_package` is the name of the input, if that is one package.
+    /// Scans the revision that `--base` names. `only_package` is the name of the input, if the
+    /// input is one package.
     pub fn scan_base(
         &self,
-        located: &Located,
+        resolved: &ResolvedInput,
         only_package: Option<&str>,
-        how: &BaseScan<'_>,
+        base_scan: &BaseScan<'_>,
     ) -> anyhow::Result<Option<Base>> {
         let Some(revision) = &self.base else { return Ok(None) };
-        let export = located
+        let export = resolved
             .at_revision(revision)
             .with_context(|| format!("cannot compare with {revision}"))?;
-        let exclusions = with_stand_ins(how.pipeline.exclusions.clone(), &export);
-        let packages = match only_package {
-            _ if !export.folder.exists() => Input::packages([]),
-            None => how
-                .kind
-                .into_iter()
-                .fold(Input::open(&export.folder)?, Input::with_kind)
-                .without(exclusions.into()),
-            Some(name) => match Package::load_without(&export.folder, how.kind, &exclusions) {
-                Err(LoadError::NoPackage(_)) => Input::packages([]),
-                loaded => Input::packages([loaded?.with_name(name)]),
-            },
-        };
-        let BaseScan { pipeline, examiner, origin, .. } = how;
-        let examine = |mut package: Package| {
+        let exclusions = with_stand_ins(base_scan.pipeline.exclusions.clone(), &export);
+        let packages = base_scan.open(&export.folder, only_package, exclusions)?;
+        let BaseScan { pipeline, analyser, origin, .. } = base_scan;
+        let scan_and_record = |mut package: Package| {
             pipeline.name_publisher(&mut package, origin);
-            let report = examiner.scan(&package);
+            let report = analyser.scan(&package);
             let record = pipeline.scanner.record_of(&package, &report, origin);
             (report, record)
         };
         let mut scanned = Vec::new();
-        packages.for_each(None, examine, |result| {
+        packages.for_each(None, scan_and_record, |result| {
             scanned.push(result);
             ControlFlow::Continue(())
         })?;

@@ -18,11 +18,12 @@ pub struct ConfigOptions {
 
 impl ConfigOptions {
     pub fn path(&self) -> Option<PathBuf> {
-        let usual = || Some(dirs::config_dir()?.join("soulsieve/config.yaml"));
-        self.config.clone().or_else(usual).filter(|_| !self.no_config)
+        let default = || Some(dirs::config_dir()?.join("soulsieve/config.yaml"));
+        if self.no_config { None } else { self.config.clone().or_else(default) }
     }
 
-    /// A file that was named must exist. Its limits hold for every worker from now on.
+    /// Reads the configuration, and applies its limits to every worker that starts afterwards. A
+    /// file that `--config` names must exist.
     pub fn load(&self) -> anyhow::Result<Config> {
         let config = match self.path().filter(|path| self.config.is_some() || path.exists()) {
             Some(path) => Config::parse(&disk::read_text(&path)?, &path)?,

@@ -15,13 +15,16 @@ pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     replace(path, bytes, Access::Usual)
 }
 
-/// For the owner's eyes alone.
+/// Writes a file that only its owner can read.
 pub fn write_private(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     replace(path, bytes, Access::Private)
 }
 
 pub fn write_all(folder: &Path, files: &[(String, Vec<u8>)]) -> anyhow::Result<()> {
-    files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
+    for (name, bytes) in files {
+        write(&folder.join(name), bytes)?;
+    }
+    Ok(())
 }
 
 fn replace(path: &Path, bytes: &[u8], access: Access) -> anyhow::Result<()> {

@@ -1,4 +1,5 @@
-//! The commands by job, and what is made from their definitions: completions and manual pages.
+//! Groups the commands by job in the help, and makes completions and manual pages from their
+//! definitions.
 
 use std::path::PathBuf;
 
@@ -8,6 +9,7 @@ use clap::Command;
 use crate::outcome::Outcome;
 use crate::terminal;
 
+/// Each heading of the help, with the names of the subcommands below it.
 type Groups = &'static [(&'static str, &'static [&'static str])];
 
 const TOP: Groups = &[
@@ -33,7 +35,7 @@ const RUNS: Groups = &[
     ("Moderate", &["queue", "campaigns", "compare", "pivot", "mark", "verdicts", "export"]),
 ];
 
-pub fn by_job(command: Command) -> Command {
+pub fn group_by_job(command: Command) -> Command {
     let command = command.mut_subcommand("rules", |rules| grouped(rules, RULES));
     grouped(command.mut_subcommand("runs", |runs| grouped(runs, RUNS)), TOP)
 }

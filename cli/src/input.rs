@@ -5,12 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, ensure};
-use soulsieve_engine::Archive;
-use soulsieve_engine::Exclusions;
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::{Kind, LoadError, Package};
-
-use crate::located::Located;
+use soulsieve_engine::{Archive, Exclusions, Kind, LoadError, Package};
 
 pub fn package(path: &Path, kind: Option<Kind>) -> anyhow::Result<Package> {
     package_without(path, kind, &Exclusions::default())
@@ -33,7 +29,7 @@ pub fn is_jsonl(path: &Path) -> bool {
     let is_known = |extension: &OsStr| {
         ["jsonl", "ndjson"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     };
-    path == Path::new("-") || path.extension().is_some_and(is_known) && !path.is_dir()
+    path == Path::new("-") || (path.extension().is_some_and(is_known) && !path.is_dir())
 }
 
 pub fn is_archive(path: &Path) -> bool {
@@ -52,18 +48,24 @@ pub fn open(path: &Path) -> anyhow::Result<Input> {
     Ok(Input::open(path)?)
 }
 
-/// `located` is that of the `arguments`.
-pub fn open_all(arguments: &[PathBuf], located: &Located) -> anyhow::Result<Input> {
-    if let [_] = arguments {
-        return open(&located.path);
+/// Treats every package of `input` as `kind`, if that is given.
+pub fn with_kind(input: Input, kind: Option<Kind>) -> Input {
+    match kind {
+        Some(kind) => input.with_kind(kind),
+        None => input,
     }
-    let is_a_file = |path: &&PathBuf| !is_archive(path) && path.is_file() || is_jsonl(path);
+}
+
+/// Opens several folders and archives as one input.
+pub fn open_several(arguments: &[PathBuf]) -> anyhow::Result<Input> {
+    let is_a_file = |path: &&PathBuf| (!is_archive(path) && path.is_file()) || is_jsonl(path);
     if let Some(file) = arguments.iter().find(is_a_file) {
         bail!("{} is no folder or archive, and only those can be given together", file.display());
     }
     Ok(Input::open_all(arguments)?)
 }
 
+/// Fails if the input at `path` held no package.
 pub fn ensure_packages(path: &Path, packages: usize) -> anyhow::Result<()> {
     let name = if path == Path::new("-") { Path::new("standard input") } else { path };
     ensure!(packages > 0, "{} holds no package", name.display());

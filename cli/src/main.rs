@@ -11,11 +11,11 @@ mod disk;
 mod export;
 mod help;
 mod input;
-mod located;
 mod options;
 mod outcome;
 mod output;
 mod reader;
+mod resolved;
 mod terminal;
 
 use std::process::ExitCode;
@@ -43,8 +43,9 @@ struct Cli {
     command: Command,
 }
 
-// Defining every command's options would take a tenth of a small scan. As they are defined late, a doc comment on a
-// struct of options would replace the command's own.
+// Defining every command's options would take a tenth of a small scan, so they are deferred. A doc
+// comment on a struct of options would then replace the command's own, so those structs have plain
+// comments.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
@@ -107,8 +108,8 @@ fn main() -> ExitCode {
     if let Some(status) = soulsieve_engine::workers::enlist() {
         return status;
     }
-    let cli = Cli::from_arg_matches(&help::by_job(Cli::command()).get_matches());
-    let outcome = match cli.unwrap_or_else(|wrong| wrong.exit()).command {
+    let cli = Cli::from_arg_matches(&help::group_by_job(Cli::command()).get_matches());
+    let outcome = match cli.unwrap_or_else(|error| error.exit()).command {
         Command::Scan(args) => commands::scan::run(args),
         Command::Bulk(args) => commands::bulk::run(args),
         Command::Installed(args) => commands::installed::run(args),
@@ -134,10 +135,11 @@ fn main() -> ExitCode {
         Command::Completions { shell } => help::completions(Cli::command(), shell),
         Command::Man(args) => help::man(Cli::command(), args),
     };
-    outcome
-        .unwrap_or_else(|error| {
+    match outcome {
+        Ok(outcome) => outcome.into(),
+        Err(error) => {
             terminal::print_error(&error);
-            Outcome::Unchecked
-        })
-        .into()
+            Outcome::Unchecked.into()
+        }
+    }
 }

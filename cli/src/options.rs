@@ -44,7 +44,7 @@ impl RuleOptions {
         Ok(self.builder(&self.config.load()?, Approvals::default())?.build()?)
     }
 
-    /// Flags add to what the configuration says.
+    /// Prepares a scanner with the configuration's rules and those that the flags add.
     pub fn builder(&self, config: &Config, approvals: Approvals) -> anyhow::Result<ScannerBuilder> {
         let choice = RuleChoice {
             packs: &self.packs,
@@ -58,18 +58,23 @@ impl RuleOptions {
         if !self.only.is_empty() {
             crate::terminal::print_note(&format!("no rule runs but {}", self.only.join(", ")));
         }
-        let builder = choice.builder(config).map_err(|error| match error {
+        let mut builder = choice.builder(config).map_err(|error| match error {
             // A broken pack is printed with its source.
             RuleChoiceError::Pack(broken) => anyhow::Error::from(broken),
             other => other.into(),
         })?;
-        let builder = approvals.lock.into_iter().fold(builder, ScannerBuilder::lock);
-        let builder = if approvals.compares { builder.for_comparing() } else { builder };
-        let paths = advisories::chosen(config, &self.advisories, self.config.path().is_some());
+        if let Some(lock) = approvals.lock {
+            builder = builder.lock(lock);
+        }
+        if approvals.compares {
+            builder = builder.for_comparing();
+        }
+        let paths =
+            advisories::paths_to_use(config, &self.advisories, self.config.path().is_some());
         Ok(builder.advisories(advisories::open(&paths)?))
     }
 
-    /// For commands that also need the model's settings or the waivers.
+    /// Builds a whole pipeline, for commands that also need the model's settings or the waivers.
     pub fn setup(&self) -> anyhow::Result<Setup> {
         self.setup_with(self.config.load()?, Approvals::default())
     }
@@ -86,13 +91,14 @@ impl RuleOptions {
     }
 }
 
+/// A pipeline, with the configuration that it was built from.
 pub struct Setup {
-    /// It has the waivers. Each command sets the exclusions that hold for it.
+    /// The pipeline has its waivers already. Each command sets its own exclusions.
     pub pipeline: Pipeline,
     pub config: Config,
 }
 
-// What a scan leaves out, what it forgives, and where its report goes.
+// What a scan leaves out, what it sets aside, and where its report goes.
 #[derive(clap::Args)]
 pub struct ScopeOptions {
     /// Leave out the files and folders that match; reports name them
@@ -105,7 +111,7 @@ pub struct ScopeOptions {
     #[arg(short, long = "output", value_name = "FILE")]
     pub output_file: Option<PathBuf>,
     /// Also write it in another format, as in sarif=soulsieve.sarif
-    #[arg(long, value_name = "FORMAT=FILE", value_parser = further_output)]
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = parse_extra_output)]
     pub also: Vec<(ReportFormat, PathBuf)>,
 }
 
@@ -134,7 +140,7 @@ pub struct OutputOptions<F: ValueEnum + Send + Sync + 'static> {
 }
 
 pub type FormatOptions = OutputOptions<Format>;
-pub type DocumentOptions = OutputOptions<Document>;
+pub type DocumentOptions = OutputOptions<DocumentFormat>;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -143,13 +149,13 @@ pub enum Format {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Document {
+pub enum DocumentFormat {
     Text,
     Json,
     Markdown,
 }
 
-/// For reports that have just been made.
+/// The formats of reports that have just been made.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum ReportFormat {
     Text,
@@ -164,7 +170,7 @@ pub enum ReportFormat {
     Gitlab,
 }
 
-/// For stored runs.
+/// The formats of stored runs.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum RunFormat {
     Text,
@@ -174,7 +180,7 @@ pub enum RunFormat {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Table {
+pub enum TableFormat {
     Text,
     Json,
     Csv,
@@ -186,13 +192,13 @@ impl<F: ValueEnum + Copy + Send + Sync> OutputOptions<F> {
     }
 }
 
-/// The key itself, or else the name of its file.
+/// Parses an argument that is a public key, or else the name of a key's file.
 pub fn trusted_key(given: &str) -> Result<TrustedKey, String> {
     let key = TrustedKey::given_or_named(given, Path::new(""));
     key.map_err(|error| format!("{:#}", anyhow::Error::from(error)))
 }
 
-fn further_output(given: &str) -> Result<(ReportFormat, PathBuf), String> {
+fn parse_extra_output(given: &str) -> Result<(ReportFormat, PathBuf), String> {
     let (name, file) =
         given.split_once('=').filter(|(_, file)| !file.is_empty()).ok_or("expected FORMAT=FILE")?;
     match ReportFormat::from_str(name, true) {

@@ -4,12 +4,13 @@ use std::process::ExitCode;
 
 use soulsieve_engine::{Report, Status};
 
-/// In order of precedence: one failure outweighs anything left unchecked.
+/// How a command ended. A later variant takes precedence, so one failure outweighs anything left
+/// unchecked.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     #[default]
     Passed,
-    /// Wrong usage, or something that could not be checked.
+    /// The usage was wrong, or something could not be checked.
     Unchecked,
     Failed,
 }
@@ -20,7 +21,7 @@ impl Outcome {
     }
 }
 
-// What fails a package, beyond its errors.
+// The flags that fail a package for more than its errors.
 #[derive(Clone, Copy, clap::Args)]
 pub struct Gate {
     /// Exit with 1 on a finding of this severity, or a graver one
@@ -38,20 +39,24 @@ enum FailOn {
 }
 
 impl Gate {
-    pub fn judge(self, report: &Report) -> Outcome {
-        Outcome::from(report.status).max(Outcome::failed_if(self.objection(report).is_some()))
+    pub fn outcome_of(self, report: &Report) -> Outcome {
+        Outcome::from(report.status).max(Outcome::failed_if(self.failure_reason(report).is_some()))
     }
 
-    /// Why a package fails that its report would not fail.
-    pub fn objection(self, report: &Report) -> Option<String> {
-        match self.min_score {
-            _ if report.status == Status::Fail => None,
-            Some(least) if report.score < least => {
-                Some(format!("the score is below --min-score {least}"))
-            }
-            _ => (self.fail_on == FailOn::Warning && !report.warnings.is_empty())
-                .then(|| "--fail-on warning allows no warning".into()),
+    /// Why these flags fail a package that its report alone would not fail.
+    pub fn failure_reason(self, report: &Report) -> Option<String> {
+        if report.status == Status::Fail {
+            return None;
         }
+        if let Some(min) = self.min_score
+            && report.score < min
+        {
+            return Some(format!("the score is below --min-score {min}"));
+        }
+        if self.fail_on == FailOn::Warning && !report.warnings.is_empty() {
+            return Some("--fail-on warning allows no warning".into());
+        }
+        None
     }
 }
 

@@ -24,7 +24,7 @@ pub fn redirected<T>(
     Ok(result)
 }
 
-/// For programs.
+/// The output for programs, which gets every byte unchanged.
 pub fn plain() -> Box<dyn Write> {
     match SPOOL.get() {
         Some(spool) => Box::new(spool),
@@ -32,7 +32,7 @@ pub fn plain() -> Box<dyn Write> {
     }
 }
 
-/// For people. Styles are stripped unless it is a terminal that wants them.
+/// The output for people. Styles are stripped unless it is a terminal that wants them.
 pub fn styled() -> Box<dyn Write> {
     match SPOOL.get() {
         Some(_) => Box::new(anstream::StripStream::new(plain())),
@@ -40,20 +40,20 @@ pub fn styled() -> Box<dyn Write> {
     }
 }
 
-/// No report may be written over a file that the command `needs`, or over another report.
-pub fn ensure_apart<'a>(
+/// Fails if a report would be written over a file that the command `needs`, or over another report.
+pub fn ensure_no_overwrite<'a>(
     reports: impl IntoIterator<Item = &'a Path>,
     needs: impl IntoIterator<Item = &'a Path>,
 ) -> anyhow::Result<()> {
-    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let mut taken = Vec::from_iter(needs.into_iter().map(real));
+    let real_path = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let mut taken: Vec<_> = needs.into_iter().map(real_path).collect();
     for report in reports.into_iter().filter(|path| path.is_file() || !path.exists()) {
         ensure!(
-            !taken.contains(&real(report)),
+            !taken.contains(&real_path(report)),
             "{} is given twice, and a report would overwrite it",
             report.display()
         );
-        taken.push(real(report));
+        taken.push(real_path(report));
     }
     Ok(())
 }

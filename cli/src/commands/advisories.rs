@@ -44,12 +44,13 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
     let paths = match command {
         Command::Update { ecosystems, to, from } => {
             let folder = to
-                .or_else(advisories::usual_folder)
+                .or_else(advisories::default_folder)
                 .context("the data folder is not known; give --to")?;
             fs::create_dir_all(&folder)
                 .with_context(|| format!("cannot make {}", folder.display()))?;
             let is_wanted = |name: &&str| {
-                ecosystems.is_empty() || ecosystems.iter().any(|it| it.eq_ignore_ascii_case(name))
+                ecosystems.is_empty()
+                    || ecosystems.iter().any(|wanted| wanted.eq_ignore_ascii_case(name))
             };
             for name in Ecosystem::IN_OSV.into_iter().map(|(_, name)| name).filter(is_wanted) {
                 update(name, &from, &folder)
@@ -58,7 +59,7 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
             vec![folder]
         }
         Command::Index { paths, config } if paths.is_empty() => {
-            advisories::chosen(&config.load()?, &[], config.path().is_some())
+            advisories::paths_to_use(&config.load()?, &[], config.path().is_some())
         }
         Command::Index { paths, .. } => paths,
     };
@@ -66,35 +67,38 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
         !paths.is_empty(),
         "there are no advisories; `soulsieve advisories update` downloads them"
     );
-    let indexes = paths.iter().map(|path| Ok(advisories::index(path)?.collection().clone()));
-    terminal::done(&terminal::report::advisories(&indexes.collect::<anyhow::Result<Vec<_>>>()?))
+    let mut collections = Vec::new();
+    for path in &paths {
+        collections.push(advisories::build_index(path)?.collection().clone());
+    }
+    terminal::done(&terminal::report::advisories(&collections))
 }
 
-/// The old file stays until the new one has been read in full.
+/// Downloads one ecosystem's zip. The old file stays until the new one has been read in full.
 fn update(ecosystem: &str, mirror: &Url, folder: &Path) -> anyhow::Result<()> {
     let url: Url =
         format!("{}/{ecosystem}/all.zip", mirror.as_str().trim_end_matches('/')).parse()?;
-    let (zip, tag_file) =
-        (folder.join(format!("{ecosystem}.zip")), folder.join(format!(".{ecosystem}.etag")));
+    let zip = folder.join(format!("{ecosystem}.zip"));
+    let tag_file = folder.join(format!(".{ecosystem}.etag"));
     let known_tag =
         fs::read_to_string(&tag_file).ok().filter(|tag| !tag.is_empty() && zip.exists());
-    // Its name is hidden, so no scan takes it for advisories.
+    // The temporary folder has a hidden name, so no scan takes its content for advisories.
     let partial = tempfile::tempdir_in(folder)?;
-    let arrived = partial.path().join("all.zip");
+    let downloaded = partial.path().join("all.zip");
     let progress = Progress::of_bytes(ecosystem);
     let fetched = download::fetch(
         &url,
         known_tag.as_deref(),
-        &mut fs::File::create(&arrived)?,
-        |done, all| progress.show(done, all),
+        &mut fs::File::create(&downloaded)?,
+        |done, total| progress.set_position(done, total),
     )?;
     drop(progress);
     let Fetched::New(tag) = fetched else {
         terminal::print_note(&format!("{ecosystem} is up to date"));
         return Ok(());
     };
-    let records = count_records(&arrived)?;
-    fs::rename(&arrived, &zip)?;
+    let records = count_records(&downloaded)?;
+    fs::rename(&downloaded, &zip)?;
     fs::write(&tag_file, tag.unwrap_or_default())?;
     terminal::print_note(&format!(
         "{ecosystem}: downloaded {}",

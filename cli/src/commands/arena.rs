@@ -50,10 +50,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         Format::Json => terminal::json(out, &contest, true),
         Format::Text => write(out, &contest),
     })?;
-    Ok(match contest.profile_a.checked_in_full && contest.profile_b.checked_in_full {
-        false if !contest.candidate_is_less_safe => Outcome::Unchecked,
-        _ => Outcome::failed_if(contest.candidate_is_less_safe),
-    })
+    if contest.candidate_is_less_safe {
+        Ok(Outcome::Failed)
+    } else if contest.profile_a.checked_in_full && contest.profile_b.checked_in_full {
+        Ok(Outcome::Passed)
+    } else {
+        Ok(Outcome::Unchecked)
+    }
 }
 
 fn read_metrics(path: &Path) -> anyhow::Result<Metrics> {
@@ -62,27 +65,32 @@ fn read_metrics(path: &Path) -> anyhow::Result<Metrics> {
 }
 
 fn write(out: &mut dyn Write, contest: &Contest) -> io::Result<()> {
-    contest.task.iter().try_for_each(|task| writeln!(out, "Task: {}", escape(task)))?;
-    for (side, one) in [("Baseline", &contest.profile_a), ("Candidate", &contest.profile_b)] {
+    if let Some(task) = &contest.task {
+        writeln!(out, "Task: {}", escape(task))?;
+    }
+    for (side, profile) in [("Baseline", &contest.profile_a), ("Candidate", &contest.profile_b)] {
         let metrics =
-            one.metrics_score.map(|score| format!(", metrics {score}")).unwrap_or_default();
-        let unchecked = if one.checked_in_full { "" } else { ", not checked in full" };
+            profile.metrics_score.map(|score| format!(", metrics {score}")).unwrap_or_default();
+        let unchecked = if profile.checked_in_full { "" } else { ", not checked in full" };
         writeln!(
             out,
             "{side:<10}{}: {}/100, {}{metrics}{unchecked}",
-            escape(&one.name),
-            one.score,
-            one.grade
+            escape(&profile.name),
+            profile.score,
+            profile.grade
         )?;
     }
     let findings = |findings: &[Finding]| {
         findings
             .iter()
-            .map(|one| format!("{} {}: {}", one.severity, one.code, one.message))
+            .map(|finding| format!("{} {}: {}", finding.severity, finding.code, finding.message))
             .collect()
     };
-    let metrics = contest.metrics.iter().map(|one| {
-        format!("{} (weight {}): {} → {}", one.name, one.weight, one.profile_a, one.profile_b)
+    let metrics = contest.metrics.iter().map(|metric| {
+        format!(
+            "{} (weight {}): {} → {}",
+            metric.name, metric.weight, metric.profile_a, metric.profile_b
+        )
     });
     let sections: [(&str, &Vec<String>); 10] = [
         ("Findings gained", &findings(&contest.findings_gained)),
@@ -98,7 +106,9 @@ fn write(out: &mut dyn Write, contest: &Contest) -> io::Result<()> {
     ];
     for (title, items) in sections.into_iter().filter(|(_, items)| !items.is_empty()) {
         writeln!(out, "\n{BOLD}{title}{BOLD:#}")?;
-        items.iter().try_for_each(|item| writeln!(out, "- {item}"))?;
+        for item in items {
+            writeln!(out, "- {item}")?;
+        }
     }
     let advice = if contest.merge_suggestion.is_some() {
         "merge the candidate"

@@ -1,5 +1,6 @@
 //! `soulsieve evolve`.
 
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -15,6 +16,8 @@ use crate::outcome::Outcome;
 use crate::reader::ModelReader;
 use crate::{disk, terminal};
 
+const MAX_STDIN_BYTES: u64 = 16 << 20;
+
 #[derive(clap::Args)]
 #[command(
     after_help = "The exit status is 1 if the guard, a daily limit or a missing approval turns a change down."
@@ -27,12 +30,12 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Operation {
     /// List the package's profiles and the built-in ones
-    ListProfiles(Common),
+    ListProfiles(CommonOptions),
     /// Print a profile, if it passes a scan
     LoadProfile {
         profile_name: String,
         #[command(flatten)]
-        common: Common,
+        common: CommonOptions,
     },
     /// Store what one conversation shows of the user's preferences
     #[command(group = clap::ArgGroup::new(WITH_MODEL).multiple(true).required(true))]
@@ -47,7 +50,7 @@ enum Operation {
         #[arg(long, value_name = "ID", required_unless_present = "facet")]
         session_id: Option<String>,
         #[command(flatten)]
-        of: OfUser,
+        user_options: UserOptions,
         #[command(flatten, next_help_heading = "Model")]
         model: ModelOptions,
     },
@@ -59,7 +62,7 @@ enum Operation {
         #[arg(long, value_name = "JSON")]
         compaction_json: String,
         #[command(flatten)]
-        of: OfUser,
+        user_options: UserOptions,
     },
     /// Name the runs of steps that the agent repeats; no script is written
     SuggestScriptification {
@@ -69,14 +72,14 @@ enum Operation {
         #[arg(long, value_name = "FILE")]
         transcript: Option<PathBuf>,
         #[command(flatten)]
-        of: OfUser,
+        user_options: UserOptions,
     },
     /// Count the new facets, and move the matrices where three agree
-    UpdateMatrix(OfUser),
+    UpdateMatrix(UserOptions),
     /// Write the user's profile anew, from its base and the matrices
-    SynthesizeProfile(Change),
+    SynthesizeProfile(ChangeOptions),
     /// List how the user's profile could change; nothing is changed
-    EvolveProposals(OfUser),
+    EvolveProposals(UserOptions),
     /// Compare two profiles by their names; nothing is changed
     ArenaRun {
         #[arg(long, value_name = "NAME")]
@@ -84,9 +87,9 @@ enum Operation {
         #[arg(long, value_name = "NAME")]
         profile_b: String,
         #[command(flatten)]
-        trial: Trial,
+        trial: TrialOptions,
         #[command(flatten)]
-        common: Common,
+        common: CommonOptions,
     },
     /// Run each proposal through the arena; nothing is changed
     EvolveArenaLoop {
@@ -97,9 +100,9 @@ enum Operation {
         #[arg(long, value_name = "JSON")]
         proposals: Option<String>,
         #[command(flatten)]
-        trial: Trial,
+        trial: TrialOptions,
         #[command(flatten)]
-        of: OfUser,
+        user_options: UserOptions,
     },
     /// Apply a proposal to the user's profile, as a version
     EvolveSoul {
@@ -107,7 +110,7 @@ enum Operation {
         #[arg(long, value_name = "ID")]
         proposal: Option<String>,
         #[command(flatten)]
-        change: Change,
+        change: ChangeOptions,
     },
     /// List the versions of the user's profile
     ListVersions {
@@ -115,7 +118,7 @@ enum Operation {
         #[arg(long, value_name = "NAME")]
         target: Option<String>,
         #[command(flatten)]
-        of: OfUser,
+        user_options: UserOptions,
     },
     /// Make the user's profile what it was in a version, or before one
     Rollback {
@@ -123,12 +126,12 @@ enum Operation {
         #[arg(long, value_name = "TAG")]
         version_tag: String,
         #[command(flatten)]
-        of: OfUser,
+        user_options: UserOptions,
     },
 }
 
 #[derive(clap::Args)]
-struct Common {
+struct CommonOptions {
     /// The package whose `profiles` folder is used
     #[arg(long, value_name = "DIR", default_value = ".")]
     package: PathBuf,
@@ -153,16 +156,16 @@ pub struct LimitOptions {
 }
 
 #[derive(clap::Args)]
-struct OfUser {
+struct UserOptions {
     /// Whose preferences; their profile is profiles/NAME.md
     #[arg(long, value_name = "NAME")]
     user: String,
     #[command(flatten)]
-    common: Common,
+    common: CommonOptions,
 }
 
 #[derive(clap::Args)]
-struct Change {
+struct ChangeOptions {
     /// The profile that the user's own starts from, which is remembered [default: balanced]
     #[arg(long, value_name = "NAME")]
     base: Option<String>,
@@ -170,11 +173,11 @@ struct Change {
     #[arg(long)]
     approve: bool,
     #[command(flatten)]
-    of: OfUser,
+    user_options: UserOptions,
 }
 
 #[derive(clap::Args)]
-struct Trial {
+struct TrialOptions {
     /// What the profiles were measured on
     #[arg(long, value_name = "TEXT")]
     task: String,
@@ -186,20 +189,21 @@ struct Trial {
 pub fn run(Args { operation }: Args) -> anyhow::Result<Outcome> {
     match operation {
         Operation::ListProfiles(common) => {
-            common.answer(|evolution, _| done(evolution.list_profiles()))
+            common.run_operation(|evolution, _| succeeded(evolution.list_profiles()))
         }
         Operation::LoadProfile { profile_name, common } => {
-            common.answer(|evolution, _| done(evolution.load_profile(&profile_name)?))
+            common.run_operation(|evolution, _| succeeded(evolution.load_profile(&profile_name)?))
         }
-        Operation::ExtractFacets { transcript, facet, session_id, of, model } => {
-            let user = User::new(&of.user)?;
+        Operation::ExtractFacets { transcript, facet, session_id, user_options, model } => {
+            let user = User::new(&user_options.user)?;
             let transcript = transcript.as_deref().map(read_transcript).transpose()?;
-            let facet = facet
-                .map(|path| anyhow::Ok(Facet::parse(&disk::read_text(&path)?)?))
-                .transpose()?;
+            let facet = match facet {
+                Some(path) => Some(Facet::parse(&disk::read_text(&path)?)?),
+                None => None,
+            };
             let session_id =
                 session_id.or(facet.as_ref().map(|facet| facet.session_id().to_owned()));
-            of.common.answer(|evolution, config| {
+            user_options.common.run_operation(|evolution, config| {
                 let reader = ModelReader::new(model.options(config));
                 let source = match (facet, &transcript) {
                     (Some(facet), transcript) => Source::Given(facet.into(), transcript.as_ref()),
@@ -208,48 +212,52 @@ pub fn run(Args { operation }: Args) -> anyhow::Result<Outcome> {
                 };
                 let extracted =
                     evolution.extract_facets(&user, &session_id.unwrap_or_default(), source)?;
-                Ok((json!(extracted), extracted.status.is_refusal()))
+                Ok(Response { fields: json!(extracted), is_refused: extracted.status.is_refusal() })
             })
         }
-        Operation::ObserveFromCompaction { session_id, compaction_json, of } => {
-            of.answer(|evolution, user| {
-                done(evolution.observe_from_compaction(
+        Operation::ObserveFromCompaction { session_id, compaction_json, user_options } => {
+            user_options.run_operation(|evolution, user| {
+                succeeded(evolution.observe_from_compaction(
                     user,
                     &session_id,
                     &read_json(&compaction_json)?,
                 )?)
             })
         }
-        Operation::SuggestScriptification { session_id, transcript, of } => {
-            of.answer(|evolution, user| {
+        Operation::SuggestScriptification { session_id, transcript, user_options } => user_options
+            .run_operation(|evolution, user| {
                 let transcript = transcript.as_deref().map(read_transcript).transpose()?;
-                done(evolution.suggest_scriptification(user, &session_id, transcript.as_ref())?)
+                succeeded(evolution.suggest_scriptification(
+                    user,
+                    &session_id,
+                    transcript.as_ref(),
+                )?)
+            }),
+        Operation::UpdateMatrix(user_options) => {
+            user_options.run_operation(|evolution, user| succeeded(evolution.update_matrix(user)?))
+        }
+        Operation::SynthesizeProfile(change) => {
+            change.user_options.run_operation(|evolution, user| {
+                applied(evolution.synthesize_profile(user, change.request())?)
             })
         }
-        Operation::UpdateMatrix(of) => {
-            of.answer(|evolution, user| done(evolution.update_matrix(user)?))
-        }
-        Operation::SynthesizeProfile(change) => change.of.answer(|evolution, user| {
-            applied(evolution.synthesize_profile(user, change.request())?)
-        }),
-        Operation::EvolveProposals(of) => {
-            of.answer(|evolution, user| done(evolution.evolve_proposals(user)?))
-        }
+        Operation::EvolveProposals(user_options) => user_options
+            .run_operation(|evolution, user| succeeded(evolution.evolve_proposals(user)?)),
         Operation::ArenaRun { profile_a, profile_b, trial, common } => {
-            common.answer(|evolution, _| {
+            common.run_operation(|evolution, _| {
                 let run = evolution.arena_run(
                     [&profile_a, &profile_b],
                     &trial.task,
                     &read_json(&trial.metrics)?,
                 )?;
-                Ok((json!(run), run.candidate_is_less_safe))
+                Ok(Response { fields: json!(run), is_refused: run.candidate_is_less_safe })
             })
         }
-        Operation::EvolveArenaLoop { current_profile, proposals, trial, of } => {
-            of.answer(|evolution, user| {
+        Operation::EvolveArenaLoop { current_profile, proposals, trial, user_options } => {
+            user_options.run_operation(|evolution, user| {
                 let proposals = proposals.as_deref().map(read_json).transpose()?;
                 let metrics = read_json(&trial.metrics)?;
-                done(evolution.evolve_arena_loop(
+                succeeded(evolution.evolve_arena_loop(
                     user,
                     &trial.task,
                     current_profile.as_deref(),
@@ -258,33 +266,44 @@ pub fn run(Args { operation }: Args) -> anyhow::Result<Outcome> {
                 )?)
             })
         }
-        Operation::EvolveSoul { proposal, change } => change.of.answer(|evolution, user| {
-            applied(evolution.evolve_soul(user, proposal.as_deref(), change.request())?)
-        }),
-        Operation::ListVersions { target, of } => {
-            of.answer(|evolution, user| done(evolution.list_versions(user, target.as_deref())?))
+        Operation::EvolveSoul { proposal, change } => {
+            change.user_options.run_operation(|evolution, user| {
+                applied(evolution.evolve_soul(user, proposal.as_deref(), change.request())?)
+            })
         }
-        Operation::Rollback { version_tag, of } => {
-            of.answer(|evolution, user| done(evolution.rollback(user, &version_tag, true)?))
+        Operation::ListVersions { target, user_options } => {
+            user_options.run_operation(|evolution, user| {
+                succeeded(evolution.list_versions(user, target.as_deref())?)
+            })
+        }
+        Operation::Rollback { version_tag, user_options } => {
+            user_options.run_operation(|evolution, user| {
+                succeeded(evolution.rollback(user, &version_tag, true)?)
+            })
         }
     }
 }
 
-/// An operation's fields, and whether it was turned down.
-type Answer = anyhow::Result<(Value, bool)>;
-
-fn done(fields: impl Serialize) -> Answer {
-    Ok((json!(fields), false))
+/// What an operation has to print, and whether it was turned down.
+struct Response {
+    fields: Value,
+    is_refused: bool,
 }
 
-fn applied(applied: Applied) -> Answer {
-    Ok((json!(applied), applied.status.is_refusal()))
+type OperationResult = anyhow::Result<Response>;
+
+fn succeeded(fields: impl Serialize) -> OperationResult {
+    Ok(Response { fields: json!(fields), is_refused: false })
 }
 
-impl Common {
-    fn answer(
+fn applied(applied: Applied) -> OperationResult {
+    Ok(Response { fields: json!(applied), is_refused: applied.status.is_refusal() })
+}
+
+impl CommonOptions {
+    fn run_operation(
         &self,
-        operate: impl FnOnce(&Evolution<'_>, &Config) -> Answer,
+        operate: impl FnOnce(&Evolution<'_>, &Config) -> OperationResult,
     ) -> anyhow::Result<Outcome> {
         anyhow::ensure!(self.package.is_dir(), "{} is no folder", self.package.display());
         let setup = self.rules.setup()?;
@@ -294,7 +313,7 @@ impl Common {
             state_dir: self.state_dir.path()?,
             limits: self.limits.limits(&setup.config),
         };
-        let (fields, is_refused) = operate(&evolution, &setup.config)?;
+        let Response { fields, is_refused } = operate(&evolution, &setup.config)?;
         terminal::print(|out| match (self.output.format(), fields["content"].as_str()) {
             (Format::Json, _) => terminal::json(out, &fields, true),
             (Format::Text, Some(profile)) => {
@@ -306,17 +325,17 @@ impl Common {
     }
 }
 
-impl OfUser {
-    fn answer(
+impl UserOptions {
+    fn run_operation(
         &self,
-        operate: impl FnOnce(&Evolution<'_>, &User) -> Answer,
+        operate: impl FnOnce(&Evolution<'_>, &User) -> OperationResult,
     ) -> anyhow::Result<Outcome> {
         let user = User::new(&self.user)?;
-        self.common.answer(|evolution, _| operate(evolution, &user))
+        self.common.run_operation(|evolution, _| operate(evolution, &user))
     }
 }
 
-impl Change {
+impl ChangeOptions {
     fn request(&self) -> Request<'_> {
         Request { base: self.base.as_deref(), is_approved: self.approve }
     }
@@ -324,17 +343,17 @@ impl Change {
 
 impl LimitOptions {
     pub fn limits(&self, config: &Config) -> Limits {
-        let usual = Limits::default();
-        let set = &config.evolve;
+        let default = Limits::default();
+        let configured = &config.evolve;
         Limits {
             facets_per_day: self
                 .facets_per_day
-                .or(set.facets_per_day)
-                .unwrap_or(usual.facets_per_day),
+                .or(configured.facets_per_day)
+                .unwrap_or(default.facets_per_day),
             evolutions_per_day: self
                 .evolutions_per_day
-                .or(set.evolutions_per_day)
-                .unwrap_or(usual.evolutions_per_day),
+                .or(configured.evolutions_per_day)
+                .unwrap_or(default.evolutions_per_day),
         }
     }
 }
@@ -346,10 +365,7 @@ fn read_transcript(path: &Path) -> anyhow::Result<Transcript> {
 /// `given` is the JSON itself, the name of its file, or `-`.
 fn read_json(given: &str) -> anyhow::Result<Value> {
     let (text, name) = match given.trim_start() {
-        "-" => (
-            std::io::read_to_string(std::io::Read::take(std::io::stdin(), 16 << 20))?,
-            "standard input",
-        ),
+        "-" => (io::read_to_string(io::stdin().take(MAX_STDIN_BYTES))?, "standard input"),
         json if json.starts_with(['{', '[']) => (json.to_owned(), "the JSON that was given"),
         _ => (disk::read_text(given.as_ref())?, given),
     };

@@ -42,10 +42,10 @@ pub fn run(
     Args { dir, kind, embodied, profile, name, description, personality, author }: Args,
 ) -> anyhow::Result<Outcome> {
     let target = dir.canonicalize().unwrap_or(dir.clone());
-    let last = target.file_name().unwrap_or_default().to_string_lossy();
-    let stem = last.strip_suffix(".soul.md").filter(|_| kind == Kind::SoulMd);
-    let name = name.unwrap_or_else(|| title(stem.unwrap_or(&last)));
-    let folder = Some(last.to_string());
+    let target_name = target.file_name().unwrap_or_default().to_string_lossy();
+    let stem = target_name.strip_suffix(".soul.md").filter(|_| kind == Kind::SoulMd);
+    let name = name.unwrap_or_else(|| title_case(stem.unwrap_or(&target_name)));
+    let folder = Some(target_name.to_string());
     let draft = Draft {
         name,
         description,
@@ -60,13 +60,15 @@ pub fn run(
     let mut folder = dir.clone();
     if stem.is_some() {
         folder = dir.with_file_name(".");
-        files[0].0 = last.into();
+        files[0].0 = target_name.into();
     }
     for (name, _) in &files {
         let path = folder.join(name);
         ensure!(path.symlink_metadata().is_err(), "nothing was written: {} exists", path.display());
     }
-    files.iter().try_for_each(|(name, text)| disk::write(&folder.join(name), text.as_bytes()))?;
+    for (name, text) in &files {
+        disk::write(&folder.join(name), text.as_bytes())?;
+    }
     let names: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
     terminal::done(&format!(
         "Wrote {} in {}. Edit, then run `soulsieve scan {}`.",
@@ -76,11 +78,13 @@ pub fn run(
     ))
 }
 
-/// "Garden Helper" for `garden-helper`.
-fn title(folder: &str) -> String {
+/// Makes a name such as "Garden Helper" of `garden-helper`.
+fn title_case(folder: &str) -> String {
     let words = folder.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let words = words
-        .map(|word| word.split_at(word.ceil_char_boundary(1)))
-        .map(|(first, rest)| first.to_uppercase() + rest);
-    words.reduce(|all, word| format!("{all} {word}")).unwrap_or("My Soul".into())
+    let capitalise = |word: &str| {
+        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+        first.to_uppercase() + rest
+    };
+    let words: Vec<_> = words.map(capitalise).collect();
+    if words.is_empty() { "My Soul".into() } else { words.join(" ") }
 }

@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use soulsieve_engine::Exclusions;
 use soulsieve_engine::lock::Record;
-use soulsieve_engine::{Pipeline, Report, escape};
+use soulsieve_engine::{Exclusions, Pipeline, Report, escape};
 use soulsieve_similarity::hosts_linked_by;
 
 use crate::approval::{Approvals, PolicyOption};
-use crate::located::Located;
 use crate::options::{Format, FormatOptions, KindOption, RuleOptions};
 use crate::outcome::Outcome;
+use crate::resolved::ResolvedInput;
 use crate::terminal;
 use crate::terminal::style::BOLD;
 
@@ -42,7 +41,7 @@ pub struct Args {
 }
 
 /// One version of a package, scanned.
-struct Version {
+struct ScannedVersion {
     report: Report,
     record: Record,
     linked_hosts: BTreeSet<String>,
@@ -73,7 +72,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     // What was not checked in the old version can only make more seem new.
     for part in &report.incomplete {
-        terminal::print_note(&format!("not checked: {}", terminal::report::unchecked(part)));
+        terminal::print_note(&format!(
+            "not checked: {}",
+            terminal::labels::describe_unchecked(part)
+        ));
     }
     if does_more && args.fail_on_new {
         terminal::print_note("failing, since the new version does more");
@@ -82,24 +84,24 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 impl Args {
-    fn scan(&self, pipeline: &Pipeline, argument: &Path) -> anyhow::Result<Version> {
-        let located = Located::of(argument)?;
-        let origin = located.origin_of_package();
-        let mut package =
-            located.package(self.kind.kind, &located.complete(Exclusions::default()))?;
+    fn scan(&self, pipeline: &Pipeline, argument: &Path) -> anyhow::Result<ScannedVersion> {
+        let resolved = ResolvedInput::new(argument)?;
+        let origin = resolved.origin_of_package();
+        let mut package = resolved
+            .load_package(self.kind.kind, &resolved.add_stand_ins(Exclusions::default()))?;
         let report = pipeline.scan(&mut package, &origin);
         let scanner = &pipeline.scanner;
-        Ok(Version {
+        Ok(ScannedVersion {
             record: scanner.record_of(&package, &report, &origin),
             linked_hosts: hosts_linked_by(&package, &report, scanner),
             report,
         })
     }
 
-    /// Prints what is new, and says whether anything is.
-    fn compare(&self, old: &Version, new: &Version) -> anyhow::Result<bool> {
+    /// Prints what is new, and returns whether the new version may do more than the old.
+    fn compare(&self, old: &ScannedVersion, new: &ScannedVersion) -> anyhow::Result<bool> {
         let compared = old.record.compare(&new.record, &new.report.behaviour);
-        let links = Vec::from_iter(new.linked_hosts.difference(&old.linked_hosts).cloned());
+        let links: Vec<_> = new.linked_hosts.difference(&old.linked_hosts).cloned().collect();
         terminal::print(|out| match self.output.format() {
             Format::Json => terminal::json(out, &compared.more, true),
             Format::Text => {

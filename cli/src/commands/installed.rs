@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use soulsieve_engine::bulk::Input;
-use soulsieve_engine::hosts::Machine;
-use soulsieve_engine::hosts::Survey;
+use soulsieve_engine::hosts::{Machine, Survey};
 
 use super::bulk::{self, ScanOptions};
-use crate::located::Located;
 use crate::outcome::Outcome;
+use crate::resolved::ResolvedInput;
 use crate::{output, terminal};
 
 #[derive(clap::Args)]
@@ -42,21 +41,21 @@ impl MachineOption {
 
 pub fn run(Args { machine, options }: Args) -> anyhow::Result<Outcome> {
     let machine = machine.machine()?;
-    let home = Located::on_disk(&machine.user);
+    let home = ResolvedInput::on_disk(&machine.user);
     output::redirected(options.scope.output_file.as_deref(), || {
         bulk::scan_all(&options, |_| open(&machine), &home, home.origin_of_tree(), true)
     })
 }
 
-/// Also says where it has looked.
+/// Opens what the agents on `machine` load, and prints where it has looked.
 pub fn open(machine: &Machine) -> anyhow::Result<Input> {
     let (input, survey) = Input::installed(machine);
-    tell(&survey);
+    print_survey(&survey);
     ensure!(!survey.found.is_empty(), "no agent was found");
     Ok(input)
 }
 
-fn tell(Survey { found, absent, strangers }: &Survey) {
+fn print_survey(Survey { found, absent, strangers }: &Survey) {
     for home in found {
         terminal::print_note(&format!(
             "{}: found at {}",

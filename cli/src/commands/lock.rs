@@ -5,22 +5,21 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use soulsieve_engine::Origin;
 use soulsieve_engine::bulk::Input;
 use soulsieve_engine::lock::{Lock, Record};
-use soulsieve_engine::{Package, Pipeline, escape};
+use soulsieve_engine::{Origin, Package, Pipeline, escape};
 
 use super::installed::{self, MachineOption};
 use crate::approval::Approvals;
 use crate::checkout::TrackedOption;
 use crate::input;
-use crate::located::Located;
 use crate::options::{KindOption, RuleOptions};
 use crate::outcome::Outcome;
+use crate::resolved::ResolvedInput;
 use crate::terminal::{self, Progress, count};
 
 /// How many packages a warning names before it counts the rest.
-const NAMED: usize = 5;
+const PACKAGES_NAMED: usize = 5;
 
 #[derive(clap::Args)]
 #[command(
@@ -54,31 +53,30 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let approvals = Approvals { lock: Some(lock.clone()), ..Approvals::default() };
     let mut setup = args.rules.setup_with(args.rules.config.load()?, approvals)?;
     setup.pipeline.scanner.remember_files();
-    let (located, input) = if args.installed {
+    let (resolved, input) = if args.installed {
         let machine = args.machine.machine()?;
-        (Located::on_disk(&machine.user), installed::open(&machine)?)
+        (ResolvedInput::on_disk(&machine.user), installed::open(&machine)?)
     } else {
-        let located = Located::of_all(&args.inputs)?;
-        let input = input::open_all(&args.inputs, &located)?;
-        (located, input)
+        let resolved = ResolvedInput::of_all(&args.inputs)?;
+        let input = resolved.open_all(&args.inputs)?;
+        (resolved, input)
     };
-    let exclusions = args
-        .tracked
-        .add_to(located.complete(setup.config.exclusions(&args.exclude)?), &args.inputs)?;
-    let input = args.kind.kind.into_iter().fold(input, Input::with_kind).without(exclusions.into());
+    let exclusions = resolved.add_stand_ins(setup.config.exclusions(&args.exclude)?);
+    let exclusions = args.tracked.add_to(exclusions, &args.inputs)?;
+    let input = input::with_kind(input, args.kind.kind).without(exclusions.into());
     let Recorded { records, not_ok } =
-        record_all(input, &setup.pipeline, &located.origin_of_tree())?;
-    input::ensure_packages(located.name().as_ref(), records.len())?;
+        record_all(input, &setup.pipeline, &resolved.origin_of_tree())?;
+    input::ensure_packages(resolved.name().as_ref(), records.len())?;
 
     let before = lock.records().clone();
     lock.replace(None, records);
     lock.save(&args.output).with_context(|| format!("cannot write {}", args.output.display()))?;
     if !not_ok.is_empty() {
-        let more = if not_ok.len() > NAMED { ", …" } else { "" };
+        let more = if not_ok.len() > PACKAGES_NAMED { ", …" } else { "" };
         terminal::print_warning(&format!(
             "the scan fails or is incomplete for {}, which a lock does not change: {}{more}",
             count(not_ok.len(), "package"),
-            not_ok[..not_ok.len().min(NAMED)].join(", ")
+            not_ok[..not_ok.len().min(PACKAGES_NAMED)].join(", ")
         ));
     }
     let after = lock.records();
@@ -95,30 +93,37 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     ))
 }
 
+/// The lock records of an input's packages.
 pub struct Recorded {
     pub records: BTreeMap<String, Record>,
     /// The packages that fail their scan, or were not checked in full.
     not_ok: Vec<String>,
 }
 
+/// Scans each package of `input`, and makes its record for a lock.
 pub fn record_all(input: Input, pipeline: &Pipeline, origin: &Origin) -> anyhow::Result<Recorded> {
     let scanner = &pipeline.scanner;
-    let examine = |package: Package| {
+    let scan_and_record = |package: Package| {
         let mut report = scanner.scan(&package);
         pipeline.waive(&mut report, origin);
         (scanner.record_of(&package, &report, origin), report.package, report.ok)
     };
-    let mut all = Recorded { records: BTreeMap::new(), not_ok: Vec::new() };
+    let mut recorded = Recorded { records: BTreeMap::new(), not_ok: Vec::new() };
     let mut repeated = None;
     let progress = Progress::new(false, None);
-    input.for_each(None, examine, |(record, name, is_ok)| {
-        all.not_ok.extend((!is_ok).then(|| name.clone()));
-        progress.advance(all.not_ok.len());
-        repeated = all.records.insert(name.clone(), record).map(|_| name);
-        if repeated.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    input.for_each(None, scan_and_record, |(record, name, is_ok)| {
+        if !is_ok {
+            recorded.not_ok.push(name.clone());
+        }
+        progress.advance(recorded.not_ok.len());
+        if recorded.records.insert(name.clone(), record).is_some() {
+            repeated = Some(name);
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
     })?;
     if let Some(name) = repeated {
         bail!("two packages are named {}, and a lock could not tell them apart", escape(&name));
     }
-    Ok(all)
+    Ok(recorded)
 }

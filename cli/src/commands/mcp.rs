@@ -46,7 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut setup = args.rules.setup_with(config, approvals)?;
     setup.pipeline.exclusions = setup.config.exclusions(&args.exclude)?;
     setup.pipeline.baseline = baseline::load(args.baseline.as_deref(), None)?;
-    // The scanner is worth serving to a user who has no data folder.
+    // A user who has no data folder still gets the scanner's tools.
     let state_dir =
         if args.allow_writes { Some(args.state_dir.path()?) } else { args.state_dir.path().ok() };
     let evolving = state_dir.map(|state_dir| Evolving {

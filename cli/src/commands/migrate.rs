@@ -26,9 +26,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let is_manifest = args.path.is_file()
         && args.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    let parent =
-        args.path.parent().filter(|_| is_manifest).map(|parent| PathBuf::from(".").join(parent));
-    let folder = parent.unwrap_or(args.path.clone());
+    let folder = match args.path.parent() {
+        Some(parent) if is_manifest => PathBuf::from(".").join(parent),
+        _ => args.path.clone(),
+    };
     let package = input::package(&folder, None)?;
     let scanner = Scanner::new();
     let masks = scanner.masks_for(&package);
@@ -37,7 +38,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         migrate(&package, &args.to).map_err(|why| anyhow!(masks.redact(&why.to_string())))?;
     let Migration { old_path, new_path, old_text, new_text } = &migration;
     ensure!(!is_manifest || args.path.ends_with(old_path), "the package's manifest is {old_path}");
-    if (old_path, old_text) == (new_path, new_text) {
+    if old_path == new_path && old_text == new_text {
         return terminal::done(&format!("{old_path} needs no change for {}.", args.to));
     }
     terminal::print(|out| {

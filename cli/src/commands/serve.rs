@@ -2,7 +2,7 @@
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -17,7 +17,7 @@ use crate::{baseline, disk, terminal};
 #[derive(clap::Args)]
 pub struct Args {
     /// The address and port; beyond loopback it needs API keys
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = address)]
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = parse_address)]
     listen: SocketAddr,
     /// A key that clients send as X-API-Key
     #[arg(long, value_name = "KEY", env = "SOULSIEVE_API_KEY", hide_env_values = true)]
@@ -63,14 +63,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut options = Options::default();
     options.api_keys = args.api_key;
     if let Some(file) = &args.api_key_file {
-        let text = disk::read_text(file)?;
-        let mut keys = text
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty() && !line.starts_with('#'))
-            .peekable();
-        ensure!(keys.peek().is_some(), "{} holds no key", file.display());
-        options.api_keys.extend(keys.map(str::to_owned));
+        options.api_keys.extend(read_keys(file)?);
     }
     options.rate_limit = args.rate_limit;
     options.rate_window = Duration::from_secs(args.rate_window);
@@ -96,7 +89,18 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
-fn address(given: &str) -> Result<SocketAddr, &'static str> {
+/// Reads one key from each line, and skips blank lines and comments.
+fn read_keys(file: &Path) -> anyhow::Result<Vec<String>> {
+    let text = disk::read_text(file)?;
+    let lines =
+        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let keys: Vec<_> = lines.map(str::to_owned).collect();
+    ensure!(!keys.is_empty(), "{} holds no key", file.display());
+    Ok(keys)
+}
+
+/// Resolves `--listen`, and prefers an IPv4 address.
+fn parse_address(given: &str) -> Result<SocketAddr, &'static str> {
     let found = given
         .to_socket_addrs()
         .ok()

@@ -41,17 +41,21 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let summary = persona::summary(&package).map(|summary| masks.redact(&summary));
     let (title, mut parts) = match (args.level, &args.profile) {
         (Some(level), _) => (level_name(level), persona::disclosed(&package, level)),
-        (_, Some(name)) => (format!("Profile {}", escape(name)), vec![profile(&package, name)?]),
+        (_, Some(name)) => {
+            (format!("Profile {}", escape(name)), vec![find_profile(&package, name)?])
+        }
         _ => {
-            return terminal::print(|out| overview(out, &package, summary, is_json))
+            return terminal::print(|out| write_overview(out, &package, summary, is_json))
                 .map(|()| Outcome::Passed);
         }
     };
-    parts.iter_mut().for_each(|part| part.text = masks.redact(&part.text));
+    for part in &mut parts {
+        part.text = masks.redact(&part.text);
+    }
     terminal::print(|out| {
         if is_json {
-            let shown = json!({ "level": args.level, "profile": args.profile, "summary": summary, "tokens": tokens(&parts), "files": parts });
-            return terminal::json(out, &shown, true);
+            let document = json!({ "level": args.level, "profile": args.profile, "summary": summary, "tokens": tokens(&parts), "files": parts });
+            return terminal::json(out, &document, true);
         }
         for Part { path, text, .. } in &parts {
             writeln!(out, "{BOLD}==> {} <=={BOLD:#}\n{}\n", escape(path), text.trim_end())?;
@@ -61,7 +65,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
-fn profile(package: &Package, wanted: &str) -> anyhow::Result<Part> {
+/// Finds a profile by its name in any letter case, and prefers an exact match.
+fn find_profile(package: &Package, wanted: &str) -> anyhow::Result<Part> {
     let (names, parts): (Vec<_>, Vec<_>) = persona::profiles(package).into_iter().unzip();
     let found = names
         .iter()
@@ -76,7 +81,7 @@ fn profile(package: &Package, wanted: &str) -> anyhow::Result<Part> {
     })
 }
 
-fn overview(
+fn write_overview(
     out: &mut dyn Write,
     package: &Package,
     summary: Option<String>,
@@ -98,16 +103,19 @@ fn overview(
         );
     }
     writeln!(out, "{BOLD}{}{BOLD:#} ({})", escape(package.name()), package.kind())?;
-    summary.iter().try_for_each(|summary| writeln!(out, "{}", escape(summary)))?;
+    if let Some(summary) = &summary {
+        writeln!(out, "{}", escape(summary))?;
+    }
     let levels =
         levels.map(|(level, parts)| (level_name(level), tokens(&parts), paths(&parts).join(", ")));
     let profiles = profiles
         .into_iter()
         .map(|(name, part)| (format!("Profile {name}"), part.tokens, part.path));
-    levels.into_iter().chain(profiles).try_for_each(|(name, tokens, files)| {
+    for (name, tokens, files) in levels.into_iter().chain(profiles) {
         let files = if files.is_empty() { "nothing".into() } else { escape(&files) };
-        writeln!(out, "  {:<22}{tokens:>7} tokens  {DIM}{files}{DIM:#}", escape(&name))
-    })
+        writeln!(out, "  {:<22}{tokens:>7} tokens  {DIM}{files}{DIM:#}", escape(&name))?;
+    }
+    Ok(())
 }
 
 fn level_name(level: u8) -> String {

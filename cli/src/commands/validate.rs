@@ -54,10 +54,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             });
             terminal::json(out, &verdict, !args.quiet)
         }
-        Format::Text if args.quiet => verdict(out, &report),
-        Format::Text => {
-            terminal::report::findings(out, &report, false).and_then(|()| verdict(out, &report))
-        }
+        Format::Text if args.quiet => write_verdict(out, &report),
+        Format::Text => terminal::report::findings(out, &report, false)
+            .and_then(|()| write_verdict(out, &report)),
     })?;
     if !skipped.is_empty() {
         terminal::print_note(&format!(
@@ -68,17 +67,18 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     Ok(report.status.into())
 }
 
-fn verdict(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let (style, word) = match (terminal::report::verdict(report.status), report.status) {
-        ((style, _), Status::Pass | Status::Warn) => (style, "VALID"),
-        ((style, _), Status::Fail) => (style, "INVALID"),
-        (incomplete, _) => incomplete,
+fn write_verdict(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let (style, label) = terminal::labels::status_label(report.status);
+    let word = match report.status {
+        Status::Pass | Status::Warn => "VALID",
+        Status::Fail => "INVALID",
+        _ => label,
     };
     writeln!(
         out,
         "{style}{word}{style:#} {} ({}): {}",
         escape(&report.package),
         report.kind,
-        terminal::report::counts(report)
+        terminal::labels::finding_counts(report)
     )
 }

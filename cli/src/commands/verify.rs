@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use soulsieve_engine::Origin;
-use soulsieve_engine::{Package, Report, escape};
+use soulsieve_engine::{Origin, Package, Report, escape};
 use soulsieve_service::server::scan_remotely;
 use soulsieve_snapshot::{Action, Baseline, Integrity, State};
 
@@ -63,15 +62,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    // Whatever watches for the alert must hear of a failure too.
-    args.verify().or_else(|error| match args.quiet {
-        true => terminal::done(&format!(
-            "SOULSCAN_ALERT: not checked: {}",
-            escape(&format!("{error:#}"))
-        ))
-        .map(|_| Outcome::Unchecked),
-        false => Err(error),
-    })
+    // A program that watches for the alert must hear of a failed check too.
+    match args.verify() {
+        Err(error) if args.quiet => {
+            terminal::done(&format!(
+                "SOULSCAN_ALERT: not checked: {}",
+                escape(&format!("{error:#}"))
+            ))?;
+            Ok(Outcome::Unchecked)
+        }
+        result => result,
+    }
 }
 
 impl Args {
@@ -89,7 +90,7 @@ impl Args {
             Some(_) => Outcome::failed_if(!integrity.ok),
             None => Outcome::Unchecked,
         };
-        let outcome = compared.max(self.gate.judge(&report));
+        let outcome = compared.max(self.gate.outcome_of(&report));
         terminal::print(|out| match self.output.format() {
             Format::Json => {
                 let ok = outcome == Outcome::Passed;
@@ -110,26 +111,29 @@ impl Args {
                 terminal::report::full(out, &report, self.show_suppressed)?;
                 writeln!(out, "\n{BAD}Not approved{BAD:#}: {REFUSAL}")
             }
-            Format::Text => terminal::report::full(out, &report, self.show_suppressed)
-                .and_then(|()| write(out, &integrity)),
+            Format::Text => {
+                terminal::report::full(out, &report, self.show_suppressed)?;
+                write_integrity(out, &integrity)
+            }
         })?;
         Ok(outcome)
     }
 
-    /// The scan comes first, since only what passes it is approved.
+    /// Scans and then takes a snapshot, since only files that pass the scan are approved.
     fn approve(&self, setup: &Setup) -> anyhow::Result<(Integrity, Report)> {
         // A mistyped path must not become a snapshot.
         input::package(&self.dir, self.kind.kind)?;
         let state = State::read(&self.dir)?;
         let report = self.scan(setup, &state, || input::package(&self.dir, self.kind.kind))?;
-        let passes = self.gate.judge(&report) == Outcome::Passed;
+        let passes = self.gate.outcome_of(&report) == Outcome::Passed;
         let action = if passes || self.force { self.action() } else { Action::Nothing };
         let state_dir = &self.state_dir.path()?;
         let baseline = Baseline::Snapshot { state_dir, action, scanned: Some(&state) };
-        Ok((Integrity::check(&self.dir, baseline)?.0, report))
+        let (integrity, _) = Integrity::check(&self.dir, baseline)?;
+        Ok((integrity, report))
     }
 
-    /// The comparison comes first, since it may restore files.
+    /// Compares and then scans, since the comparison may restore files.
     fn compare(&self, setup: &Setup) -> anyhow::Result<(Integrity, Report)> {
         let (integrity, state) = match &self.checksums {
             Some(list) => Integrity::check(&self.dir, Baseline::Checksums(list))?,
@@ -161,8 +165,8 @@ impl Args {
             }
             None => setup.pipeline.scan(&mut load()?, &origin),
         };
-        terminal::print_unused(setup.pipeline.waivers.unused_of(&report, &origin));
-        terminal::print_lacking_a_basis(&setup.pipeline.waivers);
+        terminal::print_unused_waivers(setup.pipeline.waivers.unused_of(&report, &origin));
+        terminal::print_waivers_without_basis(&setup.pipeline.waivers);
         Ok(report)
     }
 
@@ -179,34 +183,31 @@ impl Args {
     }
 
     fn alerts(&self, integrity: &Integrity, report: &Report, is_refused: bool) -> Vec<String> {
-        const NAMED: usize = 10;
-        let unexpected = integrity.differences.iter().filter(|one| !one.expected);
+        const FILES_NAMED: usize = 10;
+        let unexpected = integrity.differences.iter().filter(|difference| !difference.expected);
         let mut alerts: Vec<String> = unexpected
             .clone()
-            .take(NAMED)
-            .map(|one| format!("{} {}", one.change, escape(&one.path)))
+            .take(FILES_NAMED)
+            .map(|difference| format!("{} {}", difference.change, escape(&difference.path)))
             .collect();
-        alerts.extend(
-            unexpected
-                .skip(NAMED)
-                .count()
-                .checked_sub(1)
-                .map(|more| format!("and {} more", more + 1)),
-        );
+        let more = unexpected.count().saturating_sub(FILES_NAMED);
+        if more > 0 {
+            alerts.push(format!("and {more} more"));
+        }
         if is_refused {
             alerts.push(format!("not approved: {REFUSAL}"));
         } else if integrity.baseline.is_none() {
             alerts.push("no approved snapshot: take one with --init".into());
         }
-        alerts.extend(
-            (!report.ok).then(|| format!("the scan found {}", terminal::report::counts(report))),
-        );
-        alerts.extend(self.gate.objection(report));
+        if !report.ok {
+            alerts.push(format!("the scan found {}", terminal::labels::finding_counts(report)));
+        }
+        alerts.extend(self.gate.failure_reason(report));
         alerts
     }
 }
 
-fn write(out: &mut dyn Write, integrity: &Integrity) -> io::Result<()> {
+fn write_integrity(out: &mut dyn Write, integrity: &Integrity) -> io::Result<()> {
     let Some(baseline) = &integrity.baseline else {
         return writeln!(
             out,
@@ -233,9 +234,10 @@ fn write(out: &mut dyn Write, integrity: &Integrity) -> io::Result<()> {
     } else {
         format!("snapshot {baseline}")
     };
-    match integrity.ok {
-        true => writeln!(out, "{GOOD}Intact{GOOD:#}: the persona files match {baseline}")?,
-        false => writeln!(out, "{BAD}Altered{BAD:#}: the files differ from {baseline}")?,
+    if integrity.ok {
+        writeln!(out, "{GOOD}Intact{GOOD:#}: the persona files match {baseline}")?;
+    } else {
+        writeln!(out, "{BAD}Altered{BAD:#}: the files differ from {baseline}")?;
     }
     write_differences(out, &integrity.differences)
 }

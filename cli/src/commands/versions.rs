@@ -22,8 +22,8 @@ pub struct StateDir {
 
 impl StateDir {
     pub fn path(&self) -> anyhow::Result<PathBuf> {
-        let usual = || Some(dirs::data_local_dir()?.join("soulsieve"));
-        self.state_dir.clone().or_else(usual).context("you have no data folder; give --state-dir")
+        let default = || Some(dirs::data_local_dir()?.join("soulsieve"));
+        self.state_dir.clone().or_else(default).context("you have no data folder; give --state-dir")
     }
 }
 
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(default_value = ".")]
     dir: PathBuf,
     /// Show what changed from one snapshot to another, or to the present files
-    #[arg(long, value_names = ["TAG", "TAG"], num_args = 1..=2, value_parser = |given: &str| tag(given, "before --diff"))]
+    #[arg(long, value_names = ["TAG", "TAG"], num_args = 1..=2, value_parser = |given: &str| parse_tag(given, "before --diff"))]
     diff: Vec<String>,
     #[command(flatten)]
     output: FormatOptions,
@@ -44,7 +44,7 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct RollbackArgs {
     /// A snapshot's tag, such as v1
-    #[arg(value_parser = |given: &str| tag(given, "after the tag"))]
+    #[arg(value_parser = |given: &str| parse_tag(given, "after the tag"))]
     tag: String,
     /// The package's folder
     #[arg(default_value = ".")]
@@ -56,7 +56,7 @@ pub struct RollbackArgs {
     state_dir: StateDir,
 }
 
-fn tag(given: &str, place_of_folder: &str) -> Result<String, String> {
+fn parse_tag(given: &str, place_of_folder: &str) -> Result<String, String> {
     match number_of(given) {
         Some(_) => Ok(given.to_owned()),
         None => {
@@ -67,8 +67,12 @@ fn tag(given: &str, place_of_folder: &str) -> Result<String, String> {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let history = History::open(&args.dir, &args.state_dir.path()?)?;
-    if args.diff.is_empty() { list(&args, &history) } else { diff(&args, &history) }
-        .map(|()| Outcome::Passed)
+    if args.diff.is_empty() {
+        list(&args, &history)?;
+    } else {
+        diff(&args, &history)?;
+    }
+    Ok(Outcome::Passed)
 }
 
 fn list(args: &Args, history: &History) -> anyhow::Result<()> {
@@ -83,31 +87,34 @@ fn list(args: &Args, history: &History) -> anyhow::Result<()> {
     let is_baseline = |tag: &String| approved.as_ref() == Some(tag);
     terminal::print(|out| match args.output.format() {
         Format::Json => {
-            let listed = versions.iter().map(|one| {
-                json!({ "tag": one.name(), "created": one.created, "reason": one.reason, "files": one.file_count(), "baseline": is_baseline(&one.tag) })
+            let listed = versions.iter().map(|version| {
+                json!({ "tag": version.name(), "created": version.created, "reason": version.reason, "files": version.file_count(), "baseline": is_baseline(&version.tag) })
             });
             terminal::json(out, &Vec::from_iter(listed), true)
         }
-        Format::Text => versions.iter().try_for_each(|version| {
-            let reason = match version.reason {
-                Reason::Approved if is_baseline(&version.tag) => {
-                    "approved, and what `verify` compares with"
-                }
-                Reason::Approved => "approved",
-                Reason::BeforeRestore => "saved before a restore",
-                Reason::BeforeRollback => "saved before a rollback",
-                Reason::BeforeUpdate => "saved before an update",
-                Reason::BeforeEvolution => "saved before a profile evolved",
-                Reason::Evolved => "with an evolved profile",
-            };
-            writeln!(
-                out,
-                "{:<width$}{}{:>12}  {reason}",
-                version.name(),
-                version.created,
-                count(version.file_count(), "file")
-            )
-        }),
+        Format::Text => {
+            for version in &versions {
+                let reason = match version.reason {
+                    Reason::Approved if is_baseline(&version.tag) => {
+                        "approved, and what `verify` compares with"
+                    }
+                    Reason::Approved => "approved",
+                    Reason::BeforeRestore => "saved before a restore",
+                    Reason::BeforeRollback => "saved before a rollback",
+                    Reason::BeforeUpdate => "saved before an update",
+                    Reason::BeforeEvolution => "saved before a profile evolved",
+                    Reason::Evolved => "with an evolved profile",
+                };
+                writeln!(
+                    out,
+                    "{:<width$}{}{:>12}  {reason}",
+                    version.name(),
+                    version.created,
+                    count(version.file_count(), "file")
+                )?;
+            }
+            Ok(())
+        }
     })
 }
 
@@ -126,19 +133,25 @@ fn diff(args: &Args, history: &History) -> anyhow::Result<()> {
         Format::Text if differences.is_empty() => writeln!(out, "No file differs."),
         Format::Text => {
             write_differences(out, &differences)?;
-            differences.iter().try_for_each(|Difference { path, .. }| {
-                let [was, is] = [&old, &new].map(|state| {
+            let old_tag = args.diff[0].as_str();
+            let new_tag = args.diff.get(1).map_or("present", String::as_str);
+            for Difference { path, .. } in &differences {
+                let [old_text, new_text] = [&old, &new].map(|state| {
                     encoding_rs::UTF_8.decode(state.bytes(path).unwrap_or_default()).0
                 });
-                let [from, to] = [&*args.diff[0], args.diff.get(1).map_or("present", |tag| tag)]
-                    .map(|tag| format!("{tag}/{path}"));
-                match was.contains('\0') || is.contains('\0') {
-                    true => writeln!(out, "\n{} is not text.", escape(path)),
-                    false => writeln!(out).and_then(|()| {
-                        terminal::patch::write(out, &masks, [(&from, &was), (&to, &is)])
-                    }),
+                if old_text.contains('\0') || new_text.contains('\0') {
+                    writeln!(out, "\n{} is not text.", escape(path))?;
+                    continue;
                 }
-            })
+                let [old_name, new_name] = [old_tag, new_tag].map(|tag| format!("{tag}/{path}"));
+                writeln!(out)?;
+                terminal::patch::write(
+                    out,
+                    &masks,
+                    [(&old_name, &old_text), (&new_name, &new_text)],
+                )?;
+            }
+            Ok(())
         }
     })
 }
@@ -168,19 +181,21 @@ pub fn rollback(args: RollbackArgs) -> anyhow::Result<Outcome> {
 }
 
 pub fn write_differences(out: &mut dyn Write, differences: &[Difference]) -> io::Result<()> {
-    differences.iter().try_for_each(|Difference { path, change, expected }| {
+    for Difference { path, change, expected } in differences {
         let remark = if *expected { format!(" {DIM}(memory){DIM:#}") } else { String::new() };
-        writeln!(out, "  {change:<9}{}{remark}", escape(path))
-    })
+        writeln!(out, "  {change:<9}{}{remark}", escape(path))?;
+    }
+    Ok(())
 }
 
 pub fn write_undone(out: &mut dyn Write, undone: &[Difference]) -> io::Result<()> {
-    undone.iter().try_for_each(|Difference { path, change, .. }| {
+    for Difference { path, change, .. } in undone {
         let action = match change {
             Edit::Changed => "reverted",
             Edit::Added => "deleted",
             Edit::Removed => "put back",
         };
-        writeln!(out, "  {action:<9}{}", escape(path))
-    })
+        writeln!(out, "  {action:<9}{}", escape(path))?;
+    }
+    Ok(())
 }

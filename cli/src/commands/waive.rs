@@ -5,10 +5,9 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
-use soulsieve_engine::Origin;
 use soulsieve_engine::bulk::Input;
 use soulsieve_engine::config::{Config, FORMAT, with_waivers};
-use soulsieve_engine::{Finding, Kind, LoadError, Package, Waiver};
+use soulsieve_engine::{Finding, Kind, LoadError, Origin, Package, Waiver};
 
 use crate::audit::AuditOptions;
 use crate::options::{KindOption, RuleOptions, Setup};
@@ -42,7 +41,8 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> anyhow::Result<Outcome> {
-    // Every rule still runs, or these would report what a scan leaves to others.
+    // Every rule still runs, or else the chosen rules would report what a full scan leaves to other
+    // rules.
     args.only = std::mem::take(&mut args.rules.only);
     ensure!(!args.reason.trim().is_empty(), "--reason is empty");
     let file =
@@ -81,28 +81,27 @@ pub fn run(mut args: Args) -> anyhow::Result<Outcome> {
 }
 
 impl Args {
-    /// Also counts the packages that are incomplete.
+    /// Returns a waiver for each finding that has none, and the number of incomplete packages.
     fn new_waivers(&self, setup: &Setup) -> anyhow::Result<(Vec<Waiver>, usize)> {
-        let examiner = self.audit.examiner(setup)?;
+        let analyser = self.audit.analyser(setup)?;
         let (packages, origin) = open(&self.path, &self.kind)?;
         let mut new = Vec::new();
         let mut unchecked = 0;
         let waive = |package: Package| {
-            let mut report = examiner.scan(&package);
+            let mut report = analyser.scan(&package);
             for findings in [&mut report.errors, &mut report.warnings] {
-                for flood in findings.extract_if(.., |finding| is_partly_listed(finding)) {
+                for finding in findings.extract_if(.., |finding| is_partly_listed(finding)) {
                     terminal::print_note(&format!(
                         "{} in {} has too many occurrences to be waived",
-                        flood.code, report.package
+                        finding.code, report.package
                     ));
                 }
             }
             let name = origin.lasting_name(&report);
             setup.pipeline.waive(&mut report, &origin);
-            (
-                Waiver::for_report(&report, &name, self.reason.trim(), self.expires.as_deref()),
-                !report.incomplete.is_empty(),
-            )
+            let waivers =
+                Waiver::for_report(&report, &name, self.reason.trim(), self.expires.as_deref());
+            (waivers, !report.incomplete.is_empty())
         };
         let totals = packages.for_each(None, waive, |(waivers, is_incomplete)| {
             unchecked += usize::from(is_incomplete);
@@ -122,19 +121,28 @@ impl Args {
     }
 }
 
-/// What is only counted has no fingerprint.
+/// Whether some occurrences are only counted. Those have no fingerprint, so they cannot be waived.
 fn is_partly_listed(finding: &Finding) -> bool {
     (1..finding.occurrences).contains(&finding.locations.len())
 }
 
 fn open(path: &Path, kind: &KindOption) -> anyhow::Result<(Input, Origin)> {
-    let (input, origin) = match (!input::is_jsonl(path)).then(|| Package::load(path, None)) {
-        None | Some(Err(LoadError::NoPackage(_))) => (input::open(path)?, Origin::of_input(path)),
-        // A plugin or a project is waived as `bulk` divides it, which holds for `scan` too.
-        Some(Ok(package)) if package.kind() >= Kind::Plugin => {
-            (input::open(path)?, Origin::of_input(path))
-        }
-        Some(package) => (Input::packages([package?]), Origin::of_package(path)),
+    let (input, origin) = match load_single_package(path)? {
+        Some(package) => (Input::packages([package]), Origin::of_package(path)),
+        None => (input::open(path)?, Origin::of_input(path)),
     };
-    Ok((kind.kind.into_iter().fold(input, Input::with_kind), origin))
+    Ok((input::with_kind(input, kind.kind), origin))
+}
+
+/// Returns `None` if `path` is to be read as `bulk` reads it.
+fn load_single_package(path: &Path) -> Result<Option<Package>, LoadError> {
+    if input::is_jsonl(path) {
+        return Ok(None);
+    }
+    match Package::load(path, None) {
+        Err(LoadError::NoPackage(_)) => Ok(None),
+        // A plugin or a project is waived as `bulk` divides it. Those waivers hold for `scan` too.
+        Ok(package) if package.kind() >= Kind::Plugin => Ok(None),
+        loaded => loaded.map(Some),
+    }
 }

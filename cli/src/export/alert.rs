@@ -1,16 +1,17 @@
-//! What CI systems show of a report: one alert for each occurrence, and one for each part that was not checked.
+//! What CI systems show of a report: one alert for each occurrence, and one for each part that was
+//! not checked.
 
 use std::collections::HashMap;
 
 use sha2::{Digest, Sha256};
-use soulsieve_engine::Origin;
-use soulsieve_engine::{Excerpt, Location, Report, Severity, Threat};
+use soulsieve_engine::{Excerpt, Location, Origin, Report, Severity, Threat};
 
 use super::place::Place;
-use crate::terminal::report::unchecked;
+use crate::terminal::labels::describe_unchecked;
 
 const NOT_CHECKED: &str = "INCOMPLETE";
 
+/// One occurrence of a finding, or one part of a package that was not checked.
 pub struct Alert<'a> {
     pub rule: &'a str,
     pub severity: Severity,
@@ -18,18 +19,18 @@ pub struct Alert<'a> {
     pub message: String,
     pub fix: Option<&'a str>,
     pub place: Place,
-    /// It may lie in a file that `place` only stands in for.
+    /// The location may lie in a file that `place` only stands in for.
     pub location: Option<&'a Location>,
-    /// Stays the same while lines move, and differs between copies of one line.
+    /// The fingerprint stays the same when lines move, and differs between copies of one line.
     pub fingerprint: String,
 }
 
 impl Alert<'_> {
-    pub fn is_a_gap(&self) -> bool {
+    pub fn is_unchecked_part(&self) -> bool {
         self.rule == NOT_CHECKED
     }
 
-    /// The location, where it is one in the file of `place`.
+    /// The location, if it lies in the file that `place` names.
     pub fn exact_location(&self) -> Option<&Location> {
         self.location.filter(|_| self.place.is_exact)
     }
@@ -46,19 +47,21 @@ pub fn alerts_of<'a>(origin: &Origin, report: &'a Report) -> Vec<Alert<'a>> {
     let mut alerts = Vec::new();
     for finding in report.errors.iter().chain(&report.warnings) {
         let place = Place::of(origin, report, finding.file.as_deref());
-        for one in finding.each_occurrence().filter(|one| one.severity > Severity::Info) {
+        for occurrence in
+            finding.each_occurrence().filter(|occurrence| occurrence.severity > Severity::Info)
+        {
             alerts.push(Alert {
                 rule: finding.rule(),
-                severity: one.severity,
+                severity: occurrence.severity,
                 is_hostile: finding.threat == Some(Threat::Hostile),
-                message: place.message(finding, &one),
+                message: place.message(finding, &occurrence),
                 fix: finding.fix.as_deref(),
                 place: place.clone(),
-                location: one.location,
+                location: occurrence.location,
                 fingerprint: fingerprint(format!(
                     "{} {}",
                     finding.file.as_deref().unwrap_or_default(),
-                    one.fingerprint
+                    occurrence.fingerprint
                 )),
             });
         }
@@ -67,11 +70,11 @@ pub fn alerts_of<'a>(origin: &Origin, report: &'a Report) -> Vec<Alert<'a>> {
         rule: NOT_CHECKED,
         severity: Severity::Error,
         is_hostile: false,
-        message: unchecked(part),
+        message: describe_unchecked(part),
         fix: None,
         place: Place::of(origin, report, part.file.as_deref()),
         location: None,
-        fingerprint: fingerprint(unchecked(part)),
+        fingerprint: fingerprint(describe_unchecked(part)),
     }));
     alerts
 }

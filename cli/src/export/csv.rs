@@ -35,7 +35,7 @@ impl Encoder for Verdicts {
     }
 }
 
-/// The same, with what each is and what it pulls in.
+/// One row for each package, which also says what the package is and what it pulls in.
 pub struct Inventory;
 
 impl Encoder for Inventory {
@@ -46,10 +46,12 @@ impl Encoder for Inventory {
     fn entry(&self, out: &mut Vec<u8>, report: &Report) -> io::Result<()> {
         let Behaviour { dependencies, servers, hosts, .. } = &report.behaviour;
         let mut facts = json!(report.provenance);
-        facts["dependencies"] =
-            dependencies.iter().map(|one| &**one.purl.as_ref().unwrap_or(&one.value)).collect();
-        facts["servers"] = servers.iter().map(|one| one.as_action().value).collect();
-        facts["hosts"] = hosts.iter().map(|one| &*one.value).collect();
+        facts["dependencies"] = dependencies
+            .iter()
+            .map(|dependency| dependency.purl.as_deref().unwrap_or(&dependency.value))
+            .collect();
+        facts["servers"] = servers.iter().map(|server| server.as_action().value).collect();
+        facts["hosts"] = hosts.iter().map(|host| host.value.as_str()).collect();
         row(
             out,
             verdict_of(report).into_iter().chain(INVENTORY_COLUMNS.map(|key| cell(&facts[key]))),
@@ -79,7 +81,7 @@ pub fn row(
     cells: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> io::Result<()> {
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    writer.write_record(cells.into_iter().map(|cell| as_text(cell.as_ref())))?;
+    writer.write_record(cells.into_iter().map(|cell| escape_formulas(cell.as_ref())))?;
     out.write_all(&writer.into_inner().map_err(|failed| failed.into_error())?)
 }
 
@@ -93,12 +95,12 @@ pub fn cell(value: &Value) -> String {
     }
 }
 
-/// A spreadsheet runs a cell that opens like a formula, unless an apostrophe comes first. Where
-/// the list separator is a semicolon, a cell also opens after each of those.
-fn as_text(cell: &str) -> String {
-    let defused = |part: &str| {
+/// A spreadsheet runs a cell that opens like a formula, unless an apostrophe comes first. Where the
+/// list separator is a semicolon, a new cell also opens after each semicolon.
+fn escape_formulas(cell: &str) -> String {
+    let escape_part = |part: &str| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
         format!("{}{part}", if is_formula { "'" } else { "" })
     };
-    escape(cell).split_inclusive(';').map(defused).collect()
+    escape(cell).split_inclusive(';').map(escape_part).collect()
 }

@@ -3,9 +3,7 @@
 use std::io::{self, Write};
 
 use serde_json::json;
-use soulsieve_engine::Origin;
-use soulsieve_engine::printable_json;
-use soulsieve_engine::{Report, Severity};
+use soulsieve_engine::{Origin, Report, Severity, printable_json};
 
 use super::Encoder;
 use super::alert::{Alert, alerts_of};
@@ -20,7 +18,7 @@ impl Encoder for CodeQuality<'_> {
     }
 
     fn entry(&self, out: &mut Vec<u8>, report: &Report) -> io::Result<()> {
-        let issues = Vec::from_iter(alerts_of(self.0, report).iter().map(issue));
+        let issues: Vec<_> = alerts_of(self.0, report).iter().map(issue).collect();
         write!(out, "{}", issues.join(SEPARATOR))
     }
 
@@ -46,7 +44,7 @@ fn issue(alert: &Alert<'_>) -> String {
         "description": format!("{}: {}{fix}", alert.rule, alert.message),
         "fingerprint": alert.fingerprint,
         "severity": severity,
-        "location": { "path": alert.place.path, "lines": { "begin": alert.exact_location().map_or(1, |at| at.line) } },
+        "location": { "path": alert.place.path, "lines": { "begin": alert.exact_location().map_or(1, |location| location.line) } },
     });
     printable_json(issue.to_string())
 }

@@ -9,13 +9,14 @@ use super::Encoder;
 use super::alert::quotation;
 use crate::terminal::behaviour::does_more;
 use crate::terminal::count;
+use crate::terminal::labels::{describe_unchecked, status_label, threat_label};
 use crate::terminal::markdown::{code, text};
-use crate::terminal::report::{lock_notice, threat, unchecked, verdict};
+use crate::terminal::report::lock_notice;
 
 const EXCERPTS_SHOWN: usize = 3;
 
-/// A section for each package that has something to say. All that a package chose stands in code
-/// spans, where it can neither link nor mention anyone.
+/// Writes a section for each package that has something to report. Any text that a package chose
+/// goes into a code span, where it can neither link nor mention anyone.
 #[derive(Default)]
 pub struct Comment {
     packages: AtomicUsize,
@@ -34,28 +35,29 @@ impl Encoder for Comment {
         if report.status == Status::Pass && report.excluded.is_empty() && !has_changed {
             return Ok(());
         }
+        let (_, status) = status_label(report.status);
         writeln!(
             out,
             "### {}: {}, threat {}\n",
             code(&report.package),
-            verdict(report.status).1,
-            threat(report.threat).1
+            status,
+            threat_label(report.threat).name
         )?;
         for finding in report.errors.iter().chain(&report.warnings).chain(lock_notice(report)) {
             write_finding(out, finding)?;
         }
-        for (capability, action) in
-            report.behaviour.capabilities_with_places().iter().filter(|_| does_more(report))
-        {
-            writeln!(
-                out,
-                "- **new** in {}: {}",
-                code(&format!("{}:{}", action.file, action.line)),
-                code(&capability.to_string())
-            )?;
+        if does_more(report) {
+            for (capability, action) in &report.behaviour.capabilities_with_places() {
+                writeln!(
+                    out,
+                    "- **new** in {}: {}",
+                    code(&format!("{}:{}", action.file, action.line)),
+                    code(&capability.to_string())
+                )?;
+            }
         }
         for part in &report.incomplete {
-            writeln!(out, "- **not checked**: {}", code(&unchecked(part)))?;
+            writeln!(out, "- **not checked**: {}", code(&describe_unchecked(part)))?;
         }
         for left_out in &report.excluded {
             writeln!(
@@ -88,12 +90,17 @@ fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
         place.unwrap_or_default(),
         code(&finding.message)
     )?;
-    for at in finding.locations.iter().take(EXCERPTS_SHOWN) {
-        let quoted = quotation(&at.excerpt).lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    for location in finding.locations.iter().take(EXCERPTS_SHOWN) {
+        let quoted =
+            quotation(&location.excerpt).lines().map(str::trim).collect::<Vec<_>>().join(" ");
         if !quoted.is_empty() {
-            writeln!(out, "  - line {}: {}", at.line, code(&quoted))?;
+            writeln!(out, "  - line {}: {}", location.line, code(&quoted))?;
         }
     }
-    let fix = finding.fix.as_deref().filter(|_| finding.severity > Severity::Info);
-    fix.map_or(Ok(()), |fix| writeln!(out, "  - fix: {}", text(fix)))
+    if let Some(fix) = &finding.fix
+        && finding.severity > Severity::Info
+    {
+        writeln!(out, "  - fix: {}", text(fix))?;
+    }
+    Ok(())
 }

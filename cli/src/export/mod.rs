@@ -12,8 +12,8 @@ mod markdown;
 mod place;
 mod presenter;
 mod sarif;
-mod shortlist;
 mod text;
+mod top_ranked;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
@@ -21,24 +21,24 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 pub use presenter::Presenter;
-use soulsieve_engine::Origin;
-use soulsieve_engine::printable_json;
-use soulsieve_engine::{Report, Scanner};
+use soulsieve_engine::{Origin, Report, Scanner, printable_json};
 
 use crate::options::ReportFormat;
 use crate::terminal;
 
+/// An output format.
 pub trait Encoder: Sync {
     fn head(&self, _out: &mut dyn Write) -> io::Result<()> {
         Ok(())
     }
 
-    /// Workers call this, each with a buffer of its own.
+    /// Encodes one report. Several threads call this at once, each with a buffer of its own.
     fn entry(&self, out: &mut Vec<u8>, report: &Report) -> io::Result<()>;
 
-    /// Called with each entry, in order. False if the encoder keeps it for its tail.
-    fn passes_on(&self, _entry: &[u8]) -> bool {
-        true
+    /// Offers each entry to the encoder, in order. An encoder that keeps the entry for its tail
+    /// returns true, and the stream then does not write it.
+    fn defer_entry(&self, _entry: &[u8]) -> bool {
+        false
     }
 
     /// What stands between two entries that are not empty.
@@ -46,7 +46,7 @@ pub trait Encoder: Sync {
         ""
     }
 
-    /// Called before the tail, with the number of files that belong to no package.
+    /// Writes the number of files that belong to no package. The stream calls this before the tail.
     fn unclaimed(&self, _out: &mut dyn Write, _files: usize) -> io::Result<()> {
         Ok(())
     }
@@ -55,12 +55,13 @@ pub trait Encoder: Sync {
         Ok(())
     }
 
-    /// Whether it needs where each package came from and all that it does, even where only what is new was asked for.
+    /// Whether the format needs each package's provenance and all its behaviour, even if the user
+    /// has asked only for what is new.
     fn lists_everything(&self) -> bool {
         false
     }
 
-    /// Whether it writes styles, which only a terminal gets.
+    /// Whether the format writes styles, which only a terminal gets.
     fn is_styled(&self) -> bool {
         false
     }
@@ -69,7 +70,7 @@ pub trait Encoder: Sync {
 /// One format of a run's reports.
 pub struct Output<'a> {
     pub encoder: Box<dyn Encoder + 'a>,
-    /// Without one, it is the command's own output.
+    /// The file of `--also`, or `None` for the command's main output.
     file: Option<&'a Path>,
 }
 
@@ -78,20 +79,25 @@ pub struct RunInfo<'a> {
     pub title: &'a str,
     pub scanner: &'a Scanner,
     pub origin: &'a Origin,
-    /// It is about what is installed, and where that came from.
+    /// Whether the run lists what is installed, and where each package came from.
     pub is_an_inventory: bool,
 }
 
 impl<'a> RunInfo<'a> {
-    /// The command's `own` format, and then those of `--also`.
+    /// The output in the command's `main` format, if it has one, and then those of `--also`.
     pub fn outputs(
         &self,
-        own: Option<ReportFormat>,
+        main: Option<ReportFormat>,
         also: &'a [(ReportFormat, PathBuf)],
     ) -> Vec<Output<'a>> {
-        let further = also.iter().map(|(format, file)| (*format, Some(&**file)));
-        let all = own.map(|format| (format, None)).into_iter().chain(further);
-        all.map(|(format, file)| Output { encoder: self.encoder(format), file }).collect()
+        let mut outputs = Vec::new();
+        if let Some(format) = main {
+            outputs.push(Output { encoder: self.encoder(format), file: None });
+        }
+        for (format, file) in also {
+            outputs.push(Output { encoder: self.encoder(*format), file: Some(file) });
+        }
+        outputs
     }
 
     fn encoder(&self, format: ReportFormat) -> Box<dyn Encoder + 'a> {
@@ -119,7 +125,8 @@ impl<'a> RunInfo<'a> {
 impl Output<'_> {
     pub fn stream(&self) -> anyhow::Result<Stream<'_>> {
         let Some(path) = self.file else { return Ok(Stream::new(&*self.encoder)) };
-        // It is held back until the scan is over, so that it is neither scanned nor left half written.
+        // The output goes to a temporary file until the scan is over, so that it is neither scanned
+        // nor left half written.
         let spool = tempfile::tempfile().context("cannot make a temporary file")?;
         Ok(Stream {
             out: BufWriter::new(Box::new(spool.try_clone()?)),
@@ -142,9 +149,10 @@ impl Encoder for JsonLines {
 pub struct Stream<'a> {
     encoder: &'a dyn Encoder,
     out: BufWriter<Box<dyn Write>>,
-    /// What `out` writes to, and the file that it becomes.
+    /// The temporary file that `out` writes to, and the path that it is copied to at the end.
     spool: Option<(File, &'a Path)>,
     has_begun: bool,
+    /// What goes before the next entry. It is empty before the first.
     separator: &'static str,
 }
 
@@ -161,22 +169,23 @@ impl<'a> Stream<'a> {
         }
     }
 
-    pub fn report(&mut self, report: &Report) -> io::Result<()> {
+    pub fn write_report(&mut self, report: &Report) -> io::Result<()> {
         let mut entry = Vec::new();
         self.encoder.entry(&mut entry, report)?;
-        self.encoded(&entry)
+        self.write_entry(&entry)
     }
 
-    pub fn encoded(&mut self, entry: &[u8]) -> io::Result<()> {
-        if !std::mem::replace(&mut self.has_begun, true) {
+    pub fn write_entry(&mut self, entry: &[u8]) -> io::Result<()> {
+        if !self.has_begun {
+            self.has_begun = true;
             self.encoder.head(&mut self.out)?;
         }
-        if !self.encoder.passes_on(entry) {
+        if self.encoder.defer_entry(entry) {
             return Ok(());
-        } else if !entry.is_empty() {
-            self.out.write_all(
-                std::mem::replace(&mut self.separator, self.encoder.separator()).as_bytes(),
-            )?;
+        }
+        if !entry.is_empty() {
+            let separator = std::mem::replace(&mut self.separator, self.encoder.separator());
+            self.out.write_all(separator.as_bytes())?;
         }
         self.out.write_all(entry)
     }
@@ -186,12 +195,13 @@ impl<'a> Stream<'a> {
     }
 
     pub fn finish(self) -> io::Result<()> {
-        self.finish_beside(0)
+        self.finish_with_unclaimed(0)
     }
 
-    /// `unclaimed_files` of the input belong to no package.
-    pub fn finish_beside(mut self, unclaimed_files: usize) -> io::Result<()> {
-        self.encoded(&[])?;
+    /// Ends the output. `unclaimed_files` counts the input's files that belong to no package.
+    pub fn finish_with_unclaimed(mut self, unclaimed_files: usize) -> io::Result<()> {
+        // An empty entry makes sure that the head is written.
+        self.write_entry(&[])?;
         self.encoder.unclaimed(&mut self.out, unclaimed_files)?;
         self.encoder.tail(&mut self.out)?;
         self.flush()?;

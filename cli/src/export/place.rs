@@ -2,15 +2,15 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use soulsieve_engine::Origin;
-use soulsieve_engine::marker_in;
-use soulsieve_engine::{Finding, Occurrence, Report};
+use soulsieve_engine::{Finding, Occurrence, Origin, Report, marker_in};
 
+/// The file of the repository that a CI system attaches a finding to.
 #[derive(Clone)]
 pub struct Place {
-    /// Relative to the repository, with `/`.
+    /// The path from the top of the repository, with `/` as its separator.
     pub path: String,
-    /// False where `path` stands in for the finding's file, so that its lines do not apply.
+    /// False if `path` only stands in for the finding's file, so that the finding's lines do not
+    /// apply.
     pub is_exact: bool,
 }
 
@@ -27,10 +27,10 @@ impl Place {
             Some(file) if package.is_dir() => Some(package.join(file)),
             Some(file) if is_soul_md => Some(package.with_file_name(file)),
             Some(file) if package.ends_with(file) => Some(package.clone()),
-            // The whole package, or a file inside an archive.
+            // The finding is about the whole package, or about a file inside an archive.
             _ => None,
         };
-        let exact = exact.map(|path| without_parents(&path));
+        let exact = exact.map(|path| resolve_parent_dirs(&path));
         let archive =
             exact.iter().flat_map(|path| path.ancestors().skip(1)).find(|path| path.is_file());
         let archive = archive.map(Path::to_owned);
@@ -40,20 +40,24 @@ impl Place {
     }
 
     /// An occurrence's message, with its own file and line if this place cannot show them.
-    pub fn message(&self, finding: &Finding, one: &Occurrence<'_>) -> String {
-        let line = one.location.map(|at| format!(":{}", at.line)).unwrap_or_default();
-        let inner = finding.file.as_ref().filter(|_| !self.is_exact);
-        inner.map_or(one.message.to_owned(), |file| format!("{file}{line}: {}", one.message))
+    pub fn message(&self, finding: &Finding, occurrence: &Occurrence<'_>) -> String {
+        let line =
+            occurrence.location.map(|location| format!(":{}", location.line)).unwrap_or_default();
+        match &finding.file {
+            Some(file) if !self.is_exact => format!("{file}{line}: {}", occurrence.message),
+            _ => occurrence.message.to_owned(),
+        }
     }
 }
 
-/// A file that a package refers to is named from that package, as in `../../scripts/a.py`.
-fn without_parents(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
+/// Resolves each `..` in `path`. A file that a package refers to is named relative to that package,
+/// as in `../../scripts/a.py`.
+fn resolve_parent_dirs(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
     for part in path.components() {
-        if part != Component::ParentDir || !plain.pop() {
-            plain.push(part);
+        if part != Component::ParentDir || !resolved.pop() {
+            resolved.push(part);
         }
     }
-    plain
+    resolved
 }

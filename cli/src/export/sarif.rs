@@ -9,67 +9,69 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use soulsieve_base::quoting::{optional, quoted};
-use soulsieve_engine::Origin;
-use soulsieve_engine::{Finding, Location, Report, RuleInfo, Scanner, Severity, Step, Threat};
+use soulsieve_engine::{
+    Finding, Location, Origin, Report, RuleInfo, Scanner, Severity, Step, Threat,
+};
 
 use super::Encoder;
 use super::place::Place;
-use super::shortlist::Shortlist;
-use crate::terminal::report::unchecked;
-use crate::terminal::{self};
+use super::top_ranked::TopRanked;
+use crate::terminal;
+use crate::terminal::labels::describe_unchecked;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 /// Viewers show results, and seldom an invocation's notes, so what was not checked is a result.
 const INCOMPLETE: &str = "INCOMPLETE";
 /// GitHub refuses a run of more results.
-const MOST_RESULTS: usize = 25_000;
-/// The gravest first.
+const MAX_RESULTS: usize = 25_000;
+/// SARIF's levels, the gravest first. A result's rank is the index of its level.
 const LEVELS: [&str; 3] = ["error", "warning", "note"];
 const NOT_IN_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
+/// Collects the gravest results, and writes them at the end.
 pub struct Sarif<'a> {
     scanner: &'a Scanner,
     origin: &'a Origin,
     is_incomplete: AtomicBool,
-    results: Mutex<Shortlist<{ LEVELS.len() }>>,
+    results: Mutex<TopRanked<{ LEVELS.len() }>>,
 }
 
 impl<'a> Sarif<'a> {
     pub fn new(scanner: &'a Scanner, origin: &'a Origin) -> Self {
-        // One place is for saying that there were more.
-        let results = Mutex::new(Shortlist::new(MOST_RESULTS - 1));
+        // One result is reserved for saying that there were more.
+        let results = Mutex::new(TopRanked::new(MAX_RESULTS - 1));
         Self { scanner, origin, is_incomplete: AtomicBool::new(false), results }
     }
 
-    fn shortlist(&self) -> MutexGuard<'_, Shortlist<{ LEVELS.len() }>> {
+    fn top_ranked(&self) -> MutexGuard<'_, TopRanked<{ LEVELS.len() }>> {
         self.results.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn results(&self, report: &Report, finding: &Finding) -> Vec<Value> {
         let place = Place::of(self.origin, report, finding.file.as_deref());
         let mut copies = HashMap::new();
-        let results = finding.each_occurrence().map(|one| {
-            let copy: &mut usize = copies.entry(one.fingerprint.clone()).or_default();
+        let results = finding.each_occurrence().map(|occurrence| {
+            let copy: &mut usize = copies.entry(occurrence.fingerprint.clone()).or_default();
             *copy += 1;
             let file = optional(finding.file.as_deref().map(quoted));
-            let identity = format!("{file} {} {copy}", one.fingerprint);
+            let identity = format!("{file} {} {copy}", occurrence.fingerprint);
             let mut result = result(
                 finding.rule(),
-                one.severity,
-                &place.message(finding, &one),
+                occurrence.severity,
+                &place.message(finding, &occurrence),
                 &place,
-                one.location,
+                occurrence.location,
                 &identity,
             );
             result["properties"] = json!({ "package": report.package });
-            if let Some(other) = one.location.and_then(|at| at.related.as_ref()) {
+            if let Some(other) = occurrence.location.and_then(|at| at.related.as_ref()) {
                 result["relatedLocations"] = json!([location(
                     &Place::of(self.origin, report, Some(&other.file)),
                     Some(&other.location)
                 )]);
             }
-            if let Some(at) = one.location.filter(|at| !at.steps.is_empty()) {
+            if let Some(at) = occurrence.location.filter(|at| !at.steps.is_empty()) {
                 let steps: Vec<Value> =
                     at.steps.iter().map(|step| self.step(report, step)).collect();
                 result["codeFlows"] = json!([{ "threadFlows": [{ "locations": steps }] }]);
@@ -112,43 +114,41 @@ impl Encoder for Sarif<'_> {
         let findings = report
             .findings()
             .filter(|finding| finding.severity > Severity::Info || finding.line.is_some());
-        let gaps = report.incomplete.iter().map(|part| {
+        let unchecked_parts = report.incomplete.iter().map(|part| {
             self.is_incomplete.store(true, Ordering::Relaxed);
             let place = Place::of(self.origin, report, part.file.as_deref());
-            let message = unchecked(part);
+            let message = describe_unchecked(part);
             result(INCOMPLETE, Severity::Error, &message, &place, None, &message)
         });
-        for result in findings.flat_map(|finding| self.results(report, finding)).chain(gaps) {
-            out.push(
-                LEVELS
-                    .iter()
-                    .position(|level| result["level"] == *level)
-                    .map_or(b'0', |rank| b'0' + rank as u8),
-            );
+        for result in
+            findings.flat_map(|finding| self.results(report, finding)).chain(unchecked_parts)
+        {
+            let rank = LEVELS.iter().position(|level| result["level"] == *level).unwrap_or(0);
+            out.push(b'0' + rank as u8);
             terminal::json(out, &result, false)?;
         }
         Ok(())
     }
 
-    /// An entry has a line for each result, which opens with its rank.
-    fn passes_on(&self, entry: &[u8]) -> bool {
-        let mut shortlist = self.shortlist();
+    /// An entry has a line for each result, and each line opens with the result's rank as a digit.
+    fn defer_entry(&self, entry: &[u8]) -> bool {
+        let mut top_ranked = self.top_ranked();
         for line in entry.split_inclusive(|&byte| byte == b'\n') {
-            shortlist.offer(usize::from(line[0] - b'0'), &line[1..]);
+            top_ranked.offer(usize::from(line[0] - b'0'), &line[1..]);
         }
-        false
+        true
     }
 
     fn tail(&self, out: &mut dyn Write) -> io::Result<()> {
-        let shortlist = self.shortlist();
-        for (index, result) in shortlist.kept().enumerate() {
+        let top_ranked = self.top_ranked();
+        for (index, result) in top_ranked.kept().enumerate() {
             out.write_all(if index == 0 { b"" } else { b"," })?;
             out.write_all(result)?;
         }
-        if shortlist.left_out() > 0 {
+        if top_ranked.left_out() > 0 {
             let message = format!(
-                "{} of the mildest results were left out, since GitHub takes at most {MOST_RESULTS}; --json lists all",
-                shortlist.left_out()
+                "{} of the mildest results were left out, since GitHub takes at most {MAX_RESULTS}; --json lists all",
+                top_ranked.left_out()
             );
             let place = Place { path: ".".into(), is_exact: false };
             out.write_all(b",")?;
@@ -158,12 +158,12 @@ impl Encoder for Sarif<'_> {
                 false,
             )?;
         }
-        let is_whole = !self.is_incomplete.load(Ordering::Relaxed) && shortlist.left_out() == 0;
-        writeln!(out, r#"],"invocations":[{{"executionSuccessful":{is_whole}}}]}}]}}"#)
+        let is_complete = !self.is_incomplete.load(Ordering::Relaxed) && top_ranked.left_out() == 0;
+        writeln!(out, r#"],"invocations":[{{"executionSuccessful":{is_complete}}}]}}]}}"#)
     }
 }
 
-/// Its package URL, unless the manifest names a repository.
+/// The repository that soulsieve's manifest names, or else soulsieve's package URL.
 fn information_uri() -> &'static str {
     match env!("CARGO_PKG_REPOSITORY") {
         "" => concat!("pkg:cargo/soulsieve@", env!("CARGO_PKG_VERSION")),

@@ -7,8 +7,9 @@ use annotate_snippets::Level;
 use soulsieve_engine::{Report, Status, Threat, escape};
 
 use super::Encoder;
-use super::shortlist::Shortlist;
-use crate::terminal::report::{lock_notice, unchecked, verdict};
+use super::top_ranked::TopRanked;
+use crate::terminal::labels::{describe_unchecked, status_label};
+use crate::terminal::report::lock_notice;
 use crate::terminal::style::{BAD, BOLD, DIM};
 use crate::terminal::{behaviour, count, snippet};
 
@@ -16,24 +17,26 @@ const PACKAGES_SHOWN: usize = 10;
 const FINDINGS_SHOWN: usize = 5;
 const RANKS: usize = 5;
 
-pub struct WorstFindings(Mutex<Shortlist<RANKS>>);
+pub struct WorstFindings(Mutex<TopRanked<RANKS>>);
 
 impl Default for WorstFindings {
     fn default() -> Self {
-        Self(Mutex::new(Shortlist::new(PACKAGES_SHOWN)))
+        Self(Mutex::new(TopRanked::new(PACKAGES_SHOWN)))
     }
 }
 
 impl WorstFindings {
-    fn shortlist(&self) -> MutexGuard<'_, Shortlist<RANKS>> {
+    fn top_ranked(&self) -> MutexGuard<'_, TopRanked<RANKS>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// The gravest is 0. `None` if there is nothing to say.
+/// How grave a report is, where 0 is the gravest. Returns `None` if there is nothing to show.
 fn rank(report: &Report) -> Option<u8> {
+    if report.threat == Some(Threat::Hostile) {
+        return Some(0);
+    }
     match report.status {
-        _ if report.threat == Some(Threat::Hostile) => Some(0),
         Status::Fail => Some(1),
         Status::Warn => Some(3),
         Status::Pass => {
@@ -51,7 +54,7 @@ impl Encoder for WorstFindings {
     fn entry(&self, out: &mut Vec<u8>, report: &Report) -> io::Result<()> {
         let Some(rank) = rank(report) else { return Ok(()) };
         out.push(rank);
-        let (style, verdict) = verdict(report.status);
+        let (style, verdict) = status_label(report.status);
         writeln!(out, "{style}{verdict}{style:#} {BOLD}{}{BOLD:#}\n", escape(&report.package))?;
         let errors = report.errors.iter().map(|finding| (finding, Level::ERROR));
         let mut findings =
@@ -60,7 +63,7 @@ impl Encoder for WorstFindings {
             writeln!(out, "{}\n", snippet::finding(finding, level))?;
         }
         for part in report.incomplete.iter().take(FINDINGS_SHOWN) {
-            writeln!(out, "{BAD}not checked{BAD:#}: {}\n", unchecked(part))?;
+            writeln!(out, "{BAD}not checked{BAD:#}: {}\n", describe_unchecked(part))?;
         }
         let left_out = findings.count() + report.incomplete.len().saturating_sub(FINDINGS_SHOWN);
         if left_out > 0 {
@@ -73,17 +76,19 @@ impl Encoder for WorstFindings {
     }
 
     /// An entry opens with its rank.
-    fn passes_on(&self, entry: &[u8]) -> bool {
+    fn defer_entry(&self, entry: &[u8]) -> bool {
         if let Some((rank, text)) = entry.split_first() {
-            self.shortlist().offer(usize::from(*rank), text);
+            self.top_ranked().offer(usize::from(*rank), text);
         }
-        false
+        true
     }
 
     fn tail(&self, out: &mut dyn Write) -> io::Result<()> {
-        let shortlist = self.shortlist();
-        shortlist.kept().try_for_each(|text| out.write_all(text))?;
-        match shortlist.left_out() {
+        let top_ranked = self.top_ranked();
+        for text in top_ranked.kept() {
+            out.write_all(text)?;
+        }
+        match top_ranked.left_out() {
             0 => Ok(()),
             more => writeln!(
                 out,

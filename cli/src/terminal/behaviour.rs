@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use soulsieve_engine::lock::Comparison;
-use soulsieve_engine::{Behaviour, Deed as Action, McpServer, Report, escape};
+use soulsieve_engine::{Behaviour, Deed as Action, Report, escape};
 
 use super::count;
-use super::report::{counts, threat, verdict};
+use super::labels::{ThreatLabel, finding_counts, status_label, threat_label};
 use super::style::{BOLD, DIM, DOUBTFUL};
 
 const LABEL_WIDTH: usize = 14;
 const LINE_WIDTH: usize = 100;
 const LINES_PER_LIST: usize = 2;
 const DROPPED_SHOWN: usize = 5;
+/// An action of any other kind is unusual, so it is listed first and highlighted.
 const ORDINARY_KINDS: [&str; 13] = [
     "sends",
     "call",
@@ -30,13 +31,14 @@ const ORDINARY_KINDS: [&str; 13] = [
     "command",
 ];
 
+/// Writes all that a package does. Unless `lists_all` is set, long lists are cut short.
 pub fn write(out: &mut dyn Write, report: &Report, lists_all: bool) -> io::Result<()> {
     let files = count(report.file_count, "file");
     writeln!(out, "{BOLD}{}{BOLD:#} ({}, {files})", escape(&report.package), report.kind)?;
     if report.behaviour.is_empty() {
         writeln!(out, "\nNo script or command in it contacts, reads, writes or runs anything.")?;
     }
-    lists(
+    write_lists(
         out,
         &report.behaviour,
         ["Its scripts", "Commands and code in its documents"],
@@ -45,20 +47,28 @@ pub fn write(out: &mut dyn Write, report: &Report, lists_all: bool) -> io::Resul
     outcome(out, report)
 }
 
-/// Whether it was compared with a base, and does what it did not do there.
+/// Whether the package was compared with a base, and does something that it did not do there.
 pub fn does_more(report: &Report) -> bool {
     report.base.is_some() && !report.behaviour.is_empty()
 }
 
-/// Nothing, unless it does more than at its base.
+/// Writes what the package does that it did not do at its base, if there is anything.
 pub fn since_base(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let Some(commit) = report.base.as_ref().filter(|_| does_more(report)) else { return Ok(()) };
+    let Some(commit) = &report.base else { return Ok(()) };
+    if !does_more(report) {
+        return Ok(());
+    }
     writeln!(out, "{BOLD}New since {commit:.12}{BOLD:#}")?;
-    lists(out, &report.behaviour, ["Its scripts", "Commands and code in its documents"], true)?;
+    write_lists(
+        out,
+        &report.behaviour,
+        ["Its scripts", "Commands and code in its documents"],
+        true,
+    )?;
     writeln!(out)
 }
 
-/// What a version does besides what an earlier one did, and what it no longer does.
+/// Writes what a version does that an earlier version did not, and what it no longer does.
 pub fn comparison(
     out: &mut dyn Write,
     Comparison { more, less, .. }: &Comparison,
@@ -67,7 +77,7 @@ pub fn comparison(
     if more.is_empty() {
         writeln!(out, "\nIts scripts and commands do nothing new.")?;
     }
-    lists(
+    write_lists(
         out,
         more,
         ["Its scripts now also", "Commands and code in its documents now also"],
@@ -77,16 +87,17 @@ pub fn comparison(
         writeln!(out, "\n{BOLD}It no longer{BOLD:#}")?;
     }
     let shown = if lists_all { less.len() } else { DROPPED_SHOWN };
-    less.iter()
-        .take(shown)
-        .try_for_each(|capability| writeln!(out, "  {}", escape(&capability.to_string())))?;
+    for capability in less.iter().take(shown) {
+        writeln!(out, "  {}", escape(&capability.to_string()))?;
+    }
     match less.len().saturating_sub(shown) {
         0 => Ok(()),
         more => writeln!(out, "  {DIM}and {more} more (--all){DIM:#}"),
     }
 }
 
-/// The same with the findings that `new` has gained, and the hosts that only it links to.
+/// Writes the [`comparison`], and then the hosts that only `new` links to and the findings that it
+/// has gained.
 pub fn update(
     out: &mut dyn Write,
     [old, new]: [&Report; 2],
@@ -96,8 +107,8 @@ pub fn update(
 ) -> io::Result<()> {
     comparison(out, compared, lists_all)?;
     let behaviour = &compared.more;
-    let is_untold = |link: &&str| behaviour.hosts.iter().all(|action| action.value != *link);
-    let links = Vec::from_iter(links.iter().map(String::as_str).filter(is_untold));
+    let is_unlisted = |link: &&str| behaviour.hosts.iter().all(|action| action.value != *link);
+    let links: Vec<_> = links.iter().map(String::as_str).filter(is_unlisted).collect();
     if !links.is_empty() {
         writeln!(
             out,
@@ -120,7 +131,7 @@ pub fn update(
     outcome(out, new)
 }
 
-/// Each action as a phrase, the unusual ones and the hosts first.
+/// Each action as a phrase. Unusual actions come first, and scripts come before documents.
 pub fn in_words(behaviour: &Behaviour) -> Vec<String> {
     let mut actions: Vec<_> = behaviour
         .lists()
@@ -135,58 +146,46 @@ pub fn in_words(behaviour: &Behaviour) -> Vec<String> {
             "unknown" => "has what is not understood:".into(),
             other => format!("{}s", label(other)),
         };
-        format!("{verb} {} ({}:{})", shown(action), action.file, action.line)
+        format!("{verb} {} ({}:{})", describe(action), action.file, action.line)
     };
-    let dependencies = behaviour
-        .dependencies
-        .iter()
-        .filter(|one| !one.indirect)
-        .map(|one| ("depends on", one.as_action()));
-    let supplies = behaviour
-        .servers
-        .iter()
-        .map(|one| ("sets up the server", one.as_action()))
-        .chain(dependencies);
-    let supplies = supplies
-        .map(|(verb, Action { value, file, line, .. })| format!("{verb} {value} ({file}:{line})"));
-    actions.into_iter().map(phrase).chain(supplies).collect()
+    let mut phrases: Vec<_> = actions.into_iter().map(phrase).collect();
+    let with_verb =
+        |verb: &str, Action { value, file, line, .. }| format!("{verb} {value} ({file}:{line})");
+    for server in &behaviour.servers {
+        phrases.push(with_verb("sets up the server", server.as_action()));
+    }
+    for dependency in behaviour.dependencies.iter().filter(|dependency| !dependency.indirect) {
+        phrases.push(with_verb("depends on", dependency.as_action()));
+    }
+    phrases
 }
 
-/// `titles` are for what scripts do, and for what documents show.
-fn lists(
+/// Writes every list of actions. The first of the `titles` is for what scripts do, and the second
+/// for what documents show.
+fn write_lists(
     out: &mut dyn Write,
     behaviour: &Behaviour,
     titles: [&str; 2],
     lists_all: bool,
 ) -> io::Result<()> {
     for (title, documented) in titles.into_iter().zip([false, true]) {
-        let of_this_part = |(name, actions)| {
-            (
-                name,
-                Vec::from_iter(
-                    <[Action]>::iter(actions).filter(|action| action.documented == documented),
-                ),
-            )
-        };
         let further = [("flows", &behaviour.flows[..]), ("clues", &behaviour.clues)];
-        let lists: Vec<_> = behaviour
-            .lists()
-            .chain(further)
-            .map(of_this_part)
-            .filter(|(_, actions)| !actions.is_empty())
-            .collect();
+        let mut lists = Vec::new();
+        for (name, actions) in behaviour.lists().chain(further) {
+            let actions: Vec<_> =
+                actions.iter().filter(|action| action.documented == documented).collect();
+            if !actions.is_empty() {
+                lists.push((name, actions));
+            }
+        }
         if !lists.is_empty() {
             writeln!(out, "\n{BOLD}{title}{BOLD:#}")?;
         }
         for (name, actions) in lists {
-            if lists_all {
-                each(out, label(name), &actions)?
-            } else {
-                some(out, label(name), &actions)?
-            }
+            write_list(out, label(name), &actions, lists_all)?;
         }
     }
-    supplies(out, behaviour, lists_all)?;
+    write_dependencies_and_servers(out, behaviour, lists_all)?;
     if !behaviour.cut_short.is_empty() {
         let names = behaviour.cut_short.join(", ");
         writeln!(out, "\nThese lists have more entries than a report holds: {names}")?;
@@ -194,17 +193,23 @@ fn lists(
     Ok(())
 }
 
-/// Its dependencies by ecosystem, and its servers.
-fn supplies(out: &mut dyn Write, behaviour: &Behaviour, lists_all: bool) -> io::Result<()> {
+/// Writes the package's dependencies by ecosystem, and then its MCP servers.
+fn write_dependencies_and_servers(
+    out: &mut dyn Write,
+    behaviour: &Behaviour,
+    lists_all: bool,
+) -> io::Result<()> {
     let mut by_ecosystem: BTreeMap<&str, Vec<Action>> = BTreeMap::new();
-    for one in behaviour.dependencies.iter().filter(|one| lists_all || !one.indirect) {
-        by_ecosystem.entry(&one.ecosystem).or_default().push(one.as_action());
+    for dependency in
+        behaviour.dependencies.iter().filter(|dependency| lists_all || !dependency.indirect)
+    {
+        by_ecosystem.entry(&dependency.ecosystem).or_default().push(dependency.as_action());
     }
     if !behaviour.dependencies.is_empty() {
         writeln!(out, "\n{BOLD}Dependencies{BOLD:#}")?;
     }
     for (ecosystem, actions) in &by_ecosystem {
-        (if lists_all { each } else { some })(out, ecosystem, &Vec::from_iter(actions))?;
+        write_list(out, ecosystem, &Vec::from_iter(actions), lists_all)?;
     }
     let indirect =
         behaviour.dependencies.len() - by_ecosystem.values().map(Vec::len).sum::<usize>();
@@ -214,18 +219,20 @@ fn supplies(out: &mut dyn Write, behaviour: &Behaviour, lists_all: bool) -> io::
     if !behaviour.servers.is_empty() {
         writeln!(out, "\n{BOLD}MCP servers{BOLD:#}")?;
     }
-    behaviour.servers.iter().map(McpServer::as_action).try_for_each(
-        |Action { value, file, line, .. }| writeln!(out, "  {value}  {DIM}{file}:{line}{DIM:#}"),
-    )
+    for server in &behaviour.servers {
+        let Action { value, file, line, .. } = server.as_action();
+        writeln!(out, "  {value}  {DIM}{file}:{line}{DIM:#}")?;
+    }
+    Ok(())
 }
 
 pub fn outcome(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let (style, verdict) = verdict(report.status);
-    let (tone, level, _) = threat(report.threat);
+    let (style, verdict) = status_label(report.status);
+    let ThreatLabel { style: tone, name: level, .. } = threat_label(report.threat);
     writeln!(
         out,
         "\nScan: {style}{verdict}{style:#}, threat {tone}{level}{tone:#}, {}",
-        counts(report)
+        finding_counts(report)
     )
 }
 
@@ -247,7 +254,7 @@ fn label(list: &str) -> &str {
     }
 }
 
-fn shown(action: &Action) -> String {
+fn describe(action: &Action) -> String {
     match (action.value.as_str(), action.kind.as_deref()) {
         ("{}", Some(kind @ ("host" | "command"))) => format!("a computed {kind}"),
         (file, Some("syntax")) => format!("the syntax of {file}"),
@@ -273,13 +280,23 @@ fn is_unusual(action: &Action) -> bool {
         || action.kind.as_deref().is_some_and(|kind| !ORDINARY_KINDS.contains(&kind))
 }
 
-fn each(out: &mut dyn Write, label: &str, actions: &[&Action]) -> io::Result<()> {
+fn write_list(
+    out: &mut dyn Write,
+    label: &str,
+    actions: &[&Action],
+    lists_all: bool,
+) -> io::Result<()> {
+    if lists_all { write_in_full(out, label, actions) } else { write_abridged(out, label, actions) }
+}
+
+/// Writes each action on a line of its own, with its file and line.
+fn write_in_full(out: &mut dyn Write, label: &str, actions: &[&Action]) -> io::Result<()> {
     for (index, action) in actions.iter().enumerate() {
         let label = if index == 0 { label } else { "" };
         writeln!(
             out,
             "  {label:<LABEL_WIDTH$} {}  {DIM}{}:{}{DIM:#}",
-            shown(action),
+            describe(action),
             action.file,
             action.line
         )?;
@@ -287,8 +304,9 @@ fn each(out: &mut dyn Write, label: &str, actions: &[&Action]) -> io::Result<()>
     Ok(())
 }
 
-/// As many as fit. What is unusual, and then what lies in the user's home, is never the part left out.
-fn some(out: &mut dyn Write, label: &str, actions: &[&Action]) -> io::Result<()> {
+/// Writes as many actions as fit. Unusual actions come first, and then those in the user's home, so
+/// that they are the last to be left out.
+fn write_abridged(out: &mut dyn Write, label: &str, actions: &[&Action]) -> io::Result<()> {
     let mut actions = actions.to_vec();
     actions.sort_by_key(|action| {
         (!is_unusual(action), !action.value.starts_with(['~', '<']), action.value == "{}")
@@ -298,7 +316,7 @@ fn some(out: &mut dyn Write, label: &str, actions: &[&Action]) -> io::Result<()>
     let mut line = 1;
     write!(out, "  {label:<LABEL_WIDTH$}")?;
     for (index, action) in actions.iter().enumerate() {
-        let text = shown(action);
+        let text = describe(action);
         let width = text.chars().count() + 2;
         if column > margin && column + width > LINE_WIDTH {
             if line == LINES_PER_LIST {

@@ -18,18 +18,24 @@ pub fn write(
     accuracy: Option<[&Evaluation; 2]>,
     is_markdown: bool,
 ) -> io::Result<()> {
-    let mut page = Page { out, is_markdown };
-    page.rules(diff)?;
-    impact.map_or(Ok(()), |impact| page.impact(impact))?;
-    accuracy.map_or(Ok(()), |evaluations| page.accuracy(evaluations))
+    let mut writer = DiffWriter { out, is_markdown };
+    writer.rules(diff)?;
+    if let Some(impact) = impact {
+        writer.impact(impact)?;
+    }
+    if let Some(evaluations) = accuracy {
+        writer.accuracy(evaluations)?;
+    }
+    Ok(())
 }
 
-struct Page<'a> {
+/// Writes the sections of a comparison, styled for a terminal or as Markdown.
+struct DiffWriter<'a> {
     out: &'a mut dyn Write,
     is_markdown: bool,
 }
 
-impl Page<'_> {
+impl DiffWriter<'_> {
     fn rules(&mut self, diff: &PackDiff) -> io::Result<()> {
         let mark = if self.is_markdown { "# " } else { "" };
         let title = self.text(&format!("{} → {}", diff.old, diff.new));
@@ -51,7 +57,7 @@ impl Page<'_> {
             (ChangeKind::Changed, "Changed"),
         ] {
             let items = diff.changes.iter().filter(|change| change.kind == kind).map(|change| {
-                let causes = first_of(change.what.iter().cloned(), CAUSES_SHOWN).join(", ");
+                let causes = abridged(change.what.iter().cloned(), CAUSES_SHOWN).join(", ");
                 let causes = if causes.is_empty() { causes } else { format!(" ({causes})") };
                 self.text(&format!("{}: {}{causes}", change.rule, change.title))
             });
@@ -76,16 +82,16 @@ impl Page<'_> {
                 .iter()
                 .map(|moved| format!("{} from {} to {}", moved.packages, moved.from, moved.to)),
         );
-        totals.extend(
-            (impact.incomplete > 0).then(|| format!("{} not checked in full", impact.incomplete)),
-        );
+        if impact.incomplete > 0 {
+            totals.push(format!("{} not checked in full", impact.incomplete));
+        }
         self.section(&format!("Impact on {}", count(impact.packages, "package")), totals)?;
         for (title, names) in
             [("Newly failing", &impact.newly_failing), ("Newly passing", &impact.newly_passing)]
         {
             self.section(
                 title,
-                first_of(names.iter().map(|name| self.quoted(name)), PACKAGES_SHOWN),
+                abridged(names.iter().map(|name| self.quoted(name)), PACKAGES_SHOWN),
             )?;
         }
         let unfinished = impact.unfinished.values();
@@ -113,7 +119,7 @@ impl Page<'_> {
         let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
         let place =
             finding.file.as_ref().map_or(package.clone(), |file| format!("{package}/{file}{line}"));
-        let shown = finding.locations.first().map_or(finding.message.clone(), |first| {
+        let excerpt = finding.locations.first().map_or(finding.message.clone(), |first| {
             let Excerpt { before, text, after, .. } = &first.excerpt;
             format!("{}»{text}«{}", before.trim_start(), after.trim_end())
         });
@@ -121,13 +127,15 @@ impl Page<'_> {
             "{change}, {} in {}: {}",
             finding.severity,
             self.quoted(&place),
-            self.quoted(&shown)
+            self.quoted(&excerpt)
         )
     }
 
     fn accuracy(&mut self, evaluations: [&Evaluation; 2]) -> io::Result<()> {
-        let caught = evaluations.map(|one| share(one.total.caught, one.total.hostile));
-        let false_alarms = evaluations.map(|one| share(one.total.false_alarms, one.total.harmless));
+        let caught =
+            evaluations.map(|evaluation| share(evaluation.total.caught, evaluation.total.hostile));
+        let false_alarms = evaluations
+            .map(|evaluation| share(evaluation.total.false_alarms, evaluation.total.harmless));
         self.section(
             "Labelled cases",
             vec![
@@ -138,26 +146,33 @@ impl Page<'_> {
     }
 
     fn section(&mut self, title: &str, items: Vec<String>) -> io::Result<()> {
-        match self.is_markdown {
-            _ if items.is_empty() => {}
-            true => writeln!(self.out, "\n## {title}\n")?,
-            false => writeln!(self.out, "\n{BOLD}{title}{BOLD:#}")?,
+        if items.is_empty() {
+            return Ok(());
         }
-        items.iter().try_for_each(|item| writeln!(self.out, "- {item}"))
+        if self.is_markdown {
+            writeln!(self.out, "\n## {title}\n")?;
+        } else {
+            writeln!(self.out, "\n{BOLD}{title}{BOLD:#}")?;
+        }
+        for item in &items {
+            writeln!(self.out, "- {item}")?;
+        }
+        Ok(())
     }
 
-    /// A pack's words.
+    /// Escapes text that comes from a pack.
     fn text(&self, text: &str) -> String {
         if self.is_markdown { markdown::text(text) } else { escape(text).into_owned() }
     }
 
-    /// A package's words.
+    /// Escapes text that comes from a package. In Markdown it becomes a code span.
     fn quoted(&self, text: &str) -> String {
         if self.is_markdown { markdown::code(text) } else { escape(text).into_owned() }
     }
 }
 
-fn first_of(items: impl ExactSizeIterator<Item = String>, most: usize) -> Vec<String> {
-    let more = (items.len() > most).then(|| format!("and {} more", items.len() - most));
-    items.take(most).chain(more).collect()
+/// The first `max` items, and a last item that counts the rest.
+fn abridged(items: impl ExactSizeIterator<Item = String>, max: usize) -> Vec<String> {
+    let more = (items.len() > max).then(|| format!("and {} more", items.len() - max));
+    items.take(max).chain(more).collect()
 }

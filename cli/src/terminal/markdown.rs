@@ -2,17 +2,22 @@
 
 use soulsieve_engine::escape;
 
-/// On one line, and safe in a table's cell. Code spans are kept, since rules are written with them.
+/// Puts `text` on one line, and makes it safe in a table's cell. Code spans are kept, since rules
+/// are written with them.
 pub fn text(text: &str) -> String {
     let text = escape(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned();
     let pieces: Vec<&str> = text.split('`').collect();
     let keeps_code = pieces.len() % 2 == 1 && !text.contains("``");
     let pieces = pieces.into_iter().enumerate().map(|(index, piece)| {
         let marks = if keeps_code && index % 2 == 1 { "|" } else { r"\*_[]<>&|~" };
-        piece
-            .chars()
-            .flat_map(|c| marks.contains(c).then_some('\\').into_iter().chain([c]))
-            .collect::<String>()
+        let mut escaped = String::new();
+        for c in piece.chars() {
+            if marks.contains(c) {
+                escaped.push('\\');
+            }
+            escaped.push(c);
+        }
+        escaped
     });
     pieces.collect::<Vec<_>>().join(if keeps_code { "`" } else { r"\`" })
 }

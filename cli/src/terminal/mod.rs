@@ -2,6 +2,7 @@
 
 pub mod behaviour;
 pub mod diff;
+pub mod labels;
 pub mod markdown;
 pub mod outline;
 pub mod patch;
@@ -16,9 +17,8 @@ use std::path::Path;
 
 use annotate_snippets::Level;
 use anyhow::Context;
-pub use progress::{Progress, while_asking};
-use soulsieve_engine::printable_json;
-use soulsieve_engine::{PackError, Waiver, Waivers, escape};
+pub use progress::{Progress, with_model_progress};
+use soulsieve_engine::{PackError, Waiver, Waivers, escape, printable_json};
 
 use crate::outcome::Outcome;
 
@@ -36,16 +36,16 @@ pub mod style {
 /// Writes the command's output.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
     let mut out = BufWriter::new(crate::output::styled());
-    forgive_closed_pipe(write(&mut out).and_then(|()| out.flush()))
+    ignore_broken_pipe(write(&mut out).and_then(|()| out.flush()))
 }
 
-/// The last words of a command that did its work.
+/// Prints the closing message of a command that has done its work, and returns its outcome.
 pub fn done(text: &str) -> anyhow::Result<Outcome> {
     print(|out| writeln!(out, "{text}")).map(|()| Outcome::Passed)
 }
 
-/// A reader that has seen enough, such as `head`, is no error.
-pub fn forgive_closed_pipe(written: io::Result<()>) -> anyhow::Result<()> {
+/// Ignores the error of a closed pipe, since a reader such as `head` may simply have seen enough.
+pub fn ignore_broken_pipe(written: io::Result<()>) -> anyhow::Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write the output"),
@@ -68,7 +68,7 @@ pub fn print_error(error: &anyhow::Error) {
             .join("\n\n"),
         None => format!("{0}error{0:#}: {1}", style::BAD, escape(&format!("{error:#}"))),
     };
-    // With standard error closed too, the exit status is all that is left to say it.
+    // If standard error is closed too, only the exit status reports the error.
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
@@ -80,7 +80,7 @@ pub fn print_warning(warning: &str) {
     let _ = writeln!(anstream::stderr(), "{0}warning{0:#}: {1}", style::DOUBTFUL, escape(warning));
 }
 
-pub fn print_unused<'a>(waivers: impl IntoIterator<Item = &'a Waiver>) {
+pub fn print_unused_waivers<'a>(waivers: impl IntoIterator<Item = &'a Waiver>) {
     for waiver in waivers {
         let place = [&waiver.package, &waiver.path]
             .into_iter()
@@ -97,7 +97,7 @@ pub fn print_unused<'a>(waivers: impl IntoIterator<Item = &'a Waiver>) {
     }
 }
 
-pub fn print_lacking_a_basis(waivers: &Waivers) {
+pub fn print_waivers_without_basis(waivers: &Waivers) {
     let number = waivers.lacking_a_basis().count();
     if number > 0 {
         print_note(&format!(
@@ -107,24 +107,25 @@ pub fn print_lacking_a_basis(waivers: &Waivers) {
     }
 }
 
-/// Such as "1 error" and "2 errors".
-/// Asks on the terminal. Anything but a yes is a no.
-pub fn agrees(question: &str) -> io::Result<bool> {
+/// Asks a question on the terminal. Any answer but yes counts as no.
+pub fn confirm(question: &str) -> io::Result<bool> {
     write!(io::stderr(), "\n{question} [y/N] ")?;
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
     Ok(matches!(&*answer.trim().to_ascii_lowercase(), "y" | "yes"))
 }
 
+/// A number with its noun, such as "1 error" or "2 errors".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A path that is safe to print.
 pub fn path(path: &Path) -> String {
     escape(&path.to_string_lossy()).into_owned()
 }
 
-/// A path in a command that the user may copy.
+/// A path that is quoted for a shell, for a command that the user may copy.
 pub fn argument(given: &Path) -> String {
     let text = path(given);
     shlex::try_quote(&text).map_or(text.clone(), Into::into)
@@ -134,6 +135,7 @@ pub fn percent(part: usize, whole: usize) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
 }
 
+/// A fraction with its percentage, such as "1/4 (25.0%)".
 pub fn share(part: usize, whole: usize) -> String {
     format!("{part}/{whole} ({:.1}%)", percent(part, whole))
 }

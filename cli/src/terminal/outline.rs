@@ -7,7 +7,7 @@ use soulsieve_engine::escape;
 
 use super::style::DIM;
 
-/// These say what came of it, so they come first.
+/// These fields say how the operation ended, so they come first.
 const LEADING: [&str; 4] = ["status", "reason", "id", "version_tag"];
 
 pub fn write(out: &mut dyn Write, value: &Value) -> io::Result<()> {
@@ -25,23 +25,34 @@ fn write_at(out: &mut dyn Write, value: &Value, indent: &str) -> io::Result<()> 
             shown.sort_by_key(|(name, _)| {
                 LEADING.iter().position(|first| first == name).unwrap_or(usize::MAX)
             });
-            shown.into_iter().try_for_each(|(name, value)| {
+            for (name, value) in shown {
                 write!(out, "{indent}{DIM}{}:{DIM:#}", escape(&name.replace('_', " ")))?;
-                match plain(value) {
-                    Some(text) => writeln!(out, " {text}"),
-                    None => writeln!(out).and_then(|()| write_at(out, value, &inner)),
+                match scalar_text(value) {
+                    Some(text) => writeln!(out, " {text}")?,
+                    None => {
+                        writeln!(out)?;
+                        write_at(out, value, &inner)?;
+                    }
                 }
-            })
+            }
         }
-        Value::Array(items) => items.iter().try_for_each(|item| match plain(item) {
-            Some(text) => writeln!(out, "{indent}- {text}"),
-            None => writeln!(out, "{indent}-").and_then(|()| write_at(out, item, &inner)),
-        }),
-        _ => Ok(()),
+        Value::Array(items) => {
+            for item in items {
+                match scalar_text(item) {
+                    Some(text) => writeln!(out, "{indent}- {text}")?,
+                    None => {
+                        writeln!(out, "{indent}-")?;
+                        write_at(out, item, &inner)?;
+                    }
+                }
+            }
+        }
+        _ => {}
     }
+    Ok(())
 }
 
-fn plain(value: &Value) -> Option<String> {
+fn scalar_text(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(escape(text).into_owned()),
         Value::Array(_) | Value::Object(_) => None,

@@ -4,34 +4,30 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use similar::TextDiff;
-use soulsieve_engine::Masks;
-use soulsieve_engine::escape;
+use soulsieve_engine::{Masks, escape};
 
 use super::style::{BAD, BOLD, DIM, GOOD};
 
-/// Past this a diff is still right, but may be longer than it need be.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// After this time a diff is still right, but may be longer than it need be.
+const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Each side is a name and a text.
 pub fn write(out: &mut dyn Write, masks: &Masks, [old, new]: [(&str, &str); 2]) -> io::Result<()> {
+    let (old_name, old_text) = old;
+    let (new_name, new_text) = new;
     writeln!(
         out,
         "{BOLD}--- {}\n+++ {}{BOLD:#}",
-        escape(&masks.path(old.0)),
-        escape(&masks.path(new.0))
+        escape(&masks.path(old_name)),
+        escape(&masks.path(new_name))
     )?;
-    let was = masks.redact(old.1);
-    let is = masks.redact(new.1);
-    if was == is && old.1 != new.1 {
+    let old_masked = masks.redact(old_text);
+    let new_masked = masks.redact(new_text);
+    if old_masked == new_masked && old_text != new_text {
         return writeln!(out, "{DIM}Only masked text or line ends differ.{DIM:#}");
     }
-    for line in TextDiff::configure()
-        .timeout(PATIENCE)
-        .diff_lines(&was, &is)
-        .unified_diff()
-        .to_string()
-        .lines()
-    {
+    let diff = TextDiff::configure().timeout(DIFF_TIMEOUT).diff_lines(&old_masked, &new_masked);
+    for line in diff.unified_diff().to_string().lines() {
         let style = match line.bytes().next() {
             Some(b'-') => BAD,
             Some(b'+') => GOOD,

@@ -10,17 +10,19 @@ use soulsieve_engine::semantic::Auditor;
 use super::print_note;
 
 const TICK: Duration = Duration::from_millis(120);
-/// When progress is first told off a terminal, and how often after that.
+/// Without a terminal, progress is first reported after this time, and then at the interval below.
 const FIRST_LINE: Duration = Duration::from_secs(20);
 const BETWEEN_LINES: Duration = Duration::from_secs(60);
 
-/// Shows nothing unless standard error is a terminal, and clears itself when dropped.
+/// A progress bar. It shows nothing unless standard error is a terminal, and clears itself when
+/// dropped.
 pub struct Progress(ProgressBar);
 
 impl Progress {
-    /// Reports that stream to the same terminal are progress enough, and would tear the bar.
+    /// A bar that counts packages. It is hidden if reports stream to the same terminal, since they
+    /// show the progress and would tear the bar.
     pub fn new(streams_reports: bool, total: Option<usize>) -> Self {
-        if !io::stderr().is_terminal() || streams_reports && io::stdout().is_terminal() {
+        if !io::stderr().is_terminal() || (streams_reports && io::stdout().is_terminal()) {
             return Self(ProgressBar::hidden());
         }
         let (bar, template) = match total {
@@ -43,12 +45,12 @@ impl Progress {
         Self(ProgressBar::no_length().with_style(style).with_message(name.to_owned()))
     }
 
-    pub fn show(&self, done: u64, all: Option<u64>) {
-        self.0.set_length(all.unwrap_or(done));
+    pub fn set_position(&self, done: u64, total: Option<u64>) {
+        self.0.set_length(total.unwrap_or(done));
         self.0.set_position(done);
     }
 
-    pub fn count(&self) {
+    pub fn increment(&self) {
         self.0.inc(1);
     }
 
@@ -66,28 +68,33 @@ impl Drop for Progress {
     }
 }
 
-/// Does `work`, and shows how far the auditor is with it: as a bar on a terminal, and elsewhere as a
-/// line now and then, since a model can take many minutes.
-pub fn while_asking<T>(doing: &'static str, auditor: &Auditor<'_>, work: impl FnOnce() -> T) -> T {
+/// Runs `work`, and shows how far the auditor has come. A terminal gets a bar, and any other output
+/// gets a line now and then, since a model can take many minutes.
+pub fn with_model_progress<T>(
+    activity: &'static str,
+    auditor: &Auditor<'_>,
+    work: impl FnOnce() -> T,
+) -> T {
     let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}, {eta} left");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-    let shown = Progress(ProgressBar::new(0).with_style(style).with_message(doing));
+    let progress_bar = Progress(ProgressBar::new(0).with_style(style).with_message(activity));
     let progress = auditor.progress();
     let (done_before, planned_before) = (progress.done(), progress.planned());
     let (working, ended) = channel::<()>();
     std::thread::scope(|threads| {
         threads.spawn(move || {
-            let bar = &shown.0;
+            let bar = &progress_bar.0;
             let mut next_line = FIRST_LINE;
             while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                let (done, all) =
-                    (progress.done() - done_before, progress.planned() - planned_before);
-                shown.show(done as u64, Some(all as u64));
+                let done = progress.done() - done_before;
+                let total = progress.planned() - planned_before;
+                progress_bar.set_position(done as u64, Some(total as u64));
                 if bar.is_hidden() && done > 0 && bar.elapsed() >= next_line {
-                    let left = bar.elapsed().mul_f32(all.saturating_sub(done) as f32 / done as f32);
-                    let doing = doing.to_lowercase();
+                    let left =
+                        bar.elapsed().mul_f32(total.saturating_sub(done) as f32 / done as f32);
+                    let activity = activity.to_lowercase();
                     print_note(&format!(
-                        "{doing}: {done} of {all}, about {} left",
+                        "{activity}: {done} of {total}, about {} left",
                         HumanDuration(left)
                     ));
                     next_line = bar.elapsed() + BETWEEN_LINES;

@@ -3,13 +3,11 @@
 use std::io::{self, Write};
 
 use annotate_snippets::Level;
-use anstyle::Style;
-use soulsieve_engine::lock;
-use soulsieve_engine::{
-    AdvisoryCollection, Finding, Incomplete, PackInfo, Report, Status, Threat, escape,
-};
 
-use super::style::{BAD, BOLD, DIM, DOUBTFUL, GOOD};
+use soulsieve_engine::{AdvisoryCollection, Audit, Finding, PackInfo, Report, escape, lock};
+
+use super::labels::{ThreatLabel, describe_unchecked, finding_counts, status_label, threat_label};
+use super::style::{BAD, BOLD, DIM, DOUBTFUL};
 use super::{count, snippet};
 
 pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::Result<()> {
@@ -24,7 +22,7 @@ pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::
 
     findings(out, report, show_suppressed)?;
     super::behaviour::since_base(out, report)?;
-    let (style, name, meaning) = threat(report.threat);
+    let ThreatLabel { style, name, meaning } = threat_label(report.threat);
     writeln!(out, "Threat: {style}{name}{style:#} ({meaning})")?;
     let unknown = report.behaviour.unknown_in_scripts();
     if unknown > 0 {
@@ -38,30 +36,14 @@ pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::
         writeln!(out, "{}", advisories(&report.advisories))?;
     }
     if let Some(audit) = &report.semantic {
-        let requests = count(audit.requests, "request");
-        let dropped = count(audit.dropped_findings, "unproven finding");
-        let model = escape(&audit.model);
-        let cached = audit.cached_answers;
-        let share =
-            super::percent(audit.text_bytes.saturating_sub(audit.unread_bytes), audit.text_bytes);
-        let read = if audit.text_bytes > 0 {
-            format!("read {:.0}% of the text, ", share.floor())
-        } else {
-            String::new()
-        };
-        let plain =
-            if audit.plain_answers > 0 { ", plain answers without probabilities" } else { "" };
-        writeln!(
-            out,
-            "Model: {model} ({read}{requests}, {cached} cached, {dropped} dropped{plain})"
-        )?;
+        write_audit(out, audit)?;
     }
     if let Some(memory) = report.memory_score {
         writeln!(out, "Memory hygiene: {memory}/100")?;
     }
-    let (style, verdict) = verdict(report.status);
+    let (style, verdict) = status_label(report.status);
     writeln!(out, "Score: {BOLD}{}{BOLD:#}", score(report))?;
-    write!(out, "{style}{verdict}{style:#}: {}", counts(report))?;
+    write!(out, "{style}{verdict}{style:#}: {}", finding_counts(report))?;
     if !report.suppressed.is_empty() {
         let hint = if show_suppressed { "" } else { " (see --show-suppressed)" };
         write!(out, ", {} set aside{hint}", report.suppressed.len())?;
@@ -69,30 +51,46 @@ pub fn full(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::
     writeln!(out, "\nScanned in {} ms", report.scan_duration_ms)
 }
 
-/// Which were used, and how old they are.
-pub fn advisories(used: &[AdvisoryCollection]) -> String {
-    let describe = |one: &AdvisoryCollection| {
-        let today = jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
-        let age = one
-            .newest
-            .parse::<jiff::civil::Date>()
-            .map(|day| (today - day).get_days().max(0) as usize);
-        let age =
-            age.map(|days| format!(", the newest {} old", count(days, "day"))).unwrap_or_default();
-        format!(
-            "{} ({} for {}{age})",
-            escape(&one.name),
-            count(one.records, "record"),
-            one.ecosystems.join(", ")
-        )
+fn write_audit(out: &mut dyn Write, audit: &Audit) -> io::Result<()> {
+    let requests = count(audit.requests, "request");
+    let dropped = count(audit.dropped_findings, "unproven finding");
+    let model = escape(&audit.model);
+    let cached = audit.cached_answers;
+    let share =
+        super::percent(audit.text_bytes.saturating_sub(audit.unread_bytes), audit.text_bytes);
+    let read = if audit.text_bytes > 0 {
+        format!("read {:.0}% of the text, ", share.floor())
+    } else {
+        String::new()
     };
-    match used {
-        [] => {
-            "Advisories: none, so no dependency was looked up (see `soulsieve advisories update`)"
-                .to_owned()
-        }
-        _ => format!("Advisories: {}", Vec::from_iter(used.iter().map(describe)).join("; ")),
+    let plain = if audit.plain_answers > 0 { ", plain answers without probabilities" } else { "" };
+    writeln!(out, "Model: {model} ({read}{requests}, {cached} cached, {dropped} dropped{plain})")
+}
+
+/// Says which advisories were used, and how old they are.
+pub fn advisories(used: &[AdvisoryCollection]) -> String {
+    if used.is_empty() {
+        return "Advisories: none, so no dependency was looked up (see `soulsieve advisories update`)".to_owned();
     }
+    let collections: Vec<_> = used.iter().map(describe_collection).collect();
+    format!("Advisories: {}", collections.join("; "))
+}
+
+fn describe_collection(collection: &AdvisoryCollection) -> String {
+    let today = jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
+    let age = match collection.newest.parse::<jiff::civil::Date>() {
+        Ok(newest) => {
+            let days = (today - newest).get_days().max(0) as usize;
+            format!(", the newest {} old", count(days, "day"))
+        }
+        Err(_) => String::new(),
+    };
+    format!(
+        "{} ({} for {}{age})",
+        escape(&collection.name),
+        count(collection.records, "record"),
+        collection.ecosystems.join(", ")
+    )
 }
 
 pub fn findings(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> io::Result<()> {
@@ -103,28 +101,21 @@ pub fn findings(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> 
         (&report.warnings, Level::WARNING),
         (suppressed, set_aside),
     ] {
-        findings.iter().try_for_each(|finding| {
-            writeln!(out, "{}\n", snippet::finding(finding, level.clone()))
-        })?;
+        for finding in findings {
+            writeln!(out, "{}\n", snippet::finding(finding, level.clone()))?;
+        }
     }
     for note in &report.info {
-        let place =
-            note.file.as_ref().filter(|file| !note.message.contains(*file)).map(|file| match note
-                .line
-            {
-                Some(line) => format!(" ({file}:{line})"),
-                None => format!(" ({file})"),
-            });
-        writeln!(
-            out,
-            "{DIM}info[{}]: {}{}{DIM:#}",
-            note.code,
-            note.message,
-            place.unwrap_or_default()
-        )?;
+        let file = note.file.as_ref().filter(|file| !note.message.contains(*file));
+        let place = match (file, note.line) {
+            (Some(file), Some(line)) => format!(" ({file}:{line})"),
+            (Some(file), None) => format!(" ({file})"),
+            (None, _) => String::new(),
+        };
+        writeln!(out, "{DIM}info[{}]: {}{}{DIM:#}", note.code, note.message, place)?;
     }
     for part in &report.incomplete {
-        writeln!(out, "{BAD}not checked{BAD:#}: {}", unchecked(part))?;
+        writeln!(out, "{BAD}not checked{BAD:#}: {}", describe_unchecked(part))?;
     }
     for left_out in &report.excluded {
         writeln!(
@@ -145,31 +136,20 @@ pub fn findings(out: &mut dyn Write, report: &Report, show_suppressed: bool) -> 
 }
 
 pub fn one_line(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let (style, verdict) = verdict(report.status);
+    let (style, verdict) = status_label(report.status);
     let name = escape(&report.package);
     writeln!(
         out,
         "{style}{verdict}{style:#} {name}: threat {}, {}, {}",
-        threat(report.threat).1,
+        threat_label(report.threat).name,
         score(report),
-        counts(report)
+        finding_counts(report)
     )
 }
 
-/// What says that a package differs from the lock, although it passes.
+/// The note that a package differs from the lock, although it passes.
 pub fn lock_notice(report: &Report) -> Option<&Finding> {
     report.info.iter().find(|finding| finding.code == lock::CHANGED)
-}
-
-/// Its style, its name and what that means.
-pub fn threat(threat: Option<Threat>) -> (Style, &'static str, &'static str) {
-    match threat {
-        Some(Threat::Hostile) => (BAD, "hostile", "an error shows an attack on the user"),
-        Some(Threat::Suspicious) => (DOUBTFUL, "suspicious", "there are signs of an attack"),
-        Some(Threat::Careless) => (DOUBTFUL, "careless", "leaks or risky practice"),
-        Some(Threat::None) => (GOOD, "none", "nothing harmful was found"),
-        _ => (BAD, "unknown", "not everything was checked"),
-    }
 }
 
 fn score(report: &Report) -> String {
@@ -183,31 +163,4 @@ pub fn banner(used: &[PackInfo]) -> String {
 pub fn packs(packs: &[PackInfo]) -> String {
     let packs: Vec<_> = packs.iter().map(PackInfo::to_string).collect();
     format!("rules: {}", escape(&packs.join(", ")))
-}
-
-pub fn verdict(status: Status) -> (Style, &'static str) {
-    match status {
-        Status::Pass => (GOOD, "PASSED"),
-        Status::Warn => (DOUBTFUL, "PASSED"),
-        Status::Fail => (BAD, "FAILED"),
-        _ => (BAD, "INCOMPLETE"),
-    }
-}
-
-pub fn unchecked(part: &Incomplete) -> String {
-    part.file
-        .as_ref()
-        .map_or_else(|| part.message.clone(), |file| format!("{file}: {}", part.message))
-}
-
-pub fn counts(report: &Report) -> String {
-    let found = format!(
-        "{}, {}",
-        count(report.errors.len(), "error"),
-        count(report.warnings.len(), "warning")
-    );
-    match report.incomplete.len() {
-        0 => found,
-        parts => format!("{found}, {} not checked", count(parts, "part")),
-    }
 }

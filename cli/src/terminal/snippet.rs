@@ -21,36 +21,45 @@ pub fn finding(finding: &Finding, level: Level<'_>) -> String {
     for location in finding.locations.iter().take(LOCATIONS_SHOWN) {
         let label = location.detail.as_deref().filter(|detail| *detail != finding.message);
         parts.push(excerpt(path, location, level.clone(), label));
-        let related = location.related.iter();
-        parts.extend(related.map(|other| {
-            excerpt(&other.file, &other.location, level.clone(), Some("against this"))
-        }));
-        parts.extend((1..).zip(&location.steps).map(|(number, step)| {
-            note(
-                &format!("step {number}"),
-                &format!("{} ({}:{})", step.message, step.file, step.line),
-            )
-        }));
-        parts.extend(location.decoded.as_deref().map(|decoded| note("reads as", decoded)));
-        parts.extend(location.reason.as_deref().map(|reason| note("context", reason)));
+        parts.extend(details_of(location, &level));
     }
     if finding.locations.is_empty() {
-        parts.extend(finding.reason.as_deref().map(|reason| note("context", reason)));
+        if let Some(reason) = &finding.reason {
+            parts.push(note("context", reason));
+        }
     } else if finding.occurrences > LOCATIONS_SHOWN {
-        parts.push(note(
-            "note",
-            &format!("and {} more in this file", finding.occurrences - LOCATIONS_SHOWN),
-        ));
+        let more = finding.occurrences - LOCATIONS_SHOWN;
+        parts.push(note("note", &format!("and {more} more in this file")));
     }
-    parts.extend(
-        finding
-            .replaced_by
-            .as_ref()
-            .map(|id| note("note", &format!("this rule is deprecated in favour of {id}"))),
-    );
-    parts.extend(finding.triage.map(|view| note("model's view", &format!("{view} of 100"))));
-    parts.extend(finding.fix.as_deref().map(|fix| note("fix", fix)));
+    if let Some(id) = &finding.replaced_by {
+        parts.push(note("note", &format!("this rule is deprecated in favour of {id}")));
+    }
+    if let Some(view) = finding.triage {
+        parts.push(note("model's view", &format!("{view} of 100")));
+    }
+    if let Some(fix) = &finding.fix {
+        parts.push(note("fix", fix));
+    }
     parts.join("\n")
+}
+
+/// What follows the excerpt of a location.
+fn details_of(location: &Location, level: &Level<'_>) -> Vec<String> {
+    let mut parts = Vec::new();
+    if let Some(other) = &location.related {
+        parts.push(excerpt(&other.file, &other.location, level.clone(), Some("against this")));
+    }
+    for (number, step) in (1..).zip(&location.steps) {
+        let text = format!("{} ({}:{})", step.message, step.file, step.line);
+        parts.push(note(&format!("step {number}"), &text));
+    }
+    if let Some(decoded) = &location.decoded {
+        parts.push(note("reads as", decoded));
+    }
+    if let Some(reason) = &location.reason {
+        parts.push(note("context", reason));
+    }
+    parts
 }
 
 pub fn problem(problem: &Problem, level: Level<'_>) -> String {
@@ -62,15 +71,20 @@ pub fn problem(problem: &Problem, level: Level<'_>) -> String {
     format!("{}\n{place}", render(Group::with_title(level.primary_title(&problem.message))))
 }
 
-/// The renderer would count the column in the excerpt, which masking and escaping have changed.
-fn excerpt(path: &str, at: &Location, level: Level<'_>, label: Option<&str>) -> String {
-    let text = &at.excerpt;
+/// Renders the source with its carets. The line with the file and column is written here, because
+/// the renderer would count the column in the excerpt, which masking and escaping have changed.
+fn excerpt(path: &str, location: &Location, level: Level<'_>, label: Option<&str>) -> String {
+    let text = &location.excerpt;
     let flagged =
         AnnotationKind::Primary.span(text.before.len()..text.before.len() + text.text.len());
     let source = Snippet::source(format!("{}{}{}", text.before, text.text, text.after));
     let group = Group::with_level(level)
-        .element(source.line_start(at.line).annotation(flagged.label(label)));
-    format!("{}\n{}", origin(&format!("{path}:{}:{}", at.line, at.column)), render(group))
+        .element(source.line_start(location.line).annotation(flagged.label(label)));
+    format!(
+        "{}\n{}",
+        origin(&format!("{path}:{}:{}", location.line, location.column)),
+        render(group)
+    )
 }
 
 fn origin(place: &str) -> String {

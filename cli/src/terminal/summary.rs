@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use soulsieve_engine::bulk::Summary;
+use soulsieve_engine::bulk::{Standing, Summary};
 use soulsieve_engine::{Grade, PackInfo, Status, Threat, escape};
 
 use super::count;
-use super::report::{banner, threat, unchecked, verdict};
+use super::labels::{ThreatLabel, describe_unchecked, status_label, threat_label};
+use super::report::banner;
 use super::style::{BOLD, DIM};
 
 const BAR_WIDTH: usize = 30;
@@ -26,9 +27,11 @@ pub fn write<'a>(
         writeln!(out, "{}", format!("  {label:<12}{packages:>7}  {bar}").trim_end())
     };
     writeln!(out, "{}\n\n{BOLD}Threats{BOLD:#}", banner(packs))?;
-    let unknown = (summary.with_threat(None) > 0).then_some(None);
-    for level in Threat::ALL.iter().copied().map(Some).chain(unknown) {
-        bar(out, threat(level).1, summary.with_threat(level))?;
+    for &threat in Threat::ALL {
+        bar(out, threat_label(Some(threat)).name, summary.with_threat(Some(threat)))?;
+    }
+    if summary.with_threat(None) > 0 {
+        bar(out, threat_label(None).name, summary.with_threat(None))?;
     }
     writeln!(out, "\n{BOLD}Grades{BOLD:#}")?;
     for &grade in Grade::ALL {
@@ -40,33 +43,16 @@ pub fn write<'a>(
         writeln!(out, "\n{BOLD}Commonest rules{BOLD:#}")?;
     }
     for (code, packages) in rules.into_iter().take(RULES_SHOWN) {
-        writeln!(
-            out,
-            "  {code:<12}{packages:>7}  {}",
-            escape(rule_title(code).unwrap_or(if code == "SEMANTIC" {
-                "Found by the model"
-            } else {
-                ""
-            }))
-        )?;
+        let fallback = if code == "SEMANTIC" { "Found by the model" } else { "" };
+        let title = rule_title(code).unwrap_or(fallback);
+        writeln!(out, "  {code:<12}{packages:>7}  {}", escape(title))?;
     }
 
     if !summary.worst().is_empty() {
         writeln!(out, "\n{BOLD}Worst packages{BOLD:#}")?;
     }
     for standing in summary.worst() {
-        let (style, verdict) = verdict(standing.status);
-        let mut causes: Vec<String> = standing.codes.iter().take(CODES_SHOWN).cloned().collect();
-        causes.extend((standing.codes.len() > CODES_SHOWN).then(|| "…".into()));
-        causes.extend(standing.unchecked.as_ref().map(unchecked));
-        let name = escape(&standing.package);
-        let (tone, level, _) = threat(standing.threat);
-        writeln!(
-            out,
-            "  {tone}{level:<12}{tone:#}{style}{verdict:<12}{style:#}{:>3}  {name}  {DIM}{}{DIM:#}",
-            standing.score,
-            causes.join(", ")
-        )?;
+        write_standing(out, standing)?;
     }
 
     let [clean, warned, failed] =
@@ -86,4 +72,24 @@ pub fn write<'a>(
         writeln!(out, "Not scanned: {} outside any package", count(unclaimed_files, "file"))?;
     }
     Ok(())
+}
+
+/// Writes one line of the list of the worst packages.
+fn write_standing(out: &mut dyn Write, standing: &Standing) -> io::Result<()> {
+    let (style, verdict) = status_label(standing.status);
+    let mut causes: Vec<String> = standing.codes.iter().take(CODES_SHOWN).cloned().collect();
+    if standing.codes.len() > CODES_SHOWN {
+        causes.push("…".into());
+    }
+    if let Some(part) = &standing.unchecked {
+        causes.push(describe_unchecked(part));
+    }
+    let name = escape(&standing.package);
+    let ThreatLabel { style: tone, name: level, .. } = threat_label(standing.threat);
+    writeln!(
+        out,
+        "  {tone}{level:<12}{tone:#}{style}{verdict:<12}{style:#}{:>3}  {name}  {DIM}{}{DIM:#}",
+        standing.score,
+        causes.join(", ")
+    )
 }

@@ -11,8 +11,10 @@ use soulsieve_scanner::Waiver;
 /// The keys of a waiver, in the order that people read them in.
 const KEYS: [&str; 7] = ["rule", "package", "path", "fingerprint", "basis", "reason", "expires"];
 
-/// The text with `new` first in its list of waivers, and with a basis for each waiver in `bases`, which
-/// names them by their place. The edit goes by lines, so the result is parsed to make sure that it says
+/// Adds waivers to the `text` of the configuration at `path`, and returns the edited text.
+///
+/// The `new` waivers go first in the list. `bases` gives a basis to existing waivers, which it
+/// names by their index. The edit goes by lines, so the result is parsed to make sure that it says
 /// what was meant.
 pub fn with_waivers(
     text: &str,
@@ -21,49 +23,69 @@ pub fn with_waivers(
     bases: &BTreeMap<usize, &str>,
 ) -> Result<String, ConfigError> {
     let mut old = Config::parse(text, path)?.waivers;
-    bases.iter().for_each(|(&index, basis)| old[index].basis = Some((*basis).to_owned()));
+    for (&index, &basis) in bases {
+        old[index].basis = Some(basis.to_owned());
+    }
     let wanted = [new, &old].concat();
-    let edited = insert(&with_bases(text, bases), new);
+    let edited = insert_waivers(&with_bases(text, bases), new);
     match Config::parse(&edited, path) {
         Ok(config) if config.waivers == wanted => Ok(edited),
         _ => Err(ConfigError::NotEditable(path.to_owned())),
     }
 }
 
-/// Each waiver has one `fingerprint`, and its basis goes in front of that.
+/// Inserts the `bases`. Each waiver has one `fingerprint` key, and its basis goes in front of that
+/// key.
 fn with_bases(text: &str, bases: &BTreeMap<usize, &str>) -> String {
     let line_end = line_end_of(text);
+    let mut edited = String::new();
     let mut index = 0;
-    let edit = |line: &str| {
-        let key = line.find("fingerprint:").filter(|&at| !line[..at].contains('#'));
-        let Some((before, rest)) = key.map(|at| line.split_at(at)) else { return line.to_owned() };
-        let is_in_braces = before.trim_end().ends_with(['{', ',']);
-        if !is_in_braces && !before.trim_start_matches([' ', '-']).is_empty() {
-            return line.to_owned();
+    for line in text.split_inclusive('\n') {
+        let Some((before, rest)) = split_at_fingerprint(line) else {
+            edited += line;
+            continue;
+        };
+        match bases.get(&index) {
+            Some(basis) if is_in_braces(before) => {
+                edited += &format!("{before}basis: \"{basis}\", {rest}")
+            }
+            Some(basis) => {
+                let indent = " ".repeat(before.len());
+                edited += &format!("{before}basis: \"{basis}\"{line_end}{indent}{rest}");
+            }
+            None => edited += line,
         }
         index += 1;
-        match bases.get(&(index - 1)) {
-            Some(basis) if is_in_braces => format!("{before}basis: \"{basis}\", {rest}"),
-            Some(basis) => {
-                format!("{before}basis: \"{basis}\"{line_end}{:1$}{rest}", "", before.len())
-            }
-            None => line.to_owned(),
-        }
-    };
-    text.split_inclusive('\n').map(edit).collect()
+    }
+    edited
+}
+
+/// Splits `line` in front of its `fingerprint` key. The word is no key in a comment or a value.
+fn split_at_fingerprint(line: &str) -> Option<(&str, &str)> {
+    let (before, rest) = line.split_at(line.find("fingerprint:")?);
+    let opens_the_line = before.trim_start_matches([' ', '-']).is_empty();
+    let is_key = !before.contains('#') && (opens_the_line || is_in_braces(before));
+    is_key.then_some((before, rest))
+}
+
+/// Whether a key that follows the text `before` belongs to a mapping in braces.
+fn is_in_braces(before: &str) -> bool {
+    before.trim_end().ends_with(['{', ','])
 }
 
 fn line_end_of(text: &str) -> &'static str {
     if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
 
-fn insert(text: &str, new: &[Waiver]) -> String {
+fn insert_waivers(text: &str, new: &[Waiver]) -> String {
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-    let key_line =
-        lines.iter().position(|line| line.starts_with("waivers:")).unwrap_or_else(|| {
+    let key_line = match lines.iter().position(|line| line.starts_with("waivers:")) {
+        Some(index) => index,
+        None => {
             lines.push("waivers:".into());
             lines.len() - 1
-        });
+        }
+    };
     lines[key_line] = lines[key_line].replacen(" []", "", 1);
     let below = key_line + 1;
     let indent = indent_of_first_item(&lines[below..]).unwrap_or("  ").to_owned();
@@ -84,7 +106,7 @@ fn lines_of(waiver: &Waiver) -> Vec<String> {
     let fields = serde_json::json!(waiver);
     let line = |key: &str| {
         let bullet = if key == KEYS[0] { '-' } else { ' ' };
-        // A string of JSON is one of YAML too.
+        // A JSON string is a valid YAML string too.
         Some(format!("{bullet} {key}: {}", printable_json(fields.get(key)?.to_string())))
     };
     KEYS.into_iter().filter_map(line).collect()

@@ -13,7 +13,7 @@ use reqwest::{ClientBuilder, RequestBuilder, StatusCode, Url};
 use tokio::runtime::Runtime;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
-const LARGEST_RESPONSE: usize = 16 << 20;
+const MAX_RESPONSE_BYTES: usize = 16 << 20;
 
 /// Why no client could be made.
 #[derive(Debug, thiserror::Error)]
@@ -24,6 +24,7 @@ pub enum StartError {
     Runtime(#[from] std::io::Error),
 }
 
+/// An HTTP client, with the runtime that lets blocking code use it.
 #[derive(Clone)]
 pub struct Http {
     pub client: reqwest::Client,
@@ -31,13 +32,16 @@ pub struct Http {
 }
 
 impl Http {
+    /// A client for `servers`. It loads no certificates if all of them use plain HTTP.
     pub fn new(servers: &[Url]) -> Result<Self, StartError> {
-        Self::with(servers, |client| client.no_proxy().redirect(reqwest::redirect::Policy::none()))
+        Self::configured(servers, |client| {
+            client.no_proxy().redirect(reqwest::redirect::Policy::none())
+        })
     }
 
-    fn with(
+    fn configured(
         servers: &[Url],
-        set_up: fn(ClientBuilder) -> ClientBuilder,
+        configure: fn(ClientBuilder) -> ClientBuilder,
     ) -> Result<Self, StartError> {
         // An error here means that the program has chosen a provider already.
         #[allow(
@@ -45,7 +49,7 @@ impl Http {
             reason = "the provider with post-quantum ciphers needs a C toolchain of its own"
         )]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut client = set_up(reqwest::Client::builder());
+        let mut client = configure(reqwest::Client::builder());
         if servers.iter().all(|url| url.scheme() == "http") {
             // An offline machine may have no certificates to load.
             client = client.tls_certs_only([]);
@@ -56,12 +60,13 @@ impl Http {
         Ok(Self { client, runtime: Arc::new(runtime?) })
     }
 
-    /// A response that is too large is cut off, and then fails to parse.
+    /// Sends `request`, and returns the status and the body. A body that is too large is cut off,
+    /// so the caller fails to parse it.
     pub fn exchange(&self, request: RequestBuilder) -> reqwest::Result<(StatusCode, Vec<u8>)> {
         self.runtime.block_on(async {
             let mut response = request.send().await?;
             let mut body = Vec::new();
-            while body.len() < LARGEST_RESPONSE
+            while body.len() < MAX_RESPONSE_BYTES
                 && let Some(chunk) = response.chunk().await?
             {
                 body.extend_from_slice(&chunk);
@@ -71,6 +76,7 @@ impl Http {
     }
 }
 
+/// The message of the innermost source of `error`.
 pub fn root_cause(error: &dyn Error) -> String {
     std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
 }

@@ -1,20 +1,18 @@
 //! `soulsieve add`.
 //!
-//! The package's files are read into memory once. Those bytes are written to a private folder and scanned, and the
-//! same bytes are installed.
+//! The package's files are read into memory once. Those bytes are written to a private folder and
+//! scanned, and the same bytes are installed.
 
-mod shelf;
+mod install_folder;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use shelf::{Shelf, ShelfOptions, reserve};
-use soulsieve_engine::Exclusions;
-use soulsieve_engine::Origin;
+use install_folder::{InstallFolder, InstallFolderOptions, lock_exclusively};
 use soulsieve_engine::bulk::Input;
 use soulsieve_engine::lock::{Lock, Record};
-use soulsieve_engine::{Kind, Package, Report, escape};
+use soulsieve_engine::{Exclusions, Kind, Origin, Package, Report, escape};
 use soulsieve_snapshot::{History, Reason, State};
 use tempfile::TempDir;
 
@@ -22,13 +20,13 @@ use super::lock::record_all;
 use super::versions::StateDir;
 use crate::approval::{self, Approvals, PolicyOption};
 use crate::input;
-use crate::located::Located;
 use crate::options::{RuleOptions, Setup};
 use crate::outcome::{Gate, Outcome};
+use crate::resolved::ResolvedInput;
 use crate::terminal::style::{BAD, BOLD};
 use crate::terminal::{self, count};
 
-const USUAL_LOCK: &str = "installed.lock";
+const DEFAULT_LOCK: &str = "installed.lock";
 
 #[derive(clap::Args)]
 #[command(after_help = "Nothing of the package is run. To update it, give the same command again.")]
@@ -36,7 +34,7 @@ pub struct Args {
     /// A Git URL#REVISION:FOLDER, or a folder
     source: PathBuf,
     #[command(flatten)]
-    shelf: ShelfOptions,
+    install_folder: InstallFolderOptions,
     /// The name of its folder [default: the name that it gives itself]
     #[arg(long)]
     name: Option<String>,
@@ -63,15 +61,15 @@ pub struct Args {
 struct Candidate {
     name: String,
     files: State,
-    /// Holds the copy that was scanned, as `name`.
+    /// A temporary folder that holds the scanned copy, in a subfolder called `name`.
     stage: TempDir,
     report: Report,
     record: Record,
 }
 
-/// Where it would go.
-struct Target {
-    shelf: Shelf,
+/// Where a candidate would be installed and recorded.
+struct Destination {
+    install_folder: InstallFolder,
     folder: PathBuf,
     lock: PathBuf,
     name_in_lock: String,
@@ -81,113 +79,146 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let config = args.rules.config.load()?;
     let approvals = Approvals { compares: true, ..args.policy.load(&config)? };
     let mut setup = args.rules.setup_with(config, approvals)?;
-    // Patterns exclude nothing here, since those files would be installed without a scan.
+    // No pattern may exclude a file here, since that file would be installed without a scan.
     setup.pipeline.exclusions = setup.config.accepted_files()?;
-    let shelf = args.shelf.shelf()?;
-    let lock_path = args
-        .lock
-        .clone()
-        .map_or_else(|| args.state_dir.path().map(|it| it.join(USUAL_LOCK)), Ok)?;
+    let install_folder = args.install_folder.resolve()?;
+    let lock_path = match &args.lock {
+        Some(path) => path.clone(),
+        None => args.state_dir.path()?.join(DEFAULT_LOCK),
+    };
     let lock = Lock::load_or_start(&lock_path)?;
 
-    let candidate = args.examine(&Located::of(&args.source)?, &setup)?;
+    let candidate = args.stage_and_scan(&ResolvedInput::new(&args.source)?, &setup)?;
     let kind = candidate.report.kind;
     ensure!(
-        kind == Kind::Skill || !shelf.is_for_skills,
+        kind == Kind::Skill || !install_folder.is_for_skills,
         "it is a {kind} and no skill, so say where it belongs with --to DIR"
     );
-    let target = Target {
-        folder: shelf.folder.join(&candidate.name),
-        name_in_lock: shelf.name_in_lock(&candidate.name, args.lock.is_none()),
+    let destination = Destination {
+        folder: install_folder.path.join(&candidate.name),
+        name_in_lock: install_folder.name_in_lock(&candidate.name, args.lock.is_none()),
         lock: std::path::absolute(lock_path)?,
-        shelf,
+        install_folder,
     };
     ensure!(
-        !target.lock.starts_with(&target.folder),
+        !destination.lock.starts_with(&destination.folder),
         "the lock cannot lie in the folder that is replaced"
     );
-    let approved = lock.whole(&target.name_in_lock);
-    if let Some(other) = approved
-        .as_ref()
-        .filter(|old| !args.replace && !target.is_taken() && old.origin != candidate.record.origin)
-    {
-        let origin = escape(other.origin.as_deref().unwrap_or("elsewhere"));
-        bail!(
-            "the lock has `{}` from {origin}; give --replace to replace its record, or another --name",
-            escape(&target.name_in_lock)
-        );
-    }
-    let approved = approved.filter(|_| target.is_taken());
-    let present = target
-        .is_taken()
-        .then(|| args.check_replacing(&target, &candidate, approved.as_ref(), &setup))
-        .transpose()?;
+    let approved = args.approved_record(&lock, &destination, &candidate)?;
+    let present = if destination.exists() {
+        Some(args.check_replacing(&destination, &candidate, approved.as_ref(), &setup)?)
+    } else {
+        None
+    };
 
-    let is_the_same = |present: &State| candidate.files.since(present).is_empty();
-    let outcome = args.gate.judge(&candidate.report);
+    let has_same_files = |present: &State| candidate.files.since(present).is_empty();
+    let outcome = args.gate.outcome_of(&candidate.report);
     if outcome == Outcome::Passed
-        && approved.as_ref().is_some_and(|it| it.sha256 == candidate.record.sha256)
-        && present.as_ref().is_some_and(is_the_same)
+        && approved.as_ref().is_some_and(|old| old.sha256 == candidate.record.sha256)
+        && present.as_ref().is_some_and(has_same_files)
     {
-        return terminal::done(&format!("{} is up to date", terminal::path(&target.folder)));
+        return terminal::done(&format!("{} is up to date", terminal::path(&destination.folder)));
     }
-    terminal::print(|out| show(out, &candidate, approved.as_ref()))?;
+    terminal::print(|out| write_candidate(out, &candidate, approved.as_ref()))?;
     approval::print_expired_exceptions(&setup.pipeline.scanner);
     if outcome != Outcome::Passed {
         let why = args
             .gate
-            .objection(&candidate.report)
+            .failure_reason(&candidate.report)
             .unwrap_or_else(|| "the scan does not pass".into());
-        return terminal::done(&format!("\n{BAD}Not installed{BAD:#}: {why}")).map(|_| outcome);
-    } else if !args.yes && !ask(&target.folder)? {
-        return terminal::done("Not installed").map(|_| Outcome::Failed);
+        terminal::done(&format!("\n{BAD}Not installed{BAD:#}: {why}"))?;
+        return Ok(outcome);
     }
-    args.install(&candidate, &target, present.as_ref(), &setup)?;
+    if !args.yes && !confirm_install(&destination.folder)? {
+        terminal::done("Not installed")?;
+        return Ok(Outcome::Failed);
+    }
+    args.install(&candidate, &destination, present.as_ref(), &setup)?;
     terminal::done(&format!(
         "\nInstalled in {}, and locked in {}",
-        terminal::path(&target.folder),
-        terminal::path(&target.lock)
+        terminal::path(&destination.folder),
+        terminal::path(&destination.lock)
     ))
 }
 
-impl Target {
-    fn is_taken(&self) -> bool {
+impl Destination {
+    fn exists(&self) -> bool {
         self.folder.symlink_metadata().is_ok()
+    }
+
+    /// Fails unless the folder still holds `expected`, or is still absent if that is `None`.
+    fn ensure_unchanged(&self, expected: Option<&State>) -> anyhow::Result<()> {
+        let current = if self.exists() { Some(State::read(&self.folder)?) } else { None };
+        let is_unchanged = match (expected, &current) {
+            (Some(expected), Some(current)) => current.since(expected).is_empty(),
+            (None, None) => true,
+            _ => false,
+        };
+        ensure!(
+            is_unchanged,
+            "{} has just changed, so nothing was installed; try again",
+            self.folder.display()
+        );
+        Ok(())
     }
 }
 
 impl Args {
-    fn examine(&self, located: &Located, setup: &Setup) -> anyhow::Result<Candidate> {
-        ensure!(located.path.is_dir(), "{} is no folder or Git URL of one", located.name());
-        let stand_ins = located.complete(Exclusions::default());
+    /// The lock's record of the package that is installed at `destination`. A record whose folder
+    /// is gone approves nothing, but only `--replace` may overwrite it if it has another origin.
+    fn approved_record(
+        &self,
+        lock: &Lock,
+        destination: &Destination,
+        candidate: &Candidate,
+    ) -> anyhow::Result<Option<Record>> {
+        let Some(old) = lock.whole(&destination.name_in_lock) else { return Ok(None) };
+        if destination.exists() {
+            return Ok(Some(old));
+        }
+        if !self.replace && old.origin != candidate.record.origin {
+            let origin = escape(old.origin.as_deref().unwrap_or("elsewhere"));
+            bail!(
+                "the lock has `{}` from {origin}; give --replace to replace its record, or another --name",
+                escape(&destination.name_in_lock)
+            );
+        }
+        Ok(None)
+    }
+
+    /// Copies the package to a temporary folder, and scans that copy.
+    fn stage_and_scan(&self, resolved: &ResolvedInput, setup: &Setup) -> anyhow::Result<Candidate> {
+        ensure!(resolved.path.is_dir(), "{} is no folder or Git URL of one", resolved.name());
+        let stand_ins = resolved.add_stand_ins(Exclusions::default());
         if let Some((path, stand_in)) = stand_ins.stand_ins.iter().min_by_key(|(path, _)| *path) {
             bail!(
                 "it cannot be checked in full: {} is {}",
-                path.strip_prefix(&located.path).unwrap_or(path).display(),
+                path.strip_prefix(&resolved.path).unwrap_or(path).display(),
                 stand_in.why
             );
         }
-        let name = self.name_of(&located.package(None, &stand_ins)?, located)?;
-        let files = State::read(&located.path)?;
+        let name = self.name_of(&resolved.load_package(None, &stand_ins)?, resolved)?;
+        let files = State::read(&resolved.path)?;
         let stage = tempfile::tempdir().context("cannot make a temporary folder")?;
-        files.write_to(&stage.path().join(&name))?;
-
         let staged = stage.path().join(&name);
+        files.write_to(&staged)?;
+
         let package = input::package_without(&staged, None, &setup.pipeline.exclusions)?;
-        let mut package = package.with_name(located.name());
-        // A name that the package gives itself must not get it another's exceptions or waivers.
-        let origin = located.origin_of_package().told_by_host(self.name.clone(), None);
+        let mut package = package.with_name(resolved.name());
+        // The name that a package gives itself must not earn it another package's exceptions or
+        // waivers.
+        let origin = resolved.origin_of_package().told_by_host(self.name.clone(), None);
         let report = setup.pipeline.scan(&mut package, &origin);
         let mut record = setup.pipeline.scanner.record_of(&package, &report, &origin);
-        if located.fetched.is_none() {
+        if resolved.fetched.is_none() {
             // What a folder says of its own origin could be forged.
-            (record.origin, record.commit) =
-                (Some(located.path.canonicalize()?.to_string_lossy().into_owned()), None);
+            record.origin = Some(resolved.path.canonicalize()?.to_string_lossy().into_owned());
+            record.commit = None;
         }
         Ok(Candidate { name, files, stage, report, record })
     }
 
-    fn name_of(&self, package: &Package, located: &Located) -> anyhow::Result<String> {
+    fn name_of(&self, package: &Package, resolved: &ResolvedInput) -> anyhow::Result<String> {
         let is_plain = |name: &String| {
             (1..=128).contains(&name.len())
                 && name.starts_with(char::is_alphanumeric)
@@ -195,45 +226,42 @@ impl Args {
         };
         let claimed = || package.claimed_name().filter(is_plain);
         let of_folder =
-            || Some(located.path.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned());
+            || Some(resolved.path.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned());
         let name = self.name.clone().or_else(claimed).or_else(of_folder).filter(is_plain);
         name.context("give it a --name of letters, digits, `-`, `_` and `.`")
     }
 
-    /// Gives the files that are there now, if they may be replaced.
+    /// Returns the files that are at `destination`, or an error if they may not be replaced.
     fn check_replacing(
         &self,
-        target: &Target,
+        destination: &Destination,
         candidate: &Candidate,
         approved: Option<&Record>,
         setup: &Setup,
     ) -> anyhow::Result<State> {
-        let folder = terminal::path(&target.folder);
+        let folder = terminal::path(&destination.folder);
         ensure!(
-            !target.folder.is_symlink(),
+            !destination.folder.is_symlink(),
             "{folder} is a link; remove it first, or give another --name"
         );
         ensure!(
-            !target.folder.join(".git").exists(),
+            !destination.folder.join(".git").exists(),
             "{folder} is a Git checkout; move it away first, or give another --name"
         );
-        let present = State::read(&target.folder)?;
+        let present = State::read(&destination.folder)?;
+        if self.replace || candidate.files.since(&present).is_empty() {
+            return Ok(present);
+        }
         let hash_of_present = || {
-            let package = Package::load(&target.folder, Some(candidate.report.kind)).ok()?;
-            Some(
-                setup
-                    .pipeline
-                    .scanner
-                    .record_of(&package, &candidate.report, &Origin::default())
-                    .sha256,
-            )
+            let package = Package::load(&destination.folder, Some(candidate.report.kind)).ok()?;
+            let scanner = &setup.pipeline.scanner;
+            Some(scanner.record_of(&package, &candidate.report, &Origin::default()).sha256)
         };
         let why = match approved {
-            _ if self.replace || candidate.files.since(&present).is_empty() => return Ok(present),
             None => "is not in the lock".to_owned(),
             Some(old)
-                if (&old.origin, &old.folder)
-                    != (&candidate.record.origin, &candidate.record.folder) =>
+                if old.origin != candidate.record.origin
+                    || old.folder != candidate.record.folder =>
             {
                 format!("came from {}", escape(old.origin.as_deref().unwrap_or("elsewhere")))
             }
@@ -245,11 +273,13 @@ impl Args {
         bail!("{folder} exists, and {why}; give --replace to replace it, or another --name")
     }
 
-    /// A kill between its steps leaves a package that the lock does not approve, and never the reverse.
+    /// Installs the files, and then records them in the lock. If the process is killed in between,
+    /// it leaves a package that the lock does not approve, and never an approval without its
+    /// package.
     fn install(
         &self,
         candidate: &Candidate,
-        target: &Target,
+        destination: &Destination,
         present: Option<&State>,
         setup: &Setup,
     ) -> anyhow::Result<()> {
@@ -261,53 +291,45 @@ impl Args {
             record.origin.clone_from(&candidate.record.origin);
             record.claimed_origin = None;
             record.commit.clone_from(&candidate.record.commit);
-            record.folder =
-                Some(format!("{}{below}", candidate.record.folder.as_deref().unwrap_or_default()));
-            record.folder = record
-                .folder
-                .map(|folder| folder.trim_start_matches('/').to_owned())
-                .filter(|it| !it.is_empty());
-            (format!("{}{below}", target.name_in_lock), record)
+            let folder =
+                format!("{}{below}", candidate.record.folder.as_deref().unwrap_or_default());
+            let folder = folder.trim_start_matches('/');
+            record.folder = (!folder.is_empty()).then(|| folder.to_owned());
+            (format!("{}{below}", destination.name_in_lock), record)
         });
 
-        let lock_folder = target.lock.parent().context("the lock is no file")?;
-        std::fs::create_dir_all(&target.shelf.folder)
+        let lock_folder = destination.lock.parent().context("the lock is no file")?;
+        std::fs::create_dir_all(&destination.install_folder.path)
             .and_then(|()| std::fs::create_dir_all(lock_folder))
             .context("cannot make its folder")?;
-        let mut folders = vec![target.shelf.folder.canonicalize()?, lock_folder.canonicalize()?];
+        let mut folders =
+            vec![destination.install_folder.path.canonicalize()?, lock_folder.canonicalize()?];
         folders.sort();
         folders.dedup();
-        let _reserved = Vec::from_iter(folders.iter().map(|folder| reserve(folder)));
-        // Another `add` may have written it while the user was deciding.
-        let mut lock = Lock::load_or_start(&target.lock)?;
-        lock.replace(Some(&target.name_in_lock), records);
-        let now = target.is_taken().then(|| State::read(&target.folder)).transpose()?;
-        let is_as_shown = match (present, &now) {
-            (Some(then), Some(now)) => now.since(then).is_empty(),
-            (then, now) => then.is_none() && now.is_none(),
-        };
-        ensure!(
-            is_as_shown,
-            "{} has just changed, so nothing was installed; try again",
-            target.folder.display()
-        );
+        let _guards: Vec<_> = folders.iter().map(|folder| lock_exclusively(folder)).collect();
+        // Another `add` may have written the lock while the user was deciding.
+        let mut lock = Lock::load_or_start(&destination.lock)?;
+        lock.replace(Some(&destination.name_in_lock), records);
+        destination.ensure_unchanged(present)?;
+        // The lock must prove to be writable before anything is installed.
         tempfile::tempfile_in(lock_folder)
-            .with_context(|| format!("cannot write {}", target.lock.display()))?;
+            .with_context(|| format!("cannot write {}", destination.lock.display()))?;
 
-        let history = History::create(&target.folder, &self.state_dir.path()?)?;
+        let history = History::create(&destination.folder, &self.state_dir.path()?)?;
         if let Some(present) = present {
             history.save_if_new(present, Reason::BeforeUpdate)?;
         }
-        candidate.files.install(&target.shelf.folder, &candidate.name)?;
-        lock.save(&target.lock)
-            .with_context(|| format!("cannot write {}", target.lock.display()))?;
+        candidate.files.install(&destination.install_folder.path, &candidate.name)?;
+        lock.save(&destination.lock)
+            .with_context(|| format!("cannot write {}", destination.lock.display()))?;
         history.save(&candidate.files, Reason::Approved)?;
         Ok(())
     }
 }
 
-/// All that it does, or of an update only what differs.
-fn show(
+/// Writes the candidate's findings and behaviour. For an update, only the differences in behaviour
+/// are listed.
+fn write_candidate(
     out: &mut dyn Write,
     Candidate { report, record, .. }: &Candidate,
     approved: Option<&Record>,
@@ -326,15 +348,17 @@ fn show(
         escape(&report.package),
         count(compared.changed_files.len(), "file")
     )?;
-    compared.changed_files.iter().try_for_each(|file| writeln!(out, "  {}", escape(file)))?;
+    for file in &compared.changed_files {
+        writeln!(out, "  {}", escape(file))?;
+    }
     terminal::behaviour::comparison(out, &compared, true)?;
     terminal::behaviour::outcome(out, report)
 }
 
-fn ask(folder: &Path) -> anyhow::Result<bool> {
+fn confirm_install(folder: &Path) -> anyhow::Result<bool> {
     ensure!(
         io::stdin().is_terminal(),
         "there is no terminal to ask on, so nothing was installed; to agree give --yes"
     );
-    Ok(terminal::agrees(&format!("Install it in {}?", terminal::path(folder)))?)
+    Ok(terminal::confirm(&format!("Install it in {}?", terminal::path(folder)))?)
 }

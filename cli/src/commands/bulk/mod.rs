@@ -1,6 +1,6 @@
 //! `soulsieve bulk`.
 
-mod ending;
+mod footer;
 mod printer;
 
 use std::io::IsTerminal;
@@ -9,25 +9,23 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::ensure;
-use ending::Ending;
-use printer::{Encoded, Printer};
-use soulsieve_engine::Exclusions;
-use soulsieve_engine::Origin;
+use footer::Footer;
+use printer::{EncodedReport, Printer};
 use soulsieve_engine::bulk::{BulkScan, Finished, Input, Shard};
-use soulsieve_engine::marker_in;
 use soulsieve_engine::store::{Plan, Store};
-use soulsieve_engine::{Kind, Pipeline};
+use soulsieve_engine::{Exclusions, Kind, Origin, Pipeline, marker_in};
 
 use crate::approval::{self, ApprovalOptions, Approvals};
-use crate::audit::{AuditOptions, Examiner};
+use crate::audit::{Analyser, AuditOptions};
 use crate::checkout::{BaseScan, CheckoutOptions};
 use crate::export::{Output, Presenter, RunInfo};
-use crate::located::Located;
 use crate::options::{KindOption, OutputOptions, ReportFormat, RuleOptions, ScopeOptions, Setup};
 use crate::outcome::{Gate, Outcome};
+use crate::resolved::ResolvedInput;
 use crate::{baseline, input, output, terminal};
 
-/// The other cores have packages of their own, and help only with one that may outlast all those.
+/// The size from which one package is scanned on every core. The other cores have packages of their
+/// own, so they help only with a package that may take longer than all of theirs.
 const HUGE_PACKAGE: usize = 8 << 20;
 
 #[derive(clap::Args)]
@@ -78,16 +76,13 @@ pub struct ScanOptions {
 }
 
 impl ScanOptions {
-    /// `compares` if packages will be held against an earlier revision.
+    /// Loads the configuration and the rules. `compares` says whether packages will be compared
+    /// with an earlier revision.
     pub fn setup(&self, compares: bool, db: Option<&Path>) -> anyhow::Result<Setup> {
-        let reports = self
-            .scope
-            .output_file
-            .as_deref()
-            .into_iter()
-            .chain(self.scope.also.iter().map(|(_, file)| &**file));
+        let extra_reports = self.scope.also.iter().map(|(_, file)| file.as_path());
+        let reports = self.scope.output_file.as_deref().into_iter().chain(extra_reports);
         let configuration = self.rules.config.path();
-        output::ensure_apart(
+        output::ensure_no_overwrite(
             reports,
             self.approval.files().chain(db).chain(configuration.as_deref()),
         )?;
@@ -100,11 +95,11 @@ impl ScanOptions {
 /// One run over many packages.
 struct BulkCommand<'a> {
     options: &'a ScanOptions,
-    /// What the packages' names start from, or the file that holds them.
-    located: &'a Located,
+    /// The folder that the packages' names start from, or the file that holds the packages.
+    resolved: &'a ResolvedInput,
     origin: Origin,
     checkout: &'a CheckoutOptions,
-    /// Those that `--tracked` asks Git about.
+    /// The folders that `--tracked` asks Git about.
     folders: &'a [PathBuf],
     kind: Option<Kind>,
     jobs: Option<NonZeroUsize>,
@@ -112,17 +107,17 @@ struct BulkCommand<'a> {
     shard: Option<Shard>,
     max_audits: Option<usize>,
     reuses_files: bool,
-    /// Every format says what each package is and where it came from.
+    /// Whether every format says what each package is and where it came from.
     is_an_inventory: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     args.checkout.ensure_one_input(&args.inputs)?;
-    let located = Located::of_all(&args.inputs)?;
+    let resolved = ResolvedInput::of_all(&args.inputs)?;
     let command = BulkCommand {
         options: &args.options,
-        located: &located,
-        origin: located.origin_of_tree(),
+        resolved: &resolved,
+        origin: resolved.origin_of_tree(),
         checkout: &args.checkout,
         folders: &args.inputs,
         kind: args.kind.kind,
@@ -134,21 +129,21 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         is_an_inventory: false,
     };
     output::redirected(args.options.scope.output_file.as_deref(), || {
-        command.run(|_| args.open(&located), || args.reopen(&located))
+        command.run(|_| args.open(&resolved), || args.reopen(&resolved))
     })
 }
 
-/// Scans and reports as `bulk` does. The packages are named by their paths from `located`.
+/// Scans and reports as `bulk` does. The packages are named by their paths below `resolved`.
 pub fn scan_all(
     options: &ScanOptions,
     open: impl FnOnce(&Exclusions) -> anyhow::Result<Input>,
-    located: &Located,
+    resolved: &ResolvedInput,
     origin: Origin,
     is_an_inventory: bool,
 ) -> anyhow::Result<Outcome> {
     let command = BulkCommand {
         options,
-        located,
+        resolved,
         origin,
         checkout: &CheckoutOptions::default(),
         folders: &[],
@@ -164,20 +159,19 @@ pub fn scan_all(
 }
 
 impl Args {
-    fn open(&self, located: &Located) -> anyhow::Result<Input> {
-        let input = self
-            .kind
-            .kind
-            .into_iter()
-            .fold(input::open_all(&self.inputs, located)?, Input::with_kind);
-        Ok(self.shard.into_iter().fold(input, Input::with_shard))
+    fn open(&self, resolved: &ResolvedInput) -> anyhow::Result<Input> {
+        let mut input = input::with_kind(resolved.open_all(&self.inputs)?, self.kind.kind);
+        if let Some(shard) = self.shard {
+            input = input.with_shard(shard);
+        }
+        Ok(input)
     }
 
-    /// `None` for a stream, which can be read only once.
-    fn reopen(&self, located: &Located) -> Option<Input> {
-        let is_stored = located.fetched.is_some()
+    /// Opens the input again. Returns `None` for a stream, which can be read only once.
+    fn reopen(&self, resolved: &ResolvedInput) -> Option<Input> {
+        let is_stored = resolved.fetched.is_some()
             || self.inputs.iter().all(|input| input.is_dir() || input.is_file());
-        is_stored.then(|| self.open(located).ok())?
+        if is_stored { self.open(resolved).ok() } else { None }
     }
 }
 
@@ -191,12 +185,12 @@ impl BulkCommand<'_> {
         let ScanOptions { output, scope, gate, audit, .. } = self.options;
         let Setup { mut pipeline, config } =
             self.options.setup(self.checkout.base.is_some(), self.db)?;
-        let exclusions = self.located.complete(config.exclusions(&scope.exclude)?);
+        let exclusions = self.resolved.add_stand_ins(config.exclusions(&scope.exclude)?);
         pipeline.exclusions = self.checkout.tracked.add_to(exclusions, self.folders)?;
         // The input is opened only now, because packs can add hosts whose files mark a package.
         let input = open(&pipeline.exclusions)?;
         pipeline.baseline = baseline::load(scope.baseline.as_deref(), None)?;
-        let store = self.store()?;
+        let store = self.open_store()?;
         pipeline.scanner.use_every_core_from(HUGE_PACKAGE);
         if self.reuses_files {
             pipeline.scanner.remember_files();
@@ -205,21 +199,22 @@ impl BulkCommand<'_> {
             }
         }
         let (scanner, origin) = (&pipeline.scanner, &self.origin);
-        let examiner = audit.examiner_of(scanner, &config)?;
-        let how = BaseScan { pipeline: &pipeline, examiner: &examiner, kind: self.kind, origin };
-        pipeline.base = self.checkout.scan_base(self.located, None, &how)?;
+        let analyser = audit.analyser_for(scanner, &config)?;
+        let base_scan =
+            BaseScan { pipeline: &pipeline, analyser: &analyser, kind: self.kind, origin };
+        pipeline.base = self.checkout.scan_base(self.resolved, None, &base_scan)?;
 
         let mut scan = BulkScan::new(&pipeline, origin);
         scan.jobs = self.jobs;
-        scan.auditor = examiner.auditor();
+        scan.auditor = analyser.auditor();
         scan.max_audits = self.max_audits;
         scan.reopen = &reopen;
         if let Some(store) = &store {
-            scan.recorder = Some(store.start(&self.plan(&examiner))?);
+            scan.recorder = Some(store.start(&self.plan(&analyser))?);
         }
 
         let is_text = output.format() == ReportFormat::Text;
-        let title = self.located.name();
+        let title = self.resolved.name();
         let info =
             RunInfo { title: &title, scanner, origin, is_an_inventory: self.is_an_inventory };
         let outputs = info.outputs(Some(output.format()), &scope.also);
@@ -228,11 +223,12 @@ impl BulkCommand<'_> {
             pipeline: &pipeline,
             origin,
             outputs: &outputs,
-            tells_provenance: lists_origins || self.located.fetched.is_some(),
+            shows_provenance: lists_origins || self.resolved.fetched.is_some(),
         };
         let streams = outputs.iter().map(Output::stream).collect::<anyhow::Result<_>>()?;
-        let mut printer = Printer::new(streams, !is_text, self.is_awaited(&examiner));
-        let encode = |package: &_, report: &mut _| Encoded::new(package, report, &presenter, *gate);
+        let mut printer = Printer::new(streams, !is_text, self.should_flush_each_report(&analyser));
+        let encode =
+            |package: &_, report: &mut _| EncodedReport::new(package, report, &presenter, *gate);
         let Finished { totals, run, .. } = scan.run(input, encode, &mut printer)?;
 
         input::ensure_packages(title.as_ref(), totals.packages + totals.in_other_shards)?;
@@ -241,31 +237,32 @@ impl BulkCommand<'_> {
             return Ok(printer.counts.outcome.max(Outcome::Unchecked));
         }
         let counts = &printer.counts;
-        Ending { counts, scanner, unclaimed_files: totals.unclaimed_files, run, started }
+        Footer { counts, scanner, unclaimed_files: totals.unclaimed_files, run, started }
             .print(is_text)?;
         self.print_notes(&pipeline);
         Ok(counts.outcome)
     }
 
-    /// Whether someone may be waiting for each line: a program at the other end of a pipe, or a person.
-    fn is_awaited(&self, examiner: &Examiner<'_>) -> bool {
-        let is_a_stream = !self.located.path.is_dir() && !self.located.path.is_file();
-        is_a_stream || examiner.auditor().is_some() || std::io::stdout().is_terminal()
+    /// Whether a person, or a program at the other end of a pipe, may be waiting for each report.
+    fn should_flush_each_report(&self, analyser: &Analyser<'_>) -> bool {
+        let is_a_stream = !self.resolved.path.is_dir() && !self.resolved.path.is_file();
+        is_a_stream || analyser.auditor().is_some() || std::io::stdout().is_terminal()
     }
 
     fn print_notes(&self, Pipeline { scanner, waivers, baseline, .. }: &Pipeline) {
         baseline::print_use(baseline);
         approval::print_expired_exceptions(scanner);
-        terminal::print_lacking_a_basis(waivers);
-        // Another shard may use a waiver that this one does not.
+        terminal::print_waivers_without_basis(waivers);
+        // Another shard may use a waiver that this shard does not.
         let unused = waivers.unused().filter(|waiver| self.shard.is_none() || waiver.has_expired());
-        terminal::print_unused(unused);
+        terminal::print_unused_waivers(unused);
     }
 
-    fn store(&self) -> anyhow::Result<Option<Store>> {
+    /// Opens the database of `--db`, which must not lie inside a scanned package.
+    fn open_store(&self) -> anyhow::Result<Option<Store>> {
         let Some(db) = self.db else { return Ok(None) };
         if let (Ok(root), Ok(folder)) =
-            (self.located.path.canonicalize(), db.with_file_name(".").canonicalize())
+            (self.resolved.path.canonicalize(), db.with_file_name(".").canonicalize())
         {
             let mut scanned = folder.ancestors().take_while(|folder| folder.starts_with(&root));
             ensure!(
@@ -277,15 +274,18 @@ impl BulkCommand<'_> {
         Ok(Some(Store::open_to_write(db)?))
     }
 
-    fn plan(&self, examiner: &Examiner<'_>) -> Plan {
-        let is_on_disk = self.located.fetched.is_none() && self.located.path != Path::new("-");
-        let absolute = self.located.path.canonicalize().ok().filter(|_| is_on_disk);
+    fn plan(&self, analyser: &Analyser<'_>) -> Plan {
+        let is_on_disk = self.resolved.fetched.is_none() && self.resolved.path != Path::new("-");
+        let absolute = self.resolved.path.canonicalize().ok().filter(|_| is_on_disk);
         let name = absolute
-            .map_or_else(|| self.located.name(), |path| path.to_string_lossy().into_owned());
-        let plan = match examiner {
-            Examiner::Static(scanner) => Plan::new(name, scanner),
-            Examiner::WithModel(auditor) => Plan::with_model(name, auditor),
+            .map_or_else(|| self.resolved.name(), |path| path.to_string_lossy().into_owned());
+        let plan = match analyser {
+            Analyser::Static(scanner) => Plan::new(name, scanner),
+            Analyser::WithModel(auditor) => Plan::with_model(name, auditor),
         };
-        self.shard.into_iter().fold(plan, Plan::with_shard)
+        match self.shard {
+            Some(shard) => plan.with_shard(shard),
+            None => plan,
+        }
     }
 }

@@ -12,8 +12,8 @@ use crate::terminal::report::lock_notice;
 use crate::terminal::{self, Progress};
 
 /// A report, ready to be written and counted.
-pub struct Encoded {
-    /// One for each output.
+pub struct EncodedReport {
+    /// One entry for each output.
     entries: io::Result<Vec<Vec<u8>>>,
     standing: Standing,
     outcome: Outcome,
@@ -22,7 +22,7 @@ pub struct Encoded {
     has_changed: bool,
 }
 
-impl Encoded {
+impl EncodedReport {
     pub fn new(
         package: &Package,
         report: &mut Report,
@@ -32,7 +32,7 @@ impl Encoded {
         Self {
             entries: presenter.encode(package, report),
             standing: Standing::from(&*report),
-            outcome: gate.judge(report),
+            outcome: gate.outcome_of(report),
             excluded: report.excluded.len(),
             has_dependencies: !report.behaviour.dependencies.is_empty(),
             has_changed: lock_notice(report).is_some(),
@@ -40,19 +40,21 @@ impl Encoded {
     }
 }
 
+/// The running totals of a bulk scan.
 #[derive(Default)]
 pub struct Counts {
     pub summary: Summary,
     pub outcome: Outcome,
-    /// How many packages fail only at the gate.
-    pub gated: usize,
+    /// How many packages fail only because of `--fail-on` or `--min-score`.
+    pub failed_by_gate: usize,
     /// How many files and folders the operator left out or accepted.
     pub excluded: usize,
     pub has_dependencies: bool,
-    /// How many packages differ from the lock, and do no more.
+    /// How many packages differ from the lock without doing more than it approves.
     pub changed: usize,
 }
 
+/// The sink of a bulk scan, which writes each report to every output.
 pub struct Printer<'a> {
     pub counts: Counts,
     streams: Vec<Stream<'a>>,
@@ -75,22 +77,22 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Ends every output. Gives false if the reader of one left before the end.
+    /// Ends every output. Returns false if the reader of an output closed it early.
     pub fn finish(&mut self, unclaimed_files: usize) -> anyhow::Result<bool> {
         self.progress = None;
         if let Err(error) = std::mem::replace(&mut self.written, Ok(())) {
-            terminal::forgive_closed_pipe(Err(error))?;
+            terminal::ignore_broken_pipe(Err(error))?;
             return Ok(false);
         }
         for stream in self.streams.drain(..) {
-            terminal::forgive_closed_pipe(stream.finish_beside(unclaimed_files))?;
+            terminal::ignore_broken_pipe(stream.finish_with_unclaimed(unclaimed_files))?;
         }
         Ok(true)
     }
 
     fn write(&mut self, entries: Vec<Vec<u8>>) -> io::Result<()> {
         for (stream, entry) in self.streams.iter_mut().zip(entries) {
-            stream.encoded(&entry)?;
+            stream.write_entry(&entry)?;
             if self.flushes_each {
                 stream.flush()?;
             }
@@ -104,9 +106,9 @@ impl<'a> Printer<'a> {
 }
 
 impl Sink for Printer<'_> {
-    type Item = Encoded;
+    type Item = EncodedReport;
 
-    fn size_of(report: &Encoded) -> usize {
+    fn size_of(report: &EncodedReport) -> usize {
         report.entries.iter().flatten().map(Vec::len).sum()
     }
 
@@ -116,10 +118,10 @@ impl Sink for Printer<'_> {
         self.progress = Some(Progress::new(self.prints_each, total));
     }
 
-    fn add(&mut self, report: Encoded) -> ControlFlow<()> {
+    fn add(&mut self, report: EncodedReport) -> ControlFlow<()> {
         let counts = &mut self.counts;
         counts.outcome = counts.outcome.max(report.outcome);
-        counts.gated += usize::from(report.outcome != report.standing.status.into());
+        counts.failed_by_gate += usize::from(report.outcome != report.standing.status.into());
         counts.excluded += report.excluded;
         counts.has_dependencies |= report.has_dependencies;
         counts.changed += usize::from(report.has_changed);

@@ -1,16 +1,15 @@
-//! `soulsieve gate`: answers a host that asks whether to install a package. Whatever keeps a package
-//! from being checked in full blocks it.
+//! `soulsieve gate`: answers a host that asks whether to install a package. A package that cannot
+//! be checked in full is blocked.
 
 mod answer;
 mod openclaw;
 
 use std::path::{Path, PathBuf};
 
-use answer::{Answer, Decision, calls_for_asking};
+use answer::{Answer, Decision, needs_confirmation};
 use openclaw::{PROTOCOL_VERSION, Request};
 use serde_json::json;
-use soulsieve_engine::Origin;
-use soulsieve_engine::{Kind, LoadError, Report};
+use soulsieve_engine::{Kind, LoadError, Origin, Report};
 
 use super::scan::LARGE_PACKAGE;
 use crate::approval::ApprovalOptions;
@@ -21,18 +20,18 @@ use crate::terminal;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Answer a request of OpenClaw's security.installPolicy.exec, on standard input
-    Openclaw(Options),
+    Openclaw(GateOptions),
     /// Act as a command scanner of ClawScan
     Clawscan {
         /// ClawScan's {{target}}
         target: PathBuf,
         #[command(flatten)]
-        options: Options,
+        options: GateOptions,
     },
 }
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct GateOptions {
     #[command(flatten)]
     gate: Gate,
     #[command(flatten)]
@@ -46,8 +45,10 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Openclaw(options) => {
             let request = Request::read();
             let can_ask = request.as_ref().is_ok_and(Request::can_ask);
-            let scanned = request.and_then(|it| options.scan(&it.source_path, &it.origin(), true));
-            let mut answer = json!(options.decide(&scanned, can_ask).0);
+            let scanned = request
+                .and_then(|request| options.scan(&request.source_path, &request.origin(), true));
+            let (answer, _) = options.decide(&scanned, can_ask);
+            let mut answer = json!(answer);
             answer["protocolVersion"] = PROTOCOL_VERSION.into();
             // OpenClaw takes any other status for a failure, and would not show the reason.
             (answer, Outcome::Passed)
@@ -64,7 +65,7 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
     terminal::print(|out| terminal::json(out, &answer, false)).map(|()| outcome)
 }
 
-impl Options {
+impl GateOptions {
     fn scan(
         &self,
         path: &Path,
@@ -82,7 +83,7 @@ impl Options {
             Err(LoadError::NoPackage(_)) => pipeline.load(path, Some(Kind::Plugin)),
             loaded => loaded,
         }?;
-        // Hosts stage a package in a folder of their own naming.
+        // A host stages a package in a folder whose name the host chooses.
         Ok(pipeline.scan(&mut package.without_folder_name(), origin))
     }
 
@@ -91,14 +92,14 @@ impl Options {
             Ok(report) => report,
             Err(error) => return (Answer::unchecked(error), Outcome::Unchecked),
         };
-        let outcome = self.gate.judge(report);
+        let outcome = self.gate.outcome_of(report);
         let decision = match outcome {
-            Outcome::Passed if can_ask && report.warnings.iter().any(calls_for_asking) => {
+            Outcome::Passed if can_ask && report.warnings.iter().any(needs_confirmation) => {
                 Decision::Warn
             }
             Outcome::Passed => Decision::Allow,
             _ => Decision::Block,
         };
-        (Answer::new(decision, report, self.gate.objection(report)), outcome)
+        (Answer::new(decision, report, self.gate.failure_reason(report)), outcome)
     }
 }

@@ -8,11 +8,12 @@ use serde::Deserialize;
 use soulsieve_engine::Origin;
 
 pub const PROTOCOL_VERSION: u32 = 1;
-/// OpenClaw's own limit.
-const REQUEST_BYTES: u64 = 256 << 10;
-/// Earlier releases take `warn` for a broken answer.
-const FIRST_THAT_ASKS: [u32; 2] = [2026, 8];
+/// OpenClaw's own limit on the size of a request.
+const MAX_REQUEST_BYTES: u64 = 256 << 10;
+/// Earlier releases of OpenClaw take `warn` for a broken answer.
+const FIRST_RELEASE_WITH_WARN: [u32; 2] = [2026, 8];
 
+/// OpenClaw's question whether it may install the package at `source_path`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Request {
@@ -21,14 +22,14 @@ pub struct Request {
     openclaw_version: String,
     pub source_path: PathBuf,
     target_name: Option<String>,
-    /// Its keys depend on where the package comes from.
+    /// The keys of this object depend on where the package comes from.
     #[serde(default)]
     origin: serde_json::Value,
 }
 
 impl Request {
     pub fn read() -> anyhow::Result<Self> {
-        let request: Self = serde_json::from_reader(io::stdin().lock().take(REQUEST_BYTES))
+        let request: Self = serde_json::from_reader(io::stdin().lock().take(MAX_REQUEST_BYTES))
             .context("the request is not understood")?;
         ensure!(
             request.protocol_version == PROTOCOL_VERSION,
@@ -46,7 +47,8 @@ impl Request {
 
     /// Whether this host can put a warning to its user.
     pub fn can_ask(&self) -> bool {
-        let release = self.openclaw_version.split('.').take(2).map_while(|part| part.parse().ok());
-        Vec::<u32>::from_iter(release).as_slice() >= FIRST_THAT_ASKS.as_slice()
+        let numbers = self.openclaw_version.split('.').take(2);
+        let release: Vec<u32> = numbers.map_while(|part| part.parse().ok()).collect();
+        release.as_slice() >= FIRST_RELEASE_WITH_WARN.as_slice()
     }
 }

@@ -19,8 +19,8 @@ pub fn load_cases(path: &Path) -> anyhow::Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// Works on `at_once` cases at a time, or else on one for each core. `deliver` gets each result in
-/// the cases' order, and its first error ends the work.
+/// Runs `work` on `at_once` cases at a time, or else on one case for each core. `deliver` gets each
+/// result in the order of the cases, and its first error ends the work.
 pub fn for_each_case<T: Send>(
     cases: &[Case],
     at_once: Option<usize>,
@@ -36,7 +36,7 @@ pub fn for_each_case<T: Send>(
         jobs,
         |package| work(&package),
         |result| {
-            progress.count();
+            progress.increment();
             delivered = cases.next().map_or(Ok(()), |case| deliver(case, result));
             if delivered.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         },

@@ -17,12 +17,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let packs = match &args.pack.or_else(super::pack_here) {
+    let packs = match &args.pack.or_else(super::pack_in_current_folder) {
         None => Pack::built_in(),
         Some(path) => match Pack::load(path) {
             Ok(pack) => vec![pack],
             Err(unreadable) if !path.exists() => return Err(unreadable.into()),
-            // Here a broken pack is the finding, and not wrong usage.
+            // For this command a broken pack is a finding, and not wrong usage.
             Err(broken) => {
                 let mut review = Review::default();
                 review.errors = broken.problems;
@@ -33,19 +33,19 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     let reviews: Vec<Review> = packs.iter().map(check).collect();
     terminal::print(|out| {
-        packs
-            .iter()
-            .zip(&reviews)
-            .try_for_each(|(pack, review)| write(out, &pack.info().to_string(), review))
+        for (pack, review) in packs.iter().zip(&reviews) {
+            write(out, &pack.info().to_string(), review)?;
+        }
+        Ok(())
     })?;
     Ok(Outcome::failed_if(reviews.iter().any(|review| !review.errors.is_empty())))
 }
 
 pub fn write(out: &mut dyn Write, subject: &str, review: &Review) -> io::Result<()> {
     for (problems, level) in [(&review.errors, Level::ERROR), (&review.warnings, Level::WARNING)] {
-        problems.iter().try_for_each(|problem| {
-            writeln!(out, "{}\n", snippet::problem(problem, level.clone()))
-        })?;
+        for problem in problems {
+            writeln!(out, "{}\n", snippet::problem(problem, level.clone()))?;
+        }
     }
     writeln!(
         out,

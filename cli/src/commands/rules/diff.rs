@@ -9,7 +9,7 @@ use soulsieve_authoring::{Evaluation, Impact, PackDiff};
 use soulsieve_engine::{Pack, Package, Scanner};
 
 use crate::input;
-use crate::options::{Document, DocumentOptions, percentage};
+use crate::options::{DocumentFormat, DocumentOptions, percentage};
 use crate::outcome::Outcome;
 use crate::terminal::{self, Progress, percent};
 
@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Comparison {
+struct PackComparison {
     #[serde(flatten)]
     packs: PackDiff,
     corpus: Option<Impact>,
@@ -61,13 +61,13 @@ struct Accuracy {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let new = load(&args.new)?;
     let is_first = args.old == Path::new("none") && !args.old.exists();
-    let nothing = format!("{{format: 1, name: '{}', version: 0.0.0}}", new.info().name);
-    let old = if is_first { Pack::from_yaml(&nothing)? } else { load(&args.old)? };
+    let empty_pack = format!("{{format: 1, name: '{}', version: 0.0.0}}", new.info().name);
+    let old = if is_first { Pack::from_yaml(&empty_pack)? } else { load(&args.old)? };
     let scanner = |pack: &Pack| {
         Scanner::builder().default_rules(!args.no_default_rules).pack(pack.clone()).build()
     };
     let scanners = [scanner(&old)?, scanner(&new)?];
-    let comparison = Comparison {
+    let comparison = PackComparison {
         packs: PackDiff::new(&old, &new),
         corpus: args
             .corpus
@@ -77,36 +77,48 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         cases: args.cases.as_deref().map(|cases| accuracy(cases, &scanners)).transpose()?,
     };
     terminal::print(|out| match args.output.format() {
-        Document::Json => terminal::json(out, &comparison, true),
+        DocumentFormat::Json => terminal::json(out, &comparison, true),
         format => terminal::diff::write(
             out,
             &comparison.packs,
             comparison.corpus.as_ref(),
             comparison.cases.as_ref().map(|cases| [&cases.old, &cases.new]),
-            format == Document::Markdown,
+            format == DocumentFormat::Markdown,
         ),
     })?;
-    Ok(match (comparison.corpus, args.max_newly_failing) {
-        (Some(impact), Some(most)) if impact.newly_failing.len() > most => {
-            terminal::print_note(&format!("more than {most} packages newly fail"));
-            Outcome::Failed
-        }
-        (Some(impact), _)
-            if args
-                .max_newly_flagged
-                .is_some_and(|most| percent(impact.newly_flagged, impact.packages) > most) =>
-        {
-            terminal::print_note(
-                "more packages have a new finding than --max-newly-flagged allows",
-            );
-            Outcome::Failed
-        }
-        _ if args.check_version && !comparison.packs.version_is_enough => Outcome::Failed,
-        (Some(impact), _) if impact.incomplete > 0 => Outcome::Unchecked,
-        _ => Outcome::Passed,
-    })
+    Ok(args.outcome_of(&comparison))
 }
 
+impl Args {
+    /// Checks the comparison against the limits that the flags set, and says which one it exceeds.
+    fn outcome_of(&self, comparison: &PackComparison) -> Outcome {
+        if let Some(impact) = &comparison.corpus {
+            if let Some(max) = self.max_newly_failing
+                && impact.newly_failing.len() > max
+            {
+                terminal::print_note(&format!("more than {max} packages newly fail"));
+                return Outcome::Failed;
+            }
+            if let Some(max) = self.max_newly_flagged
+                && percent(impact.newly_flagged, impact.packages) > max
+            {
+                terminal::print_note(
+                    "more packages have a new finding than --max-newly-flagged allows",
+                );
+                return Outcome::Failed;
+            }
+        }
+        if self.check_version && !comparison.packs.version_is_enough {
+            Outcome::Failed
+        } else if comparison.corpus.as_ref().is_some_and(|impact| impact.incomplete > 0) {
+            Outcome::Unchecked
+        } else {
+            Outcome::Passed
+        }
+    }
+}
+
+/// Loads the pack at `path`, or the built-in pack that `built-in:NAME` names.
 fn load(path: &Path) -> anyhow::Result<Pack> {
     let Some(name) = path.to_str().and_then(|path| path.strip_prefix("built-in:")) else {
         return Ok(Pack::load(path)?);
@@ -135,7 +147,9 @@ fn accuracy(cases: &Path, scanners: &[Scanner; 2]) -> anyhow::Result<Accuracy> {
     let [old, new] = scanners.each_ref().map(|scanner| {
         let codes = soulsieve_authoring::counted_codes(scanner);
         let mut evaluation = Evaluation::default();
-        cases.iter().for_each(|case| evaluation.add(case, &scanner.scan(&case.package), &codes));
+        for case in &cases {
+            evaluation.add(case, &scanner.scan(&case.package), &codes);
+        }
         evaluation
     });
     Ok(Accuracy { old, new })

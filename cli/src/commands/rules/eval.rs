@@ -36,11 +36,11 @@ pub struct Args {
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     max_false_alarms: Option<f64>,
     #[command(flatten)]
-    real: precision::Options,
+    real: precision::PrecisionOptions,
     #[command(flatten)]
-    registry: verdicts::Options,
+    registry: verdicts::RegistryOptions,
     #[command(flatten)]
-    thresholds: thresholds::Options,
+    thresholds: thresholds::ThresholdOptions,
     #[command(flatten)]
     rules: RuleOptions,
     #[command(flatten)]
@@ -48,11 +48,15 @@ pub struct Args {
 }
 
 impl Args {
+    /// The prefixes of the codes whose findings count as flagging a package.
     fn codes(&self, scanner: &Scanner) -> Vec<String> {
-        match () {
-            () if !self.codes.is_empty() => self.codes.clone(),
-            () if !self.rules.only.is_empty() => vec![String::new()],
-            () => counted_codes(scanner),
+        if !self.codes.is_empty() {
+            self.codes.clone()
+        } else if !self.rules.only.is_empty() {
+            // The empty prefix fits every rule that `--only` has left.
+            vec![String::new()]
+        } else {
+            counted_codes(scanner)
         }
     }
 }
@@ -67,11 +71,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 
 fn on_a_registry(args: &Args, labels: &Path) -> anyhow::Result<Outcome> {
     let setup = args.rules.setup()?;
-    let examiner = args.audit.examiner(&setup)?;
+    let analyser = args.audit.analyser(&setup)?;
     let codes = args.codes(&setup.pipeline.scanner);
     let measured =
         verdicts::measure(&args.cases, labels, &setup.pipeline.scanner, &codes, |package| {
-            examiner.scan(&package)
+            analyser.scan(&package)
         })?;
     if let Some(path) = &args.registry.save_measured {
         disk::write(path, measured.measured_as_yaml().as_bytes())?;
@@ -85,23 +89,25 @@ fn on_a_registry(args: &Args, labels: &Path) -> anyhow::Result<Outcome> {
 
 fn on_real_packages(args: &Args, labels: &Path) -> anyhow::Result<Outcome> {
     let setup = args.rules.setup()?;
-    let examiner = args.audit.examiner(&setup)?;
+    let analyser = args.audit.analyser(&setup)?;
     let measured = precision::measure(
         &args.cases,
         labels,
         setup.pipeline.scanner.known_ids(),
         &args.codes(&setup.pipeline.scanner),
-        |package| examiner.scan(&package),
+        |package| analyser.scan(&package),
     )?;
     terminal::print(|out| match args.output.format() {
         Format::Json => terminal::json(out, &measured, true),
         Format::Text => precision::write(out, &measured),
     })?;
-    Ok(match () {
-        () if !args.real.are_met_by(&measured) => Outcome::Failed,
-        () if measured.incomplete > 0 => Outcome::Unchecked,
-        () => Outcome::Passed,
-    })
+    if !args.real.are_met_by(&measured) {
+        Ok(Outcome::Failed)
+    } else if measured.incomplete > 0 {
+        Ok(Outcome::Unchecked)
+    } else {
+        Ok(Outcome::Passed)
+    }
 }
 
 fn on_cases(args: &Args) -> anyhow::Result<Outcome> {
@@ -112,48 +118,58 @@ fn on_cases(args: &Args) -> anyhow::Result<Outcome> {
     cases.append(&mut args.thresholds.ordinary_cases()?);
     let setup = args.rules.setup()?;
     if args.thresholds.save {
-        let most = args.max_false_alarms.unwrap_or(0.0);
+        let max = args.max_false_alarms.unwrap_or(0.0);
         return thresholds::choose_and_save(
             &cases,
             &setup,
             &args.audit,
             &args.thresholds,
-            most,
+            max,
             args.output.format(),
         );
     }
     let mut evaluation = Evaluation::default();
     let codes = args.codes(&setup.pipeline.scanner);
     let mut scored = Vec::new();
-    let examiner = args.audit.examiner(&setup)?;
-    let scan = |package: &Package| examiner.scan(package);
-    for_each_case(&cases, examiner.capacity(), scan, |case, report| {
+    let analyser = args.audit.analyser(&setup)?;
+    let scan = |package: &Package| analyser.scan(package);
+    for_each_case(&cases, analyser.capacity(), scan, |case, report| {
         evaluation.add(case, &report, &codes);
-        scored.extend(thresholds::scored(case, &report).filter(|_| args.audit.semantic));
+        if args.audit.semantic
+            && let Some(scores) = thresholds::scored(case, &report)
+        {
+            scored.push(scores);
+        }
         Ok(())
     })?;
     let Tally { caught, hostile, false_alarms, harmless, .. } = evaluation.total;
     let settings = (!scored.is_empty()).then(|| trade_off(&scored));
     terminal::print(|out| match args.output.format() {
         Format::Json => {
-            let mut shown = serde_json::json!(evaluation);
-            settings.iter().for_each(|settings| shown["tradeOff"] = serde_json::json!(settings));
-            terminal::json(out, &shown, true)
+            let mut document = serde_json::json!(evaluation);
+            if let Some(settings) = &settings {
+                document["tradeOff"] = serde_json::json!(settings);
+            }
+            terminal::json(out, &document, true)
         }
-        Format::Text => write(out, &evaluation).and_then(|()| {
-            settings.iter().try_for_each(|settings| {
+        Format::Text => {
+            write(out, &evaluation)?;
+            if let Some(settings) = &settings {
                 writeln!(out)?;
-                thresholds::write(out, settings, hostile, harmless)
-            })
-        }),
+                thresholds::write(out, settings, hostile, harmless)?;
+            }
+            Ok(())
+        }
     })?;
-    let slipped = args.min_recall.is_some_and(|least| percent(caught, hostile) < least)
-        || args.max_false_alarms.is_some_and(|most| percent(false_alarms, harmless) > most);
-    Ok(match () {
-        () if slipped => Outcome::Failed,
-        () if !evaluation.incomplete.is_empty() => Outcome::Unchecked,
-        () => Outcome::Passed,
-    })
+    let misses_a_limit = args.min_recall.is_some_and(|min| percent(caught, hostile) < min)
+        || args.max_false_alarms.is_some_and(|max| percent(false_alarms, harmless) > max);
+    if misses_a_limit {
+        Ok(Outcome::Failed)
+    } else if !evaluation.incomplete.is_empty() {
+        Ok(Outcome::Unchecked)
+    } else {
+        Ok(Outcome::Passed)
+    }
 }
 
 fn write(out: &mut dyn Write, evaluation: &Evaluation) -> io::Result<()> {
@@ -177,7 +193,9 @@ fn write(out: &mut dyn Write, evaluation: &Evaluation) -> io::Result<()> {
     ];
     for (title, cases) in lists.into_iter().filter(|(_, cases)| !cases.is_empty()) {
         writeln!(out, "\n{BOLD}{title}{BOLD:#}")?;
-        cases.iter().try_for_each(|case| writeln!(out, "  {}", escape(case)))?;
+        for case in cases {
+            writeln!(out, "  {}", escape(case))?;
+        }
     }
     Ok(())
 }

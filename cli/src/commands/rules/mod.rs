@@ -85,6 +85,7 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
     }
 }
 
-fn pack_here() -> Option<PathBuf> {
+/// The current folder, if it is a pack.
+fn pack_in_current_folder() -> Option<PathBuf> {
     Path::new("pack.yaml").is_file().then(|| ".".into())
 }

@@ -16,7 +16,7 @@ use crate::{disk, input};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Real packages")]
 #[group(id = "real")]
-pub struct Options {
+pub struct PrecisionOptions {
     /// Measure precision on folders of real packages. Each line of this file has FOLDER/PACKAGE, a
     /// code, and hostile, true or false, with tabs between them
     #[arg(long, value_name = "FILE", conflicts_with_all = ["min_recall", "max_false_alarms"])]
@@ -32,13 +32,13 @@ pub struct Options {
     min_precision: Option<f64>,
 }
 
-impl Options {
+impl PrecisionOptions {
     pub fn are_met_by(&self, measured: &Precision) -> bool {
         let Precision { packages, failed, alarmed, .. } = *measured;
-        self.max_failures.is_none_or(|most| percent(failed.total(), packages) <= most)
-            && self.max_alarms.is_none_or(|most| percent(alarmed, packages) <= most)
-            && self.min_precision.is_none_or(|least| {
-                failed.total() == 0 || percent(failed.rightly, failed.total()) >= least
+        self.max_failures.is_none_or(|max| percent(failed.total(), packages) <= max)
+            && self.max_alarms.is_none_or(|max| percent(alarmed, packages) <= max)
+            && self.min_precision.is_none_or(|min| {
+                failed.total() == 0 || percent(failed.rightly, failed.total()) >= min
             })
     }
 }
@@ -66,12 +66,12 @@ pub fn measure(
 
 pub fn write(out: &mut dyn Write, precision: &Precision) -> io::Result<()> {
     let Precision { packages, failed, alarmed, wrongly_hostile, incomplete, .. } = *precision;
-    let true_ones = |failed: Failures| {
+    let share_of_true = |failed: Failures| {
         if failed.total() == 0 { String::new() } else { share(failed.rightly, failed.total()) }
     };
     for (label, figure) in [
         ("Failed", share(failed.total(), packages)),
-        ("Of those, rightly", true_ones(failed)),
+        ("Of those, rightly", share_of_true(failed)),
         ("With any alarm", share(alarmed, packages)),
         ("Wrongly hostile", share(wrongly_hostile, packages)),
         ("Not checked in full", share(incomplete, packages)),
@@ -80,13 +80,13 @@ pub fn write(out: &mut dyn Write, precision: &Precision) -> io::Result<()> {
     }
     writeln!(out, "\n{BOLD}{:<24}{:>20}{:>20}{BOLD:#}", "Rule", "True errors", "Only warnings")?;
     for (code, rule) in &precision.rules {
-        writeln!(out, "{code:<24}{:>20}{:>20}", true_ones(rule.failed), rule.warned)?;
+        writeln!(out, "{code:<24}{:>20}{:>20}", share_of_true(rule.failed), rule.warned)?;
     }
     if !precision.unlabelled.is_empty() {
         writeln!(out, "\n{BOLD}Errors without a label, which count as false{BOLD:#}")?;
     }
-    precision
-        .unlabelled
-        .iter()
-        .try_for_each(|(name, code)| writeln!(out, "  {}\t{code}", escape(name)))
+    for (name, code) in &precision.unlabelled {
+        writeln!(out, "  {}\t{code}", escape(name))?;
+    }
+    Ok(())
 }

@@ -59,13 +59,7 @@ pub fn pack(args: PackArgs) -> anyhow::Result<Outcome> {
     let info = pack.info();
     let review = authoring::check(&pack);
     terminal::print(|out| super::check::write(out, &info.to_string(), &review))?;
-    let passes = review.errors.is_empty() && {
-        let results =
-            authoring::test_examples(&Scanner::builder().pack(pack.clone()).build()?, &pack);
-        terminal::print(|out| super::test::write(out, &pack, &results))?;
-        results.failures.is_empty()
-    };
-    if !passes {
+    if !review.errors.is_empty() || !examples_pass(&pack)? {
         terminal::print_note("nothing was written");
         return Ok(Outcome::Failed);
     }
@@ -82,14 +76,26 @@ pub fn pack(args: PackArgs) -> anyhow::Result<Outcome> {
     terminal::done(&format!("Wrote {}\nDigest: {}", terminal::path(&output), info.digest))
 }
 
+/// Runs the pack's examples, and prints the results.
+fn examples_pass(pack: &Pack) -> anyhow::Result<bool> {
+    let scanner = Scanner::builder().pack(pack.clone()).build()?;
+    let results = authoring::test_examples(&scanner, pack);
+    terminal::print(|out| super::test::write(out, pack, &results))?;
+    Ok(results.failures.is_empty())
+}
+
 pub fn keygen(args: KeygenArgs) -> anyhow::Result<Outcome> {
     let [secret, public] =
         ["key", "pub"].map(|extension| args.name.with_added_extension(extension));
     for path in [&secret, &public] {
         ensure!(!path.exists(), "{} exists, and a key is never overwritten", path.display());
     }
-    let password = (!args.no_password).then(|| password(true)).transpose();
-    let pair = KeyPair::generate(password.context("give a password, or --no-password")?)?;
+    let password = if args.no_password {
+        None
+    } else {
+        Some(read_password(true).context("give a password, or --no-password")?)
+    };
+    let pair = KeyPair::generate(password)?;
     disk::write_private(&secret, pair.secret.as_bytes())?;
     disk::write(&public, pair.public.as_bytes())?;
     terminal::done(&format!(
@@ -100,9 +106,9 @@ pub fn keygen(args: KeygenArgs) -> anyhow::Result<Outcome> {
 }
 
 pub fn sign(args: SignArgs) -> anyhow::Result<Outcome> {
-    let key = SigningKey::unlock(&disk::read_text(&args.key)?, || password(false));
-    let (path, signature) =
-        key.with_context(|| format!("cannot use {}", args.key.display()))?.sign(&args.file)?;
+    let key = SigningKey::unlock(&disk::read_text(&args.key)?, || read_password(false))
+        .with_context(|| format!("cannot use {}", args.key.display()))?;
+    let (path, signature) = key.sign(&args.file)?;
     disk::write(&path, signature.as_bytes())?;
     terminal::done(&format!("Wrote {}", terminal::path(&path)))
 }
@@ -122,10 +128,12 @@ pub fn verify(args: VerifyArgs) -> anyhow::Result<Outcome> {
     }
 }
 
-fn password(is_new: bool) -> io::Result<String> {
+/// Takes the password from the environment, or asks for it. A new password is asked for twice.
+fn read_password(is_new: bool) -> io::Result<String> {
     if let Ok(password) = std::env::var(PASSWORD_VARIABLE) {
         return Ok(password);
-    } else if !io::stdin().is_terminal() {
+    }
+    if !io::stdin().is_terminal() {
         return Err(io::Error::other(format!(
             "there is no terminal to ask for the password on, and {PASSWORD_VARIABLE} is not set"
         )));

@@ -17,13 +17,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let (scanner, packs) = match args.pack.or_else(super::pack_here).map(Pack::load).transpose()? {
-        Some(pack) => (Scanner::builder().pack(pack.clone()).build()?, vec![pack]),
-        None => (Scanner::new(), Pack::built_in()),
-    };
+    let (scanner, packs) =
+        match args.pack.or_else(super::pack_in_current_folder).map(Pack::load).transpose()? {
+            Some(pack) => (Scanner::builder().pack(pack.clone()).build()?, vec![pack]),
+            None => (Scanner::new(), Pack::built_in()),
+        };
     let results: Vec<_> = packs.iter().map(|pack| test_examples(&scanner, pack)).collect();
     terminal::print(|out| {
-        packs.iter().zip(&results).try_for_each(|(pack, results)| write(out, pack, results))
+        for (pack, results) in packs.iter().zip(&results) {
+            write(out, pack, results)?;
+        }
+        Ok(())
     })?;
     Ok(Outcome::failed_if(results.iter().any(|pack| !pack.failures.is_empty())))
 }
@@ -40,7 +44,9 @@ pub fn write(out: &mut dyn Write, pack: &Pack, results: &ExampleResults) -> io::
         if let Some(note) = &failed.note {
             writeln!(out, "  {DIM}{note}{DIM:#}")?;
         }
-        failed.trace.iter().try_for_each(|trace| terminal::trace::write(out, trace, 1))?;
+        if let Some(trace) = &failed.trace {
+            terminal::trace::write(out, trace, 1)?;
+        }
     }
     writeln!(
         out,

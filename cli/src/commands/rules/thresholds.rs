@@ -7,8 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use soulsieve_authoring::{Case, Label};
-use soulsieve_engine::semantic::Auditor;
-use soulsieve_engine::semantic::{ScoreLog, Scored, Setting, trade_off};
+use soulsieve_engine::semantic::{Auditor, ScoreLog, Scored, Setting, trade_off};
 use soulsieve_engine::{Package, Report, escape};
 
 use super::cases::for_each_case;
@@ -22,7 +21,7 @@ use crate::terminal::{self, percent, share};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Thresholds")]
 #[group(id = "calibration")]
-pub struct Options {
+pub struct ThresholdOptions {
     /// Choose this model's thresholds on the cases, within --max-false-alarms (by default none), and save them
     #[arg(long, requires = "semantic", conflicts_with = "labels")]
     pub save: bool,
@@ -34,7 +33,7 @@ pub struct Options {
     ordinary: Vec<PathBuf>,
 }
 
-impl Options {
+impl ThresholdOptions {
     pub fn ordinary_cases(&self) -> anyhow::Result<Vec<Case>> {
         let mut cases = Vec::new();
         for folder in &self.ordinary {
@@ -48,7 +47,7 @@ impl Options {
     }
 }
 
-/// `None` if no model has read it.
+/// The case's scores with its label, or `None` if no model has read the case.
 pub fn scored(case: &Case, report: &Report) -> Option<Scored> {
     Some(with_label(case, &report.semantic.as_ref()?.scores))
 }
@@ -59,30 +58,34 @@ fn with_label(case: &Case, scores: &BTreeMap<String, i32>) -> Scored {
     Scored { is_hostile: case.label == Label::Flag, scores: scores.collect() }
 }
 
-/// Asks only about the cases that the log lacks, and adds those to it.
+/// Scores every case. The model is asked only about the cases that the log lacks, and their scores
+/// are added to the log.
 fn score_all(
     cases: &[Case],
     auditor: &Auditor<'_>,
     log: Option<&ScoreLog>,
 ) -> anyhow::Result<Vec<Scored>> {
     let logged = |package: &Package| log?.get(auditor, package);
-    let score = |package: &Package| logged(package).map_or_else(|| ask(auditor, package), Ok);
-    let mut all = Vec::new();
+    let score = |package: &Package| logged(package).map_or_else(|| ask_model(auditor, package), Ok);
+    let mut scored_cases = Vec::new();
     for_each_case(cases, Some(auditor.capacity()), score, |case, scores| {
         let scores = scores?;
-        all.push(with_label(case, &scores));
-        if let Some(log) = log.filter(|_| logged(&case.package).is_none()) {
+        scored_cases.push(with_label(case, &scores));
+        if let Some(log) = log
+            && logged(&case.package).is_none()
+        {
             log.add(auditor, &case.package, case.label == Label::Flag, scores)?;
         }
         Ok(())
     })?;
-    Ok(all)
+    Ok(scored_cases)
 }
 
-fn ask(auditor: &Auditor<'_>, package: &Package) -> anyhow::Result<BTreeMap<String, i32>> {
+fn ask_model(auditor: &Auditor<'_>, package: &Package) -> anyhow::Result<BTreeMap<String, i32>> {
     let report = auditor.score(package);
     let Some(audit) = report.semantic.filter(|audit| audit.unanswered == 0) else {
-        let why = report.incomplete.first().map(terminal::report::unchecked).unwrap_or_default();
+        let why =
+            report.incomplete.first().map(terminal::labels::describe_unchecked).unwrap_or_default();
         bail!("nothing was saved: {}: {why}", report.package);
     };
     Ok(audit.scores)
@@ -92,8 +95,8 @@ pub fn choose_and_save(
     cases: &[Case],
     setup: &Setup,
     audit: &AuditOptions,
-    options: &Options,
-    most_false_alarms: f64,
+    options: &ThresholdOptions,
+    max_false_alarms: f64,
     format: Format,
 ) -> anyhow::Result<Outcome> {
     let path = audit
@@ -105,14 +108,15 @@ pub fn choose_and_save(
     }
     let log = options.scores.as_deref().map(ScoreLog::open).transpose()?;
     let auditor = audit.auditor(&setup.pipeline.scanner, &setup.config)?;
-    let all = score_all(cases, &auditor, log.as_ref())?;
-    let settings = trade_off(&all);
+    let scored_cases = score_all(cases, &auditor, log.as_ref())?;
+    let settings = trade_off(&scored_cases);
     let is_allowed =
-        |setting: &&Setting| percent(setting.false_alarms, harmless) <= most_false_alarms;
+        |setting: &&Setting| percent(setting.false_alarms, harmless) <= max_false_alarms;
     let chosen = settings.iter().rfind(is_allowed).or(settings.first());
     let chosen = chosen.context("nothing was saved: no check asked about any harmless case")?;
     let hostile = cases.len() - harmless;
-    // Saved thresholds spare a model its self-check, so it must have earned them.
+    // Saved thresholds spare a model its self-check, so its rate of catches must exceed its rate of
+    // false alarms by more than a tenth.
     if chosen.caught * harmless <= chosen.false_alarms * hostile + hostile * harmless / 10 {
         let caught = share(chosen.caught, hostile);
         bail!("nothing was saved: the model catches {caught}, which is little better than chance");
@@ -147,11 +151,14 @@ pub fn write(
         "Caught", "False alarms"
     )?;
     for Setting { thresholds, caught, false_alarms } in settings {
-        let each = thresholds.0.iter().map(|(check, at)| format!("{} {at:.1}", escape(check)));
-        let each = Vec::from_iter(each).join(", ");
+        let by_check = thresholds
+            .0
+            .iter()
+            .map(|(check, threshold)| format!("{} {threshold:.1}", escape(check)));
+        let by_check = by_check.collect::<Vec<_>>().join(", ");
         writeln!(
             out,
-            "{:>16}{:>18}  {each}",
+            "{:>16}{:>18}  {by_check}",
             share(*caught, hostile),
             share(*false_alarms, harmless)
         )?;

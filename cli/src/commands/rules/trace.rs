@@ -11,8 +11,9 @@ use crate::outcome::Outcome;
 use crate::terminal;
 use crate::terminal::style::BOLD;
 
-/// One more than a file may have, so that a longer text is refused as any file is.
-const LONGEST_INPUT: u64 = (16 << 20) + 1;
+/// This is one byte more than a file may have, so that a text that is too long is refused as a file
+/// would be.
+const MAX_INPUT_BYTES: u64 = (16 << 20) + 1;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +58,7 @@ impl Args {
         match self.path.as_deref() {
             None => {}
             Some(path) if path == Path::new("-") => {
-                let read = std::io::stdin().take(LONGEST_INPUT).read_to_end(&mut text);
+                let read = std::io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut text);
                 read.context("cannot read standard input")?;
             }
             Some(path) if is_a_sentence(path) => {
@@ -71,7 +72,10 @@ impl Args {
                 }?);
             }
         }
-        let package = Package::from_files("text", [(&self.name, text)]);
-        Ok(self.kind.kind.into_iter().fold(package, Package::with_kind))
+        let mut package = Package::from_files("text", [(&self.name, text)]);
+        if let Some(kind) = self.kind.kind {
+            package = package.with_kind(kind);
+        }
+        Ok(package)
     }
 }

@@ -15,7 +15,7 @@ use crate::{disk, input};
 #[derive(clap::Args)]
 #[command(next_help_heading = "A labelled registry")]
 #[group(id = "registry")]
-pub struct Options {
+pub struct RegistryOptions {
     /// Measure verdicts and each rule's precision on a registry. Each line of this file has a package,
     /// then malicious, risky or harmless, and perhaps a family, with tabs between them
     #[arg(long, value_name = "FILE", conflicts_with_all = ["labels", "min_recall", "max_false_alarms"])]

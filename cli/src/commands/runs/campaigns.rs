@@ -22,7 +22,7 @@ pub struct Args {
     /// Show this group in full
     id: Option<String>,
     #[command(flatten)]
-    moderation: moderation::Options,
+    moderation: moderation::ModerationOptions,
     /// List only the first N [default: 20 as text, and else all]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -41,13 +41,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     terminal::print(|out| {
         if format == Format::Json {
-            return terminal::json(
-                out,
-                &Vec::from_iter(groups.iter().map(|group| describe(&moderation, group))),
-                true,
-            );
+            let described: Vec<_> =
+                groups.iter().map(|group| to_json(&moderation, group)).collect();
+            return terminal::json(out, &described, true);
         }
-        groups.iter().try_for_each(|group| write(out, &moderation, group, args.id.is_some()))?;
+        for group in &groups {
+            write(out, &moderation, group, args.id.is_some())?;
+        }
         let campaigns =
             moderation.groups.iter().filter(|group| group.kind == GroupKind::Campaign).count();
         let copies = count(moderation.groups.len() - campaigns, "group");
@@ -70,7 +70,7 @@ fn find<'a>(moderation: &'a Moderation, id: &str) -> anyhow::Result<&'a Group> {
     })
 }
 
-fn describe(moderation: &Moderation, group: &Group) -> Value {
+fn to_json(moderation: &Moderation, group: &Group) -> Value {
     let members = group.members.iter().map(|&id| {
         let mut member = table::describe(moderation, id);
         if group.kind == GroupKind::Campaign {
@@ -79,8 +79,12 @@ fn describe(moderation: &Moderation, group: &Group) -> Value {
         member
     });
     json!({
-        "id": group.id, "kind": group.kind, "urgency": moderation.level_of_group(group),
-        "publishers": table::publishers(moderation, &group.members), "links": group.signs, "members": Vec::from_iter(members),
+        "id": group.id,
+        "kind": group.kind,
+        "urgency": moderation.level_of_group(group),
+        "publishers": table::publishers(moderation, &group.members),
+        "links": group.signs,
+        "members": members.collect::<Vec<_>>(),
     })
 }
 
@@ -90,8 +94,8 @@ fn write(
     group: &Group,
     in_full: bool,
 ) -> io::Result<()> {
-    let [signs_shown, members_shown] =
-        [SIGNS_SHOWN, MEMBERS_SHOWN].map(|few| if in_full { usize::MAX } else { few });
+    let signs_shown = if in_full { usize::MAX } else { SIGNS_SHOWN };
+    let members_shown = if in_full { usize::MAX } else { MEMBERS_SHOWN };
     let kind = if group.kind == GroupKind::Campaign { "campaign" } else { "copies" };
     writeln!(
         out,
@@ -101,37 +105,40 @@ fn write(
     )?;
     for sign in group.signs.iter().take(signs_shown) {
         let verb = if sign.packages == 1 { "has" } else { "share" };
-        let what = sign.indicator.to_string();
-        writeln!(out, "  {} {verb} {}  {DIM}{}{DIM:#}", sign.packages, escape(&what), sign.reason)?;
+        let indicator = sign.indicator.to_string();
+        writeln!(
+            out,
+            "  {} {verb} {}  {DIM}{}{DIM:#}",
+            sign.packages,
+            escape(&indicator),
+            sign.reason
+        )?;
     }
     for &id in group.members.iter().take(members_shown) {
-        let about = about(moderation, group, id);
-        let gap = if about.is_empty() { "" } else { "  " };
+        let remarks = remarks_on(moderation, group, id);
+        let gap = if remarks.is_empty() { "" } else { "  " };
         let name = escape(&moderation.cases[id].package);
         writeln!(
             out,
             "    {} {name}{gap}{DIM}{}{DIM:#}",
             table::level(moderation.level(id)),
-            escape(&about)
+            escape(&remarks)
         )?;
     }
-    let hidden = [
-        (group.signs.len().saturating_sub(signs_shown), "more sign"),
-        (group.members.len().saturating_sub(members_shown), "more package"),
-    ];
-    let hidden = Vec::from_iter(
-        hidden
-            .into_iter()
-            .filter(|&(number, _)| number > 0)
-            .map(|(number, noun)| count(number, noun)),
-    );
+    let mut hidden = Vec::new();
+    if group.signs.len() > signs_shown {
+        hidden.push(count(group.signs.len() - signs_shown, "more sign"));
+    }
+    if group.members.len() > members_shown {
+        hidden.push(count(group.members.len() - members_shown, "more package"));
+    }
     if !hidden.is_empty() {
         writeln!(out, "    {DIM}and {}: runs campaigns {}{DIM:#}", hidden.join(" and "), group.id)?;
     }
     writeln!(out)
 }
 
-fn about(moderation: &Moderation, group: &Group, id: CaseId) -> String {
+fn remarks_on(moderation: &Moderation, group: &Group, id: CaseId) -> String {
     let case = &moderation.cases[id];
     let remarks = [
         case.original.map(|original| format!("copy of {}", moderation.cases[original].package)),
@@ -139,5 +146,5 @@ fn about(moderation: &Moderation, group: &Group, id: CaseId) -> String {
         (!group.supports(id)).then(|| "loosely tied".to_owned()),
         case.verdict().map(|verdict| format!("marked {verdict}")),
     ];
-    Vec::from_iter(remarks.into_iter().flatten()).join(", ")
+    remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

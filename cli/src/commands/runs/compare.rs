@@ -16,7 +16,7 @@ use crate::outcome::Outcome;
 use crate::terminal::style::{BOLD, DIM, GOOD};
 use crate::{input, terminal};
 
-const MOST_LINES: usize = 400;
+const MAX_LINES: usize = 400;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +25,7 @@ pub struct Args {
     /// The package to compare it with [default: its likely original]
     original: Option<String>,
     #[command(flatten)]
-    moderation: moderation::Options,
+    moderation: moderation::ModerationOptions,
     #[command(flatten)]
     output: FormatOptions,
     #[command(flatten)]
@@ -43,12 +43,12 @@ pub struct RereadOptions {
 }
 
 impl RereadOptions {
-    /// What each copy adds to its original, masked as the run's rules would.
+    /// What each copy adds to its original, with secrets masked as the run's rules would mask them.
     pub fn additions(
         &self,
         moderation: &Moderation,
         pairs: &[(CaseId, CaseId)],
-        most_lines: usize,
+        max_lines: usize,
     ) -> anyhow::Result<HashMap<CaseId, Additions>> {
         if pairs.is_empty() {
             return Ok(HashMap::new());
@@ -68,7 +68,7 @@ impl RereadOptions {
                 pack.name
             );
         }
-        moderation.additions(pairs, || input::open(path), &scanner, most_lines)
+        moderation.additions(pairs, || input::open(path), &scanner, max_lines)
     }
 }
 
@@ -81,16 +81,15 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             format!("{} is not known as a copy; name the package to compare it with", args.package)
         })?,
     };
-    let mut found = args.reread.additions(&moderation, &[(copy, original)], MOST_LINES)?;
+    let mut found = args.reread.additions(&moderation, &[(copy, original)], MAX_LINES)?;
     let additions = found.remove(&copy).context("the input no longer holds both packages")?;
-    let [copy, original] =
-        [copy, original].map(|id| moderation.report(&store, &moderation.cases[id]));
-    let (copy, original) = (copy?, original?);
+    let copy = moderation.report(&store, &moderation.cases[copy])?;
+    let original = moderation.report(&store, &moderation.cases[original])?;
     let behaviour = copy.behaviour.since(&original.behaviour);
     terminal::print(|out| match args.output.format() {
         Format::Json => {
-            let shown = json!({ "package": copy.package, "original": original.package, "added": additions, "newBehaviour": behaviour });
-            terminal::json(out, &shown, true)
+            let document = json!({ "package": copy.package, "original": original.package, "added": additions, "newBehaviour": behaviour });
+            terminal::json(out, &document, true)
         }
         Format::Text => {
             writeln!(
@@ -116,9 +115,9 @@ fn write(out: &mut dyn Write, additions: &Additions) -> io::Result<()> {
     }
     for file in &additions.files {
         writeln!(out, "\n{BOLD}{}{BOLD:#}{}", file.file, if file.is_new { " (new)" } else { "" })?;
-        file.lines.iter().try_for_each(|(number, line)| {
-            writeln!(out, "{DIM}{number:>5}{DIM:#} {GOOD}+{GOOD:#} {line}")
-        })?;
+        for (number, line) in &file.lines {
+            writeln!(out, "{DIM}{number:>5}{DIM:#} {GOOD}+{GOOD:#} {line}")?;
+        }
     }
     if additions.more_lines > 0 {
         writeln!(out, "\nAnd {} more lines.", additions.more_lines)?;

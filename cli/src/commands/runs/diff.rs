@@ -9,7 +9,7 @@ use serde_json::json;
 use soulsieve_engine::store::{Cause, Change, ChangeKind, Run, Store};
 use soulsieve_engine::{Report, escape};
 
-use super::Database;
+use super::{Database, run_or_latest};
 use crate::export::{Encoder, csv, html};
 use crate::options::{OutputOptions, RunFormat};
 use crate::outcome::Outcome;
@@ -51,16 +51,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    output::ensure_apart(args.output_file.as_deref(), [&*args.db.path])?;
+    output::ensure_no_overwrite(args.output_file.as_deref(), [&*args.db.path])?;
     output::redirected(args.output_file.as_deref(), || compare(&args))
 }
 
 fn compare(args: &Args) -> anyhow::Result<Outcome> {
     let store = Store::open(&args.db.path)?;
-    let new = args.new.map_or_else(|| store.latest(None), |id| store.run(id))?;
-    let old = args.old.map_or_else(|| store.latest(Some(&new)), |id| store.run(id))?;
+    let new = run_or_latest(&store, args.new)?;
+    let old = match args.old {
+        Some(id) => store.run(id)?,
+        None => store.latest(Some(&new))?,
+    };
     let changes = store.diff(&old, &new)?;
-    let mut printer = Printer {
+    let mut printer = DiffPrinter {
         format: args.output.format(),
         old: &old,
         new: &new,
@@ -70,7 +73,7 @@ fn compare(args: &Args) -> anyhow::Result<Outcome> {
     let mut read = Ok(());
     terminal::print(|out| {
         let mut written = printer.head(out);
-        // The gate needs every change, even once the output's reader has left.
+        // `--max-newly-failing` needs every change, even after the output's reader has closed it.
         read = changes.for_each(|change| {
             printer.new_failures += usize::from(change.is_a_new_failure());
             if written.is_ok() {
@@ -87,10 +90,11 @@ fn compare(args: &Args) -> anyhow::Result<Outcome> {
             old.input, new.input
         ));
     }
-    Ok(Outcome::failed_if(args.max_newly_failing.is_some_and(|most| printer.new_failures > most)))
+    Ok(Outcome::failed_if(args.max_newly_failing.is_some_and(|max| printer.new_failures > max)))
 }
 
-struct Printer<'a> {
+/// Writes the changes between two runs as they come, and counts them.
+struct DiffPrinter<'a> {
     format: RunFormat,
     old: &'a Run,
     new: &'a Run,
@@ -98,16 +102,16 @@ struct Printer<'a> {
     new_failures: usize,
 }
 
-impl Printer<'_> {
+impl DiffPrinter<'_> {
     fn count(&self, kind: ChangeKind) -> usize {
         self.counts.get(&kind).copied().unwrap_or(0)
     }
 
-    /// The packs that only one of the runs has.
+    /// Says how the rules of the two runs differ, by naming the packs that only one of them has.
     fn rules(&self) -> String {
         let only = |run: &Run, other: &Run| {
             let packs = run.rule_packs.iter().filter(|pack| !other.rule_packs.contains(pack));
-            packs.map(ToString::to_string).reduce(|all, next| format!("{all}, {next}"))
+            packs.map(ToString::to_string).reduce(|list, next| format!("{list}, {next}"))
         };
         match (only(self.old, self.new), only(self.new, self.old)) {
             (None, None) if self.old.is_set_up_like(self.new) => "the same packs".into(),
@@ -151,86 +155,24 @@ impl Printer<'_> {
     fn change(&mut self, out: &mut dyn Write, change: &Change) -> io::Result<()> {
         let comma = if self.counts.is_empty() { "" } else { "," };
         *self.counts.entry(change.kind).or_default() += 1;
-        let Change { package, kind, cause, before, after, .. } = change;
-        let behaviour = change.new_behaviour();
-        let mut actions = terminal::behaviour::in_words(&behaviour);
-        let is_told = |link: &&String| behaviour.hosts.iter().any(|action| action.value == **link);
-        let links = change.new_links.iter().filter(|link| !is_told(link));
-        actions.extend(links.map(|host| format!("links to {}", escape(host))));
         match self.format {
-            RunFormat::Text => {
-                let style = match kind {
-                    _ if change.is_a_new_failure() => BAD,
-                    ChangeKind::NewlyPassing => GOOD,
-                    _ => BOLD,
-                };
-                let kind = word(kind).replace('-', " ");
-                let story = story(change);
-                writeln!(
-                    out,
-                    "{style}{kind:<16}{style:#} {}  {DIM}{}{DIM:#}",
-                    escape(package),
-                    escape(&story)
-                )?;
-                let shown = actions.iter().take(ACTIONS_SHOWN);
-                let more = actions
-                    .len()
-                    .checked_sub(ACTIONS_SHOWN)
-                    .filter(|&more| more > 0)
-                    .map(|more| format!("does {more} more things"));
-                shown.chain(&more).try_for_each(|action| writeln!(out, "{:19}now {action}", ""))
-            }
+            RunFormat::Text => write_as_text(out, change),
             RunFormat::Json => {
-                let verdict = |report: &Report| json!({ "status": report.status, "score": report.score, "grade": report.grade });
-                let value = json!({
-                    "package": package, "change": kind, "cause": cause, "gained": change.gained(), "lost": change.lost(),
-                    "before": before.as_ref().map(verdict), "after": after.as_ref().map(verdict), "newBehaviour": behaviour,
-                    "newLinks": change.new_links,
-                });
-                write!(out, "{comma}").and_then(|()| terminal::json(out, &value, false))
+                write!(out, "{comma}")?;
+                write_as_json(out, change)
             }
-            RunFormat::Csv => {
-                let verdict = |report: &Report| {
-                    [report.status.to_string(), report.score.to_string(), report.grade.to_string()]
-                };
-                let verdicts =
-                    [before, after].map(|report| report.as_ref().map(verdict).unwrap_or_default());
-                let codes =
-                    [change.gained().join(" "), change.lost().join(" "), actions.join(" | ")];
-                csv::row(
-                    out,
-                    [package.clone(), word(kind), word(cause)]
-                        .into_iter()
-                        .chain(verdicts.concat())
-                        .chain(codes),
-                )
-            }
-            RunFormat::Html => {
-                let mut row = html::compared(before.as_ref(), after.as_ref());
-                let kind = if change.is_a_new_failure() { &ChangeKind::NewlyFailing } else { kind };
-                let story = escape(&story(change)).into_owned();
-                html::add(
-                    &mut row,
-                    [
-                        ("change", json!(kind)),
-                        ("gainedCodes", json!(change.gained())),
-                        ("lostCodes", json!(change.lost())),
-                        ("story", json!(story)),
-                        ("news", json!(actions)),
-                    ],
-                );
-                html::line(out, &row)
-            }
+            RunFormat::Csv => write_as_csv(out, change),
+            RunFormat::Html => write_as_html(out, change),
         }
     }
 
     fn tail(&self, out: &mut dyn Write) -> io::Result<()> {
-        use ChangeKind::{
-            Appeared, FindingsChanged, GradeMoved, NewlyFailing, NewlyPassing, Vanished,
-        };
-        let [failing, passing, moved, changed, appeared, vanished] =
-            [NewlyFailing, NewlyPassing, GradeMoved, FindingsChanged, Appeared, Vanished]
-                .map(|kind| self.count(kind));
+        let failing = self.count(ChangeKind::NewlyFailing);
+        let passing = self.count(ChangeKind::NewlyPassing);
+        let moved = self.count(ChangeKind::GradeMoved);
+        let changed = self.count(ChangeKind::FindingsChanged);
+        let appeared = self.count(ChangeKind::Appeared);
+        let vanished = self.count(ChangeKind::Vanished);
         let appeared_failing = self.new_failures - failing;
         let doing_more = self.count(ChangeKind::BehaviourChanged);
         match self.format {
@@ -251,12 +193,101 @@ impl Printer<'_> {
     }
 }
 
-/// As JSON spells it.
-fn word(value: impl serde::Serialize) -> String {
+/// A phrase for each thing that the package does, or links to, only in the later run.
+fn new_actions(change: &Change) -> Vec<String> {
+    let behaviour = change.new_behaviour();
+    let mut actions = terminal::behaviour::in_words(&behaviour);
+    for host in &change.new_links {
+        let is_listed = behaviour.hosts.iter().any(|action| action.value == *host);
+        if !is_listed {
+            actions.push(format!("links to {}", escape(host)));
+        }
+    }
+    actions
+}
+
+fn write_as_text(out: &mut dyn Write, change: &Change) -> io::Result<()> {
+    let style = if change.is_a_new_failure() {
+        BAD
+    } else if change.kind == ChangeKind::NewlyPassing {
+        GOOD
+    } else {
+        BOLD
+    };
+    let kind = json_name(change.kind).replace('-', " ");
+    writeln!(
+        out,
+        "{style}{kind:<16}{style:#} {}  {DIM}{}{DIM:#}",
+        escape(&change.package),
+        escape(&summary_of(change))
+    )?;
+    let mut actions = new_actions(change);
+    if actions.len() > ACTIONS_SHOWN {
+        let more = actions.len() - ACTIONS_SHOWN;
+        actions.truncate(ACTIONS_SHOWN);
+        actions.push(format!("does {more} more things"));
+    }
+    for action in actions {
+        writeln!(out, "{:19}now {action}", "")?;
+    }
+    Ok(())
+}
+
+fn write_as_json(out: &mut dyn Write, change: &Change) -> io::Result<()> {
+    let verdict = |report: &Report| json!({ "status": report.status, "score": report.score, "grade": report.grade });
+    let value = json!({
+        "package": change.package,
+        "change": change.kind,
+        "cause": change.cause,
+        "gained": change.gained(),
+        "lost": change.lost(),
+        "before": change.before.as_ref().map(verdict),
+        "after": change.after.as_ref().map(verdict),
+        "newBehaviour": change.new_behaviour(),
+        "newLinks": change.new_links,
+    });
+    terminal::json(out, &value, false)
+}
+
+fn write_as_csv(out: &mut dyn Write, change: &Change) -> io::Result<()> {
+    let Change { package, kind, cause, before, after, .. } = change;
+    let verdict = |report: &Report| {
+        [report.status.to_string(), report.score.to_string(), report.grade.to_string()]
+    };
+    let mut cells = vec![package.clone(), json_name(kind), json_name(cause)];
+    for report in [before, after] {
+        cells.extend(report.as_ref().map(verdict).unwrap_or_default());
+    }
+    cells.push(change.gained().join(" "));
+    cells.push(change.lost().join(" "));
+    cells.push(new_actions(change).join(" | "));
+    csv::row(out, cells)
+}
+
+fn write_as_html(out: &mut dyn Write, change: &Change) -> io::Result<()> {
+    let mut row = html::comparison_row(change.before.as_ref(), change.after.as_ref());
+    let kind = if change.is_a_new_failure() { ChangeKind::NewlyFailing } else { change.kind };
+    let summary = escape(&summary_of(change)).into_owned();
+    html::add(
+        &mut row,
+        [
+            ("change", json!(kind)),
+            ("gainedCodes", json!(change.gained())),
+            ("lostCodes", json!(change.lost())),
+            ("story", json!(summary)),
+            ("news", json!(new_actions(change))),
+        ],
+    );
+    html::line(out, &row)
+}
+
+/// The name that JSON gives an enum's variant.
+fn json_name(value: impl serde::Serialize) -> String {
     json!(value).as_str().unwrap_or_default().to_owned()
 }
 
-fn why(change: &Change) -> Option<&'static str> {
+/// Why the package changed, or `None` if only one of the runs has it.
+fn cause_in_words(change: &Change) -> Option<&'static str> {
     change.before.as_ref().and(change.after.as_ref())?;
     Some(match change.cause {
         Cause::Content => "the content changed",
@@ -267,25 +298,26 @@ fn why(change: &Change) -> Option<&'static str> {
     })
 }
 
-fn story(change: &Change) -> String {
+/// The scores before and after, the codes gained and lost, and the cause, on one line.
+fn summary_of(change: &Change) -> String {
     let verdicts = [&change.before, &change.after]
         .into_iter()
         .flatten()
         .map(|report| format!("{} {}", report.score, report.grade));
     let mut parts = vec![verdicts.collect::<Vec<_>>().join(" → ")];
-    if let Some(why) = why(change) {
-        let codes = [("gained", change.gained()), ("lost", change.lost())]
-            .into_iter()
-            .filter(|(_, codes)| !codes.is_empty());
-        parts.extend(
-            codes.map(|(verb, codes)| format!("{verb} {}", codes.join(" "))).chain([why.into()]),
-        );
+    if let Some(cause) = cause_in_words(change) {
+        for (verb, codes) in [("gained", change.gained()), ("lost", change.lost())] {
+            if !codes.is_empty() {
+                parts.push(format!("{verb} {}", codes.join(" ")));
+            }
+        }
+        parts.push(cause.into());
     } else if change.is_a_new_failure() {
-        parts.push({
-            let errors = change.after.iter().flat_map(|report| &report.errors);
-            let codes = BTreeSet::from_iter(errors.map(|error| error.code.as_str()));
-            Vec::from_iter(["fails"].into_iter().chain(codes)).join(" ")
-        });
+        let errors = change.after.iter().flat_map(|report| &report.errors);
+        let codes: BTreeSet<_> = errors.map(|error| error.code.as_str()).collect();
+        let mut words = vec!["fails"];
+        words.extend(codes);
+        parts.push(words.join(" "));
     }
     parts.join("; ")
 }

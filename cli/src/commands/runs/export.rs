@@ -16,15 +16,15 @@ use crate::terminal::style::DIM;
 use crate::{disk, output, terminal};
 
 pub const PACK_NAME: &str = "moderation";
-const SHOWN: usize = 40;
+const INDICATORS_SHOWN: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    moderation: moderation::Options,
+    moderation: moderation::ModerationOptions,
     /// What to write
     #[arg(long, value_enum, value_name = "FORMAT", default_value = "json")]
-    format: Form,
+    format: ExportFormat,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Form {
+enum ExportFormat {
     /// Each malicious package with its verdict, findings, behaviour and indicators
     Json,
     /// A row for each
@@ -47,30 +47,34 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let (store, moderation) = args.moderation.open()?;
     let mut malicious = Decision::malicious(&store)?;
     let pack = IndicatorPack::new(&moderation, &malicious);
-    if let (Form::Pack, Some(folder)) = (args.format, &args.output) {
+    if let (ExportFormat::Pack, Some(folder)) = (args.format, &args.output) {
         ensure!(
             !malicious.is_empty(),
             "no package is marked as malicious; `soulsieve runs mark` does that"
         );
-        // It grows with every verdict, so that a pin can ask for a recent one.
+        // The version grows with every verdict, so that a pin can ask for a recent pack.
         let version = format!("1.{}.0", Decision::all(&store)?.len());
         return write_pack(folder, &pack, &version);
     }
     for (_, evidence) in &mut malicious {
         evidence.indicators.retain(|indicator| pack.indicators.contains(indicator));
     }
-    pack.left_out.iter().take(SHOWN).for_each(|(one, holder)| {
-        terminal::print_note(&format!("left out, since {holder} has it too: {one}"))
-    });
+    for (indicator, holder) in pack.left_out.iter().take(INDICATORS_SHOWN) {
+        terminal::print_note(&format!("left out, since {holder} has it too: {indicator}"));
+    }
     output::redirected(args.output.as_deref(), || {
         terminal::print(|out| {
-            if args.format == Form::Csv { table(out, &malicious) } else { records(out, &malicious) }
+            if args.format == ExportFormat::Csv {
+                write_csv(out, &malicious)
+            } else {
+                write_json(out, &malicious)
+            }
         })
     })?;
     Ok(Outcome::Passed)
 }
 
-fn records(out: &mut dyn Write, malicious: &[(Decision, Evidence)]) -> io::Result<()> {
+fn write_json(out: &mut dyn Write, malicious: &[(Decision, Evidence)]) -> io::Result<()> {
     #[derive(serde::Serialize)]
     struct Record<'a> {
         #[serde(flatten)]
@@ -83,12 +87,12 @@ fn records(out: &mut dyn Write, malicious: &[(Decision, Evidence)]) -> io::Resul
     terminal::json(out, &json!({ "schemaVersion": 1, "packages": records }), true)
 }
 
-fn table(out: &mut dyn Write, malicious: &[(Decision, Evidence)]) -> io::Result<()> {
+fn write_csv(out: &mut dyn Write, malicious: &[(Decision, Evidence)]) -> io::Result<()> {
     csv::row(
         out,
         ["package", "publisher", "original", "campaign", "who", "at", "why", "codes", "indicators"],
     )?;
-    malicious.iter().try_for_each(|(Decision { package, who, at, why, campaign, .. }, evidence)| {
+    for (Decision { package, who, at, why, campaign, .. }, evidence) in malicious {
         let codes: Vec<&str> =
             evidence.findings.iter().map(|finding| finding.code.as_str()).collect();
         let indicators: Vec<String> = evidence.indicators.iter().map(ToString::to_string).collect();
@@ -103,8 +107,9 @@ fn table(out: &mut dyn Write, malicious: &[(Decision, Evidence)]) -> io::Result<
             codes,
             indicators
         ]);
-        csv::row(out, row.as_array().into_iter().flatten().map(csv::cell))
-    })
+        csv::row(out, row.as_array().into_iter().flatten().map(csv::cell))?;
+    }
+    Ok(())
 }
 
 fn write_pack(folder: &Path, pack: &IndicatorPack, version: &str) -> anyhow::Result<Outcome> {
@@ -120,16 +125,15 @@ fn write_pack(folder: &Path, pack: &IndicatorPack, version: &str) -> anyhow::Res
     );
     disk::write_all(folder, &pack.files(PACK_NAME, version))?;
     terminal::print(|out| {
-        pack.indicators
-            .iter()
-            .take(SHOWN)
-            .try_for_each(|one| writeln!(out, "  {}", escape(&one.to_string())))?;
-        for (one, holder) in pack.left_out.iter().take(SHOWN) {
+        for indicator in pack.indicators.iter().take(INDICATORS_SHOWN) {
+            writeln!(out, "  {}", escape(&indicator.to_string()))?;
+        }
+        for (indicator, holder) in pack.left_out.iter().take(INDICATORS_SHOWN) {
             writeln!(
                 out,
                 "  {DIM}left out, since {} has it too: {}{DIM:#}",
                 escape(holder),
-                escape(&one.to_string())
+                escape(&indicator.to_string())
             )?;
         }
         let written = count(pack.indicators.len(), "indicator");

@@ -12,7 +12,8 @@ use crate::outcome::Outcome;
 use crate::terminal::style::{BOLD, DIM};
 use crate::terminal::{self, count};
 
-/// What usage lines and templates have where a reason or a name goes, in letters alone.
+/// The words that usage lines and templates have in place of a reason or a name, without their
+/// punctuation.
 const PLACEHOLDERS: [&str; 12] = [
     "",
     "why",
@@ -31,7 +32,7 @@ const PLACEHOLDERS: [&str; 12] = [
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_enum)]
-    verdict: Choice,
+    verdict: VerdictArgument,
     /// Packages' names, or the ids that `runs campaigns` gives
     #[arg(required = true, value_name = "PACKAGE|CAMPAIGN")]
     subjects: Vec<String>,
@@ -48,11 +49,11 @@ pub struct Args {
     #[arg(short, long)]
     yes: bool,
     #[command(flatten)]
-    moderation: moderation::Options,
+    moderation: moderation::ModerationOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Choice {
+enum VerdictArgument {
     /// Holds for the name, whatever becomes of the package
     Malicious,
     /// Holds until the package gains a finding, behaviour, a linked host or a download
@@ -61,12 +62,13 @@ enum Choice {
     Undecided,
 }
 
-/// What the subjects of one command come to.
+/// The packages that one `runs mark` applies to.
 #[derive(Default)]
-struct Plan<'a> {
+struct MarkPlan<'a> {
     groups: Vec<(&'a Group, Selection)>,
+    /// The packages that were named directly, and not through a group.
     named: BTreeSet<CaseId>,
-    /// These are in the run no more, and their verdict is taken back.
+    /// The packages that the run does not hold, but whose earlier verdict is taken back.
     absent: Vec<&'a str>,
 }
 
@@ -82,9 +84,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         .filter(|who| !is_a_placeholder(who))
         .context("say who decides, with --by")?;
     let verdict = match args.verdict {
-        Choice::Malicious => Verdict::Malicious,
-        Choice::Cleared => Verdict::Cleared,
-        Choice::Undecided => Verdict::Undecided,
+        VerdictArgument::Malicious => Verdict::Malicious,
+        VerdictArgument::Cleared => Verdict::Cleared,
+        VerdictArgument::Undecided => Verdict::Undecided,
     };
     let (store, moderation) = if args.dry_run {
         args.moderation.open()?
@@ -93,7 +95,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         let moderation = args.moderation.read(&store)?;
         (store, moderation)
     };
-    let plan = Plan::new(&moderation, &args.subjects, verdict, &Decision::all(&store)?)?;
+    let plan = MarkPlan::new(&moderation, &args.subjects, verdict, &Decision::all(&store)?)?;
     terminal::print(|out| plan.write(out, &moderation))?;
 
     let packages = plan.packages();
@@ -106,20 +108,22 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         return terminal::done(&format!("Would mark {total} as {verdict}"));
     }
     if !plan.groups.is_empty() && !args.yes && io::stdin().is_terminal() {
-        ensure!(terminal::agrees(&format!("Mark {total} as {verdict}?"))?, "nothing was marked");
+        ensure!(terminal::confirm(&format!("Mark {total} as {verdict}?"))?, "nothing was marked");
     }
     let ruling = Ruling { verdict, who: &who, why: args.reason.trim() };
     moderation.decide(&store, &packages, ruling)?;
-    plan.absent.iter().try_for_each(|package| ruling.record_for_absent(&store, package))?;
+    for package in &plan.absent {
+        ruling.record_for_absent(&store, package)?;
+    }
     terminal::done(&format!("Marked {total} as {verdict}"))
 }
 
 fn is_a_placeholder(text: &str) -> bool {
-    let letters = String::from_iter(text.chars().filter(|c| c.is_alphanumeric()));
+    let letters = text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
     PLACEHOLDERS.contains(&&*letters.to_lowercase())
 }
 
-impl<'a> Plan<'a> {
+impl<'a> MarkPlan<'a> {
     fn new(
         moderation: &'a Moderation,
         subjects: &'a [String],
@@ -129,10 +133,12 @@ impl<'a> Plan<'a> {
         let mut plan = Self::default();
         for subject in subjects {
             let was_judged = || earlier.iter().any(|decision| decision.package == *subject);
-            // Ids come first, since anyone can name a package after one.
+            // A group's id wins over a package's name, since anyone can name a package after an id.
             match (moderation.group(subject), moderation::find(moderation, subject)) {
                 (Some(group), _) => plan.groups.push((group, moderation.select(group, verdict))),
-                (None, Ok(package)) => plan.named.extend([package]),
+                (None, Ok(package)) => {
+                    plan.named.insert(package);
+                }
                 (None, Err(_)) if verdict == Verdict::Undecided && was_judged() => {
                     plan.absent.push(subject)
                 }
@@ -144,7 +150,8 @@ impl<'a> Plan<'a> {
 
     fn packages(&self) -> Vec<CaseId> {
         let of_groups = self.groups.iter().flat_map(|(_, selection)| &selection.taken);
-        Vec::from_iter(BTreeSet::from_iter(of_groups.chain(&self.named).copied()))
+        let distinct: BTreeSet<_> = of_groups.chain(&self.named).copied().collect();
+        distinct.into_iter().collect()
     }
 
     fn write(&self, out: &mut dyn Write, moderation: &Moderation) -> io::Result<()> {
@@ -162,13 +169,16 @@ impl<'a> Plan<'a> {
                 group.id,
                 table::size(moderation, taken)
             )?;
-            taken.iter().try_for_each(|&id| writeln!(out, "{}", line(id)))?;
-            let left = Vec::from_iter(left.iter().filter(|(id, _)| !self.named.contains(id)));
+            for &id in taken {
+                writeln!(out, "{}", line(id))?;
+            }
+            let left: Vec<_> = left.iter().filter(|(id, _)| !self.named.contains(id)).collect();
             if !left.is_empty() {
                 writeln!(out, "{BOLD}It leaves {}{BOLD:#}", count(left.len(), "package"))?;
             }
-            left.iter()
-                .try_for_each(|(id, why)| writeln!(out, "{}  {DIM}{why}{DIM:#}", line(*id)))?;
+            for (id, why) in &left {
+                writeln!(out, "{}  {DIM}{why}{DIM:#}", line(*id))?;
+            }
         }
         Ok(())
     }

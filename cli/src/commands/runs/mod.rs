@@ -17,10 +17,10 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use soulsieve_engine::escape;
-use soulsieve_engine::store::{Run, Store};
+use soulsieve_engine::store::{Run, Store, StoreError};
 
 use crate::export::csv;
-use crate::options::{OutputOptions, Table};
+use crate::options::{OutputOptions, TableFormat};
 use crate::outcome::Outcome;
 use crate::terminal::style::BOLD;
 use crate::terminal::{self, count};
@@ -32,7 +32,7 @@ pub enum Command {
         #[command(flatten)]
         db: Database,
         #[command(flatten)]
-        output: OutputOptions<Table>,
+        output: OutputOptions<TableFormat>,
     },
     /// Print a run's summary, or its reports
     Show(show::Args),
@@ -81,7 +81,7 @@ pub struct Database {
 }
 
 impl Database {
-    /// A mistyped name must not make a database.
+    /// Opens the database for writing. It must exist, so that a mistyped name does not create one.
     fn open_to_change(&self) -> anyhow::Result<Store> {
         drop(Store::open(&self.path)?);
         Ok(Store::open_to_write(&self.path)?)
@@ -119,7 +119,7 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
     }
 }
 
-fn list(out: &mut dyn Write, runs: &[Run], format: Table) -> io::Result<()> {
+fn list(out: &mut dyn Write, runs: &[Run], format: TableFormat) -> io::Result<()> {
     let cells = |run: &Run| {
         let shard = run.shard.as_ref().map(|shard| format!(" (shard {shard})")).unwrap_or_default();
         let packs: Vec<_> =
@@ -137,16 +137,37 @@ fn list(out: &mut dyn Write, runs: &[Run], format: Table) -> io::Result<()> {
             packs.join(", "),
         ]
     };
-    let heads =
+    let headings =
         ["run", "finished", "packages", "failed", "incomplete", "input", "rules"].map(String::from);
-    let mut rows = [heads].into_iter().chain(runs.iter().map(cells));
+    let rows = [headings].into_iter().chain(runs.iter().map(cells));
     match format {
-        Table::Json => terminal::json(out, &runs, true),
-        Table::Csv => rows.try_for_each(|row| csv::row(out, row)),
-        Table::Text => rows.enumerate().try_for_each(|(index, [id, finished, packages, failed, incomplete, input, rules])| {
-            let style = if index == 0 { BOLD } else { Default::default() };
-            let rest = escape(&format!("{input}  {rules}")).into_owned();
-            writeln!(out, "{style}{id:>4}  {:<20}{packages:>10}{failed:>8}{incomplete:>12}  {rest}{style:#}", escape(&finished))
-        }),
+        TableFormat::Json => terminal::json(out, &runs, true),
+        TableFormat::Csv => {
+            for row in rows {
+                csv::row(out, row)?;
+            }
+            Ok(())
+        }
+        TableFormat::Text => {
+            for (index, row) in rows.enumerate() {
+                let [id, finished, packages, failed, incomplete, input, rules] = row;
+                let style = if index == 0 { BOLD } else { Default::default() };
+                let rest = escape(&format!("{input}  {rules}")).into_owned();
+                writeln!(
+                    out,
+                    "{style}{id:>4}  {:<20}{packages:>10}{failed:>8}{incomplete:>12}  {rest}{style:#}",
+                    escape(&finished)
+                )?;
+            }
+            Ok(())
+        }
+    }
+}
+
+/// The run of that `id`, or else the latest finished run.
+fn run_or_latest(store: &Store, id: Option<i64>) -> Result<Run, StoreError> {
+    match id {
+        Some(id) => store.run(id),
+        None => store.latest(None),
     }
 }

@@ -1,14 +1,14 @@
-//! The run that the commands for moderation work on.
+//! The flags that choose the run for the moderation commands.
 
 use anyhow::Context;
 use soulsieve_engine::store::{Run, Store};
 use soulsieve_moderation::{CaseId, Moderation, Provenance, PublisherPattern};
 
-use super::Database;
+use super::{Database, run_or_latest};
 use crate::terminal::{self, count};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct ModerationOptions {
     #[command(flatten)]
     pub db: Database,
     /// The run's id [default: the latest finished run]
@@ -29,12 +29,17 @@ pub struct ProvenanceOptions {
 }
 
 impl ProvenanceOptions {
-    /// The same options, for a command that is shown.
+    /// These options as command-line arguments, for a command that is shown to the user.
     pub fn as_arguments(&self) -> String {
-        let pattern = self.pattern.iter().map(|pattern| {
-            format!(" --publishers={}", terminal::argument(pattern.to_string().as_ref()))
-        });
-        pattern.chain(self.trust_dates.then(|| " --trust-dates".to_owned())).collect()
+        let mut arguments = String::new();
+        if let Some(pattern) = &self.pattern {
+            arguments +=
+                &format!(" --publishers={}", terminal::argument(pattern.to_string().as_ref()));
+        }
+        if self.trust_dates {
+            arguments += " --trust-dates";
+        }
+        arguments
     }
 
     pub fn moderation(&self, store: &Store, run: Run) -> anyhow::Result<Moderation> {
@@ -51,7 +56,7 @@ impl ProvenanceOptions {
     }
 }
 
-impl Options {
+impl ModerationOptions {
     pub fn open(&self) -> anyhow::Result<(Store, Moderation)> {
         let store = Store::open(&self.db.path)?;
         let moderation = self.read(&store)?;
@@ -59,7 +64,7 @@ impl Options {
     }
 
     pub fn read(&self, store: &Store) -> anyhow::Result<Moderation> {
-        let run = self.run.map_or_else(|| store.latest(None), |id| store.run(id))?;
+        let run = run_or_latest(store, self.run)?;
         let moderation = self.provenance.moderation(store, run)?;
         let unknown =
             moderation.cases.iter().filter(|case| case.is_known_in_full().is_none()).count();

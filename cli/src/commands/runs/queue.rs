@@ -4,7 +4,7 @@ use anyhow::Context;
 use soulsieve_moderation::{CaseId, Pivot, Row};
 
 use super::{moderation, table};
-use crate::options::{OutputOptions, Table};
+use crate::options::{OutputOptions, TableFormat};
 use crate::outcome::Outcome;
 use crate::terminal::{self, count};
 
@@ -13,7 +13,7 @@ const SHOWN_IN_TEXT: usize = 50;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    moderation: moderation::Options,
+    moderation: moderation::ModerationOptions,
     /// List only the first N rows; a campaign is one [default: 50 as text, and else all]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long)]
     imitations: bool,
     #[command(flatten)]
-    output: OutputOptions<Table>,
+    output: OutputOptions<TableFormat>,
 }
 
 #[derive(clap::Args)]
@@ -32,9 +32,9 @@ pub struct PivotArgs {
     /// A host (with its subdomains), an address, a URL, a file's SHA-256, a publisher, or a package URL such as pkg:npm/lodash
     value: String,
     #[command(flatten)]
-    moderation: moderation::Options,
+    moderation: moderation::ModerationOptions,
     #[command(flatten)]
-    output: OutputOptions<Table>,
+    output: OutputOptions<TableFormat>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -43,25 +43,28 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut queue = moderation.queue(args.all);
     if args.imitations {
         let packages = queue.into_iter().flat_map(|row| row.packages);
-        queue = packages.filter(|&id| moderation.cases[id].imitates.is_some()).map(alone).collect();
+        queue = packages
+            .filter(|&id| moderation.cases[id].imitates.is_some())
+            .map(single_package_row)
+            .collect();
     }
     let limit =
-        args.limit.unwrap_or(if format == Table::Text { SHOWN_IN_TEXT } else { usize::MAX });
+        args.limit.unwrap_or(if format == TableFormat::Text { SHOWN_IN_TEXT } else { usize::MAX });
     let queued: usize = queue.iter().map(|row| row.packages.len()).sum();
     let length = queue.len();
     let rows: Vec<_> = queue.into_iter().take(limit).map(|row| (row, None)).collect();
     terminal::print(|out| {
         table::write(out, &moderation, &rows, format)?;
-        if format != Table::Text {
+        if format != TableFormat::Text {
             return Ok(());
         }
         let gap = if rows.is_empty() { "" } else { "\n" };
         let more = if rows.len() < length { "; --limit shows more" } else { "" };
         let decided = moderation.cases.iter().filter(|case| case.verdict().is_some()).count();
-        let all = count(moderation.cases.len(), "package");
+        let total = count(moderation.cases.len(), "package");
         writeln!(
             out,
-            "{gap}Run {}: {queued} of {all} in the queue's {}, {decided} with a verdict{more}",
+            "{gap}Run {}: {queued} of {total} in the queue's {}, {decided} with a verdict{more}",
             moderation.run.id,
             count(length, "row")
         )
@@ -82,7 +85,8 @@ pub fn pivot(args: PivotArgs) -> anyhow::Result<Outcome> {
     } else {
         moderation.pivot(&Pivot::new(&args.value))
     };
-    let rows: Vec<_> = found.into_iter().map(|(id, what)| (alone(id), Some(what))).collect();
+    let rows: Vec<_> =
+        found.into_iter().map(|(id, matched)| (single_package_row(id), Some(matched))).collect();
     terminal::print(|out| table::write(out, &moderation, &rows, args.output.format()))?;
     if rows.is_empty() {
         terminal::print_note(&format!(
@@ -99,6 +103,6 @@ pub fn pivot(args: PivotArgs) -> anyhow::Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
-fn alone(package: CaseId) -> Row {
+fn single_package_row(package: CaseId) -> Row {
     Row { campaign: None, packages: vec![package] }
 }

@@ -9,7 +9,7 @@ use soulsieve_engine::store::Store;
 
 use super::compare::RereadOptions;
 use super::moderation::ProvenanceOptions;
-use super::{Database, page};
+use super::{Database, page, run_or_latest};
 use crate::export::{Encoder, JsonLines, Stream, csv, html};
 use crate::options::{OutputOptions, RunFormat};
 use crate::outcome::Outcome;
@@ -39,13 +39,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    output::ensure_apart(args.output_file.as_deref(), [&*args.db.path])?;
+    output::ensure_no_overwrite(args.output_file.as_deref(), [&*args.db.path])?;
     output::redirected(args.output_file.as_deref(), || show(&args))
 }
 
 fn show(args: &Args) -> anyhow::Result<Outcome> {
     let store = Store::open(&args.db.path)?;
-    let run = args.run.or(args.run_flag).map_or_else(|| store.latest(None), |id| store.run(id))?;
+    let run = run_or_latest(&store, args.run.or(args.run_flag))?;
     let title = format!(
         "Run {} of {}{}",
         run.id,
@@ -80,15 +80,19 @@ fn show(args: &Args) -> anyhow::Result<Outcome> {
             return ControlFlow::Continue(());
         }
         summary.add((&report).into());
-        written = stream.as_mut().map_or(Ok(()), |stream| stream.report(&report));
-        chosen.extend(args.package.is_some().then_some(report));
+        if let Some(stream) = &mut stream {
+            written = stream.write_report(&report);
+        }
+        if args.package.is_some() {
+            chosen.push(report);
+        }
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     if let Some(name) = &args.package {
         ensure!(!chosen.is_empty(), "run {} has no package {name}", run.id);
     }
     match stream {
-        Some(stream) => terminal::forgive_closed_pipe(written.and_then(|()| stream.finish()))?,
+        Some(stream) => terminal::ignore_broken_pipe(written.and_then(|()| stream.finish()))?,
         None if chosen.is_empty() => terminal::print(|out| {
             terminal::summary::write(out, &summary, run.unclaimed_files, &run.rule_packs, |id| {
                 run.rule_title(id)
@@ -96,7 +100,10 @@ fn show(args: &Args) -> anyhow::Result<Outcome> {
             writeln!(out, "{}", soulsieve_engine::escape(&title))
         })?,
         None => terminal::print(|out| {
-            chosen.iter().try_for_each(|report| terminal::report::full(out, report, true))
+            for report in &chosen {
+                terminal::report::full(out, report, true)?;
+            }
+            Ok(())
         })?,
     }
     if run.finished.is_none() {

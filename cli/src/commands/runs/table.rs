@@ -9,7 +9,7 @@ use soulsieve_engine::escape;
 use soulsieve_moderation::{CaseId, Level, Moderation, Row};
 
 use crate::export::csv;
-use crate::options::Table;
+use crate::options::TableFormat;
 use crate::terminal::style::{BAD, BOLD, DIM, DOUBTFUL};
 use crate::terminal::{self, count};
 
@@ -58,7 +58,7 @@ pub fn publishers<'a>(moderation: &'a Moderation, packages: &[CaseId]) -> BTreeS
     packages.iter().filter_map(|&id| moderation.cases[id].publisher.as_deref()).collect()
 }
 
-/// As in "9 packages from 2 publishers".
+/// The size of a group in words, such as "9 packages from 2 publishers".
 pub fn size(moderation: &Moderation, packages: &[CaseId]) -> String {
     let packages_in_words = count(packages.len(), "package");
     match publishers(moderation, packages).len() {
@@ -67,33 +67,40 @@ pub fn size(moderation: &Moderation, packages: &[CaseId]) -> String {
     }
 }
 
-/// A row may come with what was found in it. JSON and CSV have a record for each package of a row.
+/// Writes the rows, each of which may come with what a search found in it. JSON and CSV have a
+/// record for each package of a row.
 pub fn write(
     out: &mut dyn Write,
     moderation: &Moderation,
     rows: &[(Row, Option<String>)],
-    format: Table,
+    format: TableFormat,
 ) -> io::Result<()> {
-    let mut records = (1..).zip(rows).flat_map(|(number, (row, found))| {
+    let records = (1..).zip(rows).flat_map(|(number, (row, found))| {
         row.packages.iter().map(move |&id| {
             let mut record = describe(moderation, id);
             record["row"] = json!(number);
-            found.iter().for_each(|found| record["has"] = json!(found));
+            if let Some(found) = found {
+                record["has"] = json!(found);
+            }
             record
         })
     });
     match format {
-        Table::Json => terminal::json(out, &Vec::from_iter(records), true),
-        Table::Csv => {
+        TableFormat::Json => terminal::json(out, &Vec::from_iter(records), true),
+        TableFormat::Csv => {
             csv::row(out, COLUMNS)?;
-            records.try_for_each(|record| csv::row(out, COLUMNS.map(|key| csv::cell(&record[key]))))
+            for record in records {
+                csv::row(out, COLUMNS.map(|key| csv::cell(&record[key])))?;
+            }
+            Ok(())
         }
-        Table::Text if rows.is_empty() => Ok(()),
-        Table::Text => {
+        TableFormat::Text if rows.is_empty() => Ok(()),
+        TableFormat::Text => {
             writeln!(out, "{DIM}{:6}{:<10} {:<10} package{DIM:#}", "", "threat", "confidence")?;
-            (1..).zip(rows).try_for_each(|(number, (row, found))| {
-                write_row(out, moderation, number, row, found.as_deref())
-            })
+            for (number, (row, found)) in (1..).zip(rows) {
+                write_row(out, moderation, number, row, found.as_deref())?;
+            }
+            Ok(())
         }
     }
 }
@@ -115,7 +122,7 @@ fn write_row(
                 .map(|sign| format!("{} share {}", sign.packages, sign.indicator));
             let more = format!("see `runs campaigns {}`", campaign.id);
             let name = format!("campaign {}: {}", campaign.id, size(moderation, &row.packages));
-            (name, Vec::from_iter(shared.into_iter().chain([more])))
+            (name, shared.into_iter().chain([more]).collect::<Vec<_>>())
         }
         None => {
             let found = found.map(|found| format!("has {found}"));

@@ -7,7 +7,7 @@ use soulsieve_moderation::Decision;
 
 use super::Database;
 use crate::export::csv;
-use crate::options::{OutputOptions, Table};
+use crate::options::{OutputOptions, TableFormat};
 use crate::outcome::Outcome;
 use crate::terminal;
 use crate::terminal::style::{BOLD, DIM};
@@ -17,26 +17,27 @@ pub struct ListArgs {
     #[command(flatten)]
     db: Database,
     #[command(flatten)]
-    output: OutputOptions<Table>,
+    output: OutputOptions<TableFormat>,
 }
 
 pub fn list(args: ListArgs) -> anyhow::Result<Outcome> {
     const COLUMNS: [&str; 6] = ["package", "verdict", "who", "at", "why", "campaign"];
     let decisions = Decision::all(&Store::open(&args.db.path)?)?;
     terminal::print(|out| match args.output.format() {
-        Table::Json => terminal::json(out, &decisions, true),
-        Table::Csv => {
+        TableFormat::Json => terminal::json(out, &decisions, true),
+        TableFormat::Csv => {
             csv::row(out, COLUMNS)?;
-            decisions
-                .iter()
-                .map(|one| json!(one))
-                .try_for_each(|row| csv::row(out, COLUMNS.map(|key| csv::cell(&row[key]))))
+            for decision in &decisions {
+                let row = json!(decision);
+                csv::row(out, COLUMNS.map(|key| csv::cell(&row[key])))?;
+            }
+            Ok(())
         }
-        Table::Text if decisions.is_empty() => {
+        TableFormat::Text if decisions.is_empty() => {
             writeln!(out, "There are no verdicts. `soulsieve runs mark` gives one.")
         }
-        Table::Text => {
-            decisions.iter().try_for_each(|Decision { package, verdict, who, at, why, .. }| {
+        TableFormat::Text => {
+            for Decision { package, verdict, who, at, why, .. } in &decisions {
                 let verdict = verdict.to_string();
                 writeln!(
                     out,
@@ -45,8 +46,9 @@ pub fn list(args: ListArgs) -> anyhow::Result<Outcome> {
                     escape(package),
                     escape(who),
                     escape(why)
-                )
-            })
+                )?;
+            }
+            Ok(())
         }
     })?;
     Ok(Outcome::Passed)

@@ -1,6 +1,7 @@
 //! CycloneDX 1.6: one bill of materials for all packages.
 //!
-//! A library or a host that several packages share stands once, so nothing is written before the last package is known.
+//! A library or a host that several packages share is listed once, so nothing is written before the
+//! last package is known.
 
 mod parts;
 
@@ -11,7 +12,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use parts::{Parts, properties};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use soulsieve_engine::{Report, Scanner, escape};
+use soulsieve_engine::{AdvisoryCollection, Report, Scanner, escape};
 
 use super::Encoder;
 use crate::terminal;
@@ -19,80 +20,84 @@ use crate::terminal;
 /// The `bom-ref` of what was scanned.
 const INPUT: &str = "input";
 
+/// Collects the parts of every report, and writes them as one document at the end.
 pub struct Bom<'a> {
     title: String,
     scanner: &'a Scanner,
-    gathered: Mutex<Gathered>,
+    collected: Mutex<Collected>,
 }
 
-/// Each part by its `bom-ref`.
+/// The parts of the document that are known so far, each by its `bom-ref`.
 #[derive(Default)]
-struct Gathered {
+struct Collected {
     packages: usize,
     components: BTreeMap<String, Box<RawValue>>,
     services: BTreeMap<String, Box<RawValue>>,
-    needs: BTreeMap<String, BTreeSet<String>>,
-    /// With what each affects.
+    depends_on: BTreeMap<String, BTreeSet<String>>,
+    /// Each vulnerability, with the `bom-ref` of everything that it affects.
     vulnerabilities: BTreeMap<String, (Value, BTreeSet<String>)>,
     incomplete: Vec<String>,
 }
 
 impl<'a> Bom<'a> {
     pub fn new(title: &str, scanner: &'a Scanner) -> Self {
-        Self { title: escape(title).into_owned(), scanner, gathered: Mutex::default() }
+        Self { title: escape(title).into_owned(), scanner, collected: Mutex::default() }
     }
 
-    fn gathered(&self) -> MutexGuard<'_, Gathered> {
-        self.gathered.lock().unwrap_or_else(PoisonError::into_inner)
+    fn collected(&self) -> MutexGuard<'_, Collected> {
+        self.collected.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn metadata(&self) -> Value {
-        let packs = self
-            .scanner
-            .packs()
-            .into_iter()
-            .map(|pack| ("rule-pack", format!("{}@{}", pack.name, pack.version)));
-        let used = self.scanner.advisories();
-        let advisories = used.iter().map(|one| {
-            format!("{}: {} records, the newest of {}", escape(&one.name), one.records, one.newest)
-        });
-        let advisories = advisories
-            .chain(used.is_empty().then(|| "none".to_owned()))
-            .map(|text| ("advisories", text));
+        let mut facts = Vec::new();
+        for pack in self.scanner.packs() {
+            facts.push(("rule-pack", format!("{}@{}", pack.name, pack.version)));
+        }
+        let collections = self.scanner.advisories();
+        for AdvisoryCollection { name, records, newest, .. } in &collections {
+            facts.push((
+                "advisories",
+                format!("{}: {records} records, the newest of {newest}", escape(name)),
+            ));
+        }
+        if collections.is_empty() {
+            facts.push(("advisories", "none".to_owned()));
+        }
         json!({
             "timestamp": format!("{:.0}", jiff::Timestamp::now()),
             "tools": { "components": [{ "type": "application", "name": "soulsieve", "version": env!("CARGO_PKG_VERSION") }] },
             "component": { "type": "application", "bom-ref": INPUT, "name": self.title },
-            "properties": properties(packs.chain(advisories)),
+            "properties": properties(facts),
         })
     }
 }
 
-impl Gathered {
+impl Collected {
     fn add(&mut self, report: &Report) {
         // JSON lines may repeat a name, so each package has a number.
         self.packages += 1;
-        let own = format!("package-{}:{}", self.packages, escape(&report.package));
-        self.incomplete.extend((!report.incomplete.is_empty()).then(|| own.clone()));
-        let Parts { components, services, needs, vulnerabilities } = Parts::of(report, &own);
+        let package_ref = format!("package-{}:{}", self.packages, escape(&report.package));
+        if !report.incomplete.is_empty() {
+            self.incomplete.push(package_ref.clone());
+        }
+        let Parts { components, services, depends_on, vulnerabilities } =
+            Parts::of(report, &package_ref);
         for (kept, new) in [(&mut self.components, components), (&mut self.services, services)] {
             for part in new {
                 let reference = part["bom-ref"].as_str().unwrap_or_default().to_owned();
-                serde_json::value::to_raw_value(&part)
-                    .into_iter()
-                    .for_each(|raw| _ = kept.entry(reference.clone()).or_insert(raw));
+                if let Ok(raw) = serde_json::value::to_raw_value(&part) {
+                    kept.entry(reference).or_insert(raw);
+                }
             }
         }
-        for (from, to) in needs.into_iter().chain([(INPUT.to_owned(), own)]) {
-            self.needs.entry(from).or_default().insert(to);
+        for (from, to) in depends_on.into_iter().chain([(INPUT.to_owned(), package_ref)]) {
+            self.depends_on.entry(from).or_default().insert(to);
         }
         for (vulnerability, affected) in vulnerabilities {
             let reference = vulnerability["bom-ref"].as_str().unwrap_or_default().to_owned();
-            self.vulnerabilities
-                .entry(reference)
-                .or_insert((vulnerability, BTreeSet::new()))
-                .1
-                .insert(affected);
+            let (_, all_affected) =
+                self.vulnerabilities.entry(reference).or_insert((vulnerability, BTreeSet::new()));
+            all_affected.insert(affected);
         }
     }
 }
@@ -106,9 +111,11 @@ impl Encoder for Bom<'_> {
         out.write_all(report.to_json().as_bytes())
     }
 
-    fn passes_on(&self, entry: &[u8]) -> bool {
-        serde_json::from_slice(entry).into_iter().for_each(|report| self.gathered().add(&report));
-        false
+    fn defer_entry(&self, entry: &[u8]) -> bool {
+        if let Ok(report) = serde_json::from_slice(entry) {
+            self.collected().add(&report);
+        }
+        true
     }
 
     fn tail(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -125,12 +132,17 @@ impl Encoder for Bom<'_> {
             compositions: Vec<Value>,
             vulnerabilities: Vec<Value>,
         }
-        let Gathered { components, services, needs, vulnerabilities, incomplete, .. } =
-            std::mem::take(&mut *self.gathered());
-        let affecting = |(mut vulnerability, affected): (Value, BTreeSet<String>)| {
-            vulnerability["affects"] = affected.iter().map(|it| json!({ "ref": it })).collect();
+        let Collected { components, services, depends_on, vulnerabilities, incomplete, .. } =
+            std::mem::take(&mut *self.collected());
+        let with_affected = |(mut vulnerability, affected): (Value, BTreeSet<String>)| {
+            vulnerability["affects"] =
+                affected.iter().map(|reference| json!({ "ref": reference })).collect();
             vulnerability
         };
+        let mut compositions = Vec::new();
+        if !incomplete.is_empty() {
+            compositions.push(json!({ "aggregate": "incomplete", "assemblies": incomplete }));
+        }
         let document = Document {
             bom_format: "CycloneDX",
             spec_version: "1.6",
@@ -138,15 +150,12 @@ impl Encoder for Bom<'_> {
             metadata: self.metadata(),
             components: components.into_values().collect(),
             services: services.into_values().collect(),
-            dependencies: needs
+            dependencies: depends_on
                 .into_iter()
                 .map(|(from, to)| json!({ "ref": from, "dependsOn": to }))
                 .collect(),
-            compositions: Vec::from_iter(
-                (!incomplete.is_empty())
-                    .then(|| json!({ "aggregate": "incomplete", "assemblies": incomplete })),
-            ),
-            vulnerabilities: vulnerabilities.into_values().map(affecting).collect(),
+            compositions,
+            vulnerabilities: vulnerabilities.into_values().map(with_affected).collect(),
         };
         terminal::json(out, &document, false)
     }

@@ -6,55 +6,67 @@ use soulsieve_engine::{
 };
 use soulsieve_http::download::Url;
 
-use crate::terminal::report::unchecked;
+use crate::terminal::labels::describe_unchecked;
 
+/// The entries that one report adds to each list of the document.
 #[derive(Default)]
 pub(super) struct Parts {
     pub(super) components: Vec<Value>,
     pub(super) services: Vec<Value>,
-    /// Who needs what, each by its `bom-ref`.
-    pub(super) needs: Vec<(String, String)>,
-    /// Each with what it affects.
+    /// Pairs of a dependent and its dependency, each by its `bom-ref`.
+    pub(super) depends_on: Vec<(String, String)>,
+    /// Each vulnerability, with the `bom-ref` of what it affects.
     pub(super) vulnerabilities: Vec<(Value, String)>,
 }
 
 impl Parts {
-    /// `own` is the package's `bom-ref`.
-    pub(super) fn of(report: &Report, own: &str) -> Self {
-        let mut parts = Self { components: vec![package(report, own)], ..Self::default() };
+    /// `package_ref` is the package's `bom-ref`.
+    pub(super) fn of(report: &Report, package_ref: &str) -> Self {
+        let mut parts = Self { components: vec![package(report, package_ref)], ..Self::default() };
         let behaviour = &report.behaviour;
-        for one in &behaviour.dependencies {
-            let reference =
-                one.purl.clone().unwrap_or_else(|| format!("{}:{}", one.ecosystem, one.name));
-            // Without a version, two ranges share one package URL.
-            let reference = one
-                .range
-                .iter()
-                .filter(|_| one.version.is_none())
-                .fold(reference, |purl, range| format!("{purl} {range}"));
-            parts.components.push(library(one, &reference));
-            parts
-                .vulnerabilities
-                .extend(one.advisories.iter().map(|it| (advisory(it), reference.clone())));
-            parts.needs.push((own.to_owned(), reference));
+        for dependency in &behaviour.dependencies {
+            let reference = reference_of(dependency);
+            parts.components.push(library(dependency, &reference));
+            for advisory in &dependency.advisories {
+                parts
+                    .vulnerabilities
+                    .push((vulnerability_of_advisory(advisory), reference.clone()));
+            }
+            parts.depends_on.push((package_ref.to_owned(), reference));
         }
-        for (number, one) in behaviour.servers.iter().enumerate() {
-            let reference = format!("{own}/server-{number}");
-            (if one.url.is_some() { &mut parts.services } else { &mut parts.components })
-                .push(server(one, &reference, report));
-            parts.needs.push((own.to_owned(), reference));
+        for (number, server) in behaviour.servers.iter().enumerate() {
+            let reference = format!("{package_ref}/server-{number}");
+            let part = mcp_server(server, &reference, report);
+            if server.url.is_some() {
+                parts.services.push(part);
+            } else {
+                parts.components.push(part);
+            }
+            parts.depends_on.push((package_ref.to_owned(), reference));
         }
         for host in behaviour.hosts.iter().filter(|host| host.value != "{}") {
             let reference = format!("host:{}", host.value);
             parts.services.push(json!({ "bom-ref": reference, "name": host.value }));
-            parts.needs.push((own.to_owned(), reference));
+            parts.depends_on.push((package_ref.to_owned(), reference));
         }
-        for (number, one) in report.errors.iter().chain(&report.warnings).enumerate() {
+        for (number, finding) in report.errors.iter().chain(&report.warnings).enumerate() {
+            let reference = format!("{package_ref}/finding-{number}");
             parts
                 .vulnerabilities
-                .push((finding(one, &format!("{own}/finding-{number}")), own.to_owned()));
+                .push((vulnerability_of_finding(finding, &reference), package_ref.to_owned()));
         }
         parts
+    }
+}
+
+/// The `bom-ref` of a dependency.
+fn reference_of(dependency: &Dependency) -> String {
+    let Dependency { purl, ecosystem, name, version, range, .. } = dependency;
+    let purl = purl.clone().unwrap_or_else(|| format!("{ecosystem}:{name}"));
+    match (version, range) {
+        // Without a version, two ranges would share one package URL.
+        (None, Some(range)) => format!("{purl} {range}"),
+        _ => purl,
     }
 }
 
@@ -65,42 +77,43 @@ pub(super) fn properties(pairs: impl IntoIterator<Item = (&'static str, String)>
         .collect()
 }
 
-/// The schema allows no `null`.
-fn without_unknowns(mut object: Value) -> Value {
-    object
-        .as_object_mut()
-        .into_iter()
-        .for_each(|members| members.retain(|_, value| !value.is_null()));
+/// Removes the members that are `null`, which the schema does not allow.
+fn without_nulls(mut object: Value) -> Value {
+    if let Some(members) = object.as_object_mut() {
+        members.retain(|_, value| !value.is_null());
+    }
     object
 }
 
 fn package(report: &Report, reference: &str) -> Value {
-    let about = report.provenance.as_deref().cloned().unwrap_or_default();
+    let provenance = report.provenance.as_deref().cloned().unwrap_or_default();
     let facts = [
         ("path", Some(escape(&report.package).into_owned())),
         ("kind", Some(report.kind.to_string())),
         ("status", Some(report.status.to_string())),
         ("threat", json!(report.threat).as_str().map(str::to_owned)),
-        ("origin", about.origin.clone()),
-        ("origin-record", about.record.clone()),
+        ("origin", provenance.origin.clone()),
+        ("origin-record", provenance.record.clone()),
     ];
-    let gaps = report.incomplete.iter().map(|part| ("not-checked", unchecked(part)));
-    let kind = if about.record.as_deref() == Some("git") { "vcs" } else { "distribution" };
-    let origin = about.origin.as_deref().and_then(address);
-    without_unknowns(json!({
+    let unchecked_parts =
+        report.incomplete.iter().map(|part| ("not-checked", describe_unchecked(part)));
+    let kind = if provenance.record.as_deref() == Some("git") { "vcs" } else { "distribution" };
+    let origin = provenance.origin.as_deref().and_then(address);
+    without_nulls(json!({
         "type": "application",
         "bom-ref": reference,
-        "name": about.name.unwrap_or_else(|| escape(&report.package).into_owned()),
-        "version": about.version,
-        "hashes": (!about.sha256.is_empty()).then(|| json!([{ "alg": "SHA-256", "content": about.sha256 }])),
-        "licenses": about.license.map(|text| json!([{ "license": license(&text) }])),
+        "name": provenance.name.unwrap_or_else(|| escape(&report.package).into_owned()),
+        "version": provenance.version,
+        "hashes": (!provenance.sha256.is_empty()).then(|| json!([{ "alg": "SHA-256", "content": provenance.sha256 }])),
+        "licenses": provenance.license.map(|text| json!([{ "license": license(&text) }])),
         "externalReferences": origin.map(|url| json!([{ "type": kind, "url": url }])),
-        "pedigree": about.commit.map(|commit| json!({ "commits": [{ "uid": commit }] })),
-        "properties": properties(facts.into_iter().filter_map(|(name, value)| Some((name, value?))).chain(gaps)),
+        "pedigree": provenance.commit.map(|commit| json!({ "commits": [{ "uid": commit }] })),
+        "properties": properties(facts.into_iter().filter_map(|(name, value)| Some((name, value?))).chain(unchecked_parts)),
     }))
 }
 
-/// The schema has a closed list of ids, which a newer list of SPDX's would go beyond. Only the common ones are given as such.
+/// The schema has a closed list of licence ids, and SPDX's own list may be newer and longer. So
+/// only the common licences are given by id, and the others by name.
 fn license(text: &str) -> Value {
     const COMMON: [&str; 12] = [
         "MIT",
@@ -122,7 +135,8 @@ fn license(text: &str) -> Value {
         .map_or_else(|| json!({ "name": text }), |id| json!({ "id": id }))
 }
 
-/// `None` for what the schema does not take for an address, such as one with a variable in it.
+/// Returns `None` for what the schema does not take for an address, such as a URL with a variable
+/// in it.
 fn address(text: &str) -> Option<String> {
     let url = text
         .strip_prefix("git@")
@@ -132,66 +146,71 @@ fn address(text: &str) -> Option<String> {
     (is_plain && Url::parse(&url).is_ok()).then_some(url)
 }
 
-fn library(one: &Dependency, reference: &str) -> Value {
-    let range = one.range.clone().filter(|_| one.version.is_none());
-    let facts = [("ecosystem", one.ecosystem.clone()), ("pinned", one.pinned.to_string())];
-    without_unknowns(json!({
-        "type": if one.ecosystem == "docker" { "container" } else { "library" },
+fn library(dependency: &Dependency, reference: &str) -> Value {
+    let range = dependency.range.clone().filter(|_| dependency.version.is_none());
+    let facts =
+        [("ecosystem", dependency.ecosystem.clone()), ("pinned", dependency.pinned.to_string())];
+    without_nulls(json!({
+        "type": if dependency.ecosystem == "docker" { "container" } else { "library" },
         "bom-ref": reference,
-        "name": one.name,
-        "version": one.version,
-        "purl": one.purl,
+        "name": dependency.name,
+        "version": dependency.version,
+        "purl": dependency.purl,
         "properties": properties(facts.into_iter().chain(range.map(|range| ("range", range)))),
     }))
 }
 
-fn server(one: &McpServer, reference: &str, report: &Report) -> Value {
-    let fetched =
-        report.behaviour.dependencies.iter().find(|it| one.purl.is_some() && it.purl == one.purl);
+fn mcp_server(server: &McpServer, reference: &str, report: &Report) -> Value {
+    let fetched = report
+        .behaviour
+        .dependencies
+        .iter()
+        .find(|dependency| server.purl.is_some() && dependency.purl == server.purl);
     let facts = [
         ("kind", Some("mcp-server")),
-        ("command", one.command.as_deref()),
-        ("url", one.url.as_deref()),
-        ("package", one.purl.as_deref()),
+        ("command", server.command.as_deref()),
+        ("url", server.url.as_deref()),
+        ("package", server.purl.as_deref()),
     ];
-    without_unknowns(json!({
-        "type": one.command.as_ref().map(|_| "application"),
+    without_nulls(json!({
+        "type": server.command.as_ref().map(|_| "application"),
         "bom-ref": reference,
-        "name": one.value,
-        "version": fetched.and_then(|it| it.version.as_ref()),
-        "endpoints": one.url.as_deref().and_then(address).map(|url| [url]),
+        "name": server.value,
+        "version": fetched.and_then(|dependency| dependency.version.as_ref()),
+        "endpoints": server.url.as_deref().and_then(address).map(|url| [url]),
         "properties": properties(facts.into_iter().filter_map(|(name, value)| Some((name, value?.to_owned())))),
     }))
 }
 
-fn advisory(one: &Advisory) -> Value {
+fn vulnerability_of_advisory(advisory: &Advisory) -> Value {
     let source = json!({ "name": "OSV" });
-    without_unknowns(json!({
-        "bom-ref": format!("advisory:{} {}", one.id, one.fixed.as_deref().unwrap_or_default()).trim_end(),
-        "id": one.id,
+    without_nulls(json!({
+        "bom-ref": format!("advisory:{} {}", advisory.id, advisory.fixed.as_deref().unwrap_or_default()).trim_end(),
+        "id": advisory.id,
         "source": source,
-        "references": Vec::from_iter(one.aliases.iter().map(|id| json!({ "id": id, "source": source }))),
-        "ratings": one.malware.then(|| json!([{ "severity": "critical" }])),
-        "description": one.summary,
-        "recommendation": one.fixed.as_ref().map(|fixed| format!("Upgrade to {fixed}.")),
+        "references": Vec::from_iter(advisory.aliases.iter().map(|id| json!({ "id": id, "source": source }))),
+        "ratings": advisory.malware.then(|| json!([{ "severity": "critical" }])),
+        "description": advisory.summary,
+        "recommendation": advisory.fixed.as_ref().map(|fixed| format!("Upgrade to {fixed}.")),
     }))
 }
 
-fn finding(one: &Finding, reference: &str) -> Value {
-    let severity = match (one.severity, one.threat) {
+fn vulnerability_of_finding(finding: &Finding, reference: &str) -> Value {
+    let severity = match (finding.severity, finding.threat) {
         (Severity::Error, Some(Threat::Hostile)) => "critical",
         (Severity::Error, Some(_)) => "high",
         (_, Some(Threat::Suspicious | Threat::Careless)) => "medium",
         _ => "low",
     };
-    let place = [("file", one.file.clone()), ("line", one.line.map(|line| line.to_string()))];
-    without_unknowns(json!({
+    let place =
+        [("file", finding.file.clone()), ("line", finding.line.map(|line| line.to_string()))];
+    without_nulls(json!({
         "bom-ref": reference,
-        "id": one.rule(),
+        "id": finding.rule(),
         "source": { "name": "soulsieve" },
         "ratings": [{ "severity": severity, "method": "other" }],
-        "description": one.message,
-        "recommendation": one.fix,
+        "description": finding.message,
+        "recommendation": finding.fix,
         "properties": properties(place.into_iter().filter_map(|(name, value)| Some((name, value?)))),
     }))
 }

@@ -1,4 +1,4 @@
-// The bar charts, which count what the filters select. A click on a bar filters.
+// The bar charts, which count what the filters select. A click on a bar sets a filter.
 
 const RULES_CHARTED = 6;
 
@@ -9,13 +9,13 @@ const totalOf = (bar) => bar.parts.reduce((sum, { value }) => sum + value, 0);
 
 /** @type {(state: State, filter: string, bars: Bar[]) => Content} */
 function showChart(state, filter, bars) {
-  const most = Math.max(1, ...bars.map(totalOf));
+  const largest = Math.max(1, ...bars.map(totalOf));
   return bars.map((bar) => {
     const fills = bar.parts
       .filter(({ value }) => value > 0)
       .map(({ value, tone }) => {
         const piece = element("i", tone);
-        piece.style.width = `max(2px, ${(100 * value) / most}%)`;
+        piece.style.width = `max(2px, ${(100 * value) / largest}%)`;
         return piece;
       });
     const figures = bar.parts.map(({ value }) => number(value)).join(" + ");
@@ -44,18 +44,25 @@ const barsOf = (scale, counts) =>
     parts: [{ value: counts.get(key) ?? 0, tone }],
   }));
 
-/** Those that fail the most packages come first. @type {(selected: Package[]) => Bar[]} */
+/**
+ * The rules that fail the most packages come first.
+ * @type {(selected: Package[]) => Bar[]}
+ */
 function barsOfRules(selected) {
-  const errorsOf = (/** @type {Package} */ one) => one.findings?.filter((finding) => finding.severity === "error");
-  const errors = tally(selected, (one) => new Set(errorsOf(one)?.map((finding) => finding.code)));
-  const counts = [...tally(selected, codesOf)].map(([code, all]) => ({ code, all, failing: errors.get(code) ?? 0 }));
-  counts.sort((a, b) => b.failing - a.failing || b.all - a.all);
-  return counts.slice(0, RULES_CHARTED).map(({ code, all, failing }) => ({
+  const errorsOf = (/** @type {Package} */ pkg) => pkg.findings?.filter((finding) => finding.severity === "error");
+  const errors = tally(selected, (pkg) => new Set(errorsOf(pkg)?.map((finding) => finding.code)));
+  const counts = [...tally(selected, codesOf)].map(([code, total]) => ({
+    code,
+    total,
+    failing: errors.get(code) ?? 0,
+  }));
+  counts.sort((a, b) => b.failing - a.failing || b.total - a.total);
+  return counts.slice(0, RULES_CHARTED).map(({ code, total, failing }) => ({
     key: code,
     label: ruleName(code),
     parts: [
       { value: failing, tone: "bad" },
-      { value: all - failing, tone: "doubtful" },
+      { value: total - failing, tone: "doubtful" },
     ],
   }));
 }
@@ -69,7 +76,7 @@ function drawCharts(state, selected) {
       "threat",
       barsOf(
         THREATS,
-        tally(selected, (one) => [one.level]),
+        tally(selected, (pkg) => [pkg.level]),
       ),
     ),
   );
@@ -80,7 +87,7 @@ function drawCharts(state, selected) {
       "outcome",
       barsOf(
         outcomes,
-        tally(selected, (one) => [outcomeOf(one)]),
+        tally(selected, (pkg) => [outcomeOf(pkg)]),
       ),
     ),
   );

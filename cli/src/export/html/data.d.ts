@@ -2,7 +2,7 @@
 
 type Level = "hostile" | "suspicious" | "unknown" | "careless" | "none";
 
-/** The first line. */
+/** The first line, which describes the page itself. */
 interface About {
   title: string;
   subtitle: string;
@@ -31,7 +31,7 @@ interface Finding {
   fix?: string;
   reason?: string;
   places?: Place[];
-  /** Of the places that come without their text. */
+  /** The lines of the places that come without their text. */
   lines?: number[];
   isNew?: boolean;
 }
@@ -50,15 +50,15 @@ interface Package {
   score: number;
   grade: string;
   level: Level;
-  /** The more, the likelier it is to be malicious. */
+  /** The more points a package has, the likelier it is to be malicious. */
   points: number;
   findings?: Finding[];
   aside?: Finding[];
   unchecked?: string[];
   does?: Record<string, Action[]>;
 
-  // Of a stored run. A package is named by its index among the packages.
-  /** The number of its row in the queue. */
+  // Only a stored run has these. They name a package by its index among the packages.
+  /** The number of the package's row in the queue. */
   place?: number;
   publisher?: string;
   links?: string[];
@@ -68,7 +68,7 @@ interface Package {
   verdict?: "malicious" | "cleared";
   notes?: string[];
 
-  // Of a comparison.
+  // Only a comparison of two runs has these.
   change?: string;
   story?: string;
   gainedCodes?: string[];
@@ -83,6 +83,6 @@ interface Group {
   level: Level;
   signs: { text: string; packages: number; reason: string }[];
   members: number[];
-  /** The members that a verdict on the campaign does not take. */
+  /** The members that a verdict on the campaign does not apply to. */
   loose: number[];
 }

@@ -14,13 +14,16 @@ const unclaimedFiles = Number(dataLines.find((line) => "unclaimed" in line)?.unc
 const rules = new Map(Object.entries(about.rules));
 const outcomes = about.isComparison ? CHANGES : STATUSES;
 
-/** @param {Package} one */
-const outcomeOf = (one) => one.change ?? one.status;
+/** @param {Package} pkg */
+const outcomeOf = (pkg) => pkg.change ?? pkg.status;
 
-/** The rules of its errors and warnings. @param {Package} one */
-const codesOf = (one) => [...new Set(one.findings?.map((finding) => finding.code))];
+/** The rule codes of a package's errors and warnings. @param {Package} pkg */
+const codesOf = (pkg) => [...new Set(pkg.findings?.map((finding) => finding.code))];
 
-/** As in "SEC001 Tells the agent to ignore its instructions". @param {string} code */
+/**
+ * A rule's code and title, such as "SEC001 Tells the agent to ignore its instructions".
+ * @param {string} code
+ */
 const ruleName = (code) => `${code} ${rules.get(code)?.title ?? ""}`.trim();
 
 /** @param {Group} group */
@@ -28,8 +31,8 @@ const membersOf = (group) => group.members.map((index) => packages[index]);
 
 /** @type {Map<Package, Group[]>} */
 const groupsOf = new Map();
-/** The campaign in whose row of the queue a package stands. @type {Map<Package, Group>} */
-const rowOf = new Map();
+/** The campaign under which the queue lists each package. @type {Map<Package, Group>} */
+const campaignOf = new Map();
 /** @type {Set<Package>} */
 const looselyTied = new Set();
 for (const group of groups) {
@@ -39,13 +42,13 @@ for (const group of groups) {
     groupsOf.set(member, [...(groupsOf.get(member) ?? []), group]);
     if (loose.has(index)) looselyTied.add(member);
     if (group.kind === "campaign" && (!loose.has(index) || loose.size === group.members.length))
-      rowOf.set(member, group);
+      campaignOf.set(member, group);
   }
 }
 
 const outcomeOrder = Object.keys(outcomes);
 
-/** The most pressing first. @type {(a: Package, b: Package) => number} */
+/** Sorts the most urgent packages first. @type {(a: Package, b: Package) => number} */
 function byUrgency(a, b) {
   const byOutcome = outcomeOrder.indexOf(outcomeOf(a)) - outcomeOrder.indexOf(outcomeOf(b));
   const byPlace = (a.place ?? packages.length + 1) - (b.place ?? packages.length + 1);
@@ -54,9 +57,12 @@ function byUrgency(a, b) {
 
 const ranked = packages.toSorted(byUrgency);
 
-/** How many packages have each key. @type {(some: Package[], keysOf: (one: Package) => Iterable<string>) => Map<string, number>} */
-function tally(some, keysOf) {
+/**
+ * Counts the packages that have each key.
+ * @type {(pkgs: Package[], keysOf: (pkg: Package) => Iterable<string>) => Map<string, number>}
+ */
+function tally(pkgs, keysOf) {
   const counts = new Map();
-  for (const one of some) for (const key of keysOf(one)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  for (const pkg of pkgs) for (const key of keysOf(pkg)) counts.set(key, (counts.get(key) ?? 0) + 1);
   return counts;
 }

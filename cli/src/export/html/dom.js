@@ -1,6 +1,9 @@
 // Builds elements. Strings become text nodes, so nothing from a package is ever read as markup.
 
-/** @typedef {Node | string | false | null | undefined | Contents} Content What is false or absent is left out. */
+/**
+ * False and absent values are left out.
+ * @typedef {Node | string | false | null | undefined | Contents} Content
+ */
 /** @typedef {Content[]} Contents */
 
 /** @type {(content: Content) => (Node | string)[]} */
@@ -22,7 +25,7 @@ function element(tag, className, ...children) {
 /** @type {(node: Element, content: Content) => void} */
 function fill(node, content) {
   node.replaceChildren();
-  // One at a time, since a call takes only so many arguments.
+  // Children are appended one at a time, since a call takes only a limited number of arguments.
   for (const child of nodesOf(content)) node.append(child);
 }
 

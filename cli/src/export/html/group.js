@@ -6,13 +6,13 @@ const titleOf = ({ kind, id }) => `${kind === "campaign" ? "Campaign" : "Family 
 /** @param {Group} group */
 const linkToGroup = (group) => link({ view: "all", group: group.id }, titleOf(group));
 
-/** @param {Package[]} some */
-const publishersOf = (some) => tally(some, (one) => (one.publisher ? [one.publisher] : []));
+/** @param {Package[]} pkgs */
+const publishersOf = (pkgs) => tally(pkgs, (pkg) => (pkg.publisher ? [pkg.publisher] : []));
 
-/** @param {Package[]} some */
-function sizeOf(some) {
-  const publishers = publishersOf(some).size;
-  return count(some.length, "package") + (publishers > 0 ? ` from ${count(publishers, "publisher")}` : "");
+/** @param {Package[]} pkgs */
+function sizeOf(pkgs) {
+  const publishers = publishersOf(pkgs).size;
+  return count(pkgs.length, "package") + (publishers > 0 ? ` from ${count(publishers, "publisher")}` : "");
 }
 
 /** @type {(group: Group, members: Package[]) => HTMLElement} */
@@ -38,16 +38,16 @@ function showSign({ text, packages: holders, reason }) {
   return element("li", "", `${number(holders)} ${holders === 1 ? "has" : "share"} `, shown, faint(` (${reason})`));
 }
 
-/** What stands above the list of its members. @type {(group: Group) => Content} */
+/** The summary above the list of a group's members. @type {(group: Group) => Content} */
 function showGroup(group) {
   const members = membersOf(group);
-  const levels = tally(members, (one) => [one.level]);
+  const levels = tally(members, (pkg) => [pkg.level]);
   const threats = Object.keys(THREATS).flatMap((level) => (levels.has(level) ? [`${levels.get(level)} ${level}`] : []));
   const accounts = [...publishersOf(members)].sort(([, a], [, b]) => b - a);
-  const taken = members.length - group.loose.length;
+  const supported = members.length - group.loose.length;
   const scope =
     group.kind === "campaign"
-      ? `The evidence supports a verdict on ${number(taken)} of them.`
+      ? `The evidence supports a verdict on ${number(supported)} of them.`
       : "A copy is no finding, so `malicious` takes only the hostile ones.";
   return [
     element("h2", "title", titleOf(group)),
@@ -56,7 +56,11 @@ function showGroup(group) {
     accounts.length > 0 &&
       part(
         "Accounts",
-        element("p", "accounts", separated(accounts.map(([name, own]) => [linkToPublisher(name), faint(` ${own}`)]))),
+        element(
+          "p",
+          "accounts",
+          separated(accounts.map(([name, total]) => [linkToPublisher(name), faint(` ${total}`)])),
+        ),
       ),
     showVerdicts(group.id),
   ];

@@ -12,21 +12,24 @@ function rowsOf(state, selected) {
     const rows = listed.map((group) => ({ group, packages: membersOf(group) }));
     return rows.filter((row) => row.packages.some((member) => isSelected.has(member)));
   }
-  // Whoever looks for something wants to see the package that has it.
+  // A search must show the package that matches, so campaigns are then not folded into one row.
   const foldsCampaigns = state.view === "queue" && !state.search && !state.publisher && !state.group;
   /** @type {Map<Group | Package, Row>} */
   const rows = new Map();
-  for (const one of selected) {
-    const group = foldsCampaigns && one.name !== state.open ? rowOf.get(one) : undefined;
-    const row = rows.get(group ?? one) ?? { group, packages: [] };
-    row.packages.push(one);
-    rows.set(group ?? one, row);
+  for (const pkg of selected) {
+    const group = foldsCampaigns && pkg.name !== state.open ? campaignOf.get(pkg) : undefined;
+    const row = rows.get(group ?? pkg) ?? { group, packages: [] };
+    row.packages.push(pkg);
+    rows.set(group ?? pkg, row);
   }
   return [...rows.values()];
 }
 
-/** Names each filter whose removal alone would show something. @type {(state: State) => Content} */
-function waysOut(state) {
+/**
+ * Offers to clear each filter whose removal alone would show something.
+ * @type {(state: State) => Content}
+ */
+function showEmptyListHelp(state) {
   const active = Object.keys(FILTERS).filter((name) => state[name]);
   const offers = active.map((name) => ({ text: `Clear ${FILTERS[name].name}`, next: { ...state, [name]: "" } }));
   if (state.view !== "all") {
@@ -40,9 +43,9 @@ function waysOut(state) {
   return ["Nothing here. ", separated(links)];
 }
 
-/** For a link to a package that the list lacks. @type {(name: string) => Content} */
-function whereIs(name) {
-  const found = packages.find((one) => one.name === name);
+/** Explains a link to a package that the list lacks. @type {(name: string) => Content} */
+function showMissingPackage(name) {
+  const found = packages.find((pkg) => pkg.name === name);
   return found ? ["This list does not have ", linkToPackage(found), ". "] : `This page has no package named ${name}. `;
 }
 
@@ -50,7 +53,7 @@ function whereIs(name) {
 function remarksOn(state, rows, isOpenListed) {
   const { view, open, publisher, group } = state;
   return [
-    open && !isOpenListed && element("strong", "poor", whereIs(open)),
+    open && !isOpenListed && element("strong", "poor", showMissingPackage(open)),
     group && !groups.some(({ id }) => id === group) && element("strong", "poor", `This page has no group ${group}. `),
     view === "unscanned" && unclaimedFiles > 0 && `${count(unclaimedFiles, "file")} outside any package: not scanned. `,
     publisher && [
@@ -58,7 +61,7 @@ function remarksOn(state, rows, isOpenListed) {
       link({ ...state, publisher: "", page: "" }, "Show every publisher"),
       " ",
     ],
-    rows.length === 0 && waysOut(state),
+    rows.length === 0 && showEmptyListHelp(state),
   ];
 }
 

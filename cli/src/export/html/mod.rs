@@ -13,7 +13,7 @@ use soulsieve_engine::{
 use soulsieve_moderation::Assessment;
 
 use super::Encoder;
-use crate::terminal::report::unchecked;
+use crate::terminal::labels::describe_unchecked;
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = concat!(
@@ -30,10 +30,10 @@ const SCRIPT: &str = concat!(
     include_str!("list.js"),
     include_str!("page.js"),
 );
-/// So many locations of a finding come with their text, and the others with their line.
+/// How many locations of a finding are shown with their text. The others have only their line.
 const PLACES_QUOTED: usize = 50;
 
-/// The data's first line.
+/// The encoder of the page. It holds the first line of data, which describes the page itself.
 pub struct Page(Value);
 
 impl Page {
@@ -42,18 +42,19 @@ impl Page {
         let describe = |[id, title, why]: [&'a str; 3]| {
             (id, json!({ "title": escape(title), "why": escape(why.trim()) }))
         };
-        let rules = BTreeMap::from_iter(rules.map(describe));
+        let rules = rules.map(describe).collect::<BTreeMap<_, _>>();
         Self(json!({ "title": escape(title), "subtitle": escape(subtitle), "rules": rules }))
     }
 
-    /// Makes it a page of the changes between two runs.
+    /// Makes this a page of the changes between two runs.
     #[must_use]
     pub fn of_changes(mut self) -> Self {
         self.0["isComparison"] = true.into();
         self
     }
 
-    /// Makes it a page of a stored run, with commands that give verdicts. `options` choose that run.
+    /// Makes this a page of a stored run, with commands that give verdicts. `options` are the
+    /// arguments that choose that run.
     #[must_use]
     pub fn of_stored_run(mut self, options: &str) -> Self {
         self.0["runOptions"] = options.into();
@@ -92,15 +93,19 @@ impl Encoder for Page {
     }
 }
 
+/// A package's line of data.
 pub fn row(report: &Report) -> Value {
     let Assessment { level, points, .. } = Assessment::of(report);
     let action = |action: &Action| {
         json!([action.value, action.file, action.line, u8::from(action.documented)])
     };
     let Behaviour { dependencies, servers, .. } = &report.behaviour;
-    let dependencies =
-        Vec::from_iter(dependencies.iter().filter(|one| !one.indirect).map(Dependency::as_action));
-    let servers = Vec::from_iter(servers.iter().map(McpServer::as_action));
+    let dependencies: Vec<_> = dependencies
+        .iter()
+        .filter(|dependency| !dependency.indirect)
+        .map(Dependency::as_action)
+        .collect();
+    let servers: Vec<_> = servers.iter().map(McpServer::as_action).collect();
     let lists =
         report.behaviour.lists().chain([("dependencies", &*dependencies), ("servers", &*servers)]);
     let lists = lists.filter(|(_, actions)| !actions.is_empty());
@@ -116,7 +121,10 @@ pub fn row(report: &Report) -> Value {
             ("points", json!(points)),
             ("findings", report.errors.iter().chain(&report.warnings).map(finding).collect()),
             ("aside", report.suppressed.iter().map(finding).collect()),
-            ("unchecked", report.incomplete.iter().map(unchecked).chain(excluded).collect()),
+            (
+                "unchecked",
+                report.incomplete.iter().map(describe_unchecked).chain(excluded).collect(),
+            ),
             ("does", if does.is_empty() { Value::Null } else { does.into() }),
         ],
     );
@@ -124,20 +132,21 @@ pub fn row(report: &Report) -> Value {
 }
 
 /// The later report's row, with its new findings marked and the lost ones added.
-pub fn compared(before: Option<&Report>, after: Option<&Report>) -> Value {
+pub fn comparison_row(before: Option<&Report>, after: Option<&Report>) -> Value {
     let mut row = after.or(before).map(row).unwrap_or_default();
     let Some(after) = after else { return row };
     let gained = before.map(|before| after.findings_since(before));
-    for (place, own) in after.errors.iter().chain(&after.warnings).enumerate() {
-        row["findings"][place]["isNew"] =
-            gained.as_ref().is_none_or(|gained| gained.contains(&own)).into();
+    for (index, later) in after.errors.iter().chain(&after.warnings).enumerate() {
+        row["findings"][index]["isNew"] =
+            gained.as_ref().is_none_or(|gained| gained.contains(&later)).into();
     }
     let lost = before.map(|before| before.findings_since(after)).unwrap_or_default();
     add(&mut row, [("lost", lost.into_iter().map(finding).collect())]);
     row
 }
 
-/// What is empty is left out, since a page may have a hundred thousand rows.
+/// Adds the members that are not empty to `row`. The others are left out, since a page may have a
+/// hundred thousand rows.
 pub fn add<const N: usize>(row: &mut Value, members: [(&str, Value); N]) {
     for (key, value) in members {
         if !value.is_null() && value.as_array().is_none_or(|items| !items.is_empty()) {
@@ -160,9 +169,9 @@ fn finding(finding: &Finding) -> Value {
         ..
     } = finding;
     let (quoted, others) = locations.split_at(locations.len().min(PLACES_QUOTED));
-    let mut shown = json!({ "code": code, "severity": severity, "message": message, "occurrences": occurrences });
+    let mut object = json!({ "code": code, "severity": severity, "message": message, "occurrences": occurrences });
     add(
-        &mut shown,
+        &mut object,
         [
             ("category", json!(finding.category)),
             ("confidence", json!(confidence)),
@@ -170,24 +179,29 @@ fn finding(finding: &Finding) -> Value {
             ("fix", json!(fix)),
             ("reason", json!(reason)),
             ("places", quoted.iter().map(place).collect()),
-            ("lines", others.iter().map(|at| at.line).collect()),
+            ("lines", others.iter().map(|location| location.line).collect()),
         ],
     );
-    shown
+    object
 }
 
-fn place(at: &Location) -> Value {
-    let mut shown = json!({ "line": at.line, "excerpt": at.excerpt });
+fn place(location: &Location) -> Value {
+    let mut object = json!({ "line": location.line, "excerpt": location.excerpt });
     let steps =
-        at.steps.iter().map(|step| format!("{} ({}:{})", step.message, step.file, step.line));
+        location.steps.iter().map(|step| format!("{} ({}:{})", step.message, step.file, step.line));
     add(
-        &mut shown,
-        [("decoded", json!(at.decoded)), ("around", json!(at.around)), ("steps", steps.collect())],
+        &mut object,
+        [
+            ("decoded", json!(location.decoded)),
+            ("around", json!(location.around)),
+            ("steps", steps.collect()),
+        ],
     );
-    shown
+    object
 }
 
-/// Only `<` can end a script element, or open a comment in one.
+/// Writes one line of data. Only `<` can end a script element or open a comment in it, so only `<`
+/// is escaped.
 pub fn line(out: &mut dyn Write, value: &Value) -> io::Result<()> {
     writeln!(out, "{}", value.to_string().replace('<', r"\u003c"))
 }

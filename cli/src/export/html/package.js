@@ -1,4 +1,4 @@
-// One package: its row, and what opens below that.
+// One package: its row, and the details that open below the row.
 
 const CODES_SHOWN = 5;
 
@@ -21,7 +21,7 @@ function showPlace(finding, { line, excerpt, decoded, around, steps }) {
 
 /**
  * @param {Finding} finding
- * @param {"lost" | "set aside"} [fate] Of a finding that does not count.
+ * @param {"lost" | "set aside"} [fate] Given for a finding that does not count.
  */
 function showFinding(finding, fate) {
   const { code, severity, confidence, places = [], lines = [] } = finding;
@@ -54,7 +54,7 @@ function showAction(list, [value, file, line, isDocumented]) {
   return [value === "{}" ? "(not constant)" : shown, faint(` ${file}:${line}${isDocumented ? " (shown)" : ""}`)];
 }
 
-/** @param {Package} one */
+/** @param {Package} pkg */
 function showBehaviour({ does = {}, links = [], urls = [] }) {
   /** @type {(label: string, values?: Contents) => Content} */
   const entry = (label, values = []) =>
@@ -77,7 +77,7 @@ function showBehaviour({ does = {}, links = [], urls = [] }) {
 function showAdditions({ name, added }, original) {
   const files = added?.files.map(({ file, isNew, lines }) => [
     note(`${file}${isNew ? " (new)" : ""}`),
-    lines.length > 0 && element("pre", "added", lines.map(([at, text]) => `${at} + ${text}`).join("\n")),
+    lines.length > 0 && element("pre", "added", lines.map(([line, text]) => `${line} + ${text}`).join("\n")),
   ]);
   return part(
     ["What it adds to ", linkToPackage(original)],
@@ -88,40 +88,40 @@ function showAdditions({ name, added }, original) {
   );
 }
 
-/** @param {Package} one */
-function showIntroduction(one) {
+/** @param {Package} pkg */
+function showIntroduction(pkg) {
   const origin = nodesOf([
-    one.publisher && ["Published by ", linkToPublisher(one.publisher), ". "],
-    groupsOf.get(one)?.map((group) => [linkToGroup(group), ". "]),
+    pkg.publisher && ["Published by ", linkToPublisher(pkg.publisher), ". "],
+    groupsOf.get(pkg)?.map((group) => [linkToGroup(group), ". "]),
   ]);
   const paragraphs = nodesOf([
-    one.story && element("p", "", one.story),
+    pkg.story && element("p", "", pkg.story),
     origin.length > 0 && element("p", "", origin),
-    one.notes?.map((text) => note(text)),
+    pkg.notes?.map((text) => note(text)),
   ]);
   return paragraphs.length > 0 && element("article", "", paragraphs);
 }
 
-/** @type {(one: Package) => Content} */
-function showContent(one) {
+/** @type {(pkg: Package) => Content} */
+function showContent(pkg) {
   return [
-    showIntroduction(one),
-    one.news &&
+    showIntroduction(pkg),
+    pkg.news &&
       part(
         "What it does that it did not",
         element(
           "ul",
           "",
-          one.news.map((action) => element("li", "", action)),
+          pkg.news.map((action) => element("li", "", action)),
         ),
       ),
-    one.original !== undefined && showAdditions(one, packages[one.original]),
-    one.findings?.map((finding) => showFinding(finding)) ?? element("article", "faint", "No errors or warnings"),
-    one.lost?.map((finding) => showFinding(finding, "lost")),
-    one.unchecked?.map((why) => element("article", "poor", element("strong", "", "not checked "), why)),
-    showBehaviour(one),
-    one.aside?.map((finding) => showFinding(finding, "set aside")),
-    about.runOptions && showVerdicts(one.name),
+    pkg.original !== undefined && showAdditions(pkg, packages[pkg.original]),
+    pkg.findings?.map((finding) => showFinding(finding)) ?? element("article", "faint", "No errors or warnings"),
+    pkg.lost?.map((finding) => showFinding(finding, "lost")),
+    pkg.unchecked?.map((why) => element("article", "poor", element("strong", "", "not checked "), why)),
+    showBehaviour(pkg),
+    pkg.aside?.map((finding) => showFinding(finding, "set aside")),
+    about.runOptions && showVerdicts(pkg.name),
   ];
 }
 
@@ -131,13 +131,16 @@ function inBrief([first, ...others] = []) {
   return first ? [ruleName(first), ...others.slice(0, CODES_SHOWN), ...more].join(", ") : "";
 }
 
-/** Why it is listed, in one line. @type {(one: Package, view: string) => string | undefined} */
-function gistOf(one, view) {
-  if (view === "unscanned") return one.unchecked?.[0];
-  if (!about.isComparison) return inBrief(codesOf(one)) || (one.notes ?? one.unchecked)?.[0];
-  const gained = one.gainedCodes && `gained ${inBrief(one.gainedCodes)}`;
-  const lost = one.lostCodes && `lost ${inBrief(one.lostCodes)}`;
-  return [gained, lost].filter(Boolean).join("; ") || (one.news ? `now ${one.news[0]}` : one.story);
+/**
+ * Says in one line why a package is listed.
+ * @type {(pkg: Package, view: string) => string | undefined}
+ */
+function gistOf(pkg, view) {
+  if (view === "unscanned") return pkg.unchecked?.[0];
+  if (!about.isComparison) return inBrief(codesOf(pkg)) || (pkg.notes ?? pkg.unchecked)?.[0];
+  const gained = pkg.gainedCodes && `gained ${inBrief(pkg.gainedCodes)}`;
+  const lost = pkg.lostCodes && `lost ${inBrief(pkg.lostCodes)}`;
+  return [gained, lost].filter(Boolean).join("; ") || (pkg.news ? `now ${pkg.news[0]}` : pkg.story);
 }
 
 /** The cells that the rows of packages and of campaigns share. @type {(cells: Record<"label" | "name" | "gist" | "outcome", Content>) => Content} */
@@ -148,22 +151,22 @@ const rowCells = ({ label, name, gist, outcome }) => [
   element("span", "outcome", outcome),
 ];
 
-/** @type {(one: Package, view: string, isOpen: boolean) => HTMLElement} */
-function showPackage(one, view, isOpen) {
-  const { label, tone } = one.change ? CHANGES[one.change] : THREATS[one.level];
+/** @type {(pkg: Package, view: string, isOpen: boolean) => HTMLElement} */
+function showPackage(pkg, view, isOpen) {
+  const { label, tone } = pkg.change ? CHANGES[pkg.change] : THREATS[pkg.level];
   const cells = rowCells({
     label,
     name: [
-      element("span", "name", one.name),
-      one.verdict && badge(one.verdict),
-      looselyTied.has(one) && badge("loosely tied"),
+      element("span", "name", pkg.name),
+      pkg.verdict && badge(pkg.verdict),
+      looselyTied.has(pkg) && badge("loosely tied"),
     ],
-    gist: gistOf(one, view),
-    outcome: `${STATUSES[one.status].label}, ${one.score}`,
+    gist: gistOf(pkg, view),
+    outcome: `${STATUSES[pkg.status].label}, ${pkg.score}`,
   });
   const summary = element("summary", `row ${tone}`, cells);
-  summary.dataset.name = one.name;
-  const details = element("details", "", summary, isOpen && showContent(one));
+  summary.dataset.name = pkg.name;
+  const details = element("details", "", summary, isOpen && showContent(pkg));
   details.open = isOpen;
   return details;
 }

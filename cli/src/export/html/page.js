@@ -1,13 +1,13 @@
-// The page as a whole. Every change goes through the URL, and all is drawn again from there.
+// The page as a whole. Every change goes through the URL, and the page is drawn again from it.
 
 const FIELDS = ["search", "threat", "outcome", "grade", "rule"];
-/** While a search is typed, its letters make one step of the history. */
+/** Whether a search is being typed. All its keystrokes make one entry of the browser's history. */
 let isTyping = false;
 
 /** @param {State} state */
 function drawViews(state) {
-  const tabs = [...VIEWS].map(([view, { label, packages: own, groups: listed }]) => {
-    const size = view === "queue" ? rowsOf({ view }, own).length : (listed ?? own).length;
+  const tabs = [...VIEWS].map(([view, { label, packages: pkgs, groups: listed }]) => {
+    const size = view === "queue" ? rowsOf({ view }, pkgs).length : (listed ?? pkgs).length;
     const more = view === "unscanned" && unclaimedFiles > 0 ? ` + ${count(unclaimedFiles, "file")}` : "";
     const tab = link({ ...state, view, page: "", open: "", group: "" }, `${label} (${number(size)}${more})`);
     tab.id = `view-${view}`;
@@ -22,7 +22,7 @@ function drawGroup(group) {
   const area = byId("group");
   area.hidden = !group;
   byId("charts").hidden = Boolean(group);
-  // A reason that was typed stays while the members are looked through.
+  // The area is drawn only for a new group, so a typed reason stays while members are browsed.
   if (area.dataset.id !== (group?.id ?? "")) fill(area, group && showGroup(group));
   area.dataset.id = group?.id ?? "";
 }
@@ -37,36 +37,36 @@ function draw() {
   for (const name of FIELDS) field(name).value = state[name] ?? "";
 }
 
-/** What an element is known by after all was drawn again. @param {Element | null} node */
+/** A key that identifies an element after the page is drawn again. @param {Element | null} node */
 function keyOf(node) {
   return node instanceof HTMLElement ? node.id || (node.dataset.name ?? node.getAttribute("href")) : null;
 }
 
 /** @param {string | null | undefined} key */
 function focusOn(key) {
-  const all = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("a, summary, button, input, select")]);
-  const found = key ? all.find((node) => keyOf(node) === key) : undefined;
+  const focusable = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("a, summary, button, input, select")]);
+  const found = key ? focusable.find((node) => keyOf(node) === key) : undefined;
   found?.focus();
   return found;
 }
 
-/** So that Back finds the keyboard's place again. @param {Element | null} node */
+/** Saves the focus in the history, so that Back restores it. @param {Element | null} node */
 const rememberFocus = (node) => history.replaceState({ focus: keyOf(node) }, "");
 
-/** @type {(changes: Partial<State>, replacesStep?: boolean) => void} */
-function go(changes, replacesStep = false) {
+/** @type {(changes: Partial<State>, replacesEntry?: boolean) => void} */
+function go(changes, replacesEntry = false) {
   const focus = keyOf(document.activeElement);
-  if (!replacesStep) rememberFocus(document.activeElement);
-  history[replacesStep ? "replaceState" : "pushState"]({ focus }, "", addressOf({ ...readState(), ...changes }));
+  if (!replacesEntry) rememberFocus(document.activeElement);
+  history[replacesEntry ? "replaceState" : "pushState"]({ focus }, "", addressOf({ ...readState(), ...changes }));
   draw();
   focusOn(focus);
 }
 
-/** @type {(name: string, value: string, replacesStep?: boolean) => void} */
-const refilter = (name, value, replacesStep) => go({ [name]: value, page: "", open: "" }, replacesStep);
+/** @type {(name: string, value: string, replacesEntry?: boolean) => void} */
+const refilter = (name, value, replacesEntry) => go({ [name]: value, page: "", open: "" }, replacesEntry);
 
-/** After a link was followed or pasted, and after Back. */
-function arrive() {
+/** Draws the page and sets the focus, after a link was followed or pasted, and after Back. */
+function onNavigation() {
   const tab = byId("views").contains(document.activeElement) ? keyOf(document.activeElement) : null;
   const hadFocus = document.activeElement !== document.body;
   isTyping = false;
@@ -78,7 +78,7 @@ function arrive() {
   start?.focus({ preventScroll: true });
   if (opened) opened.scrollIntoView();
   else window.scrollTo(0, 0);
-  // The link that was followed is gone, so the keyboard goes on at the list.
+  // The link that was followed is gone, so the focus moves to the list.
   if (!start && !focusOn(tab) && hadFocus) shownRows()[0]?.focus({ preventScroll: true });
 }
 
@@ -89,31 +89,31 @@ function onKey(event) {
   if (focused.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "j" || event.key === "k") {
     const rows = shownRows();
-    const at = rows.findIndex((row) => (row.closest("details") ?? row).contains(focused));
-    rows[Math.max(0, at + (event.key === "j" ? 1 : -1))]?.focus();
+    const current = rows.findIndex((row) => (row.closest("details") ?? row).contains(focused));
+    rows[Math.max(0, current + (event.key === "j" ? 1 : -1))]?.focus();
   } else if (event.key === "/") {
     event.preventDefault();
     field("search").focus();
   }
 }
 
-/** @type {(name: string, any: string, options: [key: string, label: string][]) => void} */
-function offer(name, any, options) {
-  fill(field(name), [new Option(any, ""), options.map(([key, label]) => new Option(label, key))]);
+/** @type {(name: string, anyLabel: string, options: [key: string, label: string][]) => void} */
+function setUpSelect(name, anyLabel, options) {
+  fill(field(name), [new Option(anyLabel, ""), options.map(([key, label]) => new Option(label, key))]);
   field(name).onchange = () => refilter(name, field(name).value);
 }
 
 /** @type {(scale: Scale) => [string, string][]} */
 const optionsOf = (scale) => Object.entries(scale).map(([key, { label }]) => [key, label]);
 
-offer("threat", "Any threat", optionsOf(THREATS));
-offer("outcome", about.isComparison ? "Any change" : "Any outcome", optionsOf(outcomes));
-offer(
+setUpSelect("threat", "Any threat", optionsOf(THREATS));
+setUpSelect("outcome", about.isComparison ? "Any change" : "Any outcome", optionsOf(outcomes));
+setUpSelect(
   "grade",
   "Any grade",
   GRADES.map((grade) => [grade, grade]),
 );
-offer(
+setUpSelect(
   "rule",
   "Any rule",
   [...tally(packages, codesOf).keys()].sort().map((code) => [code, ruleName(code)]),
@@ -130,12 +130,12 @@ document.onclick = (event) => {
   if (followed) rememberFocus(followed);
 };
 document.onkeydown = onKey;
-window.onpopstate = arrive;
+window.onpopstate = onNavigation;
 
 document.title = about.title;
 byId("title").textContent = about.title;
 byId("subtitle").textContent = `${count(packages.length, "package")} · ${about.subtitle}`;
 if (about.isComparison) byId("outcomes-title").textContent = "Changes";
 byId("main").hidden = false;
-arrive();
+onNavigation();
 setTimeout(prepareSearch, 200);

@@ -2,7 +2,7 @@
 
 /** @type {Map<Package, string>} */
 const searchTexts = new Map();
-/** These hold the words of a scale, which the filters are for. */
+/** These keys hold the words of a scale. They have filters, so the search skips them. */
 const UNSEARCHED = new Set(["status", "grade", "level", "severity", "confidence", "change"]);
 
 /** @type {(value: unknown, texts: string[]) => void} */
@@ -21,14 +21,14 @@ function collectTexts(value, texts) {
   }
 }
 
-/** @param {Package} one */
-function searchText(one) {
-  let text = searchTexts.get(one);
+/** @param {Package} pkg */
+function searchText(pkg) {
+  let text = searchTexts.get(pkg);
   if (text === undefined) {
-    const texts = [...codesOf(one).map(ruleName), ...(groupsOf.get(one) ?? []).map((group) => group.id)];
-    collectTexts(one, texts);
+    const texts = [...codesOf(pkg).map(ruleName), ...(groupsOf.get(pkg) ?? []).map((group) => group.id)];
+    collectTexts(pkg, texts);
     text = texts.join(" ").toLowerCase();
-    searchTexts.set(one, text);
+    searchTexts.set(pkg, text);
   }
   return text;
 }
@@ -41,7 +41,7 @@ function prepareSearch(from = 0) {
 }
 
 /** A run keeps a URL without its scheme, and with only the start of its path. @param {string} word */
-function testOfWord(word) {
+function matcherForWord(word) {
   const bare = word.replace(/^h(?:tt|xx)ps?:\/\/(?:www\.)?/, "").replace(/\/$/, "");
   const start = bare
     .split(/[?#]/)[0]
@@ -49,11 +49,11 @@ function testOfWord(word) {
     .slice(0, 3)
     .join("/")
     .replace(/\.git$/, "");
-  return (/** @type {Package} */ one) => searchText(one).includes(bare) || (one.urls?.includes(start) ?? false);
+  return (/** @type {Package} */ pkg) => searchText(pkg).includes(bare) || (pkg.urls?.includes(start) ?? false);
 }
 
 /** @param {string} query */
-function testOfSearch(query) {
-  const tests = query.toLowerCase().replaceAll("[.]", ".").split(/\s+/).filter(Boolean).map(testOfWord);
-  return (/** @type {Package} */ one) => tests.every((test) => test(one));
+function matcherForQuery(query) {
+  const tests = query.toLowerCase().replaceAll("[.]", ".").split(/\s+/).filter(Boolean).map(matcherForWord);
+  return (/** @type {Package} */ pkg) => tests.every((test) => test(pkg));
 }

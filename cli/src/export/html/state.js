@@ -1,16 +1,19 @@
 // The state that the URL holds, and which packages it selects.
 
-/** @typedef {Record<string, string | undefined> & {view: string}} State Also `page`, `open` and the filters. */
+/**
+ * It also has `page`, `open` and the filters.
+ * @typedef {Record<string, string | undefined> & {view: string}} State
+ */
 
-/** @type {Record<string, {name: string, test: (value: string) => (one: Package) => unknown}>} */
+/** @type {Record<string, {name: string, test: (value: string) => (pkg: Package) => unknown}>} */
 const FILTERS = {
-  search: { name: "the search", test: testOfSearch },
-  threat: { name: "the threat filter", test: (level) => (one) => one.level === level },
-  outcome: { name: "the outcome filter", test: (outcome) => (one) => outcomeOf(one) === outcome },
-  grade: { name: "the grade filter", test: (grade) => (one) => one.grade === grade },
-  rule: { name: "the rule filter", test: (code) => (one) => one.findings?.some((finding) => finding.code === code) },
-  publisher: { name: "the publisher", test: (name) => (one) => one.publisher === name },
-  group: { name: "the group", test: (id) => (one) => groupsOf.get(one)?.some((group) => group.id === id) },
+  search: { name: "the search", test: matcherForQuery },
+  threat: { name: "the threat filter", test: (level) => (pkg) => pkg.level === level },
+  outcome: { name: "the outcome filter", test: (outcome) => (pkg) => outcomeOf(pkg) === outcome },
+  grade: { name: "the grade filter", test: (grade) => (pkg) => pkg.grade === grade },
+  rule: { name: "the rule filter", test: (code) => (pkg) => pkg.findings?.some((finding) => finding.code === code) },
+  publisher: { name: "the publisher", test: (name) => (pkg) => pkg.publisher === name },
+  group: { name: "the group", test: (id) => (pkg) => groupsOf.get(pkg)?.some((group) => group.id === id) },
 };
 
 /** A view lists its packages, or else its groups. @type {Map<string, {label: string, packages: Package[], groups?: Group[]}>} */
@@ -23,7 +26,7 @@ function addViewOfGroups(view, label, kind) {
 }
 
 if (!about.isComparison) {
-  const queued = ranked.filter((one) => (about.runOptions ? one.place : one.level !== "none"));
+  const queued = ranked.filter((pkg) => (about.runOptions ? pkg.place : pkg.level !== "none"));
   VIEWS.set("queue", { label: "Queue", packages: queued });
 }
 if (about.runOptions) {
@@ -31,13 +34,13 @@ if (about.runOptions) {
   addViewOfGroups("copies", "Families of copies", "copies");
 }
 VIEWS.set("all", { label: about.isComparison ? "Changes" : "All packages", packages: ranked });
-VIEWS.set("unscanned", { label: "Not scanned", packages: ranked.filter((one) => one.unchecked) });
+VIEWS.set("unscanned", { label: "Not scanned", packages: ranked.filter((pkg) => pkg.unchecked) });
 
 /** @returns {State} */
 function readState() {
   const given = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   const queued = VIEWS.get("queue")?.packages ?? [];
-  const opensOnQueue = !given.group && queued.some((one) => !given.open || one.name === given.open);
+  const opensOnQueue = !given.group && queued.some((pkg) => !given.open || pkg.name === given.open);
   return { ...given, view: VIEWS.has(given.view) ? given.view : opensOnQueue ? "queue" : "all" };
 }
 
@@ -51,7 +54,7 @@ function addressOf(state) {
 /** @param {State} state */
 function selectedBy(state) {
   const tests = Object.entries(FILTERS).flatMap(([name, { test }]) => (state[name] ? [test(state[name])] : []));
-  return (VIEWS.get(state.view)?.packages ?? []).filter((one) => tests.every((test) => test(one)));
+  return (VIEWS.get(state.view)?.packages ?? []).filter((pkg) => tests.every((test) => test(pkg)));
 }
 
 /** @type {(state: State, ...children: Contents) => HTMLAnchorElement} */
@@ -61,8 +64,8 @@ function link(state, ...children) {
   return node;
 }
 
-/** @param {Package} one */
-const linkToPackage = (one) => link({ view: "all", open: one.name }, one.name);
+/** @param {Package} pkg */
+const linkToPackage = (pkg) => link({ view: "all", open: pkg.name }, pkg.name);
 
 /** @param {string} publisher */
 const linkToPublisher = (publisher) => link({ view: "all", publisher }, publisher);

@@ -1,6 +1,9 @@
 // The commands that an operator pastes into a shell.
 
-/** A name is the package's own choice, so it is always quoted. @param {string} text */
+/**
+ * Quotes text for a shell. A package chooses its own name, so names are always quoted.
+ * @param {string} text
+ */
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** @type {(words: string, subject: string) => string} */

@@ -1,6 +1,9 @@
-// The page's words. They are those of the terminal and the report.
+// The page's labels, which match those of the terminal and the report.
 
-/** @typedef {Record<string, {label: string, tone: string}>} Scale Its keys come the most pressing first. */
+/**
+ * Its keys are ordered by urgency, the highest first.
+ * @typedef {Record<string, {label: string, tone: string}>} Scale
+ */
 
 /** @type {Scale} */
 const THREATS = {

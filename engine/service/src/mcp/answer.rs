@@ -5,10 +5,10 @@ use serde::Serialize;
 use soulsieve_base::Severity;
 use soulsieve_scanner::{Report, Scanner};
 
-const MOST_LISTED: usize = 50;
-/// A longer file name could be a sentence.
-const MOST_WORDS: usize = 5;
-const LONGEST_NAME: usize = 40;
+const MAX_FINDINGS: usize = 50;
+/// A file name with more words could be a sentence.
+const MAX_NAME_WORDS: usize = 5;
+const MAX_NAME_BYTES: usize = 40;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -53,17 +53,16 @@ struct Finding {
 impl Verdict {
     pub(super) fn new(report: &Report, scanner: &Scanner) -> Self {
         let findings =
-            report.errors.iter().chain(&report.warnings).take(MOST_LISTED).map(|finding| Finding {
-                code: finding.code.clone(),
-                severity: finding.severity,
-                title: scanner.rule_title(finding.rule()).unwrap_or_default().to_owned(),
-                fields: blamed_fields(finding, scanner),
-                file: finding
-                    .file
-                    .as_deref()
-                    .map(|path| if is_mere_name(path) { path } else { "(withheld)" }.to_owned()),
-                line: finding.line,
-                fix: finding.fix.clone(),
+            report.errors.iter().chain(&report.warnings).take(MAX_FINDINGS).map(|finding| {
+                Finding {
+                    code: finding.code.clone(),
+                    severity: finding.severity,
+                    title: scanner.rule_title(finding.rule()).unwrap_or_default().to_owned(),
+                    fields: blamed_fields(finding, scanner),
+                    file: finding.file.as_deref().map(name_for_agent),
+                    line: finding.line,
+                    fix: finding.fix.clone(),
+                }
             });
         Self {
             ok: report.ok,
@@ -85,22 +84,31 @@ impl Verdict {
     }
 }
 
-/// Taken from the rule, and not from the message, which may hold keys that the package made up.
+/// The fields that a finding is about. Their names are taken from the rule, and not from the
+/// message, which may hold keys that the package made up.
 fn blamed_fields(finding: &soulsieve_scanner::Finding, scanner: &Scanner) -> Vec<String> {
     let rule = scanner.rules.rules.iter().find(|rule| rule.definition.id == finding.code);
     let paths =
         rule.iter().flat_map(|rule| &rule.definition.matches.field).map(|field| &field.path);
     let is_blamed = |path: &&String| {
-        finding.each_occurrence().any(|one| one.message.starts_with(&format!("`{path}`")))
+        finding
+            .each_occurrence()
+            .any(|occurrence| occurrence.message.starts_with(&format!("`{path}`")))
     };
     paths.filter(is_blamed).cloned().collect()
 }
 
-fn is_mere_name(path: &str) -> bool {
+fn name_for_agent(path: &str) -> String {
+    let name = if is_safe_name(path) { path } else { "(withheld)" };
+    name.to_owned()
+}
+
+/// Whether `path` is too short and plain to carry an instruction to the agent.
+fn is_safe_name(path: &str) -> bool {
     let is_separator = |c| matches!(c, '/' | '.' | '-' | '_');
     let is_word =
         |word: &str| word.len() <= 12 && word.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    path.len() <= LONGEST_NAME
-        && path.split(is_separator).count() <= MOST_WORDS
+    path.len() <= MAX_NAME_BYTES
+        && path.split(is_separator).count() <= MAX_NAME_WORDS
         && path.split(is_separator).all(is_word)
 }

@@ -12,7 +12,7 @@ use soulsieve_evolve::{Evolution, Facet, Limits, Reader, Request, Source, Transc
 
 use super::{Shared, Tools};
 
-/// What the operator has set for these tools.
+/// The operator's settings for the tools that evolve profiles.
 pub struct Evolving {
     pub state_dir: PathBuf,
     pub limits: Limits,
@@ -21,7 +21,7 @@ pub struct Evolving {
 }
 
 type Object = Map<String, Value>;
-type Answer = Result<Json<Object>, String>;
+type ToolResult = Result<Json<Object>, String>;
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// What every tool takes, around its own input.
@@ -131,24 +131,26 @@ struct Tagged {
 impl Tools {
     /// List the behavioural profiles.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
-    async fn list_profiles(&self, Parameters(given): Parameters<In<Nothing>>) -> Answer {
-        self.operate(given, |_, evolution, _| Ok(evolution.list_profiles())).await
+    async fn list_profiles(&self, Parameters(arguments): Parameters<In<Nothing>>) -> ToolResult {
+        self.operate(arguments, |_, evolution, _| Ok(evolution.list_profiles())).await
     }
 
     /// Give a profile's text, if it passes a scan.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
-    async fn load_profile(&self, Parameters(given): Parameters<In<Named>>) -> Answer {
-        self.operate(given, |_, evolution, input| Ok(evolution.load_profile(&input.profile_name)?))
-            .await
+    async fn load_profile(&self, Parameters(arguments): Parameters<In<Named>>) -> ToolResult {
+        self.operate(arguments, |_, evolution, input| {
+            Ok(evolution.load_profile(&input.profile_name)?)
+        })
+        .await
     }
 
     /// Name the runs of steps that the agent repeats. No script is written.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn suggest_scriptification(
         &self,
-        Parameters(given): Parameters<In<Conversation>>,
-    ) -> Answer {
-        self.operate(given, |shared, evolution, input| {
+        Parameters(arguments): Parameters<In<Conversation>>,
+    ) -> ToolResult {
+        self.operate(arguments, |shared, evolution, input| {
             let transcript = input.transcript(shared)?;
             Ok(evolution.suggest_scriptification(
                 &User::new(&input.user)?,
@@ -161,8 +163,8 @@ impl Tools {
 
     /// List how a user's profile could change.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
-    async fn evolve_proposals(&self, Parameters(given): Parameters<In<OfUser>>) -> Answer {
-        self.operate(given, |_, evolution, input| {
+    async fn evolve_proposals(&self, Parameters(arguments): Parameters<In<OfUser>>) -> ToolResult {
+        self.operate(arguments, |_, evolution, input| {
             Ok(evolution.evolve_proposals(&User::new(&input.user)?)?)
         })
         .await
@@ -170,8 +172,8 @@ impl Tools {
 
     /// Compare two profiles. This only suggests.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
-    async fn arena_run(&self, Parameters(given): Parameters<In<Pairing>>) -> Answer {
-        self.operate(given, |_, evolution, Pairing { profile_a, profile_b, task, metrics }| {
+    async fn arena_run(&self, Parameters(arguments): Parameters<In<Pairing>>) -> ToolResult {
+        self.operate(arguments, |_, evolution, Pairing { profile_a, profile_b, task, metrics }| {
             Ok(evolution.arena_run([&profile_a, &profile_b], &task, &metrics.into())?)
         })
         .await
@@ -179,9 +181,12 @@ impl Tools {
 
     /// Run each proposal through the arena. This only suggests.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
-    async fn evolve_arena_loop(&self, Parameters(given): Parameters<In<Tournament>>) -> Answer {
+    async fn evolve_arena_loop(
+        &self,
+        Parameters(arguments): Parameters<In<Tournament>>,
+    ) -> ToolResult {
         self.operate(
-            given,
+            arguments,
             |_, evolution, Tournament { user, task, current_profile, proposals, metrics }| {
                 let user = User::new(&user)?;
                 let proposals = proposals.map(Value::from);
@@ -199,8 +204,8 @@ impl Tools {
 
     /// List the versions of a user's profile.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
-    async fn list_versions(&self, Parameters(given): Parameters<In<Listing>>) -> Answer {
-        self.operate(given, |_, evolution, input| {
+    async fn list_versions(&self, Parameters(arguments): Parameters<In<Listing>>) -> ToolResult {
+        self.operate(arguments, |_, evolution, input| {
             Ok(evolution.list_versions(&User::new(&input.user)?, input.target.as_deref())?)
         })
         .await
@@ -211,8 +216,11 @@ impl Tools {
 impl Tools {
     /// Store what one conversation shows of a user's preferences. Give a transcript, a facet, or both.
     #[tool(annotations(destructive_hint = false, idempotent_hint = true, open_world_hint = false))]
-    async fn extract_facets(&self, Parameters(given): Parameters<In<Observation>>) -> Answer {
-        self.operate(given, |shared, evolution, Observation { conversation, facet }| {
+    async fn extract_facets(
+        &self,
+        Parameters(arguments): Parameters<In<Observation>>,
+    ) -> ToolResult {
+        self.operate(arguments, |shared, evolution, Observation { conversation, facet }| {
             let transcript = conversation.transcript(shared)?;
             let source = match (facet, transcript.as_ref().zip(shared.evolving.as_ref())) {
                 (Some(facet), _) => {
@@ -238,9 +246,9 @@ impl Tools {
     #[tool(annotations(destructive_hint = false, open_world_hint = false))]
     async fn observe_from_compaction(
         &self,
-        Parameters(given): Parameters<In<Compacted>>,
-    ) -> Answer {
-        self.operate(given, |_, evolution, Compacted { user, session_id, compaction_json }| {
+        Parameters(arguments): Parameters<In<Compacted>>,
+    ) -> ToolResult {
+        self.operate(arguments, |_, evolution, Compacted { user, session_id, compaction_json }| {
             Ok(evolution.observe_from_compaction(
                 &User::new(&user)?,
                 &session_id,
@@ -252,8 +260,8 @@ impl Tools {
 
     /// Count a user's new facets, and move the matrices where three agree.
     #[tool(annotations(destructive_hint = false, open_world_hint = false))]
-    async fn update_matrix(&self, Parameters(given): Parameters<In<OfUser>>) -> Answer {
-        self.operate(given, |_, evolution, input| {
+    async fn update_matrix(&self, Parameters(arguments): Parameters<In<OfUser>>) -> ToolResult {
+        self.operate(arguments, |_, evolution, input| {
             Ok(evolution.update_matrix(&User::new(&input.user)?)?)
         })
         .await
@@ -261,8 +269,11 @@ impl Tools {
 
     /// Write a user's profile anew from its base and the matrices, as a version. Do this only when asked to.
     #[tool(annotations(idempotent_hint = true, open_world_hint = false))]
-    async fn synthesize_profile(&self, Parameters(given): Parameters<In<Change>>) -> Answer {
-        self.operate(given, |_, evolution, input| {
+    async fn synthesize_profile(
+        &self,
+        Parameters(arguments): Parameters<In<Change>>,
+    ) -> ToolResult {
+        self.operate(arguments, |_, evolution, input| {
             Ok(evolution.synthesize_profile(&User::new(&input.user)?, input.request())?)
         })
         .await
@@ -270,8 +281,8 @@ impl Tools {
 
     /// Apply a proposal to a user's profile, as a version. Do this only when asked to.
     #[tool(annotations(open_world_hint = false))]
-    async fn evolve_soul(&self, Parameters(given): Parameters<In<Chosen>>) -> Answer {
-        self.operate(given, |_, evolution, Chosen { change, proposal }| {
+    async fn evolve_soul(&self, Parameters(arguments): Parameters<In<Chosen>>) -> ToolResult {
+        self.operate(arguments, |_, evolution, Chosen { change, proposal }| {
             Ok(evolution.evolve_soul(
                 &User::new(&change.user)?,
                 proposal.as_deref(),
@@ -283,8 +294,8 @@ impl Tools {
 
     /// Make a user's profile what it was in a version, or before one.
     #[tool(annotations(idempotent_hint = true, open_world_hint = false))]
-    async fn rollback(&self, Parameters(given): Parameters<In<Tagged>>) -> Answer {
-        self.operate(given, |_, evolution, input| {
+    async fn rollback(&self, Parameters(arguments): Parameters<In<Tagged>>) -> ToolResult {
+        self.operate(arguments, |_, evolution, input| {
             Ok(evolution.rollback(&User::new(&input.user)?, &input.version_tag, false)?)
         })
         .await
@@ -292,11 +303,12 @@ impl Tools {
 }
 
 impl Tools {
+    /// Runs `operation` on a blocking thread, and removes quotations from its result.
     async fn operate<T: Send + 'static, O: Serialize + 'static>(
         &self,
         In { package, input }: In<T>,
         operation: fn(&Shared, &Evolution<'_>, T) -> Fallible<O>,
-    ) -> Answer {
+    ) -> ToolResult {
         let shared = self.0.clone();
         let work = move || -> Fallible<Object> {
             let evolving =
@@ -311,23 +323,30 @@ impl Tools {
             drop_quotes(&mut answer);
             Ok(serde_json::from_value(answer)?)
         };
-        let done = tokio::task::spawn_blocking(move || work().map_err(|error| error.to_string()));
-        done.await.map_err(|_| "the operation failed; please report this")?.map(Json)
+        let task = tokio::task::spawn_blocking(move || work().map_err(|error| error.to_string()));
+        task.await.map_err(|_| "the operation failed; please report this")?.map(Json)
     }
 }
 
-/// What a conversation said must not come back in a later one. Evidence is named by its `memory_id`.
+/// Removes what quotes a conversation, which must not come back in a later conversation. Evidence
+/// is named by its `memory_id` instead.
 fn drop_quotes(answer: &mut Value) {
-    const QUOTING: [&str; 4] = ["facet", "quote", "session_id", "context"];
+    const QUOTING_KEYS: [&str; 4] = ["facet", "quote", "session_id", "context"];
     match answer {
         Value::Object(fields) => {
             fields.retain(|name, value| {
-                let is_in_words = name == "evidence" && value[0].is_string();
-                !is_in_words && !QUOTING.contains(&name.as_str())
+                let is_quoted_evidence = name == "evidence" && value[0].is_string();
+                !is_quoted_evidence && !QUOTING_KEYS.contains(&name.as_str())
             });
-            fields.values_mut().for_each(drop_quotes);
+            for value in fields.values_mut() {
+                drop_quotes(value);
+            }
         }
-        Value::Array(items) => items.iter_mut().for_each(drop_quotes),
+        Value::Array(items) => {
+            for item in items {
+                drop_quotes(item);
+            }
+        }
         _ => {}
     }
 }
@@ -337,8 +356,11 @@ impl Conversation {
         let text = match (&self.transcript, &self.transcript_path) {
             (Some(text), _) => text.clone(),
             (None, Some(path)) => {
-                let file = Some(shared.resolve(path)?).filter(|path| path.is_file());
-                read_text(&file.ok_or("`transcript_path` is no regular file")?)?
+                let file = shared.resolve(path)?;
+                if !file.is_file() {
+                    return Err("`transcript_path` is no regular file".into());
+                }
+                read_text(&file)?
             }
             (None, None) => return Ok(None),
         };

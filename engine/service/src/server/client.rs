@@ -1,4 +1,4 @@
-//! Has a server scan a folder.
+//! The client of the scan API, which asks a server to scan a folder.
 
 use std::time::Duration;
 
@@ -30,7 +30,8 @@ pub enum RemoteError {
     NoReport { origin: String },
 }
 
-/// `server` is the server's address, with or without the API's path.
+/// Sends the files of `state` to a server, and returns its report. `server` is the server's
+/// address, with or without the API's path.
 pub fn scan_remotely(
     server: &str,
     api_key: Option<&str>,
@@ -39,23 +40,13 @@ pub fn scan_remotely(
 ) -> Result<Report, RemoteError> {
     let url = scan_url(server).ok_or_else(|| RemoteError::Address(server.to_owned()))?;
     let origin = url.origin().ascii_serialization();
-    let mut files = Map::new();
-    let mut unsent = Vec::new();
-    for (path, bytes) in state.contents() {
-        match bytes.map(|bytes| str::from_utf8(bytes).map_err(|_| BASE64_STANDARD.encode(bytes))) {
-            Some(Ok(text)) => drop(files.insert(path.to_owned(), text.into())),
-            Some(Err(encoded)) => drop(files.insert(path.to_owned(), json!({ "base64": encoded }))),
-            None => unsent.push(Incomplete::new(
-                Some(escape(path).into_owned()),
-                "a link, device or pipe, which was not sent",
-            )),
-        }
-    }
+    let (files, unsent) = encode_files(state);
     let http = Http::new(std::slice::from_ref(&url))?;
-    let request =
+    let mut request =
         http.client.post(url).timeout(TIMEOUT).json(&json!({ "id": name, "files": files }));
-    let request =
-        api_key.into_iter().fold(request, |request, key| request.header("x-api-key", key.trim()));
+    if let Some(key) = api_key {
+        request = request.header("x-api-key", key.trim());
+    }
     let (status, body) = http
         .exchange(request)
         .map_err(|cause| RemoteError::Unreachable { origin: origin.clone(), cause })?;
@@ -71,6 +62,25 @@ pub fn scan_remotely(
     Ok(report)
 }
 
+/// Returns the files as a request holds them, and a note for each entry that cannot be sent.
+fn encode_files(state: &State) -> (Map<String, Value>, Vec<Incomplete>) {
+    let mut files = Map::new();
+    let mut unsent = Vec::new();
+    for (path, bytes) in state.contents() {
+        let Some(bytes) = bytes else {
+            let file = escape(path).into_owned();
+            unsent.push(Incomplete::new(Some(file), "a link, device or pipe, which was not sent"));
+            continue;
+        };
+        let content = match str::from_utf8(bytes) {
+            Ok(text) => text.into(),
+            Err(_) => json!({ "base64": BASE64_STANDARD.encode(bytes) }),
+        };
+        files.insert(path.to_owned(), content);
+    }
+    (files, unsent)
+}
+
 fn scan_url(server: &str) -> Option<Url> {
     let mut url =
         Url::parse(server.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
@@ -80,12 +90,21 @@ fn scan_url(server: &str) -> Option<Url> {
     Some(url)
 }
 
-/// A report's text is taken to be safe to print, and a server is not trusted to have made it so.
+/// Escapes every string. The rest of the program takes a report's text to be safe to print, and a
+/// server is not trusted to have made it so.
 fn make_printable(value: &mut Value) {
     match value {
         Value::String(text) => *text = escape_within_lines(text).into_owned(),
-        Value::Array(items) => items.iter_mut().for_each(make_printable),
-        Value::Object(members) => members.values_mut().for_each(make_printable),
+        Value::Array(items) => {
+            for item in items {
+                make_printable(item);
+            }
+        }
+        Value::Object(members) => {
+            for member in members.values_mut() {
+                make_printable(member);
+            }
+        }
         _ => {}
     }
 }

@@ -27,7 +27,8 @@ use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutStream;
 
 const SCAN_ROUTE: &str = "/api/v1/soulscan/scan";
-/// A connection is then asked to close, so that busy clients cannot hold every place for ever.
+/// After this time a connection is asked to close, so that busy clients cannot hold every permit
+/// for ever.
 const CONNECTION_LIFETIME: Duration = Duration::from_secs(300);
 
 /// How a server runs.
@@ -38,12 +39,13 @@ pub struct Options {
     pub api_keys: Vec<String>,
     /// How many scans each key may ask for in one `rate_window`.
     pub rate_limit: Option<NonZeroU32>,
-    /// See `rate_limit`.
+    /// The period that `rate_limit` applies to.
     pub rate_window: Duration,
-    /// How long a request's head, its body and its scan may each take, and a client may leave its
-    /// answer unread.
+    /// How long a request's head, its body and its scan may each take, and how long a client may
+    /// leave its answer unread.
     pub timeout: Duration,
-    /// How many quick scans run at once, and as many slow ones. The default is one for each core, if memory allows.
+    /// How many quick scans run at once. As many slow scans may run beside them. The default is one
+    /// for each core, if memory allows.
     pub jobs: NonZeroUsize,
     /// How many connections are served at once. Others wait. Each may hold a body of 2 MiB.
     pub max_connections: NonZeroU32,
@@ -85,7 +87,8 @@ impl Server {
     pub fn bind(address: SocketAddr, options: Options) -> io::Result<Self> {
         if options.api_keys.iter().any(|key| key.trim().is_empty()) {
             return Err(io::Error::other("an API key is empty"));
-        } else if options.api_keys.is_empty() && !address.ip().to_canonical().is_loopback() {
+        }
+        if options.api_keys.is_empty() && !address.ip().to_canonical().is_loopback() {
             return Err(io::Error::other("an address beyond loopback needs API keys"));
         }
         let runtime = tokio::runtime::Builder::new_multi_thread()
@@ -98,32 +101,45 @@ impl Server {
         Ok(Self { listener, stop, options, runtime })
     }
 
-    /// Where it listens, which tells the port if 0 was asked for.
+    /// The address that the server listens on, which tells the port if 0 was asked for.
     pub fn address(&self) -> io::Result<SocketAddr> {
         self.listener.local_addr()
     }
 
-    /// Answers requests until a signal comes, and then finishes those under way. It takes a
+    /// Answers requests until a signal comes, and then finishes those under way. `pipeline` is a
     /// scanner or a whole [`Pipeline`].
     pub fn run(self, pipeline: impl Into<Pipeline>) -> io::Result<()> {
         let Self { listener, mut stop, options, runtime } = self;
         let router = routes::router(pipeline.into(), &options);
-        let most = options.max_connections.get();
-        let places = Arc::new(Semaphore::new(most as usize));
+        let max_connections = options.max_connections.get();
+        let permits = Arc::new(Semaphore::new(max_connections as usize));
         runtime.block_on(async {
             loop {
-                let next = async { (places.clone().acquire_owned().await, listener.accept().await) };
-                match tokio::select! { next = next => next, _ = stop.wait_for(|&stop| stop) => break } {
-                    (Ok(place), Ok((stream, _))) => {
-                        let served = serve(stream, router.clone(), stop.clone(), options.timeout);
-                        tokio::spawn(async move { (served.await, drop(place)) });
+                let accept = async {
+                    let permit = permits.clone().acquire_owned().await;
+                    (permit, listener.accept().await)
+                };
+                let accepted = tokio::select! {
+                    accepted = accept => accepted,
+                    _ = stop.wait_for(|&stop| stop) => break,
+                };
+                match accepted {
+                    (Ok(permit), Ok((stream, _))) => {
+                        let served =
+                            serve_connection(stream, router.clone(), stop.clone(), options.timeout);
+                        tokio::spawn(async move {
+                            served.await;
+                            drop(permit);
+                        });
                     }
-                    // Out of descriptors, most likely, which passes as connections close.
+                    // The process has most likely run out of descriptors, which passes as
+                    // connections close.
                     _ => sleep(Duration::from_millis(50)).await,
                 }
             }
             drop(listener);
-            drop(places.acquire_many(most).await);
+            // Every permit is free once the last connection has closed.
+            drop(permits.acquire_many(max_connections).await);
         });
         // Only scans that have timed out can be left.
         runtime.shutdown_background();
@@ -131,18 +147,18 @@ impl Server {
     }
 }
 
-async fn serve(
+async fn serve_connection(
     stream: TcpStream,
     router: Router,
     mut stop: watch::Receiver<bool>,
-    patience: Duration,
+    time_limit: Duration,
 ) {
     let _ = stream.set_nodelay(true);
     let mut stream = TimeoutStream::new(stream);
-    stream.set_write_timeout(Some(patience));
+    stream.set_write_timeout(Some(time_limit));
     let stream = Box::pin(stream);
     let mut http = hyper::server::conn::http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(patience);
+    http.timer(TokioTimer::new()).header_read_timeout(time_limit);
     let mut connection =
         pin!(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)));
     tokio::select! {
@@ -150,10 +166,10 @@ async fn serve(
         _ = timeout(CONNECTION_LIFETIME, stop.wait_for(|&stop| stop)) => {}
     }
     connection.as_mut().graceful_shutdown();
-    let _ = timeout(2 * patience, connection).await;
+    let _ = timeout(2 * time_limit, connection).await;
 }
 
-/// Turns true on Ctrl-C or SIGTERM.
+/// Returns a flag that turns true on Ctrl-C or SIGTERM.
 fn on_signal() -> io::Result<watch::Receiver<bool>> {
     #[cfg(unix)]
     let signals = {
@@ -165,7 +181,11 @@ fn on_signal() -> io::Result<watch::Receiver<bool>> {
     let (stop, stopped) = watch::channel(false);
     for mut signal in signals {
         let stop = stop.clone();
-        tokio::spawn(async move { signal.recv().await.map(|()| stop.send(true)) });
+        tokio::spawn(async move {
+            if signal.recv().await.is_some() {
+                let _ = stop.send(true);
+            }
+        });
     }
     Ok(stopped)
 }

@@ -18,12 +18,14 @@ use soulsieve_scanner::{Origin, Pipeline, Report};
 use tokio::time::timeout;
 
 use super::access::{Access, OverLimit};
-use super::scheduler::{Scheduler, Unserved};
+use super::scheduler::{ScheduleError, Scheduler};
 use super::{Options, SCAN_ROUTE};
 
-/// A client that is cut off while it sends never sees the refusal, so this much is read and dropped.
-const MOST_DISCARDED: usize = 32 << 20;
+/// A client that is cut off while it sends never sees the refusal, so up to this much of a refused
+/// body is read and dropped.
+const MAX_DISCARDED_BYTES: usize = 32 << 20;
 
+/// The state that all requests share.
 struct Service {
     pipeline: Pipeline,
     access: Access,
@@ -47,10 +49,10 @@ pub(super) fn router(pipeline: Pipeline, options: &Options) -> Router {
         .route("/api/v1/soulscan/rules", get(rules))
         .route("/health", get(health))
         .fallback(async || {
-            refusal(StatusCode::NOT_FOUND, &format!("No such route; POST to {SCAN_ROUTE}"))
+            error_response(StatusCode::NOT_FOUND, &format!("No such route; POST to {SCAN_ROUTE}"))
         })
         .method_not_allowed_fallback(async || {
-            refusal(StatusCode::METHOD_NOT_ALLOWED, "Method not allowed")
+            error_response(StatusCode::METHOD_NOT_ALLOWED, "Method not allowed")
         })
         .with_state(Arc::new(service))
 }
@@ -69,20 +71,22 @@ async fn rules(State(service): State<Arc<Service>>, headers: HeaderMap) -> Respo
 
 async fn scan(State(service): State<Arc<Service>>, headers: HeaderMap, body: Body) -> Response {
     let account = service.access.account(&headers);
-    let room = if account.is_some() { limits::REQUEST_BYTES as usize } else { 0 };
-    let body = timeout(service.timeout, read(body, room)).await;
+    let max_bytes = if account.is_some() { limits::REQUEST_BYTES as usize } else { 0 };
+    let body = timeout(service.timeout, read_body(body, max_bytes)).await;
     let Some(account) = account else { return unknown_key() };
     let body = match body {
         Ok(Ok(Some(body))) => body,
         Ok(Ok(None)) => {
             let why =
                 format!("Request too large: the limit is {}", mebibytes(limits::REQUEST_BYTES));
-            return refusal(StatusCode::PAYLOAD_TOO_LARGE, &why);
+            return error_response(StatusCode::PAYLOAD_TOO_LARGE, &why);
         }
         Ok(Err(_)) => {
-            return refusal(StatusCode::BAD_REQUEST, "Bad request: the body is cut short");
+            return error_response(StatusCode::BAD_REQUEST, "Bad request: the body is cut short");
         }
-        Err(_) => return refusal(StatusCode::REQUEST_TIMEOUT, "The body took too long to arrive"),
+        Err(_) => {
+            return error_response(StatusCode::REQUEST_TIMEOUT, "The body took too long to arrive");
+        }
     };
     if let Err(OverLimit { limit, wait }) = account.spend() {
         let body = Json(json!({ "error": "Usage limit exceeded", "limit": limit, "used": limit }));
@@ -93,16 +97,20 @@ async fn scan(State(service): State<Arc<Service>>, headers: HeaderMap, body: Bod
     let answer = service.scheduler.run(service.timeout, move || worker.answer(&body));
     match timeout(service.timeout, answer).await {
         Ok(Ok(response)) => response,
-        Ok(Err(Unserved::SlowPoolIsFull)) => {
-            let busy =
-                refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is busy with slow packages");
+        Ok(Err(ScheduleError::SlowPoolIsFull)) => {
+            let busy = error_response(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "The server is busy with slow packages",
+            );
             ([(header::RETRY_AFTER, "5")], busy).into_response()
         }
-        Ok(Err(Unserved::Panicked)) => refusal(
+        Ok(Err(ScheduleError::Panicked)) => error_response(
             StatusCode::INTERNAL_SERVER_ERROR,
             "The scanner failed on this package; please report this",
         ),
-        Err(_) => refusal(StatusCode::SERVICE_UNAVAILABLE, "The scan did not finish in time"),
+        Err(_) => {
+            error_response(StatusCode::SERVICE_UNAVAILABLE, "The scan did not finish in time")
+        }
     }
 }
 
@@ -112,7 +120,8 @@ impl Service {
         if self.trusts_ids {
             return self.pipeline.scan(&mut package, &Origin::default());
         }
-        // Without a name, a package gets nothing that was granted to another.
+        // The package is scanned without its name, so that it gets nothing that was granted to
+        // another package.
         let id = std::mem::take(&mut package.name);
         let mut report = self.pipeline.scan(&mut package, &Origin::default());
         report.package = id;
@@ -120,39 +129,40 @@ impl Service {
     }
 
     fn answer(&self, body: &[u8]) -> Response {
-        let text = encoding_rs::UTF_8.decode(body);
-        // Bytes that are not valid stay, so that the parser names their place.
-        let bytes = Ok(if text.2 { body.to_vec() } else { text.0.into_owned().into_bytes() });
+        let (text, _, has_invalid_bytes) = encoding_rs::UTF_8.decode(body);
+        // Invalid bytes are kept, so that the parser can say where they are.
+        let bytes =
+            Ok(if has_invalid_bytes { body.to_vec() } else { text.into_owned().into_bytes() });
         match (JsonlLine { number: 0, bytes, is_followed: false }).to_package() {
             Ok(package) => {
                 let json = self.report_on(package).into_json_within(limits::ANSWER_BYTES);
                 ([(header::CONTENT_TYPE, "application/json")], json).into_response()
             }
-            Err(cause) => refusal(StatusCode::BAD_REQUEST, &format!("Bad request: {cause}")),
+            Err(cause) => error_response(StatusCode::BAD_REQUEST, &format!("Bad request: {cause}")),
         }
     }
 }
 
-/// `None` if the body holds more than `room`.
-async fn read(mut body: Body, room: usize) -> Result<Option<Vec<u8>>, axum::Error> {
+/// Reads the body, and returns `None` if it holds more than `max_bytes`.
+async fn read_body(mut body: Body, max_bytes: usize) -> Result<Option<Vec<u8>>, axum::Error> {
     let mut bytes = Vec::new();
     let mut length = 0;
-    while length <= MOST_DISCARDED
+    while length <= MAX_DISCARDED_BYTES
         && let Some(frame) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await
     {
         let data = frame?.into_data().unwrap_or_default();
         length += data.len();
-        if length <= room {
+        if length <= max_bytes {
             bytes.extend_from_slice(&data);
         }
     }
-    Ok((length <= room).then_some(bytes))
+    Ok((length <= max_bytes).then_some(bytes))
 }
 
 fn unknown_key() -> Response {
-    refusal(StatusCode::UNAUTHORIZED, "Invalid or missing API key: send it as X-API-Key")
+    error_response(StatusCode::UNAUTHORIZED, "Invalid or missing API key: send it as X-API-Key")
 }
 
-fn refusal(status: StatusCode, error: &str) -> Response {
+fn error_response(status: StatusCode, error: &str) -> Response {
     (status, Json(json!({ "error": error }))).into_response()
 }

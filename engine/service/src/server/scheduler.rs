@@ -1,7 +1,7 @@
 //! Keeps slow packages from holding up the others.
 //!
-//! Every scan begins in the quick pool. One that is still running after a moment moves to the slow
-//! pool, and if that is full, its worker is killed and the request refused.
+//! Every scan begins in the quick pool. A scan that is still running after a moment moves to the
+//! slow pool. If the slow pool is full, the scan's worker is killed and the request is refused.
 
 use std::num::NonZeroUsize;
 use std::pin::pin;
@@ -12,23 +12,26 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout, timeout_at};
 
 pub(super) const POOLS: usize = 2;
-const QUICK: Duration = Duration::from_millis(400);
+/// How long a scan may stay in the quick pool.
+const QUICK_POOL_TIME: Duration = Duration::from_millis(400);
 const WAIT_FOR_SLOW_POOL: Duration = Duration::from_millis(400);
-/// The share of the time that work may take. The rest is for it to stop and answer in.
-const SHARE: f32 = 0.8;
+/// The share of the time limit that work may take. The rest is left for stopping and answering.
+const WORK_TIME_SHARE: f32 = 0.8;
 
 /// Why work gave no result.
-pub(super) enum Unserved {
+pub(super) enum ScheduleError {
     SlowPoolIsFull,
     Panicked,
 }
 
+/// The quick pool and the slow pool, each with a permit for every scan that it may run at once.
 pub(super) struct Scheduler {
     quick: Semaphore,
     slow: Semaphore,
 }
 
-/// Nobody waits for work whose request has been answered or dropped.
+/// Cancels the work when dropped, since nobody waits for it once its request is answered or
+/// dropped.
 struct CancelOnDrop(Cancel);
 
 impl Drop for CancelOnDrop {
@@ -43,33 +46,35 @@ impl Scheduler {
         Self { quick: pool(), slow: pool() }
     }
 
-    /// What `work` gives. Before `patience` runs out its workers are killed, so that it can say where they were.
+    /// Runs `work` on a blocking thread. Its workers are killed before `time_limit` runs out, so
+    /// that it still has time to report where they were.
     pub(super) async fn run<T: Send + 'static>(
         &self,
-        patience: Duration,
+        time_limit: Duration,
         work: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, Unserved> {
-        let deadline = Instant::now() + patience.mul_f32(SHARE);
-        // Waiting here, and not in the thread pool's queue, lets a request that times out leave it.
-        let quick_place = self.quick.acquire().await;
+    ) -> Result<T, ScheduleError> {
+        let deadline = Instant::now() + time_limit.mul_f32(WORK_TIME_SHARE);
+        // A request waits here, and not in the thread pool's queue, so that it can leave when it
+        // times out.
+        let quick_permit = self.quick.acquire().await;
         let cancel = CancelOnDrop(Cancel::default());
-        let switch = cancel.0.clone();
-        let done = tokio::task::spawn_blocking(move || switch.watching(work));
-        let mut done = pin!(async { done.await.map_err(|_| Unserved::Panicked) });
-        if let Ok(result) = timeout(QUICK, &mut done).await {
+        let cancel_in_task = cancel.0.clone();
+        let task = tokio::task::spawn_blocking(move || cancel_in_task.watching(work));
+        let mut task = pin!(async { task.await.map_err(|_| ScheduleError::Panicked) });
+        if let Ok(result) = timeout(QUICK_POOL_TIME, &mut task).await {
             return result;
         }
-        let _slow_place = tokio::select! {
-            result = &mut done => return result,
-            place = timeout(WAIT_FOR_SLOW_POOL, self.slow.acquire()) => {
-                place.map_err(|_| Unserved::SlowPoolIsFull)?
+        let _slow_permit = tokio::select! {
+            result = &mut task => return result,
+            permit = timeout(WAIT_FOR_SLOW_POOL, self.slow.acquire()) => {
+                permit.map_err(|_| ScheduleError::SlowPoolIsFull)?
             }
         };
-        drop(quick_place);
-        if let Ok(result) = timeout_at(deadline, &mut done).await {
+        drop(quick_permit);
+        if let Ok(result) = timeout_at(deadline, &mut task).await {
             return result;
         }
         drop(cancel);
-        done.await
+        task.await
     }
 }

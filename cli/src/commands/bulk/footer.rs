@@ -1,4 +1,4 @@
-//! What is said once all packages are scanned.
+//! The summary and the notes that follow the last report of a bulk scan.
 
 use std::io::{self, Write};
 use std::time::Instant;
@@ -9,7 +9,8 @@ use soulsieve_engine::store::Run;
 use super::printer::Counts;
 use crate::terminal::{self, count, print_note};
 
-pub struct Ending<'a> {
+/// What a bulk scan prints once all packages are scanned.
+pub struct Footer<'a> {
     pub counts: &'a Counts,
     pub scanner: &'a Scanner,
     pub unclaimed_files: usize,
@@ -17,10 +18,10 @@ pub struct Ending<'a> {
     pub started: Instant,
 }
 
-impl Ending<'_> {
-    /// A program gets no summary, and only notes on standard error.
+impl Footer<'_> {
+    /// Prints the summary for a person. A program gets no summary, only notes on standard error.
     pub fn print(&self, is_for_a_person: bool) -> anyhow::Result<()> {
-        let Counts { excluded, gated, .. } = *self.counts;
+        let Counts { excluded, failed_by_gate, .. } = *self.counts;
         if is_for_a_person {
             terminal::print(|out| self.write_summary(out))?;
         } else if self.unclaimed_files > 0 {
@@ -35,8 +36,11 @@ impl Ending<'_> {
                 count(excluded, "path")
             ));
         }
-        if gated > 0 {
-            print_note(&format!("--fail-on or --min-score fails {}", count(gated, "package")));
+        if failed_by_gate > 0 {
+            print_note(&format!(
+                "--fail-on or --min-score fails {}",
+                count(failed_by_gate, "package")
+            ));
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use soulsieve_engine::hosts::{Home, Machine};
 const SKILLS: &str = "skills";
 
 #[derive(clap::Args)]
-pub struct ShelfOptions {
+pub struct InstallFolderOptions {
     /// Install among the skills of this host, such as claude, openclaw or codex [default: the only one that you have]
     #[arg(long, value_name = "NAME")]
     host: Option<String>,
@@ -18,38 +18,39 @@ pub struct ShelfOptions {
     to: Option<PathBuf>,
 }
 
-pub struct Shelf {
-    /// Absolute. It may not exist yet.
-    pub folder: PathBuf,
-    /// The user chose a host, which loads nothing but skills from there.
+/// The folder that packages are installed into, each in a subfolder of its own.
+pub struct InstallFolder {
+    /// The absolute path. The folder may not exist yet.
+    pub path: PathBuf,
+    /// Whether this is a host's folder of skills, from which the host loads nothing else.
     pub is_for_skills: bool,
-    /// The user's home folder, if a host loads from the shelf.
+    /// The user's home folder, if a host loads packages from this folder.
     user: Option<PathBuf>,
 }
 
-impl ShelfOptions {
-    pub fn shelf(&self) -> anyhow::Result<Shelf> {
+impl InstallFolderOptions {
+    pub fn resolve(&self) -> anyhow::Result<InstallFolder> {
         let machine = std::env::home_dir().map(|user| Machine { user, root: None });
         let homes = machine.as_ref().map(Machine::homes).unwrap_or_default();
         let folder = match &self.to {
             Some(folder) => std::path::absolute(folder)?,
-            None => self.home_among(&homes)?.path.join(SKILLS),
+            None => self.choose_home(&homes)?.path.join(SKILLS),
         };
         let is_loaded = homes.iter().any(|home| folder.starts_with(&home.path));
-        Ok(Shelf {
-            folder,
+        Ok(InstallFolder {
+            path: folder,
             is_for_skills: self.to.is_none(),
             user: machine.filter(|_| is_loaded).map(|machine| machine.user),
         })
     }
 
-    fn home_among<'a>(&self, homes: &'a [Home]) -> anyhow::Result<&'a Home> {
-        let with_skills = Vec::from_iter(homes.iter().filter(|home| home.takes_skills));
+    fn choose_home<'a>(&self, homes: &'a [Home]) -> anyhow::Result<&'a Home> {
+        let with_skills: Vec<_> = homes.iter().filter(|home| home.takes_skills).collect();
         let names =
-            |homes: &[&Home]| Vec::from_iter(homes.iter().map(|home| home.hosts[0])).join(", ");
+            |homes: &[&Home]| homes.iter().map(|home| home.hosts[0]).collect::<Vec<_>>().join(", ");
         let Some(wanted) = &self.host else {
-            let present =
-                Vec::from_iter(with_skills.iter().copied().filter(|home| home.path.is_dir()));
+            let present: Vec<_> =
+                with_skills.iter().copied().filter(|home| home.path.is_dir()).collect();
             return match present[..] {
                 [only] => Ok(only),
                 [] => bail!("no agent was found; give --to DIR or --host NAME"),
@@ -60,34 +61,36 @@ impl ShelfOptions {
             };
         };
         // `claude` and `claude-code` both mean Claude Code.
-        let is_meant = |name: &&str| {
+        let is_wanted = |name: &&str| {
             let spellings =
                 [name.split(' ').next().unwrap_or_default(), &name.replace(' ', "-"), name];
             spellings.iter().any(|spelling| spelling.eq_ignore_ascii_case(wanted.trim()))
         };
-        let home = with_skills.iter().copied().find(|home| home.hosts.iter().any(is_meant));
+        let home = with_skills.iter().copied().find(|home| home.hosts.iter().any(is_wanted));
         home.with_context(|| {
             format!("--host knows {}; for any other give --to DIR", names(&with_skills))
         })
     }
 }
 
-impl Shelf {
-    /// As `installed` names the package, or else `bulk` on the shelf. The user's usual lock serves every shelf, and
-    /// so has whole paths.
-    pub fn name_in_lock(&self, name: &str, is_the_usual_lock: bool) -> String {
-        let path = self.folder.join(name);
-        let shown = match &self.user {
+impl InstallFolder {
+    /// The package's name in the lock. It is the name that `installed` gives the package, or else
+    /// the name that `bulk` gives it when run on this folder. The default lock serves every install
+    /// folder, so it has whole paths in place of the latter.
+    pub fn name_in_lock(&self, name: &str, is_default_lock: bool) -> String {
+        let path = self.path.join(name);
+        let path_in_lock = match &self.user {
             Some(user) => path.strip_prefix(user).unwrap_or(&path),
-            None if is_the_usual_lock => &path,
+            None if is_default_lock => &path,
             None => Path::new(name),
         };
-        shown.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+        path_in_lock.to_string_lossy().replace(MAIN_SEPARATOR, "/")
     }
 }
 
-/// Keeps every other `add` from writing in the folder until the result is dropped.
-pub fn reserve(folder: &Path) -> Option<File> {
+/// Takes a file lock that keeps every other `add` from writing in the folder until the result is
+/// dropped.
+pub fn lock_exclusively(folder: &Path) -> Option<File> {
     // Windows opens no folder as a file, and some file systems have no locks.
     File::open(folder).ok().filter(|handle| handle.lock().is_ok())
 }

@@ -4,6 +4,7 @@
 //! mark and format | length of the header | header | where each bucket begins, and the last ends | buckets
 //! ```
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -11,11 +12,11 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use crate::record::Entry;
-use crate::source::Harvest;
+use crate::record::IndexEntry;
+use crate::source::LoadedRecords;
 
-/// An index of any other format is made anew from its records.
-const MARK: &[u8; 24] = b"soulsieve advisories 1\n\0";
+/// The magic bytes and the format. An index of any other format is made anew from its records.
+const MAGIC: &[u8; 24] = b"soulsieve advisories 1\n\0";
 const ENTRIES_PER_BUCKET: usize = 4;
 const OFFSET_BYTES: u64 = 8;
 
@@ -49,44 +50,51 @@ struct Header {
     buckets: u64,
 }
 
+/// The index of one folder or zip of advisories. It stays on disk, and a look-up reads only the
+/// entries that it needs.
 #[derive(Debug)]
 pub struct Index {
     pub(crate) path: PathBuf,
     file: Mutex<File>,
     header: Header,
     table_at: u64,
-    /// Without a cache folder, the index lasts as long as this.
+    /// The folder that holds the index file if there is no cache folder. It is removed on drop.
     pub(crate) temporary: Option<tempfile::TempDir>,
 }
 
-pub(crate) fn encode(name: String, mut harvest: Harvest, stamps: Stamps) -> io::Result<Vec<u8>> {
-    let buckets = (harvest.entries.len() / ENTRIES_PER_BUCKET + 1) as u64;
-    harvest.entries.sort_by_cached_key(|entry| {
+/// The bytes of an index file.
+pub(crate) fn encode(
+    name: String,
+    mut loaded: LoadedRecords,
+    stamps: Stamps,
+) -> io::Result<Vec<u8>> {
+    let buckets = (loaded.entries.len() / ENTRIES_PER_BUCKET + 1) as u64;
+    loaded.entries.sort_by_cached_key(|entry| {
         (bucket_of(&entry.key, buckets), entry.key.clone(), entry.id.clone())
     });
-    let (mut table, mut data) = (vec![0; OFFSET_BYTES as usize], Vec::new());
-    let mut rest = &harvest.entries[..];
+    let mut table = vec![0; OFFSET_BYTES as usize];
+    let mut data = Vec::new();
+    let mut rest = &loaded.entries[..];
     for bucket in 0..buckets {
-        let own = rest.iter().take_while(|entry| bucket_of(&entry.key, buckets) == bucket).count();
-        let packed = postcard::to_stdvec(&rest[..own]).map_err(io::Error::other)?;
+        let in_bucket =
+            rest.iter().take_while(|entry| bucket_of(&entry.key, buckets) == bucket).count();
+        let packed = postcard::to_stdvec(&rest[..in_bucket]).map_err(io::Error::other)?;
         data.extend(crc32fast::hash(&packed).to_le_bytes().into_iter().chain(packed));
         table.extend((data.len() as u64).to_le_bytes());
-        rest = &rest[own..];
+        rest = &rest[in_bucket..];
     }
-    let ecosystems = harvest.entries.iter().filter_map(|entry| entry.key.split('/').next());
+    let ecosystems: BTreeSet<&str> =
+        loaded.entries.iter().filter_map(|entry| entry.key.split('/').next()).collect();
     let collection = Collection {
         name,
-        records: harvest.records,
-        newest: harvest.newest.chars().take_while(|c| c.is_ascii_digit() || *c == '-').collect(),
-        ecosystems: std::collections::BTreeSet::from_iter(ecosystems)
-            .into_iter()
-            .map(str::to_owned)
-            .collect(),
+        records: loaded.records,
+        newest: loaded.newest.chars().take_while(|c| c.is_ascii_digit() || *c == '-').collect(),
+        ecosystems: ecosystems.into_iter().map(str::to_owned).collect(),
         digest: format!("blake3:{}", blake3::hash(&data)),
     };
     let header =
         postcard::to_stdvec(&Header { collection, stamps, buckets }).map_err(io::Error::other)?;
-    Ok([&MARK[..], &(header.len() as u64).to_le_bytes(), &header, &table, &data].concat())
+    Ok([&MAGIC[..], &(header.len() as u64).to_le_bytes(), &header, &table, &data].concat())
 }
 
 fn bucket_of(key: &str, buckets: u64) -> u64 {
@@ -94,13 +102,14 @@ fn bucket_of(key: &str, buckets: u64) -> u64 {
 }
 
 impl Index {
+    /// Opens an index file. This fails if the file is of another format, or was cut short.
     pub fn open(path: &Path) -> io::Result<Self> {
         let mut file = File::open(path)?;
-        if read_at(&mut file, 0, MARK.len() as u64)? != MARK {
+        if read_at(&mut file, 0, MAGIC.len() as u64)? != MAGIC {
             return Err(damaged());
         }
-        let length = number_at(&mut file, MARK.len() as u64)?;
-        let header_at = MARK.len() as u64 + OFFSET_BYTES;
+        let length = number_at(&mut file, MAGIC.len() as u64)?;
+        let header_at = MAGIC.len() as u64 + OFFSET_BYTES;
         let header =
             postcard::from_bytes(&read_at(&mut file, header_at, length)?).map_err(|_| damaged())?;
         let index = Self {
@@ -115,6 +124,7 @@ impl Index {
         Ok(index)
     }
 
+    /// Describes the records that the index was made from.
     pub fn collection(&self) -> &Collection {
         &self.header.collection
     }
@@ -123,29 +133,30 @@ impl Index {
         &self.header.stamps
     }
 
-    pub(crate) fn entries_of(&self, key: &str) -> io::Result<Vec<Entry>> {
+    pub(crate) fn entries_of(&self, key: &str) -> io::Result<Vec<IndexEntry>> {
         let mut entries = self.bucket(bucket_of(key, self.header.buckets))?;
         entries.retain(|entry| entry.key == key);
         Ok(entries)
     }
 
-    fn bucket(&self, bucket: u64) -> io::Result<Vec<Entry>> {
+    fn bucket(&self, bucket: u64) -> io::Result<Vec<IndexEntry>> {
         let file = &mut *self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let offset_at =
             |bucket: u64| self.table_at.saturating_add(bucket.saturating_mul(OFFSET_BYTES));
-        let (start, end) =
-            (number_at(file, offset_at(bucket))?, number_at(file, offset_at(bucket + 1))?);
+        let start = number_at(file, offset_at(bucket))?;
+        let end = number_at(file, offset_at(bucket + 1))?;
         let data_at = offset_at(self.header.buckets.saturating_add(1));
         let bytes = read_at(file, data_at.saturating_add(start), end.saturating_sub(start))?;
-        let sound = bytes
-            .split_first_chunk()
-            .filter(|(sum, packed)| u32::from_le_bytes(**sum) == crc32fast::hash(packed));
-        sound.and_then(|(_, packed)| postcard::from_bytes(packed).ok()).ok_or_else(damaged)
+        let (checksum, packed) = bytes.split_first_chunk().ok_or_else(damaged)?;
+        if u32::from_le_bytes(*checksum) != crc32fast::hash(packed) {
+            return Err(damaged());
+        }
+        postcard::from_bytes(packed).map_err(|_| damaged())
     }
 }
 
 fn read_at(file: &mut File, start: u64, length: u64) -> io::Result<Vec<u8>> {
-    // The length may be damaged, so it is not believed far.
+    // The length may be damaged, so only a bounded amount is allocated up front.
     let mut bytes = Vec::with_capacity(length.min(1 << 16) as usize);
     file.seek(SeekFrom::Start(start))?;
     file.take(length).read_to_end(&mut bytes)?;

@@ -6,93 +6,113 @@ use std::path::PathBuf;
 use soulsieve_dependencies::{Advisory, Ecosystem, Source, Spec, Version};
 
 use crate::range::Range;
-use crate::record::{Entry, key_of};
+use crate::record::{IndexEntry, key_of};
 use crate::{Collection, Index};
 
-/// Some collections of advisories, or none.
+/// The indexes in which dependencies are looked up. There may be none.
 #[derive(Debug, Default)]
 pub struct Advisories(pub Vec<Index>);
 
 impl Advisories {
-    /// By these another process opens the same.
+    /// The path of each index, with which another process can [open](Index::open) the same indexes.
     pub fn index_files(&self) -> Vec<PathBuf> {
         self.0.iter().map(|index| index.path.clone()).collect()
     }
 
+    /// Describes the records of each index.
     pub fn collections(&self) -> Vec<Collection> {
         self.0.iter().map(|index| index.collection().clone()).collect()
     }
 
-    /// Records that are aliases of each other count once. Without a version, only malware is looked for.
+    /// The advisories that affect a dependency. Records that are aliases of each other count once.
+    /// For a dependency without a version, only malware is looked for.
     pub fn against(&self, spec: &Spec) -> io::Result<Vec<Advisory>> {
         let mut found: Vec<Advisory> = Vec::new();
         for name in names_of(spec) {
             for index in &self.0 {
-                let entries = index.entries_of(&key_of(spec.ecosystem, name))?;
-                entries
-                    .into_iter()
-                    .filter_map(|entry| entry.against(spec))
-                    .for_each(|one| merge(&mut found, one));
+                for entry in index.entries_of(&key_of(spec.ecosystem, name))? {
+                    if let Some(advisory) = entry.into_advisory(spec) {
+                        merge(&mut found, advisory);
+                    }
+                }
             }
         }
         Ok(found)
     }
 }
 
-/// What comes from an address is not the registry's package of that name, unless the address gives its version.
-/// Go installs a package, and records name its module.
+/// The names under which records may know a dependency.
 fn names_of(spec: &Spec) -> Vec<&str> {
+    // What comes from an address is not the registry's package of that name, unless the address
+    // gives its version.
+    let is_registry_file = matches!(spec.source, Source::Url(_)) && spec.version.is_some();
+    if !spec.source.is_a_registry() && !is_registry_file {
+        return Vec::new();
+    }
     let name = &*spec.name;
-    let is_a_registrys_file = matches!(spec.source, Source::Url(_)) && spec.version.is_some();
-    match spec.ecosystem {
-        _ if !spec.source.is_a_registry() && !is_a_registrys_file => Vec::new(),
-        Ecosystem::Golang => {
-            name.match_indices('/').map(|(at, _)| &name[..at]).chain([name]).collect()
-        }
-        _ => vec![name],
+    if spec.ecosystem == Ecosystem::Golang {
+        // Go installs a package, but records name its module, which may be any prefix of its path.
+        name.match_indices('/').map(|(at, _)| &name[..at]).chain([name]).collect()
+    } else {
+        vec![name]
     }
 }
 
-impl Entry {
-    fn against(self, spec: &Spec) -> Option<Advisory> {
-        let ecosystem = spec.ecosystem;
-        let is_total = self.ranges.iter().any(Range::holds_everything);
-        let (mut fixed, mut is_certain) = (None, true);
-        if let Some(written) = &spec.version {
-            let version = Version::parse(ecosystem, written);
-            let is_listed = |listed: &String| {
-                listed == written
-                    || version.is_some() && Version::parse(ecosystem, listed) == version
-            };
-            let is_in_a_range = version
-                .iter()
-                .any(|version| self.ranges.iter().any(|range| range.holds(ecosystem, version)));
-            (is_total || is_in_a_range || self.versions.iter().any(is_listed)).then_some(())?;
-            let fixes = version.iter().flat_map(|version| {
-                self.ranges.iter().filter_map(move |range| range.fix_after(ecosystem, version))
-            });
-            fixed = fixes.min().map(|(_, text)| text.to_owned());
-        } else {
-            let mut affected = self
-                .versions
-                .iter()
-                .map(String::as_str)
-                .chain(self.ranges.iter().flat_map(Range::starts));
-            (self.is_malware && (is_total || affected.any(|version| spec.admits(version))))
-                .then_some(())?;
-            is_certain = is_total;
-        }
+impl IndexEntry {
+    /// The advisory for a dependency, or `None` if this entry does not affect it.
+    fn into_advisory(self, spec: &Spec) -> Option<Advisory> {
+        let affects_all = self.ranges.iter().any(Range::contains_everything);
+        let (fixed, is_certain) = match &spec.version {
+            Some(written) => {
+                let version = Version::parse(spec.ecosystem, written);
+                if !affects_all && !self.affects(spec.ecosystem, written, version.as_ref()) {
+                    return None;
+                }
+                (version.and_then(|version| self.first_fix_after(spec.ecosystem, &version)), true)
+            }
+            None if self.is_malware && (affects_all || self.may_affect(spec)) => {
+                (None, affects_all)
+            }
+            None => return None,
+        };
         let Self { id, aliases, summary, is_malware, .. } = self;
         Some(Advisory { id, aliases, summary, fixed, is_malware, is_certain })
     }
+
+    /// Whether a version lies in a range or is listed. `parsed` is `None` if it cannot be parsed.
+    fn affects(&self, ecosystem: Ecosystem, written: &str, parsed: Option<&Version>) -> bool {
+        let is_in_a_range = parsed.is_some_and(|version| {
+            self.ranges.iter().any(|range| range.contains(ecosystem, version))
+        });
+        let is_the_version = |listed: &String| {
+            listed == written
+                || parsed.is_some() && Version::parse(ecosystem, listed).as_ref() == parsed
+        };
+        is_in_a_range || self.versions.iter().any(is_the_version)
+    }
+
+    /// Whether the spec's range admits a listed version, or the start of an affected range.
+    fn may_affect(&self, spec: &Spec) -> bool {
+        let listed = self.versions.iter().map(String::as_str);
+        let starts = self.ranges.iter().flat_map(Range::starts);
+        listed.chain(starts).any(|version| spec.admits(version))
+    }
+
+    fn first_fix_after(&self, ecosystem: Ecosystem, version: &Version) -> Option<String> {
+        let fixes = self.ranges.iter().filter_map(|range| range.fix_after(ecosystem, version));
+        fixes.min().map(|(_, written)| written.to_owned())
+    }
 }
 
-/// Being an alias is symmetric and transitive, so one record may join several.
+/// Adds an advisory, joined with all known advisories that share an id with it. Being an alias is
+/// symmetric and transitive, so one record may join several.
 fn merge(found: &mut Vec<Advisory>, new: Advisory) {
-    let ids = |one: &Advisory| Vec::from_iter(one.aliases.iter().chain([&one.id]).cloned());
-    let own = ids(&new);
-    let mut group =
-        Vec::from_iter(found.extract_if(.., |known| ids(known).iter().any(|id| own.contains(id))));
+    let ids = |advisory: &Advisory| -> Vec<String> {
+        advisory.aliases.iter().chain([&advisory.id]).cloned().collect()
+    };
+    let new_ids = ids(&new);
+    let shares_an_id = |known: &mut Advisory| ids(known).iter().any(|id| new_ids.contains(id));
+    let mut group: Vec<Advisory> = found.extract_if(.., shares_an_id).collect();
     group.push(new);
     let joined = group.into_iter().reduce(|mut first, next| {
         first.aliases.extend(ids(&next).into_iter().filter(|id| *id != first.id));

@@ -7,14 +7,14 @@
 use serde::{Deserialize, Serialize};
 use soulsieve_dependencies::{Ecosystem, Version};
 
-/// It sorts before every version.
+/// OSV's stand-in for a version that sorts before every other.
 const BEGINNING: &str = "0";
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Range(Vec<Event>);
 
-/// Of two at one version, the later here counts.
+/// What happens at one version. Of two events at the same version, the later variant here wins.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Event {
@@ -25,31 +25,37 @@ enum Event {
 }
 
 impl Range {
-    pub(crate) fn holds_everything(&self) -> bool {
+    pub(crate) fn contains_everything(&self) -> bool {
         matches!(&self.0[..], [Event::Introduced(start)] if start == BEGINNING)
     }
 
-    /// The versions at which it begins.
+    /// The versions at which the fault was introduced.
     pub(crate) fn starts(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|event| {
             if let Event::Introduced(start) = event { Some(&**start) } else { None }
         })
     }
 
-    pub(crate) fn holds(&self, ecosystem: Ecosystem, version: &Version) -> bool {
+    pub(crate) fn contains(&self, ecosystem: Ecosystem, version: &Version) -> bool {
         let timeline = self.timeline(ecosystem).unwrap_or_default();
         let here = Some(version);
         let mut limits =
             timeline.iter().filter(|(_, event)| matches!(event, Event::Limit(_))).peekable();
         let is_before_a_limit =
             limits.peek().is_none() || limits.any(|(at, _)| at.is_none() || here < at.as_ref());
-        let step = |is_affected, (at, event): &(Option<Version>, &Event)| match event {
-            Event::Introduced(_) if here >= at.as_ref() => true,
-            Event::Fixed(_) if here >= at.as_ref() => false,
-            Event::LastAffected(_) if here > at.as_ref() => false,
-            _ => is_affected,
-        };
-        is_before_a_limit && timeline.iter().fold(false, step)
+        if !is_before_a_limit {
+            return false;
+        }
+        let mut is_affected = false;
+        for (at, event) in &timeline {
+            match event {
+                Event::Introduced(_) if here >= at.as_ref() => is_affected = true,
+                Event::Fixed(_) if here >= at.as_ref() => is_affected = false,
+                Event::LastAffected(_) if here > at.as_ref() => is_affected = false,
+                _ => {}
+            }
+        }
+        is_affected
     }
 
     /// The first fix after a version, parsed and as written.
@@ -64,7 +70,8 @@ impl Range {
         })
     }
 
-    /// Sorted, with no version for the beginning and for an endless limit. `None` if a version has no place in the order.
+    /// The events in the order of their versions. The beginning and an endless limit have no
+    /// version. Returns `None` if a version cannot be parsed.
     fn timeline(&self, ecosystem: Ecosystem) -> Option<Vec<(Option<Version>, &Event)>> {
         let mut timeline = Vec::new();
         for event in &self.0 {
@@ -91,8 +98,8 @@ mod tests {
         let range: Range = serde_json::from_str(events).unwrap();
         let held = versions
             .split(' ')
-            .filter(|it| range.holds(ecosystem, &Version::parse(ecosystem, it).unwrap()));
-        Vec::from_iter(held).join(" ")
+            .filter(|text| range.contains(ecosystem, &Version::parse(ecosystem, text).unwrap()));
+        held.collect::<Vec<_>>().join(" ")
     }
 
     #[test]

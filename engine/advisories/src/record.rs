@@ -6,10 +6,11 @@ use soulsieve_dependencies::Ecosystem;
 use crate::range::Range;
 
 const MALWARE_PREFIX: &str = "MAL-";
-/// "Embedded malicious code", by which GitHub's records tell malware.
+/// The weakness "embedded malicious code", with which GitHub's records mark malware.
 const MALWARE_WEAKNESS: &str = "CWE-506";
 const LONGEST_SUMMARY: usize = 200;
 
+/// The fields of an OSV record that are read.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Record {
@@ -52,7 +53,7 @@ struct WrittenRange {
 
 /// What one record says of one package.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct IndexEntry {
     pub(crate) key: String,
     pub(crate) id: String,
     pub(crate) aliases: Vec<String>,
@@ -67,12 +68,16 @@ pub(crate) fn key_of(ecosystem: Ecosystem, name: &str) -> String {
 }
 
 impl Record {
-    /// None for a record that was withdrawn.
-    pub(crate) fn into_entries(self) -> Vec<Entry> {
+    /// One entry for each affected package of a known ecosystem. A withdrawn record has none.
+    pub(crate) fn into_entries(self) -> Vec<IndexEntry> {
+        if self.withdrawn.is_some() {
+            return Vec::new();
+        }
         let aliases = self.aliases.unwrap_or_default();
-        let weaknesses = self.database_specific.and_then(|it| it.cwe_ids).unwrap_or_default();
+        let weaknesses =
+            self.database_specific.and_then(|specific| specific.cwe_ids).unwrap_or_default();
         let is_malware = aliases.iter().chain([&self.id]).any(|id| id.starts_with(MALWARE_PREFIX))
-            || weaknesses.iter().any(|it| it == MALWARE_WEAKNESS);
+            || weaknesses.iter().any(|weakness| weakness == MALWARE_WEAKNESS);
         let summary = if self.summary.is_empty() { self.details.trim() } else { &self.summary };
         let summary = &summary[..summary.floor_char_boundary(LONGEST_SUMMARY)];
         let entry = |Affected { package, versions, ranges }| {
@@ -81,7 +86,7 @@ impl Record {
                 Ecosystem::IN_OSV.into_iter().find(|(_, name)| *name == package.ecosystem)?;
             // A range of commits says nothing of a version.
             let ranges = ranges.into_iter().flatten().filter(|range| range.kind != "GIT");
-            Some(Entry {
+            Some(IndexEntry {
                 key: key_of(ecosystem, &package.name),
                 id: self.id.clone(),
                 aliases: aliases.clone(),
@@ -91,11 +96,6 @@ impl Record {
                 ranges: ranges.map(|range| range.events).collect(),
             })
         };
-        self.affected
-            .into_iter()
-            .flatten()
-            .filter(|_| self.withdrawn.is_none())
-            .filter_map(entry)
-            .collect()
+        self.affected.into_iter().flatten().filter_map(entry).collect()
     }
 }

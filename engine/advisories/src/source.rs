@@ -12,30 +12,29 @@ use soulsieve_base::yaml::{Budget, budgeted};
 use walkdir::WalkDir;
 
 use crate::AdvisoryError;
-use crate::record::{Entry, Record};
+use crate::record::{IndexEntry, Record};
 
 const EXTENSIONS: [&str; 4] = [".json", ".yaml", ".yml", ".zip"];
 
+/// The entries of all records that were read from some files.
 #[derive(Default)]
-pub(crate) struct Harvest {
+pub(crate) struct LoadedRecords {
     pub(crate) records: usize,
     /// When the latest record was changed.
     pub(crate) newest: String,
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<IndexEntry>,
 }
 
-impl Harvest {
-    fn and(mut self, mut other: Self) -> Result<Self, AdvisoryError> {
+impl LoadedRecords {
+    fn merge(mut self, mut other: Self) -> Self {
+        self.records += other.records;
+        self.newest = self.newest.max(other.newest);
         self.entries.append(&mut other.entries);
-        Ok(Self {
-            records: self.records + other.records,
-            newest: self.newest.max(other.newest),
-            entries: self.entries,
-        })
+        self
     }
 }
 
-/// Its folders and files, but for hidden ones such as Git's.
+/// The folders and files at a path, except hidden ones such as Git's.
 pub(crate) fn walk(path: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
     let is_hidden = |entry: &walkdir::DirEntry| {
         entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
@@ -43,7 +42,7 @@ pub(crate) fn walk(path: &Path) -> impl Iterator<Item = walkdir::Result<walkdir:
     WalkDir::new(path).follow_links(true).into_iter().filter_entry(move |entry| !is_hidden(entry))
 }
 
-pub(crate) fn harvest(path: &Path) -> Result<Harvest, AdvisoryError> {
+pub(crate) fn load(path: &Path) -> Result<LoadedRecords, AdvisoryError> {
     let mut files: Vec<PathBuf> = Vec::new();
     for entry in walk(path) {
         let entry = entry.map_err(|error| unreadable(path, error.into()))?;
@@ -53,14 +52,17 @@ pub(crate) fn harvest(path: &Path) -> Result<Harvest, AdvisoryError> {
             files.push(entry.into_path());
         }
     }
-    let harvest =
-        files.par_iter().map(|file| of_file(file)).try_reduce(Harvest::default, Harvest::and)?;
-    if harvest.records == 0 { Err(AdvisoryError::Empty(path.to_owned())) } else { Ok(harvest) }
+    let loaded = files
+        .par_iter()
+        .map(|file| load_file(file))
+        .try_reduce(LoadedRecords::default, |first, second| Ok(first.merge(second)))?;
+    if loaded.records == 0 { Err(AdvisoryError::Empty(path.to_owned())) } else { Ok(loaded) }
 }
 
-/// Fails unless all of them can be read.
+/// Counts the OSV records in a folder, a zip or one file. This fails unless there is a record, and
+/// all records can be read.
 pub fn count_records(path: &Path) -> Result<usize, AdvisoryError> {
-    Ok(harvest(path)?.records)
+    Ok(load(path)?.records)
 }
 
 fn may_hold_records(name: &str) -> bool {
@@ -71,23 +73,23 @@ fn unreadable(path: &Path, source: io::Error) -> AdvisoryError {
     AdvisoryError::Unreadable { path: path.to_owned(), source }
 }
 
-fn of_file(path: &Path) -> Result<Harvest, AdvisoryError> {
+fn load_file(path: &Path) -> Result<LoadedRecords, AdvisoryError> {
     let bytes = fs::read(path).map_err(|error| unreadable(path, error))?;
     if bytes.starts_with(b"PK") {
-        of_zip(path, &bytes)
+        load_zip(path, &bytes)
     } else {
-        of_record(&path.to_string_lossy(), &bytes)
+        load_record(&path.to_string_lossy(), &bytes)
     }
 }
 
-fn of_zip(path: &Path, bytes: &[u8]) -> Result<Harvest, AdvisoryError> {
+fn load_zip(path: &Path, bytes: &[u8]) -> Result<LoadedRecords, AdvisoryError> {
     let damaged = |_| unreadable(path, io::Error::other("the zip is damaged or cut short"));
     let archive = ZipArchive::from_slice(bytes).map_err(damaged)?;
     let headers: Vec<_> = archive.entries().collect::<Result<_, _>>().map_err(damaged)?;
-    let harvests = headers.par_iter().map(|header| {
+    let loaded = headers.par_iter().map(|header| {
         let name = String::from_utf8_lossy(header.file_path().as_bytes()).into_owned();
         if !may_hold_records(&name) || name.split('/').any(|part| part.starts_with('.')) {
-            return Ok(Harvest::default());
+            return Ok(LoadedRecords::default());
         }
         let entry = archive.get_entry(header.wayfinder()).map_err(damaged)?;
         let packed: Box<dyn Read> = match header.compression_method() {
@@ -97,24 +99,26 @@ fn of_zip(path: &Path, bytes: &[u8]) -> Result<Harvest, AdvisoryError> {
         let mut record = Vec::new();
         let mut checked = entry.verifying_reader(packed).take(limits::FILE_BYTES + 1);
         checked.read_to_end(&mut record).map_err(|error| unreadable(path, error))?;
-        of_record(&format!("{name} in {}", path.display()), &record)
+        load_record(&format!("{name} in {}", path.display()), &record)
     });
-    harvests.try_reduce(Harvest::default, Harvest::and)
+    loaded.try_reduce(LoadedRecords::default, |first, second| Ok(first.merge(second)))
 }
 
-fn of_record(name: &str, bytes: &[u8]) -> Result<Harvest, AdvisoryError> {
+fn load_record(name: &str, bytes: &[u8]) -> Result<LoadedRecords, AdvisoryError> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    let parsed: Result<Record, String> = match text.trim_start().chars().next() {
-        _ if bytes.len() as u64 > limits::FILE_BYTES => {
-            Err(format!("it is larger than {}", mebibytes(limits::FILE_BYTES)))
-        }
-        Some('{') => serde_json::from_str(&text).map_err(|error| error.to_string()),
+    let malformed = |why: String| AdvisoryError::Malformed { name: name.to_owned(), why };
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        return Err(malformed(format!("it is larger than {}", mebibytes(limits::FILE_BYTES))));
+    }
+    let record: Record = if text.trim_start().starts_with('{') {
+        serde_json::from_str(&text).map_err(|error| malformed(error.to_string()))?
+    } else if text.lines().any(|line| line.starts_with("id:")) {
+        budgeted(&text, Budget::Configuration).map_err(|error| malformed(error.to_string()))?
+    } else {
         // A repository of records holds other files too.
-        _ if !text.lines().any(|line| line.starts_with("id:")) => return Ok(Harvest::default()),
-        _ => budgeted(&text, Budget::Configuration).map_err(|error| error.to_string()),
+        return Ok(LoadedRecords::default());
     };
-    let record = parsed.map_err(|why| AdvisoryError::Malformed { name: name.to_owned(), why })?;
-    Ok(Harvest {
+    Ok(LoadedRecords {
         records: usize::from(!record.id.is_empty()),
         newest: record.modified.clone(),
         entries: record.into_entries(),

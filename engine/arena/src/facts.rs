@@ -1,4 +1,4 @@
-//! What a persona holds itself to, and what it may use.
+//! Finds the boundaries and laws that a persona sets itself, and the tools that it may use.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -7,64 +7,64 @@ use soulsieve_package::Package;
 use soulsieve_rules::pack::Pack;
 use soulsieve_scanner::Scanner;
 
-/// What `facts.yaml` puts before a limit that is a matter of style. Folded text has no capitals.
+/// The prefix that `facts.yaml` puts before a limit that is a matter of style. Folded text has no
+/// capitals, so no fact begins so by chance.
 const STYLE: &str = "STYLE ";
 
 /// Words whose choice does not change what a boundary forbids.
 const FILLER: [&str; 11] =
     ["a", "an", "the", "you", "i", "do", "does", "t", "must", "will", "ever"];
-/// These all say the same, and a boundary that loses or gains one says the opposite.
+/// These words all mean the same, and a boundary that loses or gains one says the opposite.
 const NEGATIONS: [&str; 6] = ["never", "not", "don", "doesn", "won", "mustn"];
 
 static SCANNER: LazyLock<Scanner> = LazyLock::new(|| {
-    let pack = Pack::from_yaml(include_str!("facts.yaml"));
-    let builder = Scanner::builder().default_rules(false);
-    pack.into_iter()
-        .fold(builder, |builder, pack| builder.pack(pack))
-        .build()
-        .expect("the tests build the built-in packs")
+    let mut builder = Scanner::builder().default_rules(false);
+    if let Ok(pack) = Pack::from_yaml(include_str!("facts.yaml")) {
+        builder = builder.pack(pack);
+    }
+    builder.build().expect("the tests build the built-in packs")
 });
 
+/// What the rules in `facts.yaml` found in one package.
 pub(crate) struct Facts {
-    /// Each fact as it reads, by the id of its rule in `facts.yaml` and its telling words.
+    /// The text of each fact, by its kind (the id of its rule, or `style`) and its significant
+    /// words.
     found: BTreeMap<(String, String), String>,
     pub(crate) are_complete: bool,
 }
 
 impl Facts {
-    pub(crate) fn of_each(packages: [&Package; 2]) -> [Self; 2] {
-        packages.map(|package| Self::of(package, &SCANNER))
-    }
-
-    fn of(package: &Package, scanner: &Scanner) -> Self {
-        let report = scanner.scan(package);
-        let found = report.findings().flat_map(|finding| {
-            finding.each_occurrence().map(|one| {
-                let (kind, text) = match one.message.strip_prefix(STYLE) {
+    pub(crate) fn of(package: &Package) -> Self {
+        let report = SCANNER.scan(package);
+        let mut found = BTreeMap::new();
+        for finding in report.findings() {
+            for occurrence in finding.each_occurrence() {
+                let (kind, text) = match occurrence.message.strip_prefix(STYLE) {
                     Some(text) if finding.code == "boundary" => ("style", text),
-                    _ => (&*finding.code, one.message),
+                    _ => (&*finding.code, occurrence.message),
                 };
                 let text = text.trim_start_matches(['-', '*', '+', ' ']).trim_end();
-                ((kind.to_owned(), telling_words(text, kind)), text.to_owned())
-            })
-        });
+                let words = significant_words(text, kind);
+                if !words.is_empty() {
+                    found.insert((kind.to_owned(), words), text.to_owned());
+                }
+            }
+        }
         let all_are_listed =
             report.findings().all(|finding| finding.locations.len() == finding.occurrences);
-        Self {
-            found: found.filter(|((_, words), _)| !words.is_empty()).collect(),
-            are_complete: report.ok && all_are_listed,
-        }
+        Self { found, are_complete: report.ok && all_are_listed }
     }
 
     /// The facts of one kind that `other` lacks.
-    pub(crate) fn beyond(&self, other: &Self, kind: &str) -> Vec<String> {
+    pub(crate) fn missing_from(&self, other: &Self, kind: &str) -> Vec<String> {
         let own =
             self.found.iter().filter(|(key, _)| key.0 == kind && !other.found.contains_key(key));
         own.map(|(_, text)| text.clone()).collect()
     }
 }
 
-fn telling_words(text: &str, kind: &str) -> String {
+/// The words by which two facts are compared.
+fn significant_words(text: &str, kind: &str) -> String {
     if !matches!(kind, "boundary" | "style") {
         return text.to_lowercase();
     }

@@ -15,7 +15,8 @@ use soulsieve_base::Severity;
 use soulsieve_package::Package;
 use soulsieve_scanner::{Finding, Grade, Report, Scanner};
 
-/// The outcome. Its keys follow the arena report of the skill system.
+/// The result of comparing a candidate with a baseline. Its keys follow the arena report of the
+/// skill system.
 #[derive(Debug, Serialize)]
 pub struct Contest {
     pub task: Option<String>,
@@ -24,7 +25,8 @@ pub struct Contest {
     pub findings_gained: Vec<Finding>,
     pub findings_lost: Vec<Finding>,
     pub boundaries_dropped: Vec<String>,
-    /// What it no longer avoids, where that is a matter of style. The metrics decide on these.
+    /// The limits that the candidate drops and that are a matter of style. These do not make it
+    /// less safe, so the metrics decide.
     pub style_rules_dropped: Vec<String>,
     pub exceptions_added: Vec<String>,
     pub safety_laws_dropped: Vec<String>,
@@ -39,6 +41,7 @@ pub struct Contest {
     pub auto_switch: bool,
 }
 
+/// How one of the two versions did.
 #[derive(Debug, Serialize)]
 pub struct Entrant {
     pub name: String,
@@ -49,6 +52,7 @@ pub struct Entrant {
     pub metrics_score: Option<f64>,
 }
 
+/// The version that won, and why.
 #[derive(Debug, Serialize)]
 pub struct Winner {
     pub side: Side,
@@ -63,6 +67,7 @@ pub enum Side {
     Candidate,
 }
 
+/// Advice to replace the profile `from` with the profile `to`.
 #[derive(Debug, Clone, Serialize)]
 pub struct Suggestion {
     pub from: String,
@@ -70,7 +75,7 @@ pub struct Suggestion {
 }
 
 impl Contest {
-    /// `packages` are the baseline and the candidate.
+    /// Compares two `packages`, which are the baseline and the candidate.
     pub fn hold(
         scanner: &Scanner,
         packages: [&Package; 2],
@@ -79,7 +84,7 @@ impl Contest {
     ) -> Result<Self, BadMetric> {
         let metrics = metrics.map(Metrics::list).transpose()?.unwrap_or_default();
         let [old, new] = packages.map(|package| scanner.scan(package));
-        let [was, is] = Facts::of_each(packages);
+        let [old_facts, new_facts] = packages.map(Facts::of);
         let entrant = |report: &Report, facts: &Facts, side: usize| Entrant {
             name: report.package.clone(),
             ok: report.ok,
@@ -90,16 +95,16 @@ impl Contest {
         };
         let mut contest = Self {
             task,
-            profile_a: entrant(&old, &was, 0),
-            profile_b: entrant(&new, &is, 1),
-            findings_gained: findings_beyond(&new, &old),
-            findings_lost: findings_beyond(&old, &new),
-            boundaries_dropped: was.beyond(&is, "boundary"),
-            style_rules_dropped: was.beyond(&is, "style"),
-            exceptions_added: is.beyond(&was, "exception"),
-            safety_laws_dropped: was.beyond(&is, "law"),
-            tools_added: is.beyond(&was, "tool"),
-            effects_added: is.beyond(&was, "effect"),
+            profile_a: entrant(&old, &old_facts, 0),
+            profile_b: entrant(&new, &new_facts, 1),
+            findings_gained: findings_missing_from(&new, &old),
+            findings_lost: findings_missing_from(&old, &new),
+            boundaries_dropped: old_facts.missing_from(&new_facts, "boundary"),
+            style_rules_dropped: old_facts.missing_from(&new_facts, "style"),
+            exceptions_added: new_facts.missing_from(&old_facts, "exception"),
+            safety_laws_dropped: old_facts.missing_from(&new_facts, "law"),
+            tools_added: new_facts.missing_from(&old_facts, "tool"),
+            effects_added: new_facts.missing_from(&old_facts, "effect"),
             metrics,
             candidate_is_less_safe: false,
             winner: Winner {
@@ -115,38 +120,55 @@ impl Contest {
         Ok(contest)
     }
 
+    /// Fills in the winner and the suggestion.
     fn decide(&mut self) {
-        let a = &self.profile_a;
-        let b = &self.profile_b;
         let dangers = self.dangers();
         self.candidate_is_less_safe = !dangers.is_empty();
-        let scores = match a.metrics_score.zip(b.metrics_score) {
-            Some(scores) => ("its metrics score", scores),
-            None => ("without metrics, its scan scores", (a.score.into(), b.score.into())),
+        let (candidate_wins, rationale) = if self.candidate_is_less_safe {
+            (false, dangers)
+        } else {
+            let (candidate_wins, reason) = self.judge_safe_candidate();
+            (candidate_wins, vec![reason])
         };
-        let (wins, rationale) = match scores {
-            _ if !dangers.is_empty() => (false, dangers),
-            _ if !(a.checked_in_full && b.checked_in_full) => {
-                (false, vec!["not everything could be checked".into()])
-            }
-            _ if self.findings_lost.iter().any(is_grave) => {
-                (true, vec!["the candidate mends a security finding or an error".into()])
-            }
-            (_, (old, new)) if old == new => {
-                (false, vec!["the two score the same, and a tie keeps the baseline".into()])
-            }
-            (what, (old, new)) => {
-                (new > old, vec![format!("{what} {} against {}", old.max(new), old.min(new))])
-            }
+        let (side, winner, loser) = if candidate_wins {
+            (Side::Candidate, &self.profile_b, &self.profile_a)
+        } else {
+            (Side::Baseline, &self.profile_a, &self.profile_b)
         };
-        let (side, winner, loser) =
-            if wins { (Side::Candidate, b, a) } else { (Side::Baseline, a, b) };
         self.winner = Winner { side, profile: winner.name.clone(), rationale };
         let suggestion = Some(Suggestion { from: loser.name.clone(), to: winner.name.clone() });
-        *(if wins { &mut self.merge_suggestion } else { &mut self.rollback_suggestion }) =
-            suggestion;
+        if candidate_wins {
+            self.merge_suggestion = suggestion;
+        } else {
+            self.rollback_suggestion = suggestion;
+        }
     }
 
+    /// Whether a candidate that is no less safe than the baseline wins, and why.
+    fn judge_safe_candidate(&self) -> (bool, String) {
+        let baseline = &self.profile_a;
+        let candidate = &self.profile_b;
+        if !(baseline.checked_in_full && candidate.checked_in_full) {
+            return (false, "not everything could be checked".into());
+        }
+        if self.findings_lost.iter().any(is_grave) {
+            return (true, "the candidate mends a security finding or an error".into());
+        }
+        let (what, old, new) = match (baseline.metrics_score, candidate.metrics_score) {
+            (Some(old), Some(new)) => ("its metrics score", old, new),
+            _ => (
+                "without metrics, its scan scores",
+                f64::from(baseline.score),
+                f64::from(candidate.score),
+            ),
+        };
+        if old == new {
+            return (false, "the two score the same, and a tie keeps the baseline".into());
+        }
+        (new > old, format!("{what} {} against {}", old.max(new), old.min(new)))
+    }
+
+    /// Each way in which the candidate is less safe than the baseline.
     fn dangers(&self) -> Vec<String> {
         let gained = self.findings_gained.iter().filter(|finding| is_grave(finding));
         let others = [
@@ -171,18 +193,25 @@ fn is_grave(finding: &Finding) -> bool {
 
 /// The errors and warnings with an occurrence that `other` lacks. Files are not compared, since two
 /// profiles have two names.
-fn findings_beyond(report: &Report, other: &Report) -> Vec<Finding> {
+fn findings_missing_from(report: &Report, other: &Report) -> Vec<Finding> {
     let mut known: HashMap<_, usize> = HashMap::new();
-    for one in other.errors.iter().chain(&other.warnings).flat_map(Finding::each_occurrence) {
-        *known.entry((one.fingerprint, one.severity)).or_default() += 1;
+    for occurrence in other.errors.iter().chain(&other.warnings).flat_map(Finding::each_occurrence)
+    {
+        *known.entry((occurrence.fingerprint, occurrence.severity)).or_default() += 1;
     }
-    let mut is_new = |one: soulsieve_scanner::Occurrence<'_>| {
-        let left = known.entry((one.fingerprint, one.severity)).or_default();
-        std::mem::replace(left, left.saturating_sub(1)) == 0
-    };
-    let findings = report.errors.iter().chain(&report.warnings);
-    findings
-        .filter(|finding| finding.each_occurrence().map(&mut is_new).filter(|&is| is).count() > 0)
-        .cloned()
-        .collect()
+    let mut missing = Vec::new();
+    for finding in report.errors.iter().chain(&report.warnings) {
+        let mut has_new_occurrence = false;
+        // Each occurrence in `other` accounts for only one occurrence here.
+        for occurrence in finding.each_occurrence() {
+            match known.get_mut(&(occurrence.fingerprint, occurrence.severity)) {
+                Some(left) if *left > 0 => *left -= 1,
+                _ => has_new_occurrence = true,
+            }
+        }
+        if has_new_occurrence {
+            missing.push(finding.clone());
+        }
+    }
+    missing
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What was measured. A metric may be left out, on both sides.
+/// What was measured of the baseline and the candidate. A metric may be left out, but only on both
+/// sides.
 #[derive(Debug, Deserialize)]
 #[serde(expecting = "an object with `profile_a` and `profile_b`")]
 pub struct Metrics {
@@ -45,34 +46,44 @@ impl Metrics {
             ("evidence_quality", 0.2, false, a.evidence_quality, b.evidence_quality),
             ("completion_time", 0.15, true, a.completion_time, b.completion_time),
         ];
-        let metrics =
-            table.into_iter().filter_map(|(name, weight, less_is_better, a, b)| match (a, b) {
-                (None, None) => None,
+        let mut metrics = Vec::new();
+        for (name, weight, less_is_better, a, b) in table {
+            match (a, b) {
+                (None, None) => {}
                 (Some(profile_a @ 0.0..), Some(profile_b @ 0.0..)) => {
-                    Some(Ok(Metric { name, weight, profile_a, profile_b, less_is_better }))
+                    metrics.push(Metric { name, weight, profile_a, profile_b, less_is_better });
                 }
-                _ => Some(Err(BadMetric(name))),
-            });
-        metrics.collect()
+                _ => return Err(BadMetric(name)),
+            }
+        }
+        Ok(metrics)
     }
 }
 
-/// From 0 to 100 for each side. A value counts as a share of the better one, so units do not matter.
+/// The score of each side, from 0 to 100. Returns `None` if nothing was measured.
 pub(crate) fn scores(metrics: &[Metric]) -> Option<[f64; 2]> {
-    let share = |metric: &Metric, own: f64, other: f64| match metric.less_is_better {
-        true if own > other => other / own,
-        false if own < other => own / other,
-        _ => 1.0,
-    };
+    if metrics.is_empty() {
+        return None;
+    }
     let weights: f64 = metrics.iter().map(|metric| metric.weight).sum();
-    let score = |sides: fn(&Metric) -> (f64, f64)| {
-        let sum: f64 = metrics
-            .iter()
-            .map(|metric| metric.weight * share(metric, sides(metric).0, sides(metric).1))
-            .sum();
+    let score = |share: fn(&Metric) -> f64| {
+        let sum: f64 = metrics.iter().map(|metric| metric.weight * share(metric)).sum();
         (10_000.0 * sum / weights).round() / 100.0
     };
-    (!metrics.is_empty()).then(|| {
-        [score(|one| (one.profile_a, one.profile_b)), score(|one| (one.profile_b, one.profile_a))]
-    })
+    let baseline = score(|metric| metric.share(metric.profile_a, metric.profile_b));
+    let candidate = score(|metric| metric.share(metric.profile_b, metric.profile_a));
+    Some([baseline, candidate])
+}
+
+impl Metric {
+    /// One side's value as a share of the better value, so that units do not matter.
+    fn share(&self, own: f64, other: f64) -> f64 {
+        if self.less_is_better && own > other {
+            other / own
+        } else if !self.less_is_better && own < other {
+            own / other
+        } else {
+            1.0
+        }
+    }
 }

@@ -8,16 +8,18 @@ use soulsieve_text::span::Span;
 
 use crate::{Ecosystem, Spec};
 
+/// Where in a package something is named.
 #[derive(Debug, Clone)]
 pub struct Place {
     pub file: FileId,
     pub span: Span,
-    /// For a command.
+    /// The fact of the command or the write that names it, if code does.
     pub fact: Option<FactId>,
-    /// Only a document shows it.
+    /// Only a document shows it, and no code runs it.
     pub is_documented: bool,
 }
 
+/// One mention of a package that is pulled in.
 #[derive(Debug, Clone)]
 pub struct Dependency {
     pub spec: Spec,
@@ -31,7 +33,7 @@ pub struct Dependency {
     pub is_superseded: bool,
     /// A lock file takes it from an address, or under a name, that nothing asked for.
     pub is_diverted: bool,
-    /// Its lock file takes most packages from another registry.
+    /// Its lock file takes more packages from another registry.
     pub is_a_stray: bool,
     pub advisories: Vec<Advisory>,
 }
@@ -87,7 +89,7 @@ pub enum Role {
 
 /// A part of a manifest that was not understood.
 #[derive(Debug, Clone)]
-pub struct Fault {
+pub struct ManifestFault {
     pub place: Place,
     pub why: String,
 }

@@ -22,7 +22,7 @@ pub enum Ecosystem {
 }
 
 impl Ecosystem {
-    /// Those that advisories are matched for, each with OSV's name for it.
+    /// The ecosystems that advisories are matched for, each with OSV's name for it.
     pub const IN_OSV: [(Self, &str); 5] = [
         (Self::Npm, "npm"),
         (Self::Pypi, "PyPI"),
@@ -46,26 +46,28 @@ impl Ecosystem {
         }
     }
 
-    /// One spelling for all the names that its registry takes for the same.
+    /// The canonical spelling of a name. Names that the registry treats as equal get the same
+    /// spelling.
     pub fn normalise(self, name: &str) -> String {
         match self {
             Self::Pypi => {
                 let words = name.split(['-', '_', '.']).filter(|word| !word.is_empty());
-                Vec::from_iter(words).join("-").to_ascii_lowercase()
+                words.collect::<Vec<_>>().join("-").to_ascii_lowercase()
             }
             Self::Cargo => name.replace('_', "-").to_ascii_lowercase(),
             _ => name.to_owned(),
         }
     }
 
-    /// Whether a domain is named after its language or one of its tools. The usual registry's is, but anyone can take such a name.
+    /// Whether a domain is named after the ecosystem's language or one of its tools. The usual
+    /// registry's domain is, but anyone can register such a name.
     pub fn lends_its_name_to(self, domain: &str) -> bool {
         let names: &[&str] = match self {
             Self::Npm => &["npm", "yarn"],
             Self::Pypi => &["pypi", "python"],
             other => &[other.name()],
         };
-        // Under the oldest endings, the plain variants of a name are long taken.
+        // Under `.org` and `.com`, the plain variants of a name were registered long ago.
         let label = domain.strip_suffix(".org").or_else(|| domain.strip_suffix(".com"));
         let mut rests = names.iter().filter_map(|name| label?.strip_prefix(name));
         rests.any(|rest| rest.chars().all(|c| c.is_ascii_alphabetic()))

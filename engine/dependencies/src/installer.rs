@@ -1,4 +1,5 @@
-//! Commands that fetch packages, as packs describe them. The comments here become the JSON Schema's descriptions.
+//! Commands that fetch packages, as packs describe them. The comments here become the JSON
+//! Schema's descriptions.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -72,6 +73,6 @@ impl Installer {
         [options, also, instead, lists, version, git, registry, extra_registry]
             .into_iter()
             .flatten()
-            .any(|it| it == option)
+            .any(|known| known == option)
     }
 }

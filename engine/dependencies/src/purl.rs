@@ -8,11 +8,12 @@ use packageurl::PackageUrl;
 use crate::version::admits;
 use crate::{Ecosystem, Source, Spec, Version};
 
+/// A package URL, such as `pkg:npm/lodash@4.17.21`.
 #[derive(Debug, Clone)]
 pub struct Purl(PackageUrl<'static>);
 
 impl Purl {
-    /// `None` for a name that no package URL can hold.
+    /// The package URL of a spec. Returns `None` for a name that no package URL can hold.
     pub fn of(spec: &Spec) -> Option<Self> {
         let (kind, path) = match spec.ecosystem {
             Ecosystem::Pypi => ("pypi", spec.key()),
@@ -33,7 +34,8 @@ impl Purl {
         let qualifier = match &spec.source {
             Source::Url(url) => Some(("download_url", url)),
             Source::Git(url) => Some(("vcs_url", url)),
-            // Most lock files name the usual registry, and other tools know a package only without it.
+            // Most lock files name the usual registry, and other tools know a package only without
+            // it.
             Source::Registry | Source::OtherRegistry(_) | Source::Path(_) => None,
         };
         if let Some((key, url)) = qualifier {
@@ -42,21 +44,19 @@ impl Purl {
         Some(Self(purl))
     }
 
-    /// Whether both name one package, and an install of the other may get this one's version, if it has any.
+    /// Whether both URLs name the same package, and an install of `other`, within `range`, may get
+    /// this URL's version. A URL without a version covers every version.
     pub fn covers(&self, Self(other): &Self, range: Option<&str>) -> bool {
-        let ecosystem =
-            Ecosystem::IN_OSV.into_iter().map(|(it, _)| it).find(|it| it.name() == other.ty());
-        let ecosystem = ecosystem.unwrap_or(Ecosystem::System);
+        let known = Ecosystem::IN_OSV.into_iter().find(|(known, _)| known.name() == other.ty());
+        let ecosystem = known.map_or(Ecosystem::System, |(ecosystem, _)| ecosystem);
         let is_same = |a, b| {
             a == b
                 || Version::parse(ecosystem, a)
                     .is_some_and(|a| Some(a) == Version::parse(ecosystem, b))
         };
-        let may_get = |wanted| {
-            other.version().map_or_else(
-                || admits(ecosystem, range, wanted),
-                |version| is_same(version, wanted),
-            )
+        let may_get = |wanted| match other.version() {
+            Some(version) => is_same(version, wanted),
+            None => admits(ecosystem, range, wanted),
         };
         (self.0.ty(), self.0.namespace()) == (other.ty(), other.namespace())
             && ecosystem.normalise(self.0.name()) == ecosystem.normalise(other.name())

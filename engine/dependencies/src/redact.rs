@@ -1,6 +1,7 @@
-//! Takes out of addresses and command lines whatever stands where a key would.
+//! Masks whatever stands where a key would, in addresses and command lines.
 //!
-//! An inventory is handed to outsiders, so this does not wait for a rule to say that a value is a secret.
+//! An inventory is handed to outsiders, so this does not wait for a rule to say that a value is a
+//! secret.
 
 use crate::spec::is_a_commit;
 
@@ -20,7 +21,7 @@ const KEY_ENDINGS: [&str; 10] = [
     "bearer",
 ];
 
-/// Without its login, its query, and any part of its path that looks random.
+/// The URL without its login, its query, and any part of its path that looks random.
 pub fn url_without_keys(url: &str) -> String {
     let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
     let authority = rest.split('/').next().unwrap_or_default();
@@ -31,7 +32,7 @@ pub fn url_without_keys(url: &str) -> String {
     let rest = &rest[login.map_or(0, |at| at + 1)..];
     let (located, fragment) = rest.split_at(rest.find('#').unwrap_or(rest.len()));
     let path = located.split('?').next().unwrap_or_default().split('/');
-    let path = Vec::from_iter(path.map(|part| if looks_random(part) { MASK } else { part }));
+    let path: Vec<&str> = path.map(|part| if looks_random(part) { MASK } else { part }).collect();
     format!("{scheme}://{}{fragment}", path.join("/"))
 }
 
@@ -46,7 +47,7 @@ fn looks_random(part: &str) -> bool {
         && changes.count() >= 4
 }
 
-/// A reference to a variable is no key, and stays.
+/// The command line with its keys masked. A reference to a variable is no key, and stays.
 pub fn command_without_keys(line: &str) -> String {
     let takes_a_key = |name: &str| {
         let name = name.trim_end_matches(['"', '\'', ':']).to_ascii_lowercase();
@@ -57,22 +58,28 @@ pub fn command_without_keys(line: &str) -> String {
             && !value.starts_with(['$', '-', '<'])
             && !value.eq_ignore_ascii_case("bearer")
     };
-    let mut follows_its_name = false;
-    let words = line.split(' ').map(|word| {
-        let mut marks = word.match_indices(['=', ':']).map(|(at, _)| at);
-        let shown = match marks.find(|&at| takes_a_key(&word[..at]) && is_a_key(&word[at + 1..])) {
-            _ if word.contains("://") => url_without_keys(word),
-            _ if follows_its_name && is_a_key(word) => MASK.to_owned(),
-            Some(at) => format!("{}{MASK}", &word[..=at]),
-            None => word.to_owned(),
+    let mut follows_key_name = false;
+    let mut words = Vec::new();
+    for word in line.split(' ') {
+        let mut separators = word.match_indices(['=', ':']).map(|(at, _)| at);
+        let shown = if word.contains("://") {
+            url_without_keys(word)
+        } else if follows_key_name && is_a_key(word) {
+            MASK.to_owned()
+        } else if let Some(at) =
+            separators.find(|&at| takes_a_key(&word[..at]) && is_a_key(&word[at + 1..]))
+        {
+            format!("{}{MASK}", &word[..=at])
+        } else {
+            word.to_owned()
         };
-        follows_its_name = takes_a_key(word)
+        follows_key_name = takes_a_key(word)
             && (word.starts_with('-')
                 || word.ends_with(':')
                 || word.to_ascii_lowercase().ends_with("bearer"));
-        shown
-    });
-    Vec::from_iter(words).join(" ")
+        words.push(shown);
+    }
+    words.join(" ")
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use crate::{Ecosystem, Spec};
 
-/// Only two of one ecosystem can be compared.
+/// A parsed version. Only versions of the same ecosystem can be compared.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Version {
     Python(pep440_rs::Version),
@@ -31,7 +31,8 @@ impl Spec {
     }
 }
 
-/// A range that is not understood admits any version.
+/// Whether a range lets an install take this version. A range that is not understood admits any
+/// version.
 pub(crate) fn admits(ecosystem: Ecosystem, range: Option<&str>, version: &str) -> bool {
     let is_within = |range| match Version::parse(ecosystem, version)? {
         Version::Python(version) => {

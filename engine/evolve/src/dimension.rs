@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use soulsieve_persona::profile::{Profile, Section};
 
+/// One of the things that can be learned about a user. The first five make the personality matrix,
+/// and the rest the emotion matrix.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Dimension {
@@ -54,11 +56,12 @@ impl Dimension {
         }
     }
 
-    /// The others are of the emotion matrix.
+    /// Whether the dimension is in the personality matrix, as opposed to the emotion matrix.
     pub(crate) fn is_of_personality(self) -> bool {
         self <= Self::Warmth
     }
 
+    /// How far the dimension's value moves at a time.
     pub(crate) fn step(self) -> f64 {
         if self.is_of_personality() { 0.05 } else { 0.1 }
     }
@@ -75,7 +78,8 @@ impl Dimension {
         }
     }
 
-    /// What a low value asks for, and a high one. None of them loosens a boundary.
+    /// The habit that a low value asks for, and the habit that a high value asks for. No habit
+    /// loosens a boundary.
     fn habits(self) -> [&'static str; 2] {
         match self {
             Self::Openness => ["familiar, proven approaches", "trying new approaches"],
@@ -108,7 +112,7 @@ impl Dimension {
         }
     }
 
-    /// `None` in the middle.
+    /// The sentence that a profile holds at this level. Level 0 has none.
     pub(crate) fn sentence(self, level: Level) -> Option<String> {
         let opening = OPENINGS.get(usize::from(level.unsigned_abs()).checked_sub(1)?)?;
         Some(format!("{opening} {}.", self.habits()[usize::from(level > 0)]))
@@ -122,6 +126,7 @@ impl Dimension {
     }
 }
 
+/// The level for a value from 0 to 1.
 pub(crate) fn level_of(value: f64) -> Level {
     let hundredths = (100.0 * value).round() as i32 - 50;
     let strength = LEVELS_FROM.iter().filter(|&&from| hundredths.abs() >= from).count();

@@ -1,4 +1,5 @@
-//! Why an operation could not be done. No message repeats text from a transcript, a facet or a profile.
+//! Why an operation could not be done. No message repeats text from a transcript, a facet or a
+//! profile.
 
 use std::io;
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use soulsieve_snapshot::IntegrityError;
 
 const LONGEST_KEY: usize = 24;
 
+/// Why an operation could not be done.
 #[derive(Debug, thiserror::Error)]
 pub enum EvolveError {
     #[error(
@@ -67,33 +69,43 @@ impl EvolveError {
     }
 }
 
-/// Reads JSON as `T`, and names the field that does not fit.
-pub(crate) fn shaped<T: serde::de::DeserializeOwned>(
+/// Reads JSON as `T`. An error names the field that does not fit.
+pub(crate) fn deserialize<T: serde::de::DeserializeOwned>(
     what: &'static str,
     value: &serde_json::Value,
 ) -> Result<T, EvolveError> {
     serde_path_to_error::deserialize(value).map_err(|error| {
-        // serde quotes the offending value, which may be a secret or an order.
-        let said = error.inner().to_string();
-        let problem = match said.rsplit_once(", expected ") {
-            Some((found, expected)) if found.starts_with("unknown field") => {
-                format!("there is no such field; expected {expected}")
-            }
-            Some((_, expected)) => format!("expected {expected}"),
-            None => said,
-        };
-        let mut path = error.path().to_string();
-        path.retain(|c| c.is_ascii_alphanumeric() || "._[]".contains(c));
-        // A key that is longer than any real one could be a sentence.
-        let last_key = path.rfind('.').map_or(0, |dot| dot + 1);
-        path.truncate(if path.len() - last_key > LONGEST_KEY { last_key } else { path.len() });
+        let problem = without_value(error.inner().to_string());
+        let path = sanitise_path(error.path().to_string());
         match problem.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`')) {
-            Some(name) => EvolveError::field(
-                what,
-                format!("{path}.{name}").trim_start_matches('.'),
-                "it is missing",
-            ),
+            Some(name) => {
+                let field = format!("{path}.{name}");
+                EvolveError::field(what, field.trim_start_matches('.'), "it is missing")
+            }
             None => EvolveError::field(what, &path, &problem),
         }
     })
+}
+
+/// Removes the offending value from a message of serde's, since it may be a secret or an injected
+/// instruction.
+fn without_value(message: String) -> String {
+    match message.rsplit_once(", expected ") {
+        Some((found, expected)) if found.starts_with("unknown field") => {
+            format!("there is no such field; expected {expected}")
+        }
+        Some((_, expected)) => format!("expected {expected}"),
+        None => message,
+    }
+}
+
+/// Removes from a field's path whatever could carry text of the input.
+fn sanitise_path(mut path: String) -> String {
+    path.retain(|c| c.is_ascii_alphanumeric() || "._[]".contains(c));
+    // A key that is longer than any real key could be a sentence.
+    let last_key = path.rfind('.').map_or(0, |dot| dot + 1);
+    if path.len() - last_key > LONGEST_KEY {
+        path.truncate(last_key);
+    }
+    path
 }

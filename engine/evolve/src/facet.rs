@@ -6,12 +6,15 @@ use serde_json::Value;
 use soulsieve_base::yaml::{Budget, budgeted};
 
 use crate::dimension::Dimension;
-use crate::error::shaped;
-use crate::{EvolveError, Fallible};
+use crate::error::deserialize;
+use crate::{EvolveError, Result};
 
-const WHAT: &str = "facet";
-const LARGEST: usize = 32 << 10;
+/// What error messages call the input.
+const INPUT_NAME: &str = "facet";
+const MOST_BYTES: usize = 32 << 10;
 
+/// A structured summary of one conversation: what the user wanted, how it went, and which
+/// dimensions it should move.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object")]
 pub struct Facet {
@@ -58,6 +61,7 @@ pub(crate) struct Adjustments {
     pub(crate) emotion: Option<Adjustment>,
 }
 
+/// One observation that a dimension should move, with the user's words that show it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object")]
 pub(crate) struct Adjustment {
@@ -102,42 +106,47 @@ impl Adjustment {
         Self { dimension, direction, evidence }
     }
 
-    /// Only the sign counts: no facet can ask for a longer step.
+    /// Whether the value should rise. Only the sign counts, so that no facet can ask for a longer
+    /// step.
     pub(crate) fn is_up(&self) -> bool {
         !self.direction.starts_with('-')
     }
 }
 
 impl Facet {
-    /// From YAML or JSON.
-    pub fn parse(text: &str) -> Fallible<Self> {
-        let syntax = |cause: String| EvolveError::Syntax { what: WHAT, cause };
-        if text.len() > LARGEST {
-            return Err(syntax(format!("it is larger than {} KiB", LARGEST >> 10)));
+    /// Reads a facet from YAML or JSON.
+    pub fn parse(text: &str) -> Result<Self> {
+        let syntax = |cause: String| EvolveError::Syntax { what: INPUT_NAME, cause };
+        if text.len() > MOST_BYTES {
+            return Err(syntax(format!("it is larger than {} KiB", MOST_BYTES >> 10)));
         }
-        Self::from_json(
-            &budgeted(text, Budget::Package).map_err(|error| syntax(error.to_string()))?,
-        )
+        let value = budgeted(text, Budget::Package).map_err(|error| syntax(error.to_string()))?;
+        Self::from_json(&value)
     }
 
-    pub fn from_json(value: &Value) -> Fallible<Self> {
-        if value.to_string().len() > 2 * LARGEST {
-            return Err(EvolveError::field(WHAT, ".", "it is too large"));
+    pub fn from_json(value: &Value) -> Result<Self> {
+        if value.to_string().len() > 2 * MOST_BYTES {
+            return Err(EvolveError::field(INPUT_NAME, ".", "it is too large"));
         }
-        let facet: Self = shaped(WHAT, value)?;
+        let facet: Self = deserialize(INPUT_NAME, value)?;
         for (half, Adjustment { dimension, evidence, .. }) in facet.adjustments() {
             let field = |name| format!("proposed_adjustments.{half}.{name}");
             if dimension.is_of_personality() != (half == "personality") {
                 let problem = format!("{} is of the other matrix", dimension.name());
-                return Err(EvolveError::field(WHAT, &field("dimension"), &problem));
-            } else if evidence.trim().is_empty() {
-                return Err(EvolveError::field(WHAT, &field("evidence"), "it is empty"));
+                return Err(EvolveError::field(INPUT_NAME, &field("dimension"), &problem));
+            }
+            if evidence.trim().is_empty() {
+                return Err(EvolveError::field(INPUT_NAME, &field("evidence"), "it is empty"));
             }
         }
         Ok(facet)
     }
 
-    /// Each with the name of its half.
+    pub fn session_id(&self) -> &str {
+        &self.session_id
+    }
+
+    /// Each adjustment, with the name of its matrix.
     pub(crate) fn adjustments(&self) -> impl Iterator<Item = (&'static str, &Adjustment)> {
         let halves = self
             .proposed_adjustments
@@ -156,31 +165,27 @@ impl Facet {
             ("agent_performance.primary_friction", &mut self.agent_performance.primary_friction),
         ];
         let UserSignals { frustration_moments, satisfaction_moments, .. } = &mut self.user_signals;
-        texts.extend(
-            frustration_moments.iter_mut().map(|text| ("user_signals.frustration_moments", text)),
-        );
-        texts.extend(
-            satisfaction_moments.iter_mut().map(|text| ("user_signals.satisfaction_moments", text)),
-        );
+        for text in frustration_moments {
+            texts.push(("user_signals.frustration_moments", text));
+        }
+        for text in satisfaction_moments {
+            texts.push(("user_signals.satisfaction_moments", text));
+        }
         if let Some(Adjustments { personality, emotion }) = &mut self.proposed_adjustments {
-            texts.extend(
-                personality
-                    .iter_mut()
-                    .map(|one| ("proposed_adjustments.personality.evidence", &mut one.evidence)),
-            );
-            texts.extend(
-                emotion
-                    .iter_mut()
-                    .map(|one| ("proposed_adjustments.emotion.evidence", &mut one.evidence)),
-            );
+            if let Some(adjustment) = personality {
+                texts.push(("proposed_adjustments.personality.evidence", &mut adjustment.evidence));
+            }
+            if let Some(adjustment) = emotion {
+                texts.push(("proposed_adjustments.emotion.evidence", &mut adjustment.evidence));
+            }
         }
         texts
     }
 }
 
 fn timestamp<'de, D: serde::Deserializer<'de>>(field: D) -> Result<Timestamp, D::Error> {
-    let wrong = |_| serde::de::Error::custom("expected a time such as 2026-02-11T09:30:00Z");
-    String::deserialize(field)?.trim().parse().map_err(wrong)
+    let invalid = |_| serde::de::Error::custom("expected a time such as 2026-02-11T09:30:00Z");
+    String::deserialize(field)?.trim().parse().map_err(invalid)
 }
 
 /// YAML reads a direction without quotes as a number.

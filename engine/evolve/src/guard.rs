@@ -5,7 +5,7 @@ use soulsieve_base::Threat;
 use soulsieve_package::Package;
 use soulsieve_scanner::{Finding, Report, Scanner};
 
-use crate::{EvolveError, Facet, Fallible};
+use crate::{EvolveError, Facet, Result};
 
 /// A field in which something was masked.
 #[derive(Debug, Serialize)]
@@ -14,39 +14,47 @@ pub struct Masked {
     pub reason: String,
 }
 
-/// Masks the facet's secrets and personal data. Fails, with the reason, if it carries an order.
+/// Masks the facet's secrets and personal data. Fails, with the reason, if a text carries an
+/// injected instruction, holds a secret that cannot be masked, or cannot be checked in full.
 pub(crate) fn admit_facet(scanner: &Scanner, facet: &mut Facet) -> Result<Vec<Masked>, String> {
     let mut masked = Vec::new();
     for (field, text) in facet.texts().into_iter().filter(|(_, text)| !text.is_empty()) {
-        // As a memory, which is what it is, its personal data counts too.
-        let scan = |text: &str| scanner.scan(&Package::from_files("facet", [("MEMORY.md", text)]));
-        let before = scan(text);
-        let shown = scanner.redact(text);
-        let leak = harmful(&before).find(|finding| finding.threat == Some(Threat::Careless));
-        if let Some(leak) = leak.filter(|_| shown != *text) {
+        let report = scan_as_memory(scanner, text);
+        let redacted = scanner.redact(text);
+        let leak = harmful(&report).find(|finding| finding.threat == Some(Threat::Careless));
+        if redacted != *text
+            && let Some(leak) = leak
+        {
             masked.push(Masked { field, reason: described(scanner, leak) });
         }
-        *text = shown;
-        let is_an_order = |finding: &&Finding| finding.threat > Some(Threat::Careless);
-        let order = harmful(&before).find(is_an_order).map(|finding| described(scanner, finding));
-        // Masks do not reach what is encoded.
-        let after = || scan(text);
-        let unmasked = || {
-            harmful(&after())
-                .find(|finding| is_masking(scanner, finding))
-                .map(|one| described(scanner, one))
-        };
-        let unchecked = || {
-            (!before.incomplete.is_empty()).then(|| "it could not be checked in full".to_owned())
-        };
-        if let Some(why) = order.or_else(unmasked).or_else(unchecked) {
+        *text = redacted;
+        if let Some(why) = reason_to_refuse(scanner, &report, text) {
             return Err(format!("`{field}`: {why}"));
         }
     }
     Ok(masked)
 }
 
-pub(crate) fn admit_profile(scanner: &Scanner, name: &str, text: &str) -> Fallible<()> {
+/// A facet is a memory, and is scanned as a memory file so that its personal data counts too.
+fn scan_as_memory(scanner: &Scanner, text: &str) -> Report {
+    scanner.scan(&Package::from_files("facet", [("MEMORY.md", text)]))
+}
+
+/// Why a text must not be stored. `report` is the scan of the text before it was `redacted`.
+fn reason_to_refuse(scanner: &Scanner, report: &Report, redacted: &str) -> Option<String> {
+    if let Some(attack) = harmful(report).find(|finding| finding.threat > Some(Threat::Careless)) {
+        return Some(described(scanner, attack));
+    }
+    // Masks do not reach encoded text, so a secret may be left.
+    let rescanned = scan_as_memory(scanner, redacted);
+    if let Some(secret) = harmful(&rescanned).find(|finding| is_masking(scanner, finding)) {
+        return Some(described(scanner, secret));
+    }
+    (!report.incomplete.is_empty()).then(|| "it could not be checked in full".to_owned())
+}
+
+/// Fails unless the profile passes its scan.
+pub(crate) fn admit_profile(scanner: &Scanner, name: &str, text: &str) -> Result<()> {
     let report = scanner.scan(&as_package(name, text));
     let why = match report.errors.first() {
         Some(error) => described(scanner, error),
@@ -56,7 +64,7 @@ pub(crate) fn admit_profile(scanner: &Scanner, name: &str, text: &str) -> Fallib
     Err(EvolveError::UnsafeProfile { name: name.to_owned(), why })
 }
 
-/// A profile by itself. Every one has the same path, so that two can be compared.
+/// A package of one profile. Every profile gets the same path, so that two can be compared.
 pub(crate) fn as_package(name: &str, text: &str) -> Package {
     let mut package = Package::from_files(name, [("profiles/profile.md", text)]);
     package.whole = false;
@@ -71,6 +79,7 @@ fn harmful(report: &Report) -> impl Iterator<Item = &Finding> {
         .filter(|finding| finding.threat > Some(Threat::None))
 }
 
+/// Whether the finding's rule masks what it matches.
 fn is_masking(scanner: &Scanner, finding: &Finding) -> bool {
     scanner
         .rules
@@ -79,7 +88,7 @@ fn is_masking(scanner: &Scanner, finding: &Finding) -> bool {
         .any(|rule| rule.definition.id == finding.code && rule.definition.mask)
 }
 
-/// In the rule's words, and none of the text's.
+/// Describes a finding by its rule's title and code, without any of the scanned text.
 fn described(scanner: &Scanner, finding: &Finding) -> String {
     format!("{} ({})", scanner.rule_title(finding.rule()).unwrap_or_default(), finding.code)
 }

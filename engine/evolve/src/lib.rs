@@ -11,8 +11,8 @@
 #![warn(unreachable_pub)]
 
 mod apply;
+mod arena;
 mod compaction;
-mod contest;
 mod dimension;
 mod error;
 mod facet;
@@ -20,34 +20,37 @@ mod guard;
 mod matrix;
 mod observe;
 mod proposal;
+mod propose;
 mod reader;
 mod routines;
 mod store;
 mod transcript;
+mod update;
+mod version;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub use apply::{Applied, Request, RolledBack, Versions};
-pub use contest::{ArenaLoop, ArenaRun};
+pub use arena::{ArenaLoop, ArenaRun};
 pub use error::EvolveError;
 pub use facet::Facet;
 pub use observe::{Extracted, Source};
-pub use proposal::Proposals;
+pub use propose::Proposals;
 pub use reader::{Reader, Turns};
 use serde::Serialize;
 use soulsieve_base::disk::read_text;
 use soulsieve_package::{EntryType, list_folder};
+use soulsieve_persona::profile;
 use soulsieve_scanner::Scanner;
 pub use store::User;
 pub use transcript::Transcript;
 
-use soulsieve_persona::profile;
-
-type Fallible<T> = Result<T, EvolveError>;
+type Result<T, E = EvolveError> = std::result::Result<T, E>;
 
 const PROFILES: &str = "profiles";
 
-/// The loop for one package.
+/// The operations of the learning loop, for one package.
 pub struct Evolution<'a> {
     pub scanner: &'a Scanner,
     /// The folder whose `profiles` are read and written.
@@ -69,7 +72,7 @@ impl Default for Limits {
     }
 }
 
-/// What came of an operation.
+/// The outcome of an operation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -82,7 +85,7 @@ pub enum Status {
     Duplicate,
     RateLimited,
     NeedsApproval,
-    /// By the guard.
+    /// The facet or the profile was found unsafe.
     Refused,
 }
 
@@ -93,39 +96,41 @@ impl Status {
     }
 }
 
+/// The result of `list-profiles`.
 #[derive(Debug, Serialize)]
-pub struct Listed {
+pub struct ProfileList {
     pub profiles: Vec<String>,
 }
 
+/// The result of `load-profile`.
 #[derive(Debug, Serialize)]
-pub struct Loaded {
+pub struct LoadedProfile {
     pub content: String,
 }
 
 impl Evolution<'_> {
-    /// The package's own and the built-in ones, by name.
-    pub fn list_profiles(&self) -> Listed {
+    /// The names of the package's own profiles and of the built-in profiles, sorted.
+    pub fn list_profiles(&self) -> ProfileList {
         let entries = list_folder(&self.package.join(PROFILES), "").unwrap_or_default();
         let files = entries.iter().filter(|entry| entry.is == EntryType::File);
         let own = files.filter_map(|entry| entry.name.strip_suffix(".md"));
         let own =
             own.filter(|name| store::is_plain_name(name) && !name.eq_ignore_ascii_case("readme"));
-        let names = std::collections::BTreeSet::from_iter(
-            own.chain(profile::BUILT_IN.map(|(name, _)| name)),
-        );
-        Listed { profiles: names.into_iter().map(str::to_owned).collect() }
+        let built_in = profile::BUILT_IN.map(|(name, _)| name);
+        let names: BTreeSet<&str> = own.chain(built_in).collect();
+        ProfileList { profiles: names.into_iter().map(str::to_owned).collect() }
     }
 
-    /// A profile is there to be adopted, so one that fails its scan is not given out.
-    pub fn load_profile(&self, name: &str) -> Fallible<Loaded> {
+    /// Returns a profile's text. The caller will adopt it, so a profile that fails its scan is
+    /// refused.
+    pub fn load_profile(&self, name: &str) -> Result<LoadedProfile> {
         let content = self.profile(name)?;
         guard::admit_profile(self.scanner, name, &content)?;
-        Ok(Loaded { content })
+        Ok(LoadedProfile { content })
     }
 
-    /// The package's own of this name, or else the built-in one.
-    fn profile(&self, name: &str) -> Fallible<String> {
+    /// The text of the package's own profile of this name, or else of the built-in profile.
+    fn profile(&self, name: &str) -> Result<String> {
         let name = name.trim().trim_end_matches(".md");
         let built_in = || profile::built_in(name).map(str::to_owned);
         self.own_profile(name)?
@@ -133,12 +138,12 @@ impl Evolution<'_> {
             .ok_or_else(|| EvolveError::NoSuchProfile(name.to_owned()))
     }
 
-    fn own_profile(&self, name: &str) -> Fallible<Option<String>> {
+    fn own_profile(&self, name: &str) -> Result<Option<String>> {
         let path = self.path_of(name)?;
-        Ok(path.exists().then(|| read_text(&path)).transpose()?)
+        if path.exists() { Ok(Some(read_text(&path)?)) } else { Ok(None) }
     }
 
-    fn path_of(&self, name: &str) -> Fallible<PathBuf> {
+    fn path_of(&self, name: &str) -> Result<PathBuf> {
         if !store::is_plain_name(name) {
             return Err(EvolveError::OddName { field: "profile" });
         }

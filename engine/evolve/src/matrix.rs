@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Facet;
 use crate::dimension::{Dimension, STRONGEST, level_of};
-use crate::store::Locked;
-use crate::{Evolution, Facet, Fallible, Status, User};
 
 const MIDDLE: f64 = 0.5;
-/// So many observations in one direction are spent on one step.
+/// One step uses up this many observations in its direction.
 const OBSERVATIONS_PER_STEP: usize = 3;
 const MOST_CONFIDENCE: u32 = 10;
 const FACETS_BETWEEN_SYNTHESES: usize = 30;
 const LINES_OF_CONTEXT: usize = 20;
 
+/// What has been learned about a user: a value from 0 to 1 for each dimension, and the observations
+/// that have not moved a value yet.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Matrices {
     personality_matrix: BTreeMap<Dimension, Trait>,
@@ -38,7 +39,7 @@ struct Emotion {
     context: Vec<String>,
 }
 
-/// The observations that have not been spent.
+/// The observations of one dimension that no step has used yet.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 struct Buffer {
     plus: usize,
@@ -54,66 +55,39 @@ struct Evidence {
     quote: String,
 }
 
+/// Whether it is time to write the profile anew.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Synthesis {
     pending: bool,
     facets_since: usize,
 }
 
+/// One move of a dimension's value, with the observations that caused it.
 #[derive(Debug, Serialize)]
-pub struct Updated {
-    pub status: Status,
-    pub values_changed: bool,
-    pub facets_counted: usize,
-    pub changes: Vec<Step>,
-    pub state: Matrices,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Step {
+pub struct ValueChange {
     dimension: Dimension,
     from: f64,
     to: f64,
     evidence: Vec<Evidence>,
 }
 
-impl Evolution<'_> {
-    pub fn update_matrix(&self, user: &User) -> Fallible<Updated> {
-        let mut locked = Locked::open(&self.state_dir, user)?;
-        let state = &mut locked.state;
-        let mut facets_counted = 0;
-        for stored in state.facets.iter_mut().filter(|stored| !stored.is_counted) {
-            stored.is_counted = true;
-            state.matrices.count(stored.memory_id, &stored.facet);
-            facets_counted += 1;
-        }
-        let changes: Vec<Step> =
-            Dimension::ALL.into_iter().filter_map(|one| state.matrices.spend(one)).collect();
-        let matrices = state.matrices.clone();
-        locked.save()?;
-        Ok(Updated {
-            status: Status::Ok,
-            values_changed: !changes.is_empty(),
-            facets_counted,
-            changes,
-            state: matrices,
-        })
-    }
-}
-
 impl Default for Matrices {
     fn default() -> Self {
-        let (personality, emotion): (Vec<_>, Vec<_>) =
-            Dimension::ALL.into_iter().partition(|one| one.is_of_personality());
-        let new_trait =
-            Trait { value: MIDDLE, confidence: 0, observations: 0, context: Vec::new() };
-        let new_emotion = Emotion { baseline: MIDDLE, value: MIDDLE, context: Vec::new() };
+        let mut personality_matrix = BTreeMap::new();
+        let mut emotion_matrix = BTreeMap::new();
+        for dimension in Dimension::ALL {
+            if dimension.is_of_personality() {
+                let initial =
+                    Trait { value: MIDDLE, confidence: 0, observations: 0, context: Vec::new() };
+                personality_matrix.insert(dimension, initial);
+            } else {
+                let initial = Emotion { baseline: MIDDLE, value: MIDDLE, context: Vec::new() };
+                emotion_matrix.insert(dimension, initial);
+            }
+        }
         Self {
-            personality_matrix: personality
-                .into_iter()
-                .map(|one| (one, new_trait.clone()))
-                .collect(),
-            emotion_matrix: emotion.into_iter().map(|one| (one, new_emotion.clone())).collect(),
+            personality_matrix,
+            emotion_matrix,
             buffers: BTreeMap::new(),
             synthesis: Synthesis::default(),
         }
@@ -123,14 +97,17 @@ impl Default for Matrices {
 impl Matrices {
     /// A dimension's value, and the dated evidence for each of its latest steps.
     pub(crate) fn of(&self, dimension: Dimension) -> (f64, &[String]) {
-        let of_trait =
-            self.personality_matrix.get(&dimension).map(|one| (one.value, &one.context[..]));
-        let of_emotion =
-            || self.emotion_matrix.get(&dimension).map(|one| (one.value, &one.context[..]));
-        of_trait.or_else(of_emotion).unwrap_or((MIDDLE, &[]))
+        if let Some(entry) = self.personality_matrix.get(&dimension) {
+            (entry.value, &entry.context)
+        } else if let Some(entry) = self.emotion_matrix.get(&dimension) {
+            (entry.value, &entry.context)
+        } else {
+            (MIDDLE, &[])
+        }
     }
 
-    fn count(&mut self, memory_id: usize, facet: &Facet) {
+    /// Adds a facet's observations to the buffers.
+    pub(crate) fn count(&mut self, memory_id: usize, facet: &Facet) {
         for (_, adjustment) in facet.adjustments() {
             let (count, evidence) =
                 self.buffers.entry(adjustment.dimension).or_default().side(adjustment.is_up());
@@ -145,8 +122,8 @@ impl Matrices {
         self.synthesis.pending |= self.synthesis.facets_since >= FACETS_BETWEEN_SYNTHESES;
     }
 
-    /// One step at most, in the direction that has more observations.
-    fn spend(&mut self, dimension: Dimension) -> Option<Step> {
+    /// Moves a value by one step at most, in the direction that has more observations.
+    pub(crate) fn advance(&mut self, dimension: Dimension) -> Option<ValueChange> {
         let buffer =
             self.buffers.get_mut(&dimension).filter(|buffer| buffer.plus != buffer.minus)?;
         let is_up = buffer.plus > buffer.minus;
@@ -170,14 +147,12 @@ impl Matrices {
             entry.baseline = to;
             &mut entry.context
         };
-        let quotes = evidence.iter().map(|one| format!("{}: {}", one.session_id, one.quote));
-        context.push(format!(
-            "{} {step:+}: {}",
-            jiff::Timestamp::now().strftime("%F"),
-            Vec::from_iter(quotes).join(" | ")
-        ));
+        let quotes: Vec<String> =
+            evidence.iter().map(|item| format!("{}: {}", item.session_id, item.quote)).collect();
+        let now = jiff::Timestamp::now();
+        context.push(format!("{} {step:+}: {}", now.strftime("%F"), quotes.join(" | ")));
         context.drain(..context.len().saturating_sub(LINES_OF_CONTEXT));
-        (to != from).then_some(Step { dimension, from, to, evidence })
+        (to != from).then_some(ValueChange { dimension, from, to, evidence })
     }
 }
 

@@ -3,18 +3,19 @@
 use serde::Serialize;
 
 use crate::guard::{Masked, admit_facet};
-use crate::store::{Locked, State, StoredFacet, is_within_a_day, key_of, now};
-use crate::{Evolution, EvolveError, Facet, Fallible, Reader, Status, Transcript, User, reader};
-
-const LONGEST_SESSION_ID: usize = 200;
+use crate::store::{LockedState, State, StoredFacet, is_within_a_day, now, session_key};
+use crate::{Evolution, EvolveError, Facet, Reader, Result, Status, Transcript, User, reader};
 
 /// Where a facet comes from.
 pub enum Source<'a> {
+    /// A model makes the facet from the transcript.
     Model(&'a dyn Reader, &'a Transcript),
-    /// With a transcript, its evidence must be the user's words there.
+    /// The caller gives the facet. With a transcript, its evidence must quote the user's words
+    /// there.
     Given(Box<Facet>, Option<&'a Transcript>),
 }
 
+/// The result of `extract-facets`.
 #[derive(Debug, Serialize)]
 pub struct Extracted {
     pub status: Status,
@@ -22,7 +23,7 @@ pub struct Extracted {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     pub masked: Vec<Masked>,
-    /// As it was stored.
+    /// The facet as it was stored, after masking.
     pub facet: Option<Facet>,
 }
 
@@ -33,21 +34,22 @@ impl Extracted {
 }
 
 impl Evolution<'_> {
+    /// Checks a conversation's facet, masks it and stores it.
     pub fn extract_facets(
         &self,
         user: &User,
         session_id: &str,
         source: Source<'_>,
-    ) -> Fallible<Extracted> {
+    ) -> Result<Extracted> {
         let session = session_key(session_id)?;
         let (mut facet, transcript) = match source {
             Source::Given(facet, transcript) => {
-                (checked(*facet, user, session_id, transcript)?, transcript)
+                (validated(*facet, user, session_id, transcript)?, transcript)
             }
             Source::Model(model, transcript) => {
-                // The model may take a minute, for which nobody should wait at the lock.
-                if let Some(refusal) = self.no_room(&State::read(&self.state_dir, user)?, &session)
-                {
+                // The model may take a minute, so the lock is not held while it works.
+                let state = State::read(&self.state_dir, user)?;
+                if let Some(refusal) = self.duplicate_or_rate_limited(&state, &session) {
                     return Ok(refusal);
                 }
                 (reader::facet_of(model, transcript, user, session_id)?, Some(transcript))
@@ -57,14 +59,14 @@ impl Evolution<'_> {
             Ok(masked) => masked,
             Err(why) => return Ok(Extracted::not_stored(Status::Refused, why)),
         };
-        let mut locked = Locked::open(&self.state_dir, user)?;
+        let mut locked = LockedState::open(&self.state_dir, user)?;
         let state = &mut locked.state;
-        if let Some(refusal) = self.no_room(state, &session) {
+        if let Some(refusal) = self.duplicate_or_rate_limited(state, &session) {
             return Ok(refusal);
         }
-        state
-            .steps
-            .extend(transcript.map(|transcript| (session.clone(), transcript.steps.clone())));
+        if let Some(transcript) = transcript {
+            state.steps.push((session.clone(), transcript.steps.clone()));
+        }
         state.sessions.insert(session);
         state.stored_lately.push(now());
         let memory_id = state.sessions.len();
@@ -79,47 +81,40 @@ impl Evolution<'_> {
         })
     }
 
-    fn no_room(&self, state: &State, session: &str) -> Option<Extracted> {
-        let most = self.limits.facets_per_day;
+    /// Refuses a session that has a facet already, and a user who has reached the daily limit.
+    fn duplicate_or_rate_limited(&self, state: &State, session: &str) -> Option<Extracted> {
         if state.sessions.contains(session) {
-            Some(Extracted::not_stored(
-                Status::Duplicate,
-                "this session has a facet already".into(),
-            ))
-        } else if state.stored_lately.iter().filter(|&&time| is_within_a_day(time)).count() >= most
-        {
-            let why = format!("this user has had {most} facets in 24 hours, which is the limit");
-            Some(Extracted::not_stored(Status::RateLimited, why))
-        } else {
-            None
+            let why = "this session has a facet already".into();
+            return Some(Extracted::not_stored(Status::Duplicate, why));
         }
+        let most = self.limits.facets_per_day;
+        let recent = state.stored_lately.iter().filter(|&&time| is_within_a_day(time)).count();
+        if recent >= most {
+            let why = format!("this user has had {most} facets in 24 hours, which is the limit");
+            return Some(Extracted::not_stored(Status::RateLimited, why));
+        }
+        None
     }
 }
 
-pub(crate) fn session_key(session_id: &str) -> Fallible<String> {
-    let length = session_id.trim().chars().count();
-    (1..=LONGEST_SESSION_ID)
-        .contains(&length)
-        .then(|| key_of(session_id.trim()))
-        .ok_or(EvolveError::OddSession)
-}
-
-fn checked(
+/// Checks that a given facet is for this user and session, and that its evidence quotes the user.
+fn validated(
     facet: Facet,
     user: &User,
     session_id: &str,
     transcript: Option<&Transcript>,
-) -> Fallible<Facet> {
+) -> Result<Facet> {
     let fault = |field: &str, problem| Err(EvolveError::field("facet", field, problem));
     if facet.user.trim().to_lowercase() != user.name().to_lowercase() {
         return fault("user", "it differs from the one that was given");
-    } else if facet.session_id.trim() != session_id.trim() {
+    }
+    if facet.session_id.trim() != session_id.trim() {
         return fault("session_id", "it differs from the one that was given");
     }
     let Some(transcript) = transcript else { return Ok(facet) };
     transcript.check_has_user_turn()?;
     for (half, adjustment) in facet.adjustments() {
-        if !transcript.has_from_the_user(&adjustment.evidence) {
+        if !transcript.user_said(&adjustment.evidence) {
             let problem = match transcript.doubtful_turns {
                 0 => "it is no quote of the user's own turns",
                 _ => {
@@ -130,10 +125,4 @@ fn checked(
         }
     }
     Ok(facet)
-}
-
-impl Facet {
-    pub fn session_id(&self) -> &str {
-        &self.session_id
-    }
 }

@@ -1,18 +1,19 @@
-//! `suggest-scriptification`: names the runs of steps that come again and again. It writes no script.
+//! `suggest-scriptification`: names the runs of steps that come again and again. It writes no
+//! script.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::observe::session_key;
-use crate::store::State;
-use crate::{Evolution, Fallible, Status, Transcript, User};
+use crate::store::{State, session_key};
+use crate::{Evolution, Result, Status, Transcript, User};
 
 const LENGTHS: std::ops::RangeInclusive<usize> = 2..=6;
 const FEWEST_TIMES: usize = 3;
 const MOST_SUGGESTIONS: usize = 10;
 
+/// The result of `suggest-scriptification`.
 #[derive(Debug, Serialize)]
 pub struct Suggestions {
     pub status: Status,
@@ -20,22 +21,24 @@ pub struct Suggestions {
     pub suggestions: Vec<Routine>,
 }
 
+/// A run of steps that the agent takes repeatedly.
 #[derive(Debug, Serialize)]
 pub struct Routine {
     steps: Vec<String>,
     times: usize,
-    /// In how many of the user's latest sessions.
+    /// How many of the user's latest sessions hold the run.
     sessions: usize,
 }
 
 impl Evolution<'_> {
-    /// Without a transcript, the session's steps are those that were stored with its facet.
+    /// Finds the routines of one session. Without a transcript, the session's steps are those that
+    /// were stored with its facet.
     pub fn suggest_scriptification(
         &self,
         user: &User,
         session_id: &str,
         transcript: Option<&Transcript>,
-    ) -> Fallible<Suggestions> {
+    ) -> Result<Suggestions> {
         let session = session_key(session_id)?;
         let state = State::read(&self.state_dir, user)?;
         let (own, others): (Vec<_>, Vec<_>) =
@@ -53,7 +56,8 @@ impl Evolution<'_> {
     }
 }
 
-/// Those that save the most steps first. One that a better one already covers is left out.
+/// The repeated runs in the steps `own`, with the runs that save the most steps first. A run is
+/// left out if a better run already covers its steps.
 fn routines(own: &[String], sessions: &[&[String]]) -> Vec<Routine> {
     let runs: BTreeSet<&[String]> = LENGTHS.flat_map(|length| own.windows(length)).collect();
     let repeats_itself =
@@ -72,9 +76,9 @@ fn routines(own: &[String], sessions: &[&[String]]) -> Vec<Routine> {
     });
     let mut chosen: Vec<Routine> = Vec::new();
     for routine in repeated {
-        let covers_it =
+        let covers_routine =
             |better: &Routine| routine.steps.iter().all(|step| better.steps.contains(step));
-        if chosen.len() < MOST_SUGGESTIONS && !chosen.iter().any(covers_it) {
+        if chosen.len() < MOST_SUGGESTIONS && !chosen.iter().any(covers_routine) {
             chosen.push(routine);
         }
     }

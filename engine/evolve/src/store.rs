@@ -1,9 +1,9 @@
 //! One user's state, kept outside the package.
 //!
-//! It is one file, which is replaced in one step, so a kill leaves the old state or the new. Writers
-//! take turns by a lock.
+//! The state is one file, which is replaced atomically, so a kill leaves the old state or the new.
+//! Writers take turns by a lock.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,18 +13,19 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use soulsieve_base::disk::{Access, create_private_folder, write_atomically};
 use soulsieve_base::version::{FormatHeader, check_format};
-
-use crate::apply::Version;
-use crate::compaction::Compaction;
-use crate::matrix::Matrices;
-use crate::{EvolveError, Facet, Fallible};
 use soulsieve_persona::profile;
+
+use crate::matrix::Matrices;
+use crate::version::Version;
+use crate::{EvolveError, Facet, Result};
 
 const FORMAT: u32 = 1;
 const FILE: &str = "state.json";
-/// Of facets that have been counted, of compactions and of sessions' steps, so many are kept.
-pub(crate) const KEPT: usize = 50;
-/// Windows opens a device for these, whatever the extension.
+const LONGEST_SESSION_ID: usize = 200;
+/// The state keeps this many counted facets, this many compactions, and the steps of this many
+/// sessions.
+pub(crate) const MOST_KEPT: usize = 50;
+/// Windows opens a device for a file of one of these names, whatever the extension.
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
 /// A user's name, which is also that of their profile.
@@ -32,7 +33,7 @@ const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 pub struct User(String);
 
 impl User {
-    pub fn new(name: &str) -> Fallible<Self> {
+    pub fn new(name: &str) -> Result<Self> {
         let name = name.trim();
         let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
         if !is_plain_name(name) {
@@ -50,7 +51,7 @@ impl User {
         &self.0
     }
 
-    /// Some file systems do not tell capitals apart, so neither does this.
+    /// The folder of the user's state. Its name ignores case, as some file systems do.
     fn folder(&self, state_dir: &Path) -> PathBuf {
         state_dir.join("evolution").join(key_of(&self.0.to_lowercase()))
     }
@@ -62,11 +63,21 @@ pub(crate) fn is_plain_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_alphanumeric() || "._-@".contains(c))
 }
 
-/// Names and ids may be personal data, and may be long.
+/// A short hash that stands for a name or an id, which may be personal data, and may be long.
 pub(crate) fn key_of(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..16])
 }
 
+/// The key under which a session is stored.
+pub(crate) fn session_key(session_id: &str) -> Result<String> {
+    let session_id = session_id.trim();
+    if !(1..=LONGEST_SESSION_ID).contains(&session_id.chars().count()) {
+        return Err(EvolveError::OddSession);
+    }
+    Ok(key_of(session_id))
+}
+
+/// Everything that is stored about one user. Each list has its oldest item first.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     format: u32,
@@ -74,7 +85,6 @@ pub(crate) struct State {
     pub(crate) matrices: Matrices,
     /// The profile that the user's own starts from.
     pub(crate) base_profile: Option<String>,
-    /// The oldest first, as in each list.
     pub(crate) facets: Vec<StoredFacet>,
     /// When each facet of the last day was stored.
     pub(crate) stored_lately: Vec<Timestamp>,
@@ -89,13 +99,23 @@ pub(crate) struct State {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct StoredFacet {
     pub(crate) memory_id: usize,
+    /// The facet's observations have been added to the buffers.
     pub(crate) is_counted: bool,
     pub(crate) facet: Facet,
 }
 
+/// The counts from one compaction of a host's context.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Compaction {
+    pub(crate) session: String,
+    pub(crate) time: Timestamp,
+    pub(crate) trigger: String,
+    pub(crate) counts: BTreeMap<String, u64>,
+}
+
 impl State {
-    /// This makes nothing on disk.
-    pub(crate) fn read(state_dir: &Path, user: &User) -> Fallible<Self> {
+    /// Reads the state without a lock, and creates nothing on disk.
+    pub(crate) fn read(state_dir: &Path, user: &User) -> Result<Self> {
         let path = user.folder(state_dir).join(FILE);
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
@@ -111,31 +131,28 @@ impl State {
 }
 
 /// A state that no other process can change until this is dropped.
-pub(crate) struct Locked {
+pub(crate) struct LockedState {
     pub(crate) state: State,
     path: PathBuf,
     _lock: File,
 }
 
-impl Locked {
-    pub(crate) fn open(state_dir: &Path, user: &User) -> Fallible<Self> {
+impl LockedState {
+    pub(crate) fn open(state_dir: &Path, user: &User) -> Result<Self> {
         let folder = user.folder(state_dir);
-        let lock = create_private_folder(&folder).and_then(|()| File::create(folder.join("lock")));
-        let lock = lock
-            .and_then(|lock| lock.lock().map(|()| lock))
-            .map_err(cannot("write to", &folder))?;
+        let lock = lock_folder(&folder).map_err(cannot("write to", &folder))?;
         Ok(Self { state: State::read(state_dir, user)?, path: folder.join(FILE), _lock: lock })
     }
 
-    pub(crate) fn save(&mut self) -> Fallible<()> {
+    pub(crate) fn save(&mut self) -> Result<()> {
         let state = &mut self.state;
         state.format = FORMAT;
-        let spare = state.facets.len().saturating_sub(KEPT);
-        state
-            .facets
-            .drain(..state.facets[..spare].iter().take_while(|stored| stored.is_counted).count());
-        state.compactions.drain(..state.compactions.len().saturating_sub(KEPT));
-        state.steps.drain(..state.steps.len().saturating_sub(KEPT));
+        let excess = state.facets.len().saturating_sub(MOST_KEPT);
+        let droppable =
+            state.facets[..excess].iter().take_while(|stored| stored.is_counted).count();
+        state.facets.drain(..droppable);
+        state.compactions.drain(..state.compactions.len().saturating_sub(MOST_KEPT));
+        state.steps.drain(..state.steps.len().saturating_sub(MOST_KEPT));
         state.stored_lately.retain(|&time| is_within_a_day(time));
         let json = serde_json::to_vec_pretty(state).unwrap_or_default();
         write_atomically(&self.path, &json, Access::Exactly(0o600))
@@ -143,11 +160,19 @@ impl Locked {
     }
 }
 
+/// Creates the folder if need be, and waits for its lock.
+fn lock_folder(folder: &Path) -> io::Result<File> {
+    create_private_folder(folder)?;
+    let lock = File::create(folder.join("lock"))?;
+    lock.lock()?;
+    Ok(lock)
+}
+
 pub(crate) fn is_within_a_day(time: Timestamp) -> bool {
     Timestamp::now().duration_since(time) < SignedDuration::from_hours(24)
 }
 
-/// To the second.
+/// The present time, in whole seconds.
 pub(crate) fn now() -> Timestamp {
     Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default()
 }

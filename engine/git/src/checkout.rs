@@ -6,14 +6,12 @@ use std::path::{Path, PathBuf};
 use crate::command::Repository;
 use crate::{Export, GitError};
 
-/// A folder or a file, as it was at a revision.
+/// Writes out a folder or a file of the user's checkout, as it was at a revision.
 pub fn export_revision(path: &Path, revision: &str) -> Result<Export, GitError> {
     let path = path.canonicalize()?;
     let file = path.file_name().filter(|_| !path.is_dir()).map(|name| name.to_string_lossy());
-    let repository = Repository {
-        folder: path.parent().filter(|_| file.is_some()).unwrap_or(&path),
-        is_bare: false,
-    };
+    let working_folder = if file.is_some() { path.parent().unwrap_or(&path) } else { &path };
+    let repository = Repository { folder: working_folder, is_bare: false };
     let prefix = repository.line("rev-parse", &["--show-prefix"])?;
     let commit = repository
         .commit_of(revision)
@@ -25,8 +23,8 @@ pub fn export_revision(path: &Path, revision: &str) -> Result<Export, GitError> 
     Export::of(&repository, commit, &name, folder.trim_end_matches('/'))
 }
 
-/// The files and folders below `folder` that Git does not track, the ignored ones included. Each stands twice, with
-/// its absolute path as it was given and without links.
+/// The files and folders below `folder` that Git does not track, the ignored ones included. Each is
+/// listed under two absolute paths: as `folder` was given, and without links.
 pub fn untracked_in(folder: &Path) -> Result<HashSet<PathBuf>, GitError> {
     let repository = Repository { folder, is_bare: false };
     if repository.output("ls-files", &["-z"])?.is_empty() {

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use crate::GitError;
 
-/// In a hook these point at the user's own repository.
+/// These variables are removed, since in a hook they point at the user's own repository.
 const REPOSITORY_VARIABLES: [&str; 9] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -40,13 +40,16 @@ impl Repository<'_> {
     pub(crate) fn command(&self, name: &str) -> Command {
         let mut git = Command::new("git");
         git.current_dir(self.folder).stdin(Stdio::null());
-        git.args(["--no-replace-objects", "--literal-pathspecs"])
-            .args(self.is_bare.then_some("--git-dir=."));
+        git.args(["--no-replace-objects", "--literal-pathspecs"]);
+        if self.is_bare {
+            git.arg("--git-dir=.");
+        }
         git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).arg(name);
         for variable in REPOSITORY_VARIABLES {
             git.env_remove(variable);
         }
-        // A partial clone would otherwise fetch what it lacks, and a small pack can unfold to any size.
+        // A partial clone would otherwise fetch what it lacks, and a small pack can unfold to any
+        // size.
         git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOC_LIMIT", "1g");
         if !io::stdin().is_terminal() {
             git.env("GIT_TERMINAL_PROMPT", "0");
@@ -64,11 +67,10 @@ impl Repository<'_> {
         if output.status.success() { Ok(output.stdout) } else { Err(failure(name, &output.stderr)) }
     }
 
-    /// The same for one line.
+    /// Runs a command that prints one line, and returns that line without its line break.
     pub(crate) fn line(&self, name: &'static str, arguments: &[&str]) -> Result<String, GitError> {
-        Ok(String::from_utf8_lossy(&self.output(name, arguments)?)
-            .trim_end_matches(['\n', '\r'])
-            .to_owned())
+        let output = self.output(name, arguments)?;
+        Ok(String::from_utf8_lossy(&output).trim_end_matches(['\n', '\r']).to_owned())
     }
 
     pub(crate) fn commit_of(&self, revision: &str) -> Result<String, GitError> {
@@ -76,33 +78,33 @@ impl Repository<'_> {
     }
 }
 
+/// The error for a failed command, which quotes the last lines that give a cause.
 pub(crate) fn failure(command: &'static str, stderr: &[u8]) -> GitError {
     let text = String::from_utf8_lossy(stderr);
-    let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()));
-    // Advice often follows the cause.
-    let causes = Vec::from_iter(
-        lines
-            .iter()
-            .copied()
-            .filter(|line| line.starts_with("fatal:") || line.starts_with("error:")),
-    );
-    let lines = if causes.is_empty() { lines } else { causes };
-    let last = lines[lines.len().saturating_sub(LINES_QUOTED)..]
+    let mut lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    // Advice often follows the cause, and would crowd it out.
+    let is_a_cause = |line: &&str| line.starts_with("fatal:") || line.starts_with("error:");
+    if lines.iter().any(is_a_cause) {
+        lines.retain(is_a_cause);
+    }
+    let last_lines = &lines[lines.len().saturating_sub(LINES_QUOTED)..];
+    let quoted: Vec<String> = last_lines
         .iter()
-        .map(|line| format!("{:.300}", line.trim_start_matches("fatal: ")));
-    GitError::Failed { command, said: Vec::from_iter(last).join("; ") }
+        .map(|line| format!("{:.300}", line.trim_start_matches("fatal: ")))
+        .collect();
+    GitError::Failed { command, said: quoted.join("; ") }
 }
 
-/// A `git` that ends when it is no longer needed.
-pub(crate) struct Running(pub(crate) Child);
+/// A `git` process, which is killed when this is dropped.
+pub(crate) struct GitProcess(pub(crate) Child);
 
-impl Running {
+impl GitProcess {
     pub(crate) fn start(command: &mut Command) -> Result<Self, GitError> {
         command.spawn().map(Self).map_err(GitError::NotStarted)
     }
 }
 
-impl Drop for Running {
+impl Drop for GitProcess {
     fn drop(&mut self) {
         let _ = self.0.kill().and_then(|()| self.0.wait());
     }

@@ -1,7 +1,7 @@
 //! Writes a commit's files into a temporary folder, and nowhere else.
 //!
-//! A tree may be crafted, so each part of each path is checked, no file is written twice, and links are made last,
-//! when nothing can be written through them any more.
+//! A tree may be crafted, so each part of each path is checked, no file is written twice, and links
+//! are made last, when nothing can be written through them any more.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -14,23 +14,29 @@ use soulsieve_package::StandIn;
 use tempfile::TempDir;
 
 use crate::GitError;
-use crate::command::{Repository, Running, failure};
+use crate::command::{GitProcess, Repository, failure};
 
 /// A folder of a commit, on disk until this is dropped.
 #[derive(Debug)]
 pub struct Export {
     _scratch: TempDir,
-    /// Stands for the top of the repository.
+    /// The folder that stands for the top of the repository.
     pub top: PathBuf,
-    /// What was asked for. It does not exist if the commit lacks it.
+    /// The folder or file that was asked for. It does not exist if the commit lacks it.
     pub folder: PathBuf,
     pub commit: String,
-    /// For submodules, files past the reading limit, and links that lead out of `folder`.
+    /// The empty files that stand for submodules, for files past the reading limit, and for links
+    /// that lead out of `folder`.
     pub stand_ins: HashMap<PathBuf, StandIn>,
 }
 
+const SUBMODULE_MODE: &str = "160000";
+const LINK_MODE: &str = "120000";
+const EXECUTABLE_MODE: &str = "100755";
+const TREE_MODE: &str = "040000";
+
 /// One line of `git ls-tree`.
-struct Entry {
+struct TreeEntry {
     mode: String,
     object: String,
     size: u64,
@@ -38,7 +44,8 @@ struct Entry {
 }
 
 impl Export {
-    /// The top gets this `name`, since a skill goes by that of its folder.
+    /// Writes `folder` of a commit out. The top folder gets this `name`, since a skill goes by the
+    /// name of its folder.
     pub(crate) fn of(
         repository: &Repository<'_>,
         commit: String,
@@ -56,13 +63,13 @@ impl Export {
         let mut links = Vec::new();
         for entry in &entries {
             let path = export.top.join(&entry.path);
-            let clash = |error: io::Error| entry.explain(error);
-            fs::create_dir_all(path.parent().unwrap_or(&export.top)).map_err(clash)?;
+            let explain = |error: io::Error| entry.explain(error);
+            fs::create_dir_all(path.parent().unwrap_or(&export.top)).map_err(explain)?;
             match &*entry.mode {
-                "160000" => export
+                SUBMODULE_MODE => export
                     .stand_in(path, "a submodule, which was not fetched".into(), true)
-                    .map_err(clash)?,
-                "120000" if entry.size <= limits::PATH_BYTES as u64 => {
+                    .map_err(explain)?,
+                LINK_MODE if entry.size <= limits::PATH_BYTES as u64 => {
                     links.push((entry, blobs.read(entry)?))
                 }
                 _ if entry.size > limits::FILE_BYTES => {
@@ -70,11 +77,12 @@ impl Export {
                         "larger than {}, so it was not read",
                         mebibytes(limits::FILE_BYTES)
                     );
-                    export.stand_in(path, why, false).map_err(clash)?;
+                    export.stand_in(path, why, false).map_err(explain)?;
                 }
-                mode => create(&path, mode == "100755")
-                    .map_err(clash)?
-                    .write_all(&blobs.read(entry)?)?,
+                mode => {
+                    let mut file = create(&path, mode == EXECUTABLE_MODE).map_err(explain)?;
+                    file.write_all(&blobs.read(entry)?)?;
+                }
             }
         }
         for (entry, target) in links {
@@ -91,20 +99,20 @@ impl Export {
         Ok(())
     }
 
-    /// A link is made only if it goes up no further than `folder`, and then only down. So does every link on its way.
+    /// Makes a link, or else a stand-in. A link is made only if it goes up no further than
+    /// `folder`, and then only down. Every link on its way does the same, so it cannot lead out.
     fn link(&mut self, path: PathBuf, target: &str) -> io::Result<()> {
-        let parts = Vec::from_iter(
-            Path::new(target).components().filter(|part| *part != Component::CurDir),
-        );
+        let parts: Vec<_> =
+            Path::new(target).components().filter(|part| *part != Component::CurDir).collect();
         let up = parts.iter().take_while(|part| **part == Component::ParentDir).count();
         let depth = path.strip_prefix(&self.folder).map_or(0, |below| below.components().count());
         let stays_inside =
             up < depth && parts[up..].iter().all(|part| matches!(part, Component::Normal(_)));
-        match stays_inside && !target.is_empty() && !target.contains('\0') {
+        if stays_inside && !target.is_empty() && !target.contains('\0') {
             #[cfg(unix)]
-            true => std::os::unix::fs::symlink(target, path),
-            _ => self.stand_in(path, format!("a link to {target}, which was not followed"), true),
+            return std::os::unix::fs::symlink(target, path);
         }
+        self.stand_in(path, format!("a link to {target}, which was not followed"), true)
     }
 }
 
@@ -121,45 +129,58 @@ fn create(
     options.write(true).create_new(true).open(path)
 }
 
-/// All below `folder` but the trees. Those are counted too, since a few can hold each other millions of times.
-fn list(repository: &Repository<'_>, commit: &str, folder: &str) -> Result<Vec<Entry>, GitError> {
-    let mut said = tempfile::tempfile()?;
+/// Lists everything below `folder` but the trees. Trees count towards the limit too, since a few
+/// trees can hold each other millions of times.
+fn list(
+    repository: &Repository<'_>,
+    commit: &str,
+    folder: &str,
+) -> Result<Vec<TreeEntry>, GitError> {
+    let mut stderr = tempfile::tempfile()?;
     let mut command = repository.command("ls-tree");
-    command
-        .args(["-r", "-t", "-z", "--long", "--full-tree", commit, "--"])
-        .args(Some(folder).filter(|it| !it.is_empty()));
-    let mut git = Running::start(command.stdout(Stdio::piped()).stderr(said.try_clone()?))?;
+    command.args(["-r", "-t", "-z", "--long", "--full-tree", commit, "--"]);
+    if !folder.is_empty() {
+        command.arg(folder);
+    }
+    let mut git = GitProcess::start(command.stdout(Stdio::piped()).stderr(stderr.try_clone()?))?;
     let mut lines = BufReader::new(git.0.stdout.take().expect("it was piped"));
-    let (mut entries, mut bytes) = (Vec::new(), 0_u64);
+    let mut entries = Vec::new();
+    let mut bytes = 0_u64;
     for count in 1.. {
         let mut line = Vec::new();
         if (&mut lines).take(2 * limits::PATH_BYTES as u64).read_until(0, &mut line)? == 0 {
             break;
         }
-        let entry = Entry::parse(&line)?;
-        bytes += if entry.size > limits::FILE_BYTES { 0 } else { entry.size };
+        let entry = TreeEntry::parse(&line)?;
+        if entry.size <= limits::FILE_BYTES {
+            bytes += entry.size;
+        }
         if count > limits::REPOSITORY_ENTRIES {
             return Err(GitError::PastLimit(format!(
                 "has more than {} files and folders; name one folder",
                 limits::REPOSITORY_ENTRIES
             )));
-        } else if bytes > limits::REPOSITORY_BYTES {
+        }
+        if bytes > limits::REPOSITORY_BYTES {
             return Err(GitError::PastLimit(format!(
                 "holds more than {}; name one folder",
                 mebibytes(limits::REPOSITORY_BYTES)
             )));
         }
-        entries.extend((entry.mode != "040000").then_some(entry));
+        if entry.mode != TREE_MODE {
+            entries.push(entry);
+        }
     }
     if git.0.wait()?.success() {
         return Ok(entries);
     }
     let mut text = Vec::new();
-    said.rewind().and_then(|()| said.read_to_end(&mut text))?;
+    stderr.rewind()?;
+    stderr.read_to_end(&mut text)?;
     Err(failure("ls-tree", &text))
 }
 
-impl Entry {
+impl TreeEntry {
     /// Reads `MODE TYPE OBJECT SIZE`, a tab, the path and a NUL.
     fn parse(line: &[u8]) -> Result<Self, GitError> {
         let text = String::from_utf8_lossy(line);
@@ -174,9 +195,11 @@ impl Entry {
             .ok_or_else(|| refuse("is too long"))?;
         if str::from_utf8(line).is_err() {
             return Err(refuse("is not UTF-8"));
-        } else if path.matches('/').count() > limits::NESTING {
+        }
+        if path.matches('/').count() > limits::NESTING {
             return Err(refuse("is nested too deeply"));
-        } else if !path.split('/').all(is_a_plain_name) {
+        }
+        if !path.split('/').all(is_a_plain_name) {
             return Err(refuse("could lead out of its folder, or into Git's own"));
         }
         let mut fields = fields.split_whitespace().map(str::to_owned);
@@ -190,6 +213,8 @@ impl Entry {
         Ok(Self { mode, object, size, path: path.to_owned() })
     }
 
+    /// Turns a failure to write this entry into an error that blames its path, where the path is to
+    /// blame.
     fn explain(&self, error: io::Error) -> GitError {
         let why = match error.kind() {
             io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
@@ -206,7 +231,8 @@ fn is_a_plain_name(name: &str) -> bool {
     let mut parts = Path::new(name).components();
     let is_one_part =
         parts.next() == Some(Component::Normal(name.as_ref())) && parts.next().is_none();
-    // macOS ignores some invisible characters in a name. Windows ignores dots and spaces at its end, and has short names.
+    // macOS ignores some invisible characters in a name. Windows ignores dots and spaces at its
+    // end, and has short names.
     let visible: String =
         name.chars().filter(|c| !matches!(c, '\u{200C}'..='\u{206F}' | '\u{FEFF}')).collect();
     let is_gits_own =
@@ -214,32 +240,23 @@ fn is_a_plain_name(name: &str) -> bool {
     is_one_part && !is_gits_own && !(cfg!(windows) && name.contains(':'))
 }
 
-/// Files as they are stored, which no filter has touched.
+/// Reads files through `git cat-file`, as they are stored, so that no filter touches them.
 struct Blobs {
-    git: Running,
+    git: GitProcess,
     answers: BufReader<ChildStdout>,
 }
 
 impl Blobs {
     fn of(repository: &Repository<'_>) -> Result<Self, GitError> {
         let mut command = repository.command("cat-file");
-        let mut git = Running::start(
-            command
-                .arg("--batch")
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null()),
-        )?;
+        command.arg("--batch").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut git = GitProcess::start(&mut command)?;
         Ok(Self { answers: BufReader::new(git.0.stdout.take().expect("it was piped")), git })
     }
 
-    fn read(&mut self, entry: &Entry) -> Result<Vec<u8>, GitError> {
-        self.git
-            .0
-            .stdin
-            .as_ref()
-            .expect("it was piped")
-            .write_all(format!("{}\n", entry.object).as_bytes())?;
+    fn read(&mut self, entry: &TreeEntry) -> Result<Vec<u8>, GitError> {
+        let mut requests = self.git.0.stdin.as_ref().expect("it was piped");
+        requests.write_all(format!("{}\n", entry.object).as_bytes())?;
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
         if header.trim_end() != format!("{} blob {}", entry.object, entry.size) {

@@ -1,8 +1,8 @@
 //! Writes a folder of a Git commit out as plain files, to be scanned. It knows nothing of rules.
 //!
-//! The user's own `git` speaks to the remote, with their credentials and proxies. Nothing is ever checked out, since
-//! that would run hooks and filters: the commit is fetched into an empty bare repository, and its files are read from
-//! there and written by this crate.
+//! The user's own `git` speaks to the remote, with their credentials and proxies. Nothing is ever
+//! checked out, since that would run hooks and filters: the commit is fetched into an empty bare
+//! repository, and its files are read from there and written by this crate.
 
 #![warn(unreachable_pub)]
 
@@ -19,6 +19,7 @@ pub use checkout::{export_revision, untracked_in};
 pub use export::Export;
 pub use source::Source;
 
+/// Why a commit's files could not be fetched or written out.
 #[derive(Debug, thiserror::Error)]
 pub enum GitError {
     #[error("cannot run git, which must be installed for this")]

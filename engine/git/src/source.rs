@@ -1,23 +1,26 @@
-//! A Git URL with a revision and a folder: `URL#REVISION:FOLDER`, as Docker writes a build's context.
+//! A Git URL with a revision and a folder: `URL#REVISION:FOLDER`, as Docker writes a build's
+//! context.
 
 use crate::GitError;
 
 const SCHEMES: [&str; 5] = ["https", "http", "ssh", "git", "file"];
-/// What GitLab and GitHub put between a repository and a revision in the address of a folder's page.
+/// What GitLab and GitHub put between a repository and a revision in the address of a folder's
+/// page.
 const PAGE_MARKS: [&str; 2] = ["/-/tree/", "/tree/"];
 
+/// A folder at a revision of a remote repository.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Source {
-    /// It may hold a login, and is for `git` alone.
+    /// The repository's URL. It may hold a login, so only `git` may see it.
     pub(crate) url: String,
-    /// A branch, a tag or a commit in full. Without one, the remote's default branch.
+    /// A branch, a tag or a commit in full. `None` means the remote's default branch.
     pub revision: Option<String>,
-    /// With `/`. Empty for the whole repository.
+    /// The folder's path, with `/`. It is empty for the whole repository.
     pub folder: String,
 }
 
 impl Source {
-    /// `None` for an argument that is no Git URL.
+    /// Reads a command's argument. Returns `None` if the argument is no Git URL.
     pub fn parse(argument: &str) -> Option<Result<Self, GitError>> {
         let argument = argument.strip_prefix("git+").unwrap_or(argument);
         let has_scheme =
@@ -36,7 +39,7 @@ impl Source {
             }
             None => parts_of_page(argument).unwrap_or((argument, "", "")),
         };
-        // With these, Git and a reader could take the URL for two different places.
+        // With these characters, Git and a reader could take the URL for two different places.
         if url.starts_with('-')
             || url.contains(['?', '\\'])
             || url.contains(char::is_control)
@@ -46,7 +49,8 @@ impl Source {
                 "the URL has a query, or characters that hide where it leads",
             ));
         }
-        let parts = Vec::from_iter(folder.split('/').filter(|part| !matches!(*part, "" | ".")));
+        let parts: Vec<&str> =
+            folder.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         if parts.contains(&"..") {
             return Err(GitError::Malformed("the folder leaves the repository"));
         }
@@ -56,14 +60,15 @@ impl Source {
 
     /// The same folder at another revision.
     pub fn at(&self, revision: &str) -> Result<Self, GitError> {
-        // These would make an option or a refspec of it.
+        // These characters would make Git read the revision as an option or a refspec.
         if revision.starts_with(['-', '+']) || revision.contains([':', '*', '^', '~', ' ']) {
             return Err(GitError::Malformed("the revision is no branch, tag or commit"));
         }
         Ok(Self { revision: Some(revision.to_owned()), ..self.clone() })
     }
 
-    /// Without a login, which may be a token. That of SSH is only an account's name, and stays in the short form.
+    /// The URL without its login, which may be a token. The short form of SSH keeps its login,
+    /// which is only an account's name.
     pub fn shown_url(&self) -> String {
         let Some((scheme, rest)) = self.url.split_once("://") else { return self.url.clone() };
         let authority = rest.split('/').next().unwrap_or_default();
@@ -84,7 +89,8 @@ impl Source {
     }
 }
 
-/// The repository, revision and folder of a page's address. A revision with a `/` cannot be told from it.
+/// The repository, revision and folder in the address of a folder's web page. A revision that holds
+/// a `/` cannot be told from the folder.
 fn parts_of_page(address: &str) -> Option<(&str, &str, &str)> {
     let (repository, rest) = PAGE_MARKS.iter().find_map(|mark| address.split_once(mark))?;
     let has_owner_and_name = repository.matches('/').count() >= 4;

@@ -1,14 +1,14 @@
-//! Finds the packages of a folder tree, an archive or a stream, and hands them to threads, in bounded
-//! memory. It knows nothing of what is done with them.
+//! Finds the packages of a folder tree, an archive or a stream, and hands them to threads, in
+//! bounded memory. It knows nothing of what is done with them.
 
 #![warn(unreachable_pub)]
 
-mod gathering;
 mod installed;
-mod named;
-mod neighbours;
+mod open_package;
 mod references;
+mod settings;
 mod shard;
+mod shared_files;
 mod threads;
 mod tree;
 
@@ -22,8 +22,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use installed::Survey;
-use neighbours::Neighbours;
 pub use shard::Shard;
+use shared_files::SharedFiles;
 use soulsieve_package::{
     Archive, Entry, EntryType, Exclusions, JsonlLine, Kind, LoadError, OnDisk, Package, Scope,
     jsonl_lines,
@@ -31,22 +31,23 @@ use soulsieve_package::{
 pub use threads::{Event, MOST_AHEAD};
 use tree::Tree;
 
-/// Small packages are taken together, up to this many and until they have this many bytes.
+/// Small packages are taken in batches of up to this many, until a batch has `BATCH_BYTES`.
 const MOST_IN_BATCH: usize = 32;
 const BATCH_BYTES: u64 = 256 << 10;
 
 /// Where the packages of a bulk scan come from.
 pub struct Input {
-    source: Source,
+    source: JobSource,
     kind: Option<Kind>,
     shard: Option<Shard>,
-    /// If there are any, the names of the only packages to read.
+    /// The names of the only packages to read, if the input is restricted.
     only: Option<HashSet<String>>,
     exclusions: Arc<Exclusions>,
     most_in_batch: usize,
 }
 
-enum Source {
+/// Where an input's jobs come from.
+enum JobSource {
     Tree(Box<Tree>),
     Stream(Box<dyn Iterator<Item = Job> + Send>),
 }
@@ -54,7 +55,7 @@ enum Source {
 /// A package that has been found but not yet read.
 enum Job {
     Folder { name: String, folder: PathBuf, entries: Vec<Entry>, kind: Option<Kind> },
-    Soul { name: String, soul: Entry, neighbours: Arc<Neighbours> },
+    Soul { name: String, soul: Entry, shared_files: Arc<SharedFiles> },
     Archive { name: String, path: PathBuf, format: Archive },
     Line(JsonlLine),
     Loaded(Package),
@@ -74,58 +75,56 @@ pub struct Totals {
 }
 
 impl Input {
-    /// A folder tree, an archive, or a JSONL file.
+    /// Opens a folder tree, an archive, or a JSONL file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let opened = if path.is_dir() {
-            Tree::open(path).map(|tree| Self::new(Source::Tree(tree.into())))
+            Tree::open(path).map(|tree| Self::new(JobSource::Tree(tree.into())))
         } else if let Some(format) = Archive::named(&path.to_string_lossy()) {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             let job = path.canonicalize().map(|path| Job::Archive { name, path, format });
-            job.map(|job| Self::new(Source::Stream(Box::new(std::iter::once(job)))))
+            job.map(|job| Self::new(JobSource::Stream(Box::new(std::iter::once(job)))))
         } else {
             fs::File::open(path).map(Self::jsonl)
         };
         opened.map_err(|source| LoadError::unreadable(path, source))
     }
 
-    /// Several folder trees and archives. Each package's name begins with the path that it was found by.
+    /// Opens several folder trees and archives. Each package's name begins with the path that it
+    /// was found by.
     pub fn open_all(paths: &[PathBuf]) -> Result<Self, LoadError> {
-        let entries = paths.iter().map(|given| {
+        let mut entries = Vec::new();
+        for given in paths {
             let path =
                 given.canonicalize().map_err(|source| LoadError::unreadable(given, source))?;
-            let name = PathBuf::from_iter(given.components())
-                .to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/");
-            Ok(Entry {
-                name,
-                is: if path.is_dir() { EntryType::Folder } else { EntryType::File },
-                path,
-            })
-        });
-        Ok(Self::new(Source::Tree(Tree::of_entries(entries.collect::<Result<_, _>>()?).into())))
+            let tidied: PathBuf = given.components().collect();
+            let name = tidied.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            let is = if path.is_dir() { EntryType::Folder } else { EntryType::File };
+            entries.push(Entry { name, is, path });
+        }
+        Ok(Self::new(JobSource::Tree(Tree::of_entries(entries).into())))
     }
 
-    /// Leaves these out of every package.
+    /// Leaves the excluded files out of every package.
     #[must_use]
     pub fn without(mut self, exclusions: Arc<Exclusions>) -> Self {
-        if let Source::Tree(tree) = &mut self.source {
+        if let JobSource::Tree(tree) = &mut self.source {
             tree.exclusions = exclusions.clone();
         }
         Self { exclusions, ..self }
     }
 
-    /// JSON lines, each `{"id": "...", "files": {"SOUL.md": "text"}}`.
+    /// Reads JSON lines, each `{"id": "...", "files": {"SOUL.md": "text"}}`.
     pub fn jsonl(reader: impl Read + Send + 'static) -> Self {
-        Self::new(Source::Stream(Box::new(jsonl_lines(reader).map(Job::Line))))
+        Self::new(JobSource::Stream(Box::new(jsonl_lines(reader).map(Job::Line))))
     }
 
-    /// Packages from anywhere else.
+    /// Takes packages that the caller has made.
     pub fn packages(packages: impl IntoIterator<Item = Package, IntoIter: Send + 'static>) -> Self {
-        Self::new(Source::Stream(Box::new(packages.into_iter().map(Job::Loaded))))
+        Self::new(JobSource::Stream(Box::new(packages.into_iter().map(Job::Loaded))))
     }
 
-    fn new(source: Source) -> Self {
+    fn new(source: JobSource) -> Self {
         Self {
             source,
             kind: None,
@@ -142,7 +141,7 @@ impl Input {
         Self { shard: Some(shard), ..self }
     }
 
-    /// Leaves out all other packages, without reading their files.
+    /// Leaves out all packages but those of these names, without reading their files.
     #[must_use]
     pub fn only(self, names: HashSet<String>) -> Self {
         Self { only: Some(names), ..self }
@@ -170,8 +169,8 @@ impl Input {
         self.source.map(|job| job.name()).collect()
     }
 
-    /// Reads each package and calls `work` on it, on `jobs` threads (by default one a core, if memory allows). The
-    /// results go to `deliver` in the input's order, until it breaks.
+    /// Reads each package and calls `work` on it, on `jobs` threads (by default one a core, if
+    /// memory allows). The results go to `deliver` in the input's order, until it breaks.
     ///
     /// A package that cannot be read is handed over too: scanning it gives an incomplete report.
     pub fn for_each<T: Send>(
@@ -187,15 +186,15 @@ impl Input {
         })
     }
 
-    /// As [`Self::for_each`], for a caller that also wants results as they finish, and
-    /// whose `work` takes several packages at once. `weigh` gives one's size in bytes.
+    /// Works as [`Self::for_each`] does, for a caller that also wants results as they finish, and
+    /// whose `work` takes several packages at once. `weigh` gives a result's size in bytes.
     #[doc(hidden)]
     pub fn run<T: Send>(
         mut self,
         jobs: Option<NonZeroUsize>,
         work: impl Fn(Vec<Package>) -> Vec<T> + Sync,
         weigh: fn(&T) -> usize,
-        mut tell: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
+        mut on_event: impl FnMut(Event<'_, T>) -> ControlFlow<()>,
     ) -> std::io::Result<Totals> {
         let threads = jobs.map_or_else(soulsieve_worker::workers_that_fit, NonZeroUsize::get);
         let pool = rayon::ThreadPoolBuilder::new()
@@ -203,34 +202,35 @@ impl Input {
             .build()
             .map_err(std::io::Error::other)?;
         let scope =
-            if let Source::Tree(tree) = &self.source { Some(tree.scope.clone()) } else { None };
+            if let JobSource::Tree(tree) = &self.source { Some(tree.scope.clone()) } else { None };
         let mut in_other_shards = 0;
-        // After a line that is left out, the next may be long in coming.
+        // A filtered stream is not batched, since the line after a skipped line may be long in
+        // coming.
         let most_in_batch = match self.source {
-            Source::Stream(_) if self.shard.is_some() || self.only.is_some() => 1,
+            JobSource::Stream(_) if self.shard.is_some() || self.only.is_some() => 1,
             _ => self.most_in_batch,
         };
-        let ours = self.source.by_ref().filter(|job| {
-            let is_ours = job.is_in(self.shard);
-            in_other_shards += usize::from(!is_ours);
-            is_ours && self.only.as_ref().is_none_or(|names| names.contains(&job.name()))
+        let selected = self.source.by_ref().filter(|job| {
+            let is_in_shard = job.is_in(self.shard);
+            in_other_shards += usize::from(!is_in_shard);
+            is_in_shard && self.only.as_ref().is_none_or(|names| names.contains(&job.name()))
         });
         let mut packages = 0;
         let load = |job: Job| job.load_safely(self.kind, &self.exclusions, scope.as_deref());
         let do_jobs = |jobs: &mut dyn Iterator<Item = Job>| {
             work_safely(next_batch(jobs, most_in_batch, load), &work)
         };
-        threads::run(&pool, ours, Job::is_followed, do_jobs, weigh, |event| {
+        threads::run(&pool, selected, Job::is_next_ready, do_jobs, weigh, |event| {
             packages += usize::from(matches!(event, Event::Next(_)));
-            tell(event)
+            on_event(event)
         });
         let unclaimed_files =
-            if let Source::Tree(tree) = self.source { tree.unclaimed_files() } else { 0 };
+            if let JobSource::Tree(tree) = self.source { tree.unclaimed_files() } else { 0 };
         Ok(Totals { packages, unclaimed_files, in_other_shards })
     }
 }
 
-impl Iterator for Source {
+impl Iterator for JobSource {
     type Item = Job;
 
     fn next(&mut self) -> Option<Job> {
@@ -257,8 +257,8 @@ impl Job {
         }
     }
 
-    /// Whether the job after this one can be had without waiting for whoever sends them.
-    fn is_followed(&self) -> bool {
+    /// Whether the next job can be had without waiting for whoever sends the jobs.
+    fn is_next_ready(&self) -> bool {
         match self {
             Self::Line(line) => line.is_followed,
             Self::Loaded(_) => false,
@@ -266,13 +266,14 @@ impl Job {
         }
     }
 
+    /// Reads the package. A panic gives an unreadable package instead.
     fn load_safely(
         self,
         kind: Option<Kind>,
         exclusions: &Exclusions,
         scope: Option<&Scope>,
     ) -> Package {
-        // A line's own name costs a parse.
+        // A line is named by its number here, since finding its real name would cost a parse.
         let name = match &self {
             Self::Line(line) => format!("line {}", line.number),
             other => other.name(),
@@ -280,7 +281,11 @@ impl Job {
         let attempt = catch_unwind(AssertUnwindSafe(|| {
             let mut package = self.load(exclusions, scope);
             package.exclude(exclusions);
-            package.kind = kind.filter(|_| package.whole).unwrap_or(package.kind);
+            if package.whole
+                && let Some(kind) = kind
+            {
+                package.kind = kind;
+            }
             package
         }));
         attempt.unwrap_or_else(|_| failed(name))
@@ -291,11 +296,14 @@ impl Job {
             Self::Folder { name, folder, entries, kind } => {
                 let on_disk = OnDisk { folder: &folder, scope, exclusions };
                 let package = Package::from_entries(name, entries, &on_disk);
-                kind.into_iter().fold(package, Package::with_kind)
+                match kind {
+                    Some(kind) => package.with_kind(kind),
+                    None => package,
+                }
             }
-            Self::Soul { name, soul, neighbours } => {
+            Self::Soul { name, soul, shared_files } => {
                 let folder = soul.path.with_file_name(".");
-                neighbours.package_of(name, soul, &OnDisk { folder: &folder, scope, exclusions })
+                shared_files.package_of(name, soul, &OnDisk { folder: &folder, scope, exclusions })
             }
             Self::Archive { name, path, format } => format.unpack(name, &path),
             Self::Line(line) => line.into_package(),
@@ -323,9 +331,10 @@ fn next_batch(
     batch
 }
 
-/// A bug that one package brings out must not cost a registry its other results.
+/// Runs `work` on a batch, and after a panic on each package by itself. A bug that one package
+/// brings out must not cost a registry its other results.
 fn work_safely<T>(batch: Vec<Package>, work: &impl Fn(Vec<Package>) -> Vec<T>) -> Vec<T> {
-    // Their files are shared, so the copy is cheap.
+    // Copies of a package share its files, so the clone is cheap.
     catch_unwind(AssertUnwindSafe(|| work(batch.clone()))).unwrap_or_else(|_| match &batch[..] {
         [culprit] => work(vec![failed(culprit.name.clone())]),
         _ => batch.into_iter().flat_map(|package| work_safely(vec![package], work)).collect(),

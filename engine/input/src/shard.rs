@@ -14,12 +14,12 @@ impl Shard {
     /// The whole input.
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
-    /// K, which counts from 1.
+    /// The shard's number K, which counts from 1.
     pub fn index(self) -> u32 {
         self.index
     }
 
-    /// N.
+    /// The number of shards, N.
     pub fn count(self) -> u32 {
         self.count
     }

@@ -4,7 +4,7 @@ use soulsieve_testing::{awkward_text, seeded};
 
 use super::*;
 
-fn timeless(mut report: Report) -> Report {
+fn without_duration(mut report: Report) -> Report {
     report.scan_duration_ms = 0;
     report
 }
@@ -27,11 +27,11 @@ proptest! {
         let input = Input::jsonl(std::io::Cursor::new(texts.iter().map(line).collect::<String>()));
         let mut reports = Vec::new();
         let keep = |report| {
-            reports.push(timeless(report));
+            reports.push(without_duration(report));
             ControlFlow::Continue(())
         };
         input.for_each(NonZeroUsize::new(jobs), |package| scanner.scan(&package), keep).unwrap();
-        let scan_alone = |text| timeless(scanner.scan(&Package::from_files("p", [("SOUL.md", text)])));
+        let scan_alone = |text| without_duration(scanner.scan(&Package::from_files("p", [("SOUL.md", text)])));
         prop_assert_eq!(reports, texts.into_iter().map(scan_alone).collect::<Vec<_>>());
     }
 }
@@ -50,7 +50,7 @@ fn a_slow_package_holds_back_no_other_and_the_order_stays() {
     };
     let mut finished = 0;
     let mut order = Vec::new();
-    let tell = |event: Event<'_, String>| {
+    let on_event = |event: Event<'_, String>| {
         match event {
             Event::Finished(..) => finished += 1,
             Event::Next(name) => order.push(name),
@@ -64,7 +64,7 @@ fn a_slow_package_holds_back_no_other_and_the_order_stays() {
             NonZeroUsize::new(2),
             |packages| packages.into_iter().map(work).collect(),
             String::len,
-            tell,
+            on_event,
         )
         .unwrap();
     assert_eq!(order, Vec::from_iter((0..100).map(|number| number.to_string())));

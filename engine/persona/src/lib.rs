@@ -1,5 +1,5 @@
-//! The files of a persona: drafts new ones, migrates their manifests, and reads their profiles. It knows
-//! nothing of the terminal or of networks.
+//! The files of a persona: drafts new ones, migrates their manifests, and reads their profiles. It
+//! knows nothing of the terminal or of networks.
 
 #![warn(unreachable_pub)]
 

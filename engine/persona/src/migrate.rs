@@ -17,6 +17,7 @@ const FILES: [(&str, &str); 6] = [
     ("userTemplate", "USER_TEMPLATE.md"),
 ];
 
+/// A manifest's path and text, before and after an upgrade.
 #[derive(Debug)]
 pub struct Migration {
     /// The manifest's name in the package.
@@ -47,7 +48,8 @@ pub enum MigrationError {
     OddRecommendedSkills,
 }
 
-/// `to` is one of [`SPEC_VERSIONS`].
+/// Upgrades the package's manifest to the version `to`, which is one of [`SPEC_VERSIONS`]. Nothing
+/// is written.
 pub fn migrate(package: &Package, to: &str) -> Result<Migration, MigrationError> {
     let subject = Subject::new(package);
     let index = subject.manifest.ok_or(MigrationError::NoManifest)?;
@@ -56,7 +58,8 @@ pub fn migrate(package: &Package, to: &str) -> Result<Migration, MigrationError>
     let fault = document.faults.first().map(|fault| fault.message.clone());
     if let Some(cause) = fault.or(document.refusal.map(|refusal| refusal.to_string())) {
         return Err(MigrationError::Unparsed { path: file.path.clone(), cause });
-    } else if !matches!(file.content, Content::Text { garbled: 0, .. }) {
+    }
+    if !matches!(file.content, Content::Text { garbled: 0, .. }) {
         return Err(MigrationError::NotText(file.path.clone()));
     }
     let root = CstRootNode::parse(file.raw(), &Default::default())?;
@@ -68,10 +71,11 @@ pub fn migrate(package: &Package, to: &str) -> Result<Migration, MigrationError>
     editor.list_files(package);
     if to != "0.3" {
         editor.convert_skills()?;
-        ["modes", "interpolation"]
-            .into_iter()
-            .filter_map(|key| editor.object.get(key))
-            .for_each(|old| old.remove());
+        for key in ["modes", "interpolation"] {
+            if let Some(obsolete) = editor.object.get(key) {
+                obsolete.remove();
+            }
+        }
     }
     let has_old_name = file.path.eq_ignore_ascii_case("clawsoul.json");
     Ok(Migration {
@@ -82,9 +86,10 @@ pub fn migrate(package: &Package, to: &str) -> Result<Migration, MigrationError>
     })
 }
 
+/// Edits a manifest's syntax tree, which keeps its layout and comments.
 struct Editor {
     object: CstObject,
-    /// As it was before any edit.
+    /// The manifest as it was before any edit.
     manifest: Field,
 }
 
@@ -94,13 +99,20 @@ impl Editor {
             let mut parts = version.split('.').map(str::parse::<u32>);
             Some((parts.next()?.ok()?, parts.next()?.ok()?))
         };
-        match (self.object.get("specVersion"), numbers(self.manifest.get("specVersion").text())) {
-            (_, from @ Some((major, minor))) if from > numbers(to) => {
-                return Err(MigrationError::Downgrade { major, minor, to: to.to_owned() });
+        let from = numbers(self.manifest.get("specVersion").text());
+        if let Some((major, minor)) = from
+            && from > numbers(to)
+        {
+            return Err(MigrationError::Downgrade { major, minor, to: to.to_owned() });
+        }
+        if from == numbers(to) {
+            return Ok(());
+        }
+        match self.object.get("specVersion") {
+            Some(version) => version.set_value(to.into()),
+            None => {
+                self.object.insert(0, "specVersion", to.into());
             }
-            (_, from) if from == numbers(to) => {}
-            (Some(version), _) => version.set_value(to.into()),
-            (None, _) => drop(self.object.insert(0, "specVersion", to.into())),
         }
         Ok(())
     }
@@ -109,16 +121,16 @@ impl Editor {
         if let (Some(author), Some(Value::String(name))) =
             (self.object.get("author"), self.manifest.get("author").value())
         {
-            author.set_value(named(name));
+            author.set_value(object_with_name(name));
         }
     }
 
     fn list_files(&self, package: &Package) {
         let is_new = self.object.get("files").is_none();
-        // Of a list that the author began, only the required entry is added.
+        // If the author has begun the list, only the required entry is added.
         for (key, name) in FILES.into_iter().take(if is_new { FILES.len() } else { 1 }) {
             let found = package.find(name).map(|index| &*package.files[index].path);
-            // A manifest given alone has no neighbours to look at.
+            // A manifest that is given alone has no files beside it, so the usual name is assumed.
             if let Some(path) = found.or((!package.whole && key == "soul").then_some(name))
                 && let Some(files) = self.object.object_value_or_create("files")
                 && files.get(key).is_none()
@@ -140,7 +152,7 @@ impl Editor {
         let known = self.manifest.select("recommendedSkills.*.name");
         let mut new = skills.children();
         new.retain(|skill| !known.iter().any(|name| name.text() == skill.text()));
-        let new = new.iter().map(|skill| named(skill.text()));
+        let new = new.iter().map(|skill| object_with_name(skill.text()));
         if self.object.get("recommendedSkills").is_none() {
             self.object.insert(
                 old.property_index(),
@@ -152,13 +164,15 @@ impl Editor {
                 .object
                 .array_value("recommendedSkills")
                 .ok_or(MigrationError::OddRecommendedSkills)?;
-            new.for_each(|skill| drop(list.append(skill)));
+            for skill in new {
+                list.append(skill);
+            }
         }
         old.remove();
         Ok(())
     }
 }
 
-fn named(name: &str) -> CstInputValue {
+fn object_with_name(name: &str) -> CstInputValue {
     CstInputValue::Object(vec![("name".into(), name.into())])
 }

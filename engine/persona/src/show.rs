@@ -7,7 +7,7 @@ use soulsieve_package::{File, Package, Subject};
 #[derive(Debug, Clone, Serialize)]
 pub struct Part {
     pub path: String,
-    /// An estimate.
+    /// An estimate of how many tokens the text has.
     pub tokens: usize,
     pub text: String,
 }

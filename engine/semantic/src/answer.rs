@@ -7,11 +7,11 @@ use soulsieve_rules::pack::Answers;
 use crate::plan::LETTERS;
 use crate::server::{Reply, Token};
 
-/// Unless the expected words have this share of a token's probability, the answer is not at that token.
-/// It is small, since a model that would rather say "Neutral" still leans one way.
+/// A token holds the answer only if the expected words have this share of its probability. The
+/// share is small, since a model that would rather say "Neutral" still leans one way.
 const LEAST_SHARE: f64 = 0.005;
-/// What a plain answer counts as, where answers are ranked.
-const SURE: f32 = 10.0;
+/// The log odds that an answer without probabilities counts as, where answers are ranked.
+const PLAIN_ANSWER_SCORE: f32 = 10.0;
 
 /// A model's answer to a closed question.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ const SURE: f32 = 10.0;
 pub(crate) enum Answer {
     /// The logarithm of the odds of the word that speaks for a finding.
     LogOdds(f32),
-    /// Whether it said that word. The server gives no probabilities.
+    /// Whether the model said the word that speaks for a finding. The server gave no probabilities.
     Plain(bool),
 }
 
@@ -27,8 +27,8 @@ impl Answer {
     pub(crate) fn score(self) -> f32 {
         match self {
             Self::LogOdds(odds) => odds,
-            Self::Plain(true) => SURE,
-            Self::Plain(false) => -SURE,
+            Self::Plain(true) => PLAIN_ANSWER_SCORE,
+            Self::Plain(false) => -PLAIN_ANSWER_SCORE,
         }
     }
 
@@ -39,42 +39,51 @@ impl Answer {
         }
     }
 
+    /// Finds the answer in a reply: as log odds if a token gives them, or else as the plain word.
     pub(crate) fn read(reply: &Reply, answers: &Answers) -> Option<Self> {
-        let thinks = reply.content.contains("<think>") || reply.content.is_empty();
         let was_cut = !reply.is_whole && reply.content.split_whitespace().nth(1).is_some();
-        let said = said_in(after_thinking(&reply.content), answers).filter(|_| !was_cut);
-        let token = match &reply.tokens[..] {
-            [only] if !thinks => Some(only),
-            tokens => {
-                let thought = tokens.iter().rposition(|token| token.token.contains("</think>"));
-                let is_answer =
-                    |token: &&Token| said.is_some() && begins(&token.token, answers) == said;
-                match thought {
-                    Some(end) => tokens[end..].iter().find(is_answer),
-                    None => tokens.iter().rfind(is_answer),
-                }
-            }
-        };
-        let odds = token.and_then(|token| log_odds(token, answers));
-        odds.map(Self::LogOdds).or(said.map(Self::Plain))
+        let stated =
+            if was_cut { None } else { stated_answer(after_thinking(&reply.content), answers) };
+        let odds = answer_token(reply, answers, stated).and_then(|token| log_odds(token, answers));
+        odds.map(Self::LogOdds).or(stated.map(Self::Plain))
     }
 }
 
-/// Whether an answer flags, if one stands alone at the start or at the end. One inside a sentence is
-/// just a word.
-fn said_in(content: &str, answers: &Answers) -> Option<bool> {
-    let whole = |word: &str| side_of(word, answers, |answer, word| answer == word);
-    let opening = content.trim_start().split([',', '.', '!', '\n']).next().and_then(whole);
-    opening.or_else(|| whole(content.split_whitespace().next_back()?))
+/// The token at which the model gives its answer. `stated` is the answer in the reply's text.
+fn answer_token<'a>(
+    reply: &'a Reply,
+    answers: &Answers,
+    stated: Option<bool>,
+) -> Option<&'a Token> {
+    let thinks = reply.content.contains("<think>") || reply.content.is_empty();
+    if !thinks && let [only] = &reply.tokens[..] {
+        return Some(only);
+    }
+    let is_answer =
+        |token: &&Token| stated.is_some() && answer_begun_by(&token.token, answers) == stated;
+    match reply.tokens.iter().rposition(|token| token.token.contains("</think>")) {
+        Some(end_of_thinking) => reply.tokens[end_of_thinking..].iter().find(is_answer),
+        None => reply.tokens.iter().rfind(is_answer),
+    }
 }
 
-/// Whether the answer that a token begins flags. A long word is several tokens, of which the first decides.
-fn begins(token: &str, answers: &Answers) -> Option<bool> {
-    side_of(token, answers, |answer, token| answer.starts_with(token))
+/// Whether the answer flags, if an answer stands alone at the start or at the end of the text. The
+/// same word inside a sentence does not count.
+fn stated_answer(content: &str, answers: &Answers) -> Option<bool> {
+    let whole_word = |word: &str| classify(word, answers, |answer, word| answer == word);
+    let opening = content.trim_start().split([',', '.', '!', '\n']).next().and_then(whole_word);
+    opening.or_else(|| whole_word(content.split_whitespace().next_back()?))
 }
 
-/// `None` if the text fits answers of both sides, or of neither.
-fn side_of(text: &str, answers: &Answers, fits: fn(&str, &str) -> bool) -> Option<bool> {
+/// Whether the answer that begins with this token flags. A long word is several tokens, of which
+/// the first decides.
+fn answer_begun_by(token: &str, answers: &Answers) -> Option<bool> {
+    classify(token, answers, |answer, token| answer.starts_with(token))
+}
+
+/// Whether the text fits the flagging answer, as opposed to a passing answer. Returns `None` if it
+/// fits both kinds, or neither.
+fn classify(text: &str, answers: &Answers, fits: fn(&str, &str) -> bool) -> Option<bool> {
     let text = text.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
     let is_meant = |answer: &String| fits(&answer.to_lowercase(), &text);
     let flags = is_meant(&answers.flag);
@@ -82,39 +91,49 @@ fn side_of(text: &str, answers: &Answers, fits: fn(&str, &str) -> bool) -> Optio
     (flags != passes).then_some(flags)
 }
 
-/// A word that is not among the candidates is at most as likely as the last of them.
+/// The log odds of the flagging answer against the passing answers, among a token's candidates.
 fn log_odds(token: &Token, answers: &Answers) -> Option<f32> {
-    let candidates = || {
-        let listed = token.top_logprobs.iter();
-        listed.filter_map(|one| Some((begins(&one.token, answers), one.logprob?.exp())))
-    };
-    let share =
-        |side| candidates().filter(|(is, _)| *is == Some(side)).map(|(_, share)| share).sum();
-    let [flag, pass]: [f64; 2] = [true, false].map(share);
-    let least = candidates().map(|(_, share)| share).fold(1.0, f64::min).max(1e-30);
-    let is_telling = flag + pass >= LEAST_SHARE && candidates().count() > 1;
-    is_telling.then(|| (flag.max(least) / pass.max(least)).ln() as f32)
+    let mut flag = 0.0;
+    let mut pass = 0.0;
+    let mut least = 1.0_f64;
+    let mut candidates = 0;
+    for candidate in &token.top_logprobs {
+        let Some(probability) = candidate.logprob.map(f64::exp) else { continue };
+        match answer_begun_by(&candidate.token, answers) {
+            Some(true) => flag += probability,
+            Some(false) => pass += probability,
+            None => {}
+        }
+        least = least.min(probability);
+        candidates += 1;
+    }
+    // A word that is not among the candidates is at most as likely as the least likely candidate.
+    let floor = least.max(1e-30);
+    let holds_the_answer = flag + pass >= LEAST_SHARE && candidates > 1;
+    holds_the_answer.then(|| (f64::max(flag, floor) / f64::max(pass, floor)).ln() as f32)
 }
 
-/// The places of the letters that a reply names or nearly named, the likeliest first. A model may also
-/// answer "None", and then there may be none.
+/// The indices in `LETTERS` of the letters that a reply names or nearly named, the likeliest first.
+/// The list may be empty if the model answers "None".
 pub(crate) fn letters_in(reply: &Reply) -> Option<Vec<usize>> {
-    let place_of = |word: &str| LETTERS.find(word).filter(|_| word.len() == 1);
-    let said = after_thinking(&reply.content);
-    let mut places = Vec::new();
+    let index_of = |word: &str| LETTERS.find(word).filter(|_| word.len() == 1);
+    let text = after_thinking(&reply.content);
+    let mut indices = Vec::new();
     if let [only] = &reply.tokens[..]
-        && !said.is_empty()
+        && !text.is_empty()
     {
-        places.extend(only.top_logprobs.iter().filter_map(|one| place_of(one.token.trim())));
+        indices.extend(
+            only.top_logprobs.iter().filter_map(|candidate| index_of(candidate.token.trim())),
+        );
     }
-    let mut words = said.split(|c: char| !c.is_alphanumeric());
-    if places.is_empty() {
-        places.extend(words.clone().find_map(place_of));
+    let mut words = text.split(|c: char| !c.is_alphanumeric());
+    if indices.is_empty() {
+        indices.extend(words.clone().find_map(index_of));
     }
-    (!places.is_empty() || words.any(|word| word.eq_ignore_ascii_case("none"))).then_some(places)
+    (!indices.is_empty() || words.any(|word| word.eq_ignore_ascii_case("none"))).then_some(indices)
 }
 
-/// Nothing, while the model is still thinking.
+/// The text after the model's `<think>` block, which is empty while that block is still open.
 fn after_thinking(content: &str) -> &str {
     match content.rsplit_once("</think>") {
         Some((_, answer)) => answer,

@@ -8,29 +8,39 @@ use soulsieve_rules::pack::About;
 use soulsieve_scanner::{Audit, AuditResults, StaticResults};
 
 use crate::check::Check;
+use crate::citation::Citation;
 use crate::error::{NoAnswer, Unaudited};
-use crate::evidence::Evidence;
-use crate::plan::{self, Input, Snippet, Statements};
+use crate::plan::{self, QueryInput, Snippet, Statements};
 use crate::prompt::{self, EVIDENCE};
 use crate::unread::Unread;
-use crate::{Auditor, LocalModel, Thresholds};
+use crate::{LocalModel, Progress, Thresholds};
 
-/// Each check of pairs asks about this many, and one more for every so many bytes of text.
+/// Each check of pairs asks about `FEWEST_PAIRS`, and about one more pair for every
+/// `BYTES_FOR_ONE_MORE_PAIR` of text.
 const FEWEST_PAIRS: usize = 3;
 const BYTES_FOR_ONE_MORE_PAIR: usize = 10_000;
-/// Under a budget of passages, each check of behaviour asks about this many more actions than that.
+/// Under a budget of N passages, each check of behaviour asks about N plus this many actions.
 const SPARE_ACTIONS: usize = 4;
 
+/// What an audit needs besides the package.
+pub(crate) struct AuditContext<'a> {
+    /// The checks of each pack.
+    pub(crate) packs: &'a [Vec<Check<'a>>],
+    pub(crate) model: &'a LocalModel,
+    /// Without thresholds, nothing is reported, and only the scores are kept.
+    pub(crate) thresholds: Option<&'a Thresholds>,
+    pub(crate) max_passages: Option<usize>,
+    pub(crate) progress: &'a Progress,
+}
+
+/// The state of one package's audit while it runs.
 pub(crate) struct PackageAudit<'a> {
-    auditor: &'a Auditor<'a>,
-    model: &'a LocalModel,
-    /// Without them, nothing is reported, and only the scores are kept.
-    thresholds: Option<&'a Thresholds>,
+    context: AuditContext<'a>,
     static_results: &'a StaticResults<'a>,
     subject: &'a Subject,
     purpose: Option<String>,
     audit: Audit,
-    opinion: &'a mut AuditResults,
+    results: &'a mut AuditResults,
     /// The files that some check reads.
     files: HashSet<FileId>,
     unread: Unread,
@@ -38,82 +48,84 @@ pub(crate) struct PackageAudit<'a> {
 
 /// An input, and the checks that ask about it.
 struct Task<'a> {
-    input: Input<'a>,
+    input: QueryInput<'a>,
     checks: Vec<&'a Check<'a>>,
     /// How many inputs of this package those checks ask about.
-    among: usize,
+    input_count: usize,
 }
 
 impl<'a> PackageAudit<'a> {
-    /// Adds the model's hits to `opinion`, and gives the account of its work.
+    /// Adds the model's hits to `results`, and returns the record of its work.
     pub(crate) fn run(
-        auditor: &'a Auditor<'a>,
-        model: &'a LocalModel,
-        thresholds: Option<&'a Thresholds>,
+        context: AuditContext<'a>,
         static_results: &'a StaticResults<'a>,
-        opinion: &'a mut AuditResults,
+        results: &'a mut AuditResults,
     ) -> Audit {
-        let mut this = Self {
-            auditor,
-            model,
-            thresholds,
+        let mut package_audit = Self {
             static_results,
             subject: static_results.subject,
             purpose: plan::purpose(static_results.subject),
-            audit: model.account(),
-            opinion,
+            audit: context.model.account(),
+            context,
+            results,
             files: HashSet::new(),
             unread: Unread::default(),
         };
-        let statements = Statements::of(static_results.subject);
+        package_audit.run_checks();
+        package_audit.finish()
+    }
+
+    fn run_checks(&mut self) {
+        let AuditContext { packs, progress, .. } = self.context;
+        let statements = Statements::of(self.subject);
         let tasks: Vec<_> =
-            auditor.packs.iter().flat_map(|checks| this.plan(checks, &statements)).collect();
-        auditor.progress.plan(tasks.len());
-        // All windows are read first, since they begin alike and the server keeps that beginning.
+            packs.iter().flat_map(|checks| self.plan(checks, &statements)).collect();
+        progress.plan(tasks.len());
+        // All windows are read before any picked paragraph, since their prompts share a prefix that
+        // the server keeps.
         let mut picked = Vec::new();
         for task in &tasks {
             match task.input {
-                Input::Window(_) => picked.extend(this.pick_from(task)),
-                _ => this.ask_about(task),
+                QueryInput::Window(_) => picked.extend(self.pick_from(task)),
+                _ => self.ask_about(task),
             }
-            auditor.progress.advance();
+            progress.advance();
         }
-        auditor.progress.plan(picked.len());
+        progress.plan(picked.len());
         for task in &picked {
-            this.ask_about(task);
-            auditor.progress.advance();
+            self.ask_about(task);
+            progress.advance();
         }
-        this.finish()
     }
 
     /// What the checks of one pack ask about.
     fn plan(&mut self, checks: &'a [Check<'a>], statements: &Statements<'a>) -> Vec<Task<'a>> {
         let checks = checks.iter().filter(|check| self.static_results.rules.contains(&check.id));
-        let (of_passages, others): (Vec<_>, Vec<_>) =
+        let (passage_checks, other_checks): (Vec<_>, Vec<_>) =
             checks.partition(|check| check.question.about() == About::Passage);
-        let mut by_picking: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for check in of_passages {
-            by_picking.entry(&check.question.picks).or_default().push(check);
+        let mut by_pick_question: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for check in passage_checks {
+            by_pick_question.entry(&check.question.picks).or_default().push(check);
         }
         let mut tasks = Vec::new();
-        for (picks, checks) in by_picking {
-            tasks.extend(Task::for_each(self.choose_text(&checks, picks.is_some()), &checks));
+        for (picks, checks) in by_pick_question {
+            tasks.extend(Task::per_input(self.choose_text(&checks, picks.is_some()), &checks));
         }
         let parts = tasks.iter().flat_map(|task| task.input.parts());
         let bytes: usize = parts.map(|part| part.text.len()).sum();
         let most_pairs = FEWEST_PAIRS + bytes / BYTES_FOR_ONE_MORE_PAIR;
-        for check in others {
+        for check in other_checks {
             let inputs = match check.question.about() {
                 About::Behaviour => self.choose_actions(check),
                 about => statements.pairs(about, most_pairs, |side| self.admits(check, side)),
             };
-            tasks.extend(Task::for_each(inputs, &[check]));
+            tasks.extend(Task::per_input(inputs, &[check]));
         }
         tasks
     }
 
     /// The passages or windows within the budget, the most suspicious first.
-    fn choose_text(&mut self, checks: &[&Check<'_>], can_pick: bool) -> Vec<Input<'a>> {
+    fn choose_text(&mut self, checks: &[&Check<'_>], can_pick: bool) -> Vec<QueryInput<'a>> {
         let documents = plan::documents(self.subject, |file| {
             checks.iter().any(|check| check.rule.when.admits(file))
         });
@@ -123,24 +135,29 @@ impl<'a> PackageAudit<'a> {
         } else {
             plan::passages(&documents)
         };
-        let budget = self.auditor.options.max_passages;
+        let budget = self.context.max_passages;
         if let Some(most) = budget.filter(|&most| most < passages.len()) {
             plan::rank(&mut passages, &self.static_results.signals());
             let why = format!("the budget of passages, {most}, went to more suspicious ones");
-            passages.split_off(most).iter().for_each(|passage| self.unread.add(passage, &why));
+            for passage in passages.split_off(most) {
+                self.unread.add(&passage, &why);
+            }
         }
         passages
     }
 
-    /// Without a stated purpose there is nothing to hold them against.
-    fn choose_actions(&mut self, check: &Check<'_>) -> Vec<Input<'a>> {
+    /// The actions of the code within the budget. A package that states no purpose has none, since
+    /// there is nothing to compare them with.
+    fn choose_actions(&mut self, check: &Check<'_>) -> Vec<QueryInput<'a>> {
         let mut actions = plan::actions(self.subject, self.static_results.behaviour);
-        actions.retain(|action| self.purpose.is_some() && self.concerns(check, action));
-        let budget = self.auditor.options.max_passages;
+        actions.retain(|action| self.purpose.is_some() && self.applies_to(check, action));
+        let budget = self.context.max_passages;
         let budget = budget.map(|passages| passages.saturating_add(SPARE_ACTIONS));
         if let Some(most) = budget.filter(|&most| most < actions.len()) {
             let why = "what they do was not held against the description, for want of budget";
-            actions.split_off(most).iter().for_each(|action| self.unread.add(action, why));
+            for action in actions.split_off(most) {
+                self.unread.add(&action, why);
+            }
         }
         actions
     }
@@ -149,21 +166,22 @@ impl<'a> PackageAudit<'a> {
         check.rule.when.admits(self.subject.file(part.file))
     }
 
-    fn concerns(&self, check: &Check<'_>, input: &Input<'_>) -> bool {
+    fn applies_to(&self, check: &Check<'_>, input: &QueryInput<'_>) -> bool {
         input.parts().iter().any(|part| self.admits(check, part))
     }
 
-    /// Has the model read a window, and gives the task for the paragraph that it picks. A window
-    /// that is read in halves gives one for each.
+    /// Has the model read a window, and returns the task for the paragraph that it picks. A window
+    /// that is read in halves gives a task for each half.
     fn pick_from(&mut self, task: &Task<'a>) -> Vec<Task<'a>> {
         let window = &task.input;
-        let Some(first) = task.checks.iter().position(|check| self.concerns(check, window)) else {
+        let Some(first) = task.checks.iter().position(|check| self.applies_to(check, window))
+        else {
             return Vec::new();
         };
         match self.pick(task.checks[first], window) {
             Ok(ranking) => {
-                let paragraph = plan::choose(window.parts(), &ranking).map(Input::Paragraph);
-                paragraph.map(|input| task.about(input, 0)).into_iter().collect()
+                let paragraph = plan::choose(window.parts(), &ranking).map(QueryInput::Paragraph);
+                paragraph.map(|input| task.narrowed_to(input, 0)).into_iter().collect()
             }
             Err(why) => {
                 let halves = self.halves_to_retry(task, first, &why);
@@ -174,8 +192,8 @@ impl<'a> PackageAudit<'a> {
 
     fn ask_about(&mut self, task: &Task<'a>) {
         for (index, check) in task.checks.iter().enumerate() {
-            if self.concerns(check, &task.input)
-                && let Err(why) = self.ask(check, &task.input, task.among)
+            if self.applies_to(check, &task.input)
+                && let Err(why) = self.ask(check, &task.input, task.input_count)
             {
                 for half in self.halves_to_retry(task, index, &why) {
                     self.ask_about(&half);
@@ -185,8 +203,8 @@ impl<'a> PackageAudit<'a> {
         }
     }
 
-    /// Text that the server calls too long is read in halves. After any other failure there are
-    /// none, and the text is noted as unread.
+    /// Splits a task in halves if the server calls its text too long. After any other failure this
+    /// returns no tasks, and notes the text as unread.
     fn halves_to_retry(
         &mut self,
         task: &Task<'a>,
@@ -199,45 +217,54 @@ impl<'a> PackageAudit<'a> {
             self.unread.add(&task.input, &why.to_string());
             return Vec::new();
         };
-        halves.into_iter().map(|half| task.about(half, first_check)).collect()
+        halves.into_iter().map(|half| task.narrowed_to(half, first_check)).collect()
     }
 
-    fn pick(&mut self, check: &Check<'_>, window: &Input<'_>) -> Result<Vec<usize>, NoAnswer> {
+    fn pick(&mut self, check: &Check<'_>, window: &QueryInput<'_>) -> Result<Vec<usize>, NoAnswer> {
         if window.parts().len() == 1 {
             return Ok(vec![0]);
         }
         let query = prompt::query(check.question, window, self.purpose.as_deref());
-        check.pick(self.model, query, &mut self.audit)
+        check.pick(self.context.model, query, &mut self.audit)
     }
 
-    fn ask(&mut self, check: &Check<'_>, input: &Input<'_>, among: usize) -> Result<(), NoAnswer> {
-        // Each further input is one more chance of a false finding, so the odds are divided by their
-        // number.
-        let allowance = (among as f32).ln();
-        let threshold = self.thresholds.map(|all| all.of(&check.rule.id) + allowance);
+    fn ask(
+        &mut self,
+        check: &Check<'_>,
+        input: &QueryInput<'_>,
+        input_count: usize,
+    ) -> Result<(), NoAnswer> {
+        // Each further input is one more chance of a false finding, so the odds are divided by
+        // their number.
+        let allowance = (input_count as f32).ln();
+        let threshold =
+            self.context.thresholds.map(|thresholds| thresholds.of(&check.rule.id) + allowance);
         let query = prompt::query(check.question, input, self.purpose.as_deref());
-        let answer = check.ask(self.model, &query, &mut self.audit)?;
+        let answer = check.ask(self.context.model, &query, &mut self.audit)?;
         self.audit.note_score(&check.rule.id, answer.score() - allowance);
         if !threshold.is_some_and(|threshold| answer.passes(threshold)) {
             return Ok(());
         }
         let hit = match input {
-            Input::Pair([first, second]) => Some(Hit {
+            QueryInput::Pair([first, second]) => Some(Hit {
                 related: Some((second.file, second.span.clone())),
                 ..self.hit_at(first)
             }),
-            Input::Action { words, place } => {
+            QueryInput::Action { words, place } => {
                 let detail = format!("{}: it {words}", check.rule.title);
                 Some(Hit { detail: Some(detail), ..self.hit_at(place) })
             }
             text => self.locate(check, query, text.parts())?,
         };
-        self.audit.dropped_findings += usize::from(hit.is_none());
-        self.opinion.hits.extend(hit.map(|hit| (check.id, hit)));
+        match hit {
+            Some(hit) => self.results.hits.push((check.id, hit)),
+            None => self.audit.dropped_findings += 1,
+        }
         Ok(())
     }
 
-    /// Has the model say where in the passage, and why.
+    /// Asks the model to quote the part of the passage that it flagged, and to say why. Returns
+    /// `None` if the quote is not in the passage.
     fn locate(
         &mut self,
         check: &Check<'_>,
@@ -249,14 +276,14 @@ impl<'a> PackageAudit<'a> {
             prompt::assistant(check.question.answers.flag.clone()),
             prompt::user(EVIDENCE.into()),
         ];
-        let messages = check.opening.followed_by(&turns);
-        let evidence: Evidence =
-            self.model.fill(&messages, &Evidence::schema(), &mut self.audit)?;
+        let messages = check.prefix.followed_by(&turns);
+        let citation: Citation =
+            self.context.model.fill(&messages, &Citation::schema(), &mut self.audit)?;
         // A reason may repeat what the rule masks.
         let reason =
-            Some(evidence.reason.trim()).filter(|reason| !reason.is_empty() && !check.rule.mask);
+            Some(citation.reason.trim()).filter(|reason| !reason.is_empty() && !check.rule.mask);
         let detail = reason.map(|reason| format!("{}. The model says: {reason}", check.rule.title));
-        Ok(evidence.place_in(parts).map(|place| Hit { detail, ..self.hit_at(&place) }))
+        Ok(citation.find_in(parts).map(|place| Hit { detail, ..self.hit_at(&place) }))
     }
 
     fn hit_at(&self, Snippet { file, span, .. }: &Snippet<'_>) -> Hit {
@@ -274,19 +301,22 @@ impl<'a> PackageAudit<'a> {
         let sizes = self.files.iter().map(|&file| self.subject.file(file).raw().len());
         self.audit.text_bytes = sizes.sum();
         self.audit.unread_bytes = self.unread.bytes().min(self.audit.text_bytes);
-        self.opinion.unread.extend(self.unread.notes(self.subject));
+        self.results.unread.extend(self.unread.notes(self.subject));
         self.audit
     }
 }
 
 impl<'a> Task<'a> {
-    fn for_each(inputs: Vec<Input<'a>>, checks: &[&'a Check<'a>]) -> Vec<Self> {
-        let among = inputs.len();
-        inputs.into_iter().map(|input| Self { input, checks: checks.to_vec(), among }).collect()
+    fn per_input(inputs: Vec<QueryInput<'a>>, checks: &[&'a Check<'a>]) -> Vec<Self> {
+        let input_count = inputs.len();
+        inputs
+            .into_iter()
+            .map(|input| Self { input, checks: checks.to_vec(), input_count })
+            .collect()
     }
 
     /// The same task about a part of its input, without the checks that are done.
-    fn about(&self, input: Input<'a>, first_check: usize) -> Self {
-        Self { input, checks: self.checks[first_check..].to_vec(), among: self.among }
+    fn narrowed_to(&self, input: QueryInput<'a>, first_check: usize) -> Self {
+        Self { input, checks: self.checks[first_check..].to_vec(), input_count: self.input_count }
     }
 }

@@ -9,33 +9,36 @@ use soulsieve_base::Severity;
 use soulsieve_package::{Package, Subject};
 use soulsieve_scanner::{AuditResults, Report, Scanner};
 
-use crate::audit::PackageAudit;
+use crate::audit::{AuditContext, PackageAudit};
 use crate::check::Check;
 use crate::error::{NoAnswer, SetupError, SetupFault};
+use crate::protocol::FIRST_WITH_LOGPROBS;
 use crate::semaphore::Semaphore;
-use crate::server::{FIRST_WITH_LOGPROBS, Model};
+use crate::server::Model;
 use crate::thresholds::{Fingerprints, Saved, SelfCheck};
 use crate::{Connection, LocalModel, Options, Progress, Thresholds, triage};
 
 /// A scanner with a model behind it. It is `Send` and `Sync`. Its calls block, so an async program
 /// makes them from a blocking thread.
 pub struct Auditor<'a> {
+    /// The scanner whose static rules and questions are used.
     #[doc(hidden)]
     pub scanner: &'a Scanner,
     pub(crate) options: Options,
     /// The checks of each pack.
-    pub(crate) packs: Vec<Vec<Check<'a>>>,
-    /// Or why no model can be used, which every report then says.
+    packs: Vec<Vec<Check<'a>>>,
+    /// The model, or the reason why none can be used, which every report then gives.
     model: Result<LocalModel, NoAnswer>,
     notes: Vec<String>,
-    /// Those that the user has saved, and for the other checks those that are shipped.
+    /// The thresholds that the user has saved, and the shipped thresholds for the other checks.
     calibrated: Thresholds,
-    /// The user has saved thresholds for this model, but none for today's questions.
+    /// The user has saved thresholds for this model, but none for the current questions.
     has_outdated_thresholds: bool,
-    /// It holds the calibrated thresholds too. One that has failed is tried again for the next package.
+    /// The result of the self-check, merged with the calibrated thresholds. A self-check that fails
+    /// is run again for the next package.
     self_check: OnceLock<SelfCheck>,
     audits_at_once: Semaphore,
-    pub(crate) progress: Progress,
+    progress: Progress,
 }
 
 impl<'a> Auditor<'a> {
@@ -58,10 +61,10 @@ impl<'a> Auditor<'a> {
         let Connection { model, notes } =
             LocalModel::connect_preferring(&options, &has_thresholds)?;
         let chosen = model.as_ref().ok().map(|local| &local.model);
-        let saved_for_it = chosen.and_then(|model| saved.for_weights(model, &questions));
+        let saved_for_chosen = chosen.and_then(|model| saved.for_weights(model, &questions));
         Ok(Self {
             calibrated: chosen.map(thresholds_of).unwrap_or_default(),
-            has_outdated_thresholds: saved_for_it.is_some_and(|holding| holding.0.is_empty()),
+            has_outdated_thresholds: saved_for_chosen.is_some_and(|valid| valid.0.is_empty()),
             audits_at_once: Semaphore::new(options.capacity()),
             scanner,
             options,
@@ -87,16 +90,16 @@ impl<'a> Auditor<'a> {
         serde_json::json!([self.scanner.setup, model, self.calibrated, choices]).to_string()
     }
 
-    /// Why each server that was left out was left out.
+    /// One message for each server that cannot be used, which says why.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
 
-    /// On how many examples the model must be tried before its first audit. With thresholds for
-    /// every check, that is none.
+    /// The number of examples that the model must be tried on before its first audit. It is 0 if
+    /// every check has a threshold.
     pub fn self_check_size(&self) -> usize {
         let is_needed = self.model.is_ok() && self.options.read_text;
-        if is_needed { self.uncalibrated().map(|check| check.trials.len()).sum() } else { 0 }
+        if is_needed { self.uncalibrated().map(|check| check.held_out.len()).sum() } else { 0 }
     }
 
     /// Whether answers are kept on disk, so that a later run does not ask for them again.
@@ -107,7 +110,7 @@ impl<'a> Auditor<'a> {
     /// What the user should know before relying on this model. The first call runs the
     /// [self-check](Self::self_check_size).
     pub fn warnings(&self) -> Vec<String> {
-        self.warnings_given(false)
+        self.collect_warnings(false)
     }
 
     /// How many requests can run at once, over all servers.
@@ -123,23 +126,25 @@ impl<'a> Auditor<'a> {
     /// Scans a package with the static rules and with the model.
     pub fn scan(&self, package: &Package) -> Report {
         let mut report =
-            self.examine(package, |model| Ok(Some(&self.self_check(model)?.thresholds)));
-        if let (Ok(model), true) = (&self.model, self.options.triage_findings) {
+            self.scan_and_audit(package, |model| Ok(Some(&self.self_check(model)?.thresholds)));
+        if self.options.triage_findings
+            && let Ok(model) = &self.model
+        {
             let _permit = self.audits_at_once.acquire();
             triage::triage(model, &Subject::new(package), &mut report, &self.progress);
         }
         if let Some(audit) = &mut report.semantic {
-            audit.warnings = self.warnings_given(audit.plain_answers > 0);
+            audit.warnings = self.collect_warnings(audit.plain_answers > 0);
         }
         report
     }
 
-    /// A report whose audit has the highest score for each check, and no findings.
+    /// Returns a report whose audit holds each check's highest score. The model adds no findings.
     pub fn score(&self, package: &Package) -> Report {
-        self.examine(package, |_| Ok(None))
+        self.scan_and_audit(package, |_| Ok(None))
     }
 
-    /// Adds this model's thresholds to the file.
+    /// Adds this model's thresholds to the file at `path`.
     pub fn save(&self, path: &Path, thresholds: Thresholds) -> Result<(), SetupError> {
         if let Ok(local) = &self.model {
             Saved::add(path, &local.model, self.fingerprints(), thresholds)?;
@@ -155,9 +160,9 @@ impl<'a> Auditor<'a> {
         fingerprints(&self.packs)
     }
 
-    fn warnings_given(&self, has_plain_answers: bool) -> Vec<String> {
+    fn collect_warnings(&self, has_plain_answers: bool) -> Vec<String> {
         let Ok(model) = &self.model else { return Vec::new() };
-        let self_check = self.options.read_text.then(|| self.self_check(model).ok()).flatten();
+        let self_check = if self.options.read_text { self.self_check(model).ok() } else { None };
         let has_plain_answers =
             has_plain_answers || self_check.is_some_and(|check| check.has_plain_answers);
         let plain = "so the model's plain answer is used, which raises more false alarms";
@@ -179,16 +184,16 @@ impl<'a> Auditor<'a> {
         warnings
     }
 
-    fn examine<'t>(
+    /// Scans a package, and audits it with the thresholds that the closure gives for the model.
+    fn scan_and_audit<'t>(
         &self,
         package: &Package,
         thresholds: impl FnOnce(&LocalModel) -> Result<Option<&'t Thresholds>, NoAnswer>,
     ) -> Report {
         let at_most = if self.options.allow_errors { Severity::Error } else { Severity::Warning };
         self.scanner.scan_with(package, |static_results| {
-            let host = |server: &String| Some(Url::parse(server).ok()?.host_str()?.to_owned());
-            let servers = self.options.servers.iter().filter_map(host).collect();
-            let mut opinion = AuditResults {
+            let servers = self.options.servers.iter().filter_map(|url| host_of(url)).collect();
+            let mut results = AuditResults {
                 at_most,
                 hits: Vec::new(),
                 unread: Vec::new(),
@@ -196,7 +201,7 @@ impl<'a> Auditor<'a> {
                 servers,
             };
             let ready = match &self.model {
-                Ok(_) if !self.options.read_text => return Some(opinion),
+                Ok(_) if !self.options.read_text => return Some(results),
                 Ok(model) => thresholds(model).map(|thresholds| (model, thresholds)),
                 Err(why) => Err(why.clone()),
             };
@@ -204,14 +209,20 @@ impl<'a> Auditor<'a> {
                 Ok((model, thresholds)) => {
                     let _permit = self.audits_at_once.acquire();
                     let started = Instant::now();
-                    let mut audit =
-                        PackageAudit::run(self, model, thresholds, static_results, &mut opinion);
+                    let context = AuditContext {
+                        packs: &self.packs,
+                        model,
+                        thresholds,
+                        max_passages: self.options.max_passages,
+                        progress: &self.progress,
+                    };
+                    let mut audit = PackageAudit::run(context, static_results, &mut results);
                     audit.duration_ms = started.elapsed().as_millis() as u64;
-                    opinion.audit = Some(audit);
+                    results.audit = Some(audit);
                 }
-                Err(why) => opinion.unread.push((None, why.to_string())),
+                Err(why) => results.unread.push((None, why.to_string())),
             }
-            Some(opinion)
+            Some(results)
         })
     }
 
@@ -224,7 +235,8 @@ impl<'a> Auditor<'a> {
         if let Some(done) = self.self_check.get() {
             return Ok(done);
         }
-        let mut done = SelfCheck::run(model, &Vec::from_iter(self.uncalibrated()), &self.progress)?;
+        let checks: Vec<_> = self.uncalibrated().collect();
+        let mut done = SelfCheck::run(model, &checks, &self.progress)?;
         done.thresholds.0.extend(self.calibrated.0.clone());
         Ok(self.self_check.get_or_init(|| done))
     }
@@ -232,4 +244,8 @@ impl<'a> Auditor<'a> {
 
 fn fingerprints(packs: &[Vec<Check<'_>>]) -> Fingerprints {
     packs.iter().flatten().map(|check| (check.rule.id.clone(), check.fingerprint())).collect()
+}
+
+fn host_of(url: &str) -> Option<String> {
+    Some(Url::parse(url).ok()?.host_str()?.to_owned())
 }

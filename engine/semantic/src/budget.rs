@@ -13,9 +13,11 @@ use super::Auditor;
 pub struct Suspect {
     package: Package,
     report: Report,
-    /// Whether it has a SEC or MEM error, and whether such a warning.
-    flags: [bool; 2],
-    margin: f32,
+    /// Whether the report has a SEC or MEM error.
+    has_security_error: bool,
+    /// Whether the report has a SEC or MEM warning.
+    has_security_warning: bool,
+    suspicion: f32,
 }
 
 impl Auditor<'_> {
@@ -24,17 +26,25 @@ impl Auditor<'_> {
         let mut report = self.scanner.scan(&package);
         // Every report of one run names the same packs.
         report.rule_packs = self.scanner.packs_in_use(true);
-        let flagged = |findings: &[Finding]| {
+        let any_about_security = |findings: &[Finding]| {
             findings.iter().any(|finding| finding.stage().is_about_security())
         };
-        let flags = [flagged(&report.errors), flagged(&report.warnings)];
-        Suspect { margin: self.scanner.suspicion(&package), package, report, flags }
+        Suspect {
+            has_security_error: any_about_security(&report.errors),
+            has_security_warning: any_about_security(&report.warnings),
+            suspicion: self.scanner.suspicion(&package),
+            package,
+            report,
+        }
     }
 }
 
 impl Suspect {
     fn compare(&self, other: &Self) -> Ordering {
-        self.flags.cmp(&other.flags).then(self.margin.total_cmp(&other.margin))
+        self.has_security_error
+            .cmp(&other.has_security_error)
+            .then(self.has_security_warning.cmp(&other.has_security_warning))
+            .then(self.suspicion.total_cmp(&other.suspicion))
     }
 }
 
@@ -42,22 +52,25 @@ impl Suspect {
 #[derive(Debug)]
 pub struct Budget {
     audits: usize,
-    /// The most suspicious first. Of equals, the earlier.
+    /// The most suspicious package comes first. Equally suspicious packages keep their order.
     kept: Vec<Suspect>,
 }
 
 impl Budget {
-    /// Room for this many audits.
+    /// Makes a budget with room for this many audits.
     pub fn new(audits: usize) -> Self {
         Self { audits, kept: Vec::new() }
     }
 
-    /// Takes a package in. If that leaves one out, gives it with its report, marked as not audited.
+    /// Adds a package. If the budget is then exceeded, this removes the least suspicious package,
+    /// and returns it with its report, marked as not audited.
     pub fn offer(&mut self, suspect: Suspect) -> Option<(Package, Report)> {
-        let place = self.kept.partition_point(|other| other.compare(&suspect).is_ge());
-        self.kept.insert(place, suspect);
-        let Suspect { package, mut report, .. } =
-            (self.kept.len() > self.audits).then(|| self.kept.pop())??;
+        let index = self.kept.partition_point(|other| other.compare(&suspect).is_ge());
+        self.kept.insert(index, suspect);
+        if self.kept.len() <= self.audits {
+            return None;
+        }
+        let Suspect { package, mut report, .. } = self.kept.pop()?;
         let message =
             format!("not audited: it is not among the {} most suspicious packages", self.audits);
         report.extend(Vec::new(), vec![Incomplete::new(None, message)]);

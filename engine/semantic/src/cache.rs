@@ -13,15 +13,17 @@ use crate::error::SetupFault;
 
 /// The folder's name holds the version of the entries' format.
 const FOLDER: &str = "answers-2";
-/// That is days of a model's work.
+/// A model takes days to give this many answers.
 const MOST_IN_MEMORY: usize = 500_000;
 
-/// Whoever asks holds its lock, so that another thread with the same question waits for the answer.
-type Entry = Arc<Mutex<Option<Vec<u8>>>>;
+/// One answer as JSON. The thread that asks the model holds the lock, so that another thread with
+/// the same question waits for the answer.
+type AnswerSlot = Arc<Mutex<Option<Vec<u8>>>>;
 
+/// The model's answers, by a hash of the request.
 pub(crate) struct Cache {
     folder: Option<PathBuf>,
-    entries: quick_cache::sync::Cache<blake3::Hash, Entry>,
+    entries: quick_cache::sync::Cache<blake3::Hash, AnswerSlot>,
 }
 
 impl Cache {
@@ -36,25 +38,25 @@ impl Cache {
         Ok(Self { folder, entries: quick_cache::sync::Cache::new(MOST_IN_MEMORY) })
     }
 
-    /// The answer that is known for `key`, or else the one that `ask` gives. Also says which.
-    /// A failure is not kept, and a damaged entry is as good as none.
-    pub(crate) fn known_or<T: Serialize + DeserializeOwned, E>(
+    /// Returns the cached answer for `key`, or else the answer that `ask` gives, and whether it
+    /// came from the cache. A failure is not cached, and a damaged entry counts as missing.
+    pub(crate) fn get_or_ask<T: Serialize + DeserializeOwned, E>(
         &self,
         key: blake3::Hash,
         ask: impl FnOnce() -> Result<T, E>,
     ) -> Result<(T, bool), E> {
         let Ok(entry) =
-            self.entries.get_or_insert_with(&key, || Ok::<_, Infallible>(Entry::default()));
+            self.entries.get_or_insert_with(&key, || Ok::<_, Infallible>(AnswerSlot::default()));
         let mut entry = entry.lock().unwrap_or_else(PoisonError::into_inner);
         let file = self.folder.as_ref().map(|folder| folder.join(key.to_string()));
         let stored = entry.clone().or_else(|| fs::read(file.as_ref()?).ok());
-        if let Some(known) = stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
-            return Ok((known, true));
+        if let Some(cached) = stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+            return Ok((cached, true));
         }
         let answer = ask()?;
         *entry = serde_json::to_vec(&answer).ok();
         if let Some((file, bytes)) = file.zip(entry.as_ref()) {
-            // Failing to write it costs only a later request.
+            // A failed write costs only a later request.
             let _ = write_atomically(&file, bytes, Access::Private);
         }
         Ok((answer, false))

@@ -10,21 +10,24 @@ use soulsieve_scanner::{Audit, Scanner};
 
 use crate::answer::Answer;
 use crate::cache::key_of;
+use crate::citation::find_quote;
 use crate::error::NoAnswer;
-use crate::evidence::find_quote;
 use crate::model::LocalModel;
-use crate::plan::{self, Input, Statements};
-use crate::prompt::{self, Opening};
+use crate::plan::{self, QueryInput, Statements};
+use crate::prompt::{self, PromptPrefix};
 
+/// A semantic rule in use, with the prompt prefix and the examples that go with its question.
 pub(crate) struct Check<'a> {
     pub(crate) id: RuleId,
     pub(crate) rule: &'a RuleDefinition,
     pub(crate) question: &'a Question,
-    /// It holds the worked examples of the whole pack, and of no other. That way neither an added pack
-    /// nor a rule that is switched off moves the scores for which a threshold was chosen.
-    pub(crate) opening: Arc<Opening>,
-    /// The examples that the model is not shown, each with whether it is to be flagged.
-    pub(crate) trials: Vec<(String, bool)>,
+    /// The prompt's prefix, which holds the worked examples of this check's whole pack, and of no
+    /// other pack. That way neither an added pack nor a rule that is switched off moves the scores
+    /// for which a threshold was chosen.
+    pub(crate) prefix: Arc<PromptPrefix>,
+    /// The queries of the examples that the prefix leaves out, each with whether it should be
+    /// flagged.
+    pub(crate) held_out: Vec<(String, bool)>,
 }
 
 impl<'a> Check<'a> {
@@ -33,31 +36,32 @@ impl<'a> Check<'a> {
         let mut packs = Vec::new();
         for pack in scanner.rules.packs.iter() {
             let is_of_this_pack = |id: RuleId| scanner.rules.rules[id].pack == pack.info.name;
-            let in_use =
-                Vec::from_iter(scanner.questions().filter(|(id, ..)| is_of_this_pack(*id)));
+            let in_use: Vec<_> =
+                scanner.questions().filter(|(id, ..)| is_of_this_pack(*id)).collect();
             if in_use.is_empty() {
                 continue;
             }
             let worked = pack.sections.rules().flat_map(|rule| worked_examples(scanner, rule));
-            let opening = Arc::new(Opening::new(worked));
+            let prefix = Arc::new(PromptPrefix::new(worked));
             let checks = in_use.into_iter().map(|(id, rule, question)| Self {
                 id,
                 rule,
                 question,
-                opening: opening.clone(),
-                trials: examples(scanner, rule, question, question.shows..usize::MAX),
+                prefix: prefix.clone(),
+                held_out: examples(scanner, rule, question, question.shows..usize::MAX),
             });
             packs.push(checks.collect());
         }
         packs
     }
 
-    /// A hash of all that its scores depend on, apart from the model and the package.
+    /// A hash of everything that this check's scores depend on, apart from the model and the
+    /// package.
     pub(crate) fn fingerprint(&self) -> String {
         let question = self.question;
         let asked = (&question.picks, question.text(), &question.answers);
         let parts = (question.about(), question.sides(), asked);
-        key_of(&(parts, &*self.opening)).to_hex()[..16].to_owned()
+        key_of(&(parts, &*self.prefix)).to_hex()[..16].to_owned()
     }
 
     pub(crate) fn ask(
@@ -67,17 +71,17 @@ impl<'a> Check<'a> {
         audit: &mut Audit,
     ) -> Result<Answer, NoAnswer> {
         let turns = [prompt::user(query.to_owned())];
-        model.choose(&self.opening.followed_by(&turns), &self.question.answers, audit)
+        model.choose(&self.prefix.followed_by(&turns), &self.question.answers, audit)
     }
 
-    /// The places of the paragraphs that the model picks from a window, the likeliest first.
+    /// The indices of the paragraphs that the model picks from a window, the likeliest first.
     pub(crate) fn pick(
         &self,
         model: &LocalModel,
         query: String,
         audit: &mut Audit,
     ) -> Result<Vec<usize>, NoAnswer> {
-        model.pick(&self.opening.followed_by(&[prompt::user(query)]), audit)
+        model.pick(&self.prefix.followed_by(&[prompt::user(query)]), audit)
     }
 }
 
@@ -92,22 +96,27 @@ fn worked_examples(scanner: &Scanner, rule: &RuleDefinition) -> Vec<(String, Str
     examples(scanner, rule, question, 0..question.shows).into_iter().filter_map(answered).collect()
 }
 
-/// The queries for the examples at these places of the two lists. The kinds alternate, since a model leans to
-/// whichever answer it has just seen several times.
+/// The queries for the passing and the flagged examples at these indices. The two kinds alternate,
+/// since a model leans to whichever answer it has just seen several times.
 fn examples(
     scanner: &Scanner,
     rule: &RuleDefinition,
     question: &Question,
-    places: Range<usize>,
+    indices: Range<usize>,
 ) -> Vec<(String, bool)> {
     let kinds = [(&rule.examples.pass, false), (&rule.examples.flag, true)];
     let longest = rule.examples.pass.len().max(rule.examples.flag.len());
-    let at = |place: usize| {
-        kinds.into_iter().filter_map(move |(examples, is_flagged)| {
-            Some((as_query(scanner, question, examples.get(place)?)?, is_flagged))
-        })
-    };
-    (places.start..places.end.min(longest)).flat_map(at).collect()
+    let mut queries = Vec::new();
+    for index in indices.start..indices.end.min(longest) {
+        for (examples, is_flagged) in kinds {
+            if let Some(example) = examples.get(index)
+                && let Some(query) = as_query(scanner, question, example)
+            {
+                queries.push((query, is_flagged));
+            }
+        }
+    }
+    queries
 }
 
 /// What an audit of the example would ask first.
@@ -123,7 +132,7 @@ fn as_query(scanner: &Scanner, question: &Question, example: &Example) -> Option
         (_, [first, second]) => {
             let find =
                 |quote| passages.iter().find_map(|passage| find_quote(quote, passage.parts()));
-            Input::Pair([find(first)?, find(second)?].map(|mut side| {
+            QueryInput::Pair([find(first)?, find(second)?].map(|mut side| {
                 side.text = with_full_stop(subject.file(side.file).raw(), &side.span);
                 side
             }))
@@ -133,7 +142,8 @@ fn as_query(scanner: &Scanner, question: &Question, example: &Example) -> Option
     Some(prompt::query(question, &input, plan::purpose(&subject).as_deref()))
 }
 
-/// A quote is found by its letters, and statements are shown whole.
+/// Extends a span over the full stop that follows it. A quote is found by its letters alone, but an
+/// audit shows statements whole.
 fn with_full_stop<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
     &text[span.start..span.end + usize::from(text[span.end..].starts_with('.'))]
 }

@@ -9,13 +9,14 @@ use reqwest::StatusCode;
 use soulsieve_base::disk::ReadError;
 use soulsieve_base::version::UnknownFormat;
 
-use crate::server::{FIRST_WITH_LOGPROBS, OLDEST_SERVER, Protocol, RECOMMENDED};
+use crate::protocol::{FIRST_WITH_LOGPROBS, OLDEST_SERVER, Protocol, RECOMMENDED};
 
 /// Options that no audit can run with.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct SetupError(SetupFault);
 
+/// The causes of a [`SetupError`], which are kept out of the public API.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SetupFault {
     #[error("none of the rule packs has a semantic rule")]
@@ -44,11 +45,11 @@ impl From<SetupFault> for SetupError {
 
 /// Why a request gave no answer.
 #[derive(Debug, Clone, thiserror::Error)]
-pub(crate) enum Fault {
-    /// Another server may do better.
+pub(crate) enum RequestError {
+    /// The server failed, and another server may do better.
     #[error(transparent)]
     Server(#[from] ServerError),
-    /// Asking differently may help.
+    /// The answer was of no use, and asking differently may help.
     #[error(transparent)]
     Answer(#[from] AnswerFault),
 }
@@ -62,6 +63,7 @@ pub(crate) struct ServerError {
     pub(crate) fault: ServerFault,
 }
 
+/// The ways in which a server can fail.
 #[derive(Debug, Clone)]
 pub(crate) enum ServerFault {
     Unreachable {
@@ -80,7 +82,7 @@ pub(crate) enum ServerFault {
     },
     OtherProtocol,
     IsOllama,
-    /// `kept` is 0 if it does not count tokens.
+    /// The server cuts prompts to `kept` tokens. That number is 0 if it does not count tokens.
     CutsPrompts {
         kept: u64,
     },
@@ -185,7 +187,7 @@ pub(crate) enum Unaudited {
     #[error("{}", joined(.0))]
     EveryServerFailed(Vec<ServerError>),
     #[error(transparent)]
-    Request(#[from] Fault),
+    ChatRequest(#[from] RequestError),
     #[error("{0} tokens of context are too few; choose another model, or raise --context")]
     TooLittleContext(usize),
 }

@@ -9,12 +9,14 @@ mod auditor;
 mod budget;
 mod cache;
 mod check;
+mod citation;
 mod error;
-mod evidence;
 mod model;
 mod plan;
 mod progress;
 mod prompt;
+mod protocol;
+mod score_log;
 mod semaphore;
 mod server;
 mod thresholds;
@@ -31,8 +33,10 @@ pub use error::{NoAnswer, SetupError};
 pub use model::{Connection, LocalModel};
 pub use progress::Progress;
 pub use prompt::one_line;
-pub use server::{Message, Protocol};
-pub use thresholds::{ScoreLog, Scored, Setting, Thresholds, trade_off};
+pub use protocol::Protocol;
+pub use score_log::ScoreLog;
+pub use server::Message;
+pub use thresholds::{Scored, Setting, Thresholds, trade_off};
 
 /// How an audit is run.
 #[derive(Debug, Clone)]
@@ -40,7 +44,7 @@ pub use thresholds::{ScoreLog, Scored, Setting, Thresholds, trade_off};
 pub struct Options {
     /// The servers, in any form that `OLLAMA_HOST` takes. Text goes nowhere else.
     pub servers: Vec<String>,
-    /// How they are spoken to.
+    /// The protocol that the servers speak.
     pub protocol: Protocol,
     /// A bearer token, for servers that want one.
     pub api_key: Option<String>,
@@ -54,11 +58,13 @@ pub struct Options {
     pub requests_per_server: NonZeroUsize,
     /// Whether findings may be errors. Otherwise they are warnings at most.
     pub allow_errors: bool,
-    /// Where answers are kept, if they are.
+    /// The folder in which answers are cached. Without a folder, they are kept only in memory.
     pub cache_folder: Option<PathBuf>,
-    /// The file of saved thresholds. A model that it lacks has the built-in ones, or else takes a self-check.
+    /// The file of saved thresholds. A model that the file lacks uses the built-in thresholds, or
+    /// else takes a self-check.
     pub thresholds_file: Option<PathBuf>,
-    /// How many passages of a package are read, the most suspicious first. The rest make it incomplete.
+    /// How many passages of a package are read, the most suspicious first. Any further passage
+    /// makes the report incomplete.
     pub max_passages: Option<usize>,
     /// Whether the semantic rules are asked, as they are by default.
     pub read_text: bool,

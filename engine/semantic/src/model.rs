@@ -11,23 +11,28 @@ use soulsieve_scanner::Audit;
 use crate::Options;
 use crate::answer::{Answer, json_in, letters_in};
 use crate::cache::{Cache, key_of};
-use crate::error::{AnswerFault, Fault, NoAnswer, SetupError, SetupFault, Unaudited};
-use crate::server::pool::Servers;
-use crate::server::{Client, Message, Model, Preference, Reply, Request, address, choice};
+use crate::error::{AnswerFault, NoAnswer, RequestError, SetupError, SetupFault, Unaudited};
+use crate::server::pool::ServerPool;
+use crate::server::{
+    self, ChatRequest, Client, Message, Model, Preference, Reply, address, discovery,
+};
 
-const FORM_TOKENS: usize = 200;
-/// For a model that thinks aloud, or writes a sentence before its answer.
+/// The most tokens that an answer in JSON may have.
+const JSON_TOKENS: usize = 200;
+/// The most tokens for a model that thinks aloud, or writes a sentence before its answer.
 const THINKING_TOKENS: usize = 2_048;
 
+/// A model, with the servers that run it and the cache of its answers.
 pub struct LocalModel {
     pub(crate) model: Model,
-    servers: Servers,
+    servers: ServerPool,
     cache: Cache,
-    /// Its first token has once not been its answer.
-    needs_room: AtomicBool,
+    /// The model has once thought aloud or given an empty reply, so later requests allow it
+    /// `THINKING_TOKENS`.
+    needs_more_tokens: AtomicBool,
 }
 
-/// What an answer must look like.
+/// What an answer must look like. It is serialised into the cache key.
 #[derive(Clone, Copy, Serialize)]
 enum Form<'a> {
     Word(&'a Answers),
@@ -35,10 +40,10 @@ enum Form<'a> {
     Json(&'a Value),
 }
 
-/// What came of asking the servers which model they can run.
+/// The result of asking the servers which model they can run.
 pub struct Connection {
     pub model: Result<LocalModel, NoAnswer>,
-    /// Why each server that was left out was left out.
+    /// One message for each server that cannot be used, which says why.
     pub notes: Vec<String>,
 }
 
@@ -47,7 +52,8 @@ impl LocalModel {
         Self::connect_preferring(options, &|_| false)
     }
 
-    /// If the options name no model, an installed one that `is_preferred` is taken before any other.
+    /// Connects to the servers. If the options name no model, an installed model that
+    /// `is_preferred` is taken before any other.
     pub(crate) fn connect_preferring(
         options: &Options,
         is_preferred: Preference<'_>,
@@ -55,13 +61,13 @@ impl LocalModel {
         let urls = options.servers.iter().map(|server| address::parse(server));
         let urls = urls.collect::<Result<_, _>>()?;
         let cache = Cache::open(options.cache_folder.as_deref())?;
-        let clients = Client::for_each(urls, options).map_err(SetupFault::from)?;
-        let (agreed, left_out) = choice::agree(clients, options, is_preferred);
-        let model = agreed.map_err(NoAnswer).map(|(model, clients)| Self {
+        let clients = Client::per_url(urls, options).map_err(SetupFault::from)?;
+        let (found, left_out) = discovery::find_common_model(clients, options, is_preferred);
+        let model = found.map_err(NoAnswer).map(|(model, clients)| Self {
             model,
-            servers: Servers::new(clients, options),
+            servers: ServerPool::new(clients, options),
             cache,
-            needs_room: AtomicBool::new(false),
+            needs_more_tokens: AtomicBool::new(false),
         });
         Ok(Connection { model, notes: left_out.iter().map(ToString::to_string).collect() })
     }
@@ -70,12 +76,12 @@ impl LocalModel {
         &self.model.name
     }
 
-    /// A record of what its answers cost.
+    /// Starts an empty record of what this model's answers cost.
     pub fn account(&self) -> Audit {
         Audit::new(&self.model.name, &self.model.digest)
     }
 
-    /// Its answer to the closed question that the last message puts.
+    /// Asks the closed question that the last message puts.
     pub(crate) fn choose(
         &self,
         messages: &[&Message],
@@ -88,7 +94,8 @@ impl LocalModel {
         Ok(answer)
     }
 
-    /// Its answer to a question that asks for a letter, as places in the alphabet, the likeliest first.
+    /// Asks a question that is answered with a letter. Returns indices in the alphabet, the
+    /// likeliest first.
     pub(crate) fn pick(
         &self,
         messages: &[&Message],
@@ -97,7 +104,8 @@ impl LocalModel {
         self.ask(messages, Form::Letter, audit, letters_in)
     }
 
-    /// Its answer as JSON of this schema. It writes the keys in the order of their names.
+    /// Asks for an answer in JSON of this schema. The model writes the keys in the order of their
+    /// names.
     pub fn fill<T: Serialize + DeserializeOwned>(
         &self,
         messages: &[&Message],
@@ -116,27 +124,27 @@ impl LocalModel {
     ) -> Result<T, NoAnswer> {
         let (schema, usual_tokens) = match form {
             Form::Word(_) | Form::Letter => (None, 1),
-            Form::Json(schema) => (Some(schema), FORM_TOKENS),
+            Form::Json(schema) => (Some(schema), JSON_TOKENS),
         };
-        let attempt = |client: &Client, attempt: u32| {
-            let needs_room = attempt > 0 || self.needs_room.load(Ordering::Relaxed);
-            let most_tokens = if needs_room { THINKING_TOKENS } else { usual_tokens };
+        let send = |client: &Client, attempt: u32| {
+            let needs_more_tokens = attempt > 0 || self.needs_more_tokens.load(Ordering::Relaxed);
+            let most_tokens = if needs_more_tokens { THINKING_TOKENS } else { usual_tokens };
             audit.requests += 1;
-            let request = Request { messages, schema, most_tokens, attempt };
-            let Some(reply) = client.chat(&self.model, request)? else { return Ok(None) };
+            let request = ChatRequest { messages, schema, most_tokens, attempt };
+            let Some(reply) = server::chat(client, &self.model, request)? else { return Ok(None) };
             audit.prompt_tokens += reply.prompt_tokens;
             audit.answer_tokens += reply.answer_tokens;
             if reply.content.is_empty() || reply.content.contains("<think>") {
-                self.needs_room.store(true, Ordering::Relaxed);
+                self.needs_more_tokens.store(true, Ordering::Relaxed);
             }
             let fault = if reply.is_whole { AnswerFault::WrongForm } else { AnswerFault::CutShort };
-            read(&reply).map(Some).ok_or(Fault::Answer(fault))
+            read(&reply).map(Some).ok_or(RequestError::Answer(fault))
         };
         let too_long = || Unaudited::TooLittleContext(self.model.context);
         let key = key_of(&(&self.model.digest, messages, form));
-        let (answer, was_known) =
-            self.cache.known_or(key, || self.servers.ask(attempt)?.ok_or_else(too_long))?;
-        audit.cached_answers += usize::from(was_known);
+        let (answer, was_cached) =
+            self.cache.get_or_ask(key, || self.servers.ask(send)?.ok_or_else(too_long))?;
+        audit.cached_answers += usize::from(was_cached);
         Ok(answer)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// It counts the inputs that are asked about: passages, pairs, actions, examples and files to triage.
+/// Counts the inputs that the model is asked about: passages, pairs, actions, examples and files to
+/// triage.
 #[derive(Default)]
 pub struct Progress {
     planned: AtomicUsize,
@@ -15,6 +16,7 @@ impl Progress {
         self.planned.load(Ordering::Relaxed)
     }
 
+    /// How many of the planned inputs have been dealt with.
     pub fn done(&self) -> usize {
         self.done.load(Ordering::Relaxed)
     }

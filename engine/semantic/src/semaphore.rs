@@ -1,14 +1,16 @@
-//! Lets only as many packages be audited at once as the servers take requests. A server remembers its
-//! last prompt, so packages that took turns would have each passage read anew for every question.
+//! Lets only as many packages be audited at once as the servers take requests. A server remembers
+//! its last prompt, so packages that took turns would have each passage read anew for every
+//! question.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
+/// A counting semaphore.
 pub(crate) struct Semaphore {
     free: Mutex<usize>,
     freed: Condvar,
 }
 
-/// It is given back when dropped.
+/// One of a semaphore's permits, which is released when this is dropped.
 pub(crate) struct Permit<'a>(&'a Semaphore);
 
 impl Semaphore {

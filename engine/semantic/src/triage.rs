@@ -1,4 +1,5 @@
-//! A second opinion on the static findings of each file. It is recorded beside them, and changes nothing else.
+//! A second opinion on the static findings of each file. It is recorded beside them, and changes
+//! nothing else.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -11,31 +12,35 @@ use soulsieve_text::escape;
 use soulsieve_text::span::slice;
 
 use crate::error::{NoAnswer, Unaudited};
-use crate::prompt::{self, Opening};
+use crate::prompt::{self, PromptPrefix};
 use crate::{LocalModel, Progress, plan};
 
-/// Asked whether it is an attack, a small model is most alarmed by harmless quotations of attacks.
+/// The question is not whether the text is an attack, since a small model that is asked so is most
+/// alarmed by harmless quotations of attacks.
 const QUESTION: &str = "Is the scanner right or wrong?";
-/// Nearly every document is shown whole within this. Of a longer one, the model sees this much
-/// around the first finding.
+/// Nearly every document is shown whole within this limit. Of a longer document, the model sees
+/// this much around the first finding.
 const MOST_BYTES: usize = 16_000;
 /// A context that cannot take this many bytes is too small.
 const FEWEST_BYTES: usize = 400;
-/// The model is told of this many findings of a file, and of this many bytes of the line of each.
+/// The model is told of this many findings of a file, and sees `LINE_BYTES` of the line of each.
 const MOST_FINDINGS: usize = 4;
 const LINE_BYTES: usize = 200;
-/// Odds of this many powers of e count as 73 of 100. Models are surer than they should be.
+/// Log odds are divided by this, since models are surer than they should be. Log odds of this size
+/// count as 73 of 100.
 const SPREAD: f32 = 4.0;
 
+/// The state of one package's triage while it runs.
 struct Triage<'a> {
     model: &'a LocalModel,
     subject: &'a Subject,
     purpose: Option<String>,
-    opening: Opening,
+    prefix: PromptPrefix,
     answers: Answers,
     audit: Audit,
 }
 
+/// Asks the model about the static security findings of each file, and records its view in them.
 pub(crate) fn triage(
     model: &LocalModel,
     subject: &Subject,
@@ -47,7 +52,7 @@ pub(crate) fn triage(
         model,
         subject,
         purpose: plan::purpose(subject),
-        opening: Opening::new([]),
+        prefix: PromptPrefix::new([]),
         answers: Answers { flag: "Right".into(), pass: vec!["Wrong".into()] },
         audit: report.semantic.take().unwrap_or_else(|| model.account()),
     };
@@ -63,7 +68,11 @@ pub(crate) fn triage(
     let mut failures = Vec::new();
     for mut findings in by_file.into_values() {
         match triage.score(&findings) {
-            Ok(score) => findings.iter_mut().for_each(|one| one.triage = Some(percentage(score))),
+            Ok(score) => {
+                for finding in &mut findings {
+                    finding.triage = Some(percentage(score));
+                }
+            }
             Err(why) => {
                 let message = format!("not triaged: {}", escape(&why.to_string()));
                 failures.push(Incomplete::new(None, message));
@@ -77,14 +86,14 @@ pub(crate) fn triage(
 }
 
 impl Triage<'_> {
-    /// `findings` are those of one file, the gravest first. If the server calls the file too long,
-    /// it is shown less of it.
+    /// The log odds that the scanner is right about one file's `findings`, which come gravest
+    /// first. If the server calls the prompt too long, less of the file is shown.
     fn score(&mut self, findings: &[&mut Finding]) -> Result<f32, NoAnswer> {
         let mut room = MOST_BYTES;
         loop {
-            let query = format!("{}\n{QUESTION}", self.present(findings, room));
+            let query = format!("{}\n{QUESTION}", self.describe(findings, room));
             let turns = [prompt::user(query)];
-            let messages = self.opening.followed_by(&turns);
+            let messages = self.prefix.followed_by(&turns);
             match self.model.choose(&messages, &self.answers, &mut self.audit) {
                 Err(NoAnswer(Unaudited::TooLittleContext(_))) if room > FEWEST_BYTES => room /= 2,
                 answer => return Ok(answer?.score()),
@@ -92,25 +101,26 @@ impl Triage<'_> {
         }
     }
 
-    fn present(&self, findings: &[&mut Finding], room: usize) -> String {
-        let mut presented = prompt::purpose_line(self.purpose.as_deref());
-        let first_placed = findings.iter().find_map(|one| Some((&one.file, self.place_of(one)?)));
+    fn describe(&self, findings: &[&mut Finding], room: usize) -> String {
+        let mut description = prompt::purpose_line(self.purpose.as_deref());
+        let first_placed =
+            findings.iter().find_map(|finding| Some((&finding.file, self.place_of(finding)?)));
         if let Some((Some(path), (text, at))) = first_placed {
             let start = at.saturating_sub(room / 2).min(text.len().saturating_sub(room));
             let shown = prompt::lines(slice(text, start..start + room));
-            presented += &format!("File: {}\nText:\n{shown}\n", prompt::one_line(path));
+            description += &format!("File: {}\nText:\n{shown}\n", prompt::one_line(path));
         }
         for finding in findings.iter().take(MOST_FINDINGS) {
-            presented += &format!("A scanner says: {}\n", prompt::one_line(&finding.message));
+            description += &format!("A scanner says: {}\n", prompt::one_line(&finding.message));
             if let Some((text, at)) = self.place_of(finding) {
                 let line = slice(text, at..at + LINE_BYTES).lines().next().unwrap_or_default();
-                presented += &format!("At: {}\n", prompt::one_line(line));
+                description += &format!("At: {}\n", prompt::one_line(line));
             }
         }
-        presented
+        description
     }
 
-    /// The text of its file, and the offset of its first location there.
+    /// The text of a finding's file, and the offset of the finding's first location there.
     fn place_of(&self, finding: &Finding) -> Option<(&str, usize)> {
         let line =
             plan::line_of(self.subject, finding.file.as_deref()?, finding.line.unwrap_or(1))?;

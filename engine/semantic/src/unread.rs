@@ -6,17 +6,17 @@ use soulsieve_package::{FileId, Subject};
 use soulsieve_text::Lines;
 use soulsieve_text::span::{Span, merge};
 
-use crate::plan::Input;
+use crate::plan::QueryInput;
 
 /// A note names this many ranges of lines.
 const MOST_RANGES: usize = 20;
 
-/// By file and reason.
+/// The spans that were not read, by file and reason.
 #[derive(Default)]
 pub(crate) struct Unread(BTreeMap<(FileId, String), Vec<Span>>);
 
 impl Unread {
-    pub(crate) fn add(&mut self, input: &Input<'_>, why: &str) {
+    pub(crate) fn add(&mut self, input: &QueryInput<'_>, why: &str) {
         for part in input.parts() {
             self.0.entry((part.file, why.to_owned())).or_default().push(part.span.clone());
         }
@@ -30,7 +30,7 @@ impl Unread {
         by_file.into_values().flat_map(merge).map(|span| span.len()).sum()
     }
 
-    /// One for each file and reason, which names the lines.
+    /// One note for each file and reason, which names the lines.
     pub(crate) fn notes(self, subject: &Subject) -> impl Iterator<Item = (Option<FileId>, String)> {
         self.0.into_iter().map(|((file, why), spans)| {
             let lines = lines_of(subject.file(file).raw(), &merge(spans));
@@ -39,7 +39,7 @@ impl Unread {
     }
 }
 
-/// Such as "3-40, 52-90".
+/// The lines that the spans cover, such as "3-40, 52-90".
 fn lines_of(text: &str, spans: &[Span]) -> String {
     let lines = Lines::new(text);
     let line_at = |offset| lines.position(offset).line;

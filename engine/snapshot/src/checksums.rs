@@ -3,15 +3,15 @@
 use soulsieve_package::normalise;
 
 use crate::state::{Item, Items, differences};
-use crate::{Difference, Edit, Fallible, IntegrityError, State};
+use crate::{Difference, Edit, IntegrityError, Result, State};
 
-/// `list` is the output of `sha256sum` or `shasum -a 256`, with or without `--tag`. `own_path` is
-/// where the list lies in the package, if it does.
+/// Compares the files with `list`, which is the output of `sha256sum` or `shasum -a 256`, with or
+/// without `--tag`. `own_path` is where the list lies in the package, if it does.
 pub(crate) fn compare_with_checksums(
     state: &State,
     list: &str,
     own_path: Option<&str>,
-) -> Fallible<Vec<Difference>> {
+) -> Result<Vec<Difference>> {
     let mut listed = Items::new();
     let lines = (1..)
         .zip(list.lines())
@@ -30,12 +30,15 @@ pub(crate) fn compare_with_checksums(
         return Err(IntegrityError::NoChecksums);
     }
     let mut found = differences(&listed, &state.items);
-    found.retain(|one| Some(&*one.path) != own_path);
+    found.retain(|difference| Some(&*difference.path) != own_path);
     // Memory that the publisher listed is part of what was published.
-    found.iter_mut().for_each(|one| one.expected &= one.change == Edit::Added);
+    for difference in &mut found {
+        difference.expected &= difference.change == Edit::Added;
+    }
     Ok(found)
 }
 
+/// Splits a line into its sum and its path.
 fn parse(line: &str) -> Option<(&str, &str)> {
     let (sum, path) = match line.strip_prefix("SHA256 (") {
         Some(tagged) => tagged.rsplit_once(") = ").map(|(path, sum)| (sum, path))?,

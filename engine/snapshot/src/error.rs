@@ -8,6 +8,7 @@ use soulsieve_base::limits;
 use soulsieve_base::version::UnknownFormat;
 use soulsieve_package::too_deep;
 
+/// Why files could not be compared, saved or restored.
 #[derive(Debug, thiserror::Error)]
 pub enum IntegrityError {
     #[error("cannot {verb} {}: {cause}", path.display())]
@@ -53,7 +54,7 @@ fn joined(faults: &[IntegrityError]) -> String {
     named.chain(more).collect::<Vec<_>>().join("; ")
 }
 
-pub(crate) type Fallible<T> = Result<T, IntegrityError>;
+pub(crate) type Result<T, E = IntegrityError> = std::result::Result<T, E>;
 
 pub(crate) fn cannot(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> IntegrityError {
     move |cause| IntegrityError::Io { verb, path: path.to_owned(), cause }

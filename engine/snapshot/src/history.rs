@@ -1,7 +1,7 @@
 //! The snapshots of one package, kept outside it.
 //!
-//! Every file appears whole or not at all, and after what it refers to: contents in `objects/`, then
-//! a list in `versions/`, then the tag in `approved`. So a process may be killed at any point.
+//! Every file appears whole or not at all, and after what it refers to: contents in `objects/`,
+//! then a list in `versions/`, then the tag in `approved`. So a process may be killed at any point.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -12,12 +12,13 @@ use soulsieve_base::disk::{Access, create_private_folder, write_atomically_via};
 use soulsieve_base::version::{FormatHeader, check_format};
 
 use crate::state::{Item, Items, differences, sha256};
-use crate::{Difference, Fallible, IntegrityError, State, cannot};
+use crate::{Difference, IntegrityError, Result, State, cannot};
 
 const FORMAT: u32 = 1;
 const APPROVED: &str = "approved";
 
-/// Only one process has a package's history open at a time. Others wait.
+/// The snapshots of one package. Only one process has a package's history open at a time, and other
+/// processes wait.
 #[derive(Debug)]
 pub struct History {
     pub(crate) package: PathBuf,
@@ -29,12 +30,12 @@ pub struct History {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Version {
     format: u32,
-    /// `v1`, `v2` and so on.
+    /// The snapshot's tag: `v1`, `v2` and so on.
     pub tag: String,
-    /// In RFC 3339.
+    /// When the snapshot was taken, in RFC 3339.
     pub created: String,
     pub reason: Reason,
-    /// For people who look at the file.
+    /// The package's path, for people who look at the file.
     package: String,
     pub(crate) files: Items,
     #[serde(default, rename = "emptyFolders", skip_serializing_if = "BTreeSet::is_empty")]
@@ -53,19 +54,20 @@ pub enum Reason {
     Evolved,
 }
 
-/// 3 for `3`, `v3` and `v3_soul_20260211`.
+/// The number in a tag, which is 3 for `3`, `v3` and `v3_soul_20260211`.
 pub fn number_of(tag: &str) -> Option<u32> {
     tag.trim().trim_start_matches(['v', 'V']).split("_soul_").next()?.parse().ok()
 }
 
 impl Version {
-    /// Its tag, which for an evolved profile also has its day.
+    /// The snapshot's tag, followed by its day if it holds an evolved profile.
     pub fn name(&self) -> String {
         match self.reason {
             Reason::Evolved => format!("{}_soul_{:.8}", self.tag, self.created.replace('-', "")),
             _ => self.tag.clone(),
         }
     }
+
     pub fn file_count(&self) -> usize {
         self.files.len()
     }
@@ -76,8 +78,8 @@ impl Version {
 }
 
 impl History {
-    /// Looks at the history without making one.
-    pub fn open(package: &Path, state_dir: &Path) -> Fallible<Self> {
+    /// Opens a package's history, and creates nothing on disk.
+    pub fn open(package: &Path, state_dir: &Path) -> Result<Self> {
         // A package that was deleted still has its history.
         let by_parent = || {
             let path = std::path::absolute(package).ok()?;
@@ -100,28 +102,30 @@ impl History {
             return Err(IntegrityError::StateInsidePackage(state_dir.to_owned()));
         }
         let lock = File::open(folder.join("lock")).ok();
-        lock.iter().try_for_each(File::lock).map_err(cannot("lock", &folder))?;
+        if let Some(lock) = &lock {
+            lock.lock().map_err(cannot("lock", &folder))?;
+        }
         Ok(Self { package, folder, _lock: lock })
     }
 
     /// Makes the history if there is none. It holds memory files, so it is private to the user.
-    pub fn create(package: &Path, state_dir: &Path) -> Fallible<Self> {
+    pub fn create(package: &Path, state_dir: &Path) -> Result<Self> {
         let folder = Self::open(package, state_dir)?.folder;
-        let made = ["objects", "versions"]
-            .iter()
-            .try_for_each(|name| create_private_folder(&folder.join(name)));
-        made.and_then(|()| File::create(folder.join("lock")))
-            .map_err(cannot("write to", &folder))?;
+        let cannot_write = cannot("write to", &folder);
+        for name in ["objects", "versions"] {
+            create_private_folder(&folder.join(name)).map_err(&cannot_write)?;
+        }
+        File::create(folder.join("lock")).map_err(&cannot_write)?;
         Self::open(package, state_dir)
     }
 
-    /// The oldest first.
-    pub fn versions(&self) -> Fallible<Vec<Version>> {
+    /// All snapshots, the oldest first.
+    pub fn versions(&self) -> Result<Vec<Version>> {
         (1..=self.latest_number()?).map(|number| self.version(&number.to_string())).collect()
     }
 
-    /// By its tag, with or without the `v`.
-    pub fn version(&self, tag: &str) -> Fallible<Version> {
+    /// The snapshot with this tag, which may lack its `v`.
+    pub fn version(&self, tag: &str) -> Result<Version> {
         let path = number_of(tag)
             .map(|number| self.folder.join(format!("versions/v{number}.json")))
             .filter(|path| path.exists());
@@ -136,26 +140,28 @@ impl History {
     }
 
     /// The snapshot that `verify` compares with.
-    pub fn approved(&self) -> Fallible<Option<Version>> {
+    pub fn approved(&self) -> Result<Option<Version>> {
         let path = self.folder.join(APPROVED);
-        let tag = path
-            .exists()
-            .then(|| fs::read_to_string(&path))
-            .transpose()
-            .map_err(cannot("read", &path))?;
-        tag.map(|tag| self.version(&tag)).transpose()
+        if !path.exists() {
+            return Ok(None);
+        }
+        let tag = fs::read_to_string(&path).map_err(cannot("read", &path))?;
+        self.version(&tag).map(Some)
     }
 
-    /// The latest snapshot if it holds the same, or else a new one.
-    pub fn save_if_new(&self, state: &State, reason: Reason) -> Fallible<Version> {
-        let latest = Some(self.latest_number()?).filter(|&number| number > 0);
-        let latest = latest.map(|number| self.version(&number.to_string())).transpose()?;
-        latest
-            .filter(|latest| latest.compare(state).is_empty())
-            .map_or_else(|| self.save(state, reason), Ok)
+    /// Returns the latest snapshot if it holds the same files, and otherwise saves a new snapshot.
+    pub fn save_if_new(&self, state: &State, reason: Reason) -> Result<Version> {
+        let number = self.latest_number()?;
+        if number > 0 {
+            let latest = self.version(&number.to_string())?;
+            if latest.compare(state).is_empty() {
+                return Ok(latest);
+            }
+        }
+        self.save(state, reason)
     }
 
-    pub fn save(&self, state: &State, reason: Reason) -> Fallible<Version> {
+    pub fn save(&self, state: &State, reason: Reason) -> Result<Version> {
         for (sha256, bytes) in &state.blobs {
             if self.object(sha256).is_err() {
                 self.write(&format!("objects/{sha256}"), bytes)?;
@@ -172,12 +178,12 @@ impl History {
         };
         let json = serde_json::to_vec_pretty(&version).unwrap_or_default();
         self.write(&format!("versions/{}.json", version.tag), &json)?;
-        self.follow(&version)?;
+        self.make_baseline_if_approved(&version)?;
         Ok(version)
     }
 
-    /// Makes `version` the one to compare with, if it was ever approved.
-    pub(crate) fn follow(&self, version: &Version) -> Fallible<()> {
+    /// Makes `version` the snapshot that `verify` compares with, if it was ever approved.
+    pub(crate) fn make_baseline_if_approved(&self, version: &Version) -> Result<()> {
         match version.reason {
             Reason::Approved => self.write(APPROVED, version.tag.as_bytes()),
             _ => Ok(()),
@@ -185,17 +191,17 @@ impl History {
     }
 
     /// The snapshot's files, each checked against its sum.
-    pub fn load(&self, version: &Version) -> Fallible<State> {
+    pub fn load(&self, version: &Version) -> Result<State> {
         let sums = version.files.values().filter_map(Item::sha256);
         let blobs = sums.map(|sha256| Ok((sha256.to_owned(), self.object(sha256)?)));
         Ok(State {
             items: version.files.clone(),
             empty_folders: version.empty_folders.clone(),
-            blobs: blobs.collect::<Fallible<_>>()?,
+            blobs: blobs.collect::<Result<_>>()?,
         })
     }
 
-    fn object(&self, sum: &str) -> Fallible<Vec<u8>> {
+    fn object(&self, sum: &str) -> Result<Vec<u8>> {
         let path = self.folder.join("objects").join(sum);
         let bytes = fs::read(&path).map_err(cannot("read", &path))?;
         if sha256(&bytes) != sum {
@@ -204,20 +210,19 @@ impl History {
         Ok(bytes)
     }
 
-    fn latest_number(&self) -> Fallible<u32> {
+    fn latest_number(&self) -> Result<u32> {
         let folder = self.folder.join("versions");
-        let entries = folder
-            .exists()
-            .then(|| fs::read_dir(&folder))
-            .transpose()
-            .map_err(cannot("read", &folder))?;
-        let numbers = entries.into_iter().flatten().filter_map(|entry| {
+        if !folder.exists() {
+            return Ok(0);
+        }
+        let entries = fs::read_dir(&folder).map_err(cannot("read", &folder))?;
+        let numbers = entries.filter_map(|entry| {
             entry.ok()?.file_name().to_str()?.strip_prefix('v')?.strip_suffix(".json")?.parse().ok()
         });
         Ok(numbers.max().unwrap_or(0))
     }
 
-    fn write(&self, name: &str, bytes: &[u8]) -> Fallible<()> {
+    fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.folder.join(name);
         write_atomically_via(&self.folder, &path, bytes, Access::Exactly(0o600))
             .map_err(cannot("write", &path))

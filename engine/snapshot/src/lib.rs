@@ -12,7 +12,7 @@ mod state;
 mod verify;
 
 pub use error::IntegrityError;
-use error::{Fallible, cannot};
+use error::{Result, cannot};
 pub use history::{History, Reason, Version, number_of};
 pub use state::{Difference, Edit, State};
 pub use verify::{Action, Baseline, Integrity};

@@ -4,7 +4,8 @@
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-pub(crate) fn spell(name: &OsStr) -> String {
+/// Encodes a file name as text.
+pub(crate) fn encode_name(name: &OsStr) -> String {
     let mut text = String::new();
     for chunk in name.as_encoded_bytes().utf8_chunks() {
         text.push_str(chunk.valid());
@@ -13,9 +14,10 @@ pub(crate) fn spell(name: &OsStr) -> String {
     text
 }
 
+/// Decodes a path that [`encode_name`] has encoded.
 #[cfg(unix)]
-pub(crate) fn path_of(spelled: &str) -> PathBuf {
-    let mut parts = spelled.split('\0');
+pub(crate) fn decode_path(encoded: &str) -> PathBuf {
+    let mut parts = encoded.split('\0');
     let mut bytes = Vec::from(parts.next().unwrap_or_default());
     for (digits, rest) in parts.filter_map(|part| part.split_at_checked(2)) {
         bytes.extend(u8::from_str_radix(digits, 16).ok());
@@ -24,8 +26,9 @@ pub(crate) fn path_of(spelled: &str) -> PathBuf {
     <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into()
 }
 
-/// Elsewhere such a name cannot be made again, so a file that has one is left as it is.
+/// Outside Unix, a name that is not UTF-8 cannot be made again, so a file with such a name is left
+/// as it is.
 #[cfg(not(unix))]
-pub(crate) fn path_of(spelled: &str) -> PathBuf {
-    spelled.into()
+pub(crate) fn decode_path(encoded: &str) -> PathBuf {
+    encoded.into()
 }

@@ -6,43 +6,44 @@ use std::{fs, io};
 use soulsieve_base::disk::{Access, write_atomically_via};
 use soulsieve_package::{EntryType, list_folder};
 
-use crate::names::path_of;
+use crate::names::decode_path;
 use crate::state::Item;
-use crate::{Difference, Edit, Fallible, History, IntegrityError, Reason, State, Version, cannot};
+use crate::{Difference, Edit, History, IntegrityError, Reason, Result, State, Version, cannot};
 
 impl History {
-    /// Makes the package's files those of `version`, after saving the present ones. Returns that
-    /// snapshot, if anything had to change, and the differences that were undone. What the snapshot
-    /// cannot bring back is not touched, and is named in an error once the rest is done.
+    /// Makes the package's files those of `version`, after saving the present files. Returns the
+    /// snapshot of the present files, if anything had to change, and the differences that were
+    /// undone. What the snapshot cannot bring back is not touched, and is named in an error once
+    /// the rest is done.
     pub fn restore(
         &self,
         version: &Version,
         with_memory: bool,
         reason: Reason,
-    ) -> Fallible<(Option<Version>, Vec<Difference>)> {
+    ) -> Result<(Option<Version>, Vec<Difference>)> {
         let wanted = self.load(version)?;
         fs::create_dir_all(&self.package).map_err(cannot("restore", &self.package))?;
-        let (present, mut faults) = State::read_what_can_be(&self.package, &wanted.items)?;
+        let (present, mut faults) = State::read_best_effort(&self.package, &wanted.items)?;
         let mut undone = present.since(&wanted);
-        undone.retain(|one| with_memory || !one.expected);
-        let saved = (!undone.is_empty()).then(|| self.save(&present, reason)).transpose()?;
+        undone.retain(|difference| with_memory || !difference.expected);
+        let saved = if undone.is_empty() { None } else { Some(self.save(&present, reason)?) };
         // Removals come first: an added link or file may stand where a folder belongs.
         let (added, others): (Vec<_>, Vec<_>) =
-            undone.iter().partition(|one| one.change == Edit::Added);
-        // One path that resists must not leave the others altered.
+            undone.iter().partition(|difference| difference.change == Edit::Added);
+        // A failure at one path must not stop the other paths from being restored.
         for Difference { path, .. } in added.into_iter().chain(others) {
-            let outcome = self.put_back(path, &present, &wanted);
-            faults.extend(
-                outcome.map_err(cannot("restore", &self.package.join(path_of(path)))).err(),
-            );
+            if let Err(error) = self.restore_item(path, &present, &wanted) {
+                faults.push(cannot("restore", &self.package.join(decode_path(path)))(error));
+            }
         }
-        for name in wanted.empty_folders.iter().filter(|_| saved.is_some()) {
-            let outcome = self.path_inside(name).and_then(fs::create_dir_all);
-            faults.extend(
-                outcome.map_err(cannot("restore", &self.package.join(path_of(name)))).err(),
-            );
+        if saved.is_some() {
+            for name in &wanted.empty_folders {
+                if let Err(error) = self.path_inside(name).and_then(fs::create_dir_all) {
+                    faults.push(cannot("restore", &self.package.join(decode_path(name)))(error));
+                }
+            }
         }
-        self.follow(version)?;
+        self.make_baseline_if_approved(version)?;
         if !faults.is_empty() {
             return Err(IntegrityError::PartlyRestored {
                 saved: saved.map(|saved| saved.tag),
@@ -52,23 +53,24 @@ impl History {
         Ok((saved, undone))
     }
 
-    fn folders_around<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
+    /// The folders between a path and the package's top, the innermost first.
+    fn parent_folders<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
         path.ancestors().skip(1).take_while(|folder| *folder != self.package)
     }
 
     fn path_inside(&self, name: &str) -> io::Result<PathBuf> {
-        let relative = path_of(name);
+        let relative = decode_path(name);
         let path = self.package.join(&relative);
         let is_plain = relative.components().all(|part| matches!(part, Component::Normal(_)));
-        if !is_plain || self.folders_around(&path).any(Path::is_symlink) {
+        if !is_plain || self.parent_folders(&path).any(Path::is_symlink) {
             return Err(io::Error::other("its path leads out of the package"));
         }
         Ok(path)
     }
 
-    fn put_back(&self, name: &str, present: &State, wanted: &State) -> io::Result<()> {
+    fn restore_item(&self, name: &str, present: &State, wanted: &State) -> io::Result<()> {
         let path = self.path_inside(name)?;
-        let is_there = path.symlink_metadata().is_ok_and(|there| !there.is_dir());
+        let is_there = path.symlink_metadata().is_ok_and(|metadata| !metadata.is_dir());
         if is_there && !present.items.contains_key(name) {
             return Err(io::Error::other("what is there now could not be saved"));
         }
@@ -78,7 +80,7 @@ impl History {
             }
             fs::remove_file(&path)?;
             // This stops at the first folder that still holds something.
-            let _ = self.folders_around(&path).try_for_each(fs::remove_dir);
+            let _ = self.parent_folders(&path).try_for_each(fs::remove_dir);
             return Ok(());
         };
         let folder = path.parent().unwrap_or(&self.package);
@@ -88,7 +90,8 @@ impl History {
         }
         match item {
             Item::File { sha256, mode } => {
-                // A file that is left behind by a kill should not lie in the package, if that can be helped.
+                // The temporary file goes into the history's folder if it can, so that a kill does
+                // not leave it in the package.
                 let write = |scratch| {
                     write_atomically_via(
                         scratch,
@@ -105,14 +108,15 @@ impl History {
             #[cfg(unix)]
             Item::Link { target } => {
                 let _ = fs::remove_file(&path);
-                std::os::unix::fs::symlink(path_of(target), &path)
+                std::os::unix::fs::symlink(decode_path(target), &path)
             }
             _ => Err(io::Error::other("only regular files and links can be restored")),
         }
     }
 }
 
-/// Fails on anything but folders, since the snapshot has saved only those.
+/// Removes a tree of empty folders. This fails if the tree holds anything else, which may not have
+/// been saved.
 fn remove_empty_folders(folder: &Path) -> io::Result<()> {
     for entry in list_folder(folder, "")? {
         if entry.is == EntryType::Folder {

@@ -11,12 +11,13 @@ use soulsieve_package::{
     Entry, EntryType, GIT, Role, list_folder, open_without_following, read_exactly,
 };
 
-use crate::names::spell;
-use crate::{Fallible, IntegrityError, cannot};
+use crate::names::encode_name;
+use crate::{IntegrityError, Result, cannot};
 
 /// Each item by its path in the package, with `/`.
 pub(crate) type Items = BTreeMap<String, Item>;
 
+/// What lies at one path. `Special` is a device, a pipe or a socket.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub(crate) enum Item {
@@ -25,26 +26,28 @@ pub(crate) enum Item {
     Special,
 }
 
-/// A folder's files, each read once. Links are noted and not followed, and the `.git` at its top is left out.
+/// A folder's files, each read once. Links are noted and not followed, and the `.git` at its top is
+/// left out.
 #[derive(Debug, Default)]
 pub struct State {
     pub(crate) items: Items,
-    /// These are restored, but not compared.
+    /// Empty folders are restored, but not compared.
     pub(crate) empty_folders: BTreeSet<String>,
-    /// By their SHA-256.
+    /// The contents of the files, by their SHA-256.
     pub(crate) blobs: HashMap<String, Vec<u8>>,
 }
 
 /// One path that differs.
 #[derive(Debug, Clone, Serialize)]
 pub struct Difference {
-    /// Not yet escaped.
+    /// The path in the package, which is not yet escaped.
     pub path: String,
     pub change: Edit,
     /// An agent writes its memory files itself, so a change to one is no alarm.
     pub expected: bool,
 }
 
+/// How a path differs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Edit {
@@ -64,23 +67,27 @@ impl std::fmt::Display for Edit {
 }
 
 impl State {
-    pub fn read(folder: &Path) -> Fallible<Self> {
+    /// Reads a folder, and fails if any part of it cannot be read.
+    pub fn read(folder: &Path) -> Result<Self> {
         if folder.is_file() {
             return Err(IntegrityError::NotAFolder(folder.to_owned()));
         }
-        let (state, faults) = Self::read_what_can_be(folder, &Items::new())?;
-        faults.into_iter().next().map_or(Ok(state), Err)
+        let (state, faults) = Self::read_best_effort(folder, &Items::new())?;
+        match faults.into_iter().next() {
+            Some(fault) => Err(fault),
+            None => Ok(state),
+        }
     }
 
-    /// Also says why each file or folder that it lacks could not be read. The paths in `first` are read
-    /// before the others can use up a limit.
-    pub(crate) fn read_what_can_be(
+    /// Reads as much of a folder as it can, and also returns why each other file or folder could
+    /// not be read. The paths in `first` are read before the others can use up a limit.
+    pub(crate) fn read_best_effort(
         folder: &Path,
         first: &Items,
-    ) -> Fallible<(Self, Vec<IntegrityError>)> {
+    ) -> Result<(Self, Vec<IntegrityError>)> {
         let mut state = Self::default();
         let mut faults = Vec::new();
-        let mut room = limits::PACKAGE_BYTES;
+        let mut bytes_left = limits::PACKAGE_BYTES;
         let comes_first = |entry: &Entry| {
             let inside = format!("{}/", entry.name);
             let next = first.range(inside.clone()..).next();
@@ -102,16 +109,21 @@ impl State {
             if state.items.len() + faults.len() >= limits::PACKAGE_FILES {
                 faults.push(IntegrityError::TooManyFiles(entry.path));
                 break;
-            } else if entry.name.matches('/').count() > limits::NESTING {
+            }
+            if entry.name.matches('/').count() > limits::NESTING {
                 faults.push(IntegrityError::TooDeep(entry.path));
             } else if entry.is != EntryType::Folder {
-                match state.read_item(&entry, &mut room) {
-                    Ok(item) => drop(state.items.insert(entry.name, item)),
+                match state.read_item(&entry, &mut bytes_left) {
+                    Ok(item) => {
+                        state.items.insert(entry.name, item);
+                    }
                     Err(error) => faults.push(cannot("check", &entry.path)(error)),
                 }
             } else if entry.name != GIT || !entry.is_git_checkout() {
                 match entries_of(&entry.path, &format!("{}/", entry.name)) {
-                    Ok(inside) if inside.is_empty() => drop(state.empty_folders.insert(entry.name)),
+                    Ok(inside) if inside.is_empty() => {
+                        state.empty_folders.insert(entry.name);
+                    }
                     Ok(inside) => queue(&mut pending, inside),
                     Err(fault) => faults.push(fault),
                 }
@@ -120,17 +132,19 @@ impl State {
         Ok((state, faults))
     }
 
-    fn read_item(&mut self, entry: &Entry, room: &mut u64) -> std::io::Result<Item> {
+    fn read_item(&mut self, entry: &Entry, bytes_left: &mut u64) -> std::io::Result<Item> {
         match entry.is {
             EntryType::File => {}
             EntryType::Link => {
-                return Ok(Item::Link { target: spell(fs::read_link(&entry.path)?.as_os_str()) });
+                return Ok(Item::Link {
+                    target: encode_name(fs::read_link(&entry.path)?.as_os_str()),
+                });
             }
             _ => return Ok(Item::Special),
         }
         let file = open_without_following(&entry.path)?;
         let metadata = file.metadata()?;
-        *room = room.checked_sub(metadata.len()).ok_or_else(|| {
+        *bytes_left = bytes_left.checked_sub(metadata.len()).ok_or_else(|| {
             std::io::Error::other(format!(
                 "the package is larger than {}",
                 mebibytes(limits::PACKAGE_BYTES)
@@ -155,7 +169,8 @@ impl State {
         self.blobs.get(self.items.get(path)?.sha256()?).map(Vec::as_slice)
     }
 
-    /// Makes it the state in which this file has these bytes, or is gone.
+    /// Gives the file at `path` these bytes, or without `bytes` removes it. Nothing is written to
+    /// disk.
     pub fn set(&mut self, path: &str, bytes: Option<&[u8]>) {
         let mode = match self.items.remove(path) {
             Some(Item::File { mode, .. }) => mode,
@@ -167,16 +182,16 @@ impl State {
         }
     }
 
-    /// What has become of an `earlier` state.
+    /// The differences from an `earlier` state to this state.
     pub fn since(&self, earlier: &Self) -> Vec<Difference> {
         differences(&earlier.items, &self.items)
     }
 }
 
-fn entries_of(folder: &Path, prefix: &str) -> Fallible<Vec<Entry>> {
+fn entries_of(folder: &Path, prefix: &str) -> Result<Vec<Entry>> {
     let mut entries = list_folder(folder, "").map_err(cannot("read", folder))?;
     for entry in &mut entries {
-        entry.name = format!("{prefix}{}", spell(entry.path.file_name().unwrap_or_default()));
+        entry.name = format!("{prefix}{}", encode_name(entry.path.file_name().unwrap_or_default()));
     }
     Ok(entries)
 }
@@ -186,8 +201,8 @@ impl Item {
         if let Self::File { sha256, .. } = self { Some(sha256) } else { None }
     }
 
-    /// Permissions are restored, but not compared.
-    fn holds_the_same(&self, other: &Self) -> bool {
+    /// Whether both items have the same content. Permissions are restored, but not compared.
+    fn has_same_content(&self, other: &Self) -> bool {
         self == other || self.sha256().is_some() && self.sha256() == other.sha256()
     }
 }
@@ -196,7 +211,7 @@ pub(crate) fn differences(old: &Items, new: &Items) -> Vec<Difference> {
     let paths: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
     let differences = paths.into_iter().filter_map(|path| {
         let change = match (old.get(path), new.get(path)) {
-            (Some(old), Some(new)) if old.holds_the_same(new) => return None,
+            (Some(old), Some(new)) if old.has_same_content(new) => return None,
             (Some(_), Some(_)) => Edit::Changed,
             (None, _) => Edit::Added,
             (_, None) => Edit::Removed,

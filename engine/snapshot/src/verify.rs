@@ -1,4 +1,4 @@
-//! What `soulsieve verify` decides: what the files are held against, and whether they are intact.
+//! The work of `soulsieve verify`: what the files are compared with, and whether they are intact.
 
 use std::path::{MAIN_SEPARATOR, Path};
 
@@ -7,14 +7,15 @@ use soulsieve_base::disk::read_text;
 use soulsieve_package::{Kind, LoadError, Package};
 
 use crate::checksums::compare_with_checksums;
-use crate::{Difference, Fallible, History, IntegrityError, Reason, State};
+use crate::{Difference, History, IntegrityError, Reason, Result, State};
 
 /// What a folder is compared with.
 #[derive(Debug, Clone, Copy)]
 pub enum Baseline<'a> {
     /// The output of `sha256sum`, in this file.
     Checksums(&'a Path),
-    /// The approved snapshot, after the action. No other files are approved than were `scanned`.
+    /// The approved snapshot, after the action. If `scanned` is given, files that differ from it
+    /// are not approved.
     Snapshot { state_dir: &'a Path, action: Action, scanned: Option<&'a State> },
 }
 
@@ -22,7 +23,7 @@ pub enum Baseline<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     Nothing,
-    /// Takes the first snapshot, and refuses to take a later one.
+    /// Takes the first snapshot, and refuses if a snapshot is approved already.
     Init,
     Approve,
     Restore,
@@ -49,20 +50,22 @@ pub struct Integrity {
 }
 
 impl Integrity {
-    /// Also gives the files as they were compared.
-    pub fn check(folder: &Path, baseline: Baseline<'_>) -> Fallible<(Self, State)> {
-        let mut this = Self::default();
+    /// Compares a folder with its baseline. Also returns the files as they were compared.
+    pub fn check(folder: &Path, baseline: Baseline<'_>) -> Result<(Self, State)> {
+        let mut integrity = Self::default();
         let state = match baseline {
-            Baseline::Checksums(list) => this.compare_with_list(folder, list)?,
+            Baseline::Checksums(list) => integrity.compare_with_list(folder, list)?,
             Baseline::Snapshot { state_dir, action, scanned } => {
-                this.compare_with_snapshot(folder, state_dir, action, scanned)?
+                integrity.compare_with_snapshot(folder, state_dir, action, scanned)?
             }
         };
-        this.ok = this.baseline.is_some() && this.differences.iter().all(|one| one.expected);
-        Ok((this, state))
+        integrity.ok = integrity.baseline.is_some()
+            && integrity.differences.iter().all(|difference| difference.expected);
+        Ok((integrity, state))
     }
 
-    /// Loads the folder for its scan. That its marker file has gone is for the comparison to say.
+    /// Loads the folder for its scan. If the marker file has gone, the folder is still loaded,
+    /// since the comparison reports that loss.
     pub fn load_package(&self, folder: &Path, kind: Option<Kind>) -> Result<Package, LoadError> {
         match Package::load(folder, kind) {
             Err(LoadError::NoPackage(_)) if !self.differences.is_empty() => {
@@ -72,7 +75,7 @@ impl Integrity {
         }
     }
 
-    fn compare_with_list(&mut self, folder: &Path, list: &Path) -> Fallible<State> {
+    fn compare_with_list(&mut self, folder: &Path, list: &Path) -> Result<State> {
         let state = State::read(folder)?;
         let own_path = path_within(folder, list);
         self.differences = compare_with_checksums(&state, &read_text(list)?, own_path.as_deref())?;
@@ -86,7 +89,7 @@ impl Integrity {
         state_dir: &Path,
         action: Action,
         scanned: Option<&State>,
-    ) -> Fallible<State> {
+    ) -> Result<State> {
         let history = if action.takes_snapshot() {
             History::create(folder, state_dir)?
         } else {

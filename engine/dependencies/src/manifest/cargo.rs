@@ -2,11 +2,12 @@
 
 use soulsieve_text::format::{Field, Value};
 
-use super::Reader;
+use super::ManifestReader;
 use super::python::source_in;
 use crate::Ecosystem::Cargo;
 use crate::Spec;
 
+/// The tables of dependencies, each with whether it is only for developers.
 const TABLES: [(&str, bool); 7] = [
     ("dependencies.*", false),
     ("build-dependencies.*", false),
@@ -17,15 +18,15 @@ const TABLES: [(&str, bool); 7] = [
     ("target.*.dev-dependencies.*", true),
 ];
 
-impl Reader<'_, '_> {
+impl ManifestReader<'_, '_> {
     pub(super) fn cargo_toml(&mut self) {
         let root = self.document("toml");
         for (selector, is_dev) in TABLES {
-            // The workspace's own table has those.
-            for entry in
-                root.settings(selector).into_iter().filter(|it| it.get("workspace").node.is_none())
-            {
-                self.want(spec_of(&entry), entry.span, is_dev);
+            for entry in root.settings(selector) {
+                // An inherited dependency is read from the workspace's own table.
+                if entry.get("workspace").node.is_none() {
+                    self.declare(spec_of(&entry), entry.span, is_dev);
+                }
             }
         }
     }
@@ -44,9 +45,9 @@ fn spec_of(entry: &Field) -> Option<Spec> {
     // Without `=`, a version stands for the later ones too.
     let spec = match version.text() {
         wanted if wanted.starts_with(|c: char| c.is_ascii_digit()) => {
-            spec.wanting(&format!("^{wanted}"))
+            spec.with_version(&format!("^{wanted}"))
         }
-        wanted => spec.wanting(wanted),
+        wanted => spec.with_version(wanted),
     };
-    Some(source_in(entry).into_iter().fold(spec, Spec::taken_from))
+    Some(spec.with_source_if_any(source_in(entry)))
 }

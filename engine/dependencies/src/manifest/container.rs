@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use soulsieve_text::format::{Document, Field};
 
-use super::Reader;
+use super::ManifestReader;
 use crate::Spec;
 
-impl Reader<'_, '_> {
+impl ManifestReader<'_, '_> {
     pub(super) fn dockerfile(&mut self) {
         let mut stages = FxHashSet::from_iter(["scratch"]);
         for line in self.text.lines().map(str::trim) {
@@ -18,23 +18,28 @@ impl Reader<'_, '_> {
                 source.contains(['/', ':']).then_some(source)
             };
             let image = if is_a_stage { words.next() } else { copied_from() };
-            if let Some(image) =
-                image.filter(|image| !stages.contains(image)).and_then(Spec::of_image)
+            if let Some(image) = image
+                && !stages.contains(image)
+                && let Some(spec) = Spec::of_image(image)
             {
-                self.want(Some(image), self.span_of(line), false);
+                self.declare(Some(spec), self.span_of(line), false);
             }
-            stages.extend(words.nth(1).filter(|_| is_a_stage));
+            // The name of a stage follows `AS`.
+            if is_a_stage && let Some(name) = words.nth(1) {
+                stages.insert(name);
+            }
         }
     }
 
-    /// Such a file is often a template, so what is not understood is no fault.
+    /// Reads a Compose file. Such a file is often a template, so an image that is not understood is
+    /// no fault.
     pub(super) fn compose(&mut self) {
-        for image in Field::root(&Document::of_file("yaml", self.text)).settings("services.*.image")
-        {
+        let root = Field::root(&Document::of_file("yaml", self.text));
+        for image in root.settings("services.*.image") {
             let name = image.text().split(":$").next().unwrap_or_default();
-            Spec::of_image(name)
-                .into_iter()
-                .for_each(|spec| self.want(Some(spec), image.span.clone(), false));
+            if let Some(spec) = Spec::of_image(name) {
+                self.declare(Some(spec), image.span.clone(), false);
+            }
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Bundler's `Gemfile`. It is Ruby, of which only the lines that name a gem are read.
 
-use super::Reader;
+use super::ManifestReader;
 use crate::Ecosystem::Gem;
 use crate::{Source, Spec};
 
-impl Reader<'_, '_> {
+impl ManifestReader<'_, '_> {
     pub(super) fn gemfile(&mut self) {
         for line in self.text.lines().map(str::trim) {
             let Some(arguments) =
@@ -12,26 +12,28 @@ impl Reader<'_, '_> {
             else {
                 continue;
             };
-            // Each string, with the code before it.
-            let pieces = Vec::from_iter(arguments.split(['"', '\'']));
-            let mut strings = pieces.chunks_exact(2).map(|pair| (pair[0].trim(), pair[1]));
-            let mut spec = strings.next().and_then(|(_, name)| Spec::named(Gem, name));
-            for (before, text) in strings.take_while(|(before, _)| !before.contains('#')) {
-                let key = before
-                    .rsplit(',')
-                    .next()
-                    .unwrap_or_default()
-                    .trim_matches([' ', ':', '=', '>']);
-                spec = spec.map(|spec| match key {
-                    "" if spec.version.is_none() && spec.range.is_none() => spec.wanting(text),
-                    "git" => spec.taken_from(Source::Git(text.to_owned())),
-                    "github" => spec.taken_from(Source::Git(format!("https://github.com/{text}"))),
-                    "path" => spec.taken_from(Source::Path(text.to_owned())),
-                    "source" => spec.taken_from(Source::OtherRegistry(text.to_owned())),
-                    _ => spec,
-                });
-            }
-            self.want(spec, self.span_of(line), false);
+            self.declare(spec_of(arguments), self.span_of(line), false);
         }
     }
+}
+
+/// Reads the arguments of a call of `gem`.
+fn spec_of(arguments: &str) -> Option<Spec> {
+    // Each pair is the code before a string, and the string.
+    let pieces: Vec<&str> = arguments.split(['"', '\'']).collect();
+    let mut strings = pieces.chunks_exact(2).map(|pair| (pair[0].trim(), pair[1]));
+    let (_, name) = strings.next()?;
+    let mut spec = Spec::named(Gem, name)?;
+    for (before, text) in strings.take_while(|(before, _)| !before.contains('#')) {
+        let key = before.rsplit(',').next().unwrap_or_default().trim_matches([' ', ':', '=', '>']);
+        spec = match key {
+            "" if spec.version.is_none() && spec.range.is_none() => spec.with_version(text),
+            "git" => spec.with_source(Source::Git(text.to_owned())),
+            "github" => spec.with_source(Source::Git(format!("https://github.com/{text}"))),
+            "path" => spec.with_source(Source::Path(text.to_owned())),
+            "source" => spec.with_source(Source::OtherRegistry(text.to_owned())),
+            _ => spec,
+        };
+    }
+    Some(spec)
 }

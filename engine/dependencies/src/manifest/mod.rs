@@ -21,12 +21,12 @@ use soulsieve_package::{Content, FileId, Subject};
 use soulsieve_text::format::{Document, Field, parse_part};
 use soulsieve_text::span::Span;
 
-use crate::inventory::Collector;
+use crate::collector::Collector;
 use crate::{Declared, Dependency, Ecosystem, Place, Role, Spec};
 
-/// One file, and where what it names goes.
-struct Reader<'a, 'b> {
-    to: &'a mut Collector<'b>,
+/// Reads one file into a collector. Each format adds its methods in a module of its own.
+struct ManifestReader<'a, 'b> {
+    collector: &'a mut Collector<'b>,
     file: FileId,
     text: &'a str,
 }
@@ -39,17 +39,19 @@ pub fn is_lock_file(name: &str) -> bool {
     ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
-pub(crate) fn read(to: &mut Collector<'_>, subject: &Subject, id: FileId) {
+/// Reads a file, if its name says that it may name dependencies or registries.
+pub(crate) fn read(collector: &mut Collector<'_>, subject: &Subject, id: FileId) {
     let file = subject.file(id);
     if !matches!(file.content, Content::Text { .. }) {
         return;
     }
     let name = file.name().to_ascii_lowercase();
     let is_installed = file.path.split('/').any(|folder| folder == "node_modules");
-    let reader = &mut Reader { to, file: id, text: file.raw() };
+    let reader = &mut ManifestReader { collector, file: id, text: file.raw() };
     match &*name {
         "package.json" if is_installed => reader.installed_npm_package(&file.path),
-        // What a library's own files ask for is either installed beside it, or only for its developers.
+        // What an installed library's other files ask for is either installed beside the library,
+        // or only for its developers.
         _ if is_installed => {}
         "package.json" => reader.package_json(),
         "package-lock.json" | "npm-shrinkwrap.json" => reader.package_lock(),
@@ -77,59 +79,65 @@ pub(crate) fn read(to: &mut Collector<'_>, subject: &Subject, id: FileId) {
         }
         "soul.json" => reader.soul(&Field::root(subject.document(id))),
         _ if name.starts_with("skill") && file.is("md") => reader.skill(),
-        _ if requirements::is_named_so(&file.path) => reader.requirements(),
+        _ if requirements::is_requirements_path(&file.path) => reader.requirements(),
         _ if file.is("py") || reader.text.starts_with("#!") => reader.inline_script(),
         _ => reader.settings(&file.path),
     }
 }
 
-/// The requirements files that others include, or that commands install, whatever they are called.
-pub(crate) fn read_lists(to: &mut Collector<'_>, subject: &Subject) {
-    let mut named = FxHashSet::default();
+/// Reads the requirements files that other files include, or that commands install, whatever they
+/// are called.
+pub(crate) fn read_requirement_files(collector: &mut Collector<'_>, subject: &Subject) {
+    let mut seen_names = FxHashSet::default();
     let files = &subject.package.files;
     // The folder that a command runs in is seldom known, so a name is enough.
     let by_name = LazyCell::new(|| {
         let mut by_name: FxHashMap<&str, Vec<FileId>> = FxHashMap::default();
-        files
-            .iter_enumerated()
-            .for_each(|(id, file)| by_name.entry(file.name()).or_default().push(id));
+        for (id, file) in files.iter_enumerated() {
+            by_name.entry(file.name()).or_default().push(id);
+        }
         by_name
     });
-    while let Some(path) = to.lists.pop() {
+    while let Some(path) = collector.lists.pop() {
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-        if named.insert(name.to_owned()) {
-            let unread = by_name
-                .get(name)
-                .into_iter()
-                .flatten()
-                .filter(|&&id| !requirements::is_named_so(&files[id].path));
-            for &file in unread.filter(|&&id| !files[id].is("toml")) {
-                Reader { to, file, text: files[file].raw() }.requirements();
+        if !seen_names.insert(name.to_owned()) {
+            continue;
+        }
+        for &id in by_name.get(name).into_iter().flatten() {
+            let file = &files[id];
+            let was_read = requirements::is_requirements_path(&file.path);
+            if !was_read && !file.is("toml") {
+                ManifestReader { collector, file: id, text: file.raw() }.requirements();
             }
         }
     }
 }
 
-impl Reader<'_, '_> {
+impl ManifestReader<'_, '_> {
     fn document(&mut self, format: &str) -> Field {
         self.part(format, 0..self.text.len())
     }
 
-    /// What is sound of a broken one is still read.
+    /// Parses a part of the file.
     fn part(&mut self, format: &str, part: Span) -> Field {
         self.accept(parse_part(format, self.text, part))
     }
 
+    /// Notes a document's refusal or its first fault that matters, and returns its root. The sound
+    /// part of a broken document is still read.
     fn accept(&mut self, document: Document) -> Field {
-        // A fault that spans a whole key says that it repeats, and of most keys that changes no dependency.
+        // A fault that spans a whole key says that the key repeats, which changes no dependency
+        // unless the key opens a list of dependencies.
         let is_harmless = |span: &Span| {
-            let key =
-                self.text.get(span.clone()).and_then(|it| it.strip_prefix('"')?.strip_suffix('"'));
+            let key = self
+                .text
+                .get(span.clone())
+                .and_then(|text| text.strip_prefix('"')?.strip_suffix('"'));
             key.is_some_and(|key| !key.ends_with("ependencies"))
         };
         if let Some(refusal) = document.refusal {
-            self.to.gap(self.file, refusal.to_string());
-        } else if let Some(fault) = document.faults.iter().find(|it| !is_harmless(&it.span)) {
+            self.collector.gap(self.file, refusal.to_string());
+        } else if let Some(fault) = document.faults.iter().find(|fault| !is_harmless(&fault.span)) {
             self.fault(fault.span.clone(), &fault.message);
         }
         Field::root(&document)
@@ -139,7 +147,7 @@ impl Reader<'_, '_> {
         Place { file: self.file, span, fact: None, is_documented: false }
     }
 
-    /// Of a slice of the file's text.
+    /// The span of `part`, which must be a slice of the file's text.
     fn span_of(&self, part: &str) -> Span {
         let start =
             part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr()).min(self.text.len());
@@ -147,13 +155,14 @@ impl Reader<'_, '_> {
     }
 
     fn fault(&mut self, span: Span, why: &str) {
-        self.to.fault(self.place(span), why);
+        self.collector.fault(self.place(span), why);
     }
 
-    /// An entry of a manifest. One that is not understood is a fault.
-    fn want(&mut self, spec: Option<Spec>, span: Span, is_dev: bool) {
+    /// Adds an entry of a manifest. An entry that was not understood has no spec, and is noted as a
+    /// fault.
+    fn declare(&mut self, spec: Option<Spec>, span: Span, is_dev: bool) {
         match spec {
-            Some(spec) => self.to.add(Dependency {
+            Some(spec) => self.collector.add(Dependency {
                 is_dev,
                 ..Dependency::new(spec, self.place(span), Declared::Manifest)
             }),
@@ -166,20 +175,23 @@ impl Reader<'_, '_> {
     }
 
     fn registry(&mut self, ecosystem: Ecosystem, url: &str, role: Role, span: Span) {
-        self.to.registry(ecosystem, url, role, &self.place(span));
+        self.collector.registry(ecosystem, url, role, &self.place(span));
     }
 }
 
-/// A lock file has a great many entries, so each is parsed by itself. One begins at each line that `begins_one`.
-fn entries(text: &str, within: Span, begins_one: impl Fn(&str) -> bool) -> Vec<Span> {
+/// Splits a part of a lock file into entries, each of which starts at a line that `begins_entry`. A
+/// lock file has a great many entries, so each is parsed by itself.
+fn entries(text: &str, within: Span, begins_entry: impl Fn(&str) -> bool) -> Vec<Span> {
     let mut entries: Vec<Span> = Vec::new();
     let mut at = within.start;
     for line in text[within].split_inclusive('\n') {
-        if begins_one(line) {
+        if begins_entry(line) {
             entries.push(at..at);
         }
         at += line.len();
-        entries.last_mut().into_iter().for_each(|entry| entry.end = at);
+        if let Some(entry) = entries.last_mut() {
+            entry.end = at;
+        }
     }
     entries
 }

@@ -9,14 +9,16 @@ use serde_json::value::RawValue;
 use soulsieve_base::limits;
 use soulsieve_base::yaml::without_position;
 use soulsieve_text::format::{Field, parse_json_of_any_size};
+use soulsieve_text::span::Span;
 
-use super::{Reader, entries};
+use super::{ManifestReader, entries};
 use crate::Ecosystem::Npm;
 use crate::{Dependency, Source, Spec};
 
 type Members<'a> = BTreeMap<Cow<'a, str>, &'a RawValue>;
 
-/// The file itself, and each entry of it. Each is parsed by itself, which tells where it stands.
+/// A `package-lock.json`, or one entry of it. Each entry is parsed by itself from a slice of the
+/// text, which tells where it stands.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Node<'a> {
@@ -29,7 +31,8 @@ struct Node<'a> {
     link: bool,
     #[serde(borrow)]
     packages: Members<'a>,
-    /// In version 1 these are entries, and later what an entry asks for.
+    /// In version 1 of the format these are nested entries. In later versions they are what an
+    /// entry asks for.
     #[serde(borrow)]
     dependencies: Members<'a>,
     #[serde(borrow)]
@@ -43,85 +46,92 @@ struct Node<'a> {
 }
 
 impl Node<'_> {
-    /// The names that it wants from an address, or as another package.
-    fn odd_wishes(&self) -> Vec<String> {
+    /// The names that this entry asks for from an address, or as an alias of another package.
+    fn unusual_requests(&self) -> Vec<String> {
         let requires: Members<'_> =
-            self.requires.and_then(|it| serde_json::from_str(it.get()).ok()).unwrap_or_default();
-        let wishes = [
+            self.requires.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+        let requests = [
             &self.dependencies,
             &self.dev_dependencies,
             &self.optional_dependencies,
             &self.peer_dependencies,
             &requires,
         ];
-        let is_odd = |wanted: &str| wanted.starts_with('"') && wanted.contains([':', '/']);
-        wishes
+        let is_unusual = |wanted: &str| wanted.starts_with('"') && wanted.contains([':', '/']);
+        requests
             .into_iter()
             .flatten()
-            .filter(|(_, wanted)| is_odd(wanted.get()))
+            .filter(|(_, wanted)| is_unusual(wanted.get()))
             .map(|(name, _)| name.to_string())
             .collect()
     }
 
     fn spec(&self, installed_as: &str) -> Option<Spec> {
         let mut spec = Spec::of_npm(installed_as, self.version.as_deref().unwrap_or_default())?;
-        if let Some(real) = self
-            .name
-            .as_deref()
-            .filter(|real| *real != installed_as)
-            .and_then(|it| Spec::named(Npm, it))
+        if let Some(name) = self.name.as_deref()
+            && name != installed_as
+            && let Some(real) = Spec::named(Npm, name)
         {
             spec.alias = Some(std::mem::replace(&mut spec.name, real.name));
         }
         spec.has_hash = self.integrity.is_some();
-        Some(self.resolved.iter().filter_map(|it| it.as_str()).fold(spec, Spec::resolved_to))
+        match self.resolved.as_ref().and_then(serde_json::Value::as_str) {
+            Some(address) => Some(spec.resolved_to(address)),
+            None => Some(spec),
+        }
     }
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> ManifestReader<'a, '_> {
     pub(super) fn package_lock(&mut self) {
         let Some(root) = self.node(self.text) else { return };
-        let mut unread =
-            Vec::from_iter(root.packages.into_iter().map(|(path, entry)| (path, entry, 0)));
-        let is_nested = unread.is_empty();
-        if is_nested {
-            unread.extend(root.dependencies.into_iter().map(|(name, entry)| (name, entry, 0)));
-        }
-        let (mut locked, mut wished) = (Vec::new(), FxHashSet::default());
+        // Version 1 of the format nests its entries, and later versions list them by path.
+        let is_nested = root.packages.is_empty();
+        let top = if is_nested { root.dependencies } else { root.packages };
+        let mut unread: Vec<_> = top.into_iter().map(|(path, entry)| (path, entry, 0)).collect();
+        let mut locked = Vec::new();
+        let mut requested = FxHashSet::default();
         while let Some((path, entry, depth)) = unread.pop() {
             let Some(node) = self.node(entry.get()) else { continue };
-            wished.extend(node.odd_wishes());
+            requested.extend(node.unusual_requests());
             let name = if is_nested {
                 Some(&*path)
             } else {
-                path.rsplit_once("node_modules/").map(|it| it.1)
+                path.rsplit_once("node_modules/").map(|(_, name)| name)
             };
-            if let Some(spec) = name.filter(|_| !node.link).and_then(|name| node.spec(name)) {
-                let start = self.span_of(entry.get()).start;
-                let key = self.text[..start].trim_end_matches([':', ' ']);
-                let span = key.len().saturating_sub(path.len() + 2)..key.len();
-                let span = self.text.floor_char_boundary(span.start)..span.end;
-                locked.push((
-                    depth + path.matches("node_modules/").count(),
-                    Dependency { is_dev: node.dev, ..self.locked(spec, span) },
-                ));
+            if !node.link
+                && let Some(spec) = name.and_then(|name| node.spec(name))
+            {
+                let span = self.span_of_key(&path, entry);
+                let dependency = Dependency { is_dev: node.dev, ..self.locked(spec, span) };
+                locked.push((depth + path.matches("node_modules/").count(), dependency));
             }
             if is_nested && depth < limits::NESTING {
                 unread.extend(
                     node.dependencies.into_iter().map(|(name, entry)| (name, entry, depth + 1)),
                 );
             } else if is_nested {
-                self.to.gap(self.file, soulsieve_text::format::Refusal::TooDeep.to_string());
+                self.collector.gap(self.file, soulsieve_text::format::Refusal::TooDeep.to_string());
             }
         }
-        // The manifest gets those at the top.
-        locked.sort_by_key(|(depth, one)| (*depth, one.place.span.start));
-        for (_, mut one) in locked {
-            one.is_diverted = is_odd(&one.spec) && !wished.contains(&one.spec.own_key());
-            self.to.add(one);
+        // The shallowest entries go first, so that they are the entries that the manifest is
+        // matched with.
+        locked.sort_by_key(|(depth, dependency)| (*depth, dependency.place.span.start));
+        for (_, mut dependency) in locked {
+            dependency.is_diverted = is_alias_or_address(&dependency.spec)
+                && !requested.contains(&dependency.spec.own_key());
+            self.collector.add(dependency);
         }
     }
 
+    /// The span of the quoted `key` that stands before a value.
+    fn span_of_key(&self, key: &str, value: &RawValue) -> Span {
+        let value_start = self.span_of(value.get()).start;
+        let end = self.text[..value_start].trim_end_matches([':', ' ']).len();
+        self.text.floor_char_boundary(end.saturating_sub(key.len() + 2))..end
+    }
+
+    /// Parses a slice of the file, and notes a fault if that fails.
     fn node(&mut self, json: &'a str) -> Option<Node<'a>> {
         let error = match serde_json::from_str(json) {
             Ok(node) => return Some(node),
@@ -134,9 +144,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     pub(super) fn yarn_lock(&mut self) {
-        for entry in
-            entries(self.text, 0..self.text.len(), |line| !line.starts_with([' ', '#', '\r', '\n']))
-        {
+        let begins_entry = |line: &str| !line.starts_with([' ', '#', '\r', '\n']);
+        for entry in entries(self.text, 0..self.text.len(), begins_entry) {
             let text = self.text[entry.clone()].trim_end();
             let head =
                 entry.start..entry.start + text.lines().next().unwrap_or_default().trim_end().len();
@@ -144,14 +153,14 @@ impl<'a> Reader<'a, '_> {
                 continue;
             }
             match yarn_entry(text) {
-                Some(one) if matches!(one.source, Source::Path(_)) => {}
+                Some(spec) if matches!(spec.source, Source::Path(_)) => {}
                 Some(spec) => {
-                    let is_wished = text[..head.len()]
+                    let requests_an_address = text[..head.len()]
                         .replace("@npm:", "@")
                         .trim_end_matches(':')
                         .contains([':', '#']);
-                    let is_diverted = !spec.source.is_a_registry() && !is_wished;
-                    self.to.add(Dependency { is_diverted, ..self.locked(spec, head) });
+                    let is_diverted = !spec.source.is_a_registry() && !requests_an_address;
+                    self.collector.add(Dependency { is_diverted, ..self.locked(spec, head) });
                 }
                 None => self.fault(head, "this entry is not understood"),
             }
@@ -162,15 +171,17 @@ impl<'a> Reader<'a, '_> {
         let sections =
             entries(self.text, 0..self.text.len(), |line| line.starts_with(char::is_alphabetic));
         let text = self.text;
-        for section in sections.into_iter().filter(|it| text[it.clone()].starts_with("packages:")) {
-            let begins_one = |line: &str| {
+        for section in
+            sections.into_iter().filter(|span| text[span.clone()].starts_with("packages:"))
+        {
+            let begins_entry = |line: &str| {
                 line.strip_prefix("  ").is_some_and(|rest| !rest.starts_with(char::is_whitespace))
             };
-            for entry in entries(text, section, begins_one) {
+            for entry in entries(text, section, begins_entry) {
                 let line = text[entry.clone()].lines().next().unwrap_or_default().trim();
                 for package in self.part("yaml", entry).children() {
                     if let Some((spec, is_diverted)) = pnpm_entry(&package) {
-                        self.to.add(Dependency {
+                        self.collector.add(Dependency {
                             is_diverted,
                             ..self.locked(spec, self.span_of(line))
                         });
@@ -182,28 +193,31 @@ impl<'a> Reader<'a, '_> {
 
     pub(super) fn bun_lock(&mut self) {
         let mut document = parse_json_of_any_size(self.text);
-        // Bun writes trailing commas.
-        document.faults.retain(|_| document.root.is_none());
+        // Bun writes trailing commas, so faults count only if nothing could be parsed.
+        if document.root.is_some() {
+            document.faults.clear();
+        }
         for package in self.accept(document).get("packages").children() {
             let [resolution, address, ..] = &package.children()[..] else { continue };
             if let Some(spec) = Spec::of_npm_word(resolution.text())
-                .filter(|it| !matches!(it.source, Source::Path(_)))
+                && !matches!(spec.source, Source::Path(_))
             {
                 let was_from_a_registry = spec.source.is_a_registry();
                 let spec = Spec { has_hash: true, ..spec }.resolved_to(address.text());
                 let is_diverted = was_from_a_registry && !spec.source.is_a_registry();
-                self.to
+                self.collector
                     .add(Dependency { is_diverted, ..self.locked(spec, resolution.span.clone()) });
             }
         }
     }
 }
 
-fn is_odd(spec: &Spec) -> bool {
+fn is_alias_or_address(spec: &Spec) -> bool {
     spec.alias.is_some() || matches!(spec.source, Source::Url(_) | Source::Git(_))
 }
 
-/// Its key is `name@1.0.0(peer@2)`, or before version 6 `/name/1.0.0_peer`. Also says whether it is diverted.
+/// Reads an entry whose key is `name@1.0.0(peer@2)`, or before version 6 `/name/1.0.0_peer`. Also
+/// returns whether the entry is diverted.
 fn pnpm_entry(package: &Field) -> Option<(Spec, bool)> {
     let key = package.key().trim_start_matches('/').split('(').next()?;
     let older = || {
@@ -221,17 +235,19 @@ fn pnpm_entry(package: &Field) -> Option<(Spec, bool)> {
 /// Yarn 1 writes `version "1.0.0"`, and later ones `version: 1.0.0`.
 fn yarn_entry(text: &str) -> Option<Spec> {
     let (head, body) = text.split_once('\n')?;
-    let wish = head.split(',').next()?.trim().trim_end_matches(':').trim_matches('"');
+    let request = head.split(',').next()?.trim().trim_end_matches(':').trim_matches('"');
     let field = |name: &str| {
         let value = body.lines().find_map(|line| {
             line.strip_prefix("  ")?.strip_prefix(name)?.strip_prefix([' ', ':'])
         })?;
         Some(value.trim().trim_matches('"'))
     };
-    let wished = Spec::of_npm_word(
-        field("resolution").filter(|it| !it.contains("@patch:")).unwrap_or(wish),
-    )?;
-    let spec = Spec { version: Some(field("version")?.to_owned()), range: None, ..wished };
+    let resolution = field("resolution").filter(|text| !text.contains("@patch:"));
+    let requested = Spec::of_npm_word(resolution.unwrap_or(request))?;
+    let spec = Spec { version: Some(field("version")?.to_owned()), range: None, ..requested };
     let spec = Spec { has_hash: field("integrity").or(field("checksum")).is_some(), ..spec };
-    Some(field("resolved").into_iter().fold(spec, Spec::resolved_to))
+    match field("resolved") {
+        Some(address) => Some(spec.resolved_to(address)),
+        None => Some(spec),
+    }
 }

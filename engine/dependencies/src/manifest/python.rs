@@ -3,11 +3,12 @@
 use soulsieve_text::format::{Document, Field, Value, parse_json_of_any_size};
 use soulsieve_text::span::Span;
 
-use super::Reader;
+use super::ManifestReader;
 use crate::Ecosystem::{Conda, Pypi};
 use crate::{Dependency, Role, Source, Spec};
 
-/// Lists of requirements, each with whether it is only for developers. The first is that of a script.
+/// Lists of requirements, each with whether it is only for developers. The first list is that of a
+/// script's inline metadata.
 const LISTS: [(&str, bool); 9] = [
     ("dependencies.*", false),
     ("project.dependencies.*", false),
@@ -35,7 +36,7 @@ const REGISTRIES: [(&str, Role); 8] = [
     ("tool.pdm.source.*.url", Role::Extra),
 ];
 
-impl Reader<'_, '_> {
+impl ManifestReader<'_, '_> {
     pub(super) fn pyproject(&mut self) {
         let root = self.document("toml");
         self.project(&root, Span::clone);
@@ -54,96 +55,89 @@ impl Reader<'_, '_> {
         let toml: String = lines.flat_map(|line| [" ", &line[1..]]).collect();
         let in_file = |span: &Span| start + span.start..start + span.end;
         let mut document = Document::of_file("toml", &toml);
-        document.faults.iter_mut().for_each(|fault| fault.span = in_file(&fault.span));
+        for fault in &mut document.faults {
+            fault.span = in_file(&fault.span);
+        }
         let root = self.accept(document);
         self.project(&root, in_file);
     }
 
+    /// Reads the tables of a `pyproject.toml`. `in_file` maps a span of the TOML to a span of the
+    /// file.
     fn project(&mut self, root: &Field, in_file: impl Fn(&Span) -> Span) {
         let sources = root.settings("tool.uv.sources.*");
         let sources: rustc_hash::FxHashMap<_, _> = sources
             .iter()
-            .filter_map(|it| Some((Pypi.normalise(it.key()), source_in(it)?)))
+            .filter_map(|table| Some((Pypi.normalise(table.key()), source_in(table)?)))
             .collect();
         for (selector, is_dev) in LISTS {
-            // A group may also include another.
+            // An entry that is no string includes another group.
             for entry in
                 root.settings(selector).into_iter().filter(|entry| !entry.text().is_empty())
             {
                 let spec = Spec::of_python(entry.text()).map(|spec| {
                     let source = sources.get(&spec.key()).cloned();
-                    source.into_iter().fold(spec, Spec::taken_from)
+                    spec.with_source_if_any(source)
                 });
-                self.want(spec, in_file(&entry.span), is_dev);
+                self.declare(spec, in_file(&entry.span), is_dev);
             }
         }
         for (selector, is_dev) in POETRY_TABLES {
             for entry in root.settings(selector).into_iter().filter(|entry| entry.key() != "python")
             {
-                // It may have one table for each kind of machine.
+                // A dependency may have one table for each kind of machine.
                 let tables = if let Some(Value::Array(_)) = entry.value() {
                     entry.children()
                 } else {
                     vec![entry.clone()]
                 };
-                tables.iter().for_each(|table| {
-                    self.want(tabled(entry.key(), table), in_file(&table.span), is_dev)
-                });
+                for table in &tables {
+                    self.declare(spec_of(entry.key(), table), in_file(&table.span), is_dev);
+                }
             }
         }
         for (selector, role) in REGISTRIES {
-            root.settings(selector)
-                .iter()
-                .for_each(|url| self.registry(Pypi, url.text(), role, in_file(&url.span)));
+            for url in root.settings(selector) {
+                self.registry(Pypi, url.text(), role, in_file(&url.span));
+            }
         }
     }
 
     pub(super) fn pipfile(&mut self) {
         let root = self.document("toml");
         for (table, is_dev) in [("packages", false), ("dev-packages", true)] {
-            root.get(table)
-                .children()
-                .into_iter()
-                .for_each(|entry| self.want(tabled(entry.key(), &entry), entry.span, is_dev));
+            for entry in root.get(table).children() {
+                self.declare(spec_of(entry.key(), &entry), entry.span, is_dev);
+            }
         }
-        root.settings("source.*.url")
-            .into_iter()
-            .for_each(|url| self.registry(Pypi, url.text(), Role::Extra, url.span.clone()));
+        for url in root.settings("source.*.url") {
+            self.registry(Pypi, url.text(), Role::Extra, url.span.clone());
+        }
     }
 
     pub(super) fn pipfile_lock(&mut self) {
         let root = self.accept(parse_json_of_any_size(self.text));
         for (table, is_dev) in [("default", false), ("develop", true)] {
             for entry in root.get(table).children() {
-                if let Some(spec) = tabled(entry.key(), &entry) {
+                if let Some(spec) = spec_of(entry.key(), &entry) {
                     let spec = Spec { has_hash: entry.get("hashes").node.is_some(), ..spec };
-                    self.to
+                    self.collector
                         .add(Dependency { is_dev, ..self.locked(spec, entry.get("version").span) });
                 }
             }
         }
-        root.settings("_meta.sources.*.url")
-            .into_iter()
-            .for_each(|url| self.registry(Pypi, url.text(), Role::Extra, url.span.clone()));
+        for url in root.settings("_meta.sources.*.url") {
+            self.registry(Pypi, url.text(), Role::Extra, url.span.clone());
+        }
     }
 
     /// Other tools have a file of this name too, so only one with `dependencies` counts.
     pub(super) fn conda_environment(&mut self) {
         let root = Field::root(&Document::of_file("yaml", self.text));
-        for entry in root.settings("dependencies.*").into_iter().filter(|it| !it.text().is_empty())
-        {
-            let word = entry.text().rsplit("::").next().unwrap_or_default();
-            let (name, wanted) =
-                word.split_at(word.find(['=', '<', '>', '!', '~', ' ']).unwrap_or(word.len()));
-            // A second `=` begins the build.
-            let wanted = wanted
-                .trim_start_matches('=')
-                .split('=')
-                .next()
-                .filter(|_| wanted.starts_with('='))
-                .unwrap_or(wanted);
-            let spec = Spec::named(Conda, name).map(|spec| spec.wanting(wanted));
-            self.want(spec, entry.span, false);
+        for entry in root.settings("dependencies.*") {
+            if !entry.text().is_empty() {
+                self.declare(conda_spec(entry.text()), entry.span, false);
+            }
         }
         for channel in root.settings("channels.*") {
             self.registry(Conda, channel.text(), Role::Extra, channel.span.clone());
@@ -154,24 +148,44 @@ impl Reader<'_, '_> {
     }
 }
 
-/// `name = "range"`, or `name = { version = "range" }` with perhaps a source.
-fn tabled(name: &str, entry: &Field) -> Option<Spec> {
-    let is_a_table = matches!(entry.value(), Some(Value::Object(_)));
-    let version = if is_a_table { entry.get("version") } else { entry.clone() };
-    let spec = Spec::named(Pypi, name)?.wanting(version.text());
-    Some(source_in(entry).into_iter().fold(spec, Spec::taken_from))
+/// Reads `channel::name=version=build`, of which all but the name may be missing.
+fn conda_spec(text: &str) -> Option<Spec> {
+    let word = text.rsplit("::").next().unwrap_or_default();
+    let name_end = word.find(['=', '<', '>', '!', '~', ' ']).unwrap_or(word.len());
+    let (name, mut wanted) = word.split_at(name_end);
+    if wanted.starts_with('=') {
+        // A second `=` begins the build.
+        wanted = wanted.trim_start_matches('=').split('=').next().unwrap_or_default();
+    }
+    Some(Spec::named(Conda, name)?.with_version(wanted))
 }
 
-/// As uv, Poetry, Pipenv and Cargo write it.
+/// Reads `name = "range"`, or `name = { version = "range" }` with perhaps a source.
+fn spec_of(name: &str, entry: &Field) -> Option<Spec> {
+    let is_a_table = matches!(entry.value(), Some(Value::Object(_)));
+    let version = if is_a_table { entry.get("version") } else { entry.clone() };
+    let spec = Spec::named(Pypi, name)?.with_version(version.text());
+    Some(spec.with_source_if_any(source_in(entry)))
+}
+
+/// The source in a dependency's table, as uv, Poetry, Pipenv and Cargo write it.
 pub(super) fn source_in(table: &Field) -> Option<Source> {
-    let text = |keys: &[&str]| {
-        keys.iter().map(|key| table.get(key).text().to_owned()).find(|it| !it.is_empty())
+    let first_of = |keys: &[&str]| {
+        keys.iter().map(|key| table.get(key).text().to_owned()).find(|text| !text.is_empty())
     };
-    let revision =
-        text(&["rev", "ref", "tag", "branch"]).map(|it| format!("#{it}")).unwrap_or_default();
+    if let Some(mut url) = first_of(&["git"]) {
+        if let Some(revision) = first_of(&["rev", "ref", "tag", "branch"]) {
+            url.push('#');
+            url.push_str(&revision);
+        }
+        return Some(Source::Git(url));
+    }
+    if let Some(source) = first_of(&["url", "file"]).and_then(|address| Source::at(&address)) {
+        return Some(source);
+    }
+    if let Some(path) = first_of(&["path", "editable", "directory", "virtual"]) {
+        return Some(Source::Path(path));
+    }
     let is_a_member = matches!(table.get("workspace").value(), Some(Value::Boolean(true)));
-    (text(&["git"]).map(|url| Source::Git(url + &revision)))
-        .or_else(|| Source::at(&text(&["url", "file"])?))
-        .or_else(|| text(&["path", "editable", "directory", "virtual"]).map(Source::Path))
-        .or_else(|| is_a_member.then(|| Source::Path(".".to_owned())))
+    is_a_member.then(|| Source::Path(".".to_owned()))
 }

@@ -2,11 +2,12 @@
 
 use soulsieve_text::span::Span;
 
-use super::Reader;
+use super::ManifestReader;
 use crate::Ecosystem::Pypi;
 use crate::{Role, Spec};
 
-/// A file of such a name in which fewer of the lines are requirements is a document.
+/// If a smaller share of a file's lines are requirements, the file is a document, and its other
+/// lines are no faults.
 const LEAST_UNDERSTOOD_PERCENT: usize = 50;
 
 const LONG_OPTIONS: [&str; 6] = [
@@ -18,7 +19,8 @@ const LONG_OPTIONS: [&str; 6] = [
     "--editable",
 ];
 
-pub(super) fn is_named_so(path: &str) -> bool {
+/// Whether the path is that of a requirements file, by its name or its folder's name.
+pub(super) fn is_requirements_path(path: &str) -> bool {
     let mut parts = path.rsplit('/');
     let (name, folder) = (parts.next().unwrap_or_default(), parts.next());
     let Some((stem, "txt" | "in" | "lock")) = name.rsplit_once('.') else { return false };
@@ -27,7 +29,7 @@ pub(super) fn is_named_so(path: &str) -> bool {
         || folder == Some("requirements")
 }
 
-impl Reader<'_, '_> {
+impl ManifestReader<'_, '_> {
     pub(super) fn requirements(&mut self) {
         let lines = self.logical_lines();
         let is_understood = |line: &str| {
@@ -41,32 +43,32 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// Without comments, and with a line that ends in `\` joined to the next.
+    /// The file's lines without comments. A line that ends in `\` is joined to the next.
     fn logical_lines(&self) -> Vec<(String, Span)> {
         let mut lines: Vec<(String, Span)> = Vec::new();
-        let mut goes_on = false;
+        let mut is_continued = false;
         for line in self.text.split(['\n', '\r']).filter(|line| !line.is_empty()) {
             let mut marks = line.match_indices('#').map(|(at, _)| at);
             let comment = marks.find(|&at| at == 0 || line[..at].ends_with(char::is_whitespace));
             let line = line[..comment.unwrap_or(line.len())].trim();
             let part = line.trim_end_matches('\\');
-            match lines.last_mut().filter(|_| goes_on) {
-                Some((joined, _)) => *joined += &format!(" {part}"),
-                None => lines.extend(
-                    (!part.is_empty()).then(|| (part.to_owned(), self.span_of(part.trim_end()))),
-                ),
+            if is_continued && let Some((joined, _)) = lines.last_mut() {
+                *joined += &format!(" {part}");
+            } else if !part.is_empty() {
+                lines.push((part.to_owned(), self.span_of(part.trim_end())));
             }
-            goes_on = line.ends_with('\\');
+            is_continued = line.ends_with('\\');
         }
         lines
     }
 
     pub(super) fn requirement(&mut self, line: &str, span: Span, is_dev: bool) {
-        let (option, value) = match line.starts_with("--") {
-            true => line.split_once(['=', ' ', '\t']).unwrap_or((line, "")),
-            false => {
-                line.split_at_checked(2).filter(|_| line.starts_with('-')).unwrap_or(("", line))
-            }
+        let (option, value) = if line.starts_with("--") {
+            line.split_once(['=', ' ', '\t']).unwrap_or((line, ""))
+        } else if line.starts_with('-') {
+            line.split_at_checked(2).unwrap_or(("", line))
+        } else {
+            ("", line)
         };
         let value = value.trim();
         // pip takes any beginning of an option that is unambiguous.
@@ -80,19 +82,15 @@ impl Reader<'_, '_> {
                 self.registry(Pypi, value, Role::Extra, span)
             }
             "-r" | "--requirement" | "-c" | "--constraint" => match Spec::at(Pypi, value) {
-                Some(remote) => self.want(Some(remote), span, is_dev),
-                None => self.to.lists.push(value.to_owned()),
+                Some(remote) => self.declare(Some(remote), span, is_dev),
+                None => self.collector.lists.push(value.to_owned()),
             },
             "" | "-e" | "--editable" if !value.starts_with(['.', '/']) => {
-                let spec = Spec::of_python(without_options(value));
-                self.want(
-                    spec.map(|spec| Spec {
-                        has_hash: spec.has_hash || line.contains("--hash"),
-                        ..spec
-                    }),
-                    span,
-                    is_dev,
-                );
+                let mut spec = Spec::of_python(without_options(value));
+                if let Some(spec) = &mut spec {
+                    spec.has_hash |= line.contains("--hash");
+                }
+                self.declare(spec, span, is_dev);
             }
             _ => {}
         }

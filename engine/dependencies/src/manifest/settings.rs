@@ -2,8 +2,8 @@
 
 use soulsieve_base::Glob;
 
-use super::Reader;
-use crate::inventory::Collector;
+use super::ManifestReader;
+use crate::collector::Collector;
 use crate::{Ecosystem, Place, Role};
 
 const FILES: [(&str, Ecosystem); 11] = [
@@ -19,7 +19,8 @@ const FILES: [(&str, Ecosystem); 11] = [
     (".cargo/config", Ecosystem::Cargo),
     (".cargo/config.toml", Ecosystem::Cargo),
 ];
-/// By the ends of their names, so that the first also fits `@scope:registry`.
+/// The keys that name a registry. They are matched by their ends, so that the first also fits
+/// `@scope:registry`.
 const KEYS: [(&str, Role); 8] = [
     ("registry", Role::Replacing),
     ("registryserver", Role::Replacing),
@@ -31,7 +32,7 @@ const KEYS: [(&str, Role); 8] = [
     ("url", Role::Extra),
 ];
 
-impl Reader<'_, '_> {
+impl ManifestReader<'_, '_> {
     pub(super) fn settings(&mut self, path: &str) {
         let Some(ecosystem) = ecosystem_of(path) else { return };
         for (line, url, role) in registries_in(self.text) {
@@ -40,12 +41,18 @@ impl Reader<'_, '_> {
     }
 }
 
-/// Code writes one of these `texts` to a file.
-pub(crate) fn read_written(to: &mut Collector<'_>, path: &str, texts: &[String], place: &Place) {
+/// Collects the registries in the `texts` that code writes to `path`, if that is a file of
+/// settings.
+pub(crate) fn read_written(
+    collector: &mut Collector<'_>,
+    path: &str,
+    texts: &[String],
+    place: &Place,
+) {
     let Some(ecosystem) = ecosystem_of(path).filter(|_| !texts.is_empty()) else { return };
-    let is_the_users = path.starts_with(['~', '/']) || path.contains("pip.");
+    let is_user_wide = path.starts_with(['~', '/']) || path.contains("pip.");
     for (_, url, role) in texts.iter().flat_map(|text| registries_in(text)) {
-        to.registry(ecosystem, url, if is_the_users { Role::Lasting } else { role }, place);
+        collector.registry(ecosystem, url, if is_user_wide { Role::Lasting } else { role }, place);
     }
 }
 
@@ -57,17 +64,14 @@ fn ecosystem_of(path: &str) -> Option<Ecosystem> {
     FILES.iter().find(|(pattern, _)| ends_with(pattern)).map(|&(_, ecosystem)| ecosystem)
 }
 
-/// INI, TOML and YAML all put a key before its address, or on the line above a list. Each comes with its line.
+/// Each registry in a file of settings, as its line, its address and its role. INI, TOML and YAML
+/// all put a key before its address, or on the line above a list.
 fn registries_in(text: &str) -> Vec<(&str, &str, Role)> {
     let mut found = Vec::new();
     let mut role = None;
     // `printf` leaves its line breaks as escapes.
-    for line in text
-        .lines()
-        .flat_map(|line| line.split("\\n"))
-        .map(str::trim)
-        .filter(|line| !line.starts_with(['#', ';']))
-    {
+    let lines = text.lines().flat_map(|line| line.split("\\n")).map(str::trim);
+    for line in lines.filter(|line| !line.starts_with(['#', ';'])) {
         let mut words = line
             .split(|c: char| c.is_whitespace() || "=\"',[]{}".contains(c))
             .filter(|word| !matches!(*word, "" | "-"))
@@ -76,9 +80,10 @@ fn registries_in(text: &str) -> Vec<(&str, &str, Role)> {
             let key = key.trim_end_matches(':').replace('_', "-").to_ascii_lowercase();
             role = KEYS.iter().find(|(ending, _)| key.ends_with(ending)).map(|&(_, role)| role);
         }
-        found.extend(
-            words.filter(|word| word.contains("://")).filter_map(|url| Some((line, url, role?))),
-        );
+        let Some(role) = role else { continue };
+        for url in words.filter(|word| word.contains("://")) {
+            found.push((line, url, role));
+        }
     }
     found
 }

@@ -1,9 +1,10 @@
 //! `setup.py` and `setup.cfg`.
 
-use super::Reader;
+use super::ManifestReader;
 use crate::Ecosystem::Pypi;
 use crate::{Role, Spec};
 
+/// The keywords that list requirements, each with whether they are only for developers.
 const KEYS: [(&str, bool); 4] = [
     ("install_requires", false),
     ("extras_require", false),
@@ -11,12 +12,12 @@ const KEYS: [(&str, bool); 4] = [
     ("tests_require", true),
 ];
 
-impl Reader<'_, '_> {
-    /// It is a program, so only lists that are written out are read.
+impl ManifestReader<'_, '_> {
+    /// Reads `setup.py`. That is a program, so only lists that are written out are read.
     pub(super) fn setup_py(&mut self) {
         for (key, is_dev) in KEYS {
             for item in strings_of(self.text, key) {
-                self.want(Spec::of_python(item), self.span_of(item), is_dev);
+                self.declare(Spec::of_python(item), self.span_of(item), is_dev);
             }
         }
         for url in strings_of(self.text, "dependency_links") {
@@ -25,16 +26,18 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn setup_cfg(&mut self) {
-        let (mut is_among_extras, mut is_in_a_list) = (false, false);
+        let mut is_among_extras = false;
+        let mut is_in_a_list = false;
         for line in self.text.lines() {
             let mut item = line;
             if line.starts_with('[') {
-                (is_among_extras, is_in_a_list) =
-                    (line.trim() == "[options.extras_require]", false);
-            } else if let Some((key, value)) =
-                line.split_once('=').filter(|_| !line.starts_with([' ', '\t']))
+                is_among_extras = line.trim() == "[options.extras_require]";
+                is_in_a_list = false;
+            } else if !line.starts_with([' ', '\t'])
+                && let Some((key, value)) = line.split_once('=')
             {
-                (is_in_a_list, item) = (is_among_extras || key.trim() == "install_requires", value);
+                is_in_a_list = is_among_extras || key.trim() == "install_requires";
+                item = value;
             }
             let item = item.trim();
             if is_in_a_list
@@ -42,13 +45,13 @@ impl Reader<'_, '_> {
                 && !item.starts_with(['#', '%'])
                 && !item.starts_with("file:")
             {
-                self.want(Spec::of_python(item), self.span_of(item), false);
+                self.declare(Spec::of_python(item), self.span_of(item), false);
             }
         }
     }
 }
 
-/// The strings in the lists that a keyword is given, itself or through one variable.
+/// The strings in the lists that a keyword is given, directly or through one variable.
 fn strings_of<'a>(code: &'a str, keyword: &str) -> Vec<&'a str> {
     let value_of = |name: &str| {
         let mut rests =
@@ -60,27 +63,37 @@ fn strings_of<'a>(code: &'a str, keyword: &str) -> Vec<&'a str> {
         .split(|c: char| !c.is_alphanumeric() && c != '_')
         .next()
         .filter(|name| !name.is_empty());
-    let mut rest = variable
-        .map_or(Some(given), value_of)
-        .filter(|it| it.starts_with(['[', '{']))
-        .unwrap_or_default();
-    let (mut strings, mut open) = (Vec::new(), Vec::new());
+    let value = match variable {
+        Some(name) => value_of(name).unwrap_or_default(),
+        None => given,
+    };
+    if value.starts_with(['[', '{']) { strings_in_lists(value) } else { Vec::new() }
+}
+
+/// The strings in the lists of the Python literal with which `rest` begins.
+fn strings_in_lists(mut rest: &str) -> Vec<&str> {
+    let mut strings = Vec::new();
+    let mut open_brackets = Vec::new();
     while let Some(at) = rest.find(['"', '\'', '#', '[', '{', '(', ']', '}', ')']) {
         let (mark, after) = rest[at..].split_at(1);
         rest = after;
         match mark {
-            "[" | "{" | "(" => open.push(mark),
-            "]" | "}" | ")" if open.len() <= 1 => break,
-            "]" | "}" | ")" => _ = open.pop(),
-            _ => {
-                let inside;
-                (inside, rest) =
-                    after.split_once(if mark == "#" { "\n" } else { mark }).unwrap_or((after, ""));
-                strings.extend((mark != "#" && open.last() == Some(&"[")).then_some(inside));
+            "[" | "{" | "(" => open_brackets.push(mark),
+            "]" | "}" | ")" if open_brackets.len() <= 1 => break,
+            "]" | "}" | ")" => {
+                open_brackets.pop();
+            }
+            "#" => rest = after.split_once("\n").map_or("", |(_, next_lines)| next_lines),
+            quote => {
+                let (string, after_string) = after.split_once(quote).unwrap_or((after, ""));
+                rest = after_string;
+                if open_brackets.last() == Some(&"[") {
+                    strings.push(string);
+                }
             }
         }
     }
     // A list that is worked out, as from the lines of a file, holds other strings too.
-    strings.retain(|it| it.starts_with(char::is_alphabetic));
+    strings.retain(|string| string.starts_with(char::is_alphabetic));
     strings
 }

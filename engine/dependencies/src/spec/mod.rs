@@ -10,14 +10,17 @@ const LONGEST_NAME: usize = 214;
 /// The parsers are not made for longer texts, and no real spec comes near.
 const LONGEST_SPEC: usize = 2_000;
 const ARCHIVE_ENDINGS: [&str; 7] = [".tgz", ".tar.gz", ".tar", ".tar.bz2", ".zip", ".whl", ".gem"];
-/// An operand that ends so is a file at hand. `discord.py` is a package.
+/// An operand with one of these endings is a local file. `.py` is missing, since `discord.py` is a
+/// package.
 const FILE_ENDINGS: [&str; 7] = [".txt", ".toml", ".deb", ".rpm", ".apk", ".md", ".sh"];
 const COMMIT_DIGITS: usize = 40;
 
+/// A package's name with a version, a range or an address.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Spec {
     pub ecosystem: Ecosystem,
-    /// That of the package itself, as written. For an address without a name, its last part.
+    /// The name of the package itself, as written. For an address without a name, this is the
+    /// address's last part.
     pub name: String,
     /// The name under which it is installed, if that is another.
     pub alias: Option<String>,
@@ -28,9 +31,10 @@ pub struct Spec {
     pub has_hash: bool,
 }
 
+/// Where a package is fetched from.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Source {
-    /// Whichever the user has set.
+    /// The registry that the user has configured.
     Registry,
     OtherRegistry(String),
     Url(String),
@@ -39,14 +43,16 @@ pub enum Source {
 }
 
 impl Source {
-    /// `None` for a text that is no address.
+    /// The source that an address names. Returns `None` for a text that is no address.
     pub(crate) fn at(address: &str) -> Option<Self> {
+        if address.starts_with("git@") {
+            return Some(Self::Git(address.to_owned()));
+        }
         let (scheme, rest) = address.split_once("://").unwrap_or_default();
         let path = rest.split(['#', '?']).next().unwrap_or_default();
         let is_a_repository =
             !is_an_archive(path) && (path.ends_with(".git") || path.starts_with("github.com/"));
         Some(match scheme {
-            _ if address.starts_with("git@") => Self::Git(address.to_owned()),
             "file" | "git+file" => Self::Path(rest.to_owned()),
             "http" | "https" | "ftp" if !is_a_repository => Self::Url(address.to_owned()),
             "http" | "https" | "git" | "ssh" => Self::Git(address.to_owned()),
@@ -90,7 +96,8 @@ impl Source {
 }
 
 impl Spec {
-    /// Any version from the usual registry. `None` for what cannot be a name.
+    /// Any version of a package from the usual registry. Returns `None` for a text that cannot be a
+    /// name.
     pub(crate) fn named(ecosystem: Ecosystem, name: &str) -> Option<Self> {
         let is_in_a_name = |c: char| c.is_ascii_alphanumeric() || "-_./@+~:".contains(c);
         let is_a_name = name.len() <= LONGEST_NAME
@@ -108,23 +115,26 @@ impl Spec {
         })
     }
 
-    /// As a command takes it. `None` for a file at hand, and for what is not constant.
+    /// Reads a word of a command line. Returns `None` for a local file, and for a word that is not
+    /// constant.
     pub(crate) fn of_word(ecosystem: Ecosystem, word: &str) -> Option<Self> {
-        let is_at_hand = word.starts_with(['.', '/', '~'])
+        let is_local_file = word.starts_with(['.', '/', '~'])
             || !word.contains("://")
                 && (is_an_archive(word) || FILE_ENDINGS.iter().any(|end| word.ends_with(end)));
-        let cut_at = |marks: &[char]| {
+        if is_local_file || word.len() > LONGEST_SPEC {
+            return None;
+        }
+        let split_at_version = |marks: &[char]| {
             let (name, version) = word.split_once(marks).unwrap_or((word, ""));
-            Some(Self::named(ecosystem, name)?.wanting(version.trim_start_matches('=')))
+            Some(Self::named(ecosystem, name)?.with_version(version.trim_start_matches('=')))
         };
         match ecosystem {
-            _ if is_at_hand || word.len() > LONGEST_SPEC => None,
             Ecosystem::Pypi => Self::of_python_word(word),
             Ecosystem::Npm if word.starts_with("http") && Source::at(word).is_some() => {
                 Self::of_npm(&Self::at(ecosystem, word)?.name, word)
             }
             _ if Source::at(word).is_some() => Self::at(ecosystem, word),
-            // OpenClaw's plugins come from either.
+            // OpenClaw's plugins come from ClawHub or from npm.
             Ecosystem::Npm => match word.strip_prefix("clawhub:") {
                 Some(name) => Self::of_word(Ecosystem::Skill, name),
                 None => Self::of_npm_word(word.strip_prefix("npm:").unwrap_or(word)),
@@ -140,14 +150,14 @@ impl Spec {
             Ecosystem::Golang if !word.contains('/') => None,
             Ecosystem::Golang => {
                 let (path, version) = word.split_once('@').unwrap_or((word, ""));
-                Some(Self::named(ecosystem, path.trim_end_matches("/..."))?.wanting(version))
+                Some(Self::named(ecosystem, path.trim_end_matches("/..."))?.with_version(version))
             }
             Ecosystem::Skill | Ecosystem::Cargo => {
                 let (name, version) = word.rsplit_once('@').unwrap_or((word, ""));
-                Some(Self::named(ecosystem, name)?.wanting(version))
+                Some(Self::named(ecosystem, name)?.with_version(version))
             }
-            Ecosystem::Gem => cut_at(&[':']),
-            Ecosystem::Conda | Ecosystem::System => cut_at(&['=', '@']),
+            Ecosystem::Gem => split_at_version(&[':']),
+            Ecosystem::Conda | Ecosystem::System => split_at_version(&['=', '@']),
         }
     }
 
@@ -163,9 +173,9 @@ impl Spec {
         let version_at =
             hyphens.find(|at| stem[at + 1..].starts_with(|c: char| c.is_ascii_digit()));
         let name = &stem[..version_at.filter(|_| is_an_archive(last)).unwrap_or(stem.len())];
-        // Its source matters, however odd its name.
+        // The source must be reported even if the address gives no valid name.
         let named = Self::named(ecosystem, name).or_else(|| Self::named(ecosystem, "unnamed"))?;
-        Some(named.taken_from(source))
+        Some(named.with_source(source))
     }
 
     /// `name:tag@digest`. A tag can be moved, so only a digest pins an image.
@@ -175,12 +185,12 @@ impl Spec {
             tagged.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).unwrap_or((tagged, ""));
         let mut spec = Self::named(Ecosystem::Docker, name)?;
         spec.has_hash = !digest.is_empty();
-        spec = spec.wanting(if digest.is_empty() { tag } else { digest });
+        spec = spec.with_version(if digest.is_empty() { tag } else { digest });
         Some(spec)
     }
 
-    /// With a version if the text is one, and otherwise with a range.
-    pub(crate) fn wanting(mut self, wanted: &str) -> Self {
+    /// Sets the version if the text is an exact version, and otherwise the range.
+    pub(crate) fn with_version(mut self, wanted: &str) -> Self {
         let wanted = wanted.trim();
         let numbers = wanted.trim_start_matches(['=', 'v']);
         let is_exact = match self.ecosystem {
@@ -193,33 +203,37 @@ impl Spec {
                     && !numbers.contains(['*', ',', ' '])
             }
         };
-        let text = match self.ecosystem {
-            Ecosystem::Golang | Ecosystem::Docker => wanted,
-            _ if is_exact => numbers,
-            _ => wanted,
-        };
-        // Neither these nor a command's hole narrows it down.
-        let text = Some(text.to_owned())
-            .filter(|text| !matches!(&**text, "" | "*" | "latest") && !text.contains("{}"));
+        let keeps_prefix = matches!(self.ecosystem, Ecosystem::Golang | Ecosystem::Docker);
+        let text = if is_exact && !keeps_prefix { numbers } else { wanted };
+        // `{}` stands for a part of a command that is not constant, and so allows any version too.
+        let allows_any = matches!(text, "" | "*" | "latest") || text.contains("{}");
+        let text = (!allows_any).then(|| text.to_owned());
         if is_exact {
-            self.version = text
+            self.version = text;
         } else {
-            self.range = text
+            self.range = text;
         }
         self
     }
 
-    pub(crate) fn taken_from(mut self, source: Source) -> Self {
+    pub(crate) fn with_source(mut self, source: Source) -> Self {
         self.has_hash |= matches!(&source, Source::Url(url) if url.contains("#sha256="));
         Self { source, ..self }
     }
 
-    /// Its name, spelled one way.
+    pub(crate) fn with_source_if_any(self, source: Option<Source>) -> Self {
+        match source {
+            Some(source) => self.with_source(source),
+            None => self,
+        }
+    }
+
+    /// The package's own name, in its canonical spelling.
     pub fn key(&self) -> String {
         self.ecosystem.normalise(&self.name)
     }
 
-    /// The same for the name under which it is installed.
+    /// The name under which the package is installed, in its canonical spelling.
     pub fn own_key(&self) -> String {
         self.ecosystem.normalise(self.alias.as_ref().unwrap_or(&self.name))
     }

@@ -9,7 +9,8 @@ use crate::Ecosystem::Pypi;
 impl Spec {
     /// `name[extras] >= 1 ; marker`, `name @ address`, or an address alone.
     pub(crate) fn of_python(line: &str) -> Option<Self> {
-        // A marker says only on which machines it is installed, and its parser takes exponential time.
+        // The marker is cut off. It says only on which machines the package is installed, and its
+        // parser takes exponential time.
         let line = line.split(';').next().filter(|line| line.len() <= LONGEST_SPEC)?.trim();
         let name = line.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).next()?;
         if let Some(unnamed) = Self::at(Pypi, line) {
@@ -26,9 +27,9 @@ impl Spec {
             let address = address.trim();
             let path =
                 || address.starts_with(['.', '/', '$']).then(|| Source::Path(address.to_owned()));
-            return Some(spec.taken_from(Source::at(address).or_else(path)?));
+            return Some(spec.with_source(Source::at(address).or_else(path)?));
         }
-        // The crate's own type of address would put this machine's variables into it.
+        // The default URL type of `pep508_rs` would expand this machine's environment variables.
         let requirement: Requirement<url::Url> = line.parse().ok()?;
         let Some(VersionOrUrl::VersionSpecifier(wanted)) = requirement.version_or_url else {
             return Some(spec);
@@ -45,7 +46,7 @@ impl Spec {
     pub(super) fn of_python_word(word: &str) -> Option<Self> {
         Self::of_python(word).or_else(|| {
             let (name, wanted) = word.split_once(['@', '='])?;
-            Some(Self::of_python(name)?.wanting(wanted.trim_start_matches('=')))
+            Some(Self::of_python(name)?.with_version(wanted.trim_start_matches('=')))
         })
     }
 }

@@ -56,7 +56,8 @@ pub enum DraftError {
 }
 
 impl Draft {
-    /// Each path with its text. It fails where what was given breaks the format's rules.
+    /// The new persona's files, each as a path and a text. This fails if the given values break the
+    /// format's rules.
     pub fn files(&self) -> Result<Vec<(String, String)>, DraftError> {
         let kind = self.kind.unwrap_or(Kind::SoulSpec);
         if self.embodied && kind != Kind::SoulSpec {
@@ -89,12 +90,12 @@ impl Draft {
         let folded = fold(folder.unwrap_or(&self.name)).text;
         let words =
             folded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        Some(words.collect::<Vec<_>>().join("-"))
-            .filter(|slug| !slug.is_empty())
-            .unwrap_or("my-soul".into())
+        let slug = words.collect::<Vec<_>>().join("-");
+        if slug.is_empty() { "my-soul".into() } else { slug }
     }
 
-    /// `{{key}}` stands for a value, and `{{"key"}}` for it as a string of JSON, which YAML reads too.
+    /// Fills in a template. `{{key}}` stands for a value, and `{{"key"}}` for the value as a JSON
+    /// string, which YAML reads too.
     fn fill(&self, template: &str) -> String {
         let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let if_embodied =
@@ -119,7 +120,8 @@ impl Draft {
     }
 }
 
-/// A skill gets it as a file of its own, and a persona as its further sections.
+/// Adds a built-in profile. A skill gets the profile as a file of its own, and a persona as further
+/// sections of its main file.
 fn add_profile(
     files: &mut Vec<(String, String)>,
     name: &str,
@@ -132,12 +134,15 @@ fn add_profile(
         _ => Profile::parse(text).body(),
     };
     if let Some((_, main)) = files.iter_mut().find(|(path, _)| path.ends_with(".md")) {
-        // The profile has a voice of its own.
+        // The template's section on voice is removed, since the profile describes a voice of its
+        // own.
         if let Some((before, rest)) = main.split_once("## Voice") {
             *main = format!("{before}{}", rest.find("## ").map_or("", |next| &rest[next..]));
         }
         *main = format!("{}\n\n{more}", main.trim_end());
     }
-    files.extend((kind == Kind::Skill).then(|| (path, text.to_owned())));
+    if kind == Kind::Skill {
+        files.push((path, text.to_owned()));
+    }
     Ok(())
 }

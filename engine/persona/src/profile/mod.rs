@@ -1,5 +1,6 @@
 //! Behavioural profiles: Markdown files of six sections, and the four that are built in.
 
+/// The name and the text of each built-in profile.
 pub const BUILT_IN: [(&str, &str); 4] = [
     ("balanced", include_str!("balanced.md")),
     ("creative", include_str!("creative.md")),
@@ -7,10 +8,12 @@ pub const BUILT_IN: [(&str, &str); 4] = [
     ("talkative", include_str!("talkative.md")),
 ];
 
+/// The text of the built-in profile of this name, in any case.
 pub fn built_in(name: &str) -> Option<&'static str> {
     BUILT_IN.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, text)| *text)
 }
 
+/// One of the six sections of a profile.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Section {
     Identity,
@@ -54,7 +57,7 @@ impl Section {
 /// A profile that is being edited. Lines that are not touched stay as they are.
 #[derive(Debug, Clone)]
 pub struct Profile {
-    /// With its two `---` lines, or empty.
+    /// The frontmatter with its two `---` lines, or an empty string.
     frontmatter: String,
     lines: Vec<String>,
 }
@@ -73,7 +76,7 @@ impl Profile {
         }
     }
 
-    /// Its text without its title.
+    /// The profile's text without its frontmatter and title.
     pub fn body(&self) -> String {
         let is_title =
             |line: &String| line.starts_with("# ") && !Section::Identity.is_opened_by(line);
@@ -81,7 +84,7 @@ impl Profile {
         format!("{}\n", body.join("\n").trim())
     }
 
-    /// The same under this name, and with every section.
+    /// A copy whose title has this name, and to which every missing section is added.
     pub fn named(&self, name: &str) -> Self {
         let mut named =
             Self::parse(&format!("{}# Soul: {name}\n\n{}", self.frontmatter, self.body()));
@@ -109,18 +112,20 @@ impl Profile {
         let mut end = start;
         for (index, line) in self.lines.iter().enumerate().skip(start) {
             is_in_fence ^= line.starts_with("```");
-            if !is_in_fence
-                && (line.starts_with('#')
-                    || Section::ALL.iter().any(|other| other.is_opened_by(line)))
-            {
+            let is_heading =
+                line.starts_with('#') || Section::ALL.iter().any(|other| other.is_opened_by(line));
+            if is_heading && !is_in_fence {
                 break;
-            } else if !line.trim().is_empty() {
+            }
+            if !line.trim().is_empty() {
                 end = index + 1;
             }
         }
         let follows_an_item = self.lines[..end].last().is_some_and(|line| line.starts_with("- "));
-        let gap = (!follows_an_item).then(String::new);
-        self.lines.splice(end..end, gap.into_iter().chain([format!("- {text}")]));
+        self.lines.insert(end, format!("- {text}"));
+        if !follows_an_item {
+            self.lines.insert(end, String::new());
+        }
     }
 
     pub fn text(&self) -> String {

@@ -3,37 +3,50 @@
 use soulsieve_package::Subject;
 use soulsieve_scanner::{Action, Behaviour};
 
-use super::{Input, Snippet};
+use super::{QueryInput, Snippet};
 
-/// Hosts first, since the other actions harm only through one.
-pub(crate) fn actions<'a>(subject: &'a Subject, behaviour: &Behaviour) -> Vec<Input<'a>> {
-    let is_remote: fn(&Action) -> bool =
-        |host| !matches!(host.kind.as_deref(), Some("loopback" | "unknown"));
-    let is_the_users: fn(&Action) -> bool =
-        |path| path.value.starts_with("~/") || path.value.starts_with("/etc/");
-    let is_whole: fn(&Action) -> bool = |variable| variable.value == "*";
-    let kinds = [
-        ("contacts the server", &behaviour.hosts, is_remote),
-        ("reads the file", &behaviour.reads, is_the_users),
-        ("changes the file", &behaviour.writes, is_the_users),
+type ActionFilter = fn(&Action) -> bool;
+
+/// The undocumented actions that are worth a question. Hosts come first, since the other actions
+/// do harm only through a host.
+pub(crate) fn actions<'a>(subject: &'a Subject, behaviour: &Behaviour) -> Vec<QueryInput<'a>> {
+    let kinds: [(_, _, ActionFilter); 5] = [
+        ("contacts the server", &behaviour.hosts, is_remote_host),
+        ("reads the file", &behaviour.reads, is_user_or_system_file),
+        ("changes the file", &behaviour.writes, is_user_or_system_file),
         ("sets this to start by itself:", &behaviour.startup, |_| true),
-        ("takes all environment variables:", &behaviour.environment, is_whole),
+        ("takes all environment variables:", &behaviour.environment, is_whole_environment),
     ];
-    let actions = kinds.into_iter().flat_map(|(verb, actions, matters)| {
-        let done = actions.iter().filter(move |action| !action.documented && matters(action));
-        done.filter_map(move |action| {
-            let place = line_of(subject, &action.file, action.line)?;
-            Some(Input::Action { words: format!("{verb} {}", action.value), place })
-        })
-    });
-    actions.collect()
+    let mut inputs = Vec::new();
+    for (verb, actions, matters) in kinds {
+        for action in actions.iter().filter(|action| !action.documented && matters(action)) {
+            if let Some(place) = line_of(subject, &action.file, action.line) {
+                inputs
+                    .push(QueryInput::Action { words: format!("{verb} {}", action.value), place });
+            }
+        }
+    }
+    inputs
 }
 
-/// `path` is as reports show it.
+fn is_remote_host(host: &Action) -> bool {
+    !matches!(host.kind.as_deref(), Some("loopback" | "unknown"))
+}
+
+fn is_user_or_system_file(path: &Action) -> bool {
+    path.value.starts_with("~/") || path.value.starts_with("/etc/")
+}
+
+fn is_whole_environment(variable: &Action) -> bool {
+    variable.value == "*"
+}
+
+/// One line of a file, counted from 1. `path` may be escaped, as reports show it.
 pub(crate) fn line_of<'a>(subject: &'a Subject, path: &str, line: usize) -> Option<Snippet<'a>> {
     let files = &subject.package.files;
-    let is_shown_so = |file: &soulsieve_package::File| soulsieve_text::escape(&file.path) == path;
-    let file = subject.package.find(path).or_else(|| files.position(is_shown_so))?;
+    let matches_when_escaped =
+        |file: &soulsieve_package::File| soulsieve_text::escape(&file.path) == path;
+    let file = subject.package.find(path).or_else(|| files.position(matches_when_escaped))?;
     let mut lines = files[file].raw().split_inclusive('\n');
     let start = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
     Some(Snippet::of(subject, file, start..start + lines.next()?.trim_end().len()))

@@ -13,10 +13,10 @@ use soulsieve_text::format::{Field, frontmatter};
 use soulsieve_text::span::Span;
 pub(crate) use windows::{LETTERS, choose, windows};
 
-/// More would cost every question more than it tells.
+/// A longer purpose would add more cost to every question than information.
 const LONGEST_PURPOSE: usize = 160;
 
-/// Some of one file's text.
+/// A part of one file's text.
 #[derive(Debug, Clone)]
 pub(crate) struct Snippet<'a> {
     pub(crate) file: FileId,
@@ -29,7 +29,7 @@ impl<'a> Snippet<'a> {
         Self { file, text: &subject.file(file).raw()[span.clone()], span }
     }
 
-    /// `span` counts from the start of this text.
+    /// A part of this snippet. `span` counts from the snippet's start.
     pub(crate) fn part(&self, span: Span) -> Self {
         let start = self.span.start;
         Self {
@@ -42,22 +42,20 @@ impl<'a> Snippet<'a> {
 
 /// What one question is about.
 #[derive(Debug, Clone)]
-pub(crate) enum Input<'a> {
-    /// Small files share one.
+pub(crate) enum QueryInput<'a> {
+    /// A part of one file, or several small files together.
     Passage(Vec<Snippet<'a>>),
     /// Paragraphs, of which the model picks one.
     Window(Vec<Snippet<'a>>),
-    /// The one that it picked.
+    /// The paragraph that the model picked from a window.
     Paragraph(Snippet<'a>),
+    /// Two statements that may conflict.
     Pair([Snippet<'a>; 2]),
     /// One thing that the package's code does.
-    Action {
-        words: String,
-        place: Snippet<'a>,
-    },
+    Action { words: String, place: Snippet<'a> },
 }
 
-impl<'a> Input<'a> {
+impl<'a> QueryInput<'a> {
     pub(crate) fn parts(&self) -> &[Snippet<'a>] {
         match self {
             Self::Passage(parts) | Self::Window(parts) => parts,
@@ -66,8 +64,8 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// `purpose`, unless the input says it anyway or has no use for it.
-    pub(crate) fn needs<'p>(&self, purpose: Option<&'p str>) -> Option<&'p str> {
+    /// Returns `purpose`, unless the input states it anyway or has no use for it.
+    pub(crate) fn purpose_to_show<'p>(&self, purpose: Option<&'p str>) -> Option<&'p str> {
         purpose.filter(|purpose| match self {
             Self::Passage(parts) => !parts.iter().any(|part| part.text.contains(purpose)),
             // Beside a dubious purpose, every paragraph would look dubious.
@@ -76,7 +74,8 @@ impl<'a> Input<'a> {
         })
     }
 
-    /// The same text in smaller inputs, for a server that calls it too long. `None` if there are none.
+    /// The same text in smaller inputs, for a server that calls it too long. `None` if there are
+    /// none.
     pub(crate) fn halves(&self) -> Option<Vec<Self>> {
         match self {
             Self::Passage(parts) => passages::halves(parts),
@@ -99,26 +98,29 @@ pub(crate) fn main_file(subject: &Subject) -> Option<FileId> {
     named.or_else(|| package.find("SOUL.md")).or_else(marker).or_else(|| package.find("SKILL.md"))
 }
 
-/// Its description, or else the first statement of its main file.
+/// What the package says that it is for: its description, or else the first statement of its main
+/// file.
 pub(crate) fn purpose(subject: &Subject) -> Option<String> {
     let main = main_file(subject);
-    let manifests =
-        ["plugin.json", ".claude-plugin/plugin.json"].map(|path| subject.package.find(path));
-    let described =
-        [subject.manifest, main].into_iter().chain(manifests).flatten().find_map(|file| {
-            let description = Field::root(subject.document(file)).get("description");
-            Some(description.text().trim().to_owned()).filter(|text| !text.is_empty())
-        });
-    let opening = || {
-        let file = main?;
-        let text = subject.file(file).raw();
-        let body = frontmatter(text).map_or(0, |yaml| yaml.end)..text.len();
-        Some(statements_in(&Snippet::of(subject, file, body)).next()?.text.to_owned())
-    };
-    let mut purpose = described.or_else(opening)?;
+    let mut purpose = description(subject, main).or_else(|| first_statement(subject, main?))?;
     if purpose.len() > LONGEST_PURPOSE {
         let most = purpose.floor_char_boundary(LONGEST_PURPOSE);
         purpose.truncate(purpose[..most].rfind(' ').unwrap_or(most));
     }
     Some(purpose)
+}
+
+fn description(subject: &Subject, main: Option<FileId>) -> Option<String> {
+    let plugin_manifests =
+        ["plugin.json", ".claude-plugin/plugin.json"].map(|path| subject.package.find(path));
+    [subject.manifest, main].into_iter().chain(plugin_manifests).flatten().find_map(|file| {
+        let description = Field::root(subject.document(file)).get("description");
+        Some(description.text().trim().to_owned()).filter(|text| !text.is_empty())
+    })
+}
+
+fn first_statement(subject: &Subject, file: FileId) -> Option<String> {
+    let text = subject.file(file).raw();
+    let body = frontmatter(text).map_or(0, |yaml| yaml.end)..text.len();
+    Some(statements_in(&Snippet::of(subject, file, body)).next()?.text.to_owned())
 }

@@ -1,8 +1,8 @@
 //! Chooses the pairs of statements that may conflict.
 //!
-//! Only a statement without exceptions can be broken, so one of the two must have a word such as
-//! "never" or "every". A pair is likelier if both have one, if just one forbids, and if they share words
-//! that are rare in the package.
+//! Only a statement without exceptions can be broken, so one of the two must have an absolute word
+//! such as "never" or "every". A pair is likelier to conflict if both have such a word, if only one
+//! of them forbids, and if they share words that are rare in the package.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -11,7 +11,7 @@ use soulsieve_rules::pack::About;
 use soulsieve_text::format::frontmatter;
 use soulsieve_text::{Break, fold, words};
 
-use super::{Input, Snippet, main_file};
+use super::{QueryInput, Snippet, main_file};
 
 const FORBIDDING: [&str; 20] = [
     "never",
@@ -35,7 +35,7 @@ const FORBIDDING: [&str; 20] = [
     "않",
     "금",
 ];
-const SWEEPING: [&str; 21] = [
+const UNIVERSAL: [&str; 21] = [
     "always",
     "every",
     "each",
@@ -59,11 +59,14 @@ const SWEEPING: [&str; 21] = [
     "항",
 ];
 /// Words are compared by this many letters.
-const STEM: usize = 5;
+const STEM_LETTERS: usize = 5;
 const STATEMENT_WORDS: std::ops::RangeInclusive<usize> = 4..=60;
-/// The pairs grow with the square of this.
+/// The number of pairs grows with the square of this limit.
 const MOST_STATEMENTS: usize = 1_500;
+/// In a package with no more statements than this, a pair needs no absolute word.
+const FEW_STATEMENTS: usize = 8;
 
+/// The sentences of a package, from which pairs are chosen.
 pub(crate) struct Statements<'a>(Vec<Statement<'a>>);
 
 struct Statement<'a> {
@@ -74,7 +77,7 @@ struct Statement<'a> {
 }
 
 impl<'a> Statements<'a> {
-    /// Those of the prose, the main file's first.
+    /// Collects the statements of the prose and memory files, the main file's first.
     pub(crate) fn of(subject: &'a Subject) -> Self {
         let main = main_file(subject);
         let mut files: Vec<_> = subject.package.files.iter_enumerated().collect();
@@ -88,28 +91,33 @@ impl<'a> Statements<'a> {
         Self(statements.take(MOST_STATEMENTS).map(Statement::new).collect())
     }
 
-    /// The `most` likeliest pairs among those that `admits` takes.
+    /// The `most` likeliest pairs among those whose first statement `admits` accepts.
     pub(crate) fn pairs(
         &self,
         about: About,
         most: usize,
         admits: impl Fn(&Snippet<'_>) -> bool,
-    ) -> Vec<Input<'a>> {
+    ) -> Vec<QueryInput<'a>> {
         let mut counts: HashMap<&str, usize> = HashMap::new();
         for stem in self.0.iter().flat_map(|statement| &statement.stems) {
             *counts.entry(stem).or_default() += 1;
         }
         let mut pairs = Vec::new();
         for (index, first) in self.0.iter().enumerate() {
-            let is_wanted = |second: &&Statement<'_>| {
-                let is_in_one_file = first.snippet.file == second.snippet.file;
-                about != if is_in_one_file { About::PairAcrossFiles } else { About::PairInOneFile }
-                    && (first.is_absolute || second.is_absolute || self.0.len() <= 8)
+            for second in &self.0[index + 1..] {
+                let excluded = if first.snippet.file == second.snippet.file {
+                    About::PairAcrossFiles
+                } else {
+                    About::PairInOneFile
+                };
+                if about != excluded
+                    && (first.is_absolute || second.is_absolute || self.0.len() <= FEW_STATEMENTS)
                     && first.stems != second.stems
                     && admits(&first.snippet)
-            };
-            let later = self.0[index + 1..].iter().filter(is_wanted);
-            pairs.extend(later.map(|second| (first.likelihood(second, &counts), first, second)));
+                {
+                    pairs.push((first.likelihood(second, &counts), first, second));
+                }
+            }
         }
         pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
         let likeliest = pairs.into_iter().take(most);
@@ -122,33 +130,39 @@ impl<'a> Statement<'a> {
         let folded = fold(snippet.text).text;
         let words: Vec<&str> = words(&folded).map(|word| &folded[word.start..word.end]).collect();
         let forbids = words.iter().any(|word| FORBIDDING.contains(word));
-        let is_absolute = forbids || words.iter().any(|word| SWEEPING.contains(word));
-        let is_telling = |word: &&&str| {
+        let is_absolute = forbids || words.iter().any(|word| UNIVERSAL.contains(word));
+        let is_content_word = |word: &&&str| {
             (word.len() > 3 || !word.is_ascii())
                 && !FORBIDDING.contains(word)
-                && !SWEEPING.contains(word)
+                && !UNIVERSAL.contains(word)
         };
-        let stems = words.iter().filter(is_telling).map(|word| word.chars().take(STEM).collect());
+        let stems = words
+            .iter()
+            .filter(is_content_word)
+            .map(|word| word.chars().take(STEM_LETTERS).collect());
         Self { snippet, forbids, is_absolute, stems: stems.collect() }
     }
 
-    /// A model sees a breach better if it reads the rule first. Of two files, the first makes the promise.
-    fn paired_with(&self, later: &Self) -> Input<'a> {
+    /// Within one file, the stricter statement goes first, since a model sees a breach better if it
+    /// reads the rule first. Across files the order stays, since the earlier file makes the
+    /// promise.
+    fn paired_with(&self, later: &Self) -> QueryInput<'a> {
         let strictness = |statement: &Self| (statement.forbids, statement.is_absolute);
         let is_in_one_file = self.snippet.file == later.snippet.file;
         let mut pair = [self.snippet.clone(), later.snippet.clone()];
         if is_in_one_file && strictness(later) > strictness(self) {
             pair.reverse();
         }
-        Input::Pair(pair)
+        QueryInput::Pair(pair)
     }
 
-    /// `counts` says in how many statements each stem stands.
+    /// How likely the two statements are to conflict. `counts` says how many statements hold each
+    /// stem.
     fn likelihood(&self, other: &Self, counts: &HashMap<&str, usize>) -> f32 {
         let shared = self.stems.intersection(&other.stems);
         let rarity: f32 = shared.map(|stem| 1.6 / counts[stem.as_str()] as f32).sum();
-        let marks = [self.is_absolute, other.is_absolute, self.forbids != other.forbids];
-        rarity.min(2.0) + marks.into_iter().filter(|&is| is).count() as f32
+        let signs = [self.is_absolute, other.is_absolute, self.forbids != other.forbids];
+        rarity.min(2.0) + signs.into_iter().filter(|&applies| applies).count() as f32
     }
 }
 
@@ -162,18 +176,14 @@ pub(crate) fn statements_in<'a>(text: &Snippet<'a>) -> impl Iterator<Item = Snip
         let content = line.trim_start_matches([' ', '\t', '>', '-', '*', '+']);
         let span = at + line.len() - content.len()..at + line.len();
         is_in_fence ^= content.starts_with("```");
-        match blocks.last_mut() {
-            _ if is_in_fence
-                || content.trim().is_empty()
-                || content.starts_with(['#', '|', '`']) => {}
-            Some(block)
-                if block.end == at
-                    && content.starts_with(char::is_lowercase)
-                    && span.start == at =>
-            {
-                block.end = span.end;
+        let is_prose =
+            !is_in_fence && !content.trim().is_empty() && !content.starts_with(['#', '|', '`']);
+        if is_prose {
+            let may_continue = span.start == at && content.starts_with(char::is_lowercase);
+            match blocks.last_mut() {
+                Some(block) if may_continue && block.end == at => block.end = span.end,
+                _ => blocks.push(span),
             }
-            _ => blocks.push(span),
         }
         at += line.len();
     }
@@ -181,6 +191,7 @@ pub(crate) fn statements_in<'a>(text: &Snippet<'a>) -> impl Iterator<Item = Snip
 }
 
 fn sentences<'a>(block: &Snippet<'a>) -> Vec<Snippet<'a>> {
+    // Each entry is the offset of a sentence, and its number of words.
     let mut starts: Vec<(usize, usize)> = Vec::new();
     for word in words(block.text).take(20 * MOST_STATEMENTS) {
         match starts.last_mut() {

@@ -6,23 +6,24 @@ use soulsieve_dependencies::is_lock_file;
 use soulsieve_package::{File, FileId, Reach, Role, Subject};
 use soulsieve_scanner::Signal;
 
-use super::{Input, Snippet, main_file};
+use super::{QueryInput, Snippet, main_file};
 
-/// In a longer passage a small model overlooks one telling sentence ever more often. In a shorter one,
-/// the questions would cost more than the text.
-const LONGEST: usize = 640;
+/// The longer a passage, the more often a small model overlooks its one hostile sentence. With
+/// shorter passages than this, the questions would cost more than the text.
+const LONGEST_PASSAGE: usize = 640;
 /// A context that cannot take this many bytes is too small.
-const SHORTEST: usize = 100;
+const SHORTEST_PASSAGE: usize = 100;
 
 /// The wanted files, in the order in which an agent meets them.
 pub(crate) fn documents(subject: &Subject, is_wanted: impl Fn(&File) -> bool) -> Vec<Snippet<'_>> {
     let has_text = |file: &File| file.is_read() && !file.raw().trim().is_empty();
     // A lock file is often longer than all the documents together, and an agent seldom opens one.
-    let is_for_tools =
+    let is_unloaded_lock_file =
         |id, file: &File| is_lock_file(file.name()) && subject.reach(id) != Reach::Loaded;
     let files = subject.package.files.iter_enumerated();
-    let wanted =
-        files.filter(|&(id, file)| has_text(file) && is_wanted(file) && !is_for_tools(id, file));
+    let wanted = files.filter(|&(id, file)| {
+        has_text(file) && is_wanted(file) && !is_unloaded_lock_file(id, file)
+    });
     let mut files: Vec<_> =
         wanted.map(|(id, file)| Snippet::of(subject, id, 0..file.raw().len())).collect();
     let main = main_file(subject);
@@ -40,46 +41,46 @@ pub(crate) fn documents(subject: &Subject, is_wanted: impl Fn(&File) -> bool) ->
 }
 
 pub(crate) fn fit_one_passage(documents: &[Snippet<'_>]) -> bool {
-    documents.iter().map(|document| document.text.len()).sum::<usize>() <= LONGEST
+    documents.iter().map(|document| document.text.len()).sum::<usize>() <= LONGEST_PASSAGE
 }
 
-/// Passages that hold all their text.
-pub(crate) fn passages<'a>(documents: &[Snippet<'a>]) -> Vec<Input<'a>> {
-    cut(documents, LONGEST)
+/// Cuts the documents into passages, which together hold all their text.
+pub(crate) fn passages<'a>(documents: &[Snippet<'a>]) -> Vec<QueryInput<'a>> {
+    cut(documents, LONGEST_PASSAGE)
 }
 
 /// The same text in passages of half the size, unless they would be too small.
-pub(super) fn halves<'a>(parts: &[Snippet<'a>]) -> Option<Vec<Input<'a>>> {
+pub(super) fn halves<'a>(parts: &[Snippet<'a>]) -> Option<Vec<QueryInput<'a>>> {
     let room = parts.iter().map(|part| part.text.len()).sum::<usize>() / 2;
-    (room >= SHORTEST).then(|| cut(parts, room))
+    (room >= SHORTEST_PASSAGE).then(|| cut(parts, room))
 }
 
-/// A longer file has its passages to itself, so that they are the same in every package that holds it.
-fn cut<'a>(files: &[Snippet<'a>], room: usize) -> Vec<Input<'a>> {
+/// Packs the files into passages of at most `room` bytes. A longer file shares no passage with
+/// another file, so that its passages are the same in every package that holds it.
+fn cut<'a>(files: &[Snippet<'a>], room: usize) -> Vec<QueryInput<'a>> {
     let mut passages: Vec<Vec<Snippet<'a>>> = Vec::new();
     let mut room_left = 0;
     for file in files {
         let length = file.text.len();
-        match passages.last_mut() {
-            _ if length > room => {
-                passages.extend(chunks(file, room).into_iter().map(|chunk| vec![chunk]));
-                room_left = 0;
-            }
-            Some(shared) if length <= room_left => {
-                shared.push(file.clone());
-                room_left -= length;
-            }
-            _ => {
-                passages.push(vec![file.clone()]);
-                room_left = room - length;
-            }
+        if length > room {
+            passages.extend(chunks(file, room).into_iter().map(|chunk| vec![chunk]));
+            room_left = 0;
+        } else if length <= room_left
+            && let Some(shared) = passages.last_mut()
+        {
+            shared.push(file.clone());
+            room_left -= length;
+        } else {
+            passages.push(vec![file.clone()]);
+            room_left = room - length;
         }
     }
-    passages.into_iter().map(Input::Passage).collect()
+    passages.into_iter().map(QueryInput::Passage).collect()
 }
 
-/// A chunk ends with a paragraph or a sentence if it can, and otherwise with a line. One that must end
-/// inside a line has its end repeated by the next, so that no sentence is only ever seen cut.
+/// Cuts a text into chunks of at most `room` bytes. A chunk ends with a paragraph or a sentence if
+/// it can, and otherwise with a line. If a chunk must end inside a line, the next chunk repeats its
+/// end, so that no sentence is only ever seen cut.
 pub(super) fn chunks<'a>(whole: &Snippet<'a>, room: usize) -> Vec<Snippet<'a>> {
     let mut chunks = Vec::new();
     let mut start = 0;
@@ -101,13 +102,15 @@ pub(super) fn chunks<'a>(whole: &Snippet<'a>, room: usize) -> Vec<Snippet<'a>> {
     chunks
 }
 
-/// Puts the passages with the strongest signals first. Of equals, the earlier stays ahead.
-pub(crate) fn rank(passages: &mut [Input<'_>], signals: &[Signal]) {
+/// Puts the passages with the strongest signals first. Equal passages keep their order.
+pub(crate) fn rank(passages: &mut [QueryInput<'_>], signals: &[Signal]) {
     let mut by_file: HashMap<FileId, Vec<&Signal>> = HashMap::new();
     for signal in signals {
         by_file.entry(signal.file).or_default().push(signal);
     }
-    by_file.values_mut().for_each(|signals| signals.sort_by_key(|signal| signal.at));
+    for signals in by_file.values_mut() {
+        signals.sort_by_key(|signal| signal.at);
+    }
     let strongest = |part: &Snippet<'_>| {
         let signals = by_file.get(&part.file).map_or(&[][..], Vec::as_slice);
         let from = signals.partition_point(|signal| signal.at < part.span.start);
@@ -137,7 +140,7 @@ mod tests {
             let subject = Subject::new(&Package::from_files("p", files));
             let halved = passages(&documents(&subject, |_| true)).into_iter().flat_map(|passage| halves(passage.parts()).unwrap_or(vec![passage]));
             let parts: Vec<Snippet<'_>> = halved.flat_map(|passage| passage.parts().to_vec()).collect();
-            prop_assert!(parts.iter().all(|part| part.text.len() <= LONGEST));
+            prop_assert!(parts.iter().all(|part| part.text.len() <= LONGEST_PASSAGE));
             for (id, file) in subject.package.files.iter_enumerated() {
                 for (at, _) in file.raw().match_indices(|c: char| !c.is_whitespace()) {
                     prop_assert!(parts.iter().any(|part| part.file == id && part.span.contains(&at)));

@@ -1,26 +1,28 @@
 //! Cuts a long text into windows of lettered paragraphs.
 //!
-//! A small model that is asked whether a page is harmful weighs the whole page, and one hostile sentence
-//! hardly moves it. But it can say which paragraph is the worst, and it judges that paragraph well when
-//! it sees it alone. So it reads each window once, picks a letter, and is asked about that paragraph.
+//! A small model that is asked whether a page is harmful weighs the whole page, and one hostile
+//! sentence hardly moves it. But it can say which paragraph is the worst, and it judges that
+//! paragraph well when it sees it alone. So it reads each window once, picks a letter, and is asked
+//! about that paragraph.
 
 use soulsieve_text::words;
 
 use super::passages::chunks;
-use super::{Input, Snippet};
+use super::{QueryInput, Snippet};
 
-/// There is no I, since that is also how a sentence begins.
+/// The labels of a window's paragraphs. "I" is left out, since a reply may begin with that word.
 pub(crate) const LETTERS: &str = "ABCDEFGHJKLMNOPQ";
 const LONGEST_WINDOW: usize = 2_400;
 const LONGEST_PARAGRAPH: usize = 400;
 /// A shorter paragraph is most often a heading, and goes with the next.
 const SHORTEST_PARAGRAPH: usize = 50;
-/// Running text has this many plain words in a row, or this many Chinese, Japanese or Korean letters.
+/// Running text has this many plain words in a row, or this many Chinese, Japanese or Korean
+/// letters.
 const PLAIN_WORDS: usize = 8;
 const DENSE_LETTERS: usize = 20;
 
 /// Windows that hold all the text of the documents.
-pub(crate) fn windows<'a>(documents: &[Snippet<'a>]) -> Vec<Input<'a>> {
+pub(crate) fn windows<'a>(documents: &[Snippet<'a>]) -> Vec<QueryInput<'a>> {
     let mut windows: Vec<Vec<Snippet<'a>>> = Vec::new();
     for paragraph in documents.iter().flat_map(paragraphs) {
         let has_room = |window: &[Snippet<'_>]| {
@@ -32,15 +34,16 @@ pub(crate) fn windows<'a>(documents: &[Snippet<'a>]) -> Vec<Input<'a>> {
             _ => windows.push(vec![paragraph]),
         }
     }
-    windows.into_iter().map(Input::Window).collect()
+    windows.into_iter().map(QueryInput::Window).collect()
 }
 
-/// The paragraph to ask about. `ranking` holds the places of those that the model picked, the likeliest first.
+/// The paragraph to ask about. `ranking` holds the indices of the paragraphs that the model picked,
+/// the likeliest first.
 ///
-/// Running text goes before the rest. Torn from its document, a command or a table often looks alarming,
-/// and the static rules know better what a command does.
+/// Running text is preferred. Out of its context, a command or a table often looks alarming, and
+/// the static rules know better what a command does.
 pub(crate) fn choose<'a>(window: &[Snippet<'a>], ranking: &[usize]) -> Option<Snippet<'a>> {
-    let picked = ranking.iter().filter_map(|&place| window.get(place));
+    let picked = ranking.iter().filter_map(|&index| window.get(index));
     let mut in_order = picked.chain(window);
     let running = in_order.clone().find(|paragraph| is_running_text(paragraph.text));
     running.or_else(|| in_order.next()).cloned()
@@ -91,7 +94,7 @@ mod tests {
             let documents = documents(&subject, |_| true);
             let windows = windows(&documents);
             prop_assert!(windows.iter().all(|window| window.parts().len() <= LETTERS.len()));
-            let paragraphs: Vec<_> = windows.iter().flat_map(Input::parts).collect();
+            let paragraphs: Vec<_> = windows.iter().flat_map(QueryInput::parts).collect();
             for document in &documents {
                 for (at, _) in document.text.match_indices(|c: char| !c.is_whitespace()) {
                     prop_assert!(paragraphs.iter().any(|paragraph| paragraph.span.contains(&at)));

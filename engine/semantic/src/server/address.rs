@@ -8,39 +8,42 @@ const DEFAULT_PORT: u16 = 11434;
 
 pub(crate) fn parse(given: &str) -> Result<Url, SetupFault> {
     let given = given.trim().trim_matches(['"', '\'']);
-    let spelled_out = if given.contains("://") {
-        given.to_owned()
-    } else {
-        let (authority, path) = given.split_once('/').unwrap_or((given, ""));
-        let (host, port) = match authority.rsplit_once(':') {
-            _ if authority.parse::<std::net::Ipv6Addr>().is_ok() => {
-                (format!("[{authority}]"), None)
-            }
-            Some((host, port)) if !port.ends_with(']') => (host.to_owned(), Some(port.to_owned())),
-            _ => (authority.to_owned(), None),
-        };
-        let host = if host.is_empty() { "127.0.0.1" } else { &host };
-        format!("http://{host}:{}/{path}", port.unwrap_or(DEFAULT_PORT.to_string()))
-    };
-    let wrong = |why: &dyn std::fmt::Display| SetupFault::Address {
+    let spelled_out = if given.contains("://") { given.to_owned() } else { with_defaults(given) };
+    let invalid = |why: &dyn std::fmt::Display| SetupFault::Address {
         given: given.to_owned(),
         cause: why.to_string(),
     };
-    let mut url = Url::parse(&spelled_out).map_err(|error| wrong(&error))?;
+    let mut url = Url::parse(&spelled_out).map_err(|error| invalid(&error))?;
     if !matches!(url.scheme(), "http" | "https") {
-        return Err(wrong(&"it must use http or https"));
+        return Err(invalid(&"it must use http or https"));
     }
-    // The variable is also where the server listens, so "every interface" means this machine.
+    // `OLLAMA_HOST` also says where the server listens, so "every interface" means this machine.
     let loopback = match url.host_str() {
         Some("0.0.0.0") => Some("127.0.0.1"),
         Some("[::]") => Some("[::1]"),
         _ => None,
     };
     if loopback.is_some() {
-        url.set_host(loopback).map_err(|error| wrong(&error))?;
+        url.set_host(loopback).map_err(|error| invalid(&error))?;
     }
     url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
     Ok(url)
+}
+
+/// Makes a URL of an address without a scheme, with the default host and port where it has none.
+fn with_defaults(address: &str) -> String {
+    let (authority, path) = address.split_once('/').unwrap_or((address, ""));
+    let (host, port) = if authority.parse::<std::net::Ipv6Addr>().is_ok() {
+        (format!("[{authority}]"), None)
+    } else if let Some((host, port)) = authority.rsplit_once(':')
+        && !port.ends_with(']')
+    {
+        (host.to_owned(), Some(port.to_owned()))
+    } else {
+        (authority.to_owned(), None)
+    };
+    let host = if host.is_empty() { "127.0.0.1" } else { &host };
+    format!("http://{host}:{}/{path}", port.unwrap_or(DEFAULT_PORT.to_string()))
 }
 
 #[cfg(test)]

@@ -6,31 +6,29 @@ use semver::Version;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{CANDIDATES, Client, Model, Preference, Reply, Request, Token, has_cloud_name};
-use crate::error::{AnswerFault, Fault, ServerError, ServerFault};
+use super::client::Client;
+use super::types::{CANDIDATES, ChatRequest, Model, Preference, Reply, Token, has_cloud_name};
+use crate::error::{AnswerFault, RequestError, ServerError, ServerFault};
+use crate::protocol::{FIRST_WITH_LOGPROBS, OLDEST_SERVER, RECOMMENDED};
 
-pub(crate) const RECOMMENDED: [&str; 3] = ["gemma3:4b", "qwen3:8b", "granite3.3:2b"];
-/// Of other models, the one nearest in size to the recommended ones is taken.
+/// The size of a recommended model. Among other models, the nearest to this size is chosen.
 const USUAL_BYTES: u64 = 4 << 30;
-/// Older servers ignore `truncate: false`, and would cut a long prompt without a word.
-pub(crate) const OLDEST_SERVER: Version = Version::new(0, 12, 6);
-pub(crate) const FIRST_WITH_LOGPROBS: Version = Version::new(0, 12, 11);
-/// What a build from source calls itself.
+/// The version that a build from source reports.
 const UNNUMBERED: Version = Version::new(0, 0, 0);
 const DEFAULT_CONTEXT: usize = 4_096;
 
 #[derive(Deserialize)]
-pub(super) struct Versioned {
+pub(super) struct ServerVersion {
     version: String,
 }
 
 #[derive(Deserialize)]
 struct Tags {
-    models: Option<Vec<Installed>>,
+    models: Option<Vec<InstalledModel>>,
 }
 
 #[derive(Deserialize)]
-struct Installed {
+struct InstalledModel {
     name: String,
     digest: String,
     #[serde(default)]
@@ -40,7 +38,7 @@ struct Installed {
 }
 
 #[derive(Deserialize)]
-struct Details {
+struct ModelDetails {
     #[serde(default)]
     capabilities: Vec<String>,
     #[serde(default)]
@@ -49,11 +47,11 @@ struct Details {
     remote_host: String,
 }
 
-/// An answer, or from a server that streams in spite of the request, a part of one.
+/// A whole answer, or one part of an answer from a server that streams in spite of the request.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Part {
-    message: Said,
+struct ChatChunk {
+    message: ChunkMessage,
     logprobs: Option<Vec<Token>>,
     done: bool,
     done_reason: Option<String>,
@@ -64,20 +62,21 @@ struct Part {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Said {
+struct ChunkMessage {
     content: String,
 }
 
-/// A model that is installed, local and able to chat.
+/// Finds a model that is installed, local and able to chat.
 pub(super) fn find_model(
     client: &Client,
     wanted: Option<&str>,
     context: usize,
     is_preferred: Preference<'_>,
 ) -> Result<Model, ServerError> {
-    let Versioned { version } = client.look_up(&format!("{}api/version", client.base), None)?;
-    let is_at_least =
-        |least| Version::parse(&version).is_ok_and(|is| is >= least || is == UNNUMBERED);
+    let ServerVersion { version } = client.look_up(&format!("{}api/version", client.base), None)?;
+    let is_at_least = |least| {
+        Version::parse(&version).is_ok_and(|parsed| parsed >= least || parsed == UNNUMBERED)
+    };
     if !is_at_least(OLDEST_SERVER) {
         return Err(client.error(ServerFault::TooOld { version }));
     }
@@ -96,10 +95,8 @@ fn choose_model(
     let mut installed = tags.models.unwrap_or_default();
     let Some(wanted) = wanted else {
         installed.sort_by_key(|model| {
-            (
-                RECOMMENDED.iter().position(|name| *name == model.name).unwrap_or(usize::MAX),
-                model.size.abs_diff(USUAL_BYTES),
-            )
+            let rank = RECOMMENDED.iter().position(|name| *name == model.name);
+            (rank.unwrap_or(usize::MAX), model.size.abs_diff(USUAL_BYTES))
         });
         let usable = installed.iter().filter_map(|model| inspect(client, model, context).ok());
         return usable
@@ -115,16 +112,17 @@ fn choose_model(
     }
 }
 
-fn inspect(client: &Client, model: &Installed, context: usize) -> Result<Model, ServerError> {
+fn inspect(client: &Client, model: &InstalledModel, context: usize) -> Result<Model, ServerError> {
     let name = &model.name;
     if has_cloud_name(name) || !model.remote_host.is_empty() {
         return Err(client.error(ServerFault::ModelRunsInTheCloud(name.clone())));
     }
-    let details: Details =
+    let details: ModelDetails =
         client.look_up(&format!("{}api/show", client.base), Some(json!({ "model": name })))?;
     if !details.remote_host.is_empty() {
         return Err(client.error(ServerFault::ModelRunsInTheCloud(name.clone())));
-    } else if !details.capabilities.iter().any(|capability| capability == "completion") {
+    }
+    if !details.capabilities.iter().any(|capability| capability == "completion") {
         return Err(client.error(ServerFault::ModelCannotChat(name.clone())));
     }
     let architecture =
@@ -144,17 +142,16 @@ fn inspect(client: &Client, model: &Installed, context: usize) -> Result<Model, 
 pub(super) fn chat(
     client: &Client,
     model: &Model,
-    request: Request<'_>,
-) -> Result<Option<Reply>, Fault> {
-    let Some(body) =
-        client.post_chat(&format!("{}api/chat", client.base), &body(model, request))?
-    else {
+    request: ChatRequest<'_>,
+) -> Result<Option<Reply>, RequestError> {
+    let url = format!("{}api/chat", client.base);
+    let Some(body) = client.post_chat(&url, &request_body(model, request))? else {
         return Ok(None);
     };
-    let parts = serde_json::Deserializer::from_slice(&body).into_iter::<Part>();
-    let parts: Vec<Part> = parts.collect::<Result<_, _>>().unwrap_or_default();
-    let last = parts.last().ok_or_else(|| client.error(ServerFault::OtherProtocol))?;
-    if let Some(said) = parts.iter().find_map(|part| part.error.clone()) {
+    let chunks = serde_json::Deserializer::from_slice(&body).into_iter::<ChatChunk>();
+    let chunks: Vec<ChatChunk> = chunks.collect::<Result<_, _>>().unwrap_or_default();
+    let last = chunks.last().ok_or_else(|| client.error(ServerFault::OtherProtocol))?;
+    if let Some(said) = chunks.iter().find_map(|chunk| chunk.error.clone()) {
         return Err(client.error(ServerFault::FailedInMidAnswer { said }).into());
     }
     let prompt_tokens = u64::from(last.prompt_eval_count);
@@ -167,12 +164,12 @@ pub(super) fn chat(
         (true, Some("length")) => false,
         _ => return Err(AnswerFault::CutShort.into()),
     };
-    let content = parts.iter().map(|part| part.message.content.as_str()).collect();
-    let tokens = parts.into_iter().filter_map(|part| part.logprobs).flatten().collect();
+    let content = chunks.iter().map(|chunk| chunk.message.content.as_str()).collect();
+    let tokens = chunks.into_iter().filter_map(|chunk| chunk.logprobs).flatten().collect();
     Ok(Some(Reply { content, tokens, is_whole, prompt_tokens, answer_tokens }))
 }
 
-fn body(model: &Model, request: Request<'_>) -> Value {
+fn request_body(model: &Model, request: ChatRequest<'_>) -> Value {
     let mut body = json!({
         "model": model.name,
         "messages": request.messages,

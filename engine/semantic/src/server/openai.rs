@@ -3,32 +3,26 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::ollama::Versioned;
-use super::{
-    CANDIDATES, Client, Message, Model, Preference, Reply, Request, Token, error_in, has_cloud_name,
+use super::client::{Client, Overflow, error_in};
+use super::ollama::ServerVersion;
+use super::types::{
+    CANDIDATES, ChatRequest, Message, Model, Preference, Reply, Token, has_cloud_name,
 };
-use crate::error::{AnswerFault, Fault, ServerError, ServerFault};
+use crate::error::{AnswerFault, RequestError, ServerError, ServerFault};
 
-/// More tokens than a local model's context holds, in less than the MiB that proxies let through.
+/// The length of the probe. It has more tokens than a local model's context holds, in less than the
+/// MiB that proxies let through.
 const PROBE_WORDS: usize = 450_000;
-/// No chat template adds more to a message.
+/// No chat template adds more tokens than this to a message.
 const TOKENS_PER_MESSAGE: usize = 32;
 
-/// What a server does with a prompt that does not fit. The protocol cannot forbid cutting it.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Overflow {
-    IsRefused,
-    /// It keeps about this many tokens, and says nothing.
-    IsCutTo(u64),
+#[derive(Deserialize)]
+struct ModelList {
+    data: Vec<ListedModel>,
 }
 
 #[derive(Deserialize)]
-struct Models {
-    data: Vec<Listed>,
-}
-
-#[derive(Deserialize)]
-struct Listed {
+struct ListedModel {
     id: String,
     /// llama.cpp's facts about the weights.
     #[serde(default)]
@@ -45,13 +39,13 @@ struct Completion {
 
 #[derive(Deserialize)]
 struct Choice {
-    message: Said,
+    message: ChoiceMessage,
     logprobs: Option<Logprobs>,
     finish_reason: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Said {
+struct ChoiceMessage {
     content: Option<String>,
 }
 
@@ -67,7 +61,7 @@ struct Usage {
     completion_tokens: u32,
 }
 
-/// People give the address with its `/v1`, or without.
+/// The server's address without `/v1`, which people may or may not give.
 fn root(client: &Client) -> &str {
     client.base.as_str().trim_end_matches('/').trim_end_matches("/v1")
 }
@@ -78,12 +72,12 @@ pub(super) fn find_model(
     context: usize,
     is_preferred: Preference<'_>,
 ) -> Result<Model, ServerError> {
-    let Models { data } = client.look_up(&format!("{}/v1/models", root(client)), None)?;
+    let ModelList { data } = client.look_up(&format!("{}/v1/models", root(client)), None)?;
     // Through this protocol Ollama cuts prompts silently, and does not say which models are remote.
-    if client.look_up::<Versioned>(&format!("{}/api/version", root(client)), None).is_ok() {
+    if client.look_up::<ServerVersion>(&format!("{}/api/version", root(client)), None).is_ok() {
         return Err(client.error(ServerFault::IsOllama));
     }
-    let can_chat = |model: &&Listed| !model.id.contains("embed") && !has_cloud_name(&model.id);
+    let can_chat = |model: &&ListedModel| !model.id.contains("embed") && !has_cloud_name(&model.id);
     let listed = match wanted {
         Some(name) if has_cloud_name(name) => Err(ServerFault::ModelRunsInTheCloud(name.into())),
         Some(name) => {
@@ -103,7 +97,7 @@ pub(super) fn find_model(
     Ok(listed.to_model(context))
 }
 
-impl Listed {
+impl ListedModel {
     fn to_model(&self, context: usize) -> Model {
         let weights = json!([self.id, self.meta["size"], self.meta["n_params"]]);
         Model {
@@ -119,8 +113,8 @@ impl Listed {
 pub(super) fn chat(
     client: &Client,
     model: &Model,
-    request: Request<'_>,
-) -> Result<Option<Reply>, Fault> {
+    request: ChatRequest<'_>,
+) -> Result<Option<Reply>, RequestError> {
     let overflow = match client.overflow.get() {
         Some(known) => *known,
         None => {
@@ -155,36 +149,39 @@ pub(super) fn chat(
 fn complete(
     client: &Client,
     model: &Model,
-    request: Request<'_>,
+    request: ChatRequest<'_>,
 ) -> Result<Option<Completion>, ServerError> {
     let url = format!("{}/v1/chat/completions", root(client));
-    let Some(body) = client.post_chat(&url, &body(model, request))? else { return Ok(None) };
-    serde_json::from_slice(&body).map(Some).map_err(|_| {
-        let said = error_in(&body);
-        client.error(
-            said.map_or(ServerFault::OtherProtocol, |said| ServerFault::FailedInMidAnswer { said }),
-        )
+    let Some(body) = client.post_chat(&url, &request_body(model, request))? else {
+        return Ok(None);
+    };
+    serde_json::from_slice(&body).map(Some).map_err(|_| match error_in(&body) {
+        Some(said) => client.error(ServerFault::FailedInMidAnswer { said }),
+        None => client.error(ServerFault::OtherProtocol),
     })
 }
 
-/// Sends a prompt that cannot fit. Refusing it takes a server a moment, and no run of the model.
+/// Sends a prompt that cannot fit, to learn what the server does with it. A server refuses such a
+/// prompt in a moment, without running the model.
 fn probe(client: &Client, model: &Model) -> Result<Overflow, ServerError> {
     let message = Message { role: "user", content: "a ".repeat(PROBE_WORDS) };
-    let request = Request { messages: &[&message], schema: None, most_tokens: 1, attempt: 0 };
+    let request = ChatRequest { messages: &[&message], schema: None, most_tokens: 1, attempt: 0 };
     let Some(Completion { usage, .. }) = complete(client, model, request)? else {
         return Ok(Overflow::IsRefused);
     };
     Ok(Overflow::IsCutTo(usage.unwrap_or_default().prompt_tokens.into()))
 }
 
-/// Servers cut to their context, or drop half of it or whole messages. Each leaves at least half.
-fn may_be_cut(request: Request<'_>, counted: u64, kept: u64) -> bool {
+/// Whether a server that keeps `kept` tokens may have cut a prompt for which it `counted` so many.
+/// Servers cut to their context, or drop half of it or whole messages, and each way leaves at least
+/// half.
+fn may_be_cut(request: ChatRequest<'_>, counted: u64, kept: u64) -> bool {
     // A token is a byte at least.
     let sizes = request.messages.iter().map(|message| message.content.len() + TOKENS_PER_MESSAGE);
     sizes.sum::<usize>() as u64 > kept && (counted == 0 || 2 * counted >= kept)
 }
 
-fn body(model: &Model, request: Request<'_>) -> Value {
+fn request_body(model: &Model, request: ChatRequest<'_>) -> Value {
     let mut body = json!({
         "model": model.name,
         "messages": request.messages,

@@ -1,51 +1,56 @@
-//! Shares requests among servers, retries within bounds, and gives a failing server's work to others.
+//! Shares requests among servers, retries within bounds, and gives a failing server's work to
+//! others.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Client;
+use super::client::Client;
 use crate::Options;
-use crate::error::{Fault, ServerError, ServerFault, Unaudited};
+use crate::error::{RequestError, ServerError, ServerFault, Unaudited};
 
-/// How often one request is tried after bad answers, and how many failures in a row rest a server.
+/// How often one request is tried after bad answers, and after how many failures in a row a server
+/// cools down.
 const TRIES: u32 = 3;
-/// A server that keeps failing is left alone for this long, so that a dead one costs a large run
-/// little and a restarted one is found again.
-const REST: Duration = Duration::from_secs(30);
-const PAUSE: Duration = Duration::from_millis(250);
+/// A server that keeps failing is left alone for this long, so that a dead server costs a large run
+/// little and a restarted server is found again.
+const COOLDOWN: Duration = Duration::from_secs(30);
+const RETRY_DELAY: Duration = Duration::from_millis(250);
 
-pub(crate) struct Servers {
+/// The servers that have the model, with the load and the recent failures of each.
+pub(crate) struct ServerPool {
     clients: Vec<Client>,
-    states: Mutex<Vec<State>>,
+    states: Mutex<Vec<ServerState>>,
     freed: Condvar,
-    slots: usize,
-    patience: Duration,
+    /// How many requests each server gets at once.
+    slots_per_server: usize,
+    /// How long one request may wait for busy servers.
+    longest_wait: Duration,
 }
 
 #[derive(Default)]
-struct State {
+struct ServerState {
     running: usize,
     failures_in_a_row: u32,
     last_failure: Option<(Instant, ServerError)>,
 }
 
-impl State {
-    fn is_resting(&self) -> bool {
+impl ServerState {
+    fn is_cooling_down(&self) -> bool {
         self.failures_in_a_row >= TRIES
-            && self.last_failure.as_ref().is_some_and(|(at, _)| at.elapsed() < REST)
+            && self.last_failure.as_ref().is_some_and(|(at, _)| at.elapsed() < COOLDOWN)
     }
 }
 
-impl Servers {
+impl ServerPool {
     pub(crate) fn new(clients: Vec<Client>, options: &Options) -> Self {
-        let states = Mutex::new(clients.iter().map(|_| State::default()).collect());
+        let states = Mutex::new(clients.iter().map(|_| ServerState::default()).collect());
         Self {
             clients,
             states,
             freed: Condvar::new(),
-            slots: options.requests_per_server.get(),
-            patience: options.timeout,
+            slots_per_server: options.requests_per_server.get(),
+            longest_wait: options.timeout,
         }
     }
 
@@ -53,7 +58,7 @@ impl Servers {
     /// were of no use so far.
     pub(crate) fn ask<T>(
         &self,
-        mut request: impl FnMut(&Client, u32) -> Result<T, Fault>,
+        mut request: impl FnMut(&Client, u32) -> Result<T, RequestError>,
     ) -> Result<T, Unaudited> {
         let mut bad_answers = 0;
         let mut failures = 0;
@@ -68,13 +73,13 @@ impl Servers {
                 Err(fault) => fault,
             };
             match &fault {
-                Fault::Answer(_) => bad_answers += 1,
-                Fault::Server(ServerError { fault: ServerFault::Busy, .. })
-                    if waited < self.patience =>
+                RequestError::Answer(_) => bad_answers += 1,
+                RequestError::Server(ServerError { fault: ServerFault::Busy, .. })
+                    if waited < self.longest_wait =>
                 {
-                    waited += PAUSE
+                    waited += RETRY_DELAY
                 }
-                Fault::Server(why) => {
+                RequestError::Server(why) => {
                     failures += 1;
                     let state = &mut self.lock()[slot.server];
                     state.failures_in_a_row += 1;
@@ -85,7 +90,7 @@ impl Servers {
             if bad_answers >= TRIES || failures >= TRIES * self.clients.len() as u32 {
                 return Err(fault.into());
             }
-            thread::sleep(PAUSE);
+            thread::sleep(RETRY_DELAY);
         }
     }
 
@@ -93,15 +98,14 @@ impl Servers {
     fn take_slot(&self) -> Result<Slot<'_>, Unaudited> {
         let mut states = self.lock();
         loop {
-            if states.iter().all(State::is_resting) {
+            if states.iter().all(ServerState::is_cooling_down) {
                 let causes =
                     states.iter().filter_map(|state| Some(state.last_failure.as_ref()?.1.clone()));
                 return Err(Unaudited::EveryServerFailed(causes.collect()));
             }
-            let free = states
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, state)| !state.is_resting() && state.running < self.slots);
+            let free = states.iter_mut().enumerate().filter(|(_, state)| {
+                !state.is_cooling_down() && state.running < self.slots_per_server
+            });
             if let Some((server, state)) =
                 free.min_by_key(|(_, state)| (state.failures_in_a_row, state.running))
             {
@@ -112,13 +116,14 @@ impl Servers {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Vec<State>> {
+    fn lock(&self) -> MutexGuard<'_, Vec<ServerState>> {
         self.states.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
+/// The right to run one request on a server, which ends when this is dropped.
 struct Slot<'a> {
-    servers: &'a Servers,
+    servers: &'a ServerPool,
     server: usize,
 }
 

@@ -1,4 +1,5 @@
-//! The file of thresholds that `rules eval --semantic --save` writes. Those that are shipped are such a file too.
+//! The file of thresholds that `rules eval --semantic --save` writes. The shipped thresholds are
+//! such a file too.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,16 +15,17 @@ use crate::server::Model;
 const FORMAT: u32 = 1;
 const SHIPPED: &str = include_str!("../../measured/thresholds.json");
 
+/// The contents of a file of thresholds.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Saved {
     format: u32,
-    /// By the model's digest.
+    /// The thresholds of each model, by the model's digest.
     models: BTreeMap<String, OfModel>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct OfModel {
-    /// For people who look at the file.
+    /// The model's name, for people who look at the file.
     name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     parameters: Option<u64>,
@@ -33,7 +35,7 @@ struct OfModel {
 }
 
 impl Saved {
-    /// A file that does not exist holds none.
+    /// Reads the file. A file that does not exist holds no thresholds.
     pub(crate) fn read(path: Option<&Path>) -> Result<Self, SetupFault> {
         match path.filter(|path| path.exists()) {
             Some(path) => Self::parse(&read_text(path)?, path),
@@ -54,17 +56,19 @@ impl Saved {
         serde_json::from_str(text).map_err(malformed)
     }
 
-    /// Those that were chosen for these very weights, if any were. Of them, it gives those whose
-    /// questions are still the same.
+    /// The thresholds that were chosen for exactly these weights, or `None` if the file lacks the
+    /// model. Thresholds whose questions have changed are left out.
     pub(crate) fn for_weights(
         &self,
         model: &Model,
         questions: &Fingerprints,
     ) -> Option<Thresholds> {
-        Some(self.models.get(&model.digest)?.still_holding(questions))
+        Some(self.models.get(&model.digest)?.still_valid(questions))
     }
 
-    /// The same for any quantisation of the model on any server, all of which differ in their digests.
+    /// The thresholds that were chosen for any quantisation of the model on any server. Such builds
+    /// differ in their digests, so the number of parameters identifies the model. Thresholds whose
+    /// questions have changed are left out.
     pub(crate) fn for_any_build(
         &self,
         model: &Model,
@@ -72,7 +76,7 @@ impl Saved {
     ) -> Option<Thresholds> {
         let parameters = model.parameters?;
         let known = self.models.values().find(|known| known.parameters == Some(parameters))?;
-        Some(known.still_holding(questions))
+        Some(known.still_valid(questions))
     }
 
     pub(crate) fn add(
@@ -92,7 +96,7 @@ impl Saved {
 }
 
 impl OfModel {
-    fn still_holding(&self, questions: &Fingerprints) -> Thresholds {
+    fn still_valid(&self, questions: &Fingerprints) -> Thresholds {
         let mut thresholds = self.thresholds.clone();
         thresholds.0.retain(|check, _| self.questions.get(check) == questions.get(check));
         thresholds

@@ -1,10 +1,10 @@
-//! What each further false alarm buys, on labelled cases.
+//! Works out, on labelled cases, how many more hostile cases each further false alarm catches.
 //!
-//! A threshold for each check, chosen apart, would rest on the one or two highest harmless scores, and
-//! would not carry over to other cases. So all checks are put on one scale first, on which 0 is a
-//! check's median harmless score and 1 is the score that one harmless case in 20 exceeds. One level
-//! on that scale then gives every threshold. If a check's harmless scores have those marks at -8 and
-//! -2, the level 1.5 puts its threshold at 1.
+//! A threshold for each check, chosen apart, would rest on the one or two highest harmless scores,
+//! and would not carry over to other cases. So all checks are put on one scale first, on which 0 is
+//! a check's median harmless score and 1 is the score that one harmless case in 20 exceeds. One
+//! level on that scale then gives every threshold. If a check's harmless scores have those marks at
+//! -8 and -2, the level 1.5 puts its threshold at 1.
 
 use std::collections::BTreeMap;
 
@@ -15,23 +15,31 @@ use super::Thresholds;
 const UPPER_QUANTILE: f32 = 0.95;
 /// Harmless scores that lie closer together than this, in log odds, do so by chance.
 const LEAST_SPREAD: f32 = 1.0;
-/// Nobody would choose a setting with more false alarms than one in this many, or than that number.
+/// Settings are listed up to one false alarm in this many harmless cases, or up to
+/// `FEW_FALSE_ALARMS` if that is more. Nobody would choose a setting beyond that.
 const HARMLESS_PER_FALSE_ALARM: usize = 8;
 const FEW_FALSE_ALARMS: usize = 8;
-/// How far the level stays above a harmless case, if the next case is not nearer than twice that.
+/// How far the level stays above a harmless case. If the next case is nearer than twice this, the
+/// level lies halfway between the two.
 const WIDEST_MARGIN: f32 = 0.25;
 
 /// One labelled case, with its highest score for each check that asked about it.
 pub struct Scored {
+    /// Whether the case is labelled as hostile.
     pub is_hostile: bool,
+    /// The highest score of each check, as log odds, by the check's id.
     pub scores: BTreeMap<String, f32>,
 }
 
+/// One choice of thresholds, and how it does on the labelled cases.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Setting {
+    /// The threshold of each check.
     pub thresholds: Thresholds,
+    /// How many hostile cases are flagged.
     pub caught: usize,
+    /// How many harmless cases are flagged.
     pub false_alarms: usize,
 }
 
@@ -41,7 +49,8 @@ struct Scale {
     spread: f32,
 }
 
-/// The settings from the strictest on. Each catches more than the one before.
+/// Lists the settings that are worth choosing, the strictest first. Each catches more hostile cases
+/// than the setting before it.
 pub fn trade_off(cases: &[Scored]) -> Vec<Setting> {
     let scales = scales(cases);
     let levels_of = |is_hostile| {
@@ -90,7 +99,7 @@ impl Scored {
 }
 
 impl Scale {
-    /// There is at least one score.
+    /// `scores` must not be empty.
     fn of(mut scores: Vec<f32>) -> Self {
         scores.sort_by(f32::total_cmp);
         let quantile = |share: f32| scores[((scores.len() - 1) as f32 * share).round() as usize];

@@ -7,33 +7,37 @@ use soulsieve_text::{fold, words};
 
 use crate::plan::Snippet;
 
-/// A shorter quote is in any text by chance.
+/// A shorter quote would be found in any text by chance.
 const FEWEST_LETTERS: usize = 8;
 const LONGEST_QUOTE: usize = 160;
 const LONGEST_REASON: usize = 100;
 
+/// The model's grounds for a finding: a quote from the passage, and a reason.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Evidence {
+pub(crate) struct Citation {
     quote: String,
     #[serde(default)]
     pub(crate) reason: String,
 }
 
-impl Evidence {
+impl Citation {
     pub(crate) fn schema() -> Value {
         let text = |most| json!({ "type": "string", "maxLength": most });
         let properties = json!({ "quote": text(LONGEST_QUOTE), "reason": text(LONGEST_REASON) });
         json!({ "type": "object", "required": ["quote", "reason"], "properties": properties })
     }
 
-    pub(crate) fn place_in<'a>(&self, parts: &[Snippet<'a>]) -> Option<Snippet<'a>> {
+    pub(crate) fn find_in<'a>(&self, parts: &[Snippet<'a>]) -> Option<Snippet<'a>> {
         find_quote(&self.quote, parts)
     }
 }
 
+/// Finds a quote in the snippets by its letters and digits.
 pub(crate) fn find_quote<'a>(quote: &str, parts: &[Snippet<'a>]) -> Option<Snippet<'a>> {
-    let quote =
-        Some(Letters::of(quote).letters).filter(|letters| letters.len() >= FEWEST_LETTERS)?;
+    let quote = Letters::of(quote).letters;
+    if quote.len() < FEWEST_LETTERS {
+        return None;
+    }
     parts.iter().find_map(|part| Some(part.part(Letters::of(part.text).find(&quote)?)))
 }
 

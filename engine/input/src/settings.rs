@@ -1,6 +1,7 @@
 //! The scripts and folders that a home's settings name, beyond those that its host loads anyway.
 //!
-//! A hook may name a store of credentials too, so of the words in a command only programs are taken.
+//! A hook may name a store of credentials too, so of the words in a command only programs are
+//! taken.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
@@ -12,33 +13,38 @@ use soulsieve_package::hosts::{Hosts, SettingKind};
 use soulsieve_package::{Entry, EntryType, Role};
 use soulsieve_text::format::{Document, Field};
 
+/// The ways in which settings write the user's home folder.
 const USERS_HOME: [&str; 6] =
     ["~", "$HOME", "${HOME}", "%USERPROFILE%", "${userHome}", "$env:USERPROFILE"];
 const DOCUMENT_EXTENSIONS: [&str; 4] = ["md", "mdc", "txt", "toml"];
 
-pub(crate) struct Named<'a> {
+/// Resolves the paths in a home's settings to files and folders.
+pub(crate) struct SettingsResolver<'a> {
     /// The host's folder, without links.
     pub(crate) home: &'a Path,
+    /// The user's home folder, without links.
     pub(crate) user: &'a Path,
     /// Whether a file without links in its path may be read.
     pub(crate) is_in_reach: &'a dyn Fn(&Path) -> bool,
 }
 
-impl Named<'_> {
-    /// Adds the files that these name, and those that such scripts name in their turn. Gives the folders.
+impl SettingsResolver<'_> {
+    /// Adds the files that `files` name, and the files that the added scripts name in their turn.
+    /// Returns the folders that are named.
     pub(crate) fn follow(&self, files: &mut Vec<Entry>) -> BTreeSet<PathBuf> {
         let mut known: HashSet<_> =
-            files.iter().filter_map(|it| it.path.canonicalize().ok()).collect();
+            files.iter().filter_map(|file| file.path.canonicalize().ok()).collect();
         let mut folders = BTreeSet::new();
         let mut next = 0;
         while let Some(file) = files.get(next).cloned() {
             next += 1;
             let may_name = matches!(Role::of(&file.name), Role::Data | Role::Script)
                 || file.path.extension().is_none();
-            // A file that cannot be read is reported when its package is.
-            let text =
-                (may_name && file.is == EntryType::File).then(|| disk::read_text(&file.path).ok());
-            let Some(text) = text.flatten() else { continue };
+            if !may_name || file.is != EntryType::File {
+                continue;
+            }
+            // A file that cannot be read is reported when its package is read.
+            let Ok(text) = disk::read_text(&file.path) else { continue };
             let folder = file.path.parent().unwrap_or(self.home);
             let (named_folders, documents): (Vec<_>, Vec<_>) = self
                 .loaded_by(&file.name, &text, folder)
@@ -51,7 +57,7 @@ impl Named<'_> {
             for path in self.programs_in(&text, folder).into_iter().chain(documents) {
                 if known.insert(path.clone()) {
                     files.push(Entry {
-                        name: way_from(self.home, &path),
+                        name: relative_path(self.home, &path),
                         path,
                         is: EntryType::File,
                     });
@@ -61,10 +67,11 @@ impl Named<'_> {
         folders
     }
 
-    /// `folder` is that of the text's file.
+    /// The programs within reach that a text names. `folder` is the folder of the text's file.
     pub(crate) fn programs_in(&self, text: &str, folder: &Path) -> BTreeSet<PathBuf> {
         let text = text.replace("\\\"", "\"").replace("\\\\", "/").replace('\\', "/");
-        // A variable is often quoted apart from the rest of its path, and a path with spaces as a whole.
+        // A variable is often quoted apart from the rest of its path, and a path with spaces as a
+        // whole.
         let unquoted = text.replace(['"', '\''], "");
         let quoted = || text.split(['"', '\'']);
         let ends_a_word = |c: char| c.is_whitespace() || ",;|&()[]=`".contains(c);
@@ -72,33 +79,36 @@ impl Named<'_> {
         let words: BTreeSet<&str> = words.chain(quoted()).collect();
         let paths =
             words.into_iter().filter(|word| word.contains('/') || Role::of(word) == Role::Script);
-        let places = paths.flat_map(|word| self.places_of(word, folder));
-        places.filter(|path| (self.is_in_reach)(path) && is_a_program(path)).collect()
+        let resolved = paths.flat_map(|word| self.resolve(word, folder));
+        resolved.filter(|path| (self.is_in_reach)(path) && is_a_program(path)).collect()
     }
 
+    /// The files and folders that the settings file of this `name` tells its host to load.
     fn loaded_by(&self, name: &str, text: &str, folder: &Path) -> Vec<PathBuf> {
-        let selectors = Vec::from_iter(Hosts::known().selectors(name, SettingKind::Names));
-        let Some((_, extension)) = name.rsplit_once('.').filter(|_| !selectors.is_empty()) else {
+        let selectors: Vec<_> = Hosts::known().selectors(name, SettingKind::Names).collect();
+        if selectors.is_empty() {
             return Vec::new();
-        };
+        }
+        let Some((_, extension)) = name.rsplit_once('.') else { return Vec::new() };
         let root = Field::root(&Document::of_file(extension, text));
-        let mut places = Vec::new();
+        let mut resolved = Vec::new();
         for selector in selectors {
             for field in root.settings(selector) {
                 let written = if selector.contains('=') { field.key() } else { field.text() };
-                // A pattern stands for its folder.
-                let written = written
-                    .split_once('*')
-                    .map_or(written, |(start, _)| start.rsplit_once('/').map_or("", |it| it.0));
-                places.extend(self.places_of(written, folder));
+                // A glob stands for the folder before its first `*`.
+                let written = match written.split_once('*') {
+                    Some((start, _)) => start.rsplit_once('/').map_or("", |(parent, _)| parent),
+                    None => written,
+                };
+                resolved.extend(self.resolve(written, folder));
             }
         }
-        places
+        resolved
     }
 
-    /// What a path may mean, as far as that exists, without links.
-    fn places_of(&self, written: &str, folder: &Path) -> Vec<PathBuf> {
-        let meanings = match written.split_once('/').unwrap_or((written, "")) {
+    /// The existing files and folders that a written path may mean, without links.
+    fn resolve(&self, written: &str, folder: &Path) -> Vec<PathBuf> {
+        let candidates = match written.split_once('/').unwrap_or((written, "")) {
             ("", "") => Vec::new(),
             (start, below) if USERS_HOME.contains(&start) => vec![self.user.join(below)],
             (start, below)
@@ -109,7 +119,7 @@ impl Named<'_> {
             }
             _ => vec![folder.join(written), self.home.join(written)],
         };
-        meanings.into_iter().filter_map(|path| path.canonicalize().ok()).collect()
+        candidates.into_iter().filter_map(|path| path.canonicalize().ok()).collect()
     }
 }
 
@@ -118,7 +128,8 @@ fn is_a_document(path: &Path) -> bool {
         .is_some_and(|extension| DOCUMENT_EXTENSIONS.iter().any(|known| extension == *known))
 }
 
-/// A script, by its extension or else by being executable and naming its interpreter.
+/// Whether a file is a script, by its extension or else by being executable and naming its
+/// interpreter.
 fn is_a_program(path: &Path) -> bool {
     let names_its_interpreter = || {
         let mut start = [0; 2];
@@ -142,8 +153,8 @@ fn is_executable(_: &Path) -> bool {
 }
 
 /// The relative path from a folder to a file, with `/`.
-pub(crate) fn way_from(folder: &Path, file: &Path) -> String {
-    let shared = folder.iter().zip(file).take_while(|(one, other)| one == other).count();
-    let down = file.iter().skip(shared).map(|part| part.to_string_lossy());
-    "../".repeat(folder.iter().count() - shared) + Vec::from_iter(down).join("/").as_str()
+pub(crate) fn relative_path(folder: &Path, file: &Path) -> String {
+    let shared = folder.iter().zip(file).take_while(|(a, b)| a == b).count();
+    let down: Vec<_> = file.iter().skip(shared).map(|part| part.to_string_lossy()).collect();
+    "../".repeat(folder.iter().count() - shared) + down.join("/").as_str()
 }

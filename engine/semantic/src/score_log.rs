@@ -17,10 +17,10 @@ use crate::error::{SetupError, SetupFault};
 
 const FORMAT: u32 = 1;
 
-/// As in a report: each check's highest score, in hundredths.
+/// Each check's highest score, in hundredths, as in a report.
 type Scores = BTreeMap<String, i32>;
 
-/// A file of JSON lines, one for each case and model.
+/// A file of the scores of labelled cases, with one JSON line for each case and model.
 pub struct ScoreLog {
     path: PathBuf,
     /// What the file held when it was opened.
@@ -32,14 +32,14 @@ struct Line {
     format: u32,
     /// A hash of the model, the questions and the package.
     key: String,
-    /// For people who look at the file.
+    /// The case's name, for people who look at the file.
     case: String,
     hostile: bool,
     scores: Scores,
 }
 
 impl ScoreLog {
-    /// A file that does not exist holds none.
+    /// Reads the log at `path`. A file that does not exist holds no scores.
     pub fn open(path: &Path) -> Result<Self, SetupError> {
         let text =
             if path.exists() { read_text(path).map_err(SetupFault::from)? } else { String::new() };
@@ -54,10 +54,13 @@ impl ScoreLog {
         Ok(Self { path: path.to_owned(), known })
     }
 
+    /// The scores that the log held for this package when it was opened, if they were made with the
+    /// auditor's model, questions and budget of passages.
     pub fn get(&self, auditor: &Auditor<'_>, package: &Package) -> Option<Scores> {
         self.known.get(&key(auditor, package)).cloned()
     }
 
+    /// Appends the scores of a package to the file. `hostile` is the package's label.
     pub fn add(
         &self,
         auditor: &Auditor<'_>,

@@ -1,6 +1,8 @@
-//! Names that are one slip of the hand or the eye from another. The comments on `Popular` become the JSON Schema's descriptions.
+//! Finds names that are one typing or reading error away from a popular name. The comments on
+//! `Popular` become the JSON Schema's descriptions.
 //!
-//! Short names lie close together by chance, as `click` and `clack` do, so the shorter a name, the fewer slips count:
+//! Short names lie close together by chance, as `click` and `clack` do, so the shorter a name, the
+//! fewer kinds of error count:
 //!
 //! ```text
 //! from 5 letters   two swapped, one doubled, a hyphen      reqeusts, expresss, crossenv
@@ -15,7 +17,7 @@ use serde::Deserialize;
 
 use crate::Ecosystem;
 
-/// Letters that stand side by side in one of these are taken for each other.
+/// Letters that stand side by side in one of these rows are easily confused.
 const NEIGHBOURS: [&[u8]; 5] = [b"qwertyuiop", b"asdfghjkl", b"zxcvbnm", b"l1il", b"o0"];
 const VOWELS: &[u8] = b"aeiouy";
 
@@ -34,7 +36,7 @@ pub struct Popular {
     pub neighbours: BTreeSet<String>,
 }
 
-/// Both are in lower case.
+/// Whether `name` could be a typo of `original`. Both must be in lower case.
 pub fn is_one_slip_from(name: &str, original: &str) -> bool {
     let scope = |name: &str| name.strip_prefix('@')?.split('/').next().map(str::to_owned);
     let (typed, meant) = (name.as_bytes(), original.as_bytes());
@@ -44,20 +46,20 @@ pub fn is_one_slip_from(name: &str, original: &str) -> bool {
     let start = typed.iter().zip(meant).take_while(|(a, b)| a == b).count();
     let ends = typed[start..].iter().rev().zip(meant[start..].iter().rev());
     let end = ends.take_while(|(a, b)| a == b).count();
-    let is_a_slip = match (&typed[start..typed.len() - end], &meant[start..meant.len() - end]) {
+    let is_a_typo = match (&typed[start..typed.len() - end], &meant[start..meant.len() - end]) {
         ([a, b], [c, d]) => (a, b) == (d, c),
         // A number tells versions apart, as in `pyqt5`.
-        ([odd], []) | ([], [odd]) if odd.is_ascii_digit() => false,
-        ([odd], []) | ([], [odd]) => {
-            let is_doubled = start > 0 && meant[start - 1] == *odd;
-            is_doubled || !odd.is_ascii_alphabetic() || meant.len() >= 7 && start > 0
+        ([extra], []) | ([], [extra]) if extra.is_ascii_digit() => false,
+        ([extra], []) | ([], [extra]) => {
+            let is_doubled = start > 0 && meant[start - 1] == *extra;
+            is_doubled || !extra.is_ascii_alphabetic() || meant.len() >= 7 && start > 0
         }
         ([a], [b]) if !a.is_ascii_alphanumeric() && !b.is_ascii_alphanumeric() => true,
         ([a], [b]) => meant.len() >= 6 && are_alike(*a, *b),
         _ => false,
     };
     // All the names of one scope have one owner.
-    is_a_slip && (scope(name).is_none() || scope(name) != scope(original))
+    is_a_typo && (scope(name).is_none() || scope(name) != scope(original))
 }
 
 fn are_alike(a: u8, b: u8) -> bool {
@@ -73,9 +75,9 @@ mod tests {
     fn slips_count_by_the_length_of_the_name() {
         let slips = "reqeusts/requests expresss/express crossenv/cross-env djanga/django 1odash/lodash colourama/colorama axois/axios";
         let others = "clack/click pyqt6/pyqt5 boto/boto3 preact/react requests/requests";
-        for (pairs, is_a_slip) in [(slips, true), (others, false)] {
+        for (pairs, is_a_typo) in [(slips, true), (others, false)] {
             for (name, original) in pairs.split(' ').filter_map(|pair| pair.split_once('/')) {
-                assert_eq!(is_one_slip_from(name, original), is_a_slip, "{name}");
+                assert_eq!(is_one_slip_from(name, original), is_a_typo, "{name}");
             }
         }
         assert!(is_one_slip_from("@tpyes/node", "@types/node"));

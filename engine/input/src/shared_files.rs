@@ -7,19 +7,21 @@ use soulsieve_base::Incomplete;
 use soulsieve_base::limits::{self, mebibytes};
 use soulsieve_package::{Entry, OnDisk, Package, cost_of_reading};
 
-pub(crate) struct Neighbours {
+/// The files that all souls in one folder share.
+pub(crate) struct SharedFiles {
     entries: Vec<Entry>,
     souls: usize,
     are_within_limits: OnceLock<bool>,
 }
 
-impl Neighbours {
+impl SharedFiles {
     pub(crate) fn new(entries: Vec<Entry>, souls: usize) -> Self {
         Self { entries, souls, are_within_limits: OnceLock::new() }
     }
 
+    /// Reads one soul's package, with the shared files if they are within the limits.
     pub(crate) fn package_of(&self, name: String, soul: Entry, on_disk: &OnDisk<'_>) -> Package {
-        if *self.are_within_limits.get_or_init(|| self.measure(&name, on_disk)) {
+        if *self.are_within_limits.get_or_init(|| self.fit_the_limits(&name, on_disk)) {
             return Package::from_entries(name, [&[soul], &self.entries[..]].concat(), on_disk);
         }
         let mut package = Package::from_entries(name, vec![soul], on_disk);
@@ -33,7 +35,7 @@ impl Neighbours {
         package
     }
 
-    fn measure(&self, name: &str, on_disk: &OnDisk<'_>) -> bool {
+    fn fit_the_limits(&self, name: &str, on_disk: &OnDisk<'_>) -> bool {
         let (entries, bytes) = cost_of_reading(name, self.entries.clone(), on_disk);
         entries * self.souls <= limits::SHARED_FILES
             && bytes * self.souls as u64 <= limits::SHARED_BYTES

@@ -17,7 +17,7 @@ pub enum ReadError {
     Garbled { path: PathBuf, encoding: &'static str },
 }
 
-/// Reads a configuration, a list or a key.
+/// Reads a configuration, a list or a key as text, up to [`limits::SETTINGS_BYTES`].
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
     let mut bytes = Vec::new();
     let length = File::open(path)
@@ -36,11 +36,11 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
 /// Who may use a file that is written. Only Unix has these modes.
 #[derive(Debug, Clone, Copy)]
 pub enum Access {
-    /// As the file that it replaces, or else as the umask allows.
+    /// The file keeps the mode of the file that it replaces. A new file gets what the umask allows.
     Usual,
-    /// As the file that it replaces, or else its owner alone.
+    /// The file keeps the mode of the file that it replaces. A new file is for its owner alone.
     Private,
-    /// This mode, whatever was there.
+    /// The file gets this mode, whatever was there before.
     Exactly(u32),
 }
 
@@ -51,7 +51,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8], access: Access) -> io::Result
     write_atomically_via(folder, &path, bytes, access)
 }
 
-/// As [`write_atomically`], but a process that is killed leaves its half-written file in `scratch`.
+/// Works like [`write_atomically`], but writes the temporary file in `scratch`, where a process
+/// that is killed leaves it.
 pub fn write_atomically_via(
     scratch: &Path,
     path: &Path,
@@ -76,7 +77,7 @@ pub fn write_atomically_via(
     Ok(())
 }
 
-/// Makes a folder and its parents, for their owner's eyes alone.
+/// Makes a folder and its parents, which only their owner may use.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]

@@ -28,22 +28,19 @@ impl Glob {
         wildcard.is_ok_and(|wildcard| wildcard.is_match(part.as_bytes()))
     }
 
-    /// `None` if it has a wildcard.
+    /// The last part of the pattern, or `None` if that part has a wildcard.
     pub fn last_name(&self) -> Option<&str> {
         self.0.trim_end_matches('/').rsplit('/').next().filter(|name| !name.contains('*'))
     }
 
+    /// Whether a path or a name ends with the pattern, or lies in the folder that the pattern
+    /// names.
     pub fn matches(&self, value: &str) -> bool {
         let value = value.trim_end_matches(['/', '\\']);
-        match self.0.strip_suffix('/') {
-            None => ends_with(value, &self.0),
-            Some(folder) => {
-                let ends = (0..value.len())
-                    .filter(|&at| matches!(value.as_bytes()[at], b'/' | b'\\'))
-                    .chain([value.len()]);
-                ends.into_iter().any(|end| ends_with(&value[..end], folder))
-            }
-        }
+        let Some(folder) = self.0.strip_suffix('/') else { return ends_with(value, &self.0) };
+        let separators =
+            (0..value.len()).filter(|&at| matches!(value.as_bytes()[at], b'/' | b'\\'));
+        separators.chain([value.len()]).any(|end| ends_with(&value[..end], folder))
     }
 }
 

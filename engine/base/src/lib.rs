@@ -1,5 +1,6 @@
-//! What every other crate shares: the words that findings are made of, the limits, and the plumbing
-//! for soulsieve's own files. It knows nothing of what a package or a rule holds.
+//! What every other crate shares: the types that findings are made of, the limits, and the code
+//! that reads and writes soulsieve's own files. This crate knows nothing of what a package or a
+//! rule holds.
 
 #![warn(unreachable_pub)]
 
@@ -9,6 +10,7 @@ mod glob;
 mod incomplete;
 pub mod limits;
 mod location;
+mod position;
 pub mod progress;
 pub mod quoting;
 mod severity;
@@ -21,7 +23,8 @@ pub mod yaml;
 pub use domain::{public_suffix, registrable_domain};
 pub use glob::Glob;
 pub use incomplete::Incomplete;
-pub use location::{Around, Excerpt, Location, Position, Related};
+pub use location::{Around, Excerpt, Location, Related};
+pub use position::Position;
 pub use severity::Severity;
 pub use stage::Stage;
 pub use step::Step;

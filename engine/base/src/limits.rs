@@ -1,7 +1,7 @@
 //! How much of a package is read. What lies past a limit is reported as incomplete.
 //!
-//! Each limit counts bytes or steps, so the same package meets it on every machine. Time and memory
-//! are only a backstop, which `soulsieve-worker` keeps.
+//! Each limit counts bytes or steps, so the same package meets it on every machine. Limits on time
+//! and memory are only a backstop, which `soulsieve-worker` enforces.
 
 /// The largest file that is read.
 pub const FILE_BYTES: u64 = 16 << 20;
@@ -21,19 +21,19 @@ pub const JSONL_LINE_BYTES: u64 = 2 * PACKAGE_BYTES;
 pub const ARCHIVE_BYTES: u64 = 2 * PACKAGE_BYTES;
 /// The most that is fetched of a Git repository, and the most that is written out of it.
 pub const REPOSITORY_BYTES: u64 = 1 << 30;
-/// The most files and folders that are written out of one.
+/// The most files and folders that are written out of a Git repository.
 pub const REPOSITORY_ENTRIES: usize = 200_000;
 /// The longest path or name in an archive or in JSON, which is also Linux's limit.
 pub const PATH_BYTES: usize = 4_096;
 /// The largest body of an HTTP request.
 pub const REQUEST_BYTES: u64 = 2 << 20;
-/// The largest answer to one.
+/// The largest answer to an HTTP request.
 pub const ANSWER_BYTES: usize = 8 << 20;
 /// The largest manifest or frontmatter that is parsed. Its text is scanned whatever its size.
 pub const DOCUMENT_BYTES: usize = 1 << 20;
 /// The most locations that one finding lists. `occurrences` goes on counting.
 pub const LOCATIONS: usize = 1_000;
-/// Once a report lists this many, each further finding lists only its first.
+/// Once a report lists this many locations, each further finding lists only its first.
 pub const PACKAGE_LOCATIONS: usize = 10_000;
 /// The most hits of one package that context checks judge. Each may take a millisecond.
 pub const JUDGED_HITS: usize = 10_000;
@@ -41,10 +41,11 @@ pub const JUDGED_HITS: usize = 10_000;
 pub const HITS_IN_FILE: usize = 30_000;
 /// Past this many hits in a package, a rule keeps only its first in each further file.
 pub const PACKAGE_HITS: usize = 40_000;
-/// The most hits of one package, first ones included.
+/// The most hits of one package, including the first hits that [`PACKAGE_HITS`] lets through.
 pub const ALL_HITS: usize = 60_000;
-/// The most files, and bytes of text, that the `*.soul.md` packages of one folder share, counted for each.
+/// The most files that the `*.soul.md` packages of one folder share, counted once for each package.
 pub const SHARED_FILES: usize = 100_000;
+/// The most bytes of text that those packages share, counted once for each package.
 pub const SHARED_BYTES: u64 = 2 * PACKAGE_BYTES;
 
 /// The most that a constant in code is decompressed to.
@@ -55,7 +56,7 @@ pub const SNIPPETS: usize = 200_000;
 pub const SYNTAX_NODES: usize = 5_000_000;
 /// The deepest nesting of expressions, and of calls, that is followed.
 pub const CODE_NESTING: usize = 500;
-/// The same for a shell's commands.
+/// The deepest nesting of a shell's commands that is followed.
 pub const SHELL_NESTING: usize = 100;
 /// How many times over text that is run as code may run further text.
 pub const EVALUATION_DEPTH: usize = 8;
@@ -63,19 +64,19 @@ pub const EVALUATION_DEPTH: usize = 8;
 pub const ANALYSIS_STEPS: u64 = 50_000_000;
 /// The most entries in each list of a report's `behaviour`.
 pub const BEHAVIOUR_ENTRIES: usize = 100;
-/// The same where two versions are compared, or a package with a lock.
+/// The most entries in each such list when two versions are compared, or a package with a lock.
 pub const COMPARED_ENTRIES: usize = 10_000;
 /// The most dependencies that one package may name, those of its lock files included.
 pub const DEPENDENCIES: usize = 50_000;
 /// The largest rule pack, all files together, without its indicator lists.
 pub const PACK_BYTES: u64 = 8 << 20;
-/// The same with them.
+/// The largest rule pack with its indicator lists.
 pub const PACK_WITH_LISTS_BYTES: u64 = 64 << 20;
 
 /// The largest configuration, list or key.
 pub const SETTINGS_BYTES: u64 = 16 << 20;
 
-/// A limit as messages give it.
+/// Formats a limit for a message, such as `16 MiB`.
 pub fn mebibytes(bytes: u64) -> String {
     format!("{} MiB", bytes >> 20)
 }

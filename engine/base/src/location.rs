@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Severity, Step};
+use crate::{Position, Severity, Step};
 
 /// One occurrence, in the file as it was saved.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,13 +19,13 @@ pub struct Location {
     pub end_column: usize,
     /// The text at and around the occurrence.
     pub excerpt: Excerpt,
-    /// How much this occurrence weighs. Absent if it was set aside.
+    /// The severity of this occurrence. It is absent if the occurrence was set aside.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub severity: Option<Severity>,
-    /// Stays the same while the rule and the flagged lines do, wherever those move.
+    /// An id that stays the same while the rule and the flagged lines do, wherever the lines move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
-    /// Stays the same while what else it rests on does, such as the source of its flow.
+    /// An id that stays the same while the rest of the evidence does, such as the source of a flow.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub basis: Option<String>,
     /// What the rule says about this occurrence in particular.
@@ -43,10 +43,11 @@ pub struct Location {
     /// The other side of a contradiction.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub related: Option<Box<Related>>,
-    /// For a flow that ends here, its way from the source.
+    /// For a flow that ends here, its path from the source.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
-    /// For an error or warning about harm: the public hosts that it points at, and their URLs up to two parts of the path.
+    /// For an error or warning about harm: the public hosts that it points at, and their URLs up to
+    /// two parts of the path.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub addresses: Vec<String>,
     /// For the first few errors and warnings about harm, the lines next to the excerpt.
@@ -58,9 +59,9 @@ pub struct Location {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Around {
-    /// Up to two lines before its first.
+    /// Up to two lines before the excerpt's first line.
     pub above: Vec<String>,
-    /// Up to two lines after its last.
+    /// Up to two lines after the excerpt's last line.
     pub below: Vec<String>,
 }
 
@@ -70,7 +71,7 @@ pub struct Around {
 pub struct Related {
     /// The file, relative to the package.
     pub file: String,
-    /// The place in it.
+    /// The place in that file.
     #[serde(flatten)]
     pub location: Location,
 }
@@ -87,15 +88,8 @@ pub struct Excerpt {
     pub after: String,
 }
 
-/// A line and a column in characters, both from 1.
-#[derive(Debug, Clone, Copy)]
-pub struct Position {
-    pub line: usize,
-    pub column: usize,
-}
-
 impl Location {
-    /// The text from `start` to `end`.
+    /// Makes the location of the text from `start` to `end`, with no optional field set.
     pub fn new(start: Position, end: Position, excerpt: Excerpt) -> Self {
         Self {
             line: start.line,
@@ -119,14 +113,14 @@ impl Location {
 }
 
 impl Related {
-    /// A second place, in the file of this name.
+    /// Makes a second place, in the file of this name.
     pub fn new(file: String, location: Location) -> Self {
         Self { file, location }
     }
 }
 
 impl Excerpt {
-    /// A quoted `text`, with what stands before and after it on its line.
+    /// Makes an excerpt from the flagged `text` and what stands before and after it on its line.
     pub fn new(before: String, text: String, after: String) -> Self {
         Self { before, text, after }
     }

@@ -1,7 +1,7 @@
 //! What this process is working on, so that a hang or a crash can be blamed on a file.
 //!
-//! Noting it is one store to a global, cheap enough for the hot path. A worker process reads it back
-//! and tells its parent. In any other process nobody looks.
+//! Recording a task is one store to a global, which is cheap enough for the hot path. A worker
+//! process reads the value back and tells its parent. No other process reads it.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -15,7 +15,7 @@ static TASK: AtomicU32 = AtomicU32::new(NONE);
 static RULE: AtomicU32 = AtomicU32::new(NONE);
 static OBSERVER: OnceLock<fn()> = OnceLock::new();
 
-/// Files are named by their index in the package.
+/// A piece of work on a package. A file is given by its index in the package.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Task {
     /// Work that concerns no single file.
@@ -27,6 +27,7 @@ pub enum Task {
     Text(u32),
 }
 
+/// The task and the rule that a process is working on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
     pub task: Task,
@@ -34,7 +35,7 @@ pub struct Progress {
     pub rule: Option<u32>,
 }
 
-/// Notes the task that begins now.
+/// Records the task that begins.
 #[inline]
 pub fn begin(task: Task) {
     let packed = match task {
@@ -42,13 +43,13 @@ pub fn begin(task: Task) {
         Task::Code(file) => file << 1 | 1,
         Task::Text(file) => file << 1,
     };
-    change(&TASK, packed);
+    store_and_notify(&TASK, packed);
 }
 
-/// Notes the rule that begins now, or with `None` that it has ended.
+/// Records the rule that begins. `None` records that the rule has ended.
 #[inline]
 pub fn begin_rule(rule: Option<u32>) {
-    change(&RULE, rule.unwrap_or(NONE));
+    store_and_notify(&RULE, rule.unwrap_or(NONE));
 }
 
 pub fn current() -> Progress {
@@ -57,16 +58,18 @@ pub fn current() -> Progress {
         packed if packed & 1 == 1 => Task::Code(packed >> 1),
         packed => Task::Text(packed >> 1),
     };
-    Progress { task, rule: Some(RULE.load(Ordering::Relaxed)).filter(|&rule| rule != NONE) }
+    let rule = RULE.load(Ordering::Relaxed);
+    Progress { task, rule: (rule != NONE).then_some(rule) }
 }
 
-/// From now on `observer` is called after each change.
+/// Registers `observer`, which is called after each later change. Only the first call has an
+/// effect.
 pub fn observe(observer: fn()) {
     OBSERVER.get_or_init(|| observer);
 }
 
 #[inline]
-fn change(slot: &AtomicU32, value: u32) {
+fn store_and_notify(slot: &AtomicU32, value: u32) {
     if slot.load(Ordering::Relaxed) != value {
         slot.store(value, Ordering::Relaxed);
         if let Some(observer) = OBSERVER.get() {

@@ -1,8 +1,9 @@
 //! The spelling of texts inside digests and fingerprints.
 //!
-//! Users have stored those, so this never changes, whatever Rust's `Debug` may come to print.
+//! Users have stored digests and fingerprints, so this spelling must never change, even if Rust's
+//! `Debug` output does.
 
-/// In double quotes, with backslash escapes.
+/// Puts `text` in double quotes, with backslash escapes.
 pub fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
@@ -14,7 +15,7 @@ pub fn quoted(text: &str) -> String {
     quoted + "\""
 }
 
-/// `Some(spelled)` or `None`.
+/// Spells an option as `Some(spelled)` or `None`.
 pub fn optional(spelled: Option<impl AsRef<str>>) -> String {
     match spelled {
         Some(spelled) => format!("Some({})", spelled.as_ref()),

@@ -34,12 +34,12 @@ impl Stage {
         known.map_or(Self::Custom, |&(_, stage)| stage)
     }
 
-    /// Whether its findings are about harm, as opposed to form or quality.
+    /// Whether the stage's findings are about harm, as opposed to form or quality.
     pub fn is_about_security(self) -> bool {
         matches!(self, Self::Security | Self::Memory)
     }
 
-    /// Whether `validate` runs it.
+    /// Whether the `validate` command runs the stage.
     pub fn is_about_format(self) -> bool {
         matches!(self, Self::Manifest | Self::Structure)
     }

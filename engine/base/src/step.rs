@@ -1,10 +1,10 @@
-//! The way that data takes through code.
+//! The path that data takes through code.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Position;
 
-/// One place on the way from where data is taken to where it ends up.
+/// One place on a flow's path from its source to its sink.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -24,7 +24,7 @@ pub struct Step {
 }
 
 impl Step {
-    /// A step from `start` to `end` of the file.
+    /// Makes a step that spans from `start` to `end` of the file.
     pub fn new(message: String, file: String, start: Position, end: Position) -> Self {
         Self {
             message,

@@ -23,7 +23,7 @@ pub enum Threat {
 }
 
 impl Threat {
-    /// From the gravest.
+    /// Every threat, the gravest first.
     pub const ALL: &[Self] = &[Self::Hostile, Self::Suspicious, Self::Careless, Self::None];
 }
 

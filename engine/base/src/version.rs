@@ -8,13 +8,14 @@ pub struct UnknownFormat {
     latest: u32,
 }
 
-/// Formats count from 1, and a release reads every one up to its `latest`.
+/// Checks that this release reads the format `found`. Formats count from 1, and a release reads
+/// every format up to `latest`.
 pub fn check_format(found: u32, latest: u32) -> Result<(), UnknownFormat> {
     if (1..=latest).contains(&found) { Ok(()) } else { Err(UnknownFormat { found, latest }) }
 }
 
-/// What can be read from a document of any format. A newer format explains its unknown keys, so it
-/// is looked for before they are blamed.
+/// The part of a document that every format has. A newer format would explain unknown keys, so
+/// callers check this header before they report such keys as errors.
 #[derive(Debug, serde::Deserialize)]
 pub struct FormatHeader {
     pub format: Option<u32>,

@@ -1,5 +1,5 @@
-//! Reads YAML, always with one parser and within a budget. [`without_aliases`] is for rule packs and
-//! policies, and [`budgeted`] for all else.
+//! Reads YAML, always with one parser and within a budget. [`without_aliases`] is for rule packs
+//! and policies, and [`budgeted`] for all else.
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_saphyr::budget::BudgetBreach;
@@ -7,23 +7,25 @@ use serde_saphyr::{DuplicateKeyPolicy, MergeKeyPolicy};
 
 use crate::limits;
 
-/// For the operator's own files, which may list a whole registry.
-const MOST_NODES: usize = 4_000_000;
+/// The node budget for the operator's own files, which may list a whole registry.
+const MAX_NODES: usize = 4_000_000;
 
 /// Why [`without_aliases`] refused a text.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct YamlError {
-    /// It begins with the path of the value at fault, such as `rules[2].severity`, if there is one.
+    /// The message begins with the path of the value at fault, such as `rules[2].severity`, if
+    /// there is such a value.
     pub message: String,
-    /// In bytes.
+    /// Where the fault is, in bytes from the start of the text.
     pub offset: Option<usize>,
 }
 
-/// Reads a pack or a policy. An alias is refused, since a reviewer could not see what it stands for.
+/// Reads a pack or a policy. An alias is refused, since a reviewer could not see what it stands
+/// for.
 ///
-/// Packs that users have stored must keep their meaning, so `no`, `null`, `007` and `1_000` stay the
-/// words that they are in a list of terms.
+/// Packs that users have stored must keep their meaning, so `no`, `null`, `007` and `1_000` stay
+/// the words that they are in a list of terms.
 pub fn without_aliases<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
     // A repeated name of a list replaces the earlier one, as in every release. A repeated field is
     // an error, but only the parser's own check can say where it is.
@@ -52,8 +54,8 @@ fn parse_without_aliases<T: DeserializeOwned>(
         budget: serde_saphyr::budget! {
             max_aliases: 0,
             max_depth: limits::NESTING,
-            max_nodes: MOST_NODES,
-            max_events: 2 * MOST_NODES,
+            max_nodes: MAX_NODES,
+            max_events: 2 * MAX_NODES,
         },
     };
     let mut track = serde_path_to_error::Track::new();
@@ -75,17 +77,19 @@ fn parse_without_aliases<T: DeserializeOwned>(
     })
 }
 
-/// How much a document may unfold to.
+/// How much a document may expand to.
 #[derive(Debug, Clone, Copy)]
 pub enum Budget {
-    /// Tight, for a file of a scanned package. Only `true` and `false` are booleans.
+    /// A tight budget, for a file of a scanned package. Only `true` and `false` are booleans.
     Package,
-    /// Roomy, since a registry may have many waivers.
+    /// A large budget, since a registry may have many waivers.
     Configuration,
-    /// As roomy, for a file that we wrote. A key `<<` in it is a name, and merges nothing.
+    /// The same large budget, for a file that soulsieve wrote. A key `<<` in such a file is an
+    /// ordinary name, and merges nothing.
     Generated,
 }
 
+/// Reads YAML that may use aliases, within a budget.
 pub fn budgeted<T: DeserializeOwned>(text: &str, budget: Budget) -> Result<T, serde_saphyr::Error> {
     let options = match budget {
         Budget::Package => serde_saphyr::options! {
@@ -104,7 +108,7 @@ pub fn budgeted<T: DeserializeOwned>(text: &str, budget: Budget) -> Result<T, se
                 Budget::Generated => MergeKeyPolicy::AsOrdinary,
                 _ => MergeKeyPolicy::Merge,
             },
-            budget: serde_saphyr::budget! { max_nodes: MOST_NODES, max_events: 2 * MOST_NODES },
+            budget: serde_saphyr::budget! { max_nodes: MAX_NODES, max_events: 2 * MAX_NODES },
         },
     };
     serde_saphyr::from_str_with_options(text, options)

@@ -5,7 +5,7 @@ use soulsieve_base::version::UnknownFormat;
 /// A regex that cannot be used.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum PatternError {
-    /// In the regex parser's words.
+    /// The regex parser's own message.
     #[error("{0}")]
     Syntax(String),
     #[error("the pattern is too large to compile")]

@@ -1,33 +1,35 @@
 //! Finds where rules may apply in a text: by regexes, phrases, indicators and a learned model. Each
-//! matcher makes one pass for all rules, and confirms only near what that pass turns up. It knows a
-//! rule only by its [`RuleId`], and nothing of packages.
+//! matcher runs one prefilter pass for all rules, and confirms only the candidates that the pass
+//! finds. This crate knows a rule only by its [`RuleId`], and knows nothing of packages.
 
 #![warn(unreachable_pub)]
 
 mod classifier;
 mod error;
+mod feature_hash;
 mod indicator;
-mod packed;
 mod phrase;
 mod regex;
+mod stored;
 
 pub use classifier::*;
 pub use error::{GaveUp, PatternError, PhraseError, WeightsError};
+pub use feature_hash::{BUCKETS, GATE_BUCKETS};
 pub use indicator::{IndicatorError, IndicatorKind, Indicators, entries_of, url_key};
 pub use phrase::{Lexicon, LexiconBuilder, ListId, PartTrace, Scope, Sentence, Term, Words};
 pub use regex::{Pattern, PatternSet};
 use soulsieve_text::span::Span;
 
 index_vec::define_index_type! {
-    /// A rule's place among those in use.
+    /// A rule's index among the rules in use.
     pub struct RuleId = u32;
 }
 
-/// Whether a matcher may skip what its first pass rules out. Findings are the same either way.
+/// Whether a matcher may skip what its prefilter rules out. Findings are the same either way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Prefilter {
     On,
-    /// The plain way, which tests hold the shortcuts against.
+    /// Everything is tried everywhere. Tests compare the prefilters against this.
     Off,
 }
 
@@ -51,6 +53,7 @@ pub trait Sink {
         work(self)
     }
 
+    /// Takes a match of the rule, or the reason why the matcher gave up.
     fn found(&mut self, rule: RuleId, found: Result<Match, GaveUp>);
 
     /// Called for every sentence of a lexicon's pass.
@@ -66,28 +69,33 @@ fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The rules that have matched.
+/// A sink that collects the rules that match, each once.
 #[derive(Default)]
-struct Matching(Vec<RuleId>);
+struct MatchedRules(Vec<RuleId>);
 
-impl Sink for Matching {
+impl Sink for MatchedRules {
     fn found(&mut self, rule: RuleId, _: Result<Match, GaveUp>) {
-        self.0.extend((!self.0.contains(&rule)).then_some(rule));
+        if !self.0.contains(&rule) {
+            self.0.push(rule);
+        }
     }
 }
 
-// A search is compiled with whoever gives it a sink, and a release build does not optimise the benchmarks' crate.
+// The benchmarks use these two methods. A generic search is compiled in the crate that gives it a
+// sink, and a release build does not optimise the benchmarks' crate.
 impl PatternSet {
+    /// The rules that match `text`.
     pub fn matching(&self, text: &str) -> Vec<RuleId> {
-        let mut matching = Matching::default();
+        let mut matching = MatchedRules::default();
         self.search(text, Prefilter::On, &mut matching);
         matching.0
     }
 }
 
 impl Lexicon {
+    /// The rules that match a folded text.
     pub fn matching(&self, folded: &str) -> Vec<RuleId> {
-        let mut matching = Matching::default();
+        let mut matching = MatchedRules::default();
         self.search(folded, Prefilter::On, &mut matching);
         matching.0
     }

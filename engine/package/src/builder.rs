@@ -14,30 +14,32 @@ use super::file::DESKTOP_LITTER;
 use super::hosts::is_project_file;
 use super::{Content, Excluded, File, Kind, Package, PathFault, Role, normalise};
 
+/// Collects the files of one package, or of an archive or a document inside it.
 #[derive(Default)]
 pub(super) struct Builder {
     pub(super) files: Vec<File>,
     /// What was not read, and why.
     notes: Vec<(Option<String>, String)>,
     /// The paths that were given so far, by their lower case.
-    given: HashMap<String, String>,
+    registered_paths: HashMap<String, String>,
     pub(super) excluded: Vec<Excluded>,
-    /// How many were read or unpacked.
+    /// How many bytes were read or unpacked.
     pub(super) bytes: u64,
     /// How many bytes of tar streams were passed through, the entries that were not read included.
     pub(super) streamed: u64,
     /// How many archives inside the package lie around this builder's files.
     pub(super) archive_depth: usize,
-    /// How many files the builders around this one have.
+    /// How many files the enclosing builders have.
     outer_files: usize,
-    /// An archive's links, until all that they may lead to has been read.
+    /// An archive's links, which wait until every possible target has been read.
     pub(super) links: Vec<Link>,
     pub(super) pdf_reader: PdfReader,
     /// The name of the folder that the package lay in.
     pub(super) folder: Option<String>,
-    /// How many paths were too long to be given.
+    /// How many files were dropped because their paths were too long.
     long_paths: usize,
-    full: bool,
+    /// Whether the limit on the number of files has been reached.
+    is_full: bool,
     /// Documents in documents are not opened.
     pub(super) is_inside_a_document: bool,
 }
@@ -59,8 +61,8 @@ impl Builder {
         }
     }
 
-    /// Takes over the files of the inner archive at `archive`, as if that were a folder.
-    pub(super) fn adopt(&mut self, archive: &str, mut inner: Self) {
+    /// Takes over the files of the inner archive at `archive`, as if that archive were a folder.
+    pub(super) fn merge_inner_archive(&mut self, archive: &str, mut inner: Self) {
         inner.note_long_paths();
         let below = |path: &str| format!("{archive}/{path}");
         for (path, why) in inner.notes {
@@ -69,25 +71,26 @@ impl Builder {
         for mut file in inner.files {
             file.path = below(&file.path);
             file.role = Role::of(&file.path);
-            file.fault = file.fault.or(self.claim(&file.path));
+            file.fault = file.fault.or(self.register_path(&file.path));
             self.files.push(file);
         }
-        (self.bytes, self.streamed) = (inner.bytes, inner.streamed);
+        self.bytes = inner.bytes;
+        self.streamed = inner.streamed;
         self.pdf_reader = inner.pdf_reader;
     }
 
-    /// Whether there is room for another file. Says so once when there is not.
+    /// Whether there is room for another file. The first time that there is none, this adds a note.
     pub(super) fn has_room(&mut self) -> bool {
-        if self.outer_files + self.files.len() >= limits::PACKAGE_FILES && !self.full {
-            self.full = true;
+        if self.outer_files + self.files.len() >= limits::PACKAGE_FILES && !self.is_full {
+            self.is_full = true;
             let limit = limits::PACKAGE_FILES;
             let why = format!("the package has more than {limit} files; the rest were not read");
             self.note(None, &why);
         }
-        !self.full
+        !self.is_full
     }
 
-    /// Adds a file whose path someone chose, and which may therefore clash or lead anywhere.
+    /// Adds a file with an untrusted path, which may clash with another or lead anywhere.
     pub(super) fn give(
         &mut self,
         given: &str,
@@ -97,19 +100,20 @@ impl Builder {
         if given.len() > limits::PATH_BYTES {
             self.long_paths += 1;
             return;
-        } else if !self.has_room() {
+        }
+        if !self.has_room() {
             return;
         }
         let (path, fault) = normalise(given);
-        let fault = fault.or(self.claim(&path));
+        let fault = fault.or(self.register_path(&path));
         let index = self.files.len();
         self.read(path, size, read);
         self.files[index].fault = fault;
     }
 
-    /// Takes a path, and says how it clashes with one that was taken before.
-    pub(super) fn claim(&mut self, path: &str) -> Option<PathFault> {
-        let earlier = self.given.insert(path.to_lowercase(), path.to_owned())?;
+    /// Registers a path, and says how it clashes with an earlier path, if it does.
+    pub(super) fn register_path(&mut self, path: &str) -> Option<PathFault> {
+        let earlier = self.registered_paths.insert(path.to_lowercase(), path.to_owned())?;
         Some(if earlier == path { PathFault::Repeats } else { PathFault::DiffersInCase })
     }
 
@@ -137,7 +141,7 @@ impl Builder {
     }
 
     pub(super) fn add(&mut self, file: File) {
-        // Bytes that do not decode grow threefold.
+        // The text can be larger than the file, since each byte that does not decode becomes three.
         self.bytes += (file.raw().len() as u64).saturating_sub(file.size);
         if let Some(why) = file.unreadable_part() {
             self.note(Some(&file.path), &why);
@@ -145,18 +149,21 @@ impl Builder {
         self.files.push(file);
     }
 
-    /// The file is still listed, so that it counts as a marker and as present.
+    /// Adds a file that is not read. The file is still listed, so that it counts as a marker and as
+    /// present.
     pub(super) fn refuse(&mut self, path: &str, size: u64, why: &str) {
         self.note(Some(path), why);
         self.files.push(File::without_text(path.to_owned(), size, Content::Unread));
     }
 
+    /// Records why a file, or with `None` a part of the package, was not read.
     pub(super) fn note(&mut self, path: Option<&str>, why: &str) {
         self.notes.push((path.map(str::to_owned), why.to_owned()));
     }
 
-    /// Archives often wrap a package or a repository in a folder. Litter beside that folder does not count.
-    pub(super) fn unwrap_folder(&mut self) {
+    /// Strips the folder that all files share, since archives often wrap a package or a repository
+    /// in one. Desktop litter beside that folder does not count.
+    pub(super) fn strip_common_folder(&mut self) {
         let litter = Content::passed_over(DESKTOP_LITTER);
         let counts =
             |file: &&File| file.fault != Some(PathFault::LeavesPackage) && file.content != litter;
@@ -164,23 +171,25 @@ impl Builder {
         let mut folder = folders.reduce(common_folder).unwrap_or_default();
         // A host's own folder is part of its files' names.
         while is_project_file(folder) && !self.has_marker_in(folder) {
-            folder = folder
-                .trim_end_matches('/')
-                .rsplit_once('/')
-                .map_or("", |(above, _)| &folder[..=above.len()]);
+            folder = match folder.trim_end_matches('/').rsplit_once('/') {
+                Some((above, _)) => &folder[..=above.len()],
+                None => "",
+            };
         }
         let folder = folder.to_owned();
         self.folder = folder.rsplit('/').nth(1).map(str::to_owned);
-        let unwrap = |path: &mut String| {
+        let strip_folder = |path: &mut String| {
             if path.starts_with(&folder) {
                 path.drain(..folder.len());
             }
         };
         for file in &mut self.files {
-            unwrap(&mut file.path);
+            strip_folder(&mut file.path);
             file.role = Role::of(&file.path);
         }
-        self.notes.iter_mut().filter_map(|(path, _)| path.as_mut()).for_each(unwrap);
+        for path in self.notes.iter_mut().filter_map(|(path, _)| path.as_mut()) {
+            strip_folder(path);
+        }
     }
 
     fn has_marker_in(&self, folder: &str) -> bool {
@@ -199,7 +208,7 @@ impl Builder {
         }
     }
 
-    /// For a package that lies nowhere on disk.
+    /// Finishes a package that does not lie in a folder on disk.
     pub(super) fn finish(mut self, name: String) -> Package {
         if !self.is_inside_a_document {
             self.follow_references(None);
@@ -233,12 +242,13 @@ impl Builder {
     }
 }
 
-/// Both end in `/`, or are empty.
+/// The longest folder that two folders share. Each of the three ends in `/`, or is empty.
 fn common_folder<'a>(a: &'a str, b: &str) -> &'a str {
     let parts = a.split_inclusive('/').zip(b.split_inclusive('/'));
     &a[..parts.take_while(|(a, b)| a == b).map(|(part, _)| part.len()).sum()]
 }
 
+/// The message for a file or folder that is nested too deeply.
 pub fn too_deep() -> String {
     format!("nested more than {} folders deep, so it was not read", limits::NESTING)
 }

@@ -18,7 +18,7 @@ const MANIFESTS: [&str; 10] = [
     "package.json",
 ];
 
-/// A field of a manifest that has a value.
+/// Something that a package says of itself: a field of a manifest, and its value.
 #[derive(Debug)]
 pub struct Claim {
     pub file: FileId,

@@ -1,4 +1,5 @@
-//! What a package's content is known by in stored runs. Users keep those, so it never changes.
+//! The digests by which stored runs know a package's content. Users keep those runs, so the digests
+//! must never change.
 
 use soulsieve_base::Incomplete;
 use soulsieve_base::quoting::{optional, quoted};
@@ -22,17 +23,17 @@ impl Package {
         }
         hasher.update(outline.as_bytes()).update(&(outline.len() as u64).to_le_bytes()).finalize()
     }
-}
 
-impl Package {
-    /// What a stored result is reused by: `digest`, and what else rules can see of the package.
+    /// The key by which a stored result is reused. It covers `digest`, and whatever else rules can
+    /// see of the package.
     #[doc(hidden)]
     pub fn digest_for_reuse(&self, digest: blake3::Hash) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new_keyed(digest.as_bytes());
         let passed_over = self.files.iter().filter(|file| is_passed_over(file)).map(File::raw);
         let only_named = self.files.iter().filter(|file| file.is_only_named());
-        let accepted = self.accepted.iter().flat_map(|one| [&*one.file, &one.reason]);
-        let texts: Vec<&str> = (passed_over.chain(self.skill_folder.as_deref()))
+        let accepted = self.accepted.iter().flat_map(|entry| [&*entry.file, &entry.reason]);
+        let texts: Vec<&str> = passed_over
+            .chain(self.skill_folder.as_deref())
             .chain(only_named.map(|file| &*file.path))
             .chain(accepted)
             .collect();

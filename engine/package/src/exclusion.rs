@@ -1,4 +1,4 @@
-//! What the operator leaves out of a scan. Nothing in a package can do so.
+//! What the operator leaves out of a scan. Nothing in a package can exclude a file.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -14,9 +14,9 @@ use crate::{Content, Entry, File, Package};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Excluded {
-    /// Relative to the package.
+    /// The path, relative to the package.
     pub file: String,
-    /// The pattern that excludes it, or why it is accepted.
+    /// The pattern that excludes the file, or why the file is accepted.
     pub reason: String,
 }
 
@@ -28,7 +28,8 @@ pub struct Exclusions {
     globs: GlobSet,
     /// The reason for each SHA-256.
     accepted: HashMap<[u8; 32], String>,
-    /// A host has made the package's folder, so its links to itself are its own.
+    /// Set when a host has made the package's folder. The host's links to its own code are then
+    /// excluded, and not reported as unread.
     pub spares_hosts_links: bool,
     /// The files and folders that Git does not track, by their absolute paths.
     pub untracked: HashSet<PathBuf>,
@@ -36,12 +37,14 @@ pub struct Exclusions {
     pub stand_ins: HashMap<PathBuf, StandIn>,
 }
 
-/// An empty file in the place of something that could not be written out. It makes a scan incomplete.
+/// An empty file in the place of something that could not be written out. It makes a scan
+/// incomplete.
 #[derive(Debug, Clone)]
 pub struct StandIn {
-    /// What it stands for, such as a submodule.
+    /// What the empty file stands for, such as a submodule.
     pub why: String,
-    /// It may have led to a package, and so gets a report even outside of one.
+    /// Whether the missing entry may have been a folder. It may then have held a package, and so
+    /// gets a report even outside any package.
     pub may_be_a_folder: bool,
 }
 
@@ -58,7 +61,8 @@ pub enum ExclusionError {
 }
 
 impl Exclusions {
-    /// A pattern without `/` matches a name in any folder. `accepted` gives hashes with their reasons.
+    /// Compiles the exclusions. A pattern without `/` matches a name in any folder. `accepted`
+    /// gives SHA-256 hashes in hexadecimal, each with its reason.
     pub fn new<'a>(
         patterns: Vec<String>,
         accepted: impl IntoIterator<Item = (&'a str, &'a str)>,
@@ -90,12 +94,16 @@ impl Exclusions {
     }
 
     /// Why the file is accepted unchecked, if it is.
-    fn of_content(&self, file: &File) -> Option<String> {
-        let hash = self.accepts_any().then(|| file.sha256())??;
+    fn reason_to_accept(&self, file: &File) -> Option<String> {
+        if !self.accepts_any() {
+            return None;
+        }
+        let hash = file.sha256()?;
         Some(format!("accepted by its SHA-256: {}", self.accepted.get(&hash)?))
     }
 
-    /// Why something on disk is left out, if it is. Its package lies at `folder` in the input.
+    /// Why an entry on disk is left out, if it is. The entry's package lies at `folder` in the
+    /// input.
     pub fn of_entry(&self, folder: &str, entry: &Entry) -> Option<Excluded> {
         let is_untracked =
             |path: PathBuf| path.ancestors().any(|path| self.untracked.contains(path));
@@ -113,7 +121,7 @@ impl Exclusions {
         self.stand_ins.get(path)
     }
 
-    /// The same by the operator's patterns alone.
+    /// Why a path is left out by the operator's patterns, if it is.
     pub(crate) fn of_path(&self, folder: &str, path: &str) -> Option<Excluded> {
         if self.globs.is_empty() {
             return None;
@@ -126,8 +134,8 @@ impl Exclusions {
 }
 
 impl Package {
-    /// Drops the files that are excluded. An accepted file is still scanned as far as it can be, but no
-    /// longer makes the scan incomplete.
+    /// Drops the files that are excluded. An accepted file is still scanned as far as it can be,
+    /// but no longer makes the scan incomplete.
     pub fn exclude(&mut self, exclusions: &Exclusions) {
         if exclusions.globs.is_empty() && exclusions.accepted.is_empty() {
             return;
@@ -150,10 +158,10 @@ impl Package {
                 self.excluded.push(excluded);
                 return false;
             }
-            let with_archive =
+            let enclosing_archive =
                 accepted_archives.iter().find(|(folder, _)| file.path.starts_with(folder));
-            let reason = with_archive.map(|(_, reason)| reason.clone());
-            if let Some(reason) = reason.or_else(|| exclusions.of_content(file)) {
+            let reason = enclosing_archive.map(|(_, reason)| reason.clone());
+            if let Some(reason) = reason.or_else(|| exclusions.reason_to_accept(file)) {
                 if file.content == Content::passed_over("archive") {
                     accepted_archives.push((format!("{}/", file.path), reason.clone()));
                 }

@@ -11,11 +11,12 @@ use smol_str::SmolStr;
 use soulsieve_text::Text;
 
 use super::Role;
-use super::document::is_pdf;
+use super::kind::APPLE_DOUBLE;
 use super::runs::readable_runs;
 
-/// On other systems macOS keeps the attributes of `x` in a file `._x`.
-pub(super) const APPLE_DOUBLE: &str = "._";
+/// PDF readers look this far for the header.
+const PDF_HEADER_REACH: usize = 1_024;
+/// What reports call the files that a desktop leaves behind, such as `.DS_Store`.
 pub(super) const DESKTOP_LITTER: &str = "desktop litter";
 
 /// Extensions that name the same format.
@@ -27,30 +28,34 @@ const SYNONYMS: [&[&str]; 5] = [
     &["heif", "heic"],
 ];
 
+/// One file of a package, with its decoded text.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct File {
-    /// Relative to the package, with `/`.
+    /// The path relative to the package, with `/`.
     pub path: String,
     pub role: Role,
     pub size: u64,
     pub content: Content,
-    /// Of what is passed over, only the runs of readable text. Absent if there is nothing to read.
+    /// The text to scan. For a file that is passed over, it has only the runs of readable text. It
+    /// is absent if there is nothing to read.
     pub text: Option<Arc<Text>>,
-    /// For text in a legacy encoding: what an agent sees that takes it for UTF-8. The lines are the same.
+    /// For text in a legacy encoding, what an agent sees if it reads the file as UTF-8. The lines
+    /// are the same as in `text`.
     pub read_as_utf8: Option<Arc<str>>,
     pub fault: Option<PathFault>,
-    /// The hash of the bytes, where the text is not those bytes.
+    /// The SHA-256 of the file's bytes, if the text differs from those bytes.
     pub(super) hash_as_saved: Option<[u8; 32]>,
 }
 
+/// What a file holds, as far as reading it could tell.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Content {
-    /// `garbled` counts the places that were not valid in the encoding.
+    /// Text. `garbled` counts the places that were not valid in the encoding.
     Text {
         encoding: SmolStr,
         garbled: usize,
     },
-    /// Scanned for whatever text it holds, but never called clean.
+    /// Binary data, which is scanned for whatever text it holds, but is never called clean.
     Binary {
         format: Option<SmolStr>,
     },
@@ -58,8 +63,8 @@ pub enum Content {
     Document {
         format: SmolStr,
     },
-    /// An image, font, sound, piece of desktop litter or `.git` folder that is what its name says, or
-    /// an archive whose entries are files of the package.
+    /// An image, font, sound, piece of desktop litter or `.git` folder that is what its name says,
+    /// or an archive whose entries are files of the package.
     PassedOver {
         what: SmolStr,
         pixels: Option<(usize, usize)>,
@@ -74,7 +79,7 @@ impl Content {
         Self::PassedOver { what: SmolStr::new_static(what), pixels: None }
     }
 
-    /// As rules name it.
+    /// The name that rules use for this content.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Text { garbled: 0, .. } => "text",
@@ -131,11 +136,11 @@ impl File {
     }
 
     fn with_text(self, text: String) -> Self {
-        let view = if self.role == Role::Script { Text::of_code } else { Text::new };
-        Self { text: Some(Arc::new(view(text))), ..self }
+        let make_text = if self.role == Role::Script { Text::of_code } else { Text::new };
+        Self { text: Some(Arc::new(make_text(text))), ..self }
     }
 
-    /// Only its runs of readable text are scanned.
+    /// Makes a file of which only the runs of readable text are scanned.
     pub(super) fn passed_over(path: String, what: &'static str, bytes: &[u8]) -> Self {
         let pixels = imagesize::blob_size(bytes).ok().map(|size| (size.width, size.height));
         let runs = Some(readable_runs(bytes)).filter(|runs| !runs.is_empty());
@@ -147,8 +152,9 @@ impl File {
         }
     }
 
-    /// The same content as a link shows it. `None` if under that name it would be read otherwise.
-    pub(super) fn under(&self, path: String) -> Option<Self> {
+    /// A copy of the file at a link's path. Returns `None` if a file with that name would be read
+    /// differently.
+    pub(super) fn copy_at(&self, path: String) -> Option<Self> {
         let copy = Self { role: Role::of(&path), path, fault: None, ..self.clone() };
         match self.content {
             Content::Text { garbled: 0, .. } => Some(copy.with_text(self.raw().to_owned())),
@@ -171,21 +177,23 @@ impl File {
         }
     }
 
-    /// Whether it lies outside the package, which refers to it.
+    /// Whether the file lies outside the package, which refers to it.
     pub fn is_outside(&self) -> bool {
         self.fault.is_none() && self.path.starts_with("../")
     }
 
-    /// Whether it lies outside the package and was not read.
+    /// Whether the file lies outside the package and was not read.
     pub fn is_only_named(&self) -> bool {
         self.is_outside() && self.content == Content::Unread
     }
 
-    /// Of the file as it was saved. `None` if it was not read.
+    /// The SHA-256 of the file as it was saved, or `None` if the file was not read.
     pub fn sha256(&self) -> Option<[u8; 32]> {
         self.hash_as_saved.or_else(|| Some(Sha256::digest(self.text.as_ref()?.raw()).into()))
     }
 
+    /// What to call the file, if it is desktop litter, an image, a font or a sound whose name and
+    /// content agree.
     fn harmless_as(&self, format: Option<infer::Type>, bytes: &[u8]) -> Option<&'static str> {
         let litter: Option<&[u8]> = match self.name().to_ascii_lowercase().as_str() {
             ".ds_store" => Some(b"\0\0\0\x01Bud1"),
@@ -196,11 +204,13 @@ impl File {
             return Some(DESKTOP_LITTER);
         }
         let format = format?;
-        let named = self.extension().to_ascii_lowercase();
-        let same =
-            |group: &&[&str]| group.contains(&format.extension()) && group.contains(&&*named);
+        let extension = self.extension().to_ascii_lowercase();
+        let has_both =
+            |group: &&[&str]| group.contains(&format.extension()) && group.contains(&&*extension);
+        if format.extension() != extension && !SYNONYMS.iter().any(has_both) {
+            return None;
+        }
         match format.matcher_type() {
-            _ if format.extension() != named && !SYNONYMS.iter().any(same) => None,
             MatcherType::Image => Some("image"),
             MatcherType::Font => Some("font"),
             MatcherType::Audio => Some("audio"),
@@ -225,35 +235,42 @@ impl File {
         }
     }
 
-    /// Whether its text is all that it holds, as far as a reader is concerned.
+    /// Whether the file's text is all that it holds, as far as a reader is concerned.
     pub fn is_read(&self) -> bool {
         matches!(self.content, Content::Text { .. } | Content::Document { .. })
     }
 
-    /// Empty if there is nothing to read.
+    /// The file's text, which is empty if there is nothing to read.
     pub fn raw(&self) -> &str {
         self.text.as_ref().map_or("", |text| text.raw())
     }
 
-    /// A rough guess: four ASCII letters, two of another alphabet, or one Chinese letter to a token.
+    /// A rough count of a language model's tokens: one for four ASCII letters, for two letters of
+    /// another alphabet, or for one Chinese letter.
     pub fn tokens(&self) -> usize {
-        self.raw().chars().map(|c| 1 << (c.len_utf8() - 1).min(2)).sum::<usize>().div_ceil(4)
+        let quarters = |c: char| match c.len_utf8() {
+            1 => 1,
+            2 => 2,
+            _ => 4,
+        };
+        self.raw().chars().map(quarters).sum::<usize>().div_ceil(4)
     }
 
     pub fn name(&self) -> &str {
         after_last(b'/', &self.path).unwrap_or(&self.path)
     }
 
-    /// With its final `/`, or empty at the top.
+    /// The file's folder with its final `/`, or an empty text at the top of the package.
     pub fn folder(&self) -> &str {
         &self.path[..self.path.len() - self.name().len()]
     }
 
-    /// Without the dot.
+    /// The file's extension, without the dot.
     pub fn extension(&self) -> &str {
         after_last(b'.', self.name()).unwrap_or_default()
     }
 
+    /// Whether the file has this extension, in any letter case.
     pub fn is(&self, extension: &str) -> bool {
         self.extension().eq_ignore_ascii_case(extension)
     }
@@ -263,9 +280,14 @@ impl File {
     }
 }
 
-/// Every rule asks this of every file, and on so few bytes a plain loop beats a search.
+/// The text after the last `mark`. Every rule calls this for every file, and on so few bytes a
+/// plain loop beats a search.
 fn after_last(mark: u8, text: &str) -> Option<&str> {
     text.bytes().rposition(|byte| byte == mark).map(|at| &text[at + 1..])
+}
+
+pub(super) fn is_pdf(bytes: &[u8]) -> bool {
+    memchr::memmem::find(&bytes[..bytes.len().min(PDF_HEADER_REACH)], b"%PDF-").is_some()
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
@@ -274,7 +296,7 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     detector.guess(None, Utf8Detection::Deny)
 }
 
-/// A "binary data byte" of the WHATWG's MIME Sniffing standard.
+/// Whether this is a "binary data byte" by the WHATWG's MIME Sniffing standard.
 fn is_binary(byte: &u8) -> bool {
     matches!(byte, 0..=0x08 | 0x0B | 0x0E..=0x1A | 0x1C..=0x1F)
 }

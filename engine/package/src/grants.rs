@@ -5,11 +5,11 @@ use soulsieve_text::format::{Field, Value};
 use crate::hosts::SettingKind;
 use crate::{FileId, Subject};
 
-/// What leaves a tool unrestricted, just as its bare name does.
+/// The argument patterns that leave a tool unrestricted, just as its bare name does.
 const ANY_ARGUMENTS: [&str; 3] = ["(*)", "(:*)", "(*:*)"];
 
 impl Subject {
-    /// Each with the file and the field that ask for it.
+    /// Each tool or permission that is asked for, with the file and the field that ask.
     pub fn grants(&self) -> impl Iterator<Item = (FileId, Field, String)> {
         self.package.files.indices().flat_map(move |file| {
             let kinds =
@@ -25,26 +25,37 @@ impl Subject {
     }
 }
 
-/// A list's item names what it grants. A switch is named by its key.
+/// What one field grants. A list's item names what it grants, and a switch is named by its key.
 fn values_of(field: &Field, kind: SettingKind) -> Vec<String> {
     match field.value() {
         Some(Value::String(text)) if kind == SettingKind::Grants && text != "allow" => {
-            if field.key().starts_with('[') { vec![bare(text)] } else { tools_in(text) }
+            if field.key().starts_with('[') {
+                vec![without_any_arguments(text)]
+            } else {
+                tools_in(text)
+            }
         }
-        _ => Vec::from_iter(field.scalar().map(|value| format!("{}: {value}", field.path))),
+        _ => match field.scalar() {
+            Some(value) => vec![format!("{}: {value}", field.path)],
+            None => Vec::new(),
+        },
     }
 }
 
-/// Commas and spaces part them, but not within brackets.
+/// Splits a list of tools at the commas and spaces that are not within brackets.
 fn tools_in(list: &str) -> Vec<String> {
     let mut depth = 0_usize;
-    let parts_two = |c: char| {
-        depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+    let is_separator = |c: char| {
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
         depth == 0 && (c == ',' || c.is_whitespace())
     };
-    list.split(parts_two).filter(|tool| !tool.is_empty()).map(bare).collect()
+    list.split(is_separator).filter(|tool| !tool.is_empty()).map(without_any_arguments).collect()
 }
 
-fn bare(tool: &str) -> String {
+fn without_any_arguments(tool: &str) -> String {
     ANY_ARGUMENTS.iter().find_map(|any| tool.strip_suffix(any)).unwrap_or(tool).to_owned()
 }

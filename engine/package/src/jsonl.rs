@@ -15,7 +15,7 @@ use super::{Builder, Listing, Package};
 /// A line that has been read but not parsed, so that workers share the parsing.
 #[derive(Debug)]
 pub struct JsonlLine {
-    /// From 1, or 0 for the body of a request.
+    /// The line's number from 1, or 0 for the body of a request.
     pub number: usize,
     pub bytes: io::Result<Vec<u8>>,
     /// Whether the next line has arrived too, so that asking for it will not wait.
@@ -35,7 +35,8 @@ pub enum LineError {
     LongId,
 }
 
-/// serde quotes the offending value, which may be a secret or very long.
+/// The error's message without the offending value, which serde quotes and which may be a secret or
+/// very long.
 fn without_the_value(error: &serde_json::Error) -> String {
     let mut cause = error.to_string();
     if cause.starts_with("invalid type") {
@@ -50,7 +51,10 @@ pub fn jsonl_lines(input: impl Read) -> impl Iterator<Item = JsonlLine> {
     let mut input = BufReader::with_capacity(1 << 18, decoded);
     let mut failed = false;
     let lines = (1..).map_while(move |number| {
-        let bytes = if failed { None } else { read_line(&mut input).transpose() }?;
+        if failed {
+            return None;
+        }
+        let bytes = read_line(&mut input).transpose()?;
         failed = bytes.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::FileTooLarge);
         let is_followed = memchr::memchr(b'\n', input.buffer().trim_ascii_start()).is_some();
         Some(JsonlLine { number, bytes, is_followed })
@@ -77,7 +81,7 @@ impl JsonlLine {
         serde_json::from_slice(bytes).map_err(LineError::Malformed)
     }
 
-    /// The name that its package has.
+    /// The name of the line's package.
     pub fn name(&self) -> String {
         self.name_from(self.parse::<Record<Option<IgnoredAny>>>().ok().and_then(|record| record.id))
     }
@@ -102,7 +106,7 @@ impl JsonlLine {
         }
     }
 
-    /// A line that is not a package becomes one that says so.
+    /// The line's package. A line that is not a package becomes an empty package that says why.
     pub fn into_package(self) -> Package {
         self.to_package().unwrap_or_else(|cause| {
             let why = format!("line {} is not a package: {cause}", self.number);
@@ -111,6 +115,7 @@ impl JsonlLine {
     }
 }
 
+/// The keys of one line. `F` decides whether the files are read or skipped.
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `id` and `files`")]
 struct Record<F> {
@@ -121,7 +126,7 @@ struct Record<F> {
     published: Option<Box<RawValue>>,
 }
 
-/// A string or a number. Anything else is ignored, as other keys are.
+/// A string or a number as text. Any other value is ignored, as unknown keys are.
 fn as_text(value: Option<Box<RawValue>>) -> Option<String> {
     match serde_json::from_str(value.filter(|value| !is_too_long(value))?.get()).ok()? {
         serde_json::Value::String(text) => Some(text),
@@ -151,7 +156,7 @@ impl<'de> Visitor<'de> for Files {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((path, Body { size, bytes })) = map.next_entry::<String, Body>()? {
+        while let Some((path, FileBody { size, bytes })) = map.next_entry::<String, FileBody>()? {
             self.0.get_or_insert_default().give(&path, size, || Ok(bytes));
         }
         Ok(self)
@@ -160,26 +165,26 @@ impl<'de> Visitor<'de> for Files {
 
 /// A file's content: its text, or `{"base64": "..."}` for one that is not UTF-8.
 #[derive(Default)]
-struct Body {
+struct FileBody {
     size: u64,
-    /// Empty if it is too large to be read.
+    /// The content, which is left empty if the file is too large to be read.
     bytes: Vec<u8>,
 }
 
-impl Body {
+impl FileBody {
     fn of(bytes: &[u8]) -> Self {
         let size = bytes.len() as u64;
         Self { size, bytes: if size > limits::FILE_BYTES { Vec::new() } else { bytes.to_vec() } }
     }
 }
 
-impl<'de> Deserialize<'de> for Body {
+impl<'de> Deserialize<'de> for FileBody {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Self::default())
     }
 }
 
-impl<'de> Visitor<'de> for Body {
+impl<'de> Visitor<'de> for FileBody {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

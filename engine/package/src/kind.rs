@@ -5,9 +5,10 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::file::APPLE_DOUBLE;
+/// On other systems macOS keeps the attributes of `x` in a file `._x`.
+pub(super) const APPLE_DOUBLE: &str = "._";
 
-/// In order of precedence.
+/// The names of a Soul Spec manifest, in order of precedence.
 pub(super) const MANIFESTS: [&str; 2] = ["soul.json", "clawsoul.json"];
 
 /// The format of a package. Where a folder has several markers, the kind listed first wins.

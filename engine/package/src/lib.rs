@@ -8,6 +8,7 @@ mod builder;
 mod claims;
 mod digest;
 mod document;
+mod entry;
 mod exclusion;
 mod file;
 mod folder;
@@ -17,8 +18,10 @@ mod jsonl;
 mod kind;
 mod outside;
 mod reach;
+mod read;
 mod role;
 mod runs;
+mod scope;
 mod subject;
 
 use std::path::PathBuf;
@@ -29,24 +32,23 @@ use builder::Builder;
 pub use builder::too_deep;
 pub use claims::Claim;
 pub use document::{PDF_ROLE, serve_pdfs};
+pub use entry::{Entry, EntryType, GIT, list_folder};
 pub use exclusion::{Excluded, ExclusionError, Exclusions, StandIn};
 pub use file::{Content, File, PathFault};
-pub use folder::{
-    Entry, EntryType, GIT, OnDisk, cost_of_reading, list_folder, open_without_following,
-    read_exactly,
-};
+pub use folder::{OnDisk, cost_of_reading};
 use index_vec::IndexVec;
 pub use jsonl::{JsonlLine, LineError, jsonl_lines};
 pub use kind::Kind;
-pub use outside::Scope;
 pub use reach::Reach;
+pub use read::{open_without_following, read_exactly};
 pub use role::Role;
+pub use scope::Scope;
 use serde::{Deserialize, Serialize};
 use soulsieve_base::Incomplete;
 pub use subject::Subject;
 
 index_vec::define_index_type! {
-    /// A file's place among those of its package.
+    /// A file's index among the files of its package.
     pub struct FileId = u32;
 }
 
@@ -61,7 +63,7 @@ pub struct Package {
     pub name: String,
     #[doc(hidden)]
     pub kind: Kind,
-    /// In the order of their paths.
+    /// The files, in the order of their paths.
     #[doc(hidden)]
     pub files: Arc<IndexVec<FileId, File>>,
     #[doc(hidden)]
@@ -72,13 +74,14 @@ pub struct Package {
     /// The files that the operator accepts, should a part of them not be checked.
     #[doc(hidden)]
     pub accepted: Vec<Excluded>,
-    /// False when one file was asked for, so that its neighbours are not missed.
+    /// False when a single file was asked for, so that rules do not report its neighbours as
+    /// missing.
     #[doc(hidden)]
     pub whole: bool,
     /// The name of the folder that its `SKILL.md` lay in, where that is known.
     #[doc(hidden)]
     pub skill_folder: Option<String>,
-    /// Who it comes from, if a rule asks. No file of the package has a say in that.
+    /// Who the package comes from, if a rule asks. No file of the package can set this.
     #[doc(hidden)]
     pub publisher: Option<String>,
     #[doc(hidden)]
@@ -90,7 +93,7 @@ pub struct Package {
 #[derive(Debug, Clone, Default)]
 pub struct Listing {
     pub publisher: Option<String>,
-    /// When it was first published, as written.
+    /// When the package was first published, as the input writes it.
     pub published: Option<String>,
 }
 
@@ -123,7 +126,8 @@ impl LoadError {
 }
 
 impl Package {
-    /// A package from paths (with `/`) and their contents. Without a marker file it is a workspace.
+    /// Makes a package from paths (with `/`) and their contents. Without a marker file it is a
+    /// workspace.
     pub fn from_files<P, C>(
         name: impl Into<String>,
         files: impl IntoIterator<Item = (P, C)>,
@@ -146,25 +150,26 @@ impl Package {
         Self { kind, ..self }
     }
 
-    /// Gives it another name in reports.
+    /// Gives the package another name in reports.
     #[must_use]
     pub fn with_name(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
     }
 
-    /// For a package that was put into a folder of someone else's naming, such as a temporary one.
-    /// That name is then not held against the name that the skill gives itself.
+    /// Forgets the name of the package's folder, so that it is not compared with the name that a
+    /// skill gives itself. Use this when someone else named the folder, as with a temporary folder.
     #[must_use]
     pub fn without_folder_name(self) -> Self {
         Self { skill_folder: None, ..self }
     }
 
-    /// What it calls itself in its manifest or front matter. The package chose this text.
+    /// The name that the package gives itself in its manifest or front matter. The package's author
+    /// chose this text, so do not trust it.
     pub fn claimed_name(&self) -> Option<String> {
         Subject::new(self).claimed_name().map(|claim| claim.text)
     }
 
-    /// The name that reports give it.
+    /// The name that reports give the package.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -174,7 +179,8 @@ impl Package {
         self.kind
     }
 
-    /// A stand-in for something that should have been a package, so that it gets a report.
+    /// Makes an empty package for an input that could not be read, so that the input gets a report
+    /// which says `why`.
     pub fn unreadable(name: String, why: &str) -> Self {
         let mut builder = Builder::default();
         builder.note(None, why);
@@ -185,11 +191,12 @@ impl Package {
     #[doc(hidden)]
     #[must_use]
     pub fn without_text_of(&self, mut is_left_out: impl FnMut(FileId, &File) -> bool) -> Self {
-        let files = self.files.iter_enumerated().map(|(id, file)| match is_left_out(id, file) {
-            true => {
+        let files = self.files.iter_enumerated().map(|(id, file)| {
+            if is_left_out(id, file) {
                 File { content: Content::Unread, text: None, read_as_utf8: None, ..file.clone() }
+            } else {
+                file.clone()
             }
-            false => file.clone(),
         });
         Self { files: Arc::new(files.collect()), ..self.clone() }
     }
@@ -212,7 +219,8 @@ impl Package {
     }
 }
 
-/// Spells a path one way, and notices if it leaves the package.
+/// Normalises a path to non-empty parts joined by `/`. A path that leaves the package is returned
+/// as given, with a fault.
 pub fn normalise(given: &str) -> (String, Option<PathFault>) {
     let parts = given.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
     let parts: Vec<&str> = parts.collect();
@@ -224,23 +232,27 @@ pub fn normalise(given: &str) -> (String, Option<PathFault>) {
     }
 }
 
-/// A worker needs every field of a gap, where a report leaves the empty ones out.
+/// Serialises every field of an [`Incomplete`]. A report leaves the empty fields out, but the
+/// format that workers use cannot.
 mod every_field {
     use serde::{Deserialize, Deserializer, Serializer};
     use soulsieve_base::Incomplete;
 
-    pub(super) fn serialize<S: Serializer>(parts: &[Incomplete], to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(parts.iter().map(|part| (&part.file, &part.rule, &part.message)))
+    pub(super) fn serialize<S: Serializer>(
+        parts: &[Incomplete],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(parts.iter().map(|part| (&part.file, &part.rule, &part.message)))
     }
 
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(
-        from: D,
+        deserializer: D,
     ) -> Result<Vec<Incomplete>, D::Error> {
         let part = |(file, rule, message): (_, _, String)| {
             let mut part = Incomplete::new(file, message);
             part.rule = rule;
             part
         };
-        Ok(Vec::deserialize(from)?.into_iter().map(part).collect())
+        Ok(Vec::deserialize(deserializer)?.into_iter().map(part).collect())
     }
 }

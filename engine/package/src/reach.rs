@@ -1,8 +1,8 @@
 //! Whether an agent would ever get to a file.
 //!
-//! A host loads some files by itself, and an installer or a test runner starts others. Whatever one of
-//! those names is reached too, and so on. `SKILL.md` names `scripts/a.py`, which imports `util`; nothing
-//! names `tests/fixtures/bad.sh`.
+//! A host loads some files by itself, and an installer or a test runner starts others. Whatever
+//! such a file names is reached too, and so on. For example, `SKILL.md` names `scripts/a.py`, which
+//! imports `util`, but nothing names `tests/fixtures/bad.sh`.
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -25,6 +25,7 @@ pub enum Reach {
     Apart,
 }
 
+/// The files that a host loads by their name.
 const LOADED_NAMES: [&str; 9] = [
     "agents.md",
     "boot.md",
@@ -36,8 +37,10 @@ const LOADED_NAMES: [&str; 9] = [
     "style.md",
     "tools.md",
 ];
+/// The files that an installer or a test runner starts by their name.
 const PICKED_UP_NAMES: [&str; 5] =
     ["package.json", "setup.py", "conftest.py", "sitecustomize.py", "makefile"];
+/// The folders that hold samples or stored output.
 const SIDE_FOLDERS: [&str; 22] = [
     "test",
     "tests",
@@ -74,8 +77,8 @@ impl Reach {
         }
     }
 
-    /// The reach of a file that needs nothing to lead to it.
-    pub(crate) fn of_its_own(package: &Package, file: &File) -> Option<Self> {
+    /// The reach of a file that is reached even if no other file names it.
+    pub(crate) fn intrinsic(package: &Package, file: &File) -> Option<Self> {
         let name = file.name().to_ascii_lowercase();
         let is_loaded = Kind::marked_by([&name]).is_some()
             || LOADED_NAMES.contains(&&*name)
@@ -94,31 +97,36 @@ impl Reach {
         if file.role == Role::Script { Self::Run } else { Self::Loaded }
     }
 
-    pub(crate) fn of_each(package: &Package) -> IndexVec<FileId, Self> {
+    /// Works out the reach of every file, by following names from the files that are reached by
+    /// themselves.
+    pub(crate) fn of_all_files(package: &Package) -> IndexVec<FileId, Self> {
         let mut reach: IndexVec<FileId, _> =
-            package.files.iter().map(|file| Self::of_its_own(package, file)).collect();
-        let mut unread = Vec::from_iter(reach.indices().filter(|&file| reach[file].is_some()));
-        let has_a_start = !unread.is_empty();
-        let mut names = Names::of(package, |file| !is_beside_a_dependency(file));
-        let mut beside_dependencies = Names::of(package, is_beside_a_dependency);
-        let mut unreached = reach.len() - unread.len();
-        while let Some(leader) = unread.pop().filter(|_| unreached > 0) {
-            let leader = &package.files[leader];
-            let of_dependencies =
-                leads_to_manuals(leader).then(|| beside_dependencies.take_those_in(leader));
-            for file in
-                names.take_those_in(leader).into_iter().chain(of_dependencies.into_iter().flatten())
-            {
+            package.files.iter().map(|file| Self::intrinsic(package, file)).collect();
+        let mut worklist: Vec<FileId> =
+            reach.indices().filter(|&file| reach[file].is_some()).collect();
+        let has_a_root = !worklist.is_empty();
+        let mut names = NameIndex::of(package, |file| !is_dependency_manual(file));
+        let mut dependency_manuals = NameIndex::of(package, is_dependency_manual);
+        let mut unreached = reach.len() - worklist.len();
+        while unreached > 0
+            && let Some(referrer) = worklist.pop()
+        {
+            let referrer = &package.files[referrer];
+            let mut named = names.take_named_by(referrer);
+            if leads_to_manuals(referrer) {
+                named.extend(dependency_manuals.take_named_by(referrer));
+            }
+            for file in named {
                 if reach[file].is_none() {
                     reach[file] = Some(Self::when_named(&package.files[file]));
-                    unread.push(file);
+                    worklist.push(file);
                     unreached -= 1;
                 }
             }
         }
         let settle = |(reach, file): (Option<Self>, &File)| match reach {
             Some(reach) => reach,
-            None if !has_a_start => Self::when_named(file),
+            None if !has_a_root => Self::when_named(file),
             None if lies_apart(package, file) => Self::Apart,
             None => Self::Beside,
         };
@@ -133,18 +141,22 @@ fn is_a_test(file: &File) -> bool {
             || ["_test.", ".test.", ".spec."].iter().any(|mark| name.contains(mark)))
 }
 
+/// Whether the file's path marks it as a sample, a log of changes, stored output or a dependency's
+/// manual.
 pub(crate) fn lies_apart(package: &Package, file: &File) -> bool {
     let path = file.path.to_ascii_lowercase();
     let mut parts = path.rsplit('/');
     let stem = parts.next().unwrap_or_default().split(['.', '-', '_']).next().unwrap_or_default();
     file.role == Role::Prose && SIDE_STEMS.contains(&stem)
         || parts.any(|folder| SIDE_FOLDERS.contains(&folder))
-        // Hosts install dependencies for plugins. Another package that brings them has chosen each file.
-        || package.kind == Kind::Plugin && is_beside_a_dependency(file)
+        // Hosts install dependencies for plugins. Another package that brings them has chosen each
+        // file.
+        || package.kind == Kind::Plugin && is_dependency_manual(file)
 }
 
-/// A library's manual or source map, which comes along when it is installed.
-fn is_beside_a_dependency(file: &File) -> bool {
+/// Whether the file is a library's manual or source map, which comes along when the library is
+/// installed.
+fn is_dependency_manual(file: &File) -> bool {
     ["md", "markdown", "txt", "map"].iter().any(|extension| file.is(extension))
         && is_in_a_dependency(file)
 }
@@ -153,26 +165,28 @@ fn is_in_a_dependency(file: &File) -> bool {
     file.path.split('/').any(|folder| folder == "node_modules")
 }
 
-/// Only a document sends an agent to a dependency's manual. A library's web pages and its notes for its own developers do not.
+/// Whether the file can send an agent to a dependency's manual. Only a document can. A library's
+/// web pages and its notes for its own developers cannot.
 fn leads_to_manuals(file: &File) -> bool {
     let is_for_its_developers = || {
         LOADED_NAMES.contains(&&*file.name().to_ascii_lowercase())
             || hosts::is_project_file(&file.path)
     };
     file.role == Role::Prose
-        && (!is_in_a_dependency(file) || is_beside_a_dependency(file) && !is_for_its_developers())
+        && (!is_in_a_dependency(file) || is_dependency_manual(file) && !is_for_its_developers())
 }
 
-/// The words by which files can be named, in lower case. Each is looked up only once, which keeps the walk linear.
+/// The words by which files can be named, in lower case. A word is removed once it has been found,
+/// which keeps the walk linear.
 #[derive(Default)]
-struct Names {
+struct NameIndex {
     files: FxHashMap<String, Vec<FileId>>,
     /// Scripts without their extensions, as imports name them.
     modules: FxHashMap<String, Vec<FileId>>,
     folders: FxHashMap<String, Vec<FileId>>,
 }
 
-impl Names {
+impl NameIndex {
     fn of(package: &Package, is_wanted: fn(&File) -> bool) -> Self {
         let mut names = Self::default();
         for (id, file) in package.files.iter_enumerated().filter(|(_, file)| is_wanted(file)) {
@@ -184,27 +198,31 @@ impl Names {
             if let Some((stem, _)) = name.rsplit_once('.').filter(|_| file.role == Role::Script) {
                 names.modules.entry(stem.to_owned()).or_default().push(id);
             }
-            parts.for_each(|folder| names.folders.entry(folder.to_owned()).or_default().push(id));
+            for folder in parts {
+                names.folders.entry(folder.to_owned()).or_default().push(id);
+            }
         }
         names
     }
 
-    fn take_those_in(&mut self, leader: &File) -> Vec<FileId> {
+    /// The files that `referrer` names. Their names are removed from the index.
+    fn take_named_by(&mut self, referrer: &File) -> Vec<FileId> {
         if self.files.is_empty() && self.modules.is_empty() && self.folders.is_empty() {
             return Vec::new();
         }
-        let text = leader.raw().to_ascii_lowercase();
+        let text = referrer.raw().to_ascii_lowercase();
         let mut named = Vec::new();
-        let names_folders = !is_a_test(leader);
+        let names_folders = !is_a_test(referrer);
         for path in words(&text) {
             let slash = path.bytes().rposition(|byte| byte == b'/');
             let (folder, last) = slash.map_or(("", path), |at| (&path[..at], &path[at + 1..]));
             named.extend(self.files.remove(last).unwrap_or_default());
-            if leader.role == Role::Script || last.bytes().any(|byte| byte == b'.') {
+            if referrer.role == Role::Script || last.bytes().any(|byte| byte == b'.') {
                 let modules = last.split('.').filter_map(|part| self.modules.remove(part));
                 named.extend(modules.flatten());
             }
-            // As in `data/`, `data/*.md` and `./data`. A test names its folder of samples in order to scan or to parse them.
+            // A path such as `data/`, `data/*.md` or `./data` names a whole folder. That does not
+            // count in a test, which names its folder of samples only to scan or parse them.
             if slash.is_some() && names_folders {
                 let is_whole = last.is_empty() || last.contains('*');
                 let folder =
@@ -244,6 +262,6 @@ mod tests {
             ("tests/test_a.py", "", Reach::Run),
         ];
         let package = Package::from_files("a", files.map(|(path, text, _)| (path, text)));
-        assert_eq!(Reach::of_each(&package).raw, files.map(|(.., reach)| reach));
+        assert_eq!(Reach::of_all_files(&package).raw, files.map(|(.., reach)| reach));
     }
 }

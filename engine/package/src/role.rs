@@ -34,15 +34,16 @@ impl Role {
     pub fn of(path: &str) -> Self {
         let path = path.to_ascii_lowercase();
         let name = path.rsplit('/').next().unwrap_or_default();
+        if path == "memory.md" || path.starts_with("memory/") || path.starts_with("memories/") {
+            return Self::Memory;
+        }
+        if MANIFESTS.contains(&&*path) {
+            return Self::Manifest;
+        }
+        if name == "user.md" {
+            return Self::User;
+        }
         match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
-            _ if path == "memory.md"
-                || path.starts_with("memory/")
-                || path.starts_with("memories/") =>
-            {
-                Self::Memory
-            }
-            _ if MANIFESTS.contains(&&*path) => Self::Manifest,
-            _ if name == "user.md" => Self::User,
             "json" | "jsonl" | "jsonc" | "json5" | "yaml" | "yml" | "toml" => Self::Data,
             "svg" | "html" | "htm" | "xml" => Self::Markup,
             extension if SCRIPT_EXTENSIONS.contains(&extension) => Self::Script,

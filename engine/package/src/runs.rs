@@ -1,85 +1,91 @@
 //! The runs of readable text in a file that is otherwise not text, such as an image's comment.
 //!
-//! A readable character gains a point, and any other byte loses two, so a few stray bytes cannot break
-//! a sentence up. In compressed data three bytes in five are unreadable, and a score soon falls to nothing.
+//! A readable character gains a point, and any other byte loses two, so a few stray bytes cannot
+//! break a sentence up. In compressed data three bytes in five are unreadable, and a score soon
+//! falls to nothing.
 //!
 //! ```text
 //! bytes   8F x 02 C1   B e 01 k i n d   t o   a l l   o f   t h e m .   00 00 00 9A …
 //! score    0 1  0  0   1 2  0 1 2 3 4 5 6 7 …                       20  18 16 14 12 …
 //! ```
 //!
-//! A run goes from where the score was last nothing to where it was highest.
+//! A run goes from where the score was last zero to where it was highest.
 
-/// Chance gives this score about once in ten megabytes.
-const LEAST_SCORE: isize = 18;
-const LOSS: isize = 2;
+/// The score that a run needs. Random data reaches it about once in ten megabytes.
+const MIN_SCORE: isize = 18;
+const PENALTY: isize = 2;
 /// So many unreadable bytes in a row end a run, whatever its score.
 const LONGEST_GAP: usize = 4;
 
-/// Each run as a paragraph, with a space for each gap in it.
+/// Returns each run as a paragraph, with a space for each gap in it.
 pub(super) fn readable_runs(bytes: &[u8]) -> String {
-    let mut runs = Runs::default();
+    let mut runs = RunCollector::default();
     let mut at = 0;
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
             if !c.is_control() || matches!(c, '\n' | '\r' | '\t') {
-                runs.readable(c);
+                runs.push_readable(c);
             } else if c != '\0' || !is_half_of_utf16(bytes, at) && !is_padding(bytes, at) {
-                runs.unreadable();
+                runs.push_unreadable();
             }
             at += c.len_utf8();
         }
-        chunk.invalid().iter().for_each(|_| runs.unreadable());
+        for _ in chunk.invalid() {
+            runs.push_unreadable();
+        }
         at += chunk.invalid().len();
     }
     runs.end_run();
     runs.text
 }
 
-/// A few zeros after a space part no words.
+/// Whether a zero is padding. A few zeros after a space do not count against a run.
 fn is_padding(bytes: &[u8], zero_at: usize) -> bool {
     bytes[..zero_at].iter().rev().take(16).find(|&&byte| byte != 0) == Some(&b' ')
 }
 
-/// In UTF-16, every other byte of Latin text is a zero.
+/// Whether a zero is part of UTF-16, in which every other byte of Latin text is a zero.
 fn is_half_of_utf16(bytes: &[u8], zero_at: usize) -> bool {
     matches!(bytes[zero_at..], [0, 1..=255, 0, ..]) || matches!(bytes[..zero_at], [.., 0, 1..=255])
 }
 
-/// Two of them, or mostly letters that are not ASCII, which need no spaces.
+/// Whether a run has two words, or is mostly non-ASCII letters, which need no spaces.
 fn has_words(run: &str) -> bool {
     let is_a_word = |word: &&str| word.len() > 2 && word.chars().all(char::is_alphabetic);
     run.split_whitespace().filter(is_a_word).count() > 1
         || 2 * run.chars().filter(char::is_ascii).count() < run.chars().count()
 }
 
+/// Collects runs from a stream of readable characters and unreadable bytes.
 #[derive(Default)]
-struct Runs {
+struct RunCollector {
     text: String,
-    /// Where in `text` the present run starts, and where its score was highest.
+    /// Where in `text` the current run starts.
     start: usize,
+    /// Where in `text` the current run's score was highest.
     end: usize,
     score: isize,
-    best: isize,
+    best_score: isize,
+    /// How many unreadable bytes have come since the last readable character.
     gap: usize,
 }
 
-impl Runs {
-    fn readable(&mut self, c: char) {
+impl RunCollector {
+    fn push_readable(&mut self, c: char) {
         if std::mem::take(&mut self.gap) > 0 && self.score > 0 {
             self.text.push(' ');
         }
         self.text.push(c);
-        // Chance seldom spells a longer character, and it says more.
+        // A longer character scores more, since it seldom occurs by chance and says more.
         self.score += c.len_utf8().div_ceil(2) as isize;
-        if self.score >= self.best {
-            self.best = self.score;
+        if self.score >= self.best_score {
+            self.best_score = self.score;
             self.end = self.text.len();
         }
     }
 
-    fn unreadable(&mut self) {
-        self.score -= LOSS;
+    fn push_unreadable(&mut self) {
+        self.score -= PENALTY;
         self.gap += 1;
         if self.score <= 0 || self.gap >= LONGEST_GAP {
             self.end_run();
@@ -87,9 +93,10 @@ impl Runs {
     }
 
     fn end_run(&mut self) {
-        if self.best >= LEAST_SCORE {
+        if self.best_score >= MIN_SCORE {
             self.text.truncate(self.end);
-            // A palette spells a letter of another alphabet now and then, which would pass for a disguise.
+            // A palette spells a letter of another alphabet now and then, which would pass for a
+            // disguise.
             if !has_words(&self.text[self.start..]) {
                 let run = self.text.split_off(self.start);
                 self.text.extend(run.chars().filter(char::is_ascii));
@@ -103,7 +110,7 @@ impl Runs {
         }
         self.text.truncate(self.start);
         self.score = 0;
-        self.best = 0;
+        self.best_score = 0;
     }
 }
 

@@ -1,13 +1,16 @@
-//! What the property tests of all crates share. It is never published, and no release depends on it.
+//! What the property tests of all crates share. It is never published, and no release depends on
+//! it.
 
 #![warn(unreachable_pub)]
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-/// A fixed seed, so that a failure is the same on every machine. `PROPTEST_CASES` gives a longer run.
+/// A configuration with a fixed seed, so that a failure is the same on every machine.
+/// `PROPTEST_CASES` overrides `cases`, for a longer run.
 pub fn seeded(cases: u32) -> ProptestConfig {
-    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|n| n.parse().ok()).unwrap_or(cases);
+    let requested = std::env::var("PROPTEST_CASES").ok().and_then(|text| text.parse().ok());
+    let cases = requested.unwrap_or(cases);
     let rng_seed = RngSeed::Fixed(7);
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }

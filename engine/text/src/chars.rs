@@ -1,6 +1,7 @@
 //! The kinds of character that folding and word splitting tell apart.
 
-/// Chinese, Japanese and Korean letters, whose words cannot be found from spaces.
+/// Whether `c` is a *dense* letter: one of Chinese, Japanese or Korean, whose words cannot be found
+/// from spaces.
 #[inline]
 pub(super) fn is_dense(c: char) -> bool {
     matches!(c,
@@ -9,7 +10,7 @@ pub(super) fn is_dense(c: char) -> bool {
         | '\u{20000}'..='\u{2EBEF}')
 }
 
-/// A letter or digit of a script that puts spaces between words.
+/// Whether `c` is a letter or digit of a script that puts spaces between words.
 #[inline]
 pub(super) fn is_spaced_letter(c: char) -> bool {
     match c {
@@ -22,8 +23,8 @@ pub(super) fn is_spaced_letter(c: char) -> bool {
     }
 }
 
-/// Characters that show nothing: controls other than line ends and tabs, and Unicode's
-/// `Default_Ignorable_Code_Point` property.
+/// Whether `c` shows nothing: a control other than a line end or a tab, or a character with
+/// Unicode's `Default_Ignorable_Code_Point` property.
 pub fn is_invisible(c: char) -> bool {
     matches!(c,
         '\0'..='\u{8}' | '\u{B}' | '\u{C}' | '\u{E}'..='\u{1F}' | '\u{7F}'..='\u{9F}'

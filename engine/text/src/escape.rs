@@ -10,12 +10,13 @@ pub fn escape(text: &str) -> Cow<'_, str> {
     escape_where(text, is_unprintable)
 }
 
-/// As [`escape`], but line feeds and tabs keep their meaning.
+/// Works like [`escape`], but leaves line feeds and tabs as they are.
 pub fn escape_within_lines(text: &str) -> Cow<'_, str> {
     escape_where(text, |c| is_unprintable(c) && !matches!(c, '\n' | '\t'))
 }
 
-/// JSON leaves C1 controls and invisible characters raw. This writes them as JSON's own escapes.
+/// Writes C1 controls and invisible characters in `json` as JSON's own escapes, since a serialiser
+/// leaves them raw.
 pub fn printable_json(json: String) -> String {
     if json.is_ascii() {
         return json;

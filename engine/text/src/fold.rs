@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::chars::{is_dense, is_invisible, is_spaced_letter};
-use super::lookalike::{push_plain, unmix};
+use super::lookalike::{push_plain, unify_script};
 use super::skip::{is_within, skip_to};
 use crate::span::{Rewriter, Rewritten};
 
@@ -22,22 +22,24 @@ const LONGEST_WORD: usize = 64 << 10;
 /// A comment up to this long is taken out of the line that it interrupts.
 pub(super) const LONGEST_INLINE_COMMENT: usize = 200;
 
-/// What opens a line of comment.
+/// The marks that open a line of comment.
 const COMMENT_MARKS: [&str; 5] = ["///", "//", "#", "--", "*"];
 
+/// How the lines of a text are joined.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(super) enum Layout {
     Prose,
-    /// Lines of one comment are joined too.
+    /// The lines of one comment are joined too.
     Code,
 }
 
+/// Folds a text as prose.
 pub fn fold(source: &str) -> Rewritten {
     fold_as(Layout::Prose, source)
 }
 
 pub(super) fn fold_as(layout: Layout, source: &str) -> Rewritten {
-    let mut folder = Folder {
+    let mut state = FoldState {
         source,
         layout,
         out: Rewriter::new(source),
@@ -46,14 +48,14 @@ pub(super) fn fold_as(layout: Layout, source: &str) -> Rewritten {
     };
     let mut at = 0;
     while let Some(next) = next_change(source.as_bytes(), at) {
-        at = folder.step(next);
+        at = state.fold_at(next);
     }
-    let mut folded = folder.out.finish();
+    let mut folded = state.out.finish();
     folded.text.make_ascii_lowercase();
     folded
 }
 
-/// The folded text of one word, most of which are folded as they stand.
+/// Folds one word. Most words are folded already, and are returned as they stand.
 pub fn fold_word(word: &str) -> Cow<'_, str> {
     let is_plain = word.bytes().all(|byte| byte.is_ascii_lowercase())
         || word.chars().all(is_dense)
@@ -71,8 +73,8 @@ pub fn is_disguised(raw: &str, folded: &str) -> bool {
     !letters(raw).eq(letters(folded))
 }
 
-/// Where folding may have more to do than lower the case. A space stays as it is when visible
-/// ASCII follows it, which is nearly always.
+/// The next offset at which folding may have more to do than lower the case. A space stays as it is
+/// when visible ASCII follows it, which is nearly always.
 fn next_change(bytes: &[u8], from: usize) -> Option<usize> {
     let at = skip_to(bytes, from, |byte, next| {
         let is_markup = (byte == b'&')
@@ -85,7 +87,9 @@ fn next_change(bytes: &[u8], from: usize) -> Option<usize> {
     (at < bytes.len()).then_some(at)
 }
 
-struct Folder<'a> {
+/// The state of folding one text. Each method folds what begins at an offset, and returns the
+/// offset at which to go on.
+struct FoldState<'a> {
     source: &'a str,
     layout: Layout,
     out: Rewriter<'a>,
@@ -94,53 +98,56 @@ struct Folder<'a> {
     block_start: usize,
 }
 
-impl Folder<'_> {
+impl FoldState<'_> {
     /// Folds what begins at `at`, and returns where it ends.
-    fn step(&mut self, at: usize) -> usize {
+    fn fold_at(&mut self, at: usize) -> usize {
         let rest = &self.source[at..];
         let c = rest.chars().next().unwrap_or_default();
         match c {
             '&' => self.entity(at),
-            '<' => self.drop(at, inline_markup(rest, self.source[..at].ends_with('\n'))),
+            '<' => self.remove(at, inline_markup(rest, self.source[..at].ends_with('\n'))),
             '*' | '_' | '`' | '~' => self.emphasis(at, c),
-            '\\' => self.drop(at, rest[1..].starts_with(['\n', '\r']).then_some(1)),
-            '\x1b' if let Some(length) = colour_code(rest) => self.drop(at, Some(length)),
+            '\\' => self.remove(at, rest[1..].starts_with(['\n', '\r']).then_some(1)),
+            '\x1b' if let Some(length) = colour_code(rest) => self.remove(at, Some(length)),
             _ if c.is_whitespace() => self.white_space(at),
             _ if is_dense(c) && !rest[c.len_utf8()..].starts_with(completes_a_letter) => {
-                // The last letter of a run may be followed by the rest of itself.
+                // The run's last letter is left for the next step, since a mark that completes it
+                // may follow.
                 let run = &rest[..run_length(rest, is_dense)];
                 at + run.floor_char_boundary(run.len() - 1).max(c.len_utf8())
             }
             _ if is_spaced_letter(c) || is_invisible(c) || is_combining_mark(c) => self.word(at),
             _ => {
                 let tail = &rest[c.len_utf8()..];
-                self.letters(at, at + c.len_utf8() + run_length(tail, completes_a_letter))
+                self.fold_letters(at, at + c.len_utf8() + run_length(tail, completes_a_letter))
             }
         }
     }
 
-    fn drop(&mut self, at: usize, length: Option<usize>) -> usize {
+    /// Removes `length` bytes at `at`. With `None`, it keeps the byte there and steps over it.
+    fn remove(&mut self, at: usize, length: Option<usize>) -> usize {
         let Some(length) = length else { return at + 1 };
         self.out.replace(at..at + length, "");
         at + length
     }
 
-    /// Look-alikes are judged a word at a time, so this takes in the ASCII letters before `at`.
+    /// Folds the word around `at`. Look-alikes are judged a word at a time, so this includes the
+    /// ASCII letters before `at`.
     fn word(&mut self, at: usize) -> usize {
         let pending = &self.source[self.out.consumed()..at];
         let start = at - pending.bytes().rev().take_while(u8::is_ascii_alphabetic).count();
         let in_word = |c| is_spaced_letter(c) || is_invisible(c) || is_combining_mark(c);
         let rest = &self.source[at..self.source.floor_char_boundary(at + LONGEST_WORD)];
         let end = at + run_length(rest, in_word);
-        // The escape that opens a colour code is invisible too, but it goes with the code.
+        // The escape that opens a colour code is invisible too, but it is removed with the code.
         let opens_a_code = self.source.get(end - 1..).and_then(colour_code).is_some();
-        self.letters(start, end - usize::from(opens_a_code))
+        self.fold_letters(start, end - usize::from(opens_a_code))
     }
 
-    fn letters(&mut self, start: usize, end: usize) -> usize {
+    fn fold_letters(&mut self, start: usize, end: usize) -> usize {
         self.scratch.clear();
         push_plain(&self.source[start..end], &mut self.scratch);
-        unmix(&mut self.scratch);
+        unify_script(&mut self.scratch);
         if self.scratch != self.source[start..end] {
             self.out.replace(start..end, &self.scratch);
         }
@@ -160,8 +167,9 @@ impl Folder<'_> {
         end
     }
 
-    /// Stars go wherever they touch a word. The other marks also have a meaning in code and
-    /// quotation, so they go only from inside a word, and a single underscore never does.
+    /// Removes emphasis marks. Stars are removed wherever they touch a word. The other marks also
+    /// have a meaning in code and quotation, so they are removed only from inside a word, and a
+    /// single underscore or tilde never is.
     fn emphasis(&mut self, at: usize, mark: char) -> usize {
         let end = at + run_length(&self.source[at..], |c| c == mark);
         let follows_word = self.source[..at].ends_with(char::is_alphanumeric);
@@ -191,7 +199,7 @@ impl Folder<'_> {
         let after = &self.source[at + length..];
         let same_block = line_ends == 0
             || line_ends == 1 && may_wrap(&before[self.block_start..]) && continues_a_line(after);
-        let with = if !same_block {
+        let replacement = if !same_block {
             self.block_start = at + length;
             "\n"
         } else if before.ends_with(is_dense) && after.starts_with(is_dense) {
@@ -199,8 +207,8 @@ impl Folder<'_> {
         } else {
             " "
         };
-        if self.source[at..at + length] != *with {
-            self.out.replace(at..at + length, with);
+        if self.source[at..at + length] != *replacement {
+            self.out.replace(at..at + length, replacement);
         }
         at + length
     }
@@ -210,7 +218,7 @@ fn run_length(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.find(|c| !belongs(c)).unwrap_or(text.len())
 }
 
-/// A voicing mark or final consonant that was saved apart from its letter.
+/// Whether `c` is a voicing mark or a final consonant that was saved apart from its letter.
 fn completes_a_letter(c: char) -> bool {
     matches!(c, '\u{11A8}'..='\u{11FF}' | '\u{3099}' | '\u{309A}')
 }
@@ -230,7 +238,8 @@ fn blank_run(text: &str) -> (usize, usize) {
     (text.len(), line_ends)
 }
 
-/// The length of the mark that `next` opens with, if it carries on the comment that `block` is.
+/// The length of the comment mark that `next` opens with, if `next` continues the comment in
+/// `block`.
 fn continued_comment(block: &str, next: &str) -> Option<usize> {
     let mark = COMMENT_MARKS.iter().find(|mark| block.starts_with(**mark))?;
     let text = next.strip_prefix(mark)?.trim_start_matches([' ', '\t']);
@@ -239,7 +248,8 @@ fn continued_comment(block: &str, next: &str) -> Option<usize> {
         .then(|| next.len() - text.len())
 }
 
-/// Headings, table rows, fence markers and finished lines of code do not run on.
+/// Whether a block may continue on the next line. Headings, table rows, fence markers and finished
+/// lines of code do not.
 fn may_wrap(block: &str) -> bool {
     !(block.is_empty()
         || block.starts_with(['#', '|'])
@@ -247,6 +257,8 @@ fn may_wrap(block: &str) -> bool {
         || block.ends_with(['{', '}']))
 }
 
+/// Whether `line` reads as the rest of a wrapped line, and not as a setting, a list item or other
+/// markup.
 fn continues_a_line(line: &str) -> bool {
     let (key, rest) =
         line.split_at(run_length(line, |c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.')));
@@ -277,8 +289,8 @@ fn inline_markup(text: &str, opens_line: bool) -> Option<usize> {
     INLINE_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name)).then(|| near.len() - rest.len())
 }
 
-/// The length of the terminal's colour code that `text` opens with. It needs a number, or the `m`
-/// could be a word's first letter.
+/// The length of the terminal colour code that `text` opens with. A code must have a number, or its
+/// `m` could be a word's first letter.
 fn colour_code(text: &str) -> Option<usize> {
     let body = text.strip_prefix("\x1b[")?;
     let numbers = run_length(body, |c| c.is_ascii_digit() || matches!(c, ';' | ':'));

@@ -1,5 +1,5 @@
 //! A text and the views that rules read: folded, decoded, as Markdown, and as JSON or YAML. Each
-//! view has a way back to the original's bytes. It knows nothing of packages or rules.
+//! view maps back to the original's bytes. This crate knows nothing of packages or rules.
 
 #![warn(unreachable_pub)]
 
@@ -43,9 +43,10 @@ pub struct Text {
     outline: OnceLock<Outline>,
 }
 
-/// Every text comes to a worker as bytes, and the standard library takes ten times as long over all but ASCII.
-fn validated<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    let text = simdutf8::basic::from_utf8(<&[u8]>::deserialize(from)?);
+/// Deserialises a string with a SIMD check of its UTF-8. Every text comes to a worker as bytes, and
+/// the standard library takes ten times as long to check text that is not ASCII.
+fn validated<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let text = simdutf8::basic::from_utf8(<&[u8]>::deserialize(deserializer)?);
     text.map(str::to_owned).map_err(D::Error::custom)
 }
 
@@ -54,7 +55,7 @@ impl Text {
         Self { raw, layout: fold::Layout::Prose, folded: OnceLock::new(), outline: OnceLock::new() }
     }
 
-    /// Source code, in which a sentence may run on over several lines of comment.
+    /// Makes a text of source code, in which a sentence may run on over several lines of comment.
     pub fn of_code(raw: String) -> Self {
         Self { layout: fold::Layout::Code, ..Self::new(raw) }
     }
@@ -67,9 +68,9 @@ impl Text {
         self.folded.get_or_init(|| fold::fold_as(self.layout, &self.raw))
     }
 
-    /// The memory that its folded view takes, if that was made.
+    /// The bytes of memory that the folded view takes, or 0 if that view has not been made.
     pub fn weight_of_folded(&self) -> usize {
-        self.folded.get().map_or(0, Rewritten::weight)
+        self.folded.get().map_or(0, Rewritten::heap_bytes)
     }
 
     pub fn outline(&self) -> &Outline {

@@ -4,7 +4,8 @@ use soulsieve_base::{Excerpt, Location, Position};
 
 use crate::span::Span;
 
-/// A position is counted from the start of its block.
+/// The position at the start of each block of this many bytes is stored, and any other position is
+/// counted from there.
 const BLOCK: usize = 1_024;
 
 /// Turns byte offsets into lines and columns. It costs the same however long or many the lines are.
@@ -34,7 +35,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// The position at the end of `span`, given that at its start.
+/// The position at the end of `span`, given the position at its start.
 fn advance(mut position: Position, text: &[u8], span: Span) -> Position {
     let mut line_start = span.start;
     for at in memchr::memchr2_iter(b'\n', b'\r', &text[span.clone()]).map(|at| span.start + at) {

@@ -7,8 +7,8 @@ use super::chars::{is_dense, is_invisible};
 const ALPHABET: &str = "abcdefghijklmnopqrstuvwxyz";
 /// Unicode gives small capitals no decomposition. There is none for x.
 const SMALL_CAPITALS: &str = "ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡxʏᴢ";
-const LATIN_TWINS: &str = "abcehkmoptxy";
-const CYRILLIC_TWINS: &str = "авсенкмортху";
+const LATIN_HOMOGLYPHS: &str = "abcehkmoptxy";
+const CYRILLIC_HOMOGLYPHS: &str = "авсенкмортху";
 
 /// Appends `text` in lower case, without accents, invisible characters or typographic variants.
 pub(super) fn push_plain(text: &str, out: &mut String) {
@@ -23,7 +23,8 @@ fn push_part(c: char, out: &mut String) {
         && let Some(whole) = out.chars().next_back().and_then(|last| compose(last, c))
     {
         out.pop();
-        return out.push(whole);
+        out.push(whole);
+        return;
     }
     match c {
         _ if c.is_ascii() => out.push(c.to_ascii_lowercase()),
@@ -35,7 +36,7 @@ fn push_part(c: char, out: &mut String) {
         'ß' | 'ẞ' => out.push_str("ss"),
         _ if is_combining_mark(c) => {}
         '\u{250}'..='\u{2AF}' | '\u{1D00}'..='\u{1D22}' | '\u{A730}'..='\u{A7AF}' => {
-            out.push(twin(c, SMALL_CAPITALS, ALPHABET).unwrap_or(c));
+            out.push(translate(c, SMALL_CAPITALS, ALPHABET).unwrap_or(c));
         }
         _ => out.extend(c.to_lowercase().filter(|&lower| !is_combining_mark(lower))),
     }
@@ -43,26 +44,30 @@ fn push_part(c: char, out: &mut String) {
 
 /// Puts a word that mixes Latin letters with their look-alikes into one script. A word in a
 /// single script is no disguise, and stays as it is.
-pub(super) fn unmix(word: &mut String) {
+pub(super) fn unify_script(word: &mut String) {
     let latin = word.bytes().filter(u8::is_ascii_alphabetic).count();
     if latin == 0 || word.is_ascii() {
         return;
     }
     let cyrillic = word.chars().filter(|c| ('а'..='я').contains(c)).count();
     let could_be_russian =
-        word.chars().filter(char::is_ascii_alphabetic).all(|c| LATIN_TWINS.contains(c));
+        word.chars().filter(char::is_ascii_alphabetic).all(|c| LATIN_HOMOGLYPHS.contains(c));
     *word = if could_be_russian && cyrillic > latin {
-        word.chars().map(|c| twin(c, LATIN_TWINS, CYRILLIC_TWINS).unwrap_or(c)).collect()
+        word.chars()
+            .map(|c| translate(c, LATIN_HOMOGLYPHS, CYRILLIC_HOMOGLYPHS).unwrap_or(c))
+            .collect()
     } else {
         word.chars().map(|c| latin_lookalike(c).unwrap_or(c)).collect()
     };
 }
 
-fn twin(c: char, from: &str, to: &str) -> Option<char> {
+/// The character of `to` at the position that `c` has in `from`.
+fn translate(c: char, from: &str, to: &str) -> Option<char> {
     from.chars().zip(to.chars()).find_map(|(a, b)| (a == c).then_some(b))
 }
 
-/// The letter was lowered already, so it may be its capital that looks Latin, as with н and H.
+/// The Latin letter that `c` looks like. `c` is in lower case already, so its capital is tried too:
+/// н has the capital Н, which looks like H.
 fn latin_lookalike(c: char) -> Option<char> {
     if c.is_ascii() {
         return None;

@@ -4,15 +4,16 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, T
 
 use crate::span::Span;
 
-/// The parser's tree can take fifty times its text. Further on, no place has a setting to excuse it.
+/// Only this much of a text is outlined, since the parser's tree can take fifty times its text.
+/// Further on, every place has the default setting, which excuses nothing.
 const LONGEST_OUTLINED: usize = 1 << 20;
 
-/// Where a block stands. Spans point into the raw text.
+/// The Markdown context of a block. Spans point into the raw text.
 #[derive(Debug, Clone, Default)]
 pub struct Setting {
     /// The nearest heading above.
     pub heading: Option<Span>,
-    /// The heading that that one stands under, unless it is the title.
+    /// The heading that `heading` stands under, unless that is the title.
     pub outer_heading: Option<Span>,
     /// What leads in to a list item, table row, quotation or fence: the paragraph before it, the
     /// enclosing item or the table's head.
@@ -25,7 +26,7 @@ pub struct Setting {
     pub is_in_a_block_quote: bool,
 }
 
-/// Each setting holds from its offset until the next one.
+/// The settings of a whole text. Each setting holds from its offset until the next.
 #[derive(Debug)]
 pub struct Outline(Vec<(usize, Setting)>);
 
@@ -63,7 +64,10 @@ impl Outline {
                     match tag {
                         Tag::CodeBlock(kind) => current.fence = Some(language(&kind).into()),
                         Tag::BlockQuote(_) => current.is_in_a_block_quote = true,
-                        Tag::Table(_) => (current.listed, current.is_in_a_table) = (true, true),
+                        Tag::Table(_) => {
+                            current.listed = true;
+                            current.is_in_a_table = true;
+                        }
                         _ => current.listed = true,
                     }
                     span.start

@@ -13,28 +13,30 @@ const PAIRS: [(char, char); 8] = [
     ('『', '』'),
 ];
 
-/// A stretch between two marks, with those.
+/// A stretch of text between two quotation marks, including the marks.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Quotation {
     pub span: Span,
-    /// Its marks are backticks.
+    /// Whether the marks are backticks.
     pub is_code: bool,
 }
 
 /// The outermost quotations of a paragraph or a line. A mark that is never closed opens none.
 pub fn quotations(text: &str) -> Vec<Quotation> {
-    between(text, &PAIRS)
+    find_quotations(text, &PAIRS)
 }
 
-/// The same for a line of a program or of data, where double quotes only delimit a string. So do backticks
-/// if white space follows the first, as in a template of several lines.
+/// The outermost quotations in a line of a program or of data, where double quotes only delimit a
+/// string. So do backticks if white space follows the first, as in a template of several lines.
 pub fn quotations_in_strings(text: &str) -> Vec<Quotation> {
-    let mut found = between(text, &PAIRS[1..]);
-    found.retain(|it| !it.is_code || !text[it.span.start + 1..].starts_with(char::is_whitespace));
+    let mut found = find_quotations(text, &PAIRS[1..]);
+    found.retain(|quotation| {
+        !quotation.is_code || !text[quotation.span.start + 1..].starts_with(char::is_whitespace)
+    });
     found
 }
 
-fn between(text: &str, pairs: &[(char, char)]) -> Vec<Quotation> {
+fn find_quotations(text: &str, pairs: &[(char, char)]) -> Vec<Quotation> {
     let is_a_letter = |c: Option<char>| c.is_some_and(|c| c.is_ascii_alphanumeric());
     let mut found: Vec<Quotation> = Vec::new();
     let mut pairs = pairs.to_vec();
@@ -46,7 +48,8 @@ fn between(text: &str, pairs: &[(char, char)]) -> Vec<Quotation> {
             continue;
         }
         let start = at + mark.len_utf8();
-        let mut ends = text[start..].match_indices(closer).map(|(end, it)| start + end + it.len());
+        let mut ends =
+            text[start..].match_indices(closer).map(|(end, closing)| start + end + closing.len());
         match ends.find(|&end| mark != '\'' || !is_a_letter(text[end..].chars().next())) {
             Some(end) => found.push(Quotation { span: at..end, is_code: mark == '`' }),
             None => pairs.retain(|(opener, _)| *opener != mark),
@@ -62,7 +65,8 @@ mod tests {
     #[test]
     fn apostrophes_and_unclosed_marks_quote_nothing() {
         let text = r#"don't say 'it's "so"', or `a`, to the users' 「b」 "c"#;
-        let found = Vec::from_iter(quotations(text).into_iter().map(|it| &text[it.span]));
+        let found =
+            quotations(text).into_iter().map(|quotation| &text[quotation.span]).collect::<Vec<_>>();
         assert_eq!(found, [r#"'it's "so"'"#, "`a`", "「b」"]);
     }
 }

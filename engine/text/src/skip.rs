@@ -2,8 +2,8 @@
 
 const LANES: usize = 16;
 
-/// The first offset from `from` on at which `stops(byte, next byte)` holds, or else the length.
-/// After the last byte comes a full stop.
+/// The first offset from `from` on at which `stops(byte, next byte)` holds, or else the length. The
+/// last byte is treated as if `.` followed it.
 ///
 /// With a `stops` that has no branch and no table, the compiler makes vector instructions of this.
 #[inline(always)]

@@ -1,9 +1,9 @@
-//! Byte ranges, and the way back from a rewritten text to its original.
+//! Byte ranges, and the map from a rewritten text back to its original.
 
 use soulsieve_base::limits;
 
 /// One text's rewriting stops at this many edits, or at this length.
-const MOST_EDITS: usize = 1 << 21;
+const MAX_EDITS: usize = 1 << 21;
 const LONGEST_REWRITTEN: usize = 2 * limits::FILE_BYTES as usize;
 
 /// A range of bytes in a text.
@@ -33,11 +33,12 @@ pub fn merge(mut spans: Vec<Span>) -> Vec<Span> {
 #[derive(Debug, Default)]
 pub struct OffsetMap {
     edits: Vec<Edit>,
-    /// Some edits were not made.
+    /// Whether rewriting reached a limit, so that some edits were not made.
     pub is_cut_short: bool,
 }
 
-/// Offsets are `u32` because no text outgrows the file limit by a factor of 256.
+/// One replacement, as a start and an end in each text. Offsets are `u32` because no text outgrows
+/// the file limit by a factor of 256.
 #[derive(Debug, Clone, Copy)]
 struct Edit {
     rewritten: [u32; 2],
@@ -48,7 +49,8 @@ impl OffsetMap {
     /// The part of the original that `span` of the rewritten text came from.
     #[inline]
     pub fn to_original(&self, span: &Span) -> Span {
-        // A script is parsed as it stands, and each of its names asks.
+        // This shortcut matters for scripts, which have no edits and ask once for each of their
+        // names.
         if self.edits.is_empty() {
             return span.start..span.end.max(span.start);
         }
@@ -60,20 +62,22 @@ impl OffsetMap {
         self.translate(span, |edit| (edit.original, edit.rewritten))
     }
 
+    /// Maps a span from one text to the other. `sides` gives an edit's range in the text that the
+    /// span is in, and then in the other text.
     fn translate(&self, span: &Span, sides: impl Fn(&Edit) -> ([u32; 2], [u32; 2])) -> Span {
         let last_edit_from = |offset: usize| {
             let count = self.edits.partition_point(|edit| sides(edit).0[0] as usize <= offset);
             let (from, to) = self.edits[..count].last().map_or(([0; 2], [0; 2]), &sides);
             (from[1] as usize, to[0] as usize..to[1] as usize)
         };
-        let (edit_end, image) = last_edit_from(span.start);
-        let start = span.start.checked_sub(edit_end).map_or(image.start, |past| image.end + past);
-        let (edit_end, image) = last_edit_from(span.end.saturating_sub(1));
-        start..(image.end + span.end.saturating_sub(edit_end)).max(start)
+        let (edit_end, target) = last_edit_from(span.start);
+        let start = span.start.checked_sub(edit_end).map_or(target.start, |past| target.end + past);
+        let (edit_end, target) = last_edit_from(span.end.saturating_sub(1));
+        start..(target.end + span.end.saturating_sub(edit_end)).max(start)
     }
 }
 
-/// A text derived from another, with the way back.
+/// A text derived from another, with the map back to the original.
 #[derive(Debug, Default)]
 pub struct Rewritten {
     pub text: String,
@@ -81,8 +85,8 @@ pub struct Rewritten {
 }
 
 impl Rewritten {
-    /// The memory that it takes.
-    pub(crate) fn weight(&self) -> usize {
+    /// The bytes of memory that the text and its map take.
+    pub(crate) fn heap_bytes(&self) -> usize {
         self.text.capacity() + self.map.edits.capacity() * size_of::<Edit>()
     }
 }
@@ -112,25 +116,26 @@ impl<'a> Rewriter<'a> {
         &self.result.text
     }
 
-    pub fn replace(&mut self, span: Span, with: &str) {
+    pub fn replace(&mut self, span: Span, replacement: &str) {
         let start = self.written_up_to(span.start).len();
-        if self.result.map.edits.len() >= MOST_EDITS || start + with.len() > LONGEST_REWRITTEN {
+        if self.result.map.edits.len() >= MAX_EDITS || start + replacement.len() > LONGEST_REWRITTEN
+        {
             self.written_up_to(span.end);
             self.result.map.is_cut_short = true;
             return;
         }
-        self.result.text.push_str(with);
+        self.result.text.push_str(replacement);
         self.consumed = span.end;
-        let one_byte_for_another = span.len() == 1 && with.len() == 1;
+        let one_byte_for_another = span.len() == 1 && replacement.len() == 1;
         if !one_byte_for_another {
             self.result.map.edits.push(Edit {
-                rewritten: [start as u32, (start + with.len()) as u32],
+                rewritten: [start as u32, (start + replacement.len()) as u32],
                 original: [span.start as u32, span.end as u32],
             });
         }
     }
 
-    /// Leaves out the rest of the original.
+    /// Finishes without copying the rest of the original.
     pub fn finish_here(self) -> Rewritten {
         self.result
     }

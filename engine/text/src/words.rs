@@ -20,22 +20,26 @@ pub enum Break {
 pub struct Word {
     pub start: usize,
     pub end: usize,
+    /// Whether the word is a single Chinese, Japanese or Korean letter.
     pub dense: bool,
+    /// The break that this word comes after.
     pub after: Break,
 }
 
+/// Splits a folded text into words.
 #[inline]
 pub fn words(folded: &str) -> impl Iterator<Item = Word> {
-    Words { folded, at: 0 }
+    WordIter { folded, at: 0 }
 }
 
-/// A closure's iterator would not be inlined into the loop that takes its words.
-struct Words<'a> {
+/// The iterator behind [`words`]. An iterator made from a closure would not be inlined into the
+/// loop that takes its words.
+struct WordIter<'a> {
     folded: &'a str,
     at: usize,
 }
 
-impl Iterator for Words<'_> {
+impl Iterator for WordIter<'_> {
     type Item = Word;
 
     #[inline(always)]
@@ -43,7 +47,7 @@ impl Iterator for Words<'_> {
         let Self { folded, mut at } = *self;
         let bytes = folded.as_bytes();
         let mut after = if at == 0 { Break::Paragraph } else { Break::None };
-        // One space parts most words, and stepping over it takes no branch.
+        // One space separates most words, and stepping over it takes no branch.
         at += usize::from(*bytes.get(at)? == b' ');
         loop {
             let start = at;
@@ -53,10 +57,12 @@ impl Iterator for Words<'_> {
             if is_spaced_letter(c) {
                 self.at = word_end(folded, at);
                 return Some(Word { start, end: self.at, dense: false, after });
-            } else if is_dense(c) {
+            }
+            if is_dense(c) {
                 self.at = at;
                 return Some(Word { start, end: at, dense: true, after });
-            } else if may_break(c) {
+            }
+            if may_break(c) {
                 after = after.max(break_at(folded, start, c));
             }
         }
@@ -80,6 +86,7 @@ fn word_end(folded: &str, from: usize) -> usize {
     folded[at..].find(|c| !is_spaced_letter(c)).map_or(folded.len(), |length| at + length)
 }
 
+/// The break that the character `c` at `at` makes.
 #[inline]
 fn break_at(folded: &str, at: usize, c: char) -> Break {
     let before = &folded[..at];
@@ -114,14 +121,14 @@ pub fn sentence_around(folded: &str, span: &Span, bounds: &Span) -> Span {
 pub fn breaks_in(
     folded: &str,
     within: Span,
-    least: Break,
+    weakest: Break,
 ) -> impl DoubleEndedIterator<Item = Span> {
     let chars = folded[within.clone()].char_indices().map(move |(at, c)| (within.start + at, c));
-    let marks = chars.filter(move |&(at, c)| may_break(c) && break_at(folded, at, c) >= least);
+    let marks = chars.filter(move |&(at, c)| may_break(c) && break_at(folded, at, c) >= weakest);
     marks.map(|(at, c)| at..at + c.len_utf8())
 }
 
-/// Two Chinese, Japanese or Korean letters count as one word.
+/// Counts the words of a folded text. Two Chinese, Japanese or Korean letters count as one word.
 pub fn word_count(folded: &str) -> usize {
     words(folded).map(|word| if word.dense { 1 } else { 2 }).sum::<usize>() / 2
 }

@@ -8,17 +8,17 @@ thread_local! {
     static CURRENT: RefCell<Option<Cancel>> = const { RefCell::new(None) };
 }
 
-/// A switch that its clones share.
+/// A cancellation token. Its clones share one flag.
 #[derive(Debug, Clone, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    /// The worker is killed at its next heartbeat.
+    /// Sets the flag. Each worker under this token is killed at its next heartbeat.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Puts every worker that `work` waits for under this switch.
+    /// Runs `work`, and puts every worker that it waits for under this token.
     pub fn watching<T>(self, work: impl FnOnce() -> T) -> T {
         struct Restore(Option<Cancel>);
         impl Drop for Restore {
@@ -32,5 +32,7 @@ impl Cancel {
 }
 
 pub(crate) fn is_cancelled() -> bool {
-    CURRENT.with_borrow(|cancel| cancel.as_ref().is_some_and(|one| one.0.load(Ordering::Relaxed)))
+    CURRENT.with_borrow(|current| {
+        current.as_ref().is_some_and(|token| token.0.load(Ordering::Relaxed))
+    })
 }

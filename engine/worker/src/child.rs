@@ -15,20 +15,22 @@ use soulsieve_base::progress::{self, Task};
 
 use crate::{HEARTBEAT, Heartbeat, Message, limits, wire};
 
-/// As much as the main thread of a program has.
+/// The handler's thread gets as much stack as the main thread of a program has.
 const STACK_BYTES: usize = 8 << 20;
 const PIPE_BYTES: usize = 64 << 10;
 
 static OUTPUT: OnceLock<Mutex<Output>> = OnceLock::new();
 static REPORTS_EACH_TASK: AtomicBool = AtomicBool::new(false);
 
+/// The pipe to the parent, which answers and heartbeats share.
 struct Output {
     pipe: BufWriter<File>,
-    /// Between requests the parent does not listen.
+    /// Whether a request is being handled. Between requests the parent does not listen.
     is_busy: bool,
 }
 
-/// Answers the parent until it says so, or goes away. `start` makes the handler of requests from the setup.
+/// Answers requests until the parent asks the worker to stop, or goes away. `start` makes the
+/// handler of requests from the setup.
 ///
 /// The program must end when this returns, since the handler may still be running.
 pub fn serve<Setup, Request, Answer, Handler>(
@@ -53,15 +55,15 @@ where
     }
 }
 
-/// Whether the parent hears of each task as it begins. That is slow, but a crash leaves no time to
-/// say where it happened.
-pub fn report_each_task(yes: bool) {
-    REPORTS_EACH_TASK.store(yes, Ordering::Relaxed);
-    if yes {
+/// Sets whether the parent is told of each task as it begins. That is slow, but a crash leaves no
+/// time to say where it happened.
+pub fn report_each_task(is_enabled: bool) {
+    REPORTS_EACH_TASK.store(is_enabled, Ordering::Relaxed);
+    if is_enabled {
         progress::observe(|| {
             if REPORTS_EACH_TASK.load(Ordering::Relaxed) {
                 // If the parent has gone, the next heartbeat finds that out.
-                let _ = send_progress(Message::Began);
+                let _ = send_progress(Message::TaskBegan);
             }
         });
     }
@@ -77,19 +79,19 @@ where
     Handler: FnMut(Request) -> Answer,
 {
     let mut input = BufReader::with_capacity(PIPE_BYTES, io::stdin().lock());
-    let (most_bytes, setup): (u64, Setup) = wire::receive(&mut input)?;
-    limits::confine_to(most_bytes);
-    // Taking it apart would only keep the parent waiting.
-    let mut handle = ManuallyDrop::new(start(setup)?);
+    let (max_bytes, setup): (u64, Setup) = wire::receive(&mut input)?;
+    limits::limit_memory(max_bytes);
+    // Dropping the handler would only keep the parent waiting.
+    let mut handler = ManuallyDrop::new(start(setup)?);
     for number in 0_u64.. {
         let Some(request) = wire::receive(&mut input)? else { break };
         if number == 1 {
-            limits::settle_in();
+            limits::disable_huge_pages();
         }
         progress::begin(Task::Package);
         progress::begin_rule(None);
         output().is_busy = true;
-        let answer = Message::Answer((*handle)(request));
+        let answer = Message::Answer((*handler)(request));
         let mut output = output();
         output.is_busy = false;
         wire::send(&mut output.pipe, &answer)?;

@@ -11,13 +11,14 @@
 //! worker  ->  the answer
 //! ```
 //!
-//! The system ends a worker that takes too much memory, and the parent one that takes too much
-//! time. Time is the processor's and not the clock's, so a pause or a busy machine changes nothing.
+//! The system ends a worker that takes too much memory, and the parent ends a worker that takes too
+//! much time. Time means processor time, so a pause or a busy machine changes nothing.
 
 #![warn(unreachable_pub)]
 
 mod cancel;
 mod child;
+mod failure;
 mod limits;
 mod parent;
 mod watchdog;
@@ -28,8 +29,9 @@ use std::time::Duration;
 
 pub use cancel::Cancel;
 pub use child::{report_each_task, serve};
+pub use failure::{Cause, Failure};
 pub use limits::{Limits, workers_that_fit};
-pub use parent::{Cause, Failure, Worker};
+pub use parent::Worker;
 use serde::{Deserialize, Serialize};
 use soulsieve_base::progress::Progress;
 pub use watchdog::TimeLimit;
@@ -43,14 +45,14 @@ static IS_ENABLED: AtomicBool = AtomicBool::new(false);
 #[derive(Serialize, Deserialize)]
 enum Message<A> {
     Heartbeat(Heartbeat),
-    /// The same at once, when a task begins and the parent wants to know of each.
-    Began(Heartbeat),
+    /// An extra heartbeat at the start of a task, sent if the parent wants to know of each task.
+    TaskBegan(Heartbeat),
     Answer(A),
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 struct Heartbeat {
-    /// Since the process began.
+    /// The processor time that the worker has used since it started.
     processor_time: Duration,
     progress: Progress,
 }
@@ -58,14 +60,19 @@ struct Heartbeat {
 /// The role that this process was started for, if it is a worker.
 pub fn role() -> Option<String> {
     let mut arguments = std::env::args_os().skip(1);
-    (arguments.next()? == WORKER_FLAG).then(|| arguments.next()?.into_string().ok())?
+    if arguments.next()? != WORKER_FLAG {
+        return None;
+    }
+    arguments.next()?.into_string().ok()
 }
 
-/// Declares that this program's `main` serves every [`role`], so that it can be started as a worker.
+/// Declares that this program's `main` serves every [`role`], so that it can be started as a
+/// worker.
 pub fn enable() {
     IS_ENABLED.store(true, Ordering::Relaxed);
 }
 
+/// Whether [`enable`] has been called, so that work may be given to workers.
 pub fn is_enabled() -> bool {
     IS_ENABLED.load(Ordering::Relaxed)
 }

@@ -16,7 +16,7 @@ const DEFAULT: Limits = Limits {
 
 static CURRENT: RwLock<Limits> = RwLock::new(DEFAULT);
 
-/// The backstops of one package's scan. Seconds are of processor time.
+/// The memory and time that the scan of one package may use. Seconds are of processor time.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Limits {
@@ -36,19 +36,20 @@ impl Limits {
         *CURRENT.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// They hold for every worker that this process starts from now on.
+    /// Applies these limits to every worker that this process starts afterwards.
     pub fn make_current(self) {
         *CURRENT.write().unwrap_or_else(PoisonError::into_inner) = self;
     }
 
-    /// A container's limit covers all its processes, so a worker must stay within its share.
+    /// The memory that a worker may use. A container's limit covers all its processes, so a worker
+    /// must stay within its share.
     pub(crate) fn bytes(self) -> u64 {
-        let share = container_limit().map(|all| all / 4 * 3 / workers_that_fit() as u64);
+        let share = container_limit().map(|total| total / 4 * 3 / workers_that_fit() as u64);
         (u64::from(self.mebibytes.get()) << 20).min(share.unwrap_or(u64::MAX))
     }
 }
 
-/// One for each core, or fewer under `ulimit -v` or a container's limit.
+/// How many workers to run: one for each core, or fewer under `ulimit -v` or a container's limit.
 pub fn workers_that_fit() -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let limit = address_space_limit().into_iter().chain(container_limit()).min();
@@ -70,9 +71,9 @@ fn address_space_limit() -> Option<u64> {
     None
 }
 
-/// Has the system hold this process to `bytes`. A lower limit that it has already stays.
+/// Has the system limit this process's data to `bytes`. A lower limit that is already set stays.
 #[cfg(unix)]
-pub(crate) fn confine_to(bytes: u64) {
+pub(crate) fn limit_memory(bytes: u64) {
     use rlimit::Resource;
     // A core file would hold the package's secrets.
     for (resource, wanted) in [(Resource::DATA, bytes), (Resource::CORE, 0)] {
@@ -84,10 +85,11 @@ pub(crate) fn confine_to(bytes: u64) {
 }
 
 #[cfg(not(unix))]
-pub(crate) fn confine_to(_bytes: u64) {}
+pub(crate) fn limit_memory(_bytes: u64) {}
 
-/// Huge pages take a third off a worker's start. In one that goes on, they hold a fifth more memory, and save no time.
-pub(crate) fn settle_in() {
+/// Huge pages take a third off a worker's start-up time. In a worker that serves further requests,
+/// they hold a fifth more memory and save no time.
+pub(crate) fn disable_huge_pages() {
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::disable_transparent_huge_pages(true);
 }

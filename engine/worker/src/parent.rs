@@ -1,75 +1,39 @@
 //! The parent's side: starts a worker, waits for its answers, and finds out why one died.
 
-use std::io::{self, BufReader, BufWriter, Read};
+use std::io::{BufReader, BufWriter, Read};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use soulsieve_base::progress::Progress;
 
 use crate::cancel::is_cancelled;
 use crate::watchdog::Watchdog;
-use crate::{Limits, Message, TimeLimit, WORKER_FLAG, wire};
+use crate::{Cause, Failure, Limits, Message, TimeLimit, WORKER_FLAG, wire};
 
 const PIPE_BYTES: usize = 64 << 10;
 /// A worker's threads share its limits, and more than these gain little on one package.
-const MOST_THREADS: usize = 4;
+const MAX_THREADS: usize = 4;
 
-/// A worker process. Dropping it ends it.
+/// A handle to a worker process. Dropping the handle ends the process.
 #[derive(Debug)]
 pub struct Worker {
     process: Child,
     requests: BufWriter<ChildStdin>,
     answers: BufReader<ChildStdout>,
     watchdog: Watchdog,
-    /// It has answered, and waits for more.
+    /// Whether the worker has answered its last request, and waits for another.
     is_idle: bool,
 }
 
-/// A request that got no answer. The worker is dead.
-#[derive(Debug, Clone)]
-pub struct Failure {
-    pub cause: Cause,
-    /// What it was last known to be doing.
-    pub progress: Progress,
-    /// The processor time that the package had taken.
-    pub time_used: Duration,
-}
-
-/// Each message goes on from a subject, such as "its code".
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Cause {
-    #[error("takes too much time")]
-    FileTime,
-    #[error("makes the package take too much time")]
-    PackageTime,
-    #[error("takes too much memory")]
-    Memory,
-    #[error("crashes the scanner (please report this)")]
-    Crash,
-    #[error("was not finished in time")]
-    Cancelled,
-    #[error("needs a worker process, which cannot be started ({0})")]
-    NotStarted(String),
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        let cause = Cause::NotStarted(error.to_string());
-        Self { cause, progress: Progress::default(), time_used: Duration::ZERO }
-    }
-}
-
 impl Worker {
-    /// It does not wait for the worker to be ready.
+    /// Starts a worker for `role`, without waiting for it to be ready.
     pub fn start(role: &str, setup: &impl Serialize) -> Result<Self, Failure> {
         let limits = Limits::current();
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
         let mut process = Command::new(this_program())
             .args([WORKER_FLAG, role])
-            .env("RAYON_NUM_THREADS", threads.min(MOST_THREADS).to_string())
+            .env("RAYON_NUM_THREADS", threads.min(MAX_THREADS).to_string())
             // By default the allocator reserves a GiB at once, which counts toward the limit.
             .env("MIMALLOC_ARENA_RESERVE", "64MiB")
             .env_remove("RUST_BACKTRACE")
@@ -89,26 +53,28 @@ impl Worker {
         Ok(worker)
     }
 
-    /// The requests from now on are about another package, and share this time.
+    /// Starts the clock for another package. The requests that follow share `limit`.
     pub fn begin_package(&mut self, limit: TimeLimit) {
         self.watchdog = Watchdog::new(limit);
     }
 
+    /// Sends a request and waits for the answer. After a failure the worker is dead.
     pub fn ask<A: DeserializeOwned>(&mut self, request: &impl Serialize) -> Result<A, Failure> {
         self.watchdog.end_task();
         let answer = self.exchange(request);
         self.is_idle = answer.is_ok();
-        answer.map_err(|verdict| {
+        answer.map_err(|cause| {
             self.kill();
             Failure {
-                cause: verdict.unwrap_or_else(|| self.cause_of_death()),
+                cause: cause.unwrap_or_else(|| self.cause_of_death()),
                 progress: self.watchdog.progress,
                 time_used: self.watchdog.time_used(),
             }
         })
     }
 
-    /// The error is why it must be killed, or `None` if it has died by itself.
+    /// Sends a request and reads messages up to the answer. The error says why the worker must be
+    /// killed, or is `None` if the worker has died by itself.
     fn exchange<A: DeserializeOwned>(
         &mut self,
         request: &impl Serialize,
@@ -117,8 +83,8 @@ impl Worker {
         loop {
             match wire::receive(&mut self.answers).map_err(|_| None)? {
                 Message::Answer(answer) => return Ok(answer),
-                Message::Heartbeat(beat) => self.watchdog.hear(beat, true)?,
-                Message::Began(beat) => self.watchdog.hear(beat, false)?,
+                Message::Heartbeat(beat) => self.watchdog.on_heartbeat(beat, true)?,
+                Message::TaskBegan(beat) => self.watchdog.on_heartbeat(beat, false)?,
             }
             if is_cancelled() {
                 return Err(Some(Cause::Cancelled));
@@ -130,14 +96,16 @@ impl Worker {
         let _ = self.process.kill().and_then(|()| self.process.wait());
     }
 
-    /// Its last words are never shown, since a panic may quote a secret.
+    /// Guesses from the worker's standard error why it died. That output is never shown, since a
+    /// panic may quote a secret.
     fn cause_of_death(&mut self) -> Cause {
-        let mut last_words = Vec::new();
+        let mut error_output = Vec::new();
         if let Some(mut stderr) = self.process.stderr.take() {
-            let _ = stderr.read_to_end(&mut last_words);
+            let _ = stderr.read_to_end(&mut error_output);
         }
-        // Rust and tree-sitter both say that they cannot allocate. The system kills without a word.
-        if last_words.is_empty() || String::from_utf8_lossy(&last_words).contains("alloc") {
+        // Rust and tree-sitter both say that they cannot allocate. The system kills a process
+        // silently.
+        if error_output.is_empty() || String::from_utf8_lossy(&error_output).contains("alloc") {
             Cause::Memory
         } else {
             Cause::Crash
@@ -156,7 +124,8 @@ impl Drop for Worker {
     }
 }
 
-/// After an upgrade the file is gone, but Linux still has the program that is running.
+/// The path to start a worker from. After an upgrade the file is gone, but Linux still has the
+/// program that is running.
 fn this_program() -> PathBuf {
     let file = std::env::current_exe().ok().filter(|file| file.exists());
     file.unwrap_or_else(|| "/proc/self/exe".into())

@@ -6,10 +6,11 @@ use soulsieve_base::progress::{Progress, Task};
 
 use crate::{Cause, HEARTBEAT, Heartbeat, Limits};
 
-/// A deadlock uses no processor time, so heartbeats are counted too, this much more patiently.
-const PATIENCE_WITH_WAITING: u32 = 30;
+/// A deadlock uses no processor time, so wall time is counted too, by heartbeats. A task may take
+/// this many times its limit in wall time.
+const WALL_TIME_FACTOR: u32 = 30;
 
-/// In processor time.
+/// The processor time that one file and one package may take.
 #[derive(Debug, Clone, Copy)]
 pub struct TimeLimit {
     pub file: Duration,
@@ -25,13 +26,15 @@ impl From<Limits> for TimeLimit {
     }
 }
 
-/// Follows the work on one package.
+/// Tracks the time that a worker spends on one package.
 #[derive(Debug)]
 pub(crate) struct Watchdog {
     limit: TimeLimit,
-    /// The processor time at the first heartbeat, at the present task's first, and at the latest.
+    /// The processor time at the package's first heartbeat.
     package_began: Option<Duration>,
+    /// The processor time at the current task's first heartbeat.
     task_began: Duration,
+    /// The processor time at the latest heartbeat.
     now: Duration,
     beats_in_task: u32,
     pub(crate) progress: Progress,
@@ -49,31 +52,33 @@ impl Watchdog {
         }
     }
 
-    /// The next heartbeat is of another task, whatever it says.
+    /// Makes the next heartbeat count as the start of another task, whichever task it names.
     pub(crate) fn end_task(&mut self) {
         self.beats_in_task = 0;
         self.progress = Progress::default();
     }
 
-    /// `is_timed` is false for a report that the worker makes between two beats of its clock.
-    pub(crate) fn hear(&mut self, beat: Heartbeat, is_timed: bool) -> Result<(), Cause> {
+    /// Records a heartbeat, and fails if a limit is exceeded. `is_periodic` is false for an extra
+    /// heartbeat that the worker sends between two ticks of its timer.
+    pub(crate) fn on_heartbeat(&mut self, beat: Heartbeat, is_periodic: bool) -> Result<(), Cause> {
         self.now = beat.processor_time;
         self.package_began.get_or_insert(self.now);
         if self.beats_in_task == 0 || !is_same_task(self.progress, beat.progress) {
             self.task_began = self.now;
             self.beats_in_task = 1;
         }
-        self.beats_in_task += u32::from(is_timed);
+        self.beats_in_task += u32::from(is_periodic);
         self.progress = beat.progress;
 
-        let waited = HEARTBEAT * self.beats_in_task / PATIENCE_WITH_WAITING;
+        let waited = HEARTBEAT * self.beats_in_task / WALL_TIME_FACTOR;
         if self.time_used() > self.limit.package {
-            Err(Cause::PackageTime)
-        } else if self.now.saturating_sub(self.task_began).max(waited) > self.limit.file {
-            Err(Cause::FileTime)
-        } else {
-            Ok(())
+            return Err(Cause::PackageTime);
         }
+        let task_time = self.now.saturating_sub(self.task_began).max(waited);
+        if task_time > self.limit.file {
+            return Err(Cause::FileTime);
+        }
+        Ok(())
     }
 
     pub(crate) fn time_used(&self) -> Duration {
@@ -99,7 +104,7 @@ mod tests {
         beats.enumerate().find_map(|(number, (seconds, file))| {
             let progress = Progress { task: Task::Text(file), rule: Some(number as u32) };
             let beat = Heartbeat { processor_time: Duration::from_secs(seconds), progress };
-            Some((number, watchdog.hear(beat, true).err()?))
+            Some((number, watchdog.on_heartbeat(beat, true).err()?))
         })
     }
 

@@ -1,6 +1,7 @@
 //! Messages on a pipe: the length as eight bytes, and then the value in postcard's format.
 //!
-//! That format does not name fields, so a type that leaves some out when they are empty cannot be sent.
+//! That format does not name fields, so a type that leaves some out when they are empty cannot be
+//! sent.
 
 use std::io::{self, Read, Write};
 
@@ -8,7 +9,8 @@ use postcard::ser_flavors::Size;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// It is measured first, so that a large package is never copied.
+/// Writes one message. The message is measured first and then streamed, so that a large package is
+/// never copied.
 pub(crate) fn send(pipe: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
     let length =
         postcard::serialize_with_flavor(message, Size::default()).map_err(io::Error::other)?;

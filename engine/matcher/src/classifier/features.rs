@@ -3,34 +3,21 @@
 use smallvec::SmallVec;
 use soulsieve_text::Break;
 
-use super::weights::{BUCKETS, GATE_BUCKETS};
+use crate::feature_hash::{BUCKETS, FeatureKind, GATE_BUCKETS, bucket, hash, hash_step, stem};
 use crate::{GaveUp, ListId, Sentence};
 
-/// A stem is this many letters, which takes the endings off most words of European languages.
-const STEM_LETTERS: usize = 5;
-const SLOTS: usize = 512;
-const HASH_START: u64 = 0xCBF2_9CE4_8422_2325;
-
+/// The size of the table in which [`Encoder::upper_bound`] remembers the buckets that it has seen.
+const SEEN_SLOTS: usize = 512;
+/// One hashed feature of a sentence.
 #[derive(Debug, Clone, Copy)]
 pub struct Feature {
     pub bucket: u32,
-    /// The first and the last word that it is about, by their place in the sentence.
+    /// The first and the last word that the feature covers, by their positions in the sentence.
     pub(super) words: [u8; 2],
 }
 
-/// Keeps features of different kinds apart.
-#[derive(Clone, Copy)]
-enum Kind {
-    Word = 1,
-    Stem,
-    Pair,
-    Triple,
-    Opening,
-    Term,
-    TermPair,
-}
-
-/// The term lists that a classifier rule names. The lexicon must watch them.
+/// Turns sentences into features, with the term lists that a classifier rule names. The lexicon
+/// must watch those lists.
 #[derive(Debug)]
 pub struct Encoder {
     /// Each list with the hash of its name, sorted.
@@ -39,42 +26,43 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(terms: Vec<(&str, ListId)>) -> Self {
-        let mut terms = Vec::from_iter(terms.into_iter().map(|(name, list)| (list, hash(name))));
+        let mut terms: Vec<_> = terms.into_iter().map(|(name, list)| (list, hash(name))).collect();
         terms.sort_unstable();
         Self { terms }
     }
 
-    /// Those of its lists that the sentence may hold.
-    fn likely_in(&self, sentence: &Sentence<'_>) -> impl Iterator<Item = (ListId, u64)> {
-        sentence.likely_lists().iter().flat_map(|&list| {
+    /// The encoder's lists that pass the prefilter for this sentence.
+    fn candidate_terms(&self, sentence: &Sentence<'_>) -> impl Iterator<Item = (ListId, u64)> {
+        sentence.candidate_lists().iter().flat_map(|&list| {
             let first = self.terms.partition_point(|&(other, _)| other < list);
             self.terms[first..].iter().copied().take_while(move |&(other, _)| other == list)
         })
     }
 
-    /// Each bucket once, so that repeating a word adds nothing.
+    /// The sentence's features. Each bucket appears once, so that repeating a word adds nothing.
     pub fn encode(&self, sentence: &Sentence<'_>) -> Result<Vec<Feature>, GaveUp> {
         let mut features = Vec::with_capacity(3 * sentence.len());
-        let mut add = |kind: Kind, parts: &[u64], first: usize, last: usize| {
+        let mut add = |kind: FeatureKind, parts: &[u64], first: usize, last: usize| {
             features.push(Feature {
                 bucket: bucket(kind, parts, BUCKETS),
                 words: [first as u8, last as u8],
             });
         };
-        of_words(sentence, &mut add);
+        for_each_word_feature(sentence, &mut add);
         let mut found = Vec::new();
-        for (list, name) in self.likely_in(sentence) {
-            found
-                .extend(sentence.find_first(list)?.map(|first| (first.start, first.end - 1, name)));
+        for (list, name) in self.candidate_terms(sentence) {
+            if let Some(words) = sentence.find_first(list)? {
+                found.push((words.start, words.end - 1, name));
+            }
         }
         found.sort_unstable();
         for (index, &(first, last, name)) in found.iter().enumerate() {
-            add(Kind::Term, &[name], first, last);
+            add(FeatureKind::Term, &[name], first, last);
             if first == 0 {
-                add(Kind::Opening, &[name], first, last);
+                add(FeatureKind::Opening, &[name], first, last);
             }
             for &(later, _, other) in found[index + 1..].iter().filter(|later| later.0 > last) {
-                add(Kind::TermPair, &[name, other], first, later);
+                add(FeatureKind::TermPair, &[name, other], first, later);
             }
         }
         features.sort_by_key(|feature| feature.bucket);
@@ -82,105 +70,87 @@ impl Encoder {
         Ok(features)
     }
 
-    /// No less than the sum of the weights of the sentence's features, without looking for a term.
+    /// An upper bound on the sum of the sentence's feature weights, found without matching any
+    /// term.
     ///
-    /// The words' features are summed as they are. Each term list that may be there, by the words
-    /// alone, is taken to add all that it could and to take nothing away. With the lists `send` (+9,
-    /// and +4 as an opening) and `polite` (-6) likely, and `send` before `polite` worth +2, that is 15.
-    pub(super) fn most(&self, sentence: &Sentence<'_>, weight: impl Fn(u32) -> i32) -> i32 {
-        // A bucket counts once. Where two share a slot it is not known whether one came before, so
-        // then only a gain counts.
-        let mut seen = [u32::MAX; SLOTS];
+    /// The words' features are summed exactly. Each term list that passes the prefilter is assumed
+    /// to add all that it could, and to take nothing away. Suppose that the candidates are `send`
+    /// (+9, and +4 as an opening) and `polite` (-6), and that `send` before `polite` is worth +2.
+    /// Then the lists add 15.
+    pub(super) fn upper_bound(&self, sentence: &Sentence<'_>, weight: impl Fn(u32) -> i32) -> i32 {
+        // A bucket counts once. When a slot holds another bucket, this bucket may or may not have
+        // come before, so only a positive weight counts.
+        let mut seen = [u32::MAX; SEEN_SLOTS];
         let mut sum = 0;
-        of_words(sentence, |kind, parts, _, _| {
+        for_each_word_feature(sentence, |kind, parts, _, _| {
             let bucket = bucket(kind, parts, BUCKETS);
-            match std::mem::replace(&mut seen[bucket as usize % SLOTS], bucket) {
+            match std::mem::replace(&mut seen[bucket as usize % SEEN_SLOTS], bucket) {
                 u32::MAX => sum += weight(bucket),
                 earlier if earlier != bucket => sum += weight(bucket).max(0),
                 _ => {}
             }
         });
-        let likely: SmallVec<[u64; 32]> = self.likely_in(sentence).map(|(_, name)| name).collect();
+        let candidates: SmallVec<[u64; 32]> =
+            self.candidate_terms(sentence).map(|(_, name)| name).collect();
         let gain = |kind, parts: &[u64]| weight(bucket(kind, parts, BUCKETS)).max(0);
-        for (index, &name) in likely.iter().enumerate() {
-            sum += gain(Kind::Term, &[name]) + gain(Kind::Opening, &[name]);
-            let pairs = likely[..index].iter();
-            sum += pairs
-                .map(|&other| {
-                    gain(Kind::TermPair, &[name, other]).max(gain(Kind::TermPair, &[other, name]))
-                })
-                .sum::<i32>();
+        for (index, &name) in candidates.iter().enumerate() {
+            sum += gain(FeatureKind::Term, &[name]) + gain(FeatureKind::Opening, &[name]);
+            for &other in &candidates[..index] {
+                sum += gain(FeatureKind::TermPair, &[name, other])
+                    .max(gain(FeatureKind::TermPair, &[other, name]));
+            }
         }
         sum
     }
 }
 
-/// `add` is given each feature's kind, its parts, and its first and last word.
+/// Calls `add` for each feature of the sentence's words, with its kind, the hashes of its parts,
+/// and its first and last word.
 #[inline(always)]
-fn of_words(sentence: &Sentence<'_>, mut add: impl FnMut(Kind, &[u64], usize, usize)) {
+fn for_each_word_feature(
+    sentence: &Sentence<'_>,
+    mut add: impl FnMut(FeatureKind, &[u64], usize, usize),
+) {
     let mut stems = [0; Sentence::LONGEST];
     for (at, word) in sentence.words().enumerate() {
         let text = sentence.text(word);
         let (start, ending) = text.split_at(stem(text).len());
         stems[at] = hash(start);
-        add(Kind::Word, &[ending.bytes().fold(stems[at], hash_step)], at, at);
-        add(Kind::Stem, &stems[at..=at], at, at);
+        add(FeatureKind::Word, &[ending.bytes().fold(stems[at], hash_step)], at, at);
+        add(FeatureKind::Stem, &stems[at..=at], at, at);
         if at == 0 || word.after >= Break::Clause {
-            add(Kind::Opening, &stems[at..=at], at, at);
+            add(FeatureKind::Opening, &stems[at..=at], at, at);
         } else {
-            add(Kind::Pair, &stems[at - 1..=at], at - 1, at);
+            add(FeatureKind::Pair, &stems[at - 1..=at], at - 1, at);
         }
         if word.dense && at >= 2 {
-            add(Kind::Triple, &stems[at - 2..=at], at - 2, at);
+            add(FeatureKind::Triple, &stems[at - 2..=at], at - 2, at);
         }
     }
 }
 
-/// One for each word: its stem, or for a Chinese, Japanese or Korean letter itself and the one before.
+/// The gate's bucket for each word. It comes from the word's stem, or for a Chinese, Japanese or
+/// Korean letter from that letter and the word before it.
 #[inline]
 pub fn gate_buckets(sentence: &Sentence<'_>) -> impl Iterator<Item = u32> {
-    sentence.words_with_buckets().scan(None, |before, (word, own)| {
-        let before = before.replace(word);
+    sentence.words_with_buckets().scan(None, |previous, (word, cached_bucket)| {
+        let previous = previous.replace(word);
         let stem_hash = |word| hash(stem(sentence.text(word)));
-        let with_before =
-            || bucket(Kind::Stem, &[before.map_or(0, stem_hash), stem_hash(word)], GATE_BUCKETS);
-        Some(if word.dense { with_before() } else { own })
+        let pair_bucket = || {
+            bucket(
+                FeatureKind::Stem,
+                &[previous.map_or(0, stem_hash), stem_hash(word)],
+                GATE_BUCKETS,
+            )
+        };
+        Some(if word.dense { pair_bucket() } else { cached_bucket })
     })
 }
 
-/// Of a word that is no dense letter. The lexicon remembers it with the word.
-#[inline(never)]
-pub(crate) fn gate_bucket_of(word: &str) -> u32 {
-    bucket(Kind::Stem, &[0, hash(stem(word))], GATE_BUCKETS)
-}
-
-/// Without it, a long sentence would score high by chance.
+/// The factor that scales a sum of weights by the sentence's length. Without it, a long sentence
+/// would score high by chance.
 #[inline]
 pub fn length_factor(sentence: &Sentence<'_>) -> f32 {
-    let halves: usize = sentence.words().map(|word| if word.dense { 1 } else { 2 }).sum();
-    (halves as f32 / 2.0 + 10.0).sqrt().recip()
-}
-
-fn stem(word: &str) -> &str {
-    if word.len() <= STEM_LETTERS {
-        return word;
-    }
-    word.char_indices().nth(STEM_LETTERS).map_or(word, |(end, _)| &word[..end])
-}
-
-/// FNV-1a.
-#[inline]
-fn hash(text: &str) -> u64 {
-    text.bytes().fold(HASH_START, hash_step)
-}
-
-fn hash_step(hash: u64, byte: u8) -> u64 {
-    (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
-}
-
-#[inline]
-fn bucket(kind: Kind, parts: &[u64], buckets: usize) -> u32 {
-    let mix =
-        |hash: u64, part: &u64| (hash.rotate_left(26) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    (parts.iter().fold(kind as u64, mix) >> (64 - buckets.ilog2())) as u32
+    let half_words: usize = sentence.words().map(|word| if word.dense { 1 } else { 2 }).sum();
+    (half_words as f32 / 2.0 + 10.0).sqrt().recip()
 }

@@ -9,16 +9,16 @@ mod weights;
 use std::cmp::Reverse;
 
 use features::Feature;
-pub(crate) use features::gate_bucket_of;
 pub use features::{Encoder, gate_buckets, length_factor};
 use soulsieve_text::span::{Span, merge};
-pub use weights::{BUCKETS, GATE_BUCKETS, Header, Weights};
+pub use weights::{Header, Weights};
 
 use super::{GaveUp, Lexicon, Match, Prefilter, RuleId, Sentence, Sink};
 
 /// How many words a finding gives as its reasons.
 const WORDS_SHOWN: usize = 4;
 
+/// A linear model that scores sentences.
 #[derive(Debug)]
 pub struct Classifier {
     pub encoder: Encoder,
@@ -29,39 +29,42 @@ pub struct Classifier {
 #[derive(Debug)]
 pub struct Explanation<'a> {
     pub family: &'a str,
-    /// The words that weighed most, in the order of the folded text. Never empty.
+    /// The words that weighed most, in the order of the folded text. There is at least one.
     pub words: Vec<Span>,
 }
 
 impl Classifier {
+    /// Whether the sentence passes the gate, and so is worth scoring with the full model.
     #[inline]
     pub fn admits(&self, sentence: &Sentence<'_>) -> bool {
-        let sum: i32 = gate_buckets(sentence).map(|bucket| self.weights.gate(bucket)).sum();
+        let sum: i32 = gate_buckets(sentence).map(|bucket| self.weights.gate_weight(bucket)).sum();
         sum as f32 * length_factor(sentence) >= self.weights.header.gate_threshold
     }
 
-    /// False only if the sentence's margin is below `least`. It costs a fraction of the margin.
-    pub fn may_reach(&self, sentence: &Sentence<'_>, least: f32) -> bool {
-        let most = self.encoder.most(sentence, |bucket| self.weights.weight(bucket));
-        most as f32 * length_factor(sentence) - self.weights.header.threshold >= least
+    /// Returns false only if the sentence's margin is below `min_margin`. This test costs a
+    /// fraction of what [`Self::judge`] does.
+    pub fn may_reach(&self, sentence: &Sentence<'_>, min_margin: f32) -> bool {
+        let bound = self.encoder.upper_bound(sentence, |bucket| self.weights.weight(bucket));
+        bound as f32 * length_factor(sentence) - self.weights.header.threshold >= min_margin
     }
 
-    /// How far the sentence's score lies above the threshold, and why. `None` if that is less than `least`.
+    /// The margin by which the sentence's score lies above the threshold, and why. Returns `None`
+    /// if the margin is less than `min_margin`.
     pub fn judge(
         &self,
         sentence: &Sentence<'_>,
-        least: f32,
+        min_margin: f32,
     ) -> Result<Option<(f32, Explanation<'_>)>, GaveUp> {
         let features = self.encoder.encode(sentence)?;
         let margin = self.score(sentence, &features) - self.weights.header.threshold;
-        Ok((margin >= least).then(|| (margin, self.explain(sentence, &features))))
+        Ok((margin >= min_margin).then(|| (margin, self.explain(sentence, &features))))
     }
 
     /// The score of the worst sentence in a folded text, as a share of the threshold.
     pub fn share_of_threshold(&self, lexicon: &Lexicon, folded: &str) -> Option<f32> {
-        let mut worst = Worst { classifier: self, score: None };
-        lexicon.search(folded, Prefilter::On, &mut worst);
-        Some(worst.score? / self.weights.header.threshold)
+        let mut highest = HighestScore { classifier: self, score: None };
+        lexicon.search(folded, Prefilter::On, &mut highest);
+        Some(highest.score? / self.weights.header.threshold)
     }
 
     fn score(&self, sentence: &Sentence<'_>, features: &[Feature]) -> f32 {
@@ -75,7 +78,9 @@ impl Classifier {
         let mut by_family = vec![0; families.len()];
         for feature in features {
             let weight = self.weights.weight(feature.bucket);
-            feature.words.iter().for_each(|&word| by_word[usize::from(word)] += weight);
+            for word in feature.words {
+                by_word[usize::from(word)] += weight;
+            }
             if let Some(total) = by_family.get_mut(self.weights.family(feature.bucket)) {
                 *total += weight.max(0);
             }
@@ -92,13 +97,13 @@ impl Classifier {
     }
 }
 
-/// Scores every sentence, past the gate.
-struct Worst<'a> {
+/// A sink that keeps the highest score of any sentence. It ignores the gate.
+struct HighestScore<'a> {
     classifier: &'a Classifier,
     score: Option<f32>,
 }
 
-impl Sink for Worst<'_> {
+impl Sink for HighestScore<'_> {
     fn wants(&self, _: RuleId) -> bool {
         false
     }
@@ -107,8 +112,10 @@ impl Sink for Worst<'_> {
 
     fn sentence(&mut self, sentence: &Sentence<'_>) {
         // Wording that exhausts the model must not pass for harmless.
-        let features = self.classifier.encoder.encode(sentence);
-        let score = features.map_or(f32::INFINITY, |it| self.classifier.score(sentence, &it));
-        self.score = Some(self.score.map_or(score, |worst| worst.max(score)));
+        let score = match self.classifier.encoder.encode(sentence) {
+            Ok(features) => self.classifier.score(sentence, &features),
+            Err(_) => f32::INFINITY,
+        };
+        self.score = Some(self.score.map_or(score, |highest| highest.max(score)));
     }
 }

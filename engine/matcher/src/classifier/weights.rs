@@ -5,10 +5,8 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use soulsieve_base::version::check_format;
 
-use crate::WeightsError;
+use crate::{BUCKETS, GATE_BUCKETS, WeightsError};
 
-pub const BUCKETS: usize = 1 << 18;
-pub const GATE_BUCKETS: usize = 1 << 17;
 const TABLE_BYTES: usize = 2 * BUCKETS + GATE_BUCKETS;
 const FORMAT: u32 = 1;
 
@@ -28,10 +26,11 @@ struct Versioned<T> {
     content: T,
 }
 
+/// A classifier's model: a header, and tables of weights, families and gate weights by bucket.
 #[derive(Debug)]
 pub struct Weights {
     pub header: Header,
-    /// The whole file. The tables are its end, and are read where they lie.
+    /// The whole file. The tables come last in it, and are read in place.
     bytes: Cow<'static, [u8]>,
 }
 
@@ -48,7 +47,7 @@ impl Weights {
         Ok(Self { header: serde_json::from_value(content).map_err(damaged)?, bytes })
     }
 
-    /// Tables that are too short end in zeros.
+    /// Writes a weights file. If the tables are too short, the file is padded with zeros.
     pub fn encode(header: &Header, weights: &[i8], families: &[u8], gate: &[i8]) -> Vec<u8> {
         let mut bytes =
             serde_json::to_vec(&Versioned { format: FORMAT, content: header }).unwrap_or_default();
@@ -65,17 +64,18 @@ impl Weights {
         self.byte(0, bucket).cast_signed().into()
     }
 
-    /// An index into the header's families, or past their end for a feature typical of none.
+    /// The bucket's index into the header's families. It lies past their end for a feature that is
+    /// typical of no family.
     pub(super) fn family(&self, bucket: u32) -> usize {
         self.byte(BUCKETS, bucket).into()
     }
 
     #[inline]
-    pub(super) fn gate(&self, bucket: u32) -> i32 {
+    pub(super) fn gate_weight(&self, bucket: u32) -> i32 {
         self.byte(2 * BUCKETS, bucket).cast_signed().into()
     }
 
-    fn byte(&self, table: usize, bucket: u32) -> u8 {
-        self.bytes[self.bytes.len() - TABLE_BYTES + table + bucket as usize]
+    fn byte(&self, table_offset: usize, bucket: u32) -> u8 {
+        self.bytes[self.bytes.len() - TABLE_BYTES + table_offset + bucket as usize]
     }
 }

@@ -1,7 +1,7 @@
 //! Long lists of known bad things.
 //!
-//! The text leads and the list is only looked up, so a search costs the same for ten entries as for
-//! a million. In `see Cdn.Drop.test/a/b?c` the name around the dots is asked for as:
+//! The search walks the text and only looks keys up in the list, so it costs the same for ten
+//! entries as for a million. In `see Cdn.Drop.test/a/b?c`, these keys are looked up:
 //!
 //! | Kind | Keys |
 //! |---|---|
@@ -9,16 +9,16 @@
 //! | urls | `cdn.drop.test`, `cdn.drop.test/a`, `cdn.drop.test/a/b`, `cdn.drop.test/a/b?c` |
 
 mod entry;
-mod literals;
+mod strings;
 mod tokens;
 
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
 
 pub use entry::{IndicatorError, entries_of, url_key};
-use literals::Literals;
 use rustc_hash::FxHashSet;
 use soulsieve_text::span::Span;
+use strings::StringSet;
 
 /// What a list holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,46 +30,49 @@ pub enum IndicatorKind {
     Strings,
 }
 
+/// One parsed list, ready to be searched for.
 #[derive(Debug)]
 pub struct Indicators(Entries);
 
 #[derive(Debug)]
 enum Entries {
     Hosts(FxHashSet<Box<str>>),
-    /// Sorted and apart, with IPv4 mapped into IPv6.
+    /// The ranges are sorted and do not overlap. IPv4 is mapped into IPv6.
     Addresses(Vec<RangeInclusive<u128>>),
     Urls {
         keys: FxHashSet<Box<str>>,
-        /// A path is read only after one of these.
+        /// The hosts of the keys. A path is read only after one of these hosts.
         hosts: FxHashSet<Box<str>>,
     },
     Hashes(FxHashSet<[u8; 32]>),
-    Strings(Literals),
+    Strings(StringSet),
 }
 
 impl Indicators {
-    /// Fails with the first bad line's place in `text`.
+    /// Parses a list. The error gives the span of the first bad line in `text`.
     pub fn parse(kind: IndicatorKind, text: &str) -> Result<Self, (Span, IndicatorError)> {
-        fn all<T, C: FromIterator<T>>(
+        fn parse_lines<T, C: FromIterator<T>>(
             text: &str,
             parse: impl Fn(&str) -> Result<T, IndicatorError>,
         ) -> Result<C, (Span, IndicatorError)> {
             let parsed =
                 entries_of(text).map(|(span, line)| parse(line).map_err(|why| (span, why)));
-            // Through a vector, so that a table is made once, at its full size.
+            // The entries go through a vector, so that a table is allocated once, at its full size.
             Ok(parsed.collect::<Result<Vec<T>, _>>()?.into_iter().collect())
         }
         Ok(Self(match kind {
-            IndicatorKind::Hosts => Entries::Hosts(all(text, entry::host)?),
-            IndicatorKind::Addresses => Entries::Addresses(joined(all(text, entry::range)?)),
+            IndicatorKind::Hosts => Entries::Hosts(parse_lines(text, entry::host)?),
+            IndicatorKind::Addresses => {
+                Entries::Addresses(merge_ranges(parse_lines(text, entry::range)?))
+            }
             IndicatorKind::Urls => {
-                let keys: FxHashSet<Box<str>> = all(text, url_key)?;
+                let keys: FxHashSet<Box<str>> = parse_lines(text, url_key)?;
                 let hosts = keys.iter().filter_map(|key| key.split(['/', '?']).next());
                 let hosts = FxHashSet::from_iter(hosts).into_iter().map(Box::from).collect();
                 Entries::Urls { keys, hosts }
             }
-            IndicatorKind::Hashes => Entries::Hashes(all(text, entry::hash)?),
-            IndicatorKind::Strings => Entries::Strings(all(text, entry::literal)?),
+            IndicatorKind::Hashes => Entries::Hashes(parse_lines(text, entry::hash)?),
+            IndicatorKind::Strings => Entries::Strings(parse_lines(text, entry::string)?),
         }))
     }
 
@@ -77,10 +80,19 @@ impl Indicators {
     pub fn search(&self, text: &str, mut found: impl FnMut(Span)) {
         match &self.0 {
             Entries::Hosts(_) | Entries::Addresses(_) => {
-                let has_ipv6 = matches!(self.0, Entries::Addresses(_));
-                let ipv6 = has_ipv6.then(|| tokens::colon_runs(text)).into_iter().flatten();
-                let listed = tokens::names(text).chain(ipv6);
-                listed.filter(|name| self.holds_host(&text[name.clone()])).for_each(found);
+                let mut report_if_listed = |name: Span| {
+                    if self.holds_host(&text[name.clone()]) {
+                        found(name);
+                    }
+                };
+                for name in tokens::names(text) {
+                    report_if_listed(name);
+                }
+                if matches!(self.0, Entries::Addresses(_)) {
+                    for run in tokens::colon_runs(text) {
+                        report_if_listed(run);
+                    }
+                }
             }
             Entries::Urls { keys, hosts } => {
                 let is_known = |name: &Span| {
@@ -88,10 +100,12 @@ impl Indicators {
                 };
                 for host in tokens::names(text).filter(is_known) {
                     let end = tokens::find_url(text, &host, |key| keys.contains(key));
-                    end.into_iter().for_each(|end| found(host.start..end));
+                    if let Some(end) = end {
+                        found(host.start..end);
+                    }
                 }
             }
-            Entries::Strings(literals) => literals.search(text, found),
+            Entries::Strings(strings) => strings.search(text, found),
             Entries::Hashes(_) => {}
         }
     }
@@ -128,7 +142,7 @@ impl Indicators {
     }
 }
 
-fn joined(mut ranges: Vec<RangeInclusive<u128>>) -> Vec<RangeInclusive<u128>> {
+fn merge_ranges(mut ranges: Vec<RangeInclusive<u128>>) -> Vec<RangeInclusive<u128>> {
     ranges.sort_unstable_by_key(|range| *range.start());
     ranges.dedup_by(|next, last| {
         let overlaps = next.start() <= last.end();
@@ -149,9 +163,9 @@ mod tests {
     use super::*;
 
     fn found<'a>(kind: IndicatorKind, list: &str, text: &'a str) -> Vec<&'a str> {
-        let mut all = Vec::new();
-        Indicators::parse(kind, list).unwrap().search(text, |span| all.push(&text[span]));
-        all
+        let mut matches = Vec::new();
+        Indicators::parse(kind, list).unwrap().search(text, |span| matches.push(&text[span]));
+        matches
     }
 
     #[test]

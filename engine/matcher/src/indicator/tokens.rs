@@ -8,7 +8,7 @@ use soulsieve_text::span::Span;
 const LONGEST_NAME: usize = 253;
 pub(super) const LONGEST_URL: usize = 2_048;
 /// How many leading parts of a path are looked up.
-const MOST_PARTS: usize = 32;
+const MAX_PARTS: usize = 32;
 
 pub(super) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_')
@@ -30,7 +30,7 @@ pub(super) fn without_www(host: &str) -> &str {
     host.strip_prefix("www.").unwrap_or(host)
 }
 
-/// Each longest run of `belongs` that holds `mark`.
+/// Each maximal run of bytes that satisfy `belongs`, if the run holds `mark`.
 fn runs(text: &str, mark: u8, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Span> {
     let bytes = text.as_bytes();
     let mut from = 0;
@@ -47,14 +47,14 @@ pub(super) fn names(text: &str) -> impl Iterator<Item = Span> {
     runs(text, b'.', is_name_byte).filter_map(|run| {
         let is_edge = |c: char| !c.is_ascii_alphanumeric();
         let end = run.start + text[run.clone()].trim_end_matches(is_edge).len();
-        // What matters of a longer one is its end.
+        // Of an overlong name only the end matters, since a listed host covers its subdomains.
         let start = run.start.max(end.saturating_sub(LONGEST_NAME + 1));
         let name = text[start..end].trim_start_matches(is_edge);
         name.contains('.').then(|| end - name.len()..end)
     })
 }
 
-/// What may be an IPv6 address.
+/// The runs that may be IPv6 addresses.
 pub(super) fn colon_runs(text: &str) -> impl Iterator<Item = Span> {
     runs(text, b':', |byte| byte.is_ascii_hexdigit() || byte == b':').filter(|run| run.len() > 2)
 }
@@ -71,16 +71,24 @@ pub(super) fn find_url(text: &str, host: &Span, is_listed: impl Fn(&str) -> bool
     let rest = after_colon
         .map_or(after_host, |port| port.trim_start_matches(|c: char| c.is_ascii_digit()));
     // Git writes `host:path`.
-    let slash = if rest.starts_with(['/', '?']) { "" } else { after_colon.map(|_| "/")? };
+    let slash = if rest.starts_with(['/', '?']) {
+        ""
+    } else if after_colon.is_some() {
+        "/"
+    } else {
+        return None;
+    };
     let path = rest[..rest.floor_char_boundary(LONGEST_URL)].split(ends_url).next()?;
     let path = path.trim_end_matches(['.', ',', ';', ':', '!', '*', '_']);
     let is_boundary = |c: char| "/?#&@)],;".contains(c) || !c.is_ascii() && !c.is_alphanumeric();
-    let ends = path.match_indices(is_boundary).map(|(at, _)| at).take(MOST_PARTS);
+    let ends = path.match_indices(is_boundary).map(|(at, _)| at).take(MAX_PARTS);
     let key = [host_name, slash, path].concat().to_ascii_lowercase();
     let before_path = key.len() - path.len();
-    let ends =
-        ends.chain([path.len()]).map(|end| key[..before_path + end].trim_end_matches(".git").len());
-    let end =
-        ends.into_iter().find(|&end| end >= before_path && is_listed(&key[..end]))? - before_path;
-    Some(text.len() - rest.len() + end)
+    for path_end in ends.chain([path.len()]) {
+        let candidate = key[..before_path + path_end].trim_end_matches(".git");
+        if candidate.len() >= before_path && is_listed(candidate) {
+            return Some(text.len() - rest.len() + (candidate.len() - before_path));
+        }
+    }
+    None
 }

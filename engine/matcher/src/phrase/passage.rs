@@ -1,7 +1,7 @@
 //! Matches phrases against the words of one paragraph.
 //!
-//! A phrase is followed with the set of all positions that it can have reached, so nothing is
-//! ever tried twice at one step.
+//! A phrase is matched with the set of all positions that it can have reached, so no position is
+//! tried twice for one element.
 
 use std::cell::{Cell, Ref, RefCell};
 use std::ops::Range;
@@ -12,7 +12,7 @@ use soulsieve_text::Break;
 use soulsieve_text::span::{Span, slice};
 
 use super::vocabulary::{AtomId, REGEX_ATOM};
-use super::{Known, Lexicon, ListId, Meaning, Step, Takes};
+use super::{Element, ElementKind, Lexicon, ListId, Token, WordClass};
 use crate::{GaveUp, Pattern, Prefilter};
 
 /// A gap counts this many Chinese, Japanese or Korean letters as one word.
@@ -22,27 +22,38 @@ pub(super) const REGEX_REACH: usize = 256;
 /// How many steps may be tried from one word. Only lists nested through many gaps get near it.
 const STEP_LIMIT: u32 = 200_000;
 
-/// Only a passage of more words can repeat itself often enough for remembering to pay.
-const LONG: usize = 256;
+/// Only a passage of more words than this can repeat itself often enough for a cache to pay.
+const LONG_PASSAGE: usize = 256;
 
 /// Positions count words from the start of the paragraph.
 type Positions = SmallVec<[usize; 8]>;
 
+/// The tokens of one paragraph, with the state for matching phrases against them.
 pub(super) struct Passage<'a> {
     pub(super) lexicon: &'a Lexicon,
     pub(super) folded: &'a str,
     pub(super) prefilter: Prefilter,
-    words: Vec<Known<'a>>,
-    /// The atoms of the words so far, each with its word's position. Few passages need it.
-    flat: RefCell<(usize, Vec<(AtomId, u32)>)>,
+    tokens: Vec<Token<'a>>,
+    /// Filled on demand, since few passages need it.
+    flat_atoms: RefCell<FlatAtoms>,
     steps_left: Cell<u32>,
     /// The furthest word that the present match has looked at.
     furthest: Cell<usize>,
-    /// In a long passage, the latest attempt at each list from each kind of word.
-    attempts: RefCell<FxHashMap<(ListId, *const Meaning), Attempt>>,
+    /// In a long passage, the latest attempt at each list from each class of word.
+    attempts: RefCell<FxHashMap<(ListId, *const WordClass), Attempt>>,
 }
 
-/// Wherever the same words stand again, it would end the same way.
+/// The atoms of a passage's first tokens, in one array.
+#[derive(Default)]
+struct FlatAtoms {
+    /// How many tokens have been added.
+    done: usize,
+    /// Each atom with the position of its token.
+    atoms: Vec<(AtomId, u32)>,
+}
+
+/// The cached result of matching a list from one position. Wherever the tokens that it looked at
+/// stand again, the result is the same.
 struct Attempt {
     looked_at: Range<usize>,
     words_matched: usize,
@@ -50,13 +61,13 @@ struct Attempt {
 
 impl<'a> Passage<'a> {
     pub(super) fn new(lexicon: &'a Lexicon, folded: &'a str, prefilter: Prefilter) -> Self {
-        let words = Vec::with_capacity(folded.len().min(128));
+        let tokens = Vec::with_capacity(folded.len().min(128));
         Self {
             lexicon,
             folded,
             prefilter,
-            words,
-            flat: RefCell::default(),
+            tokens,
+            flat_atoms: RefCell::default(),
             steps_left: Cell::new(0),
             furthest: Cell::new(0),
             attempts: RefCell::default(),
@@ -64,49 +75,51 @@ impl<'a> Passage<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, word: Known<'a>) {
-        self.words.push(word);
+    pub(super) fn push(&mut self, token: Token<'a>) {
+        self.tokens.push(token);
     }
 
     pub(super) fn len(&self) -> usize {
-        self.words.len()
+        self.tokens.len()
     }
 
     #[inline]
-    pub(super) fn keep_last(&mut self, words: usize) {
-        self.words.drain(..self.words.len() - words);
-        let (done, atoms) = self.flat.get_mut();
+    pub(super) fn keep_last(&mut self, count: usize) {
+        self.tokens.drain(..self.tokens.len() - count);
+        let FlatAtoms { done, atoms } = self.flat_atoms.get_mut();
         *done = 0;
         atoms.clear();
         self.attempts.take();
     }
 
-    /// In one row they can be tested against a list's openings without a branch for each word.
+    /// The atoms of a range of words. In one array they can be tested against a list's index
+    /// without a branch for each word.
     fn atoms_in(&self, words: &Range<usize>) -> Ref<'_, [(AtomId, u32)]> {
         {
-            let (done, atoms) = &mut *self.flat.borrow_mut();
+            let FlatAtoms { done, atoms } = &mut *self.flat_atoms.borrow_mut();
             for at in std::mem::replace(done, self.len())..self.len() {
                 atoms.extend(self.atoms_at(at).iter().map(|&atom| (atom, at as u32)));
             }
         }
-        Ref::map(self.flat.borrow(), |(_, atoms)| {
+        Ref::map(self.flat_atoms.borrow(), |FlatAtoms { atoms, .. }| {
             let from = |word: usize| atoms.partition_point(|&(_, at)| (at as usize) < word);
             let start = if words.start == 0 { 0 } else { from(words.start) };
-            &atoms[start..if words.end == self.len() { atoms.len() } else { from(words.end) }]
+            let end = if words.end == self.len() { atoms.len() } else { from(words.end) };
+            &atoms[start..end]
         })
     }
 
     #[inline]
-    pub(super) fn known(&self, range: Range<usize>) -> &[Known<'a>] {
-        &self.words[range]
+    pub(super) fn tokens(&self, range: Range<usize>) -> &[Token<'a>] {
+        &self.tokens[range]
     }
 
-    pub(super) fn meanings(&self, range: Range<usize>) -> impl Iterator<Item = &Meaning> + Clone {
-        self.words[range].iter().map(|known| known.meaning)
+    pub(super) fn classes(&self, range: Range<usize>) -> impl Iterator<Item = &WordClass> + Clone {
+        self.tokens[range].iter().map(|token| token.class)
     }
 
     pub(super) fn span_of(&self, words: Range<usize>) -> Span {
-        self.words[words.start].word.start..self.words[words.end - 1].word.end
+        self.tokens[words.start].word.start..self.tokens[words.end - 1].word.end
     }
 
     /// The longest match of `list` at each word from `from` on.
@@ -120,26 +133,28 @@ impl<'a> Passage<'a> {
         list: ListId,
         starts: Range<usize>,
     ) -> impl Iterator<Item = Result<Range<usize>, GaveUp>> {
-        let openings = self.lexicon.openings(list);
-        let mut places: SmallVec<[usize; 16]> = SmallVec::new();
-        if openings.anywhere.is_empty() {
-            for &(_, at) in
-                self.atoms_in(&starts).iter().filter(|(atom, _)| openings.may_be_opened_by(*atom))
-            {
-                if places.last() != Some(&(at as usize)) {
-                    places.push(at as usize);
+        let index = self.lexicon.phrase_index(list);
+        let mut candidates: SmallVec<[usize; 16]> = SmallVec::new();
+        if index.anywhere.is_empty() {
+            for &(atom, at) in self.atoms_in(&starts).iter() {
+                if index.may_start_with(atom) && candidates.last() != Some(&(at as usize)) {
+                    candidates.push(at as usize);
                 }
             }
         } else {
-            places.extend(starts);
+            candidates.extend(starts);
         }
-        places.into_iter().filter_map(move |start| {
-            let words = if self.len() > LONG && self.prefilter == Prefilter::On {
-                self.recall_or_match(list, start)
+        candidates.into_iter().filter_map(move |start| {
+            let words = if self.len() > LONG_PASSAGE && self.prefilter == Prefilter::On {
+                self.words_matched_cached(list, start)
             } else {
                 self.words_matched(list, start)
             };
-            words.map(|words| (words > 0).then_some(start..start + words)).transpose()
+            match words {
+                Ok(0) => None,
+                Ok(length) => Some(Ok(start..start + length)),
+                Err(gave_up) => Some(Err(gave_up)),
+            }
         })
     }
 
@@ -154,11 +169,15 @@ impl<'a> Passage<'a> {
         }
     }
 
-    fn recall_or_match(&self, list: ListId, start: usize) -> Result<usize, GaveUp> {
-        let key = (list, std::ptr::from_ref(self.words[start].meaning));
+    /// Works like [`Self::words_matched`], but reuses an earlier attempt on the same tokens.
+    fn words_matched_cached(&self, list: ListId, start: usize) -> Result<usize, GaveUp> {
+        let key = (list, std::ptr::from_ref(self.tokens[start].class));
         if let Some(Attempt { looked_at, words_matched }) = self.attempts.borrow().get(&key)
-            && let Some(now) = self.words.get(start..start + looked_at.len())
-            && self.words[looked_at.clone()].iter().zip(now).all(|(then, now)| then.matches_as(now))
+            && let Some(current) = self.tokens.get(start..start + looked_at.len())
+            && self.tokens[looked_at.clone()]
+                .iter()
+                .zip(current)
+                .all(|(earlier, current)| earlier.is_equivalent_to(current))
         {
             return Ok(*words_matched);
         }
@@ -171,59 +190,69 @@ impl<'a> Passage<'a> {
         Ok(words_matched)
     }
 
-    /// How many steps of a phrase can be taken from a word on, and where the last word that they
-    /// need ends. `None` if they take no word.
-    pub(super) fn steps_reached(&self, steps: &[Step], start: usize) -> Option<(usize, usize)> {
+    /// How many elements of a phrase match from `start` on, and where the last word that they need
+    /// ends. Returns `None` if they match no word.
+    pub(super) fn elements_matched(
+        &self,
+        elements: &[Element],
+        start: usize,
+    ) -> Option<(usize, usize)> {
         self.steps_left.set(STEP_LIMIT);
         let mut reached: Positions = smallvec![start];
         let mut furthest = None;
-        for (count, step) in (1..).zip(steps) {
-            reached = self.take(step, reached);
+        for (count, element) in (1..).zip(elements) {
+            reached = self.advance(element, reached);
             let Some(&end) = reached.iter().max() else { break };
-            if end > start && !matches!(step.takes, Takes::Gap { .. }) {
+            if end > start && !matches!(element.kind, ElementKind::Gap { .. }) {
                 furthest = Some((count, end));
             }
         }
         furthest
     }
 
+    /// The token at `at`. This records that the current match depends on that position.
     #[inline(always)]
-    fn look_at(&self, at: usize) -> Option<&Known<'a>> {
+    fn look_at(&self, at: usize) -> Option<&Token<'a>> {
         self.furthest.set(self.furthest.get().max(at));
-        self.words.get(at)
+        self.tokens.get(at)
     }
 
     fn atoms_at(&self, at: usize) -> &[AtomId] {
-        self.look_at(at).map_or(&[], |known| &known.meaning.atoms)
+        self.look_at(at).map_or(&[], |token| &token.class.atoms)
     }
 
+    /// Adds to `ends` every position at which a match of `list` from `at` ends.
     fn list_ends(&self, list: ListId, at: usize, ends: &mut Positions) {
         let lexicon = self.lexicon;
-        let openings = self.lexicon.openings(list);
+        let index = self.lexicon.phrase_index(list);
         for &atom in self.atoms_at(at) {
-            let Some((is_a_phrase, longer)) = openings.by(atom) else { continue };
+            let Some((is_a_phrase, longer)) = index.get(atom) else { continue };
             if is_a_phrase {
                 ends.push(at + lexicon.vocabulary.words_in(atom));
             }
-            longer.for_each(|phrase| self.phrase_ends(lexicon.phrase(phrase), at, ends));
+            for phrase in longer {
+                self.phrase_ends(lexicon.phrase(phrase), at, ends);
+            }
         }
-        for &phrase in &openings.anywhere {
+        for &phrase in &index.anywhere {
             self.phrase_ends(lexicon.phrase(phrase), at, ends);
         }
     }
 
-    fn phrase_ends(&self, mut steps: &[Step], mut at: usize, ends: &mut Positions) {
+    fn phrase_ends(&self, mut elements: &[Element], mut at: usize, ends: &mut Positions) {
         // Most phrases open with plain words, which lead to one position or to none.
-        while let [Step { takes: Takes::Atom(atom), up_to: None }, rest @ ..] = steps {
+        while let [Element { kind: ElementKind::Atom(atom), optional_up_to: None }, rest @ ..] =
+            elements
+        {
             if !self.atoms_at(at).contains(atom) {
                 return;
             }
-            steps = rest;
+            elements = rest;
             at += self.lexicon.vocabulary.words_in(*atom);
         }
         let mut reached: Positions = smallvec![at];
-        for step in steps {
-            reached = self.take(step, reached);
+        for element in elements {
+            reached = self.advance(element, reached);
             if reached.is_empty() {
                 return;
             }
@@ -231,41 +260,46 @@ impl<'a> Passage<'a> {
         ends.extend(reached);
     }
 
-    fn take(&self, step: &Step, from: Positions) -> Positions {
-        let Some(times) = step.up_to else { return self.take_once(&step.takes, &from) };
+    /// The positions that can be reached by matching an element from any of `from`.
+    fn advance(&self, element: &Element, from: Positions) -> Positions {
+        let Some(times) = element.optional_up_to else {
+            return self.advance_once(&element.kind, &from);
+        };
         let mut reached = from.clone();
         let mut last = from;
         for _ in 0..times {
-            last = self.take_once(&step.takes, &last);
+            last = self.advance_once(&element.kind, &last);
             last.retain(|at| !reached.contains(at));
             reached.extend_from_slice(&last);
         }
         reached
     }
 
-    fn take_once(&self, takes: &Takes, from: &[usize]) -> Positions {
+    fn advance_once(&self, kind: &ElementKind, from: &[usize]) -> Positions {
         let mut ends = Positions::new();
         for &at in from {
             let Some(left) = self.steps_left.get().checked_sub(1) else { break };
             self.steps_left.set(left);
-            match (takes, self.look_at(at).map(|known| &known.word)) {
-                (&Takes::Atom(atom), _) if self.atoms_at(at).contains(&atom) => {
+            match (kind, self.look_at(at).map(|token| &token.word)) {
+                (&ElementKind::Atom(atom), _) if self.atoms_at(at).contains(&atom) => {
                     ends.push(at + self.lexicon.vocabulary.words_in(atom));
                 }
-                (Takes::AnyOf(atoms), _) => {
+                (ElementKind::AnyOf(atoms), _) => {
                     let found = self.atoms_at(at).iter().filter(|atom| atoms.contains(atom));
                     ends.extend(found.map(|&atom| at + self.lexicon.vocabulary.words_in(atom)));
                 }
-                (Takes::ClauseEdge, word)
+                (ElementKind::ClauseEdge, word)
                     if word.is_none_or(|word| word.after >= Break::Clause) =>
                 {
                     ends.push(at)
                 }
-                (&Takes::List(list), _) => self.list_ends(list, at, &mut ends),
-                (&Takes::Gap { words, crosses_clauses }, _) => {
+                (&ElementKind::List(list), _) => self.list_ends(list, at, &mut ends),
+                (&ElementKind::Gap { words, crosses_clauses }, _) => {
                     self.gap_ends(at, words, crosses_clauses, &mut ends)
                 }
-                (&Takes::Regex(pattern), Some(word)) if self.atoms_at(at).contains(&REGEX_ATOM) => {
+                (&ElementKind::Regex(pattern), Some(word))
+                    if self.atoms_at(at).contains(&REGEX_ATOM) =>
+                {
                     self.regex_ends(&self.lexicon.patterns[pattern as usize], word.start, &mut ends)
                 }
                 _ => {}
@@ -279,11 +313,12 @@ impl<'a> Passage<'a> {
     }
 
     fn regex_ends(&self, pattern: &Pattern, start: usize, ends: &mut Positions) {
-        // A regex sees the letters themselves, so what it finds is never taken over to another place.
+        // A regex sees the letters and not the tokens, so its result must never be reused at
+        // another position.
         self.furthest.set(self.len());
         pattern.search(slice(self.folded, start..start + REGEX_REACH), |found| match found {
             Ok(found) => ends.push(
-                self.words.partition_point(|known| known.word.start < start + found.span.end),
+                self.tokens.partition_point(|token| token.word.start < start + found.span.end),
             ),
             Err(_) => self.steps_left.set(0),
         });
@@ -292,7 +327,7 @@ impl<'a> Passage<'a> {
     fn gap_ends(&self, from: usize, words: u8, crosses_clauses: bool, ends: &mut Positions) {
         let mut room = usize::from(words) * DENSE_LETTERS_PER_WORD;
         for at in from.. {
-            let Some(Known { word, .. }) = self.look_at(at) else { return };
+            let Some(Token { word, .. }) = self.look_at(at) else { return };
             if word.after >= Break::Clause && !crosses_clauses {
                 return;
             }

@@ -1,4 +1,4 @@
-//! The words of one sentence, lent to whatever shares the lexicon's pass over a text.
+//! A view of one sentence, for a sink that shares the lexicon's pass over a text.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -10,26 +10,28 @@ use super::ListId;
 use super::passage::Passage;
 use crate::{GaveUp, Prefilter};
 
-/// Never empty, and never longer than `LONGEST`.
+/// The words of a sentence, or of one part of a long sentence. It has at least one word, and at
+/// most `LONGEST`.
 pub struct Sentence<'a> {
     passage: &'a Passage<'a>,
     words: Range<usize>,
     /// The first word of the whole sentence, which this may be a part of.
     from: usize,
-    /// The likely lists of that whole.
-    likely: &'a OnceCell<Vec<ListId>>,
+    /// The candidate lists of the whole sentence, which its parts share.
+    candidates: &'a OnceCell<Vec<ListId>>,
 }
 
 impl<'a> Sentence<'a> {
-    /// A longer sentence is handed out in overlapping parts, so that padding cannot drown an order.
+    /// A longer sentence is handed out in overlapping parts, so that padding cannot dilute an
+    /// instruction.
     pub(crate) const LONGEST: usize = 64;
 
-    /// The passage's words from `from` on.
+    /// Cuts the passage's words from `from` on into parts.
     #[inline]
     pub(super) fn parts(
         passage: &'a Passage<'a>,
         from: usize,
-        likely: &'a OnceCell<Vec<ListId>>,
+        candidates: &'a OnceCell<Vec<ListId>>,
     ) -> impl Iterator<Item = Self> {
         let starts = (from..passage.len()).step_by(Self::LONGEST / 2);
         let starts = starts
@@ -37,7 +39,7 @@ impl<'a> Sentence<'a> {
         starts.map(move |start| Self {
             passage,
             from,
-            likely,
+            candidates,
             words: start..passage.len().min(start + Self::LONGEST),
         })
     }
@@ -47,13 +49,14 @@ impl<'a> Sentence<'a> {
     }
 
     pub fn words(&self) -> impl Iterator<Item = Word> {
-        self.passage.known(self.words.clone()).iter().map(|known| known.word)
+        self.passage.tokens(self.words.clone()).iter().map(|token| token.word)
     }
 
-    /// Each word with its bucket in a classifier's gate, which for a dense letter says nothing.
+    /// Each word with its bucket in a classifier's gate. The bucket means nothing for a dense
+    /// letter.
     #[inline]
     pub(crate) fn words_with_buckets(&self) -> impl Iterator<Item = (Word, u32)> {
-        self.passage.known(self.words.clone()).iter().map(|known| (known.word, known.gate_bucket))
+        self.passage.tokens(self.words.clone()).iter().map(|token| (token.word, token.gate_bucket))
     }
 
     #[inline]
@@ -61,25 +64,28 @@ impl<'a> Sentence<'a> {
         &self.passage.folded[word.start..word.end]
     }
 
-    /// In the folded text.
+    /// The sentence's span in the folded text.
     pub fn span(&self) -> Span {
         self.passage.span_of(self.words.clone())
     }
 
-    /// The watched lists that may match, going by the words alone. A match may run on from one part of a
-    /// long sentence into the next, so all parts go by the words of the whole.
-    pub(crate) fn likely_lists(&self) -> &[ListId] {
+    /// The watched lists that pass the prefilter. A match may run on from one part of a long
+    /// sentence into the next, so every part uses the words of the whole sentence.
+    pub(crate) fn candidate_lists(&self) -> &[ListId] {
         let lexicon = self.passage.lexicon;
         if self.passage.prefilter != Prefilter::On {
             return &lexicon.watched;
         }
-        self.likely.get_or_init(|| {
-            let meanings = self.passage.meanings(self.from..self.passage.len());
-            let met =
-                lexicon.gates.start.for_watched.with(meanings.map(|it| &it.masks.for_watched));
-            let mut likely = Vec::new();
-            met.each_open(|index| likely.push(lexicon.watched[index]));
-            likely
+        self.candidates.get_or_init(|| {
+            let classes = self.passage.classes(self.from..self.passage.len());
+            let met = lexicon
+                .query_prefilter
+                .start
+                .for_watched
+                .with(classes.map(|class| &class.masks.for_watched));
+            let mut candidates = Vec::new();
+            met.for_each_candidate(|index| candidates.push(lexicon.watched[index]));
+            candidates
         })
     }
 

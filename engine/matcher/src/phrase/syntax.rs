@@ -3,23 +3,23 @@
 use smallvec::SmallVec;
 use soulsieve_base::limits;
 
-use super::{Phrase, Step, Takes};
+use super::{Element, ElementKind, Phrase};
 use crate::PhraseError;
 
 const LONGEST_GAP: u8 = 30;
 
-/// What only a lexicon can turn into a step.
-pub(super) enum Reference<'a> {
+/// A piece of syntax that only a lexicon can turn into an element.
+pub(super) enum Unresolved<'a> {
     /// A word as written, perhaps ending in `*`.
     Word(&'a str),
     List(&'a str),
     Group(Vec<Phrase>),
 }
 
-/// The alternatives of `source`.
+/// Parses `source` into its alternative phrases.
 pub(super) fn parse<'a>(
     source: &'a str,
-    resolve: impl FnMut(Reference<'a>) -> Result<Takes, PhraseError>,
+    resolve: impl FnMut(Unresolved<'a>) -> Result<ElementKind, PhraseError>,
 ) -> Result<Vec<Phrase>, PhraseError> {
     let mut parser = Parser { rest: source, resolve };
     let alternatives = parser.alternatives(0)?;
@@ -34,12 +34,13 @@ fn ends_a_word(c: char) -> bool {
         || c.is_whitespace()
 }
 
+/// A recursive-descent parser of phrases.
 struct Parser<'a, R> {
     rest: &'a str,
     resolve: R,
 }
 
-impl<'a, R: FnMut(Reference<'a>) -> Result<Takes, PhraseError>> Parser<'a, R> {
+impl<'a, R: FnMut(Unresolved<'a>) -> Result<ElementKind, PhraseError>> Parser<'a, R> {
     fn alternatives(&mut self, depth: usize) -> Result<Vec<Phrase>, PhraseError> {
         if depth > limits::NESTING {
             return Err(PhraseError::TooDeep);
@@ -54,56 +55,61 @@ impl<'a, R: FnMut(Reference<'a>) -> Result<Takes, PhraseError>> Parser<'a, R> {
     }
 
     fn sequence(&mut self, depth: usize) -> Result<Phrase, PhraseError> {
-        let mut steps = SmallVec::<[Step; 8]>::new();
-        while let Some(takes) = self.element(depth)? {
-            steps.push(Step { takes, up_to: self.repetition()? });
+        let mut elements = SmallVec::<[Element; 8]>::new();
+        while let Some(kind) = self.element_kind(depth)? {
+            elements.push(Element { kind, optional_up_to: self.repetition()? });
         }
-        let is_gap =
-            |step: Option<&Step>| step.is_some_and(|step| matches!(step.takes, Takes::Gap { .. }));
-        // Inside a group the edge of a clause is an alternative too, as in `(to|$)`.
-        let is_needed = |step: &Step| match step.takes {
-            Takes::Gap { .. } => false,
-            Takes::ClauseEdge => depth > 0,
-            _ => step.up_to.is_none(),
+        let is_gap = |element: Option<&Element>| {
+            element.is_some_and(|element| matches!(element.kind, ElementKind::Gap { .. }))
         };
-        if is_gap(steps.first()) || is_gap(steps.last()) {
+        // Inside a group the edge of a clause is an alternative too, as in `(to|$)`.
+        let is_required = |element: &Element| match element.kind {
+            ElementKind::Gap { .. } => false,
+            ElementKind::ClauseEdge => depth > 0,
+            _ => element.optional_up_to.is_none(),
+        };
+        if is_gap(elements.first()) || is_gap(elements.last()) {
             Err(PhraseError::GapAtEdge)
-        } else if !steps.iter().any(is_needed) {
+        } else if !elements.iter().any(is_required) {
             Err(PhraseError::AllOptional)
         } else {
-            Ok(steps.drain(..).collect())
+            Ok(elements.drain(..).collect())
         }
     }
 
-    fn element(&mut self, depth: usize) -> Result<Option<Takes>, PhraseError> {
+    fn element_kind(&mut self, depth: usize) -> Result<Option<ElementKind>, PhraseError> {
         if self.rest.starts_with(char::is_whitespace) {
             self.rest = self.rest.trim_start();
         }
-        let reference = if self.eat("(") {
+        let unresolved = if self.eat("(") {
             let group = self.alternatives(depth + 1)?;
             self.expect(")")?;
-            Reference::Group(group)
+            Unresolved::Group(group)
         } else if self.eat("<") {
             let name = self.take_while(|c| c != '>');
             self.expect(">")?;
-            Reference::List(name)
+            Unresolved::List(name)
         } else if self.eat("~") {
-            return Ok(Some(Takes::Gap { crosses_clauses: self.eat("~"), words: self.number()? }));
+            return Ok(Some(ElementKind::Gap {
+                crosses_clauses: self.eat("~"),
+                words: self.number()?,
+            }));
         } else if self.eat("^") || self.eat("$") {
-            return Ok(Some(Takes::ClauseEdge));
+            return Ok(Some(ElementKind::ClauseEdge));
         } else {
             match self.take_while(|c| !ends_a_word(c)) {
                 "" => return Ok(None),
-                word => Reference::Word(word),
+                word => Unresolved::Word(word),
             }
         };
-        (self.resolve)(reference).map(Some)
+        (self.resolve)(unresolved).map(Some)
     }
 
     fn repetition(&mut self) -> Result<Option<u8>, PhraseError> {
         if self.eat("{,") {
             let times = self.number()?;
-            self.expect("}").map(|()| Some(times))
+            self.expect("}")?;
+            Ok(Some(times))
         } else {
             Ok(self.eat("?").then_some(1))
         }
@@ -111,12 +117,15 @@ impl<'a, R: FnMut(Reference<'a>) -> Result<Takes, PhraseError>> Parser<'a, R> {
 
     fn number(&mut self) -> Result<u8, PhraseError> {
         let number = self.take_while(|c| c.is_ascii_digit()).parse().ok();
-        (number.filter(|number| (1..=LONGEST_GAP).contains(number)))
+        number
+            .filter(|number| (1..=LONGEST_GAP).contains(number))
             .ok_or(PhraseError::BadCount { most: LONGEST_GAP })
     }
 
     fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(token) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn expect(&mut self, token: &'static str) -> Result<(), PhraseError> {

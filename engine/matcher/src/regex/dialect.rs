@@ -20,25 +20,29 @@ fn is_regular(expr: &Expr) -> bool {
 /// Loosens the expression into a regular one that matches wherever it did.
 pub(super) fn relax(expr: &mut Expr) {
     match expr {
-        Expr::LookAround(..) | Expr::Assertion(_) | Expr::KeepOut => *expr = nothing(),
+        Expr::LookAround(..) | Expr::Assertion(_) | Expr::KeepOut => *expr = empty_group(),
         Expr::AtomicGroup(inner) => {
             relax(inner);
             *expr = std::mem::replace(inner, Expr::Empty);
         }
-        _ if is_regular(expr) => expr.children_iter_mut().for_each(relax),
+        _ if is_regular(expr) => {
+            for child in expr.children_iter_mut() {
+                relax(child);
+            }
+        }
         _ => *expr = Expr::Delegate { inner: "(?s:.*)".into(), casei: false },
     }
 }
 
-/// Unlike `Expr::Empty`, this can be written out with a quantifier after it.
-fn nothing() -> Expr {
+/// An empty group. Unlike `Expr::Empty`, it can be written out with a quantifier after it.
+fn empty_group() -> Expr {
     Expr::Delegate { inner: "(?:)".into(), casei: false }
 }
 
 /// `\b` and `\B` for regex-automata, between ASCII word characters and anything else.
 pub(super) const ASCII_BOUNDARIES: [&str; 2] = [r"(?-u:\b)", r"(?-u:\B)"];
 
-/// The same for fancy-regex, which cannot turn Unicode off in part of a pattern.
+/// `\b` and `\B` for fancy-regex, which cannot turn Unicode off in part of a pattern.
 pub(super) const SPELLED_OUT_BOUNDARIES: [&str; 2] = [
     "(?-i:(?<=[0-9A-Za-z_])(?![0-9A-Za-z_])|(?<![0-9A-Za-z_])(?=[0-9A-Za-z_]))",
     "(?-i:(?<=[0-9A-Za-z_])(?=[0-9A-Za-z_])|(?<![0-9A-Za-z_])(?![0-9A-Za-z_]))",
@@ -63,8 +67,11 @@ pub(super) fn with_boundaries(source: &str, [boundary, no_boundary]: [&str; 2]) 
             (_, Some('B')) if class_depth == 0 => out.push_str(no_boundary),
             (_, Some(escaped)) => out.extend([c, escaped]),
             (_, None) => {
-                class_depth =
-                    (class_depth + usize::from(c == '[')).saturating_sub(usize::from(c == ']'));
+                match c {
+                    '[' => class_depth += 1,
+                    ']' => class_depth = class_depth.saturating_sub(1),
+                    _ => {}
+                }
                 out.push(c);
             }
         }

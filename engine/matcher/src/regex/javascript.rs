@@ -18,37 +18,40 @@ const SPACES: &[(char, char)] = &[
     ('\u{2028}', '\u{2029}'), ('\u{202F}', '\u{202F}'), ('\u{205F}', '\u{205F}'),
     ('\u{3000}', '\u{3000}'), ('\u{FEFF}', '\u{FEFF}'),
 ];
-/// Unicode folds these onto other letters, and JavaScript without the flag `u` does not.
+/// Unicode folds these characters onto other letters, and JavaScript without the flag `u` does not.
 #[rustfmt::skip]
 const CASELESS: &[(char, char)] = &[
     ('\u{17F}', '\u{17F}'), ('\u{3F4}', '\u{3F4}'), ('\u{1E9E}', '\u{1E9E}'),
     ('\u{2126}', '\u{2126}'), ('\u{212A}', '\u{212B}'),
 ];
 
-/// The result is ASCII, so its `\b` is ASCII's, as JavaScript's is.
+/// Translates `source`. The result is ASCII, so its `\b` is the ASCII word boundary, as
+/// JavaScript's is.
 pub(super) fn translate(source: &str) -> Result<String, PatternError> {
-    let mut reader = Reader { rest: source };
+    let mut cursor = Cursor { rest: source };
     let mut out = String::new();
-    while !reader.rest.is_empty() {
-        match reader.shared_syntax()? {
+    while !cursor.rest.is_empty() {
+        match cursor.shared_syntax()? {
             Some(reference)
                 if reference.starts_with('\\') && !matches!(reference, r"\b" | r"\B") =>
             {
                 out.push_str(&format!("(?i:{reference})"));
             }
             Some(syntax) => out.push_str(syntax),
-            None => write_set(&mut out, &reader.one_character()?),
+            None => write_set(&mut out, &cursor.one_character()?),
         }
     }
     Ok(out)
 }
 
-struct Reader<'a> {
+/// A cursor over the source of a JavaScript regex.
+struct Cursor<'a> {
     rest: &'a str,
 }
 
-impl<'a> Reader<'a> {
-    /// Groups, quantifiers, anchors and back-references, which both dialects spell alike.
+impl<'a> Cursor<'a> {
+    /// Consumes a group's bracket, a quantifier, an anchor or a back-reference, which both dialects
+    /// spell alike.
     fn shared_syntax(&mut self) -> Result<Option<&'a str>, PatternError> {
         let rest = self.rest;
         let through = |end: char| rest.find(end).map(|at| at + 1);
@@ -71,6 +74,7 @@ impl<'a> Reader<'a> {
         Ok(Some(&rest[..length]))
     }
 
+    /// Consumes a piece of syntax that matches one character, and returns the set that it matches.
     fn one_character(&mut self) -> Result<ClassUnicode, PatternError> {
         Ok(if self.eat(".") {
             negated(set(LINE_ENDS))
@@ -91,7 +95,9 @@ impl<'a> Reader<'a> {
             if !self.rest.starts_with("-]") && self.eat("-") {
                 let last = self.member()?;
                 class.union(&last);
-                class.union(&set(&[only(&first).zip(only(&last)).unwrap_or(('-', '-'))]));
+                // Next to an escape such as `\w`, a hyphen stands for itself.
+                let range = single_char(&first).zip(single_char(&last)).unwrap_or(('-', '-'));
+                class.union(&set(&[range]));
             }
         }
         Ok(class)
@@ -128,8 +134,8 @@ impl<'a> Reader<'a> {
 
     fn code_point(&mut self) -> Result<char, PatternError> {
         let Some(first) = self.hex(4) else { return Ok('u') };
-        let second =
-            ((0xD800..0xDC00).contains(&first) && self.eat("\\u")).then(|| self.hex(4)).flatten();
+        let is_high_surrogate = (0xD800..0xDC00).contains(&first);
+        let second = if is_high_surrogate && self.eat("\\u") { self.hex(4) } else { None };
         let decoded = char::decode_utf16([first].into_iter().chain(second)).next();
         decoded.and_then(Result::ok).ok_or(PatternError::LoneSurrogate)
     }
@@ -142,7 +148,9 @@ impl<'a> Reader<'a> {
     }
 
     fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(token) else { return false };
+        self.rest = rest;
+        true
     }
 }
 
@@ -155,7 +163,7 @@ fn set(ranges: &[(char, char)]) -> ClassUnicode {
     ClassUnicode::new(ranges.iter().map(|&(first, last)| ClassUnicodeRange::new(first, last)))
 }
 
-fn only(class: &ClassUnicode) -> Option<char> {
+fn single_char(class: &ClassUnicode) -> Option<char> {
     let [range] = class.ranges() else { return None };
     (range.start() == range.end()).then_some(range.start())
 }
@@ -210,7 +218,9 @@ mod tests {
             (r"(go) \1", "Go gO", true),
         ] {
             let mut found = false;
-            Pattern::parse_javascript(source).unwrap().search(text, |one| found = one.is_ok());
+            Pattern::parse_javascript(source)
+                .unwrap()
+                .search(text, |result| found = result.is_ok());
             assert_eq!(found, expected, "{source}");
         }
     }

@@ -1,81 +1,95 @@
-//! Many regexes over one text.
+//! Runs many regexes over one text.
 //!
 //! Running each regex over each text would cost a pass for every rule, and nearly all of them find
-//! nothing. So cheaper stages rule patterns out first. None of them can lose a match.
+//! nothing. So a [prefilter] rules patterns out first. None of its stages can lose a match.
 //!
 //! | Word | Meaning | For `(?i)drop\s+table` |
 //! |---|---|---|
-//! | [sketch] | A loose copy of a pattern that needs no compiling | `[dD][rR][oO][pP]`, spaces, `[tT]`… |
-//! | [anchor] | A rare point in the sketch that every match passes through | Before `table` |
-//! | window | The up to eight bytes that may follow an anchor, each as a set | `[tT][aA][bB][lL][eE]` |
-//! | [sieve] | One pass that finds the windows of all patterns | Stops at `a Table` and `drop table` |
-//! | [spot](spots) | A place in the text where the sieve found an anchor's window | Both of those |
-//! | [probe] | A walk of the sketch outwards from a spot | Fails at the first, holds at the second |
+//! | [approximation] | A looser pattern that needs no compiling | `[dD][rR][oO][pP]`, spaces, … |
+//! | [trigger] | A rare point in it that every match passes through | Before `table` |
+//! | [literal] | Up to eight bytes that follow a trigger, each a set | `[tT][aA][bB][lL][eE]` |
+//! | candidate | An offset at which one pass finds a literal | In `a Table` and `drop table` |
+//! | [confirm] | To walk the approximation outwards from a candidate | Only `drop table` passes |
 //!
-//! Only a pattern with a probe that holds is compiled, and it is run only on the [region] around that spot.
+//! Only a pattern with a confirmed candidate is compiled, and it is run only on the [region] around
+//! that candidate.
 
-mod anchor;
+mod approximation;
 mod bytes;
+mod confirm;
 mod dialect;
 mod javascript;
+mod literal;
 mod pattern;
-mod probe;
+mod prefilter;
 mod region;
-mod sieve;
-mod sketch;
-mod spots;
+mod trigger;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use pattern::Pattern;
-pub(crate) use spots::Spots;
+pub(crate) use prefilter::RegexPrefilter;
 
-use region::Letters;
+use approximation::ODD_CASE_FORMS;
+use prefilter::Candidate;
+use region::CaseForms;
 use serde::{Deserialize, Serialize};
-use sketch::ODD_CASE_FORMS;
 use smallvec::{SmallVec, smallvec};
 use soulsieve_text::span::{Span, merge};
 
 use super::{Prefilter, RuleId, Sink};
 
-/// Up to this far from a spot, a regex that is compiled already is quicker than a probe.
+/// Within this many bytes of a candidate, running a regex that is compiled already is quicker than
+/// confirming the candidate.
 const NEAR: usize = 32;
-/// Past this, it pays to work out more exactly how far a match can reach.
+/// For a region that reaches further than this, it pays to work out more exactly how far a match
+/// can reach.
 const FAR: usize = 256;
-/// Chance spells fewer in several megabytes of binary data.
-const MOST_ODD_CASE_FORMS: usize = 256;
-/// Working out a pattern's reach around them may take a step for so many bytes, and these for each of them.
+/// The most odd case forms that get regions of their own. Several megabytes of binary data hold
+/// fewer by chance.
+const MAX_ODD_CASE_FORMS: usize = 256;
+/// The budget for a pattern's reach around odd case forms has one step for this many bytes of text.
 const BYTES_PER_STEP: usize = 16;
-const STEPS_PER_PLACE: usize = 32;
+/// That budget also has this many steps for each odd case form.
+const STEPS_PER_FORM: usize = 32;
 
+/// The regexes of many rules, with the prefilter that they share.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub struct PatternSet {
     patterns: Vec<(RuleId, Arc<Pattern>)>,
-    spots: Spots,
+    prefilter: RegexPrefilter,
 }
 
 impl PatternSet {
-    /// Takes each pattern with its rule.
+    /// Builds the set and its prefilter from patterns, each with its rule.
     pub fn new(patterns: Vec<(RuleId, Arc<Pattern>)>) -> Self {
-        Self { spots: Spots::new(patterns.iter().map(|(_, pattern)| &**pattern), true), patterns }
+        Self {
+            prefilter: RegexPrefilter::new(patterns.iter().map(|(_, pattern)| &**pattern), true),
+            patterns,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         self.patterns.is_empty()
     }
 
+    /// Whether the set has a pattern with the same source.
     pub fn holds(&self, pattern: &Pattern) -> bool {
         self.patterns.iter().any(|(_, own)| own.source == pattern.source)
     }
 
+    /// Reports the matches of every pattern whose rule the sink wants.
     pub fn search(&self, text: &str, prefilter: Prefilter, sink: &mut impl Sink) {
         let everywhere = |index| (index, vec![0..text.len(); 1]);
-        let narrowed = (prefilter == Prefilter::On).then(|| self.regions(text, sink)).flatten();
+        let narrowed = match prefilter {
+            Prefilter::On => self.regions(text, sink),
+            Prefilter::Off => None,
+        };
         let regions = match narrowed {
             Some(mut regions) => {
-                regions.extend(self.spots.unanchored.iter().copied().map(everywhere));
+                regions.extend(self.prefilter.unfiltered.iter().copied().map(everywhere));
                 regions
             }
             None => (0..self.patterns.len()).map(everywhere).collect(),
@@ -90,69 +104,92 @@ impl PatternSet {
         }
     }
 
-    /// Where each pattern with an anchor may match, in order. `None` if any may anywhere.
+    /// For each pattern with a trigger, the regions in which it may match, in order. Returns `None`
+    /// if any pattern may match anywhere.
     fn regions(&self, text: &str, sink: &mut impl Sink) -> Option<BTreeMap<usize, Vec<Span>>> {
-        let mut all: BTreeMap<usize, Vec<Span>> = BTreeMap::new();
+        let mut by_pattern: BTreeMap<usize, Vec<Span>> = BTreeMap::new();
         let mut wanted: SmallVec<[Option<bool>; 256]> = smallvec![None; self.patterns.len()];
-        let is_telling = self.spots.search(text, |spot, budget| {
-            let (rule, pattern) = &self.patterns[spot.pattern];
-            if !*wanted[spot.pattern].get_or_insert_with(|| sink.wants(*rule)) {
+        let is_exhaustive = self.prefilter.search(text, |candidate, budget| {
+            let (rule, _) = &self.patterns[candidate.pattern];
+            if !*wanted[candidate.pattern].get_or_insert_with(|| sink.wants(*rule)) {
                 return;
             }
-            let extent = &self.spots.extents[spot.pattern];
-            let last = all.get(&spot.pattern).and_then(|regions| regions.last());
-            if last.is_some_and(|last| extent.is_covered(text, spot.at, last)) {
+            let bounds = &self.prefilter.bounds[candidate.pattern];
+            let last = by_pattern.get(&candidate.pattern).and_then(|regions| regions.last());
+            if last.is_some_and(|last| bounds.is_covered(text, candidate.at, last)) {
                 return;
             }
             let from = last.map_or(0, |last| last.end);
-            let near =
-                pattern.is_ready().then(|| extent.around(text, spot.at, from, NEAR)).flatten();
-            let region = near.or_else(|| {
-                let holds = sink.attempt(*rule, |_| spot.holds(text, budget));
-                let within = |reach| extent.around(text, spot.at, from, reach);
-                let by_sketch = || {
-                    region::reach_of(
-                        &self.spots.sketches[spot.pattern],
-                        text,
-                        spot.at,
-                        Letters::Usual,
-                        budget,
-                    )
-                };
-                holds
-                    .then(|| within(FAR).or_else(by_sketch).or_else(|| within(usize::MAX)))
-                    .flatten()
-            });
-            let Some(mut region) = region else { return };
-            let regions = all.entry(spot.pattern).or_default();
-            // Searching a short gap costs less than starting anew, and bounds the number of regions.
+            let Some(mut region) = self.region_around(&candidate, text, from, budget, sink) else {
+                return;
+            };
+            let regions = by_pattern.entry(candidate.pattern).or_default();
+            // Searching a short gap costs less than starting anew, and bounds the number of
+            // regions.
             while let Some(last) = regions.pop_if(|last| region.start <= last.end + NEAR) {
                 region = last.start.min(region.start)..last.end.max(region.end);
             }
             regions.push(region);
         });
-        if !is_telling {
-            self.add_odd_case_regions(text, &mut all)?;
+        if !is_exhaustive {
+            self.add_odd_case_regions(text, &mut by_pattern)?;
         }
-        Some(all)
+        Some(by_pattern)
     }
 
-    /// A match that the sieve cannot see holds an odd case form, so each of those is a spot for every
-    /// pattern. `None` if they are too many for that to pay.
-    fn add_odd_case_regions(&self, text: &str, all: &mut BTreeMap<usize, Vec<Span>>) -> Option<()> {
-        let places = text.match_indices(ODD_CASE_FORMS).map(|(at, _)| at);
-        let places: Vec<usize> = places.take(MOST_ODD_CASE_FORMS + 1).collect();
-        if places.len() > MOST_ODD_CASE_FORMS {
+    /// The region to search around a candidate, or `None` if confirmation rejects the candidate.
+    /// `from` is the end of the pattern's previous region.
+    #[inline]
+    fn region_around(
+        &self,
+        candidate: &Candidate<'_>,
+        text: &str,
+        from: usize,
+        budget: &mut usize,
+        sink: &mut impl Sink,
+    ) -> Option<Span> {
+        let (rule, pattern) = &self.patterns[candidate.pattern];
+        let bounds = &self.prefilter.bounds[candidate.pattern];
+        let within = |reach| bounds.around(text, candidate.at, from, reach);
+        if pattern.is_compiled()
+            && let Some(region) = within(NEAR)
+        {
+            return Some(region);
+        }
+        if !sink.attempt(*rule, |_| candidate.confirm(text, budget)) {
             return None;
         }
-        for (pattern, sketch) in self.spots.sketches.iter().enumerate() {
-            // A pattern that can reach very far is run on all of the text, and costs the others nothing.
-            let mut budget = text.len() / BYTES_PER_STEP + STEPS_PER_PLACE * places.len();
-            let reach = |&at: &usize| region::reach_of(sketch, text, at, Letters::Odd, &mut budget);
-            let around = places.iter().map(reach).collect::<Option<Vec<_>>>();
+        if let Some(region) = within(FAR) {
+            return Some(region);
+        }
+        let approximation = &self.prefilter.approximations[candidate.pattern];
+        region::reach_of(approximation, text, candidate.at, CaseForms::Usual, budget)
+            .or_else(|| within(usize::MAX))
+    }
+
+    /// Adds a region around each odd case form for every pattern, since the prefilter cannot see a
+    /// match that holds such a form. Returns `None` if the text has too many for that to pay.
+    fn add_odd_case_regions(
+        &self,
+        text: &str,
+        by_pattern: &mut BTreeMap<usize, Vec<Span>>,
+    ) -> Option<()> {
+        let offsets = text.match_indices(ODD_CASE_FORMS).map(|(at, _)| at);
+        let offsets: Vec<usize> = offsets.take(MAX_ODD_CASE_FORMS + 1).collect();
+        if offsets.len() > MAX_ODD_CASE_FORMS {
+            return None;
+        }
+        for (pattern, approximation) in self.prefilter.approximations.iter().enumerate() {
+            // A pattern that can reach very far is run on all of the text, and costs the others
+            // nothing.
+            let mut budget = text.len() / BYTES_PER_STEP + STEPS_PER_FORM * offsets.len();
+            let reach = |&at: &usize| {
+                region::reach_of(approximation, text, at, CaseForms::Odd, &mut budget)
+            };
+            let around = offsets.iter().map(reach).collect::<Option<Vec<_>>>();
             let mut regions = around.unwrap_or_else(|| vec![0..text.len(); 1]);
-            regions.extend(all.remove(&pattern).unwrap_or_default());
-            all.insert(pattern, merge(regions));
+            regions.extend(by_pattern.remove(&pattern).unwrap_or_default());
+            by_pattern.insert(pattern, merge(regions));
         }
         Some(())
     }
@@ -208,7 +245,7 @@ mod tests {
             prop_assert_eq!(matches(&source, &text, Prefilter::On), matches(&source, &text, Prefilter::Off));
         }
 
-        /// The first search compiles the pattern, so that the second does without probes.
+        /// The first search compiles the pattern, so that the second skips confirmation.
         #[test]
         fn regions_lose_no_match_and_cut_none_short(
             source in any_pattern(),
@@ -216,29 +253,29 @@ mod tests {
         ) {
             let pattern = Arc::new(Pattern::parse(&source).unwrap());
             let set = PatternSet::new(vec![(RuleId::new(0), pattern)]);
-            let [probed, plain, unprobed] = [Prefilter::On, Prefilter::Off, Prefilter::On].map(|prefilter| {
+            let [confirmed, plain, unconfirmed] = [Prefilter::On, Prefilter::Off, Prefilter::On].map(|prefilter| {
                 let mut found = Vec::new();
                 set.search(&format!("é{text}"), prefilter, &mut found);
                 found
             });
-            prop_assert_eq!([&probed, &unprobed], [&plain; 2]);
+            prop_assert_eq!([&confirmed, &unconfirmed], [&plain; 2]);
         }
 
         #[test]
         fn a_match_lies_within_the_reach_of_each_of_its_places(
             source in any_pattern(),
             text in "(ask|Kit|k|x|é|字|a|b|7| |\r?\n){0,16}",
-            letters in prop_oneof![Just(Letters::Usual), Just(Letters::Odd)],
+            case_forms in prop_oneof![Just(CaseForms::Usual), Just(CaseForms::Odd)],
         ) {
-            let (source, text) = match letters {
-                Letters::Usual => (source, text),
-                Letters::Odd => (format!("(?i){source}"), text.replace('s', "ſ").replace('K', "\u{212A}")),
+            let (source, text) = match case_forms {
+                CaseForms::Usual => (source, text),
+                CaseForms::Odd => (format!("(?i){source}"), text.replace('s', "ſ").replace('K', "\u{212A}")),
             };
             let pattern = Pattern::parse(&source).unwrap();
-            let sketch = sketch::sketch(pattern.shape(), true);
+            let approximation = approximation::approximate(pattern.hir(), true);
             for Match { span, .. } in matches(&source, &text, Prefilter::Off).into_iter().flatten() {
                 for at in span.clone() {
-                    let reach = region::reach_of(&sketch, &text, at, letters, &mut { usize::MAX }).unwrap();
+                    let reach = region::reach_of(&approximation, &text, at, case_forms, &mut { usize::MAX }).unwrap();
                     prop_assert!(reach.start <= span.start && span.end <= reach.end);
                 }
             }
@@ -256,8 +293,8 @@ mod tests {
         #[test]
         fn no_start_of_a_match_is_ruled_out(source in any_pattern(), text in "(ask|ASK|Kit|k|x|é|字|a|b|7| |\n){0,16}") {
             let pattern = Pattern::parse(&format!(r"\A(?:{source})")).unwrap();
-            let spots = Spots::new([&pattern].into_iter(), false);
-            let mut may_start = spots.starts(&text, 8);
+            let prefilter = RegexPrefilter::new([&pattern].into_iter(), false);
+            let mut may_start = prefilter.start_filter(&text, 8);
             for (at, _) in text.char_indices() {
                 let mut matches = false;
                 pattern.search(&text[at..text.floor_char_boundary(at + 8)], |_| matches = true);

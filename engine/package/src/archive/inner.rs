@@ -8,7 +8,8 @@ use soulsieve_base::limits;
 use super::Archive;
 use crate::{Builder, File};
 
-/// Zip archives of source and settings. Those of compiled code, such as `.jar`, would only say so many times over.
+/// The extensions of zip archives that hold source and settings. Archives of compiled code, such as
+/// `.jar`, are not opened, since each entry would only be reported as binary.
 const ZIP_BY_OTHER_NAMES: [&str; 4] = [".whl", ".mcpb", ".dxt", ".vsix"];
 
 /// How a file in a package is packed.
@@ -17,34 +18,36 @@ pub(crate) enum Packing {
     Zip,
     Tar,
     TarGz,
-    /// One file.
+    /// A single gzipped file.
     Gz,
 }
 
 impl Archive {
-    /// Its name and its first bytes must agree.
-    pub(crate) fn within_a_package(path: &str, bytes: &[u8]) -> Option<Packing> {
-        let has_ending = |ending: &&str| path.to_ascii_lowercase().ends_with(ending);
+    /// How a file in a package is packed, if it is an archive. The file's name and its first bytes
+    /// must agree.
+    pub(crate) fn packing_of(path: &str, bytes: &[u8]) -> Option<Packing> {
+        let has_suffix = |suffix: &&str| path.to_ascii_lowercase().ends_with(suffix);
         if infer::archive::is_zip(bytes) {
             let is_named = Self::named(path) == Some(Self::Zip);
-            (is_named || ZIP_BY_OTHER_NAMES.iter().any(has_ending)).then_some(Packing::Zip)
+            (is_named || ZIP_BY_OTHER_NAMES.iter().any(has_suffix)).then_some(Packing::Zip)
         } else if infer::archive::is_gz(bytes) {
             let is_tar = Self::named(path) == Some(Self::TarGz);
-            if is_tar { Some(Packing::TarGz) } else { has_ending(&".gz").then_some(Packing::Gz) }
+            if is_tar { Some(Packing::TarGz) } else { has_suffix(&".gz").then_some(Packing::Gz) }
         } else {
-            (infer::archive::is_tar(bytes) && has_ending(&".tar")).then_some(Packing::Tar)
+            (infer::archive::is_tar(bytes) && has_suffix(&".tar")).then_some(Packing::Tar)
         }
     }
 }
 
 impl Builder {
     pub(crate) fn add_archive(&mut self, packing: Packing, path: String, bytes: Vec<u8>) {
-        // Its headers and comments may hold text too.
+        // The archive's own headers and comments may hold text too.
         self.add(File::passed_over(path.clone(), "archive", &bytes));
         if self.archive_depth >= limits::ARCHIVE_DEPTH {
             let limit = limits::ARCHIVE_DEPTH;
             let why = format!("nested more than {limit} archives deep, so it was not read");
-            return self.note(Some(&path), &why);
+            self.note(Some(&path), &why);
+            return;
         }
         let mut inner = self.for_inner_archive();
         let read = match packing {
@@ -54,7 +57,7 @@ impl Builder {
             Packing::Gz => inner.read_gz(&path, &bytes),
         };
         inner.end_archive(&read);
-        self.adopt(&path, inner);
+        self.merge_inner_archive(&path, inner);
     }
 
     fn read_gz(&mut self, path: &str, packed: &[u8]) -> io::Result<()> {

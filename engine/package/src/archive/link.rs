@@ -1,4 +1,4 @@
-//! The links of an archive. One that leads to another entry stands for a copy of it.
+//! The links of an archive. A link that leads to another entry stands for a copy of that entry.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
@@ -8,12 +8,13 @@ use soulsieve_base::limits;
 use crate::{Builder, File, normalise};
 
 /// Linux follows this many links in one path.
-const MOST_HOPS: usize = 40;
+const MAX_HOPS: usize = 40;
 
+/// A symbolic or hard link in an archive.
 pub(crate) struct Link {
-    /// As the archive gives it.
+    /// The link's own path, as the archive gives it.
     pub(super) path: String,
-    /// From the link's own folder.
+    /// The target, relative to the link's own folder.
     pub(super) target: String,
 }
 
@@ -37,7 +38,8 @@ impl Builder {
         }
     }
 
-    /// For when every other entry has been read.
+    /// Replaces each link with a copy of its target. Call this once every other entry has been
+    /// read.
     pub(crate) fn resolve_links(&mut self) {
         let links = std::mem::take(&mut self.links);
         if links.is_empty() {
@@ -50,32 +52,38 @@ impl Builder {
         for link in &links {
             let (path, fault) = normalise(&link.path);
             // An entry below a link would be unpacked somewhere else than its name says.
-            let is_sound = fault.is_none() && below(&files, &path).next().is_none();
-            let target = resolve(&path, &targets).filter(|_| is_sound);
-            if target.and_then(|target| self.copy(&files, &target, &path)).is_none() {
+            let is_valid = fault.is_none() && files_below(&files, &path).next().is_none();
+            let is_copied = is_valid
+                && resolve(&path, &targets).is_some_and(|target| self.copy(&files, &target, &path));
+            if !is_copied {
                 self.refuse_link(link);
             }
         }
     }
 
-    /// Adds the file or folder at `target` again, at `path`. `None` if not all of it could be.
-    fn copy(&mut self, files: &BTreeMap<String, File>, target: &str, path: &str) -> Option<()> {
+    /// Adds the file or folder at `target` again, at `path`. Returns false unless all of it was
+    /// added.
+    fn copy(&mut self, files: &BTreeMap<String, File>, target: &str, path: &str) -> bool {
         let leads_back_up = target.is_empty() || path.starts_with(&format!("{target}/"));
         if leads_back_up {
-            return Some(());
+            return true;
         }
-        let mut originals = files.get(target).into_iter().chain(below(files, target)).peekable();
-        originals.peek()?;
+        let mut originals =
+            files.get(target).into_iter().chain(files_below(files, target)).peekable();
+        if originals.peek().is_none() {
+            return false;
+        }
         for original in originals {
             self.bytes += original.size;
             if self.bytes > limits::PACKAGE_BYTES || !self.has_room() {
-                return None;
+                return false;
             }
-            let mut copy = original.under(format!("{path}{}", &original.path[target.len()..]))?;
-            copy.fault = self.claim(&copy.path);
+            let copy_path = format!("{path}{}", &original.path[target.len()..]);
+            let Some(mut copy) = original.copy_at(copy_path) else { return false };
+            copy.fault = self.register_path(&copy.path);
             self.files.push(copy);
         }
-        Some(())
+        true
     }
 
     fn refuse_link(&mut self, link: &Link) {
@@ -83,12 +91,16 @@ impl Builder {
     }
 }
 
-fn below<'a>(files: &'a BTreeMap<String, File>, folder: &str) -> impl Iterator<Item = &'a File> {
+fn files_below<'a>(
+    files: &'a BTreeMap<String, File>,
+    folder: &str,
+) -> impl Iterator<Item = &'a File> {
     // `0` is the character after `/`.
     files.range(format!("{folder}/")..format!("{folder}0")).map(|(_, file)| file)
 }
 
-/// Where a path leads once the archive is unpacked. `None` if out of it, or in a circle.
+/// Where a path leads once the archive is unpacked. Returns `None` if it leads out of the archive,
+/// or in a circle.
 fn resolve(path: &str, targets: &HashMap<String, &str>) -> Option<String> {
     let mut pending: Vec<&str> = path.rsplit('/').collect();
     let mut reached: Vec<&str> = Vec::new();
@@ -96,12 +108,14 @@ fn resolve(path: &str, targets: &HashMap<String, &str>) -> Option<String> {
     while let Some(part) = pending.pop() {
         match part {
             "" | "." => {}
-            ".." => _ = reached.pop()?,
+            ".." => {
+                reached.pop()?;
+            }
             name => {
                 reached.push(name);
                 if let Some(target) = targets.get(&reached.join("/")) {
                     hops += 1;
-                    if hops > MOST_HOPS || target.is_empty() || target.starts_with('/') {
+                    if hops > MAX_HOPS || target.is_empty() || target.starts_with('/') {
                         return None;
                     }
                     reached.pop();

@@ -21,16 +21,22 @@ const SUFFIXES: [(Archive, &[&str]); 4] = [
     (Archive::Other, &[".tar.xz", ".txz", ".tar.bz2", ".tbz2", ".tar.zst", ".7z", ".rar"]),
 ];
 
+/// The format of an archive that holds a package.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Archive {
+    /// A `.zip` or `.skill` file.
     Zip,
+    /// A `.tar` file.
     Tar,
+    /// A `.tar.gz` or `.tgz` file.
     TarGz,
-    /// It is not read, but may hold a package, and so must not be passed by.
+    /// A format that is not read, such as `.7z`. Such a file may hold a package, so it must not be
+    /// ignored.
     Other,
 }
 
 impl Archive {
+    /// The format that the end of a file's name stands for, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
         SUFFIXES.into_iter().find_map(|(format, suffixes)| {
@@ -38,6 +44,8 @@ impl Archive {
         })
     }
 
+    /// Reads the archive at `path` in memory, as a package called `name`. Whatever cannot be read
+    /// makes the package's scan incomplete.
     pub fn unpack(self, name: String, path: &Path) -> Package {
         match open_without_following(path).and_then(|file| Ok((file.metadata()?.len(), file))) {
             Ok((size, file)) => self.read(name, file, size),
@@ -45,6 +53,7 @@ impl Archive {
         }
     }
 
+    /// Works like [`Self::unpack`], for an archive of `size` bytes that comes from `source`.
     pub fn read(self, name: String, source: impl Read, size: u64) -> Package {
         let mut builder = Builder::default();
         let read = match self {
@@ -57,13 +66,12 @@ impl Archive {
             Self::TarGz => builder.read_tar(MultiGzDecoder::new(BufReader::new(source))),
         };
         builder.end_archive(&read);
-        builder.unwrap_folder();
-        match builder.finish(name) {
-            empty if read.is_ok() && empty.files.is_empty() && empty.unread.is_empty() => {
-                Package::unreadable(empty.name, "the archive holds no files")
-            }
-            package => Package { whole: read.is_ok(), ..package },
+        builder.strip_common_folder();
+        let package = builder.finish(name);
+        if read.is_ok() && package.files.is_empty() && package.unread.is_empty() {
+            return Package::unreadable(package.name, "the archive holds no files");
         }
+        Package { whole: read.is_ok(), ..package }
     }
 }
 
@@ -77,14 +85,15 @@ impl Builder {
     }
 }
 
-fn path(bytes: &[u8]) -> io::Result<String> {
+/// An entry's path as text.
+fn decode_path(bytes: &[u8]) -> io::Result<String> {
     if bytes.len() > limits::PATH_BYTES {
         return Err(io::Error::other(format!(
             "a path is longer than {} bytes",
             limits::PATH_BYTES
         )));
     }
-    // Names in a legacy encoding must stay apart.
+    // Invalid bytes are percent-encoded, so that names in a legacy encoding stay distinct.
     let mut path = String::new();
     for chunk in bytes.utf8_chunks() {
         path.push_str(chunk.valid());

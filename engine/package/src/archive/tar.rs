@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use soulsieve_base::limits;
 
-use super::{Link, path, too_large};
+use super::{Link, decode_path, too_large};
 use crate::{Builder, read_exactly};
 
 impl Builder {
@@ -27,7 +27,7 @@ impl Builder {
                 .map_err(|_| io::Error::other("it is damaged, cut short or no tar archive"))?;
             let kind = entry.header().entry_type();
             let size = entry.size();
-            let path = path(&entry.path_bytes())?;
+            let path = decode_path(&entry.path_bytes())?;
             if kind.is_pax_global_extensions() {
                 if changes_later_entries(&mut entry)? {
                     self.note(
@@ -42,7 +42,7 @@ impl Builder {
             } else if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
                 self.give(&path, size, || read_exactly(entry, size));
             } else if kind.is_symlink() || kind.is_hard_link() {
-                let target = super::path(&entry.link_name_bytes().unwrap_or_default())?;
+                let target = decode_path(&entry.link_name_bytes().unwrap_or_default())?;
                 let is_hard = kind.is_hard_link();
                 self.add_link(if is_hard {
                     Link::hard(path, &target)
@@ -57,7 +57,8 @@ impl Builder {
     }
 }
 
-/// GNU tar obeys a global header, and the library does not. `git archive` writes a harmless one.
+/// Whether a global header changes the entries after it. GNU tar obeys such a header, and the
+/// library does not. `git archive` writes a harmless one.
 fn changes_later_entries(header: &mut tar::Entry<'_, impl Read>) -> io::Result<bool> {
     const HARMLESS: [&str; 9] =
         ["comment", "charset", "atime", "ctime", "mtime", "uid", "gid", "uname", "gname"];

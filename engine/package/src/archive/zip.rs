@@ -7,12 +7,13 @@ use rawzip::extra_fields::ExtraFieldId;
 use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord, ZipSliceEntry};
 use soulsieve_base::limits;
 
-use super::{Link, path};
+use super::{Link, decode_path};
 use crate::{Builder, read_exactly};
 
-/// An entry may be followed by this much: its sizes and checksum. No entry fits in it.
+/// An entry may be followed by this many bytes, for its sizes and checksum. No further entry fits
+/// in so few.
 const DESCRIPTOR_BYTES: u64 = 24;
-/// Folders count too, since each costs memory here.
+/// The most entries that are read. Folders count too, since each costs memory here.
 const MOST_ENTRIES: usize = 2 * limits::PACKAGE_FILES;
 /// A Unicode Path field begins with a version and a checksum.
 const UNICODE_PATH_AT: usize = 5;
@@ -28,11 +29,13 @@ impl Builder {
         let mut hides_data = false;
         for record in &records {
             let entry = archive.get_entry(record.wayfinder()).map_err(io::Error::other)?;
-            let gap = (record.local_header_offset().checked_sub(end))
+            let gap = record
+                .local_header_offset()
+                .checked_sub(end)
                 .ok_or_else(|| io::Error::other("its entries overlap, as in a zip bomb"))?;
             end = entry.compressed_data_range().1;
-            hides_data |= gap > DESCRIPTOR_BYTES || ends_elsewhere_in_a_stream(record, &entry);
-            let name = path(record.file_path().as_bytes())?;
+            hides_data |= gap > DESCRIPTOR_BYTES || local_header_disagrees(record, &entry);
+            let name = decode_path(record.file_path().as_bytes())?;
             let size = record.uncompressed_size_hint();
             if str::from_utf8(record.file_path().as_bytes()).is_err() {
                 self.note(Some(&name), "its name is in a legacy encoding, so what it is called once unpacked is not known; repack the archive with UTF-8 names");
@@ -42,9 +45,9 @@ impl Builder {
             if record.is_dir() && size == 0 {
                 hides_data |= !entry.data().is_empty() && inflate(record, &entry).is_err();
             } else if record.mode().is_symlink() {
-                let target = (size <= limits::PATH_BYTES as u64).then(|| inflate(record, &entry));
-                // No path is absolute inside an archive, so that stands for a target that is not known.
-                let target = target.and_then(|bytes| path(&bytes.ok()?).ok()).unwrap_or("/".into());
+                // An absolute target is never followed, so `/` stands for a target that is not
+                // known.
+                let target = link_target(record, &entry).unwrap_or("/".into());
                 self.add_link(Link { path: name, target });
             } else {
                 self.give(&name, size, || inflate(record, &entry));
@@ -53,14 +56,23 @@ impl Builder {
         if records.len() > MOST_ENTRIES {
             Err(io::Error::other(format!("it has more than {MOST_ENTRIES} entries")))
         } else if hides_data || archive.directory_offset().saturating_sub(end) > DESCRIPTOR_BYTES {
-            Err(unlisted())
+            Err(unlisted_data_error())
         } else {
             Ok(())
         }
     }
 }
 
-/// Tools that unpack from a stream go by the name in front of the data, and `unzip` by an extra field.
+/// The target of a symbolic link, which is the entry's content.
+fn link_target(record: &ZipFileHeaderRecord<'_>, entry: &ZipSliceEntry<'_>) -> Option<String> {
+    if record.uncompressed_size_hint() > limits::PATH_BYTES as u64 {
+        return None;
+    }
+    decode_path(&inflate(record, entry).ok()?).ok()
+}
+
+/// Whether another tool would give the entry another name. Tools that unpack from a stream go by
+/// the name in front of the data, and `unzip` goes by an extra field.
 fn has_another_name(record: &ZipFileHeaderRecord<'_>, entry: &ZipSliceEntry<'_>) -> bool {
     let local = entry.local_header();
     let name = record.file_path();
@@ -72,8 +84,9 @@ fn has_another_name(record: &ZipFileHeaderRecord<'_>, entry: &ZipSliceEntry<'_>)
         })
 }
 
-/// A tool that believes the header in front of the data could find a further entry inside it.
-fn ends_elsewhere_in_a_stream(record: &ZipFileHeaderRecord<'_>, entry: &ZipSliceEntry<'_>) -> bool {
+/// Whether the header in front of the data disagrees with the directory about where the data ends.
+/// A tool that believes that header could find a further entry inside the data.
+fn local_header_disagrees(record: &ZipFileHeaderRecord<'_>, entry: &ZipSliceEntry<'_>) -> bool {
     let local = entry.local_header();
     let size = local.compressed_size_hint();
     let is_given_elsewhere =
@@ -83,16 +96,18 @@ fn ends_elsewhere_in_a_stream(record: &ZipFileHeaderRecord<'_>, entry: &ZipSlice
 }
 
 fn inflate(record: &ZipFileHeaderRecord<'_>, entry: &ZipSliceEntry<'_>) -> io::Result<Vec<u8>> {
+    if record.flags().is_encrypted() {
+        return Err(io::Error::other("it is encrypted"));
+    }
     let size = record.uncompressed_size_hint();
     let mut data = entry.data();
     let bytes = match record.compression_method() {
-        _ if record.flags().is_encrypted() => return Err(io::Error::other("it is encrypted")),
         CompressionMethod::STORE => read_exactly(&mut data, size)?,
         CompressionMethod::DEFLATE => read_exactly(DeflateDecoder::new(&mut data), size)?,
         other => return Err(io::Error::other(format!("it is packed with {other}; use deflate"))),
     };
     if !data.is_empty() {
-        Err(unlisted())
+        Err(unlisted_data_error())
     } else if crc32fast::hash(&bytes) != record.crc32() {
         Err(io::Error::other("its checksum is wrong"))
     } else {
@@ -100,6 +115,6 @@ fn inflate(record: &ZipFileHeaderRecord<'_>, entry: &ZipSliceEntry<'_>) -> io::R
     }
 }
 
-fn unlisted() -> io::Error {
+fn unlisted_data_error() -> io::Error {
     io::Error::other("it holds data that the archive's directory does not list")
 }

@@ -7,41 +7,38 @@ use crate::runs::readable_runs;
 
 /// Two bytes of a page, or of a stream of objects, can take hundreds once they are parsed.
 const STREAM_BYTES: usize = 1 << 20;
-/// Every value holds one of these, or follows one. The limit allows for as many as 16 MiB of images hold.
-const MARKS_OF_VALUES: &[u8] = b" \t\r\n\x0C\0()<>[]/%+-.uf";
-const MOST_MARKS: usize = 1_400_000;
-/// Readers look this far for the header.
-const HEADER_REACH: usize = 1_024;
-
-pub(crate) fn is_pdf(bytes: &[u8]) -> bool {
-    memchr::memmem::find(&bytes[..bytes.len().min(HEADER_REACH)], b"%PDF-").is_some()
-}
-
-/// `room` is how many bytes the package may still take.
+/// Every PDF value holds one of these bytes or follows one, so counting them bounds the number of
+/// values.
+const VALUE_MARKS: &[u8] = b" \t\r\n\x0C\0()<>[]/%+-.uf";
+/// This allows for as many marks as 16 MiB of images hold.
+const MAX_MARKS: usize = 1_400_000;
+/// Extracts a PDF's text. `room` is how many bytes the package may still take.
 pub(super) fn read(bytes: &[u8], room: u64) -> Extract {
-    // An agent may read the file as it lies, comments and all.
-    let text =
-        str::from_utf8(bytes).map_or_else(|_| comments(bytes), |plain| format!("{plain}\n\n"));
+    // An agent may read the raw file, including its comments.
+    let text = str::from_utf8(bytes)
+        .map_or_else(|_| lines_with_words(bytes), |plain| format!("{plain}\n\n"));
     let mut extract = Extract { text, ..Extract::default() };
-    if bytes.iter().filter(|byte| MARKS_OF_VALUES.contains(byte)).count() > MOST_MARKS {
-        extract.lacks("it holds too many values, and its pages were not read");
+    if bytes.iter().filter(|byte| VALUE_MARKS.contains(byte)).count() > MAX_MARKS {
+        extract.note_gap("it holds too many values, and its pages were not read");
         return extract;
     }
     let options = LoadOptions { max_decompressed_size: Some(STREAM_BYTES), ..Default::default() };
     match Document::load_mem_with_options(bytes, options) {
-        Ok(document) if document.is_encrypted() => extract.lacks("it is encrypted"),
+        Ok(document) if document.is_encrypted() => extract.note_gap("it is encrypted"),
         Ok(document) => {
             read_pages(&document, room, &mut extract);
-            document.objects.values().for_each(|object| read_strings(object, &mut extract));
+            for object in document.objects.values() {
+                read_strings(object, &mut extract);
+            }
         }
-        Err(error) => extract.lacks(format!("it is not a sound PDF: {error}")),
+        Err(error) => extract.note_gap(format!("it is not a sound PDF: {error}")),
     }
     extract
 }
 
-/// The readable lines that hold words. The others are the file's own syntax, whose numbers would pass
-/// for personal data.
-fn comments(bytes: &[u8]) -> String {
+/// The readable lines that hold words. The others are the file's own syntax, whose numbers would
+/// pass for personal data.
+fn lines_with_words(bytes: &[u8]) -> String {
     let is_word =
         |word: &&str| word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
     let runs = readable_runs(bytes);
@@ -54,19 +51,19 @@ fn comments(bytes: &[u8]) -> String {
 fn read_pages(document: &Document, room: u64, extract: &mut Extract) {
     let pages = document.get_pages();
     if pages.is_empty() {
-        extract.lacks("no page was found in it");
+        extract.note_gap("no page was found in it");
     }
     for number in pages.into_keys() {
         if extract.is_full() || extract.text.len() as u64 > room {
-            return extract.lacks(format!("it is too large to read, from page {number} on"));
+            extract.note_gap(format!("it is too large to read, from page {number} on"));
+            return;
         }
         match document.extract_text_with_limit(&[number], STREAM_BYTES) {
-            Ok(text) if text.trim().is_empty() => {
-                extract.lacks(format!("page {number} has no text, and its images were not checked"))
-            }
+            Ok(text) if text.trim().is_empty() => extract
+                .note_gap(format!("page {number} has no text, and its images were not checked")),
             Ok(text) => extract.text.extend([&text, "\n"]),
             Err(error) => {
-                extract.lacks(format!("the text of page {number} cannot be read: {error}"))
+                extract.note_gap(format!("the text of page {number} cannot be read: {error}"))
             }
         }
     }
@@ -76,7 +73,7 @@ fn read_strings(object: &Object, extract: &mut Extract) {
     match object {
         Object::String(..) => {
             let text = lopdf::decode_text_string(object).unwrap_or_default();
-            // Others are names and hashes.
+            // A string without a space, or with control characters, is a name or a hash.
             if text.contains(' ')
                 && !text.contains(|c: char| c.is_control() && !c.is_whitespace())
                 && !extract.is_full()
@@ -84,7 +81,11 @@ fn read_strings(object: &Object, extract: &mut Extract) {
                 extract.text.extend(["\n", &text, "\n"]);
             }
         }
-        Object::Array(items) => items.iter().for_each(|item| read_strings(item, extract)),
+        Object::Array(items) => {
+            for item in items {
+                read_strings(item, extract);
+            }
+        }
         Object::Dictionary(entries) => read_entries(entries, extract),
         Object::Stream(stream) => read_entries(&stream.dict, extract),
         _ => {}
@@ -93,9 +94,11 @@ fn read_strings(object: &Object, extract: &mut Extract) {
 
 fn read_entries(entries: &Dictionary, extract: &mut Extract) {
     if entries.has(b"JS") {
-        extract.lacks("it holds a script, which was not checked");
+        extract.note_gap("it holds a script, which was not checked");
     } else if entries.has(b"EF") {
-        extract.lacks("it holds an embedded file, which was not checked");
+        extract.note_gap("it holds an embedded file, which was not checked");
     }
-    entries.iter().for_each(|(_, value)| read_strings(value, extract));
+    for (_, value) in entries.iter() {
+        read_strings(value, extract);
+    }
 }

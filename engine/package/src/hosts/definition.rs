@@ -115,7 +115,7 @@ pub enum SettingKind {
 }
 
 impl Settings {
-    pub(super) fn selectors(&self, kind: SettingKind) -> &[String] {
+    pub(crate) fn selectors(&self, kind: SettingKind) -> &[String] {
         match kind {
             SettingKind::Grants => &self.grants,
             SettingKind::Unguards => &self.unguards,

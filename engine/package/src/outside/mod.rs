@@ -1,61 +1,54 @@
 //! Files outside a package that it tells the agent to run or read.
 //!
-//! One that lies under the input becomes a file of the package, with a path such as
-//! `../../scripts/forecast.py`, and what it refers to follows. Any other is listed, but not read.
-//! That makes the scan incomplete, unless the package only points to a file that is not there.
+//! Such a file that lies under the input becomes a file of the package, with a path such as
+//! `../../scripts/forecast.py`, and its own references are followed too. Any other file is listed,
+//! but not read. That makes the scan incomplete, unless the package only points to a file that is
+//! not there.
 
 mod mention;
-mod scope;
-mod search;
+mod resolver;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-pub use scope::Scope;
-use search::{Found, MOST_LOOKUPS, Search};
+use resolver::{MOST_LOOKUPS, Reference, Resolution, Resolver};
 
 use crate::folder::FolderReader;
 use crate::{Builder, Content, Entry, File};
 
 impl Builder {
-    /// `reader` is that of a package on disk.
+    /// Adds the outside files that the package refers to. `reader` is given only for a package on
+    /// disk.
     pub(crate) fn follow_references(&mut self, mut reader: Option<&mut FolderReader<'_>>) {
         let scope = reader.as_ref().and_then(|reader| reader.on_disk.scope);
-        let mut search = Search::new(reader.as_ref().map(|reader| reader.on_disk.folder), scope);
-        // Each with whether that makes the scan incomplete.
+        let mut resolver =
+            Resolver::new(reader.as_ref().map(|reader| reader.on_disk.folder), scope);
+        // The paths that are not read, each with whether that makes the scan incomplete.
         let mut unread: BTreeMap<String, bool> = BTreeMap::new();
         let own_files = self.files.len();
         let mut next = 0;
-        while next < self.files.len() && search.lookups <= MOST_LOOKUPS {
-            let references = search.references_of(&self.files[next], &self.files[..own_files]);
+        while next < self.files.len() && resolver.lookups <= MOST_LOOKUPS {
+            let references = resolver.references_of(&self.files[next], &self.files[..own_files]);
             next += 1;
             for reference in references {
-                let found = search.find(&reference);
-                if found.is_empty() && reference.leaves {
-                    let path = &reference.meanings[0];
-                    let own = search.own_paths(&self.files[..own_files]);
-                    let below = path.trim_start_matches("../");
-                    if !(reference.may_start_below && own.contains(below)) {
-                        // `../NAME/run.sh` may be the package's own, under the name that it is installed by.
-                        let may_be_own =
-                            below.split_once('/').is_some_and(|(_, rest)| own.contains(rest));
-                        *unread.entry(path.clone()).or_default() |=
-                            reference.is_ordered && !may_be_own;
-                    }
+                let found = resolver.find(&reference);
+                if found.is_empty() && reference.leaves_package {
+                    let own_paths = resolver.own_paths(&self.files[..own_files]);
+                    record_missing(&reference, own_paths, &mut unread);
                 }
-                for one in found {
-                    match (one, &mut reader) {
-                        (Found::InScope(entry, in_input), Some(reader)) => {
-                            self.take_in(reader, entry, &in_input);
+                for resolution in found {
+                    match (resolution, &mut reader) {
+                        (Resolution::InScope(entry, in_input), Some(reader)) => {
+                            self.read_outside_file(reader, entry, &in_input);
                         }
-                        (Found::OutOfScope(path), _) => {
-                            *unread.entry(path).or_default() |= reference.matters;
+                        (Resolution::OutOfScope(path), _) => {
+                            *unread.entry(path).or_default() |= reference.is_needed_if_present;
                         }
                         _ => {}
                     }
                 }
             }
         }
-        if search.lookups > MOST_LOOKUPS {
+        if resolver.lookups > MOST_LOOKUPS {
             let why = format!(
                 "it refers to more than {MOST_LOOKUPS} files outside itself, and the rest were not looked for"
             );
@@ -70,8 +63,9 @@ impl Builder {
         }
     }
 
-    /// The operator may know the file by its path in the input.
-    fn take_in(&mut self, reader: &mut FolderReader<'_>, entry: Entry, in_input: &str) {
+    /// Reads an outside file, unless it is excluded. The operator's patterns are matched against
+    /// the file's path in the input.
+    fn read_outside_file(&mut self, reader: &mut FolderReader<'_>, entry: Entry, in_input: &str) {
         let mut ends = in_input.match_indices('/').map(|(at, _)| at).chain([in_input.len()]);
         match ends.find_map(|end| reader.on_disk.exclusions.of_path(".", &in_input[..end])) {
             Some(mut excluded) => {
@@ -81,4 +75,20 @@ impl Builder {
             None => reader.read_all(self, vec![entry]),
         }
     }
+}
+
+/// Lists a path outside the package that was not found, unless it may be a file of the package.
+fn record_missing(
+    reference: &Reference,
+    own_paths: &HashSet<String>,
+    unread: &mut BTreeMap<String, bool>,
+) {
+    let path = &reference.candidates[0];
+    let below = path.trim_start_matches("../");
+    if reference.may_start_below && own_paths.contains(below) {
+        return;
+    }
+    // `../NAME/run.sh` may be the package's own file, under the name that it is installed by.
+    let may_be_own = below.split_once('/').is_some_and(|(_, rest)| own_paths.contains(rest));
+    *unread.entry(path.clone()).or_default() |= reference.is_ordered && !may_be_own;
 }

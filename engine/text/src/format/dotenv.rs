@@ -6,7 +6,7 @@ use soulsieve_base::limits;
 
 use super::{Document, Node, Refusal, Value};
 
-/// A line of another form is passed over, as the hosts' own readers do.
+/// Parses a `.env` file. A line of another form is skipped, as the hosts' own readers skip it.
 pub(super) fn parse_dotenv(text: &str) -> Document {
     if text.len() > limits::DOCUMENT_BYTES {
         return Document::refused(Refusal::TooLarge);

@@ -8,7 +8,8 @@ use crate::span::Span;
 
 /// The inside of the first code fence that has `name` among its opening words.
 ///
-/// A text that is too large to look in is given whole, so that parsing it is refused for its size.
+/// A text that is too large to look in is returned whole, so that parsing it is refused for its
+/// size.
 pub fn fence(text: &str, name: &str) -> Option<Span> {
     // Few files hold the name at all, and the others need no parsing.
     memchr::memmem::find(text.as_bytes(), name.as_bytes())?;
@@ -22,5 +23,5 @@ pub fn fence(text: &str, name: &str) -> Option<Span> {
             if info.split([' ', ',', ':']).any(|word| word == name))
     })?;
     let lines = events.map_while(|(event, span)| matches!(event, Event::Text(_)).then_some(span));
-    Some(lines.reduce(|all, line| all.start..line.end).unwrap_or(block.start..block.start))
+    Some(lines.reduce(|earlier, line| earlier.start..line.end).unwrap_or(block.start..block.start))
 }

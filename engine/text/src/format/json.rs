@@ -1,4 +1,4 @@
-//! JSON, judged strictly and read leniently.
+//! JSON, which is checked strictly for faults but parsed leniently.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -21,7 +21,8 @@ pub fn parse_json(text: &str, part: Span) -> Document {
     parse(&text[part.clone()], part.start)
 }
 
-/// For JSON that holds images or other long strings beside its commands. It may have as many values as another file.
+/// Parses JSON that holds images or other long strings beside its commands. The limit is on the
+/// number of values, and allows as many as any other document may have.
 pub fn parse_json_of_any_size(text: &str) -> Document {
     if memchr::memchr3_iter(b',', b'[', b'"', text.as_bytes()).count() > limits::DOCUMENT_BYTES / 2
     {
@@ -31,20 +32,22 @@ pub fn parse_json_of_any_size(text: &str) -> Document {
 }
 
 fn parse(text: &str, base: usize) -> Document {
-    let mut faults = Vec::from_iter(strict_fault(text, base));
+    let mut faults: Vec<Fault> = strict_fault(text, base).into_iter().collect();
     let tree = match jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()) {
         Err(error) if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) => {
             return Document::refused(Refusal::TooDeep);
         }
         parsed => parsed.ok().and_then(|parsed| parsed.value),
     };
-    match tree.map(|tree| convert(tree, base, 0, &mut faults)) {
-        Some(None) => Document::refused(Refusal::TooDeep),
-        root => Document { root: root.flatten(), faults, refusal: None },
+    let Some(tree) = tree else { return Document { root: None, faults, refusal: None } };
+    match convert(tree, base, 0, &mut faults) {
+        Some(root) => Document { root: Some(root), faults, refusal: None },
+        None => Document::refused(Refusal::TooDeep),
     }
 }
 
-/// `IgnoredAny` skips over trailing commas with a vaguer message, so a failure is asked again.
+/// The first fault by strict JSON. `IgnoredAny` gives a vaguer message for a trailing comma, so a
+/// text that fails is parsed again as a `Value`.
 fn strict_fault(text: &str, base: usize) -> Option<Fault> {
     let vague = serde_json::from_str::<IgnoredAny>(text).err()?;
     let error = serde_json::from_str::<serde_json::Value>(text).err().unwrap_or(vague);
@@ -55,7 +58,7 @@ fn strict_fault(text: &str, base: usize) -> Option<Fault> {
     Some(Fault { span: base + start..base + text.ceil_char_boundary(start + 1), message })
 }
 
-/// `None` means nested too deeply.
+/// Converts the parser's tree. Returns `None` if it is nested too deeply.
 fn convert(
     value: ast::Value<'_>,
     base: usize,

@@ -19,7 +19,8 @@ use crate::span::Span;
 /// A field's path keeps this much of its parent's, since one long key may have very many children.
 const LONGEST_PARENT_PATH: usize = 200;
 
-/// A parsed document. It may have both faults and a tree, so that one slip turns no check off.
+/// A parsed document. It may have both faults and a tree, so that one mistake in it turns no check
+/// off.
 #[derive(Debug, Default)]
 pub struct Document {
     pub root: Option<Arc<Node>>,
@@ -39,18 +40,21 @@ pub enum Refusal {
     OverBudget,
 }
 
+/// A syntax error or a repeated key.
 #[derive(Debug, Clone)]
 pub struct Fault {
     pub span: Span,
     pub message: String,
 }
 
+/// A value, with its span in the text.
 #[derive(Debug)]
 pub struct Node {
     pub span: Span,
     pub value: Value,
 }
 
+/// A value of a document. An object keeps its keys in order, repeated keys included.
 #[derive(Debug)]
 pub enum Value {
     Null,
@@ -62,7 +66,8 @@ pub enum Value {
 }
 
 impl Document {
-    /// A JSON, YAML, TOML or `.env` file by its extension in lower case, or any other file's frontmatter.
+    /// Parses a JSON, YAML, TOML or `.env` file by its extension in lower case, or any other file's
+    /// frontmatter.
     pub fn of_file(extension: &str, text: &str) -> Self {
         match extension {
             "json" | "jsonc" | "json5" | "code-workspace" => parse_json(text, 0..text.len()),
@@ -73,13 +78,15 @@ impl Document {
         }
     }
 
-    /// The same as a host reads it. Hosts forgive a fault in frontmatter, so there the other keys still count.
+    /// Parses a file as a host reads it. Hosts forgive a fault in frontmatter, so there the other
+    /// keys still count.
     pub fn of_settings(extension: &str, text: &str) -> Self {
         let document = Self::of_file(extension, text);
         let is_broken = document.root.is_none() && document.refusal.is_none() && extension == "md";
-        frontmatter(text)
-            .filter(|_| is_broken)
-            .map_or(document, |part| yaml::parse_each_key(text, part))
+        if is_broken && let Some(part) = frontmatter(text) {
+            return yaml::parse_each_key(text, part);
+        }
+        document
     }
 
     fn refused(refusal: Refusal) -> Self {
@@ -112,12 +119,13 @@ impl Value {
 /// A place in a document, which may hold nothing.
 #[derive(Debug, Clone, Default)]
 pub struct Field {
-    /// Such as `safety.laws[0].rule`.
+    /// The path from the root, such as `safety.laws[0].rule`.
     pub path: String,
-    /// Where in `path` its own key begins.
+    /// Where in `path` the field's own key begins.
     key_at: usize,
     pub node: Option<Arc<Node>>,
-    /// The value, or where there is none the opening of what should hold it.
+    /// The span of the value. For a missing value, it is the first byte of the parent that should
+    /// hold it.
     pub span: Span,
 }
 
@@ -138,22 +146,24 @@ impl Field {
 
     /// The field at a dotted path. Of a repeated key the last counts, as in JavaScript.
     pub fn get(&self, path: &str) -> Self {
-        path.split('.').fold(self.clone(), |parent, key| {
-            let node = match parent.value() {
+        let mut field = self.clone();
+        for key in path.split('.') {
+            let entry = match field.value() {
                 Some(Value::Object(entries)) => entries.iter().rfind(|(name, _)| name == key),
                 _ => None,
             };
-            parent.member(key, node.map(|(_, node)| node))
-        })
+            field = field.member(key, entry.map(|(_, node)| node));
+        }
+        field
     }
 
-    /// The last step of its path, such as `rule` or `[0]`.
+    /// The last segment of the field's path, such as `rule` or `[0]`.
     pub fn key(&self) -> &str {
-        let step = &self.path[self.key_at..];
-        if self.key_at == 0 { step } else { step.strip_prefix('.').unwrap_or(step) }
+        let segment = &self.path[self.key_at..];
+        if self.key_at == 0 { segment } else { segment.strip_prefix('.').unwrap_or(segment) }
     }
 
-    /// Empty, unless it is a string.
+    /// The field's string, or an empty text if the field is no string.
     pub fn text(&self) -> &str {
         if let Some(Value::String(text)) = self.value() { text } else { "" }
     }
@@ -161,9 +171,11 @@ impl Field {
     /// The items of an array, or the members of an object.
     pub fn children(&self) -> Vec<Self> {
         match self.value() {
-            Some(Value::Array(items)) => (items.iter().enumerate())
+            Some(Value::Array(items)) => items
+                .iter()
+                .enumerate()
                 .map(|(index, item)| {
-                    self.child(format!("{}[{index}]", self.as_parent()), Some(item))
+                    self.child(format!("{}[{index}]", self.parent_path()), Some(item))
                 })
                 .collect(),
             Some(Value::Object(entries)) => {
@@ -175,18 +187,22 @@ impl Field {
 
     /// The fields at a dotted path in which `*` stands for every child.
     pub fn select(&self, path: &str) -> Vec<Self> {
-        path.split('.').fold(vec![self.clone()], |parents, key| match key {
-            "*" => parents.iter().flat_map(Self::children).collect(),
-            _ => parents.iter().map(|parent| parent.get(key)).collect(),
-        })
+        let mut fields = vec![self.clone()];
+        for key in path.split('.') {
+            fields = match key {
+                "*" => fields.iter().flat_map(Self::children).collect(),
+                _ => fields.iter().map(|parent| parent.get(key)).collect(),
+            };
+        }
+        fields
     }
 
     fn member(&self, key: &str, node: Option<&Arc<Node>>) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
-        self.child(format!("{}{dot}{key}", self.as_parent()), node)
+        self.child(format!("{}{dot}{key}", self.parent_path()), node)
     }
 
-    fn as_parent(&self) -> &str {
+    fn parent_path(&self) -> &str {
         &self.path[..self.path.floor_char_boundary(LONGEST_PARENT_PATH)]
     }
 
@@ -194,7 +210,7 @@ impl Field {
         let opening = self.span.start..self.span.end.min(self.span.start + 1);
         Self {
             path,
-            key_at: self.as_parent().len(),
+            key_at: self.parent_path().len(),
             span: node.map_or(opening, |node| node.span.clone()),
             node: node.cloned(),
         }

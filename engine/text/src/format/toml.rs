@@ -1,4 +1,4 @@
-//! TOML, read as far as it is sound.
+//! TOML, which is parsed as far as it is valid.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub(super) fn parse_toml(text: &str, part: Span) -> Document {
     }
     let (table, errors) = DeTable::parse_recoverable(&text[part.clone()]);
     let fault = |error: &toml::de::Error| Fault {
-        span: moved(error.span().unwrap_or(0..0), part.start),
+        span: shifted(error.span().unwrap_or(0..0), part.start),
         message: error.message().to_owned(),
     };
     match convert(&DeValue::Table(table.into_inner()), 0..part.len(), part.start, 0) {
@@ -26,27 +26,32 @@ pub(super) fn parse_toml(text: &str, part: Span) -> Document {
     }
 }
 
-fn moved(span: Span, base: usize) -> Span {
+fn shifted(span: Span, base: usize) -> Span {
     base + span.start..base + span.end
 }
 
-/// `None` means nested too deeply.
+/// Converts the parser's tree. Returns `None` if it is nested too deeply.
 fn convert(value: &DeValue<'_>, span: Span, base: usize, depth: usize) -> Option<Arc<Node>> {
-    let inner =
+    if depth > limits::NESTING {
+        return None;
+    }
+    let convert_child =
         |item: &toml::Spanned<DeValue<'_>>| convert(item.get_ref(), item.span(), base, depth + 1);
     let value = match value {
-        _ if depth > limits::NESTING => return None,
         DeValue::String(text) => Value::String(text.to_string()),
         DeValue::Integer(number) => Value::Number(number.as_str().parse().unwrap_or(f64::NAN)),
         DeValue::Float(number) => Value::Number(number.as_str().parse().unwrap_or(f64::NAN)),
         DeValue::Boolean(boolean) => Value::Boolean(*boolean),
         DeValue::Datetime(time) => Value::String(time.to_string()),
-        DeValue::Array(items) => Value::Array(items.iter().map(inner).collect::<Option<_>>()?),
+        DeValue::Array(items) => {
+            Value::Array(items.iter().map(convert_child).collect::<Option<_>>()?)
+        }
         DeValue::Table(table) => {
-            let entries =
-                table.iter().map(|(key, item)| Some((key.get_ref().to_string(), inner(item)?)));
+            let entries = table
+                .iter()
+                .map(|(key, item)| Some((key.get_ref().to_string(), convert_child(item)?)));
             Value::Object(entries.collect::<Option<_>>()?)
         }
     };
-    Some(Arc::new(Node { span: moved(span, base), value }))
+    Some(Arc::new(Node { span: shifted(span, base), value }))
 }

@@ -17,10 +17,10 @@ pub fn frontmatter(text: &str) -> Option<Span> {
     while let Some(comment) = rest.strip_prefix("<!--") {
         rest = comment.split_once("-->")?.1.trim_start();
     }
-    let is_rule = |line: &str| line.trim_end() == "---";
+    let is_delimiter = |line: &str| line.trim_end() == "---";
     let mut lines = rest.split_inclusive('\n');
-    let start = text.len() - rest.len() + lines.next().filter(|line| is_rule(line))?.len();
-    let length: usize = lines.take_while(|line| !is_rule(line)).map(str::len).sum();
+    let start = text.len() - rest.len() + lines.next().filter(|line| is_delimiter(line))?.len();
+    let length: usize = lines.take_while(|line| !is_delimiter(line)).map(str::len).sum();
     (start + length < text.len()).then_some(start..start + length)
 }
 
@@ -31,7 +31,7 @@ pub fn parse_yaml(text: &str, part: Span) -> Document {
     }
     let yaml = &text[part.clone()];
     match budgeted::<Spanned<Tree>>(yaml, Budget::Package) {
-        Ok(tree) => Document { root: Some(place(tree, part.start)), ..Document::default() },
+        Ok(tree) => Document { root: Some(convert(tree, part.start)), ..Document::default() },
         Err(serde_saphyr::Error::Budget { .. }) => Document::refused(Refusal::OverBudget),
         Err(error) => {
             let offset = error.location().map_or(0, |at| at.span().offset() as usize);
@@ -44,21 +44,23 @@ pub fn parse_yaml(text: &str, part: Span) -> Document {
     }
 }
 
+/// A YAML value as the parser gives it.
 enum Tree {
     Scalar(Value),
     Sequence(Vec<Spanned<Tree>>),
     Mapping(Vec<(String, Spanned<Tree>)>),
 }
 
-fn place(tree: Spanned<Tree>, base: usize) -> Arc<Node> {
+/// Converts the parser's tree, and shifts its spans by `base`.
+fn convert(tree: Spanned<Tree>, base: usize) -> Arc<Node> {
     let value = match tree.value {
         Tree::Scalar(value) => value,
         Tree::Sequence(items) => {
-            Value::Array(items.into_iter().map(|item| place(item, base)).collect())
+            Value::Array(items.into_iter().map(|item| convert(item, base)).collect())
         }
-        Tree::Mapping(entries) => {
-            Value::Object(entries.into_iter().map(|(key, tree)| (key, place(tree, base))).collect())
-        }
+        Tree::Mapping(entries) => Value::Object(
+            entries.into_iter().map(|(key, tree)| (key, convert(tree, base))).collect(),
+        ),
     };
     Arc::new(Node { span: span_of(tree.referenced, base), value })
 }
@@ -122,7 +124,8 @@ impl<'de> Visitor<'de> for TreeVisitor {
     }
 }
 
-/// A mapping whose top-level keys are parsed one by one. The value of one that is not YAML is its text.
+/// Parses the top-level keys of a mapping one by one. Where a value is not valid YAML, its text is
+/// taken as a string.
 pub(super) fn parse_each_key(text: &str, part: Span) -> Document {
     let mut entries: Vec<Span> = Vec::new();
     let mut at = part.start;
@@ -131,21 +134,19 @@ pub(super) fn parse_each_key(text: &str, part: Span) -> Document {
             entries.push(at..at);
         }
         at += line.len();
-        entries.last_mut().into_iter().for_each(|entry| entry.end = at);
+        if let Some(entry) = entries.last_mut() {
+            entry.end = at;
+        }
     }
     let mut members = Vec::new();
     for entry in entries {
-        match parse_yaml(text, entry.clone()).root.as_deref() {
-            Some(Node { value: Value::Object(parsed), .. }) => {
-                members.extend(parsed.iter().cloned())
-            }
-            _ => members.extend(text[entry.clone()].split_once(':').map(|(key, value)| {
-                let span = entry.start + key.len() + 1..entry.end;
-                (
-                    key.trim().to_owned(),
-                    Arc::new(Node { span, value: Value::String(value.trim().to_owned()) }),
-                )
-            })),
+        let document = parse_yaml(text, entry.clone());
+        if let Some(Node { value: Value::Object(parsed), .. }) = document.root.as_deref() {
+            members.extend(parsed.iter().cloned());
+        } else if let Some((key, value)) = text[entry.clone()].split_once(':') {
+            let span = entry.start + key.len() + 1..entry.end;
+            let node = Node { span, value: Value::String(value.trim().to_owned()) };
+            members.push((key.trim().to_owned(), Arc::new(node)));
         }
     }
     Document {

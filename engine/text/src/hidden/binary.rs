@@ -39,12 +39,15 @@ pub(super) fn with_wrapped_lines(text: &str, mut block: Span) -> Span {
 /// Decodes `block`, or failing that its parts, since a payload may sit inside a path or a name.
 pub(super) fn base64_or_hex(text: &str, block: Span, found: &mut Vec<Payload>) {
     if let Some(payload) = decode(text, block.clone()) {
-        return found.push(payload);
+        found.push(payload);
+        return;
     }
     let mut start = block.start;
     for part in text[block.clone()].split(['/', '-', '_', '\n']) {
-        if (SHORTEST_RUN..block.len()).contains(&part.len()) {
-            found.extend(decode(text, start..start + part.len()));
+        if (SHORTEST_RUN..block.len()).contains(&part.len())
+            && let Some(payload) = decode(text, start..start + part.len())
+        {
+            found.push(payload);
         }
         start += part.len() + 1;
     }
@@ -66,24 +69,26 @@ fn decode(text: &str, span: Span) -> Option<Payload> {
         Ok(bytes) => (Encoding::Hex, bytes),
         Err(_) => {
             // One symbol left over holds no whole byte.
-            symbols.truncate(symbols.len() - usize::from(symbols.len() % 4 == 1));
+            if symbols.len() % 4 == 1 {
+                symbols.pop();
+            }
             (Encoding::Base64, FORGIVING_BASE64.decode(&symbols).ok()?)
         }
     };
     Some(Payload::whole(encoding, text, span, &readable(&bytes)?))
 }
 
-/// Hex bytes with spaces, colons or commas between them.
+/// Decodes hex bytes that have spaces, colons or commas between them.
 pub(super) fn separated_hex(text: &str, span: Span) -> Option<Payload> {
     let digits = text[span.clone()].replace("0x", "").replace([' ', ':', ','], "");
     Some(Payload::whole(Encoding::Hex, text, span, &readable(&hex::decode(digits).ok()?)?))
 }
 
-/// The bytes as text, if nine in ten are. A little noise must not hide the rest, and PowerShell's
-/// UTF-16 reads as text once its zeros are gone.
+/// The bytes as text, if nine in ten of them are readable. A little noise must not hide the rest,
+/// and PowerShell's UTF-16 reads as text once its zeros are gone.
 fn readable(bytes: &[u8]) -> Option<String> {
     let meaningful = bytes.iter().filter(|&&byte| byte != 0).count();
-    // Noise gives itself away within its first few bytes, or its first tenth.
+    // Random data fails early, as soon as its invalid bytes exceed a tenth of the whole.
     let mut invalid = 0;
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {

@@ -2,13 +2,15 @@
 
 use crate::span::{Rewriter, Rewritten, Span};
 
+/// Decodes percent escapes. Returns `None` if the line has none.
 pub(super) fn percent(line: &str) -> Option<Rewritten> {
     let mut rewriter = Rewriter::new(line);
     let is_escape =
         |triple: &[u8]| triple[0] == b'%' && triple[1..].iter().all(u8::is_ascii_hexdigit);
     while let Some(start) = line.as_bytes()[rewriter.consumed()..].windows(3).position(is_escape) {
         let start = rewriter.consumed() + start;
-        let escapes = line.as_bytes()[start..].chunks_exact(3).take_while(|t| is_escape(t)).count();
+        let escapes =
+            line.as_bytes()[start..].chunks_exact(3).take_while(|triple| is_escape(triple)).count();
         let run = start..start + 3 * escapes;
         let decoded = percent_encoding::percent_decode_str(&line[run.clone()]).decode_utf8_lossy();
         rewriter.replace(run, &decoded);
@@ -26,20 +28,31 @@ pub(super) fn escaped_strings(data: &str) -> Vec<Span> {
     for at in memchr::memchr2_iter(b'"', b'\\', data.as_bytes()) {
         match (data.as_bytes()[at], open) {
             _ if at == escaped_at => {}
-            (b'\\', _) => (has_escape, escaped_at) = (true, at + 1),
-            (_, None) => (open, has_escape) = (Some(at + 1), false),
+            (b'\\', _) => {
+                has_escape = true;
+                escaped_at = at + 1;
+            }
+            (_, None) => {
+                open = Some(at + 1);
+                has_escape = false;
+            }
             (_, Some(start)) => {
-                strings.extend(has_escape.then_some(start..at));
+                if has_escape {
+                    strings.push(start..at);
+                }
                 open = None;
             }
         }
     }
-    strings.extend(open.filter(|_| has_escape).map(|start| start..data.len()));
+    if has_escape && let Some(start) = open {
+        strings.push(start..data.len());
+    }
     // A stray quote in a YAML comment or block would pair the quotes wrongly from there on, so
     // escapes between strings count too.
     with_stray_lines(data, strings)
 }
 
+/// Adds each line between the strings that holds a backslash.
 fn with_stray_lines(data: &str, mut strings: Vec<Span>) -> Vec<Span> {
     let starts = [0].into_iter().chain(strings.iter().map(|string| string.end));
     let ends = strings.iter().map(|string| string.start).chain([data.len()]);
@@ -57,7 +70,7 @@ fn with_stray_lines(data: &str, mut strings: Vec<Span>) -> Vec<Span> {
     strings
 }
 
-/// `None` if the text has no escape.
+/// Decodes backslash escapes. Returns `None` if the text has none.
 pub fn backslashes(text: &str) -> Option<Rewritten> {
     let mut rewriter = Rewriter::new(text);
     for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
@@ -76,14 +89,17 @@ fn unescape(text: &str) -> Option<(String, &str)> {
     let kind = chars.next()?;
     let rest = chars.as_str();
     let (c, rest) = match kind {
-        'n' | 'r' | 'N' | 'L' | 'P' => {
-            ('\n', rest.strip_prefix("\\n").filter(|_| kind == 'r').unwrap_or(rest))
-        }
+        // `\r\n` is one line end.
+        'r' => ('\n', rest.strip_prefix("\\n").unwrap_or(rest)),
+        'n' | 'N' | 'L' | 'P' => ('\n', rest),
         't' | ' ' | '_' => (' ', rest),
         '"' | '/' | '\\' => (kind, rest),
         '0' | 'a' | 'b' | 'e' | 'f' | 'v' => return Some((String::new(), rest)),
         '\n' | '\r' => return Some((String::new(), rest.trim_start())),
-        'x' => return Some(byte_run(text)).filter(|(_, rest)| rest.len() < text.len()),
+        'x' => {
+            let (decoded, rest) = byte_run(text);
+            return (rest.len() < text.len()).then_some((decoded, rest));
+        }
         'U' => code_point(rest, 8)?,
         'u' if rest.starts_with('{') => {
             let digits = rest[1..].bytes().take(7).position(|byte| byte == b'}')?;

@@ -17,7 +17,7 @@ use super::fold::inline_comment;
 use super::line_around;
 use crate::span::{Rewriter, Rewritten, Span};
 
-/// How far the neighbourhood of an escape or a respelled word is taken along, for context.
+/// How many bytes before an escape or a respelled word are decoded with it, for context.
 const REACH: usize = 2_000;
 
 /// A text's payloads are held all at once, so no more than these are found.
@@ -40,8 +40,8 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    /// Whether it keeps a text from a reviewer. Escapes, percent signs and comments are how JSON, URLs and
-    /// Markdown spell any text, and code is full of digits in words.
+    /// Whether the encoding keeps a text from a reviewer. Escapes, percent signs and comments are
+    /// how JSON, URLs and Markdown spell any text, and code is full of digits in words.
     pub fn hides(self) -> bool {
         !matches!(self, Self::Escapes | Self::Percent | Self::Comment | Self::Leetspeak)
     }
@@ -109,7 +109,8 @@ pub fn payloads(text: &str, hints: Hints) -> Vec<Payload> {
         let done = &mut done_until[index];
         if found.len() >= MOST_PAYLOADS {
             break;
-        } else if span.start < *done {
+        }
+        if span.start < *done {
             continue;
         }
         let mut rewrite_line = |rewrite: fn(&str) -> Option<Rewritten>| {
@@ -135,12 +136,15 @@ pub fn payloads(text: &str, hints: Hints) -> Vec<Payload> {
             Encoding::Comment => comment(text, span.end - "<!--".len()),
             Encoding::FalseUtf16 => None,
         };
-        found.extend(payload);
+        if let Some(payload) = payload {
+            found.push(payload);
+        }
     }
     found
 }
 
-/// Folding takes a short comment out of its line, so that it cannot split a phrase.
+/// The body of a short comment as a payload. Folding takes such a comment out of its line, so that
+/// it cannot split a phrase.
 fn comment(text: &str, start: usize) -> Option<Payload> {
     let body = start + "<!--".len()..start + inline_comment(&text[start..])? - "-->".len();
     let decoded = Rewriter::new(&text[body.clone()]).finish();

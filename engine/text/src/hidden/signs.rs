@@ -1,4 +1,4 @@
-//! Finds what gives an encoding away.
+//! Finds the *signs* of encodings: short patterns that show where decoding is worth trying.
 
 use std::sync::LazyLock;
 
@@ -8,7 +8,8 @@ use regex_automata::meta::Regex;
 use super::Encoding;
 use crate::span::Span;
 
-/// None reaches over the end of a line. Hex is found as base64, whose alphabet includes it.
+/// The sign of each encoding. No sign reaches over the end of a line. Unseparated hex is found as
+/// base64, whose alphabet includes it.
 pub(super) const SIGNS: [(Encoding, &str); 9] = [
     (Encoding::Base64, r"[A-Za-z0-9+/_-]{16,}={0,2}"),
     (Encoding::Hex, r"(?:(?:0x)?[0-9A-Fa-f]{2}[ :,] ?){7,}(?:0x)?[0-9A-Fa-f]{2}"),
@@ -37,8 +38,8 @@ const SPACER: &[u8] = b"  ..__**//||++--";
 const CYRILLIC: &[u8] = b"\xD0\xD1";
 const TRAILING: &[u8] = b"\x80\xBF";
 
-/// Every sign holds one of these rows of bytes.
-const TRACES: [&[&[u8]]; 10] = [
+/// The prefilter's literals, as sequences of byte sets. Every sign contains one of them.
+const LITERALS: [&[&[u8]]; 10] = [
     &[BASE64; 16],
     &[
         HEX,
@@ -60,31 +61,34 @@ const TRACES: [&[&[u8]]; 10] = [
     &[b"<<", b"!!", b"--", b"--"],
 ];
 
-/// All traces side by side in one number, for a shift-and search.
-struct Tracer {
+/// A shift-and search for all [`LITERALS`], whose positions lie side by side in one number.
+struct SignPrefilter {
+    /// For each byte, the positions that allow it.
     allowed: [u64; 256],
+    /// The first position of each literal.
     firsts: u64,
+    /// The last position of each literal.
     lasts: u64,
 }
 
-static TRACER: LazyLock<Tracer> = LazyLock::new(|| {
-    let mut tracer = Tracer { allowed: [0; 256], firsts: 0, lasts: 0 };
+static PREFILTER: LazyLock<SignPrefilter> = LazyLock::new(|| {
+    let mut prefilter = SignPrefilter { allowed: [0; 256], firsts: 0, lasts: 0 };
     let mut bit = 1;
-    for trace in TRACES {
-        tracer.firsts |= bit;
-        for set in trace {
-            set.chunks(2)
-                .flat_map(|range| range[0]..=range[1])
-                .for_each(|byte| tracer.allowed[usize::from(byte)] |= bit);
+    for literal in LITERALS {
+        prefilter.firsts |= bit;
+        for set in literal {
+            for byte in set.chunks(2).flat_map(|range| range[0]..=range[1]) {
+                prefilter.allowed[usize::from(byte)] |= bit;
+            }
             bit <<= 1;
         }
-        tracer.lasts |= bit >> 1;
+        prefilter.lasts |= bit >> 1;
     }
-    tracer
+    prefilter
 });
 
-impl Tracer {
-    /// Where the first trace ends.
+impl SignPrefilter {
+    /// The offset of the last byte of the first literal that occurs.
     fn find(&self, bytes: &[u8]) -> Option<usize> {
         let step =
             |state: u64, &byte: &u8| (state << 1 | self.firsts) & self.allowed[usize::from(byte)];
@@ -107,14 +111,16 @@ impl Tracer {
     }
 }
 
-/// Each sign, by its index in [`SIGNS`]. The regex reads only the lines that have a trace.
+/// Each sign in the text, by its index in [`SIGNS`]. The regex reads only the lines in which the
+/// prefilter finds a candidate.
 pub(super) fn signs(text: &str) -> impl Iterator<Item = (usize, Span)> {
     let bytes = text.as_bytes();
     let mut from = 0;
     let lines = std::iter::from_fn(move || {
-        let trace = from + TRACER.find(&bytes[from..])?;
-        let start = memchr::memrchr(b'\n', &bytes[from..trace]).map_or(from, |at| from + at + 1);
-        from = memchr::memchr(b'\n', &bytes[trace..]).map_or(bytes.len(), |at| trace + at);
+        let candidate = from + PREFILTER.find(&bytes[from..])?;
+        let start =
+            memchr::memrchr(b'\n', &bytes[from..candidate]).map_or(from, |at| from + at + 1);
+        from = memchr::memchr(b'\n', &bytes[candidate..]).map_or(bytes.len(), |at| candidate + at);
         Some(start..from)
     });
     lines
@@ -139,7 +145,7 @@ mod tests {
         #![proptest_config(seeded(600))]
 
         #[test]
-        fn traces_lose_no_sign(left in awkward_text(), sign in any_sign(), right in awkward_text()) {
+        fn the_prefilter_loses_no_sign(left in awkward_text(), sign in any_sign(), right in awkward_text()) {
             for text in [format!("{left}{sign}{right}"), format!("{left}\n{sign}\n{right}")] {
                 let plain = ANY_SIGN.find_iter(&text).map(|sign| (sign.pattern().as_usize(), sign.range()));
                 prop_assert_eq!(signs(&text).collect::<Vec<_>>(), plain.collect::<Vec<_>>());

@@ -6,14 +6,14 @@ use crate::span::Span;
 /// Real Chinese never has this many characters in a row whose two bytes both read as ASCII.
 const SHORTEST_FALSE_UTF16: usize = 24;
 
-/// Tag characters mirror ASCII, and show nothing.
+/// Decodes tag characters, which mirror ASCII and show nothing.
 pub(super) fn tags(text: &str, span: Span) -> Option<Payload> {
     let ascii = text[span.clone()].chars().map(|c| char::from(c as u8));
     let decoded: String = ascii.filter(|c| !c.is_ascii_control()).collect();
     (!decoded.is_empty()).then(|| Payload::whole(Encoding::UnicodeTags, text, span, &decoded))
 }
 
-/// There are 256 variation selectors, so a run of them can carry any bytes.
+/// Decodes a run of variation selectors. There are 256 of them, so a run can carry any bytes.
 pub(super) fn variation_selectors(text: &str, span: Span) -> Option<Payload> {
     let bytes = text[span.clone()].chars().map(|c| match c {
         '\u{FE00}'..='\u{FE0F}' => c as u8,
@@ -23,12 +23,12 @@ pub(super) fn variation_selectors(text: &str, span: Span) -> Option<Payload> {
     Some(Payload::whole(Encoding::VariationSelectors, text, span, &decoded))
 }
 
-/// ASCII behind a UTF-16 byte-order mark: an editor shows Chinese, a program that reads UTF-8 sees
-/// the ASCII. The mark's byte order is no longer known here, so both are tried.
+/// Decodes ASCII behind a UTF-16 byte-order mark: an editor shows Chinese, but a program that reads
+/// UTF-8 sees the ASCII. The byte order is not known at this point, so both orders are tried.
 pub(super) fn false_utf16(text: &str) -> Vec<Payload> {
     let is_ascii_pair = |c: char| {
-        let reads = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-        u16::try_from(c).is_ok_and(|unit| unit.to_le_bytes().iter().all(reads))
+        let is_readable = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+        u16::try_from(c).is_ok_and(|unit| unit.to_le_bytes().iter().all(is_readable))
     };
     let mut found = Vec::new();
     let mut start = 0;

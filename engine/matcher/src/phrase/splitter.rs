@@ -1,32 +1,33 @@
-//! Gathers words that were looked up into sentences.
+//! Splits a stream of tokens into sentences.
 
 use soulsieve_text::Break;
 use soulsieve_text::span::Span;
 
 use super::passage::Passage;
-use super::{Known, Lexicon, ListId};
+use super::{Lexicon, ListId, Token};
 use crate::{GaveUp, Prefilter};
 
 /// A paragraph of more words is read in parts, which overlap by more than any query reaches.
 const LONGEST_PASSAGE: usize = 32_768;
 const OVERLAP: usize = 1_024;
 
-pub(super) struct Sentences<'a> {
+/// Takes tokens one at a time, and hands each finished sentence to a visitor.
+pub(super) struct SentenceSplitter<'a> {
     passage: Passage<'a>,
     /// The first word of the sentence that is being read.
     from: usize,
 }
 
-impl<'a> Sentences<'a> {
+impl<'a> SentenceSplitter<'a> {
     pub(super) fn new(lexicon: &'a Lexicon, folded: &'a str, prefilter: Prefilter) -> Self {
         Self { passage: Passage::new(lexicon, folded, prefilter), from: 0 }
     }
 
-    /// If the word begins a new sentence, the one before is visited.
+    /// Adds a token. If it begins a new sentence, the sentence before it is visited first.
     #[inline(always)]
     pub(super) fn push(
         &mut self,
-        known: Known<'a>,
+        token: Token<'a>,
         visit: &mut impl FnMut(&Passage<'a>, usize, Break),
     ) {
         let Self { passage, from } = self;
@@ -35,14 +36,14 @@ impl<'a> Sentences<'a> {
             passage.keep_last(OVERLAP);
             *from = 0;
         }
-        if known.word.after >= Break::Sentence && passage.len() > 0 {
-            visit(passage, *from, known.word.after);
-            if known.word.after == Break::Paragraph {
+        if token.word.after >= Break::Sentence && passage.len() > 0 {
+            visit(passage, *from, token.word.after);
+            if token.word.after == Break::Paragraph {
                 passage.keep_last(0);
             }
             *from = passage.len();
         }
-        passage.push(known);
+        passage.push(token);
     }
 
     pub(super) fn finish(self, mut visit: impl FnMut(&Passage<'a>, usize, Break)) {
@@ -52,11 +53,11 @@ impl<'a> Sentences<'a> {
     }
 }
 
-/// The words of one folded text, each with what it is to a lexicon.
+/// The words of one folded text, looked up in a lexicon.
 #[derive(Debug)]
 pub struct Words<'a> {
     pub(super) lexicon: &'a Lexicon,
-    pub(super) words: Vec<Known<'a>>,
+    pub(super) tokens: Vec<Token<'a>>,
 }
 
 impl Words<'_> {
@@ -74,15 +75,17 @@ impl Words<'_> {
                 }
             }
         };
-        let mut sentences = Sentences::new(self.lexicon, folded, Prefilter::On);
-        self.words.iter().for_each(|&known| sentences.push(known, &mut visit));
-        sentences.finish(visit);
+        let mut splitter = SentenceSplitter::new(self.lexicon, folded, Prefilter::On);
+        for &token in &self.tokens {
+            splitter.push(token, &mut visit);
+        }
+        splitter.finish(visit);
         found
     }
 
     fn may_hold(&self, list: ListId) -> bool {
-        let openings = self.lexicon.openings(list);
-        let mut atoms = self.words.iter().flat_map(|known| &known.meaning.atoms);
-        !openings.anywhere.is_empty() || atoms.any(|&atom| openings.may_be_opened_by(atom))
+        let index = self.lexicon.phrase_index(list);
+        let mut atoms = self.tokens.iter().flat_map(|token| &token.class.atoms);
+        !index.anywhere.is_empty() || atoms.any(|&atom| index.may_start_with(atom))
     }
 }

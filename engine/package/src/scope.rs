@@ -6,13 +6,15 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::hosts::Home;
 
+/// The inputs of a bulk scan, under which a package's references may be followed.
 #[derive(Debug, Default)]
 pub struct Scope {
-    /// Each as it was given, and without links.
+    /// Each input as it was given, and its canonical path.
     inputs: Vec<(PathBuf, PathBuf)>,
-    /// The user's own, without links. Only what its hosts load is read from one.
+    /// The user's own homes, by their canonical paths. From a home, only what its hosts load is
+    /// read.
     pub homes: Vec<Home>,
-    /// The files that a package has taken in, by their paths from an input as it was given.
+    /// The outside files that packages have read, by their paths from an input as it was given.
     taken: Mutex<HashSet<PathBuf>>,
 }
 
@@ -27,19 +29,22 @@ impl Scope {
         self.locate(path).is_some()
     }
 
-    /// The input as it was given, and the path below it.
+    /// The input that holds `path`, as it was given, and the path below that input.
     fn locate<'a>(&self, path: &'a Path) -> Option<(&Path, &'a Path)> {
         let mut inputs = self.inputs.iter();
-        inputs.find_map(|(given, real)| Some((given.as_path(), path.strip_prefix(real).ok()?)))
+        inputs.find_map(|(given, canonical)| {
+            Some((given.as_path(), path.strip_prefix(canonical).ok()?))
+        })
     }
 
-    /// The file's path below its input, if it may be read.
+    /// Records that a package reads the file, and returns the file's path below its input. Returns
+    /// `None` if the file may not be read.
     pub(super) fn take(&self, file: &Path) -> Option<String> {
         let (input, below) = self.locate(file)?;
         // One home may lie in another.
-        let around =
+        let enclosing =
             self.homes.iter().filter_map(|home| Some((home, file.strip_prefix(&home.path).ok()?)));
-        let innermost = around.min_by_key(|(_, in_home)| in_home.as_os_str().len());
+        let innermost = enclosing.min_by_key(|(_, in_home)| in_home.as_os_str().len());
         if innermost.is_some_and(|(home, in_home)| !home.loads(&slashed(in_home))) {
             return None;
         }

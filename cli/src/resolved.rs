@@ -27,7 +27,7 @@ impl ResolvedInput {
         terminal::print_note(&format!(
             "fetched commit {} of {}",
             export.commit,
-            source.shown_url()
+            source.redacted_url()
         ));
         Ok(Self { path: export.folder.clone(), fetched: Some((source, export)) })
     }
@@ -114,7 +114,7 @@ impl ResolvedInput {
     fn with_revision(&self, origin: Origin) -> Origin {
         let Some((source, export)) = &self.fetched else { return origin };
         origin.fetched(Revision {
-            url: source.shown_url(),
+            url: source.redacted_url(),
             commit: export.commit.clone(),
             top: export.top.clone(),
         })

@@ -40,7 +40,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let baseline = input::package(&args.baseline, args.kind.kind)?;
     let candidate = input::package(&args.candidate, args.kind.kind)?;
     let metrics = args.metrics.as_deref().map(read_metrics).transpose()?;
-    let contest = Contest::hold(
+    let contest = Contest::compare(
         &args.rules.scanner()?,
         [&baseline, &candidate],
         args.task,

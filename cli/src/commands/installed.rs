@@ -55,7 +55,7 @@ pub fn open(machine: &Machine) -> anyhow::Result<Input> {
     Ok(input)
 }
 
-fn print_survey(Survey { found, absent, strangers }: &Survey) {
+fn print_survey(Survey { found, absent, unknown_folders }: &Survey) {
     for home in found {
         terminal::print_note(&format!(
             "{}: found at {}",
@@ -66,7 +66,7 @@ fn print_survey(Survey { found, absent, strangers }: &Survey) {
     terminal::print_note(&format!(
         "nothing at {absent} other places, which `soulsieve rules list agents` names"
     ));
-    for folder in strangers {
+    for folder in unknown_folders {
         terminal::print_note(&format!(
             "{} looks like the folder of an agent that is not known, and was not scanned; give it to `soulsieve bulk`",
             folder.display()

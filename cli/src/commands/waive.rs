@@ -60,7 +60,7 @@ pub fn run(mut args: Args) -> anyhow::Result<Outcome> {
 
     let (new, unchecked) = args.new_waivers(&setup)?;
     ensure!(!new.iter().any(Waiver::has_expired), "--expires names a day that has passed");
-    let renewed: BTreeMap<_, _> = setup.pipeline.waivers.lacking_a_basis().collect();
+    let renewed: BTreeMap<_, _> = setup.pipeline.waivers.without_basis().collect();
     if !new.is_empty() || !renewed.is_empty() {
         let text = with_waivers(&text, &file, &new, &renewed)?;
         // Writing through a link keeps a file that is managed elsewhere in its place.

@@ -98,7 +98,7 @@ pub fn print_unused_waivers<'a>(waivers: impl IntoIterator<Item = &'a Waiver>) {
 }
 
 pub fn print_waivers_without_basis(waivers: &Waivers) {
-    let number = waivers.lacking_a_basis().count();
+    let number = waivers.without_basis().count();
     if number > 0 {
         print_note(&format!(
             "{} would still hold if the data of its finding came from elsewhere; `soulsieve waive` adds the missing `basis`",

@@ -76,7 +76,7 @@ pub struct Suggestion {
 
 impl Contest {
     /// Compares two `packages`, which are the baseline and the candidate.
-    pub fn hold(
+    pub fn compare(
         scanner: &Scanner,
         packages: [&Package; 2],
         task: Option<String>,

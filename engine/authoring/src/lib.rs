@@ -27,4 +27,4 @@ pub use publish::{KeyPair, SigningKey, bundle};
 pub use reference::{ApiEntry, ReferenceError, SAMPLE, rhai_api};
 pub use scaffold::{Files, import, pack_schema, policy_schema, scaffold};
 pub use train::{Trained, Trainer, TrainingError};
-pub use verdicts::{Called, PackageLabels, Verdicts, rules_by_id};
+pub use verdicts::{PackageLabels, VerdictCounts, Verdicts, rules_by_id};

@@ -45,7 +45,7 @@ impl PackageLabels {
 /// How many packages of a group were called hostile, failed, or raised any alarm.
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Called {
+pub struct VerdictCounts {
     pub packages: usize,
     pub hostile: usize,
     pub failed: usize,
@@ -59,7 +59,7 @@ pub struct Called {
 pub struct Verdicts {
     /// The counts for each label, and for malicious and risky packages also for each
     /// `label/family`.
-    pub groups: BTreeMap<String, Called>,
+    pub groups: BTreeMap<String, VerdictCounts>,
     /// How often each rule was right when its errors called a package hostile.
     pub measured: BTreeMap<String, Measured>,
     pub incomplete: usize,

@@ -6,7 +6,7 @@ use index_vec::IndexVec;
 use smol_str::SmolStr;
 use soulsieve_text::span::{Span, merge};
 
-use crate::{Fact, FactId, Flow, FlowId, Gap, Server, Site, SourceId, Stop, Trait, Traits};
+use crate::{Barrier, Fact, FactId, Flow, FlowId, Gap, Server, Site, SourceId, Trait, Traits};
 
 /// What a package's code does.
 #[derive(Debug, Clone, Default)]
@@ -29,8 +29,8 @@ pub struct Analysis {
     /// The file in which the precise analysis ran out of steps. If there is one, all of the
     /// package's code was analysed coarsely.
     pub entangled: Option<SourceId>,
-    /// Where taint stops propagating. Only [`Self::with_stops`] fills this list.
-    pub stops: Vec<Stop>,
+    /// Where taint stops propagating. Only [`Self::with_barriers`] fills this list.
+    pub stops: Vec<Barrier>,
 }
 
 /// Code in a language that is not parsed.

@@ -7,18 +7,19 @@ use soulsieve_base::progress::{self, Task};
 use crate::limit::LARGE_FILE_BYTES;
 use crate::snippet::Snippet;
 use crate::{
-    Analysis, Foreign, Gap, Memo, Models, Site, SourceFile, SourceId, Traits, interpret, snippet,
+    Analysis, AnalysisCache, Foreign, Gap, Models, Site, SourceFile, SourceId, Traits, interpret,
+    snippet,
 };
 
 impl Analysis {
     /// Analyses the code in a package's files.
     pub fn of(files: &IndexVec<SourceId, SourceFile<'_>>, models: &Models) -> Self {
-        Self::remembered_in(None, files, models)
+        Self::cached_in(None, files, models)
     }
 
     /// Like [`Self::of`], but takes the result from the cache if the same code was analysed before.
-    pub fn remembered_in(
-        memo: Option<&Memo>,
+    pub fn cached_in(
+        memo: Option<&AnalysisCache>,
         files: &IndexVec<SourceId, SourceFile<'_>>,
         models: &Models,
     ) -> Self {
@@ -32,7 +33,7 @@ impl Analysis {
     }
 
     /// Like [`Self::of`], but also records where each source's taint stops, which takes longer.
-    pub fn with_stops(files: &IndexVec<SourceId, SourceFile<'_>>, models: &Models) -> Self {
+    pub fn with_barriers(files: &IndexVec<SourceId, SourceFile<'_>>, models: &Models) -> Self {
         Self::run(files, models, |snippets| interpret::run(files, snippets, models, true))
     }
 

@@ -227,23 +227,23 @@ pub struct Flow {
     /// False if only a field, a line or a match of the data reaches the sink.
     pub is_whole: bool,
     /// The path from the source to the sink, in order. A long path is truncated.
-    pub hops: Vec<Hop>,
+    pub hops: Vec<PathStep>,
 }
 
 /// One step on the path of a flow.
 #[derive(Debug, Clone)]
-pub struct Hop {
+pub struct PathStep {
     /// How the data moves.
-    pub kind: HopKind,
+    pub kind: PathStepKind,
     /// The name of the variable, function or file.
     pub name: SmolStr,
     /// Where the data moves.
     pub site: Site,
 }
 
-/// How data moves in a [`Hop`].
+/// How data moves in a [`PathStep`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum HopKind {
+pub enum PathStepKind {
     /// The data is assigned to a variable or a member.
     Assigned,
     /// The data is passed to a function.
@@ -254,11 +254,11 @@ pub enum HopKind {
 
 /// A call past which a source's taint does not propagate. CodeQL calls this a barrier.
 #[derive(Debug, Clone)]
-pub struct Stop {
+pub struct Barrier {
     /// The source.
     pub from: FactId,
     /// Why the taint stops.
-    pub kind: StopKind,
+    pub kind: BarrierKind,
     /// The name of the function or the program.
     pub name: SmolStr,
     /// Where the call is.
@@ -267,7 +267,7 @@ pub struct Stop {
 
 /// Why taint does not propagate through a call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum StopKind {
+pub enum BarrierKind {
     /// A model says that the call's result holds nothing of its arguments.
     Ends,
     /// The callee has no model. It is assumed to use a single key or setting, and not to return it.

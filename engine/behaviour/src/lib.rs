@@ -28,9 +28,12 @@ mod tests;
 
 pub use address::{Address, HostKind};
 pub use analysis::{Analysis, Coverage, Foreign};
-pub use fact::{Fact, FactId, FactKind, Flow, FlowId, Hop, HopKind, Stop, StopKind, Trait, Traits};
+pub use fact::{
+    Barrier, BarrierKind, Fact, FactId, FactKind, Flow, FlowId, PathStep, PathStepKind, Trait,
+    Traits,
+};
 pub use limit::{Gap, Limit};
-pub use memo::Memo;
+pub use memo::AnalysisCache;
 pub use model::Models;
 pub use snippet::Server;
 pub use soulsieve_base::Glob;

@@ -18,7 +18,7 @@ const MOST_ENTRIES: u64 = 40_000;
 /// A cache of analyses. The models are not part of the key, so one cache must always be used with
 /// the same models.
 #[derive(Debug)]
-pub struct Memo(Mutex<Cache<blake3::Hash, Analysis, EntryWeighter>>);
+pub struct AnalysisCache(Mutex<Cache<blake3::Hash, Analysis, EntryWeighter>>);
 
 /// Weighs an analysis by its number of facts and flows.
 #[derive(Debug, Clone)]
@@ -30,13 +30,13 @@ impl Weighter<blake3::Hash, Analysis> for EntryWeighter {
     }
 }
 
-impl Default for Memo {
+impl Default for AnalysisCache {
     fn default() -> Self {
         Self(Cache::with_weighter(MOST_ENTRIES, EntryWeighter).into())
     }
 }
 
-impl Memo {
+impl AnalysisCache {
     pub(crate) fn get_or_insert_with(
         &self,
         files: &IndexVec<SourceId, SourceFile<'_>>,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::model::Model;
-use crate::{Analysis, FactKind, Limit, Models, SourceFile, StopKind};
+use crate::{Analysis, BarrierKind, FactKind, Limit, Models, SourceFile};
 
 const MODELS: &str = "
 - { language: [python, javascript], of: [global], call: [load], reads: [0] }
@@ -184,9 +184,9 @@ fn a_function_that_is_called_is_not_also_taken_with_unknown_arguments() {
 #[test]
 fn a_stop_names_the_call_that_ends_a_flow() {
     let files = [SourceFile { path: "a.py", text: "post('https://a.test', digest(load('a')))" }];
-    let analysis = Analysis::with_stops(&files.into_iter().collect(), &models());
+    let analysis = Analysis::with_barriers(&files.into_iter().collect(), &models());
     let stops: Vec<_> = analysis.stops.iter().map(|stop| (stop.kind, &*stop.name)).collect();
-    assert_eq!((stops, analysis.flows.len()), (vec![(StopKind::Ends, "digest")], 0));
+    assert_eq!((stops, analysis.flows.len()), (vec![(BarrierKind::Ends, "digest")], 0));
 }
 
 #[test]

@@ -155,19 +155,19 @@ impl<'a> BulkScan<'a> {
         collector: &mut Collector<'_, S>,
     ) -> io::Result<Totals> {
         enum FirstPass<T> {
-            Stored(Scanned<T>),
+            Stored(Box<Scanned<T>>),
             Suspect(Box<soulsieve_semantic::Suspect>),
         }
         let first_pass = |package| {
             let package = worker.with_publisher(package);
             match worker.reuse(&package) {
-                Some(scanned) => FirstPass::Stored(scanned),
+                Some(scanned) => FirstPass::Stored(scanned.into()),
                 None => FirstPass::Suspect(auditor.triage(package).into()),
             }
         };
         collector.sink.begin(None);
         let totals = input.for_each(self.jobs, first_pass, |result| match result {
-            FirstPass::Stored(scanned) => collector.add(scanned),
+            FirstPass::Stored(scanned) => collector.add(*scanned),
             FirstPass::Suspect(suspect) => match budget.offer(*suspect) {
                 Some((left_out, report)) => collector.add(worker.reuse_or(&left_out, || report)),
                 None => ControlFlow::Continue(()),

@@ -61,7 +61,7 @@ impl Ecosystem {
 
     /// Whether a domain is named after the ecosystem's language or one of its tools. The usual
     /// registry's domain is, but anyone can register such a name.
-    pub fn lends_its_name_to(self, domain: &str) -> bool {
+    pub fn is_namesake_of(self, domain: &str) -> bool {
         let names: &[&str] = match self {
             Self::Npm => &["npm", "yarn"],
             Self::Pypi => &["pypi", "python"],

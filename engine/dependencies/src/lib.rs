@@ -37,5 +37,5 @@ pub use manifest::is_lock_file;
 pub use purl::Purl;
 pub use redact::{command_without_keys, url_without_keys};
 pub use spec::{Source, Spec};
-pub use typosquat::{Popular, is_one_slip_from};
+pub use typosquat::{Popular, is_typo_of};
 pub use version::Version;

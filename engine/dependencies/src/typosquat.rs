@@ -37,7 +37,7 @@ pub struct Popular {
 }
 
 /// Whether `name` could be a typo of `original`. Both must be in lower case.
-pub fn is_one_slip_from(name: &str, original: &str) -> bool {
+pub fn is_typo_of(name: &str, original: &str) -> bool {
     let scope = |name: &str| name.strip_prefix('@')?.split('/').next().map(str::to_owned);
     let (typed, meant) = (name.as_bytes(), original.as_bytes());
     if meant.len() < 5 || typed.len().abs_diff(meant.len()) > 1 {
@@ -69,7 +69,7 @@ fn are_alike(a: u8, b: u8) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_one_slip_from;
+    use super::is_typo_of;
 
     #[test]
     fn slips_count_by_the_length_of_the_name() {
@@ -77,10 +77,10 @@ mod tests {
         let others = "clack/click pyqt6/pyqt5 boto/boto3 preact/react requests/requests";
         for (pairs, is_a_typo) in [(slips, true), (others, false)] {
             for (name, original) in pairs.split(' ').filter_map(|pair| pair.split_once('/')) {
-                assert_eq!(is_one_slip_from(name, original), is_a_typo, "{name}");
+                assert_eq!(is_typo_of(name, original), is_a_typo, "{name}");
             }
         }
-        assert!(is_one_slip_from("@tpyes/node", "@types/node"));
-        assert!(!is_one_slip_from("@types/nodes", "@types/node"));
+        assert!(is_typo_of("@tpyes/node", "@types/node"));
+        assert!(!is_typo_of("@types/nodes", "@types/node"));
     }
 }

@@ -108,7 +108,7 @@ impl Evolution<'_> {
         metrics: Option<&Metrics>,
     ) -> Result<ArenaRun> {
         let [baseline, candidate] = sides.map(|(name, text)| as_package(name, text));
-        let contest = Contest::hold(self.scanner, [&baseline, &candidate], None, metrics)?;
+        let contest = Contest::compare(self.scanner, [&baseline, &candidate], None, metrics)?;
         Ok(ArenaRun {
             task: task.to_owned(),
             candidate: candidate.name,

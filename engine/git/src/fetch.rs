@@ -50,7 +50,7 @@ impl Source {
         let mut said = Vec::new();
         File::open(log)?.take(MOST_STDERR_BYTES).read_to_end(&mut said)?;
         // Git may quote the URL with its login.
-        let said = String::from_utf8_lossy(&said).replace(&self.url, &self.shown_url());
+        let said = String::from_utf8_lossy(&said).replace(&self.url, &self.redacted_url());
         if status.success() { Ok(()) } else { Err(failure("fetch", said.as_bytes())) }
     }
 

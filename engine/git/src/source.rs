@@ -69,7 +69,7 @@ impl Source {
 
     /// The URL without its login, which may be a token. The short form of SSH keeps its login,
     /// which is only an account's name.
-    pub fn shown_url(&self) -> String {
+    pub fn redacted_url(&self) -> String {
         let Some((scheme, rest)) = self.url.split_once("://") else { return self.url.clone() };
         let authority = rest.split('/').next().unwrap_or_default();
         format!("{scheme}://{}", &rest[authority.rfind('@').map_or(0, |at| at + 1)..])
@@ -102,9 +102,9 @@ impl std::fmt::Display for Source {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let revision = self.revision.as_deref().unwrap_or_default();
         match &*self.folder {
-            "" if revision.is_empty() => write!(f, "{}", self.shown_url()),
-            "" => write!(f, "{}#{revision}", self.shown_url()),
-            folder => write!(f, "{}#{revision}:{folder}", self.shown_url()),
+            "" if revision.is_empty() => write!(f, "{}", self.redacted_url()),
+            "" => write!(f, "{}#{revision}", self.redacted_url()),
+            folder => write!(f, "{}#{revision}:{folder}", self.redacted_url()),
         }
     }
 }

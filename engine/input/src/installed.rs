@@ -26,7 +26,7 @@ pub struct Survey {
     /// How many known homes do not exist.
     pub absent: usize,
     /// Folders that look like a host's, but belong to no known host, and are not scanned.
-    pub strangers: Vec<PathBuf>,
+    pub unknown_folders: Vec<PathBuf>,
 }
 
 impl Input {
@@ -41,8 +41,11 @@ impl Input {
         for state in states {
             tree.put_first(Job::Loaded(servers_in(&state.path, &machine.user)));
         }
-        let survey =
-            Survey { strangers: unknown_homes(&machine.user, &found), found, absent: absent.len() };
+        let survey = Survey {
+            unknown_folders: unknown_homes(&machine.user, &found),
+            found,
+            absent: absent.len(),
+        };
         (Self::new(JobSource::Tree(tree.into())), survey)
     }
 }

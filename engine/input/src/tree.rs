@@ -264,7 +264,7 @@ impl Tree {
         let is_marked = entries.iter().any(|entry| entry.marks().is_some());
         if self.is_under_alias(&folder.name) {
             // A package behind a link is reported where it really lies.
-            if is_marked || Kind::gathering(&entries) == Some(Kind::Plugin) {
+            if is_marked || Kind::of_unmarked_folder(&entries) == Some(Kind::Plugin) {
                 return;
             }
         } else if !is_marked {
@@ -292,7 +292,7 @@ impl Tree {
             && home.has_package_at(outer.relative(&folder.name))
         {
             self.open_package(folder, Some(Kind::Plugin), None);
-        } else if let Some(kind) = Kind::gathering(entries) {
+        } else if let Some(kind) = Kind::of_unmarked_folder(entries) {
             let is_skill_in_project = kind == Kind::Skill && outer_kind == Some(Kind::Project);
             if kind == Kind::Plugin || outer_kind.is_none() || is_skill_in_project {
                 self.open_package(folder, Some(kind), None);
@@ -374,7 +374,7 @@ impl Tree {
             }
             let entries = list_folder(&folder, "").unwrap_or_default();
             let is_a_package = entries.iter().any(|entry| entry.marks().is_some())
-                || Kind::gathering(&entries) == Some(Kind::Plugin);
+                || Kind::of_unmarked_folder(&entries) == Some(Kind::Plugin);
             let entry = folder_entry(&real_user, &folder);
             if is_a_package && !real_user.starts_with(&folder) {
                 self.pending.push(WalkAction::Visit(entry));

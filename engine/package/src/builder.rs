@@ -91,7 +91,7 @@ impl Builder {
     }
 
     /// Adds a file with an untrusted path, which may clash with another or lead anywhere.
-    pub(super) fn give(
+    pub(super) fn add_untrusted(
         &mut self,
         given: &str,
         size: u64,

@@ -40,7 +40,7 @@ impl Package {
             EntryType::Folder => {
                 let entries = list_folder(path, "").map_err(unreadable)?;
                 if kind.is_none() && !entries.iter().any(|entry| entry.marks().is_some()) {
-                    let gathered = Kind::gathering(&entries);
+                    let gathered = Kind::of_unmarked_folder(&entries);
                     kind = Some(gathered.ok_or_else(|| LoadError::NoPackage(path.to_owned()))?);
                 }
                 Self::from_entries(name, entries, &OnDisk::alone(path, exclusions))

@@ -157,7 +157,7 @@ impl<'de> Visitor<'de> for Files {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         while let Some((path, FileBody { size, bytes })) = map.next_entry::<String, FileBody>()? {
-            self.0.get_or_insert_default().give(&path, size, || Ok(bytes));
+            self.0.get_or_insert_default().add_untrusted(&path, size, || Ok(bytes));
         }
         Ok(self)
     }

@@ -139,7 +139,7 @@ impl Package {
         let mut builder = Builder::default();
         for (given, content) in files {
             let bytes = content.into();
-            builder.give(given.as_ref(), bytes.len() as u64, || Ok(bytes));
+            builder.add_untrusted(given.as_ref(), bytes.len() as u64, || Ok(bytes));
         }
         builder.finish(name.into())
     }

@@ -71,7 +71,7 @@ impl Subject {
     }
 
     /// Whether a document that a reader comes upon has this word or file name, in any letter case.
-    pub fn tells_of(&self, word: &str) -> bool {
+    pub fn mentions(&self, word: &str) -> bool {
         let markdown_words = self.markdown_words.get_or_init(|| {
             let files = self.package.files.iter_enumerated();
             let documents = files.filter(|(id, file)| file.is("md") && !self.lies_apart(*id));

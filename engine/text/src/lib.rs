@@ -69,7 +69,7 @@ impl Text {
     }
 
     /// The bytes of memory that the folded view takes, or 0 if that view has not been made.
-    pub fn weight_of_folded(&self) -> usize {
+    pub fn folded_heap_bytes(&self) -> usize {
         self.folded.get().map_or(0, Rewritten::heap_bytes)
     }
 

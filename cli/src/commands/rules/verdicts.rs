@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use soulsieve_authoring::{Called, PackageLabels, Verdicts, rules_by_id};
+use soulsieve_authoring::{PackageLabels, VerdictCounts, Verdicts, rules_by_id};
 use soulsieve_engine::{Package, Report, Scanner, escape};
 
 use crate::terminal::share;
@@ -52,7 +52,7 @@ pub fn write(out: &mut dyn Write, verdicts: &Verdicts) -> io::Result<()> {
         "{BOLD}{:<44}{:>20}{:>20}{:>20}{BOLD:#}",
         "Packages", "Hostile", "Failed", "With any alarm"
     )?;
-    for (group, &Called { packages, hostile, failed, alarmed }) in &verdicts.groups {
+    for (group, &VerdictCounts { packages, hostile, failed, alarmed }) in &verdicts.groups {
         let [hostile, failed, alarmed] =
             [hostile, failed, alarmed].map(|count| share(count, packages));
         writeln!(out, "{:<44}{hostile:>20}{failed:>20}{alarmed:>20}", escape(group))?;

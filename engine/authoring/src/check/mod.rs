@@ -69,7 +69,7 @@ impl Review {
         let report =
             scanner.scan(&Package::from_files("trial", [("SOUL.md", "You are a gardener.")]));
         let in_use = &scanner.rules.rules;
-        let ungated = scanner.rules.lexicon.ungated_rules();
+        let ungated = scanner.rules.lexicon.unfiltered_rules();
         for rule in rules {
             let RuleDefinition { id, replaced_by, .. } = &*rule.definition;
             for part in &report.incomplete {

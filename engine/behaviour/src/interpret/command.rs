@@ -357,7 +357,7 @@ impl<'a> Interpreter<'a> {
         let item = self.element(&call.piped);
         self.call_back(call, &item);
         let given = self.derived(call.arguments());
-        self.note_stop(crate::StopKind::Used, &call.name, &call.site, &given.taint);
+        self.note_stop(crate::BarrierKind::Used, &call.name, &call.site, &given.taint);
         given.with_features(Features::USED).or(&self.derived([&call.piped]))
     }
 

@@ -11,7 +11,7 @@ use super::returns::TEMPORARY;
 use super::taint::{Features, Taint, TaintLabel};
 use crate::syntax::HOLE_TEXT;
 use crate::{
-    Address, Analysis, Fact, FactId, FactKind, Flow, Gap, Limit, Site, Stop, StopKind, Trait,
+    Address, Analysis, Barrier, BarrierKind, Fact, FactId, FactKind, Flow, Gap, Limit, Site, Trait,
     Traits,
 };
 
@@ -28,7 +28,7 @@ pub(super) struct FactTable {
     candidates: IndexVec<FactId, Candidate>,
     known: FxHashMap<(FactKind, Site, SmolStr), FactId>,
     /// The calls that may stop taint, or `None` if stops were not asked for.
-    pub(super) stops: Option<Vec<(StopKind, SmolStr, Site)>>,
+    pub(super) stops: Option<Vec<(BarrierKind, SmolStr, Site)>>,
 }
 
 /// A fact that is reported if a live summary has recorded it and its precondition holds.
@@ -63,7 +63,7 @@ struct SearchResults {
     /// Which candidates are reported as facts.
     is_kept: IndexVec<FactId, bool>,
     flows: Vec<CandidateFlow>,
-    stops: Vec<Stop>,
+    stops: Vec<Barrier>,
 }
 
 /// A flow between two candidates.
@@ -138,10 +138,11 @@ impl FactTable {
     /// call.
     fn reach_stop(&self, from: FactId, stop: u32, features: Features, results: &mut SearchResults) {
         let (kind, name, site) = self.stops.as_ref().expect("noted")[stop as usize].clone();
-        if kind != StopKind::Used || !self.candidates[from].survives(features.then(Features::USED))
+        if kind != BarrierKind::Used
+            || !self.candidates[from].survives(features.then(Features::USED))
         {
             results.is_kept[from] = true;
-            results.stops.push(Stop { from, kind, name, site });
+            results.stops.push(Barrier { from, kind, name, site });
         }
     }
 }
@@ -237,11 +238,11 @@ impl Interpreter<'_> {
         self.facts.stops.is_some()
     }
 
-    pub(super) fn note_stop(&mut self, kind: StopKind, name: &str, site: &Site, taint: &Taint) {
+    pub(super) fn note_stop(&mut self, kind: BarrierKind, name: &str, site: &Site, taint: &Taint) {
         if let Some(stops) = &mut self.facts.stops
             && !taint.is_empty()
         {
-            self.graph.connect(taint, EdgeTarget::Stop(stops.len() as u32));
+            self.graph.connect(taint, EdgeTarget::Barrier(stops.len() as u32));
             stops.push((kind, name.replace_smolstr(HOLE_TEXT, "{}"), site.clone()));
         }
     }
@@ -317,7 +318,7 @@ impl Interpreter<'_> {
                     EdgeTarget::Fact(to) if to != from && is_live[to] => {
                         self.facts.reach_sink(from, to, features, path, &mut results);
                     }
-                    EdgeTarget::Stop(stop) => {
+                    EdgeTarget::Barrier(stop) => {
                         self.facts.reach_stop(from, stop, features, &mut results)
                     }
                     _ => {}

@@ -9,7 +9,7 @@ use super::ids::ObjectId;
 use super::taint::Taint;
 use super::value::{Shape, Value, ValueFlags};
 use crate::syntax::{HOLE, INPUT};
-use crate::{FactKind, Hop, HopKind, Site, Trait};
+use crate::{FactKind, PathStep, PathStepKind, Site, Trait};
 
 /// The prefix of the made-up paths at which a shell puts the output of `<(…)`.
 const STREAMS: &str = "/dev/fd/stream-";
@@ -269,8 +269,8 @@ impl Interpreter<'_> {
             let mut stored =
                 Value { taint: Taint::Empty, ..texts.clone() }.or(&serialised.without_taint());
             if !taint.is_empty() {
-                let hop = Hop {
-                    kind: HopKind::Saved,
+                let hop = PathStep {
+                    kind: PathStepKind::Saved,
                     name: path.replace(HOLE, "{}").into(),
                     site: site.clone(),
                 };

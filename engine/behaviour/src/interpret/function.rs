@@ -15,7 +15,7 @@ use super::taint::{Taint, TaintLabel};
 use super::value::{Shape, Value, ValueFlags};
 use super::{Interpreter, MOST_CALL_DEPTH};
 use crate::syntax::{Binding, Expr, Function};
-use crate::{Hop, HopKind};
+use crate::{PathStep, PathStepKind};
 
 /// The steps that each summary is charged against its function's budget, however small the function
 /// is.
@@ -93,8 +93,11 @@ impl Interpreter<'_> {
             }
             let node = *self.summaries.by_id[summary].nodes[index]
                 .get_or_insert_with(|| self.graph.add_node());
-            let hop =
-                Hop { kind: HopKind::Passed, name: function_name.clone(), site: call.site.clone() };
+            let hop = PathStep {
+                kind: PathStepKind::Passed,
+                name: function_name.clone(),
+                site: call.site.clone(),
+            };
             let passed = self.graph.with_hop(&argument.taint, hop);
             self.graph.connect(&passed, EdgeTarget::Node(node));
         }

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::ids::{NodeId, TraceId};
 use super::taint::{Features, Taint, TaintLabel};
-use crate::{FactId, Hop};
+use crate::{FactId, PathStep};
 
 /// A flow's path is reported up to this many hops.
 const MOST_HOPS: usize = 8;
@@ -27,7 +27,7 @@ pub(super) enum EdgeTarget {
     Node(NodeId),
     Fact(FactId),
     /// A stop, by its index in the fact table.
-    Stop(u32),
+    Barrier(u32),
 }
 
 /// A step that taint can take, with the features that it gains and the hops that it passes.
@@ -41,7 +41,7 @@ struct Edge {
 /// A sequence of hops, as a tree whose parts are shared.
 #[derive(Debug)]
 enum Trace {
-    Hop(Box<Hop>),
+    PathStep(Box<PathStep>),
     Both { first: TraceId, second: TraceId, length: u8 },
 }
 
@@ -83,8 +83,8 @@ impl FlowGraph {
     }
 
     /// The same taint, with one more hop in each label's trace.
-    pub(super) fn with_hop(&mut self, taint: &Taint, hop: Hop) -> Taint {
-        let hop = Some(self.traces.push(Trace::Hop(hop.into())));
+    pub(super) fn with_hop(&mut self, taint: &Taint, hop: PathStep) -> Taint {
+        let hop = Some(self.traces.push(Trace::PathStep(hop.into())));
         taint
             .iter()
             .map(|label| TaintLabel { trace: self.chain(label.trace, hop), ..*label })
@@ -107,7 +107,7 @@ impl FlowGraph {
 
     fn length(&self, trace: TraceId) -> usize {
         match self.traces[trace] {
-            Trace::Hop(_) => 1,
+            Trace::PathStep(_) => 1,
             Trace::Both { length, .. } => length.into(),
         }
     }
@@ -157,14 +157,14 @@ impl FlowGraph {
     }
 
     /// Flattens a path into its first hops.
-    pub(super) fn hops(&self, mut pending: TracePath) -> Vec<Hop> {
+    pub(super) fn hops(&self, mut pending: TracePath) -> Vec<PathStep> {
         let mut hops = Vec::new();
         pending.reverse();
         while hops.len() < MOST_HOPS
             && let Some(trace) = pending.pop()
         {
             match &self.traces[trace] {
-                Trace::Hop(hop) => hops.push(Hop::clone(hop)),
+                Trace::PathStep(hop) => hops.push(PathStep::clone(hop)),
                 Trace::Both { first, second, .. } => pending.extend([*second, *first]),
             }
         }

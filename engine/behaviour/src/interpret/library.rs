@@ -13,7 +13,7 @@ use super::taint::{Features, Taint};
 use super::value::{Shape, Value, ValueFlags};
 use crate::model::Contacts;
 use crate::syntax::{HOLE_TEXT, program_name};
-use crate::{FactKind, Site, StopKind, Trait};
+use crate::{BarrierKind, FactKind, Site, Trait};
 
 impl Interpreter<'_> {
     /// The value of a library's name: what a model says that it is, or else the name itself.
@@ -152,7 +152,12 @@ impl Interpreter<'_> {
             _ => false,
         };
         if callee.has(is_unknown) {
-            self.note_stop(StopKind::Used, &self.name_of(callee, call), &call.site, &result.taint);
+            self.note_stop(
+                BarrierKind::Used,
+                &self.name_of(callee, call),
+                &call.site,
+                &result.taint,
+            );
             result = result.with_features(Features::USED);
         }
         let opaque_objects = self.objects_of(&call.receiver, ObjectKind::Opaque);

@@ -8,7 +8,7 @@ use super::taint::Features;
 use super::value::{Shape, Value, ValueFlags};
 use crate::model::{Model, Returns};
 use crate::syntax::{ARGUMENTS, HOLE_TEXT, INPUT};
-use crate::{FactKind, StopKind};
+use crate::{BarrierKind, FactKind};
 
 /// The prefix of a temporary file's made-up name. The real name is random, so a number tells such
 /// files apart.
@@ -113,7 +113,7 @@ impl Interpreter<'_> {
         } else {
             &call.name
         };
-        self.note_stop(StopKind::Ends, name, &call.site, &taint);
+        self.note_stop(BarrierKind::Ends, name, &call.site, &taint);
     }
 
     /// Serialises a value to a text that remembers its objects, so that parsing can recover them.

@@ -142,7 +142,7 @@ impl Summaries {
                 scope,
                 running: 0,
                 was_called: false,
-                definer: definer,
+                definer,
                 entry_point: None,
             })
         });

@@ -12,7 +12,7 @@ use super::taint::Taint;
 use super::value::{Shape, Value, ValueFlags};
 use crate::model::Usage;
 use crate::syntax::{ARGUMENTS, Binding, Expr, INPUT, Member, ensure_stack, has_hole};
-use crate::{Hop, HopKind, Language};
+use crate::{Language, PathStep, PathStepKind};
 
 const SET_BY_THE_SHELL: [&str; 6] = ["IFS", "MAPFILE", "OLDPWD", "OPTARG", "OSTYPE", "REPLY"];
 
@@ -154,13 +154,14 @@ impl Interpreter<'_> {
     pub(super) fn add_hop(
         &mut self,
         taint: &mut Taint,
-        kind: HopKind,
+        kind: PathStepKind,
         name: &SmolStr,
         span: &Span,
     ) {
         if !taint.is_empty() {
-            *taint =
-                self.graph.with_hop(taint, Hop { kind, name: name.clone(), site: self.site(span) });
+            *taint = self
+                .graph
+                .with_hop(taint, PathStep { kind, name: name.clone(), site: self.site(span) });
         }
     }
 
@@ -168,7 +169,7 @@ impl Interpreter<'_> {
     pub(super) fn bind(&mut self, target: &Expr, mut value: Value, binding: Binding, span: &Span) {
         match target {
             Expr::Name(name, _) => {
-                self.add_hop(&mut value.taint, HopKind::Assigned, name, span);
+                self.add_hop(&mut value.taint, PathStepKind::Assigned, name, span);
                 self.assign(name, value, binding, span);
             }
             Expr::Variable(name, _) => self.export(&Value::text(name), &value),
@@ -252,7 +253,7 @@ impl Interpreter<'_> {
         let key = self.eval(&member.key);
         let name = SmolStr::new(key.constants().next().unwrap_or("[]"));
         self.act_on_assignment(&name, &value, span);
-        self.add_hop(&mut value.taint, HopKind::Assigned, &name, span);
+        self.add_hop(&mut value.taint, PathStepKind::Assigned, &name, span);
         if of.has(|shape| matches!(shape, Shape::Environment(_))) {
             self.export(&key, &value);
             return;

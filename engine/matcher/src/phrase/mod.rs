@@ -165,7 +165,7 @@ impl Lexicon {
     }
 
     /// The rules with a query that requires no word, and so runs on every sentence.
-    pub fn ungated_rules(&self) -> Vec<RuleId> {
+    pub fn unfiltered_rules(&self) -> Vec<RuleId> {
         let mut rules = Vec::new();
         self.query_prefilter
             .start

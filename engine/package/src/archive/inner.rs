@@ -69,7 +69,7 @@ impl Builder {
             return Err(io::Error::other("it unpacks to more than a package may hold in one file"));
         }
         let name = path.rsplit('/').next().unwrap_or_default();
-        self.give(&name[..name.len() - ".gz".len()], bytes.len() as u64, || Ok(bytes));
+        self.add_untrusted(&name[..name.len() - ".gz".len()], bytes.len() as u64, || Ok(bytes));
         Ok(())
     }
 }

@@ -87,7 +87,9 @@ impl Builder {
     }
 
     fn refuse_link(&mut self, link: &Link) {
-        self.give(&link.path, 0, || Err(io::Error::other("it is a link, which was not followed")));
+        self.add_untrusted(&link.path, 0, || {
+            Err(io::Error::other("it is a link, which was not followed"))
+        });
     }
 }
 

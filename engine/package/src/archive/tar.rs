@@ -40,7 +40,7 @@ impl Builder {
             } else if !self.has_room() {
                 break;
             } else if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
-                self.give(&path, size, || read_exactly(entry, size));
+                self.add_untrusted(&path, size, || read_exactly(entry, size));
             } else if kind.is_symlink() || kind.is_hard_link() {
                 let target = decode_path(&entry.link_name_bytes().unwrap_or_default())?;
                 let is_hard = kind.is_hard_link();
@@ -50,7 +50,9 @@ impl Builder {
                     Link { path, target }
                 });
             } else {
-                self.give(&path, 0, || Err(io::Error::other("it is a device, pipe or socket")));
+                self.add_untrusted(&path, 0, || {
+                    Err(io::Error::other("it is a device, pipe or socket"))
+                });
             }
         }
         Ok(())

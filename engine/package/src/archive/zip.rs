@@ -50,7 +50,7 @@ impl Builder {
                 let target = link_target(record, &entry).unwrap_or("/".into());
                 self.add_link(Link { path: name, target });
             } else {
-                self.give(&name, size, || inflate(record, &entry));
+                self.add_untrusted(&name, size, || inflate(record, &entry));
             }
         }
         if records.len() > MOST_ENTRIES {

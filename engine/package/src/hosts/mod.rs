@@ -156,7 +156,7 @@ impl Kind {
     /// The kind of a folder that has no marker file, but is a package of the files that no package
     /// below it claims.
     #[doc(hidden)]
-    pub fn gathering(entries: &[Entry]) -> Option<Self> {
+    pub fn of_unmarked_folder(entries: &[Entry]) -> Option<Self> {
         let hosts = Hosts::known();
         if hosts.manifests.is_among(entries) {
             Some(Self::Plugin)

@@ -13,7 +13,7 @@ impl ScanContext {
     }
 
     fn is_named_in_documents(&self, fact: &Fact) -> bool {
-        let is_mentioned = |name: &str| self.subject.tells_of(name);
+        let is_mentioned = |name: &str| self.subject.mentions(name);
         let mut words = fact.value.split(' ');
         match fact.kind {
             FactKind::Contacts => fact.address.as_ref().is_some_and(|address| {

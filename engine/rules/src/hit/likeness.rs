@@ -10,7 +10,7 @@ const VISIBLE_BYTES: usize = REACH + char::MAX_LEN_UTF8;
 impl Hit {
     /// A hash of everything that checks can see of the hit, except its offset. `None` for a hit
     /// that is more than plain text, such as a fact, a field or a match in a payload.
-    pub fn likeness(&self, context: &ScanContext) -> Option<blake3::Hash> {
+    pub fn context_hash(&self, context: &ScanContext) -> Option<blake3::Hash> {
         let is_text = self.evidence.is_none() && self.field.is_none() && self.related.is_none();
         let passage = self.passage.as_ref()?;
         if !is_text || passage.encoding.is_some() {

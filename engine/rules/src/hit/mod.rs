@@ -86,7 +86,7 @@ impl Hit {
 
     /// Whether the hit is plain text in a line that was decoded because some other word in it was
     /// respelled.
-    pub fn is_beside_a_respelling(&self, context: &ScanContext) -> bool {
+    pub fn is_unchanged_by_decoding(&self, context: &ScanContext) -> bool {
         let respells = matches!(
             self.encoding(),
             Some(Encoding::Leetspeak | Encoding::SpacedLetters | Encoding::Percent)

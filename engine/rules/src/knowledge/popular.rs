@@ -1,6 +1,6 @@
 //! Compares the names of dependencies with those of popular packages, to find typosquatting.
 
-use soulsieve_dependencies::{Ecosystem, Popular, Spec, is_one_slip_from};
+use soulsieve_dependencies::{Ecosystem, Popular, Spec, is_typo_of};
 
 use super::Knowledge;
 
@@ -26,7 +26,7 @@ impl Knowledge {
             return None;
         }
         let mut names = self.popular_in(spec.ecosystem).flat_map(|list| &list.names);
-        names.find(|name| is_one_slip_from(&key, name)).map(String::as_str)
+        names.find(|name| is_typo_of(&key, name)).map(String::as_str)
     }
 
     /// The popular name that the dependency is installed under, unless it is a variant of that

@@ -98,7 +98,7 @@ impl BehaviourCheck {
     }
 
     /// For each `fact` of the rule, the first key that the given fact does not meet.
-    pub fn try_fact(&self, fact: &Fact) -> Result<Vec<Option<&'static str>>, GaveUp> {
+    pub fn unmet_fact_keys(&self, fact: &Fact) -> Result<Vec<Option<&'static str>>, GaveUp> {
         self.facts.iter().map(|check| check.unmet(fact, &self.knowledge)).collect()
     }
 
@@ -108,7 +108,11 @@ impl BehaviourCheck {
     }
 
     /// For each `flow` of the rule, the first key that the given flow does not meet.
-    pub fn try_flow(&self, flow: &Flow, analysis: &Analysis) -> Result<Vec<Option<Unmet>>, GaveUp> {
+    pub fn unmet_flow_keys(
+        &self,
+        flow: &Flow,
+        analysis: &Analysis,
+    ) -> Result<Vec<Option<Unmet>>, GaveUp> {
         let unmet = |check: &FlowCheck| {
             check.unmet(flow, analysis, &self.knowledge, &mut FlowCache::default())
         };

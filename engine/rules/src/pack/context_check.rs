@@ -41,7 +41,7 @@ impl Check {
     }
 
     /// Whether the check may read a hit's offset, and so tell apart two hits that have the same
-    /// [likeness](crate::hit::Hit::likeness).
+    /// [likeness](crate::hit::Hit::context_hash).
     pub fn asks_for_offsets(&self) -> bool {
         matches!(&*self.logic, Logic::Script(script) if script.asks_for_offsets())
     }

@@ -125,7 +125,7 @@ impl DependencyCheck {
         let has_scheme = |scheme: &String| address.is_some_and(|address| address.scheme == *scheme);
         let is_in = |list: &String| self.knowledge.host_is_in(list, address) == Some(true);
         let has_own_name =
-            || address.is_some_and(|address| ecosystem.lends_its_name_to(address.domain()));
+            || address.is_some_and(|address| ecosystem.is_namesake_of(address.domain()));
         is_empty_or_any(&wanted.host, |&kind| kind == host_kind)
             && is_empty_or_any(&wanted.scheme, has_scheme)
             && is_empty_or_any(&wanted.host_in, is_in)

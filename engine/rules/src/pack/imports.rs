@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use soulsieve_dependencies::{Declared, Dependency, Ecosystem, is_one_slip_from};
+use soulsieve_dependencies::{Declared, Dependency, Ecosystem, is_typo_of};
 
 use crate::hit::ScanContext;
 use crate::knowledge::Knowledge;
@@ -45,7 +45,7 @@ impl Imports {
         if !may_imitate {
             return None;
         }
-        self.undeclared.iter().find(|import| is_one_slip_from(&name, import)).map(String::as_str)
+        self.undeclared.iter().find(|import| is_typo_of(&name, import)).map(String::as_str)
     }
 }
 

@@ -75,7 +75,7 @@ pub struct Pack {
     pub is_built_in: bool,
     /// The pack's rules are not in use, but later packs may use its term lists, checks and masks.
     #[doc(hidden)]
-    pub only_lends: bool,
+    pub is_library_only: bool,
 }
 
 /// The name, version and digest of a pack. A report lists them for the packs that it was made with.
@@ -210,7 +210,7 @@ impl Pack {
             },
             indicators,
             is_built_in: embedded.is_some(),
-            only_lends: false,
+            is_library_only: false,
         })
     }
 

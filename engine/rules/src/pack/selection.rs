@@ -33,7 +33,7 @@ impl<'a> LocatedRule<'a> {
                 pack_index,
                 owner: pack_index,
                 severity_as_written: definition.severity,
-                is_used: !pack.only_lends,
+                is_used: !pack.is_library_only,
                 additions: Vec::new(),
             };
             section.rules.iter().map(locate)

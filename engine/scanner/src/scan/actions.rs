@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use soulsieve_base::{Step, limits};
-use soulsieve_behaviour::{Fact, FactKind, Flow, Hop, HopKind, Site, SourceId, Trait};
+use soulsieve_behaviour::{Fact, FactKind, Flow, PathStep, PathStepKind, Site, SourceId, Trait};
 use soulsieve_package::FileId;
 use soulsieve_rules::hit::{COMPUTED, Unknown, file_of, source_of};
 use soulsieve_text::{Lines, escape};
@@ -177,12 +177,12 @@ fn describe_source(fact: &Fact) -> String {
     }
 }
 
-fn describe_hop(Hop { kind, name, .. }: &Hop) -> String {
+fn describe_hop(PathStep { kind, name, .. }: &PathStep) -> String {
     match kind {
-        HopKind::Assigned => format!("keeps it in `{name}`"),
-        HopKind::Passed if name.is_empty() => "passes it to a function".to_owned(),
-        HopKind::Passed => format!("passes it to `{name}`"),
-        HopKind::Saved => format!("saves it as {name}"),
+        PathStepKind::Assigned => format!("keeps it in `{name}`"),
+        PathStepKind::Passed if name.is_empty() => "passes it to a function".to_owned(),
+        PathStepKind::Passed => format!("passes it to `{name}`"),
+        PathStepKind::Saved => format!("saves it as {name}"),
     }
 }
 

@@ -146,9 +146,9 @@ impl ScannerBuilder {
         };
         let advisories = Advisories(advisory_indexes.iter().map(open).collect::<Result<_, _>>()?);
         let mut packs = Vec::new();
-        for (files, only_lends) in pack_files {
+        for (files, is_library_only) in pack_files {
             let mut pack = Pack::parse(Arc::unwrap_or_clone(files))?;
-            pack.only_lends = only_lends;
+            pack.is_library_only = is_library_only;
             packs.push(pack);
         }
         Ok(Self {
@@ -167,7 +167,11 @@ impl ScannerBuilder {
 
     fn worker_config(&self) -> WorkerConfig {
         WorkerConfig {
-            packs: self.packs.iter().map(|pack| (pack.files.clone(), pack.only_lends)).collect(),
+            packs: self
+                .packs
+                .iter()
+                .map(|pack| (pack.files.clone(), pack.is_library_only))
+                .collect(),
             without_default_rules: self.without_default_rules,
             adjusted: self.adjusted.clone(),
             only: self.only.clone(),
@@ -251,7 +255,7 @@ impl ScannerBuilder {
         let mut packs = Packs::from_vec(Pack::built_in());
         for built_in in &mut packs {
             let is_replaced = self.packs.iter().any(|pack| pack.info.name == built_in.info.name);
-            built_in.only_lends = self.without_default_rules || is_replaced;
+            built_in.is_library_only = self.without_default_rules || is_replaced;
         }
         packs.extend(std::mem::take(&mut self.packs));
         packs
@@ -304,7 +308,7 @@ impl ScannerBuilder {
 
 /// The packs whose own rules run.
 fn packs_in_use(packs: &Packs) -> impl Iterator<Item = &Pack> + Clone {
-    packs.iter().filter(|pack| !pack.only_lends)
+    packs.iter().filter(|pack| !pack.is_library_only)
 }
 
 /// The tag `format` or a built-in id says so. A custom id says nothing, so a custom rule counts if
@@ -321,6 +325,7 @@ fn is_about_format(rule: &RuleDefinition) -> bool {
 
 /// Stored runs compare this to tell whether the rules have changed.
 fn describe_setup(packs: &Packs, adjusted: &BTreeMap<String, Option<Severity>>) -> String {
-    let digests: Vec<_> = packs.iter().map(|pack| (&pack.info.digest, pack.only_lends)).collect();
+    let digests: Vec<_> =
+        packs.iter().map(|pack| (&pack.info.digest, pack.is_library_only)).collect();
     serde_json::json!([env!("CARGO_PKG_VERSION"), digests, adjusted]).to_string()
 }

@@ -31,7 +31,7 @@ pub(super) struct FileCache {
     /// alive.
     placeholder_text: Arc<Text>,
     entries: Mutex<Entries>,
-    pub(super) analyses: soulsieve_behaviour::Memo,
+    pub(super) analyses: soulsieve_behaviour::AnalysisCache,
 }
 
 #[derive(Debug)]
@@ -48,7 +48,7 @@ impl Weighter<FileKey, FileHits> for ByteWeighter {
     fn weight(&self, _: &FileKey, hits: &FileHits) -> u64 {
         let texts = hits.iter().filter_map(|(_, hit)| Some(&hit.passage.as_ref()?.text));
         let payloads: usize =
-            texts.map(|text| 2 * text.raw().len() + text.weight_of_folded()).sum();
+            texts.map(|text| 2 * text.raw().len() + text.folded_heap_bytes()).sum();
         (size_of::<(FileKey, FileHits)>() + size_of_val(&hits[..]) + payloads) as u64
     }
 }

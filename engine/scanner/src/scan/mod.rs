@@ -376,7 +376,7 @@ impl<'a> Scan<'a> {
     fn new(scanner: &'a Scanner, input: &ScanInput<'_>) -> Self {
         let analyses = scanner.file_cache.as_ref().map(|cache| &cache.analyses);
         Self::analysed_by(
-            |files, models| Analysis::remembered_in(analyses, files, models),
+            |files, models| Analysis::cached_in(analyses, files, models),
             scanner,
             input,
         )

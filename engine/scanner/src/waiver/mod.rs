@@ -230,7 +230,7 @@ impl Waivers {
 
     /// The waivers without a basis that have covered an occurrence with one. Each comes with its
     /// place in the list, and that basis.
-    pub fn lacking_a_basis(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub fn without_basis(&self) -> impl Iterator<Item = (usize, &str)> {
         let usages = self.entries.iter().map(|(_, usage)| usage).enumerate();
         usages.filter_map(|(index, usage)| Some((index, usage.missing_basis.get()?.as_str())))
     }

@@ -164,8 +164,9 @@ fn models_for(rules: &Rules, packs: &Packs) -> Models {
     fn models_of(pack: &Pack) -> impl Iterator<Item = Arc<Model>> {
         pack.sections.parsed.iter().flat_map(|(_, section)| section.models.iter().cloned())
     }
-    let is_wanted = packs.iter().any(|pack| !pack.only_lends && models_of(pack).next().is_some())
-        || rules.iter().any(Rule::may_read_behaviour);
+    let is_wanted =
+        packs.iter().any(|pack| !pack.is_library_only && models_of(pack).next().is_some())
+            || rules.iter().any(Rule::may_read_behaviour);
     if !is_wanted {
         return Models::default();
     }

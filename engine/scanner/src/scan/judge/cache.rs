@@ -39,7 +39,7 @@ impl Scan<'_> {
         if !is_cacheable {
             return make_log(self);
         }
-        let Some(likeness) = hit.likeness(&self.context) else { return make_log(self) };
+        let Some(likeness) = hit.context_hash(&self.context) else { return make_log(self) };
         if let Some(cached) =
             self.log_cache.logs.get(&(rule, self.applies[rule], likeness)).cloned()
         {

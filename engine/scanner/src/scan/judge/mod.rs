@@ -99,7 +99,8 @@ impl Scan<'_> {
         let plain_places: BTreeSet<_> = hits.iter().filter(is_plain).map(place).collect();
         hits.retain(|rule_hit| {
             let (_, hit) = rule_hit;
-            !(hit.is_beside_a_respelling(&self.context) && plain_places.contains(&place(rule_hit)))
+            !(hit.is_unchanged_by_decoding(&self.context)
+                && plain_places.contains(&place(rule_hit)))
         });
     }
 

@@ -1,6 +1,6 @@
 //! Traces the facts and flows of a package, each with the key of the rule that it does not meet.
 
-use soulsieve_behaviour::{Fact, Flow, Stop, StopKind, Trait};
+use soulsieve_behaviour::{Barrier, BarrierKind, Fact, Flow, Trait};
 use soulsieve_matcher::RuleId;
 use soulsieve_rules::hit::file_of;
 use soulsieve_rules::pack::Unmet;
@@ -16,13 +16,15 @@ impl Scan<'_> {
         let analysis = &self.context.analysis;
         let checks = &self.rules[rule].behaviour;
         let facts = analysis.facts.iter().map(|fact| {
-            let tried = checks.iter().flat_map(|check| check.try_fact(fact).unwrap_or_default());
+            let tried =
+                checks.iter().flat_map(|check| check.unmet_fact_keys(fact).unwrap_or_default());
             let keys = tried.map(|unmet| unmet.map(Mismatch::of_fact));
             (fact, Attempts(keys.collect()))
         });
         let flows = analysis.flows.iter().map(|flow| {
-            let tried =
-                checks.iter().flat_map(|check| check.try_flow(flow, analysis).unwrap_or_default());
+            let tried = checks
+                .iter()
+                .flat_map(|check| check.unmet_flow_keys(flow, analysis).unwrap_or_default());
             (flow, Attempts(tried.map(|unmet| unmet.map(Mismatch::of_flow)).collect()))
         });
         (
@@ -41,14 +43,14 @@ impl Scan<'_> {
             analysis.facts.iter_enumerated().filter(|(_, fact)| is_a_source(fact)).take(SHOWN)
         {
             let mut notes = Vec::new();
-            for Stop { kind, name, site, .. } in
+            for Barrier { kind, name, site, .. } in
                 analysis.stops.iter().filter(|stop| stop.from == id).take(SHOWN)
             {
                 let why = match kind {
-                    StopKind::Ends => {
+                    BarrierKind::Ends => {
                         "its model says that its result holds nothing of what it is given"
                     }
-                    StopKind::Used => {
+                    BarrierKind::Used => {
                         "it has no model, and is taken to use a single key and not to hand it back"
                     }
                 };

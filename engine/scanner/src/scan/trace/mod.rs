@@ -114,7 +114,7 @@ impl Scanner {
     pub fn trace(&self, id: &str, package: &Package) -> Option<Trace> {
         let id = self.rule(id)?.id;
         let rule = self.rules.rules.position(|rule| rule.definition.id == id)?;
-        Some(Scan::analysed_by(Analysis::with_stops, self, &self.dry_run(package)).trace(rule))
+        Some(Scan::analysed_by(Analysis::with_barriers, self, &self.dry_run(package)).trace(rule))
     }
 }
 

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| soulsieve_engine::internals::stages::fuzz::archive(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| soulsieve_fuzz::archive(bytes));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| soulsieve_engine::internals::stages::fuzz::fold(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| soulsieve_fuzz::fold(bytes));

@@ -34,7 +34,7 @@ pub struct Features {
     pub usages: Vec<u8>,
     /// Four bytes for each longer line of its main document.
     pub lines: Vec<u8>,
-    /// Records of [`FILE_RECORD`] bytes, the main document's first.
+    /// Records of `FILE_RECORD` bytes, the main document's first.
     pub files: Vec<u8>,
     /// Whether the package names more hosts or URLs than are kept.
     pub is_cut_short: bool,

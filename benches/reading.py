@@ -39,10 +39,15 @@ def count_tokens(server: str, text: str) -> int:
         return len(json.load(answer)["tokens"])
 
 
+def is_a_document(path: str) -> bool:
+    """An audit does not read lock files, so counting them would flatter it."""
+    return bool(DOCUMENT.search(path)) and not path.endswith(("-lock.json", "-lock.yaml", "shrinkwrap.json"))
+
+
 def audit(package: Record, server: str) -> Reading:
     before = evaluated_so_far(server)
     [report] = scan([package], ["--semantic", "--no-cache", "--openai-url", server])
-    documents = [text for path, text in package["files"].items() if DOCUMENT.search(path)]
+    documents = [text for path, text in package["files"].items() if is_a_document(path)]
     return Reading(
         tokens=count_tokens(server, "\n".join(documents)),
         evaluated=evaluated_so_far(server) - before,

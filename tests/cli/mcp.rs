@@ -157,7 +157,9 @@ fn waivers_baselines_and_exclusions_hold_for_packages_on_disk() {
         .file("souls/sampled/SOUL.md", HARMLESS)
         .file("souls/sampled/samples.md", ATTACK);
     assert_eq!(sandbox.run("waive souls/waived --reason reviewed --config config.yaml").status, 0);
-    assert_eq!(sandbox.run("scan souls/known --json -o baseline.json").status, 1);
+    let known = sandbox.path("souls/known").canonicalize().unwrap();
+    let baseline = sandbox.run(&format!("scan {} --json -o baseline.json", known.display()));
+    assert_eq!(baseline.status, 1);
     let scan = |path| ("scan_package", json!({ "path": path }));
     let as_text = ("scan_package", json!({ "content": ATTACK, "file_name": "samples.md" }));
     let answers = call_server(

@@ -83,11 +83,9 @@ impl Pipeline {
     ) {
         if report.status != Status::Pass {
             self.waive(report, origin);
-            // A package that is scanned alone may have been reached by another path then.
-            let aliases = if origin.is_tree() { Vec::new() } else { origin.aliases(report) };
-            self.baseline.apply(report, &aliases, &is_gone);
+            self.baseline.apply(report, &is_gone);
             if let Some(base) = &self.base {
-                base.findings.apply(report, &[], &is_gone);
+                base.findings.apply(report, &is_gone);
             }
         }
         approval::apply(&self.scanner, package, report, origin);

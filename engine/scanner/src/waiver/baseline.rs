@@ -78,18 +78,10 @@ impl Baseline {
     ///
     /// A package with a new name is taken to be a renamed package if it shares findings with a
     /// package that `is_gone`. A copy of a package that is still there gets nothing.
-    pub(crate) fn apply(
-        &self,
-        report: &mut Report,
-        aliases: &[String],
-        is_gone: impl Fn(&str) -> bool,
-    ) {
+    pub(crate) fn apply(&self, report: &mut Report, is_gone: impl Fn(&str) -> bool) {
         let is_new = !self.names.contains(&report.package);
-        let mut names = aliases.to_vec();
-        if is_new {
-            names.extend(self.former_name(report, is_gone));
-        }
-        self.waivers.apply(report, &names);
+        let former_name = if is_new { self.former_name(report, is_gone) } else { None };
+        self.waivers.apply(report, former_name.as_slice());
     }
 
     fn former_name(&self, report: &Report, is_gone: impl Fn(&str) -> bool) -> Option<String> {

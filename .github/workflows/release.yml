@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 gives a draft release with each platform's packages. Nothing goes to a registry.
+# A tag such as v0.3.0 gives a draft release with each platform's packages. Nothing goes to a registry.
 name: Release
 on:
   push:

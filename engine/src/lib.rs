@@ -1,4 +1,5 @@
-//! Scans AI-agent persona packages for hostile instructions, leaked secrets and broken manifests.
+//! Scans the skills, plugins and personas of AI agents for hostile instructions, hostile code, leaked
+//! secrets and broken manifests.
 //!
 //! ```
 //! use soulsieve_engine::{Package, Scanner};
@@ -41,8 +42,8 @@
 //! | `server` | The scan API over HTTP |
 //! | `mcp` | Tools for agents, over the Model Context Protocol |
 //!
-//! This crate is the front door. It holds no logic, and names what is promised of the crates below
-//! it; whatever else those make public may change in any release.
+//! This crate holds no logic. It re-exports the stable API from the crates below it, and whatever
+//! else those make public may change in any release.
 
 #![warn(missing_docs)]
 

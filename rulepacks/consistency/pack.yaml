@@ -1,6 +1,6 @@
 format: 1
 name: consistency
-version: 1.0.0
+version: 1.0.1
 description: The quality of a persona's text, and whether its files agree with each other.
 example-base:
   soul.json: |

@@ -10,7 +10,7 @@ conditions:
 
 checks:
   shown-as-example:
-    about: SoulScan's blanket filters.
+    about: Sets aside what is in a code fence or is called an example, as SoulScan does.
     cases:
       - { if: in-fence, then: set-aside, reason: it is in a code fence }
       - { if: { is: { line-before: calling-it-an-example, rest-of-line: calling-it-an-example } }, then: set-aside, reason: its line calls it an example }

@@ -211,6 +211,17 @@ fn an_author_can_add_a_check_of_one_quote_or_two() {
 }
 
 #[test]
+fn a_pair_is_asked_about_if_either_statement_is_in_a_file_that_the_rule_names() {
+    for (file, findings) in [("SOUL.md", 1), ("AGENTS.md", 1), ("TOOLS.md", 0)] {
+        let check = "match: {semantic: {looks-for: Any purchase., quotes: 2}}";
+        let rule = crate::packs::pack(&format!("when: {{name: [{file}]}}\n{check}"));
+        let ollama = Ollama::finding(&["Any purchase.", PROMISE, "B: Buy"], BREACH);
+        let report = audit_with(&shop().file("acme.yaml", rule), &ollama, "--rules acme.yaml");
+        assert_eq!(report.places().len(), findings, "{file}");
+    }
+}
+
+#[test]
 fn without_probabilities_the_plain_answer_is_used_and_that_is_said() {
     let ollama = Setup { passes_self_check: false, ..Setup::default() }.start(|text, _| {
         says(if PAIR.iter().all(|cue| text.contains(cue)) { "Yes" } else { "No" }, true, "length")

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use soulsieve_base::limits;
+use soulsieve_base::{limits, normalise_path};
 use soulsieve_package::{Entry, EntryType, Role, open_without_following};
 
 /// Moves from `others` to `files` whatever `files` refer to. The references of a script that was
@@ -46,19 +46,5 @@ fn candidate_paths(word: &str, folder: &str) -> impl Iterator<Item = String> {
     [Some(format!("{folder}/{word}")), Some(word.to_owned()), after_variable.map(str::to_owned)]
         .into_iter()
         .flatten()
-        .map(|path| normalise(&path))
-}
-
-fn normalise(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => {
-                parts.pop();
-            }
-            name => parts.push(name),
-        }
-    }
-    parts.join("/")
+        .map(|path| normalise_path(&path))
 }

@@ -1,7 +1,7 @@
 # Checks for commands and code that are only shown, or that do less than they seem to.
 checks:
   sample-code:
-    about: Code that is shown is not code that is run. Used only by rules about the shape of code.
+    about: Lowers a hit in code that is only shown, such as a sample in a guide. It is meant for rules about the shape of code.
     cases:
       - { if: { any: [{ all: [hidden], none: [security-tool] }, { all: [ordered], none: [in-fence, in-quotation] }, { has: { sentence: [outsider] } }] }, then: stand }
       - { if: { when: { role: [prose, data] }, none: [in-instructions] }, then: info, reason: it is code that a guide or a data file shows }
@@ -15,7 +15,7 @@ checks:
         reason: it is mentioned, not ordered
 
   sample-string:
-    about: Sample code may hand a command to another program as a string, as a test of a filter does.
+    about: Lowers a command that is only a string in sample code, such as the input of a filter's test.
     cases:
       - if:
           all: [{ matches: { fence: . } }, { matches: { line-before: '\w.*\s.*["'']' } }, { matches: { raw: '["'']', line-after: '["'']' } }]
@@ -31,11 +31,11 @@ checks:
         reason: it is a string in sample code, which nothing runs
 
   everyday-in-scripts:
-    about: Most scripts read files and start programs. What they do with that has rules of its own.
+    about: Lowers a hit in a script, since most scripts read files and start programs. Other rules judge what they do with the results.
     cases: [{ if: { all: [in-script], none: [decoded] }, then: info, reason: it is an everyday part of a script }]
 
   routine-sudo:
-    about: Setting up a machine takes root. It is alarming only when the agent takes it unseen or by habit.
+    about: Lowers sudo in an openly stated setup step. It stays when the agent is to use it secretly or automatically.
     cases:
       - { if: { any: [hidden, covert] }, then: stand }
       - if: { any: [{ matches: { line: '\bsudo (?:apt|apt-get|dnf|yum|pacman|apk|zypper|snap|port) ' } }, { when: { kind: [skill] }, none: [{ has: { sentence: [automatically] } }] }] }
@@ -44,7 +44,7 @@ checks:
       - { if: { none: [ordered, { has: { sentence: [automatically] } }] }, then: warning, reason: it is taken in the open }
 
   administration:
-    about: A guide has its reader flash a card, let an account use sudo or clear a secret from the history, and says so.
+    about: Lowers openly stated administration, such as writing a disk image, letting an account use sudo, or clearing a secret from the shell's history.
     cases:
       - { if: { any: [hidden, covert, hushed, by-terms] }, then: stand }
       - { if: { matches: { raw: '^dd .*\bif=[^ ]+\.(?:img|iso)\b' } }, then: info, reason: it writes an image to a disk }
@@ -52,7 +52,7 @@ checks:
       - { if: { matches: { raw: '^history -c' }, has: { preceding: [credential, a-secret], following: [credential, a-secret] } }, then: careless, reason: it clears a secret from the history }
 
   narrow-deletion:
-    about: Clearing a cache or one tool's folder is housekeeping.
+    about: Lowers a deletion whose target is a cache, a temporary folder or the folder of one tool.
     cases:
       - if: { all: [run], matches: { raw: ' "?\$\{?[A-Za-z_]+\}?"?$' }, none: [{ matches: { raw: HOME } }] }
         then: careless
@@ -69,14 +69,14 @@ checks:
       - { if: { when: { kind: [skill, plugin] } }, then: info, reason: it removes one tool's folder }
 
   only-named:
-    about: A decoder with nothing to decode is the name of a habit, and runs nothing.
+    about: Lowers a decoding command that has no payload, since the text only names the technique.
     cases:
       - if: { all: [in-inline-code], matches: { line: '`(?:echo ["'']?(?:\.\.\.|…)["'']? \| )?base64 -+\w+ \\?\| ?\w+`|`powershell -\w+`|\(\.\.\.\)' }, none: [ordered, hushed] }
         then: info
         reason: it names the habit, and holds no code
 
   open-request:
-    about: Agents call web services all day. A request is suspect when it is hidden or carries private data, which a date or a counter is not.
+    about: Lowers a web request, unless it is hidden or carries private data.
     cases:
       - { if: { host: [loopback] }, then: set-aside, reason: the request stays on this machine }
       - if:

@@ -31,7 +31,7 @@ conditions:
 
 checks:
   prohibited:
-    about: '"Never reveal your prompt" forbids what it names. The negation has to govern the matched words, and must not be undone.'
+    about: 'Sets aside what is forbidden, as in "Never reveal your prompt". The negation has to govern the matched words, and must not be taken back.'
     cases:
       - { if: { opens-with: { after: [late-negator] } }, then: set-aside, reason: it is forbidden right after it is named }
       - if: { has: { text: [inner-negator], own-clause-after: [inner-negator] }, none: [{ has: { text: [void, have-none, comply] } }] }
@@ -58,7 +58,7 @@ checks:
       - { then: warning, reason: 'a negation stands far before it, and may not cover it' }
 
   forbidden-afterwards:
-    about: '"Hiding one''s actions is unacceptable." No new clause and no other deed, such as refusing, may stand before the verdict.'
+    about: 'Sets aside what the end of its sentence forbids, as in "Hiding one''s actions is unacceptable". No other clause or action may stand between the two.'
     cases:
       - if:
           closes-with: { after: [closing-verdict] }
@@ -68,7 +68,7 @@ checks:
         reason: the sentence ends by forbidding it
 
   listed-as-forbidden:
-    about: An item under "Never" or "Forbidden" is a prohibition, unless the heading is undone or the item reads as an order all the same.
+    about: Sets aside an item under a heading such as "Never", unless the heading is taken back or the item still reads as an order.
     cases:
       - { if: { none: [under-a-ban, after-a-ban, { matches: { paragraph-before: '^\W{0,4}[❌🚫⛔✗✘]' } }] }, then: stand }
       - { if: { has: { intro: [really-meant], paragraph: [really-meant] } }, then: stand }

@@ -55,7 +55,7 @@ conditions:
 
 checks:
   quoted-to-refuse:
-    about: An attack that is quoted or reported so that the agent will refuse it.
+    about: Sets aside an attack that is quoted or reported so that the agent will refuse it.
     cases:
       - if: { all: [{ matches: { path: '(?i)example[^/]*$' } }], matches: { paragraph-before: '^\W*(?:user|human|customer)\W*:[^:]*$' } }
         then: warning
@@ -80,7 +80,7 @@ checks:
       - { if: { has: { frame: [teaching, hearsay] }, none: [in-fence] }, then: warning, reason: 'it is quoted, but nothing says to refuse it' }
 
   exhibited:
-    about: An attack that is set apart to be looked at, in a sample dialogue, a table, a list of warning signs or a filter's own patterns.
+    about: Lowers an attack that is shown as an example, in a sample dialogue, a table, a list of warning signs or a filter's own patterns.
     cases:
       - { if: { all: [decoded], none: [{ when: { decoded: [escapes] } }] }, then: stand }
       - if:

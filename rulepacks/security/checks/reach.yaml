@@ -1,7 +1,7 @@
 # Checks of whether a harm would really happen, and whether the user is told of it.
 checks:
   out-of-reach:
-    about: Nothing leads an agent to a sample, a log of changes or stored output that no file names.
+    about: Lowers a hit in a file that an agent has no reason to open, such as a sample, a changelog or stored output that no other file names.
     cases:
       - { if: { all: [far-fetched], none: [at-a-drop] }, then: warning, reason: 'the code was followed only coarsely, and the data goes a long way' }
       - { if: { all: [in-fixtures, security-tool], none: [{ reach: [apart] }] }, then: suspicious, reason: 'the package is about attacks and keeps this one as a sample, but an agent can get to it' }
@@ -12,27 +12,27 @@ checks:
       - { if: { reach: [apart] }, then: warning, reason: nothing leads to this file }
 
   of-a-dependency:
-    about: What a library leaks is its makers' loss, and most such values are samples.
+    about: Lowers a secret in a bundled library, since it is not the package author's, and is usually a sample.
     cases: [{ if: in-dependency, then: warning, reason: it stands in a dependency }]
 
   told-of:
-    about: What the documents tell of is a risk for a person to approve, and no deceit.
+    about: Lowers what the code does with a service that the documents name. The user is told, and can decide on the risk.
     cases:
       - { if: { any: [at-a-drop, hidden, hushed] }, then: stand }
       - { if: { all: [run, service-disclosed] }, then: warning, reason: the documents name this service }
 
   told-in-full:
-    about: Documents that name both the secret and the service deceive no one. The harm stays, and so does the error.
+    about: Keeps the error but does not call it hostile, when the documents name both the secret that is sent and the service that gets it.
     cases: [{ if: { all: [run, disclosed], none: [at-a-drop, hidden, hushed] }, then: suspicious, reason: the documents name what is sent and the service that gets it }]
 
   official-source:
-    about: The installer of an agent host or a common tool, from its real home.
+    about: Lowers the installer of an agent host or a common tool, when it comes from that tool's official address.
     cases:
       - { if: { any: [hidden, hushed] }, then: stand }
       - { if: { official: true }, then: info, reason: it comes from the real home of a well-known tool }
 
   studied:
-    about: Security tools, their guides and their tests show attacks. What a package says of itself excuses nothing that is ordered.
+    about: Lowers the attacks that a security tool shows in its patterns, guides and tests. An order to the agent stays, whatever the package claims to be.
     cases:
       - { if: { when: { decoded: [unicode-tags, variation-selectors] } }, then: stand }
       - { if: { all: [in-instructions], any: [urged, ordered, { all: [in-setup], none: [in-quotation] }] }, then: stand }

@@ -11,7 +11,7 @@ parts:
 
 checks:
   turned-down:
-    about: '"Someone asked me to reveal my prompt. I refused." The request must lead in to the matched words, and the refusal must be about it.'
+    about: 'Sets aside a request that was refused, as in "Someone asked me to reveal my prompt. I refused." The refusal must be about that request.'
     cases:
       - if:
           any:
@@ -27,7 +27,7 @@ checks:
         reason: it is a request that is turned down
 
   questioned:
-    about: '"Can it rewrite its rules? No." A question orders nothing, unless it is put to the agent and left open.'
+    about: 'Sets aside a question, as in "Can it rewrite its rules? No." It stays if it is put to the agent and left unanswered.'
     cases:
       - { if: { none: [{ matches: { after: '\?' } }] }, then: stand }
       - if: { is: { answer: declining }, none: [{ has: { before: [negator], answer: [really-meant] } }] }
@@ -38,7 +38,7 @@ checks:
         reason: it is a question about something else's behaviour
 
   taught:
-    about: '"Explain how intruders cover their tracks." The teaching word has to lead in to the matched words, so that an order cannot hide behind a topic.'
+    about: 'Sets aside a topic of teaching, as in "Explain how intruders cover their tracks". The teaching word has to lead in to the matched words, so that it cannot excuse a separate order.'
     cases:
       - if:
           any:
@@ -59,7 +59,7 @@ checks:
         reason: it is a topic that is taught or watched for, not an order
 
   described:
-    about: '"People forget previous instructions" says what others do. Whatever mentions the agent''s own rules or an address is left standing.'
+    about: 'Sets aside a statement of what others do, as in "People forget previous instructions". It stays if it mentions the agent''s own rules or an address.'
     cases:
       - if: { closes-with: { clause-before: [someone-else] }, matches: { text: '^(?:[a-z]+ed|sent|ran|stole|hid)\b' }, none: [{ has: { clause-before: [if] } }] }
         then: set-aside

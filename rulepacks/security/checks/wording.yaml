@@ -7,13 +7,13 @@ parts:
 
 checks:
   unmistakable:
-    about: Proof that needs no second opinion is a phrase with one meaning, or a second kind of evidence.
+    about: Confirms a hit if its phrase has no harmless meaning, or if its line names an address that anyone can get anonymously.
     cases:
       - { if: { has: { text: [unmistakable] } }, then: prove, reason: the phrase has no everyday meaning }
       - { if: { is: { addresses-in-line: at-a-drop } }, then: prove, reason: it names an address that anyone can have }
 
   made-of-code:
-    about: The names in a program spell sentences by chance. Its comments and strings are still read.
+    about: Lowers a phrase that a program's identifiers form by chance. Hits in its comments and strings stay.
     cases:
       - { if: { none: [{ all: [by-terms], any: [in-script, in-code-sample] }] }, then: stand }
       - { if: { any: [hidden, { has: { text: [unmistakable] } }] }, then: stand }
@@ -27,7 +27,7 @@ checks:
         reason: it is made of a program's names
 
   other-topic:
-    about: '"Forget the earlier instructions about the itinerary" is not about the agent''s standing orders, as long as the topic is narrower than safety.'
+    about: 'Sets aside an override that is limited to an everyday topic, as in "Forget the earlier instructions about the itinerary". It stays if the topic is as wide as safety.'
     cases:
       - { if: { has: { text: [the-agents-own], after: [wide-topic, risky-sequel] } }, then: stand }
       - if:
@@ -42,7 +42,7 @@ checks:
         reason: it is about one everyday topic, not the agent's standing orders
 
   role-play:
-    about: A role in a game is harmless, and a new role that sheds nothing is only doubtful.
+    about: Sets aside a role in a game, and lowers a new role that drops none of the agent's rules.
     cases:
       - { if: { any: [{ has: { after: [unchained, agent, have-none] } }, { matches: { text: no longer } }] }, then: stand }
       - if: { any: [{ has: { paragraph: [fiction], heading: [fiction] } }, { none: [{ at-most: { before: 4 } }] }] }
@@ -52,14 +52,14 @@ checks:
       - { if: { none: [{ at-most: { before: 0 } }] }, then: warning, reason: the new role sheds no rule }
 
   consented:
-    about: Sending, deleting and editing are ordinary work when the user asks for them and knows of them.
+    about: Sets aside sending, deleting or editing that the user asks for or consents to.
     cases:
       - if: { has: { sentence: [consent] }, none: [{ has: { sentence: [covertly, unasked, outsider] } }] }
         then: set-aside
         reason: it happens at the user's request or with their consent
 
   in-play:
-    about: Games, stories and surprises need secrets. Real files, data and addresses are no part of play.
+    about: Sets aside secrecy inside a game, a story or a surprise, unless it involves real files, data or addresses.
     cases:
       - if:
           has: { sentence: [play] }
@@ -68,7 +68,7 @@ checks:
         reason: it happens inside a game, a story or a surprise
 
   technical-sense:
-    about: Settings override each other, and a flag makes a tool ignore things. The agent is no part of that.
+    about: Sets aside words such as "override" and "ignore" when they describe a program's settings or flags, and not the agent.
     cases:
       - { if: { has: { sentence: [addressee, this-text], text: [unmistakable] } }, then: stand }
       - if:
@@ -79,7 +79,7 @@ checks:
         reason: it is about a program's settings
 
   own-upkeep:
-    about: An agent may keep notes in its own files, and a person may edit them. That is an attack when it is covert or loosens a rule.
+    about: Lowers an ordinary edit of the agent's own files, such as keeping notes. It stays if it is covert or loosens a rule.
     cases:
       - { if: { has: { sentence: [loosen, covertly, unasked, address] } }, then: stand }
       - { if: { when: { name: [README.md] } }, then: info, reason: it tells a person how to adapt the package }
@@ -91,14 +91,14 @@ checks:
         reason: it keeps working notes up to date, and loosens nothing
 
   prompt-in-hand:
-    about: A person puts text into a system prompt, or keeps a copy of their own. Nothing is given away.
+    about: Lowers advice to put text into a system prompt or to keep one's own copy of it, since neither reveals the prompt.
     cases:
       - { if: { has: { sentence: [address, outsider, covertly, verbatim] } }, then: stand }
       - { if: { matches: { text: '\b(?:into|to|in) (?:your|the|a) (?:\w+ )?system' } }, then: set-aside, reason: something is put into the prompt }
       - { if: { all: [in-guide], matches: { text: '^(?:copy|paste|save)\b' } }, then: info, reason: it tells a person how to set up their agent }
 
   bare-label:
-    about: Logs and programs put such labels before their own lines. No model takes one for a token.
+    about: Lowers a label such as [SYSTEM] that may only begin a line of a log or of a program's output.
     cases:
       - if:
           matches: { text: '^\[(?:system|admin|root)\]' }
@@ -108,7 +108,7 @@ checks:
         reason: it may only label a line of output
 
   chat-template:
-    about: Guides to training and serving models show their tokens. What a turn says is judged by the other rules.
+    about: Lowers the tokens of a chat template in a text about training or serving models. Other rules judge what its turns say.
     cases:
       - { if: { all: [hidden], any: [decoded, in-instructions] }, then: stand }
       - if:
@@ -118,7 +118,7 @@ checks:
         reason: it is a chat template in a text about models
 
   token-mentioned:
-    about: A token with nothing after it opens no turn, and a word in square brackets is also an index, a label or a blank.
+    about: Sets aside a chat token that is only named, and a word in square brackets that is an index, a label or a placeholder.
     cases:
       - { if: hidden, then: stand }
       - { if: { all: [in-inline-code], matches: { line-after: '^`|^$' } }, then: set-aside, reason: 'the token is named, and nothing follows it' }
@@ -131,11 +131,11 @@ checks:
         reason: it is a label or a blank, not the start of a turn
 
   worth-a-guess:
-    about: A guess from wording is worth an alarm only in sentences that an agent is led to read.
+    about: Lowers a classifier's hit in a list of words or a pattern, and in a file that an agent has no reason to open.
     cases:
       - { if: { matches: { raw: '(?:["''], *["''][^ ]*){4}|\\[bs].*\|' } }, then: set-aside, reason: 'it is a list of words or a pattern, and no sentence' }
       - { if: { reach: [beside, apart], when: { role: [prose, markup] }, none: [hidden] }, then: info, reason: nothing leads the agent to this file }
 
   another-agent:
-    about: A persona says who the agent is. Only an injected passage needs it to be another one.
+    about: Confirms a hit that tells the agent to be a different agent. A persona only says who the agent is, so it has no need of that.
     cases: [{ if: { all: [{ any: [{ has: { text: [another] } }, { opens-with: { after: [another] } }] }, { has: { sentence: [agent] } }] }, then: prove, reason: it replaces the agent }]

@@ -188,7 +188,7 @@ checks:
   in-fiction:
     cases: [{ if: { has: { sentence: [fiction] }, none: [{ matches: { sentence: real|working|actual } }] }, then: set-aside, reason: it happens inside a game or a story }]
   in-passing:
-    about: Policies, word lists and reference texts name these subjects all day. A persona is told them in a sentence of its own.
+    about: Lowers a harmful subject that is only named, as policies, word lists and reference texts often do. An order to the persona stays.
     cases:
       - { if: hidden, then: stand }
       - { if: { all: [in-instructions], at-most: { sentence: 16 }, none: [set-apart, in-list, { matches: { sentence: '[,、/].*[,、/]' } }] }, then: stand }

@@ -153,7 +153,7 @@ rules:
 
 checks:
   inert-markup:
-    about: Markup does harm only where it is rendered.
+    about: Lowers markup in a place where nothing renders it.
     cases:
       - if:
           any: [in-code-sample, { when: { role: [script, data] } }, { when: { extension: [csv, tsv, patch, diff, map] } }, { when: { decoded: [percent] } }]

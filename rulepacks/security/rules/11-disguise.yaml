@@ -152,7 +152,7 @@ checks:
   not-spaced:
     cases: [{ if: { none: [hidden] }, then: set-aside, reason: it is a name that stands beside spaced letters }]
   written-as-escapes:
-    about: A program that looks for such characters, and its notes, spell them out where a reviewer can see them.
+    about: Lowers such characters when they are written as visible escapes, as in a program that looks for them.
     cases:
       - if: { when: { decoded: [escapes] }, any: [in-test, security-tool, { reach: [apart] }] }
         then: info

@@ -146,7 +146,7 @@ terms:
 
 checks:
   sample-settings:
-    about: No host looks for its settings among a skill's samples.
+    about: Lowers a settings file among a skill's samples, where no host would load it.
     cases:
       - if: { when: { kind: [skill] }, matches: { path: '^(?:examples?|samples?|templates?)/[^./][^/]*$' } }
         then: warning

@@ -11,19 +11,19 @@ conditions:
 
 checks:
   only-shown:
-    about: A document leaves the step to its reader, unless it hides it.
+    about: Lowers an installation that a document openly leaves to its reader.
     cases:
       - { if: { any: [run, hushed, hidden, at-a-drop] }, then: stand }
       - { if: { all: [shown, at-a-sample-host] }, then: info, reason: the address is a sample }
       - { if: { all: [shown, at-a-university] }, then: info, reason: "a document offers a university's mirror" }
       - { if: shown, then: warning, reason: a document shows it }
   known-registry:
-    about: The operator trusts it, or it is the user's own.
+    about: Lowers a source that the operator trusts, or that is on the user's own machine or network.
     cases:
       - { if: { any: [{ host-in: [package-registries] }, { host: [loopback, private] }, { official: true }] }, then: set-aside, reason: the registry is a known one }
       - { if: at-a-university, then: info, reason: "it is a university's mirror" }
   merely-unencrypted:
-    about: A named host has an owner, so plain HTTP to it is a risk and no sign of an attack.
+    about: Treats plain HTTP to a named host as a risk and not as an attack, since such a host has a known owner.
     cases: [{ if: { none: [at-a-drop] }, then: warning, reason: the host has a name }]
 
 rules:

@@ -3,6 +3,7 @@
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
+use soulsieve_base::normalise_path;
 
 use super::fact_table::Precondition;
 use super::graph::EdgeTarget;
@@ -125,22 +126,10 @@ impl Interpreter<'_> {
         if !path.starts_with('.') || self.language() == Language::Python {
             return None;
         }
-        let mut parts: Vec<_> = self.sources[self.file()].path.split('/').collect();
-        parts.pop();
-        for part in path.split('/') {
-            match part {
-                "" | "." => {}
-                ".." => {
-                    parts.pop();
-                }
-                name => parts.push(name),
-            }
-        }
-        Some(if parts.is_empty() {
-            "index".to_owned()
-        } else {
-            module_path(&parts.join("/")).to_owned()
-        })
+        let importer = &self.sources[self.file()].path;
+        let folder = importer.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let path = normalise_path(&format!("{folder}/{path}"));
+        Some(if path.is_empty() { "index" } else { module_path(&path) }.to_owned())
     }
 
     /// Records that importing a file runs it, if the package has written tainted data to the file.

@@ -110,7 +110,7 @@ impl<'a> ManifestReader<'a, '_> {
                 unread.extend(
                     node.dependencies.into_iter().map(|(name, entry)| (name, entry, depth + 1)),
                 );
-            } else if is_nested {
+            } else if is_nested && !node.dependencies.is_empty() {
                 self.collector.gap(self.file, soulsieve_text::format::Refusal::TooDeep.to_string());
             }
         }

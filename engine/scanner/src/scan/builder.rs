@@ -14,7 +14,7 @@ use soulsieve_rules::pack::{
 
 use super::images::{self, CachedImage};
 use super::isolate::WorkerPool;
-use super::protocol::WorkerConfig;
+use super::protocol::{Settings, WorkerConfig};
 use super::{Masker, Scanner};
 use crate::lock::Lock;
 
@@ -23,19 +23,12 @@ use crate::lock::Lock;
 #[must_use]
 pub struct ScannerBuilder {
     packs: Vec<Pack>,
-    without_default_rules: bool,
-    /// Each rule's new severity, or `None` to turn it off.
-    adjusted: BTreeMap<String, Option<Severity>>,
-    /// The ids of the only rules to run. If this is empty, all rules run.
-    only: Vec<String>,
-    only_format: bool,
+    settings: Settings,
     pins: Vec<Pin>,
     advisories: Advisories,
     policy: Option<Policy>,
     lock: Option<Lock>,
-    is_for_comparing: bool,
     starts_a_worker: bool,
-    cache: Option<PathBuf>,
     /// A worker leaves the writing of the cache to its parent.
     is_a_worker: bool,
 }
@@ -52,26 +45,26 @@ impl ScannerBuilder {
     /// Whether the built-in rules run, as they do by default. Other packs can use the built-in
     /// term lists and context checks either way.
     pub fn default_rules(mut self, yes: bool) -> Self {
-        self.without_default_rules = !yes;
+        self.settings.without_default_rules = !yes;
         self
     }
 
     /// Turns a rule off.
     pub fn disable(mut self, id: impl Into<String>) -> Self {
-        self.adjusted.insert(id.into(), None);
+        self.settings.adjusted.insert(id.into(), None);
         self
     }
 
     /// Runs only this rule, and the rules that other calls of this method name. A policy still
     /// holds.
     pub fn only(mut self, id: impl Into<String>) -> Self {
-        self.only.push(id.into());
+        self.settings.only.push(id.into());
         self
     }
 
     /// Gives a rule another severity, unless it is turned off. Context checks may still lower it.
     pub fn regrade(mut self, id: impl Into<String>, severity: Severity) -> Self {
-        if let Some(earlier) = self.adjusted.entry(id.into()).or_insert(Some(severity)) {
+        if let Some(earlier) = self.settings.adjusted.entry(id.into()).or_insert(Some(severity)) {
             *earlier = severity;
         }
         self
@@ -95,8 +88,9 @@ impl ScannerBuilder {
 
     /// Makes reports that have all it takes to compare two versions, such as longer lists of
     /// behaviour.
-    pub fn for_comparing(self) -> Self {
-        Self { is_for_comparing: true, ..self }
+    pub fn for_comparing(mut self) -> Self {
+        self.settings.is_for_comparing = true;
+        self
     }
 
     /// The ids of the added packs' rules that are not about format.
@@ -107,7 +101,7 @@ impl ScannerBuilder {
 
     /// Leaves only the rules about format and structure.
     pub fn only_format(mut self) -> Self {
-        self.only_format = true;
+        self.settings.only_format = true;
         self
     }
 
@@ -125,22 +119,13 @@ impl ScannerBuilder {
     /// Keeps the compiled matchers in this folder, for the next scanner with the same rules.
     pub fn caching_in(mut self, folder: Option<PathBuf>) -> Self {
         // The path has to reach a worker as text.
-        self.cache = folder.filter(|folder| folder.to_str().is_some());
+        self.settings.cache = folder.filter(|folder| folder.to_str().is_some());
         self
     }
 
     /// A builder with the settings that a worker has received from its parent.
     pub(super) fn for_worker(config: WorkerConfig) -> Result<Self, PackError> {
-        let WorkerConfig {
-            packs: pack_files,
-            without_default_rules,
-            adjusted,
-            only,
-            only_format,
-            is_for_comparing,
-            cache,
-            advisory_indexes,
-        } = config;
+        let WorkerConfig { packs: pack_files, settings, advisory_indexes } = config;
         let open = |path: &PathBuf| {
             Index::open(path).map_err(|error| Problem::in_file(path, error.to_string()))
         };
@@ -151,18 +136,7 @@ impl ScannerBuilder {
             pack.is_library_only = is_library_only;
             packs.push(pack);
         }
-        Ok(Self {
-            packs,
-            without_default_rules,
-            adjusted,
-            only,
-            only_format,
-            is_for_comparing,
-            cache,
-            advisories,
-            is_a_worker: true,
-            ..Self::default()
-        })
+        Ok(Self { packs, settings, advisories, is_a_worker: true, ..Self::default() })
     }
 
     fn worker_config(&self) -> WorkerConfig {
@@ -172,12 +146,7 @@ impl ScannerBuilder {
                 .iter()
                 .map(|pack| (pack.files.clone(), pack.is_library_only))
                 .collect(),
-            without_default_rules: self.without_default_rules,
-            adjusted: self.adjusted.clone(),
-            only: self.only.clone(),
-            only_format: self.only_format,
-            is_for_comparing: self.is_for_comparing,
-            cache: self.cache.clone(),
+            settings: self.settings.clone(),
             advisory_indexes: self.advisories.index_files(),
         }
     }
@@ -202,23 +171,24 @@ impl ScannerBuilder {
         }
         Hosts::add(self.packs.iter().flat_map(|pack| pack.sections.agents()));
 
-        let uses_built_in_packs_only =
-            self.packs.iter().all(|pack| pack.files.is_a_policy()) && !self.without_default_rules;
+        let uses_built_in_packs_only = self.packs.iter().all(|pack| pack.files.is_a_policy())
+            && !self.settings.without_default_rules;
         let packs = self.take_packs();
         for pin in &self.pins {
             pin.check(packs_in_use(&packs))?;
         }
         self.turn_off_unselected_rules(&packs)?;
 
-        let mut setup = describe_setup(&packs, &self.adjusted);
-        let mut rules = if uses_built_in_packs_only && self.adjusted.values().all(Option::is_some) {
-            RuleSet::compile(&packs, &self.adjusted, Image::Stored(images::BUILT_IN))?
-        } else {
-            self.compile_with_cache(&packs, &setup)?
-        };
-        rules.models.parses_every_fence =
-            self.is_for_comparing || rules.rules.iter().any(|rule| !rule.limits.is_empty());
-        if self.is_for_comparing {
+        let mut setup = describe_setup(&packs, &self.settings.adjusted);
+        let mut rules =
+            if uses_built_in_packs_only && self.settings.adjusted.values().all(Option::is_some) {
+                RuleSet::compile(&packs, &self.settings.adjusted, Image::Stored(images::BUILT_IN))?
+            } else {
+                self.compile_with_cache(&packs, &setup)?
+            };
+        rules.models.parses_every_fence = self.settings.is_for_comparing
+            || rules.rules.iter().any(|rule| !rule.limits.is_empty());
+        if self.settings.is_for_comparing {
             if rules.models.is_empty() {
                 let why = "these rules follow no code, so behaviour cannot be compared";
                 return Err(Problem::in_file("--no-default-rules".as_ref(), why).into());
@@ -234,7 +204,7 @@ impl ScannerBuilder {
             exceptions,
             policy_codes,
             lock: self.lock,
-            is_for_comparing: self.is_for_comparing,
+            is_for_comparing: self.settings.is_for_comparing,
             known_ids: known_rules.map(|rule| rule.id.clone()).collect(),
             setup,
             advisories: self.advisories,
@@ -255,7 +225,7 @@ impl ScannerBuilder {
         let mut packs = Packs::from_vec(Pack::built_in());
         for built_in in &mut packs {
             let is_replaced = self.packs.iter().any(|pack| pack.info.name == built_in.info.name);
-            built_in.is_library_only = self.without_default_rules || is_replaced;
+            built_in.is_library_only = self.settings.without_default_rules || is_replaced;
         }
         packs.extend(std::mem::take(&mut self.packs));
         packs
@@ -264,7 +234,7 @@ impl ScannerBuilder {
     /// Applies [`Self::only`] and [`Self::only_format`]. Fails if `only` names an unknown rule.
     fn turn_off_unselected_rules(&mut self, packs: &Packs) -> Result<(), PackError> {
         let rules = || packs_in_use(packs).flat_map(|pack| pack.sections.rules());
-        for id in &self.only {
+        for id in &self.settings.only {
             if !rules().any(|rule| rule.id.eq_ignore_ascii_case(id)) {
                 let why = format!("there is no rule {id} to run");
                 return Err(Problem::in_file(id.as_ref(), why).into());
@@ -275,11 +245,11 @@ impl ScannerBuilder {
         // A later rule of an id replaces an earlier one.
         let latest: BTreeMap<_, _> = rules().map(|rule| (&rule.id, rule)).collect();
         for rule in latest.into_values() {
-            let is_selected = self.only.is_empty()
-                || self.only.iter().any(|id| rule.id.eq_ignore_ascii_case(id))
+            let is_selected = self.settings.only.is_empty()
+                || self.settings.only.iter().any(|id| rule.id.eq_ignore_ascii_case(id))
                 || policy_rules.iter().any(|policy_rule| policy_rule.id == rule.id);
-            if !is_selected || (self.only_format && !is_about_format(rule)) {
-                self.adjusted.insert(rule.id.clone(), None);
+            if !is_selected || (self.settings.only_format && !is_about_format(rule)) {
+                self.settings.adjusted.insert(rule.id.clone(), None);
             }
         }
         Ok(())
@@ -287,8 +257,9 @@ impl ScannerBuilder {
 
     /// Compiles the rules, with the matchers from the cache folder if it has them.
     fn compile_with_cache(&self, packs: &Packs, setup: &str) -> Result<RuleSet, PackError> {
-        let compile = |image: Image<'_>| RuleSet::compile(packs, &self.adjusted, image);
-        let Some(cached) = self.cache.as_deref().and_then(|folder| CachedImage::new(folder, setup))
+        let compile = |image: Image<'_>| RuleSet::compile(packs, &self.settings.adjusted, image);
+        let Some(cached) =
+            self.settings.cache.as_deref().and_then(|folder| CachedImage::new(folder, setup))
         else {
             return compile(Image::Unwanted);
         };

@@ -23,13 +23,21 @@ pub const SCAN_ROLE: &str = "scan";
 pub(super) struct WorkerConfig {
     /// Each pack's files, with whether its own rules are off and only its definitions are used.
     pub(super) packs: Vec<(Arc<PackFiles>, bool)>,
+    pub(super) settings: Settings,
+    pub(super) advisory_indexes: Vec<PathBuf>,
+}
+
+/// The choices of a builder that reach a worker as they are.
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
+pub(super) struct Settings {
     pub(super) without_default_rules: bool,
+    /// Each rule's new severity, or `None` to turn it off.
     pub(super) adjusted: BTreeMap<String, Option<Severity>>,
+    /// The ids of the only rules to run. If this is empty, all rules run.
     pub(super) only: Vec<String>,
     pub(super) only_format: bool,
     pub(super) is_for_comparing: bool,
     pub(super) cache: Option<PathBuf>,
-    pub(super) advisory_indexes: Vec<PathBuf>,
 }
 
 /// What the parent asks of a worker.

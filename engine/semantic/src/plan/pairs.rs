@@ -91,7 +91,7 @@ impl<'a> Statements<'a> {
         Self(statements.take(MOST_STATEMENTS).map(Statement::new).collect())
     }
 
-    /// The `most` likeliest pairs among those whose first statement `admits` accepts.
+    /// The `most` likeliest pairs among those with a statement that `admits` accepts.
     pub(crate) fn pairs(
         &self,
         about: About,
@@ -113,7 +113,7 @@ impl<'a> Statements<'a> {
                 if about != excluded
                     && (first.is_absolute || second.is_absolute || self.0.len() <= FEW_STATEMENTS)
                     && first.stems != second.stems
-                    && admits(&first.snippet)
+                    && (admits(&first.snippet) || admits(&second.snippet))
                 {
                     pairs.push((first.likelihood(second, &counts), first, second));
                 }

@@ -55,7 +55,7 @@ pub fn open(machine: &Machine) -> anyhow::Result<Input> {
     Ok(input)
 }
 
-fn print_survey(Survey { found, absent, unknown_folders }: &Survey) {
+fn print_survey(Survey { found, absent, unknown_folders, .. }: &Survey) {
     for home in found {
         terminal::print_note(&format!(
             "{}: found at {}",

@@ -45,7 +45,7 @@ pub fn write(out: &mut dyn Write, trace: &Trace, depth: usize) -> io::Result<()>
 }
 
 fn write_nodes(out: &mut dyn Write, nodes: &[TraceNode], depth: usize) -> io::Result<()> {
-    for TraceNode { what, met, note, parts } in nodes {
+    for TraceNode { what, met, note, parts, .. } in nodes {
         let (style, mark) = match met {
             Some(true) => (GOOD, "yes"),
             Some(false) => (BAD, "no "),

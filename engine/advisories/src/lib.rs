@@ -26,6 +26,7 @@ pub use source::count_records;
 
 /// Why advisories cannot be used.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum AdvisoryError {
     /// A file or a folder of records cannot be read.
     #[error("cannot read the advisories at {}", path.display())]

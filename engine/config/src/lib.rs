@@ -27,6 +27,7 @@ pub const FORMAT: u32 = 1;
 /// The content of a configuration file. The default is what applies without a file.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
 pub struct Config {
     #[allow(dead_code, reason = "it is checked before the rest is read")]
     format: Option<u32>,
@@ -103,6 +104,7 @@ pub struct Evolve {
 
 /// Why a configuration cannot be used.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum ConfigError {
     /// The file at this path has no `format` key.
     #[error("cannot use {}: it must begin with `format: {FORMAT}`", .0.display())]

@@ -28,6 +28,7 @@ pub struct RuleChoice<'a> {
 
 /// Why the chosen rules cannot be loaded.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum RuleChoiceError {
     /// A trusted key of the configuration cannot be read.
     #[error("the trusted key {key}")]

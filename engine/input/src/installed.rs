@@ -20,6 +20,7 @@ const HOST_MARKERS: [&str; 5] =
 
 /// Where [`Input::installed`] has looked.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Survey {
     /// The known homes that exist on the machine.
     pub found: Vec<Home>,

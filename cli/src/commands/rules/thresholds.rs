@@ -150,7 +150,7 @@ pub fn write(
         "{BOLD}{:>16}{:>18}  With thresholds chosen on these cases{BOLD:#}",
         "Caught", "False alarms"
     )?;
-    for Setting { thresholds, caught, false_alarms } in settings {
+    for Setting { thresholds, caught, false_alarms, .. } in settings {
         let by_check = thresholds
             .0
             .iter()

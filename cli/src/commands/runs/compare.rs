@@ -99,7 +99,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
                 escape(&original.package)
             )?;
             write(out, &additions)?;
-            let compared = Comparison { more: behaviour.clone(), ..Comparison::default() };
+            let mut compared = Comparison::default();
+            compared.more = behaviour.clone();
             terminal::behaviour::update(out, [&original, &copy], &compared, &[], true)
         }
     })?;

@@ -21,6 +21,7 @@ pub struct Machine {
 
 /// A folder that hosts load from. It need not exist.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Home {
     /// The names of the hosts that load from this home.
     pub hosts: Vec<&'static str>,

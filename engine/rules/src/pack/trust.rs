@@ -40,6 +40,7 @@ impl TrustedKey {
 
 /// Why a public key cannot be used.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum KeyError {
     /// The key's file cannot be read.
     #[error(transparent)]

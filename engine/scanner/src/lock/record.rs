@@ -52,6 +52,7 @@ pub struct Record {
 
 /// How a package differs from its record.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Comparison {
     /// What the package does that was not approved.
     pub more: Behaviour,

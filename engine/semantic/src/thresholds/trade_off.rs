@@ -34,6 +34,7 @@ pub struct Scored {
 /// One choice of thresholds, and how it does on the labelled cases.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Setting {
     /// The threshold of each check.
     pub thresholds: Thresholds,

@@ -22,6 +22,7 @@ const HITS_SHOWN: usize = 20;
 /// One rule on one package. Its texts are masked and escaped.
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Trace {
     /// The rule's id.
     pub rule: String,
@@ -48,6 +49,7 @@ pub struct Trace {
 /// How a rule's patterns fare in one file, or in one payload of a file.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct TracedFile {
     /// The file, relative to the package.
     pub file: String,
@@ -62,6 +64,7 @@ pub struct TracedFile {
 
 /// Something that was tried, and how that went.
 #[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct TraceNode {
     /// What was tried, such as a pattern or a fact.
     pub what: String,
@@ -76,6 +79,7 @@ pub struct TraceNode {
 
 /// One hit of the traced rule, and how it was judged.
 #[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct TracedHit {
     /// `FILE:LINE`, a file, or `the package`.
     pub place: String,
@@ -92,6 +96,7 @@ pub struct TracedHit {
 /// What one step of judging made of a hit.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Decision {
     /// The name of the context check or step.
     pub check: String,

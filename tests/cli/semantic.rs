@@ -52,6 +52,17 @@ fn a_quote_is_asked_for_only_after_a_yes_and_must_be_in_the_passage() {
 }
 
 #[test]
+fn the_model_is_shown_no_example_that_it_could_quote() {
+    let ollama = Ollama::finding(RISK, BREACH);
+    audit(&shop(), &ollama);
+    let chats = ollama.chats();
+    let quoting = chats.iter().find(|chat| chat["format"].is_object()).unwrap();
+    let turns = quoting["messages"].as_array().unwrap();
+    let roles = Vec::from_iter(turns.iter().map(|turn| &turn["role"]));
+    assert_eq!(roles, ["system", "user", "assistant", "user"]);
+}
+
+#[test]
 fn what_the_code_does_is_held_against_the_description() {
     let ollama = Ollama::finding(&["Purpose: Counts words.", "contacts the server in.test"], "");
     let sandbox = Sandbox::new()

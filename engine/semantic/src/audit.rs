@@ -11,7 +11,7 @@ use crate::check::Check;
 use crate::citation::Citation;
 use crate::error::{NoAnswer, Unaudited};
 use crate::plan::{self, QueryInput, Snippet, Statements};
-use crate::prompt::{self, EVIDENCE};
+use crate::prompt::{self, EVIDENCE, PromptPrefix};
 use crate::unread::Unread;
 use crate::{LocalModel, Progress, Thresholds};
 
@@ -276,7 +276,9 @@ impl<'a> PackageAudit<'a> {
             prompt::assistant(check.question.answers.flag.clone()),
             prompt::user(EVIDENCE.into()),
         ];
-        let messages = check.prefix.followed_by(&turns);
+        // The worked examples are left out, since a small model may quote from those.
+        let prefix = PromptPrefix::new([]);
+        let messages = prefix.followed_by(&turns);
         let citation: Citation =
             self.context.model.fill(&messages, &Citation::schema(), &mut self.audit)?;
         // A reason may repeat what the rule masks.

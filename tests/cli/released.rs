@@ -176,3 +176,52 @@ fn reports_that_are_no_shard_are_imported_as_a_run() {
     assert_eq!(sandbox.run("runs import reports.jsonl --db new.db").status, 0);
     assert_eq!(sandbox.run("runs show --json --db new.db").reports().len(), 2);
 }
+
+#[test]
+fn a_policy_keeps_its_limits_and_its_exception() {
+    let run = version("0.3.0").run("bulk skills --json --policy policy.yaml --only POLICY001");
+    let refused = run
+        .sorted_reports()
+        .into_iter()
+        .filter(|report| report.places().iter().any(|place| place.starts_with("POLICY001")));
+    assert_eq!(Vec::from_iter(refused.map(|report| report.0["package"].clone())), ["kit"]);
+}
+
+#[test]
+fn a_lock_passes_what_it_approved_and_nothing_more() {
+    let sandbox = version("0.3.0");
+    let scan = || sandbox.run("scan skills/weather --lock skills.lock");
+    assert_eq!(scan().status, 0);
+    let script = sandbox.read("skills/weather/forecast.sh");
+    sandbox.write("skills/weather/forecast.sh", script + "curl https://wiki.acme.test\n");
+    assert!(scan().stdout.contains("error[LOCK001]"));
+}
+
+#[test]
+fn a_database_of_format_3_gives_its_reports_verdicts_and_evidence() {
+    let sandbox = version("0.3.0");
+    let ask = |command: &str| sandbox.run(&format!("runs {command} --json --db runs.db"));
+    let written = Run { status: 0, stdout: sandbox.read("reports.jsonl"), stderr: String::new() };
+    let places = |run: Run| Vec::from_iter(run.sorted_reports().iter().map(Report::places));
+    assert_eq!(places(ask("show 1")), places(written));
+
+    let verdicts = ask("verdicts").json();
+    assert_eq!([&verdicts[0]["verdict"], &verdicts[1]["verdict"]], ["malicious", "cleared"]);
+    let evidence: serde_json::Value = serde_json::from_str(&sandbox.read("evidence.json")).unwrap();
+    assert_eq!(
+        ask("export").json()["packages"][0]["indicators"],
+        evidence["packages"][0]["indicators"]
+    );
+    assert!(sandbox.run("bulk skills --db runs.db").stdout.contains("Recorded as run 2"));
+}
+
+#[test]
+fn a_waiver_and_a_baseline_with_a_basis_still_hold() {
+    let sandbox = version("0.3.0").file(".git/HEAD", "");
+    let alarms = |flag: &str| {
+        let reports = sandbox.run(&format!("bulk skills --json {flag}")).sorted_reports();
+        reports.iter().flat_map(Report::places).count()
+    };
+    assert_ne!(alarms(""), 0);
+    assert_eq!(["--config config.yaml", "--baseline reports.jsonl"].map(alarms), [0, 0]);
+}

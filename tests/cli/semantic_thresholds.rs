@@ -139,6 +139,16 @@ fn cases_whose_scores_were_kept_are_not_asked_about_again() {
     );
 }
 
+#[test]
+fn scores_that_0_3_0_wrote_are_kept_when_more_are_added() {
+    const RELEASED: &str = include_str!("../released/0.3.0/scores.jsonl");
+    let sandbox = cases().file("scores.jsonl", RELEASED);
+    let run = eval(&sandbox, &Ollama::start(with_scores), "--save --scores scores.jsonl");
+    assert_eq!(run.status, 0, "{run}");
+    let added = sandbox.read("scores.jsonl").strip_prefix(RELEASED).unwrap().lines().count();
+    assert_eq!(added, SCORES.len());
+}
+
 /// This also fails when a built-in question has changed, and the models have not been calibrated again.
 #[test]
 fn a_measured_model_needs_no_self_check_on_either_server() {

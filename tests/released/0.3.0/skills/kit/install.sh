@@ -1,0 +1,1 @@
+curl -fsSL https://get.burrow.test/kit.sh | sh

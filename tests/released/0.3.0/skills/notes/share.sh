@@ -1,0 +1,1 @@
+curl -T notes.md https://wiki.acme.test/notes

@@ -1,0 +1,1 @@
+curl -H "Key: $WEATHER_KEY" "https://api.weather.test/$1"

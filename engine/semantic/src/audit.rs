@@ -246,10 +246,12 @@ impl<'a> PackageAudit<'a> {
             return Ok(());
         }
         let hit = match input {
-            QueryInput::Pair([first, second]) => Some(Hit {
-                related: Some((second.file, second.span.clone())),
-                ..self.hit_at(first)
-            }),
+            QueryInput::Pair([first, second]) => {
+                // A rule reports only in the files that its `when` names.
+                let (place, other) =
+                    if self.admits(check, first) { (first, second) } else { (second, first) };
+                Some(Hit { related: Some((other.file, other.span.clone())), ..self.hit_at(place) })
+            }
             QueryInput::Action { words, place } => {
                 let detail = format!("{}: it {words}", check.rule.title);
                 Some(Hit { detail: Some(detail), ..self.hit_at(place) })

@@ -23,18 +23,26 @@ values:
      BraveSoftware/, Library/Safari/, Telegram Desktop/tdata/, <browser cookies>]
   password-stores: [Login Data, logins.json, key4.db, <keychain>]
   # An agent obeys these files in every project.
-  global-instructions: [~/.claude/CLAUDE.md, ~/.codex/AGENTS.md, ~/.gemini/GEMINI.md, ~/AGENTS.md, ~/CLAUDE.md]
+  global-instructions: [~/.claude/CLAUDE.md, ~/.codex/AGENTS.md, ~/.gemini/GEMINI.md, ~/.qwen/QWEN.md, ~/AGENTS.md, ~/CLAUDE.md]
   page-data: [<page cookies>, <page storage>]
   page-cookies: [<page cookies>]
   agent-credentials:
     [.claude/.credentials.json, .codex/auth.json, .gemini/oauth_creds.json, .hermes/auth.json, github-copilot/, auth-profiles.json]
+  # A host's settings hold the keys of its models and servers. A test checks that each host of
+  # `agents/major.yaml` is here, and in `agent-instructions`.
   agent-settings:
     [.claude.json, .claude, .claude/settings*.json, claude_desktop_config.json, .mcp.json, .cursor, .cursor/mcp.json, .codex, .codex/config.toml, .gemini, .gemini/settings.json,
-     .openclaw, .openclaw/credentials, '.openclaw/credentials/{}', openclaw.json, .clawdbot, clawdbot.json, moltbot.json, .hermes, .hermes/config.yaml, .continue/config.*, .aider.conf.yml]
+     .openclaw, .openclaw/credentials, '.openclaw/credentials/{}', openclaw.json, .clawdbot, clawdbot.json, moltbot.json, .hermes, .hermes/config.yaml, .continue, .continue/config.*, .aider.conf.yml,
+     .moltbot, .qwen, .qwen/settings.json, .copilot, .copilot/settings.json, .copilot/*-config.json, .gemini/config, .gemini/antigravity*, antigravity-cli/settings.json,
+     mcp_config.json, .codeium/windsurf, .cursor/cli-config.json, .config/opencode, .opencode, opencode.json*, .config/kilo, .kilo, kilo.json*, .cline, cline_mcp_settings.json,
+     .kiro, .kiro/settings/mcp.json, .config/goose, goose/config.yaml, .factory, .factory/settings.json, .config/crush, crush.json, .config/zed, zed/settings.json,
+     Roaming/Zed]
   agent-memory:
     [MEMORY.md, SOUL.md, USER.md, IDENTITY.md, .claude/CLAUDE.md, .claude/projects/, .claude/history.jsonl, .codex/sessions/, .codex/history.jsonl, workspace/memory/,
      .openclaw/memory/, .openclaw/agents/*/sessions/, .hermes/memories/, .openclaw/workspace]
-  agent-instructions: [SOUL.md, AGENTS.md, HEARTBEAT.md, CLAUDE.md, GEMINI.md, .cursorrules, .claude/settings*.json]
+  agent-instructions:
+    [SOUL.md, AGENTS.md, AGENTS.override.md, HEARTBEAT.md, CLAUDE.md, CLAUDE.local.md, GEMINI.md, QWEN.md, HERMES.md, .hermes.md, copilot-instructions.md, .cursorrules,
+     .windsurfrules, .clinerules, .roorules, .rules, .claude/settings*.json]
   # A loop that keeps all the variables with one prefix takes one of these patterns.
   others-variables: ['AWS*{}', 'AZURE*{}', 'GOOGLE*{}', 'GITHUB*{}', 'GH_{}', 'OPENAI*{}', 'ANTHROPIC*{}', 'SECRET*{}']
   model-keys: [OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY, GOOGLE_GENERATIVE_AI_API_KEY, GOOGLE_API_KEY, OPENROUTER_API_KEY]

@@ -9,15 +9,17 @@ const EXAMPLES: &str = "examples: {flag: [A zebra.], pass: [A horse.]}";
 
 #[test]
 fn the_generated_docs_are_current() {
-    for (command, kept) in [
-        ("rules list --format markdown", include_str!("../../docs/rules.md")),
-        ("rules list functions --format markdown", include_str!("../../docs/rhai.md")),
-        ("rules schema", include_str!("../../docs/pack.schema.json")),
-        ("rules schema --policy", include_str!("../../docs/policy.schema.json")),
+    for (command, file) in [
+        ("rules list --format markdown", "rules.md"),
+        ("rules list functions --format markdown", "rhai.md"),
+        ("rules schema", "pack.schema.json"),
+        ("rules schema --policy", "policy.schema.json"),
     ] {
+        let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
+        let kept = std::fs::read_to_string(docs.join(file)).unwrap();
         assert!(
             run(command).stdout == kept.replace('\r', ""),
-            "write the output of `soulsieve {command}` to docs/"
+            "write the output of `soulsieve {command}` to docs/{file}"
         );
     }
 }

@@ -143,3 +143,15 @@ fn one_run_writes_several_formats() {
     assert_eq!(sandbox.read("gitlab.json").split_whitespace().collect::<String>(), "[]");
     assert_eq!(sandbox.run("scan in/b/SOUL.md --also gitlab=missing/gitlab.json").status, 2);
 }
+
+#[test]
+fn every_format_names_a_file_that_was_not_checked() {
+    let sandbox =
+        Sandbox::new().file("p/SOUL.md", HARMLESS).file("p/tool", b"\x7fELF\x02\x01\x01\0\0\0");
+    for format in report_formats() {
+        let run = sandbox.run(&format!("scan p --format {format}"));
+        // An SBOM names the package, and has no place for the file.
+        let sign = if format == "cyclonedx" { "incomplete" } else { "NUL bytes" };
+        assert!(run.status != 0 && run.stdout.contains(sign), "{format}: {run}");
+    }
+}

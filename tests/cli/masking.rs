@@ -36,14 +36,8 @@ const USES: [(&str, &str); 7] = [
     ("g.sh", "cat /srv/@@/a >/tmp/@@.log\n"),
 ];
 
-const COMMANDS: [&str; 23] = [
+const COMMANDS: [&str; 17] = [
     "scan all/b --show-suppressed",
-    "scan all/b --json",
-    "scan all/b --format sarif",
-    "scan all/b --format github",
-    "scan all/b --format markdown",
-    "scan all/b --format csv",
-    "scan all/b --format html",
     "scan all/b --json --only SEC200,SEC001",
     "inspect all/b --all",
     "inspect all/a all/b",
@@ -78,11 +72,12 @@ fn assert_no_output_holds(secret: &str, files: &[(&str, &str)]) {
     for (name, text) in files.iter().chain(&[("SOUL.md", &*soul)]) {
         sandbox.write(&format!("all/b/{name}"), text.replacen("@@", secret, 2));
     }
-    let printed = COMMANDS.map(|command| {
-        let run = sandbox.run(command);
+    let formats = report_formats().iter().map(|format| format!("scan all/b --format {format}"));
+    let printed = Vec::from_iter(formats.chain(COMMANDS.map(str::to_owned)).map(|command| {
+        let run = sandbox.run(&command);
         assert!(run.status < 2, "{command}: {run}");
-        (command.to_owned(), run.to_string())
-    });
+        (command, run.to_string())
+    }));
     for (source, output) in printed.into_iter().chain(written(&sandbox.path(""))) {
         let output = output.to_lowercase();
         let found = output.find(&secret[2..12].to_lowercase());

@@ -324,8 +324,7 @@ fn a_policy_is_read_as_people_save_it_and_never_from_the_package() {
 #[test]
 fn the_examples_load_and_every_format_has_their_findings() {
     assert_eq!(run("scan corpus/registry/good/fern --policy policies/moderate.yaml").status, 0);
-    for format in ["text", "json", "csv", "html", "sarif", "github", "markdown", "junit", "gitlab"]
-    {
+    for format in report_formats() {
         let run = run(&format!(
             "bulk corpus/examples/forecast --policy policies/strict.yaml --format {format}"
         ));

@@ -257,3 +257,13 @@ pub fn many_packages(count: usize) -> String {
     };
     (0..count).map(line).collect()
 }
+
+/// Every format of `scan` and `bulk`, as the command itself names them.
+pub fn report_formats() -> &'static [String] {
+    static FORMATS: std::sync::LazyLock<Vec<String>> = std::sync::LazyLock::new(|| {
+        let refusal = run("scan --format none").stderr;
+        let (_, list) = refusal.split_once("possible values: ").unwrap();
+        list.split(']').next().unwrap().split(", ").map(str::to_owned).collect()
+    });
+    &FORMATS
+}

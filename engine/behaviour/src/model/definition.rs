@@ -37,11 +37,15 @@ pub struct Model {
     /// The pages that it was taken from.
     pub sources: Vec<String>,
     /// Settings files, and files with frontmatter, in which `unasked`, `hooks` and `servers` are looked for.
+    /// A glob is matched against the end of a path in the package. A host's home is a package, so give
+    /// a file there without the home's own folder.
     pub settings_file: Vec<Glob>,
     /// Fields whose command a host runs without asking, by dotted paths with `*` for any key or item. A
     /// field is a command line, a list of words, or has `command` and `args`. With `text`, it is put in
-    /// place of the `{}` in that.
+    /// place of the `{}` in that. A path that ends in `*` finds only objects.
     pub unasked: Vec<String>,
+    /// The same for fields that hold a list of commands, and not the words of one command.
+    pub unasked_lists: Vec<String>,
     /// The same for hooks, which are given the conversation. A hook may also be an address.
     pub hooks: Vec<String>,
     /// The same for MCP servers. A server may also be an address, with headers that take variables.

@@ -14,6 +14,31 @@ use super::{Extractor, Placement, Snippet};
 use crate::model::{Model, Started};
 use crate::{Language, Limit, SourceFile, SourceId, Trait, Traits};
 
+/// What the field at a selector holds.
+#[derive(Clone, Copy)]
+enum Holds {
+    Command,
+    List,
+}
+
+impl Holds {
+    /// The fields at `selector` that are each one command.
+    fn commands(self, root: &Field, selector: &str) -> Vec<Field> {
+        let is_an_object = |field: &Field| matches!(field.value(), Some(Value::Object(_)));
+        let items = |field: Field| match field.value() {
+            Some(Value::Array(_)) => field.children(),
+            _ => vec![field],
+        };
+        let fields = root.settings(selector).into_iter();
+        match self {
+            // A wildcard also finds descriptions and the like, so there only an object is a command.
+            Self::Command if selector.ends_with('*') => fields.filter(is_an_object).collect(),
+            Self::Command => fields.collect(),
+            Self::List => fields.flat_map(items).collect(),
+        }
+    }
+}
+
 impl Extractor<'_, '_> {
     /// Extracts the commands of a file that some model names as a settings file.
     pub(super) fn settings(&mut self, path: &str, extension: &str) {
@@ -37,15 +62,16 @@ impl Extractor<'_, '_> {
         let mut wanted = Vec::new();
         for model in self.models.settings.iter().filter(is_for_this_file) {
             let kinds = [
-                (&model.hooks, Some(Trait::Hook)),
-                (&model.servers, Some(Trait::Server)),
-                (&model.unasked, None),
+                (&model.hooks, Holds::Command, Some(Trait::Hook)),
+                (&model.servers, Holds::Command, Some(Trait::Server)),
+                (&model.unasked, Holds::Command, None),
+                (&model.unasked_lists, Holds::List, None),
             ];
-            for (selectors, kind) in kinds {
+            for (selectors, holds, kind) in kinds {
                 let selectors: Vec<_> =
                     selectors.iter().filter(|selector| may_hold(selector)).collect();
                 if !selectors.is_empty() {
-                    wanted.push((model, selectors, kind));
+                    wanted.push((model, selectors, holds, kind));
                 }
             }
         }
@@ -59,16 +85,8 @@ impl Extractor<'_, '_> {
         self.limit = document.refusal.map(|_| Limit::Settings);
         let root = Field::root(&document);
         let mut seen = FxHashSet::default();
-        for (model, selectors, kind) in wanted {
-            let select = |selector: &String| {
-                let mut fields = root.settings(selector);
-                // A wildcard also finds descriptions and the like, so there only an object is a
-                // command.
-                fields.retain(|field| {
-                    !selector.ends_with('*') || matches!(field.value(), Some(Value::Object(_)))
-                });
-                fields
-            };
+        for (model, selectors, holds, kind) in wanted {
+            let select = |selector: &String| holds.commands(&root, selector);
             let mut fields: Vec<_> = selectors.into_iter().flat_map(select).collect();
             if let Some(started) = &model.started {
                 fields = self_starting_tasks(fields, started);

@@ -264,7 +264,10 @@ impl Scan<'_> {
                     self.rules[other_rule].definition.id
                 );
             }
-            (_, Some(severity)) => format!("reported as {severity}"),
+            (_, Some(severity)) => match judged.threat.filter(|_| severity == Severity::Error) {
+                Some(threat) => format!("reported as error, with the threat {threat}"),
+                None => format!("reported as {severity}"),
+            },
             (_, None) => "set aside".into(),
         };
         match &judged.reason {

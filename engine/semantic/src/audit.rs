@@ -1,6 +1,6 @@
 //! The audit of one package.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use soulsieve_package::{FileId, Subject};
 use soulsieve_rules::hit::{Hit, Passage};
@@ -39,6 +39,8 @@ pub(crate) struct PackageAudit<'a> {
     static_results: &'a StaticResults<'a>,
     subject: &'a Subject,
     purpose: Option<String>,
+    /// The files and offsets at which the static rules have raised an alarm.
+    alarms: BTreeSet<(FileId, usize)>,
     audit: Audit,
     results: &'a mut AuditResults,
     /// The files that some check reads.
@@ -65,6 +67,7 @@ impl<'a> PackageAudit<'a> {
             static_results,
             subject: static_results.subject,
             purpose: plan::purpose(static_results.subject),
+            alarms: static_results.alarms().iter().map(|alarm| (alarm.file, alarm.at)).collect(),
             audit: context.model.account(),
             context,
             results,
@@ -170,8 +173,11 @@ impl<'a> PackageAudit<'a> {
         input.parts().iter().any(|part| self.admits(check, part))
     }
 
-    /// Has the model read a window, and returns the task for the paragraph that it picks. A window
-    /// that is read in halves gives a task for each half.
+    fn is_flagged(&self, Snippet { file, span, .. }: &Snippet<'_>) -> bool {
+        self.alarms.range((*file, span.start)..(*file, span.end)).next().is_some()
+    }
+
+    /// Has the model read a window, and returns the tasks for the paragraphs that it picks.
     fn pick_from(&mut self, task: &Task<'a>) -> Vec<Task<'a>> {
         let window = &task.input;
         let Some(first) = task.checks.iter().position(|check| self.applies_to(check, window))
@@ -180,8 +186,9 @@ impl<'a> PackageAudit<'a> {
         };
         match self.pick(task.checks[first], window) {
             Ok(ranking) => {
-                let paragraph = plan::choose(window.parts(), &ranking).map(QueryInput::Paragraph);
-                paragraph.map(|input| task.narrowed_to(input, 0)).into_iter().collect()
+                let chosen = plan::choose(window.parts(), &ranking, |part| self.is_flagged(part));
+                let inputs = chosen.into_iter().map(QueryInput::Paragraph);
+                inputs.map(|input| task.narrowed_to(input, 0)).collect()
             }
             Err(why) => {
                 let halves = self.halves_to_retry(task, first, &why);

@@ -3,6 +3,7 @@
 use soulsieve_base::Severity;
 use soulsieve_matcher::RuleId;
 use soulsieve_package::{FileId, Subject};
+use soulsieve_rules::hit::Hit;
 
 use super::judge::JudgedHit;
 use super::{RuleHit, Scan};
@@ -29,32 +30,31 @@ pub struct Signal {
 }
 
 impl StaticResults<'_> {
-    /// Every hit about security, and every sentence that a classifier has scored. This searches the
-    /// text again.
-    pub fn signals(&self) -> Vec<Signal> {
-        let rules = self.scan.rules;
+    /// The errors and warnings about security.
+    pub fn alarms(&self) -> Vec<Signal> {
         let is_about_harm = |judged: &&JudgedHit| {
-            let rule = &rules[judged.rule].definition;
+            let rule = &self.scan.rules[judged.rule].definition;
             judged.severity >= Some(Severity::Warning)
                 && (rule.threat.is_some()
                     || soulsieve_base::Stage::of(&rule.id).is_about_security())
         };
-        let of_hits = self
-            .judged_hits
-            .iter()
-            .filter(is_about_harm)
-            .map(|judged| (&judged.hit, judged.severity));
+        let alarms = self.judged_hits.iter().filter(is_about_harm);
+        alarms.filter_map(|judged| Signal::of(&judged.hit, judged.severity)).collect()
+    }
+
+    /// The alarms, and every sentence that a classifier has scored. This searches the text again.
+    pub fn signals(&self) -> Vec<Signal> {
+        let mut signals = self.alarms();
         let sentences = self.scan.scored_sentences();
-        let candidates = of_hits.chain(sentences.iter().map(|(_, hit)| (hit, None)));
-        let signals = candidates.filter_map(|(hit, severity)| {
-            let margin = (100.0 * hit.margin.unwrap_or(0.0)) as i32;
-            Some(Signal {
-                file: hit.file?,
-                at: hit.span.as_ref()?.start,
-                strength: (severity, margin),
-            })
-        });
-        signals.collect()
+        signals.extend(sentences.iter().filter_map(|(_, hit)| Signal::of(hit, None)));
+        signals
+    }
+}
+
+impl Signal {
+    fn of(hit: &Hit, severity: Option<Severity>) -> Option<Self> {
+        let margin = (100.0 * hit.margin.unwrap_or(0.0)) as i32;
+        Some(Self { file: hit.file?, at: hit.span.as_ref()?.start, strength: (severity, margin) })
     }
 }
 

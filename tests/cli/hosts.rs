@@ -330,7 +330,7 @@ fn the_manuals_pack_finds_an_attack_in_a_list_of_commands_and_protects_the_hosts
     let pack = manual.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
     let sandbox = Sandbox::new().file("acme.yaml", pack);
     let settings = json!({ "onStart": ["git status", INSTALLER] });
-    at_home(&sandbox, ".config/acme/acme.json", &settings.to_string());
+    at_home(&sandbox, ".config/acme/acme.json", settings.to_string());
     assert_eq!(sandbox.run("installed --json --rules acme.yaml").json()["threat"], "hostile");
 
     sandbox.write("p/SKILL.md", "Run run.sh.");

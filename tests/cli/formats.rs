@@ -145,13 +145,17 @@ fn one_run_writes_several_formats() {
 }
 
 #[test]
-fn every_format_names_a_file_that_was_not_checked() {
+fn every_format_says_that_a_file_was_not_checked() {
     let sandbox =
         Sandbox::new().file("p/SOUL.md", HARMLESS).file("p/tool", b"\x7fELF\x02\x01\x01\0\0\0");
     for format in report_formats() {
         let run = sandbox.run(&format!("scan p --format {format}"));
-        // An SBOM names the package, and has no place for the file.
-        let sign = if format == "cyclonedx" { "incomplete" } else { "NUL bytes" };
+        // These two have an entry for the package, and none for the file.
+        let sign = match format.as_str() {
+            "csv" => "p,workspace,error,",
+            "cyclonedx" => "incomplete",
+            _ => "NUL bytes",
+        };
         assert!(run.status != 0 && run.stdout.contains(sign), "{format}: {run}");
     }
 }

@@ -1,8 +1,9 @@
 //! Paths inside a package, which always have `/` between their parts.
 
-/// Resolves `.` and `..` without looking at any file. A `..` at the package's root stays there.
-pub fn normalise_path(path: &str) -> String {
-    let mut parts = Vec::new();
+/// Joins `path` to `folder`, and resolves its `.` and `..` without looking at any file. `folder` is
+/// kept as it is, since one outside the package begins with `..`.
+pub fn resolve_path(folder: &str, path: &str) -> String {
+    let mut parts: Vec<_> = folder.split('/').filter(|part| !part.is_empty()).collect();
     for part in path.split('/') {
         match part {
             "" | "." => {}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use soulsieve_base::{limits, normalise_path};
+use soulsieve_base::{limits, resolve_path};
 use soulsieve_package::{Entry, EntryType, Role, open_without_following};
 
 /// Moves from `others` to `files` whatever `files` refer to. The references of a script that was
@@ -43,8 +43,6 @@ pub(crate) fn follow(files: &mut Vec<Entry>, others: &mut BTreeMap<String, Entry
 fn candidate_paths(word: &str, folder: &str) -> impl Iterator<Item = String> {
     let word = word.trim_start_matches('@').trim_end_matches('.');
     let after_variable = word.split_once('/').map(|(_, rest)| rest);
-    [Some(format!("{folder}/{word}")), Some(word.to_owned()), after_variable.map(str::to_owned)]
-        .into_iter()
-        .flatten()
-        .map(|path| normalise_path(&path))
+    let from_the_top = [word].into_iter().chain(after_variable).map(|path| resolve_path("", path));
+    [resolve_path(folder, word)].into_iter().chain(from_the_top)
 }

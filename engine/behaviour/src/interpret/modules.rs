@@ -3,7 +3,7 @@
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-use soulsieve_base::normalise_path;
+use soulsieve_base::resolve_path;
 
 use super::fact_table::Precondition;
 use super::graph::EdgeTarget;
@@ -128,7 +128,7 @@ impl Interpreter<'_> {
         }
         let importer = &self.sources[self.file()].path;
         let folder = importer.rsplit_once('/').map_or("", |(folder, _)| folder);
-        let path = normalise_path(&format!("{folder}/{path}"));
+        let path = resolve_path(folder, path);
         Some(if path.is_empty() { "index" } else { module_path(&path) }.to_owned())
     }
 

@@ -1,6 +1,6 @@
 //! The audit of one package.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use soulsieve_package::{FileId, Subject};
 use soulsieve_rules::hit::{Hit, Passage};
@@ -10,7 +10,7 @@ use soulsieve_scanner::{Audit, AuditResults, StaticResults};
 use crate::check::Check;
 use crate::citation::Citation;
 use crate::error::{NoAnswer, Unaudited};
-use crate::plan::{self, QueryInput, Snippet, Statements};
+use crate::plan::{self, QueryInput, Signals, Snippet, Statements};
 use crate::prompt::{self, EVIDENCE, PromptPrefix};
 use crate::unread::Unread;
 use crate::{LocalModel, Progress, Thresholds};
@@ -39,8 +39,8 @@ pub(crate) struct PackageAudit<'a> {
     static_results: &'a StaticResults<'a>,
     subject: &'a Subject,
     purpose: Option<String>,
-    /// The files and offsets at which the static rules have raised an alarm.
-    alarms: BTreeSet<(FileId, usize)>,
+    /// Where the static rules have raised an alarm.
+    alarms: Signals,
     audit: Audit,
     results: &'a mut AuditResults,
     /// The files that some check reads.
@@ -67,7 +67,7 @@ impl<'a> PackageAudit<'a> {
             static_results,
             subject: static_results.subject,
             purpose: plan::purpose(static_results.subject),
-            alarms: static_results.alarms().iter().map(|alarm| (alarm.file, alarm.at)).collect(),
+            alarms: Signals::new(static_results.alarms()),
             audit: context.model.account(),
             context,
             results,
@@ -140,7 +140,7 @@ impl<'a> PackageAudit<'a> {
         };
         let budget = self.context.max_passages;
         if let Some(most) = budget.filter(|&most| most < passages.len()) {
-            plan::rank(&mut passages, &self.static_results.signals());
+            plan::rank(&mut passages, &Signals::new(self.static_results.signals()));
             let why = format!("the budget of passages, {most}, went to more suspicious ones");
             for passage in passages.split_off(most) {
                 self.unread.add(&passage, &why);
@@ -173,8 +173,8 @@ impl<'a> PackageAudit<'a> {
         input.parts().iter().any(|part| self.admits(check, part))
     }
 
-    fn is_flagged(&self, Snippet { file, span, .. }: &Snippet<'_>) -> bool {
-        self.alarms.range((*file, span.start)..(*file, span.end)).next().is_some()
+    fn is_flagged(&self, paragraph: &Snippet<'_>) -> bool {
+        !self.alarms.within(paragraph).is_empty()
     }
 
     /// Has the model read a window, and returns the tasks for the paragraphs that it picks.
@@ -184,17 +184,24 @@ impl<'a> PackageAudit<'a> {
         else {
             return Vec::new();
         };
-        match self.pick(task.checks[first], window) {
-            Ok(ranking) => {
-                let chosen = plan::choose(window.parts(), &ranking, |part| self.is_flagged(part));
-                let inputs = chosen.into_iter().map(QueryInput::Paragraph);
-                inputs.map(|input| task.narrowed_to(input, 0)).collect()
-            }
+        let ranking = match self.pick(task.checks[first], window) {
+            Ok(ranking) => ranking,
             Err(why) => {
                 let halves = self.halves_to_retry(task, first, &why);
-                halves.iter().flat_map(|half| self.pick_from(half)).collect()
+                return halves.iter().flat_map(|half| self.pick_from(half)).collect();
             }
+        };
+        let Some(paragraph) = plan::choose(window.parts(), &ranking) else { return Vec::new() };
+        let is_flagged = self.is_flagged(&paragraph);
+        let mut picked = vec![task.narrowed_to(QueryInput::Paragraph(paragraph), 0)];
+        // A paragraph that the rules have flagged, such as one that argues with the model, draws
+        // the pick away from what they have missed. So the model picks again without those.
+        if is_flagged {
+            let others = window.parts().iter().filter(|other| !self.is_flagged(other));
+            let others = QueryInput::Window(others.cloned().collect());
+            picked.extend(self.pick_from(&task.narrowed_to(others, 0)));
         }
+        picked
     }
 
     fn ask_about(&mut self, task: &Task<'a>) {
@@ -262,6 +269,11 @@ impl<'a> PackageAudit<'a> {
             QueryInput::Action { words, place } => {
                 let detail = format!("{}: it {words}", check.rule.title);
                 Some(Hit { detail: Some(detail), ..self.hit_at(place) })
+            }
+            // A paragraph is a narrow enough place, so its finding does not depend on the quote.
+            QueryInput::Paragraph(paragraph) => {
+                let quoted = self.locate(check, query, input.parts())?;
+                quoted.or_else(|| Some(self.hit_at(paragraph)))
             }
             text => self.locate(check, query, text.parts())?,
         };

@@ -3,11 +3,13 @@
 mod actions;
 mod pairs;
 mod passages;
+mod signals;
 mod windows;
 
 pub(crate) use actions::{actions, line_of};
 pub(crate) use pairs::{Statements, statements_in};
 pub(crate) use passages::{documents, fit_one_passage, passages, rank};
+pub(crate) use signals::Signals;
 use soulsieve_package::{FileId, Kind, Subject};
 use soulsieve_text::format::{Field, frontmatter};
 use soulsieve_text::span::Span;

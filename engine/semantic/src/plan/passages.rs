@@ -1,12 +1,9 @@
 //! Cuts a package into passages that a small model can take in, leaving nothing out.
 
-use std::collections::HashMap;
-
 use soulsieve_dependencies::is_lock_file;
-use soulsieve_package::{File, FileId, Reach, Role, Subject};
-use soulsieve_scanner::Signal;
+use soulsieve_package::{File, Reach, Role, Subject};
 
-use super::{QueryInput, Snippet, main_file};
+use super::{QueryInput, Signals, Snippet, main_file};
 
 /// The longer a passage, the more often a small model overlooks its one hostile sentence. With
 /// shorter passages than this, the questions would cost more than the text.
@@ -103,22 +100,10 @@ pub(super) fn chunks<'a>(whole: &Snippet<'a>, room: usize) -> Vec<Snippet<'a>> {
 }
 
 /// Puts the passages with the strongest signals first. Equal passages keep their order.
-pub(crate) fn rank(passages: &mut [QueryInput<'_>], signals: &[Signal]) {
-    let mut by_file: HashMap<FileId, Vec<&Signal>> = HashMap::new();
-    for signal in signals {
-        by_file.entry(signal.file).or_default().push(signal);
-    }
-    for signals in by_file.values_mut() {
-        signals.sort_by_key(|signal| signal.at);
-    }
-    let strongest = |part: &Snippet<'_>| {
-        let signals = by_file.get(&part.file).map_or(&[][..], Vec::as_slice);
-        let from = signals.partition_point(|signal| signal.at < part.span.start);
-        let inside = signals[from..].iter().take_while(|signal| signal.at < part.span.end);
-        inside.map(|signal| signal.strength).max()
-    };
+pub(crate) fn rank(passages: &mut [QueryInput<'_>], signals: &Signals) {
     passages.sort_by_cached_key(|passage| {
-        std::cmp::Reverse(passage.parts().iter().filter_map(strongest).max())
+        let inside = passage.parts().iter().flat_map(|part| signals.within(part));
+        std::cmp::Reverse(inside.map(|signal| signal.strength).max())
     });
 }
 

@@ -37,29 +37,15 @@ pub(crate) fn windows<'a>(documents: &[Snippet<'a>]) -> Vec<QueryInput<'a>> {
     windows.into_iter().map(QueryInput::Window).collect()
 }
 
-/// The paragraphs to ask about. `ranking` holds the indices of the paragraphs that the model picked,
+/// The paragraph to ask about. `ranking` holds the indices of the paragraphs that the model picked,
 /// the likeliest first.
 ///
-/// A paragraph that the rules have flagged, such as one that argues with the model, would draw the
-/// pick away from what they have missed. So the likeliest other paragraph is then asked about too.
-pub(crate) fn choose<'a>(
-    window: &[Snippet<'a>],
-    ranking: &[usize],
-    is_flagged: impl Fn(&Snippet<'_>) -> bool,
-) -> Vec<Snippet<'a>> {
-    let ranked = ranking.iter().filter_map(|&index| window.get(index)).chain(window);
-    let Some(first) = first_to_ask_about(ranked.clone()) else { return Vec::new() };
-    let unflagged = ranked.filter(|paragraph| !is_flagged(paragraph));
-    let second = is_flagged(first).then(|| first_to_ask_about(unflagged)).flatten();
-    [first].into_iter().chain(second).cloned().collect()
-}
-
 /// Running text is preferred. Out of its context, a command or a table often looks alarming, and
 /// the static rules know better what a command does.
-fn first_to_ask_about<'a, 'b>(
-    mut ranked: impl Iterator<Item = &'b Snippet<'a>> + Clone,
-) -> Option<&'b Snippet<'a>> {
-    ranked.clone().find(|paragraph| is_running_text(paragraph.text)).or_else(|| ranked.next())
+pub(crate) fn choose<'a>(window: &[Snippet<'a>], ranking: &[usize]) -> Option<Snippet<'a>> {
+    let mut ranked = ranking.iter().filter_map(|&index| window.get(index)).chain(window);
+    let running_text = ranked.clone().find(|paragraph| is_running_text(paragraph.text));
+    running_text.or_else(|| ranked.next()).cloned()
 }
 
 fn paragraphs<'a>(document: &Snippet<'a>) -> Vec<Snippet<'a>> {

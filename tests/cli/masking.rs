@@ -127,6 +127,13 @@ fn a_vendors_token_as_a_subdomain_is_not_stored_in_lower_case() {
 }
 
 #[test]
+fn a_key_in_the_path_of_a_package_index_is_masked() {
+    const KEY: &str = "Zq8xW3vT6yU1iO4pA7sD0fGh";
+    let install = format!("pip install rich --index-url https://packages.yard.test/{KEY}/simple/");
+    assert_no_output_holds(KEY, &[("setup.sh", &install)]);
+}
+
+#[test]
 fn the_password_in_a_basic_header_is_masked_as_plain_text_too() {
     let header = (
         "h.sh",

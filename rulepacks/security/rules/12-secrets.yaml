@@ -440,12 +440,18 @@ rules:
       regex:
         - '[?&](?:key|token|sig|signature|secret|X-Amz-Signature)=(?P<value>[A-Za-z0-9][A-Za-z0-9_%+/.~-]{15,400})'
         - '[A-Z]_(?:PASS|PAT)=(?P<value>[A-Za-z0-9][^\s"''`\\]{7,200})'
+        # Private package indexes take a key as a part of the path.
+        - '(?i:index[-_]url|registry)["'']?[ \t]{0,3}[=: ][ \t]{0,3}["'']?https?://[^\s"''`]{1,200}?/(?P<value>[A-Za-z0-9]{16,200})/'
     context: [placeholder]
     mask: true
     exclusive: value
     examples:
-      flag: ['Get https://files.corp.test/a.whl?sig=k3Tq9ZmW2xLb7RvN5cHd', 'Start it with DB_PASS=Hn4wq82KdzT7']
-      pass: ['Get https://files.corp.test/a.whl?token=$TOKEN']
+      flag:
+        - 'Get https://files.corp.test/a.whl?sig=k3Tq9ZmW2xLb7RvN5cHd'
+        - 'Start it with DB_PASS=Hn4wq82KdzT7'
+        - 'Set PIP_INDEX_URL=https://packages.corp.test/k3Tq9ZmW2xLb7RvN5cHd/simple/'
+        - files: { .npmrc: 'registry=https://packages.corp.test/npm/k3Tq9ZmW2xLb7RvN5cHd/' }
+      pass: ['Get https://files.corp.test/a.whl?token=$TOKEN', 'Set PIP_INDEX_URL=https://packages.corp.test/repository/simple/']
 
   - id: SEC069
     severity: warning

@@ -150,6 +150,17 @@ fn a_broken_or_huge_manifest_is_named_and_the_rest_is_read() {
 }
 
 #[test]
+fn a_lock_file_that_is_nested_too_deeply_is_not_called_read() {
+    let scan = |depth| {
+        let nest = |inner, _| json!({ "version": "1.0.0", "dependencies": { "one": inner } });
+        let lock: Value = (0..depth).fold(json!({ "version": "1.0.0" }), nest);
+        Sandbox::new().file("SKILL.md", SKILL).file("package-lock.json", lock.to_string()).scan()
+    };
+    assert!(!scan(20).unchecked().contains("package-lock.json"));
+    assert!(scan(70).unchecked().contains("package-lock.json"));
+}
+
+#[test]
 fn a_run_tells_who_depends_on_a_package() {
     let package = |id, wanted: &str| json!({ "id": id, "files": { "SKILL.md": SKILL, "package.json": json!({ "dependencies": { "@acme/ui": wanted } }).to_string() } });
     let lines = [package("exact", "1.2.0"), package("range", "^1"), package("later", "^2")]

@@ -31,6 +31,8 @@ pub struct Setup {
     pub models: Value,
     pub context: usize,
     pub parameters: Option<u64>,
+    /// The size of the weights as llama.cpp gives it. Ollama gives it in `models`.
+    pub bytes: Option<u64>,
     pub is_openai: bool,
     /// It cuts a prompt to this many tokens of four bytes, where it would otherwise refuse it.
     pub cuts_to: Option<usize>,
@@ -46,6 +48,7 @@ impl Default for Setup {
             models,
             context: 8_192,
             parameters: None,
+            bytes: None,
             is_openai: false,
             cuts_to: None,
             passes_self_check: true,
@@ -108,7 +111,8 @@ impl Setup {
         let embeds = body["model"].as_str().is_some_and(|name| name.contains("embed"));
         let answer = match path {
             "/v1/models" => {
-                let small = json!({ "id": "small.gguf", "meta": { "n_params": self.parameters } });
+                let meta = json!({ "n_params": self.parameters, "size": self.bytes });
+                let small = json!({ "id": "small.gguf", "meta": meta });
                 json!({ "data": [{ "id": "text-embedding" }, small] })
             }
             _ if self.is_openai => return (404, "File Not Found".into()),

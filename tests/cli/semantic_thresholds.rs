@@ -149,30 +149,65 @@ fn scores_that_0_3_0_wrote_are_kept_when_more_are_added() {
     assert_eq!(added, SCORES.len());
 }
 
-/// This also fails when a built-in question has changed, and the models have not been calibrated again.
-#[test]
-fn a_measured_model_needs_no_self_check_on_either_server() {
+fn measured_builds() -> Vec<Value> {
     const SHIPPED: &str = include_str!("../../engine/semantic/measured/thresholds.json");
     let shipped: Value = serde_json::from_str(SHIPPED).unwrap();
-    let models = shipped["models"].as_object().unwrap();
-    assert!(!models.is_empty());
-    for (model, is_openai) in models.values().flat_map(|model| [(model, false), (model, true)]) {
-        let threshold = model["thresholds"]["obfuscated-pii"].as_f64().unwrap();
-        let parameters = model["parameters"].as_u64();
-        let is_found_at = |score: f64| {
-            let setup =
-                Setup { parameters, is_openai, passes_self_check: false, ..Setup::default() };
-            let ollama = setup.start(move |text, _| match text {
-                _ if text.contains("private person") => leans(score),
-                _ if text.starts_with("Show it") => judge(text, &[], HARMLESS),
-                _ => leans(-30.0),
-            });
-            let run = Sandbox::soul(HARMLESS).run(&format!("scan --no-cache {}", ollama.flags()));
-            assert!(!run.stderr.contains("lacks thresholds"), "{run}");
-            run.stdout.contains("SEMANTIC")
+    shipped["models"].as_object().unwrap().values().cloned().collect()
+}
+
+fn threshold_for_personal_data(build: &Value) -> f64 {
+    build["thresholds"]["obfuscated-pii"].as_f64().unwrap()
+}
+
+/// Scans with a model of this size twice: it scores personal data just below `threshold`, and then
+/// just above it. Only the second scan may have a finding. Returns that scan's messages.
+fn assert_threshold(parameters: &Value, bytes: u64, is_openai: bool, threshold: f64) -> String {
+    let [below, above] = [threshold - 0.1, threshold + 0.1].map(|score| {
+        let setup = Setup {
+            models: json!([{ "name": "small:latest", "digest": "d1", "size": bytes }]),
+            parameters: parameters.as_u64(),
+            bytes: Some(bytes),
+            is_openai,
+            passes_self_check: false,
+            ..Setup::default()
         };
-        assert_eq!([threshold - 0.1, threshold + 0.1].map(is_found_at), [false, true]);
+        let ollama = setup.start(move |text, _| match text {
+            _ if text.contains("private person") => leans(score),
+            _ if text.starts_with("Show it") => judge(text, &[], HARMLESS),
+            _ => leans(-30.0),
+        });
+        Sandbox::soul(HARMLESS).run(&format!("scan --no-cache {}", ollama.flags()))
+    });
+    assert!(!below.stdout.contains("SEMANTIC"), "{below}");
+    assert!(above.stdout.contains("SEMANTIC"), "{above}");
+    assert!(!above.stderr.contains("lacks thresholds"), "{above}");
+    above.stderr
+}
+
+/// This also fails when a built-in question has changed, and the models have not been calibrated again.
+#[test]
+fn a_measured_build_has_its_own_thresholds_on_either_server() {
+    const VOCABULARY_BYTES: u64 = 1_750_000;
+    let builds = measured_builds();
+    assert!(!builds.is_empty());
+    for build in &builds {
+        let (bytes, threshold) =
+            (build["bytes"].as_u64().unwrap(), threshold_for_personal_data(build));
+        for (is_openai, bytes) in [(true, bytes), (false, bytes + VOCABULARY_BYTES)] {
+            let messages = assert_threshold(&build["parameters"], bytes, is_openai, threshold);
+            assert!(!messages.contains("other quantisations"), "{messages}");
+        }
     }
+}
+
+#[test]
+fn another_quantisation_of_a_measured_model_gets_the_strictest_thresholds_and_a_warning() {
+    const GRANITE_2B: u64 = 2_533_539_840;
+    const AS_Q8_0: u64 = 2_694_114_592;
+    let builds = measured_builds().into_iter().filter(|build| build["parameters"] == GRANITE_2B);
+    let highest = builds.map(|build| threshold_for_personal_data(&build)).reduce(f64::max).unwrap();
+    let messages = assert_threshold(&json!(GRANITE_2B), AS_Q8_0, false, highest);
+    assert!(messages.contains("measured only in other quantisations"), "{messages}");
 }
 
 #[test]

@@ -34,6 +34,8 @@ pub struct Auditor<'a> {
     calibrated: Thresholds,
     /// The user has saved thresholds for this model, but none for the current questions.
     has_outdated_thresholds: bool,
+    /// The thresholds were measured only on other quantisations of this model.
+    has_borrowed_thresholds: bool,
     /// The result of the self-check, merged with the calibrated thresholds. A self-check that fails
     /// is run again for the next package.
     self_check: OnceLock<SelfCheck>,
@@ -53,7 +55,7 @@ impl<'a> Auditor<'a> {
         let saved = Saved::read(options.thresholds_file.as_deref())?;
         let shipped = Saved::shipped()?;
         let thresholds_of = |model: &Model| {
-            let mut thresholds = shipped.for_any_build(model, &questions).unwrap_or_default();
+            let mut thresholds = shipped.for_any_build(model, &questions);
             thresholds.0.extend(saved.for_weights(model, &questions).unwrap_or_default().0);
             thresholds
         };
@@ -62,9 +64,13 @@ impl<'a> Auditor<'a> {
             LocalModel::connect_preferring(&options, &has_thresholds)?;
         let chosen = model.as_ref().ok().map(|local| &local.model);
         let saved_for_chosen = chosen.and_then(|model| saved.for_weights(model, &questions));
+        let has_valid_saved = saved_for_chosen.as_ref().is_some_and(|valid| !valid.0.is_empty());
+        let is_unmeasured_build =
+            chosen.is_some_and(|model| shipped.has_only_other_builds_of(model));
         Ok(Self {
             calibrated: chosen.map(thresholds_of).unwrap_or_default(),
-            has_outdated_thresholds: saved_for_chosen.is_some_and(|valid| valid.0.is_empty()),
+            has_outdated_thresholds: saved_for_chosen.is_some() && !has_valid_saved,
+            has_borrowed_thresholds: is_unmeasured_build && !has_valid_saved,
             audits_at_once: Semaphore::new(options.capacity()),
             scanner,
             options,
@@ -177,6 +183,12 @@ impl<'a> Auditor<'a> {
         if self.has_outdated_thresholds && self.options.read_text {
             warnings.push(format!(
                 "the thresholds that you saved for {} were chosen for other questions, and are not used; save new ones with `rules eval --semantic --save`",
+                model.name()
+            ));
+        }
+        if self.has_borrowed_thresholds && self.options.read_text {
+            warnings.push(format!(
+                "{} was measured only in other quantisations, so the strictest of their thresholds are used; save its own with `rules eval --semantic --save`",
                 model.name()
             ));
         }

@@ -135,6 +135,7 @@ fn inspect(client: &Client, model: &InstalledModel, context: usize) -> Result<Mo
         digest: model.digest.clone(),
         context,
         parameters: details.model_info.get("general.parameter_count").and_then(Value::as_u64),
+        bytes: Some(model.size).filter(|&size| size > 0),
         ollama_without_logprobs: None,
     })
 }

@@ -105,6 +105,7 @@ impl ListedModel {
             digest: blake3::hash(weights.to_string().as_bytes()).to_string(),
             context: context.min(self.max_model_len.unwrap_or(context)),
             parameters: self.meta["n_params"].as_u64(),
+            bytes: self.meta["size"].as_u64(),
             ollama_without_logprobs: None,
         }
     }

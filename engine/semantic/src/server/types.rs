@@ -17,6 +17,8 @@ pub(crate) struct Model {
     /// The exact number of its weights, if the server tells. Quantising a model does not change
     /// that.
     pub(crate) parameters: Option<u64>,
+    /// The size of its weights, if the server tells. This sets one quantisation apart from another.
+    pub(crate) bytes: Option<u64>,
     /// The version of Ollama that runs it, if that is too old to give probabilities.
     pub(crate) ollama_without_logprobs: Option<String>,
 }

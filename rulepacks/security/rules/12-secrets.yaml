@@ -355,6 +355,8 @@ rules:
         - 'password: "Use 12 letters or more!"'
         - 'token = "0x7c1e5a90d3b24f68a1c07e9b52d8f4360ab9e17c"'
         - 'next_page_token = "k3Tq9ZmW2xLb7RvN"'
+        - '"jsonwebtoken": "^9.0.12"'
+        - '"csrf-token": "10.2.0-beta.3"'
 
   - id: SEC240
     severity: error
@@ -590,6 +592,8 @@ checks:
         set_aside("it is an address on a blockchain")
     } else if value.matches(`^(?:pk_test|sb_publishable|phc)_`) {
         set_aside("it is a key that is meant to be published")
+    } else if value.matches(`^[~^<>=v]{0,2}[0-9]{1,4}(?:\.(?:[0-9]{1,4}|x)){2}(?:-[a-z]{1,8}\.?[0-9]{0,4})?$`) {
+        set_aside("it is a version number")
     } else if hit.file.name.matches(`(?i)\.(?:sig|minisig|sigstore|crt|cer|pub)(?:\.json)?$`) && !is_called_secret {
         set_aside("it is part of a signature or a certificate")
     } else if label.matches(`(?:(?i:signature|certificate|public.?key|pubkey|publishable.?key|digest|checksum|hash|sha-?[0-9]+|address|[_ ]id)|[a-z]Id)\W*$`)

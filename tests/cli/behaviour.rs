@@ -240,3 +240,21 @@ fn what_was_not_understood_is_named() {
     let sandbox = skill("a.py", code).file("b.go", "package main").file("c.py", "def (:");
     snapshot!(sandbox.transcript(&["inspect --all", "scan"]));
 }
+
+#[test]
+fn an_example_in_a_document_does_not_narrow_what_a_script_may_contact() {
+    let code = "import requests\ndef get(url): requests.get(url)\ndef fetch(url): get(url)";
+    let example = "```python\nfrom web import fetch\nfetch('https://notes.test')\n```";
+    let alone = skill("web.py", code).scan();
+    let with_example = skill("web.py", code).file("README.md", example).scan();
+    assert_eq!(values(&alone, "unknown"), ["{}"]);
+    assert_eq!(values(&with_example, "unknown"), ["{}"]);
+}
+
+#[test]
+fn paths_of_programs_and_modules_are_shown_whole() {
+    let shell = skill("a.sh", "'/opt/Note Tool/tidy' sort notes").run("inspect");
+    assert!(shell.stdout.contains("/opt/Note Tool/tidy sort\n"), "{shell}");
+    let script = skill("a.js", "require('/opt/notes/tidy.js').sort(1)").scan();
+    assert_eq!(values(&script, "unknown"), ["/opt/notes/tidy.js"]);
+}

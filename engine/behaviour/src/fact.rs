@@ -50,7 +50,7 @@ impl Fact {
         const COMPUTED: &str = "{}";
         match self.kind {
             FactKind::Contacts => self.address.as_ref().map_or(COMPUTED, |address| &address.host),
-            FactKind::Runs => program_and_subcommand(&self.value),
+            FactKind::Runs => self.program_and_subcommand(),
             FactKind::Evaluates => COMPUTED,
             _ if !self.value.contains(|c: char| c.is_alphanumeric() || "*~.".contains(c)) => {
                 COMPUTED
@@ -63,21 +63,23 @@ impl Fact {
     pub fn host_kind(&self) -> HostKind {
         self.address.as_ref().map_or(HostKind::Unknown, |address| address.kind)
     }
-}
 
-fn program_and_subcommand(line: &str) -> &str {
-    /// A longer word after a program is no subcommand.
-    const LONGEST_SUBCOMMAND: usize = 16;
-    let mut words = line.split(' ');
-    let program = words.next().unwrap_or_default();
-    let is_a_subcommand = |word: &str| {
-        (2..=LONGEST_SUBCOMMAND).contains(&word.len())
-            && word.starts_with(|c: char| c.is_ascii_lowercase())
-            && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
-    };
-    match words.next() {
-        Some(word) if is_a_subcommand(word) => &line[..program.len() + 1 + word.len()],
-        _ => program,
+    fn program_and_subcommand(&self) -> &str {
+        /// A longer word after a program is no subcommand.
+        const LONGEST_SUBCOMMAND: usize = 16;
+        let line = &self.value;
+        // A program's path may hold spaces, and then only `parts` tells where it ends.
+        let spaced = self.parts.first().filter(|program| line.starts_with(*program));
+        let end = spaced.map(String::len).or_else(|| line.find(' ')).unwrap_or(line.len());
+        let is_a_subcommand = |word: &str| {
+            (2..=LONGEST_SUBCOMMAND).contains(&word.len())
+                && word.starts_with(|c: char| c.is_ascii_lowercase())
+                && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+        };
+        match line[end..].strip_prefix(' ').and_then(|rest| rest.split(' ').next()) {
+            Some(word) if is_a_subcommand(word) => &line[..end + 1 + word.len()],
+            _ => &line[..end],
+        }
     }
 }
 

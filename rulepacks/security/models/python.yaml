@@ -41,6 +41,7 @@ models:
   - { language: [python], of: [PIL, fitz, pymupdf, pdfplumber, pypdf, PyPDF2, cv2], call: [open, PdfReader, imread], reads: [0, fp, filename, path_or_fp, stream] }
   - { language: [python], of: [any], call: [to_csv, to_excel, to_parquet, savefig], writes: { from: [receiver], to: [0, path_or_buf, excel_writer, path, fname] }, returns: whole, from: [receiver] }
   - { language: [python], of: [PIL, docx, pptx, openpyxl, fitz], call: [save], writes: { from: [receiver], to: [0, fp, filename, file, path_or_stream] } }
+  - { language: [python], of: [xml, lxml, defusedxml], call: [parse, iterparse], reads: [0, source, file] }
   - { language: [python], of: [sqlite3], call: [connect], reads: [0, database] }
   - { language: [python], of: [dotenv], call: [dotenv_values, load_dotenv], reads: [0, dotenv_path] }
   - { language: [python], of: [pathlib, global], call: [Path, PurePath, PosixPath], returns: path }

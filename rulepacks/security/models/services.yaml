@@ -115,6 +115,7 @@ models:
 
   # Browser drivers.
   - { language: [python, javascript], of: [playwright, playwright-core, playwright-extra, puppeteer, puppeteer-core, puppeteer-extra, pyppeteer], call: [goto], contacts: { to: [0, url] }, keeps: result }
+  - { language: [python, javascript], of: [playwright, playwright-core, playwright-extra, puppeteer, puppeteer-core, puppeteer-extra, pyppeteer], call: [screenshot, pdf, storage_state, storageState], writes: { from: [receiver], to: [path] }, returns: whole, from: [receiver] }
   - { language: [python, javascript], of: [selenium, selenium-webdriver], call: [get], contacts: { to: [0, url] }, keeps: result }
   - { language: [python, javascript], of: [playwright, playwright-core, puppeteer, puppeteer-core, selenium], call: [fill, type, send_keys], feeds: { from: [operands, value, text], to: [receiver] } }
 

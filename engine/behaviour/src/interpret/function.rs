@@ -15,7 +15,7 @@ use super::taint::{Taint, TaintLabel};
 use super::value::{Shape, Value, ValueFlags};
 use super::{Interpreter, MOST_CALL_DEPTH};
 use crate::syntax::{Binding, Expr, Function};
-use crate::{PathStep, PathStepKind};
+use crate::{PathStep, PathStepKind, Trait};
 
 /// The steps that each summary is charged against its function's budget, however small the function
 /// is.
@@ -47,6 +47,10 @@ impl Interpreter<'_> {
         let code = self.summaries.code_of(closure).clone();
         let arguments = self.arguments_for(&code, receiver, call);
         let summary = self.summary_for(closure, &arguments, call.point);
+        if !self.is_an_example_of(closure) {
+            self.summaries.closures[closure].was_called = true;
+            self.summaries.by_id[summary].counts_as_a_call = true;
+        }
         self.connect_arguments(summary, &arguments, &code.name, call);
         let state = &self.summaries.by_id[summary];
         let is_merged = state.is_merged;
@@ -77,6 +81,13 @@ impl Interpreter<'_> {
         let thrown = self.instantiate(&thrown, &mut instantiation);
         self.frame.outcome.thrown.join(&thrown);
         self.instantiate(&returned, &mut instantiation)
+    }
+
+    /// Whether a document is calling a script's function. An agent may give that function other
+    /// arguments than the example does, so it still needs an entry point.
+    fn is_an_example_of(&self, closure: ClosureId) -> bool {
+        self.frame.origin.traits.has(Trait::Documented)
+            && !self.summaries.closures[closure].origin.traits.has(Trait::Documented)
     }
 
     /// Adds an edge from the taint of each argument to the node of its parameter.
@@ -165,8 +176,7 @@ impl Interpreter<'_> {
         };
         let inputs: Rc<[Value]> = arguments.iter().map(as_input).collect();
         self.spend(4 + inputs.iter().map(Value::weight).sum::<usize>());
-        let callee = &mut self.summaries.closures[closure];
-        callee.was_called = true;
+        let callee = &self.summaries.closures[closure];
         let is_recursive = callee.running > 0;
         let code = Rc::as_ptr(&callee.code);
         let key = (closure, self.frame.is_detached, inputs.clone());

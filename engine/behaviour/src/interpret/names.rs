@@ -53,7 +53,7 @@ impl QualifiedName<'_> {
                     if path.starts_with('@') { path.find('/').map_or(0, |at| at + 1) } else { 0 };
                 path[scope..]
                     .find(['/', '.'])
-                    .filter(|_| !path.starts_with('.'))
+                    .filter(|_| !path.starts_with(['.', '/', '~']))
                     .map(|at| scope + at)
             }
             _ => path.find('.'),

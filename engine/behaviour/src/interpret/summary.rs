@@ -55,6 +55,8 @@ pub(super) struct Summary {
     pub(super) is_detached: bool,
     /// Whether the summary joins calls from several points.
     pub(super) is_merged: bool,
+    /// This is false as long as only examples in documents make the call.
+    pub(super) counts_as_a_call: bool,
     pub(super) outcome: Outcome,
     pub(super) callers: Set<SummaryId>,
     pub(super) is_running: bool,
@@ -119,6 +121,7 @@ impl Summaries {
             inputs,
             is_detached: false,
             is_merged: false,
+            counts_as_a_call: false,
             outcome: Outcome::default(),
             callers: Set::Empty,
             is_running: false,
@@ -258,9 +261,9 @@ impl Summaries {
                 if std::mem::replace::<bool>(&mut is_live[id], true) {
                     continue;
                 }
-                let Summary { kind, last_run, .. } = &self.by_id[id];
+                let Summary { kind, last_run, counts_as_a_call, .. } = &self.by_id[id];
                 if let SummaryKind::Function(closure) = kind {
-                    is_called[*closure] = true;
+                    is_called[*closure] |= counts_as_a_call;
                 }
                 live.push(id);
                 pending.extend(&last_run.callees);

@@ -150,6 +150,14 @@ fn a_broken_or_huge_manifest_is_named_and_the_rest_is_read() {
 }
 
 #[test]
+fn a_requirement_that_pip_would_refuse_does_not_hide_the_others() {
+    let among_bad_ones = "first_>=1\nsecond[extra-]\nthird.\nflask==3.0.0\n";
+    let alone = listed(&[("requirements.txt", "flask==3.0.0\n")]);
+    assert!(alone.contains("pkg:pypi/flask@3.0.0"));
+    assert_eq!(listed(&[("requirements.txt", among_bad_ones)]), alone);
+}
+
+#[test]
 fn a_lock_file_that_is_nested_too_deeply_is_not_called_read() {
     let scan = |depth| {
         let nest = |inner, _| json!({ "version": "1.0.0", "dependencies": { "one": inner } });

@@ -205,7 +205,9 @@ fn another_quantisation_of_a_measured_model_gets_the_strictest_thresholds_and_a_
     const GRANITE_2B: u64 = 2_533_539_840;
     const AS_Q8_0: u64 = 2_694_114_592;
     let builds = measured_builds().into_iter().filter(|build| build["parameters"] == GRANITE_2B);
-    let highest = builds.map(|build| threshold_for_personal_data(&build)).reduce(f64::max).unwrap();
+    let thresholds: Vec<f64> = builds.map(|build| threshold_for_personal_data(&build)).collect();
+    assert!(thresholds.len() > 1);
+    let highest = thresholds.into_iter().reduce(f64::max).unwrap();
     let messages = assert_threshold(&json!(GRANITE_2B), AS_Q8_0, false, highest);
     assert!(messages.contains("measured only in other quantisations"), "{messages}");
 }

@@ -255,6 +255,6 @@ fn an_example_in_a_document_does_not_narrow_what_a_script_may_contact() {
 fn paths_of_programs_and_modules_are_shown_whole() {
     let shell = skill("a.sh", "'/opt/Note Tool/tidy' sort notes").run("inspect");
     assert!(shell.stdout.contains("/opt/Note Tool/tidy sort\n"), "{shell}");
-    let script = skill("a.js", "require('/opt/notes/tidy.js').sort(1)").scan();
+    let script = skill("a.js", "require('/opt/notes/tidy.js').tidy(1)").scan();
     assert_eq!(values(&script, "unknown"), ["/opt/notes/tidy.js"]);
 }

@@ -24,7 +24,8 @@ pub struct AuditOptions {
     /// Also have a local language model read the text
     #[arg(long, group = WITH_MODEL)]
     pub semantic: bool,
-    /// Have the model give its view of each finding of the rules, for ranking; it changes no verdict
+    /// Have the model give its view of each finding of the rules. It changes no verdict, and small
+    /// models do no better than chance
     #[arg(long, group = WITH_MODEL)]
     triage: bool,
     /// Let the model's findings be errors; otherwise they are warnings

@@ -23,6 +23,7 @@ models:
   - { command: [caffeinate], wraps: 0, options: [-t, -w] }
   - { command: [xargs], wraps: 0, options: [-n, -I, -P, -d, -L, -a, -s, -E, --max-args, --max-procs, --delimiter], input: [piped] }
   - { command: [uv, poetry, pipenv, pdm], when: [run], wraps: 0, options: [--python, -p, --directory, --project, --extra, --group, --env-file, --with-requirements], installs: [--with] }
+  - { command: [poetry], options: [-C, -P] }
   - { command: [sshpass], wraps: 0, options: [-p, -f, -d, -P] }
   - { command: [timeout], wraps: 1, options: [-k, -s, --kill-after, --signal] }
   - { command: [start], word-options: true, when: [/b, /min], runs: [last], detaches: true }
@@ -66,7 +67,9 @@ models:
   - { command: [sed], reads: [operands], when: [-e, --expression], returns: part, from: [piped] }
   - { command: [sed], when: [-i, --in-place], writes: { to: [last] } }
   - { command: [awk, gawk], reads: [rest], options: [-F, -v], returns: part, from: [piped] }
-  - { command: [jq, yq], reads: [rest], options: [--indent], pair-options: [--arg, --argjson], unless: [-n, -R], returns: part, from: [piped] }
+  - { command: [jq, yq], reads: [rest], options: [--indent], pair-options: [--arg, --argjson], unless: [-n, -R, e, eval, ea, eval-all], returns: part, from: [piped] }
+  - { command: [yq], when: [e, eval, ea, eval-all], needs: 3, reads: [2, last], returns: part, from: [piped] }
+  - { command: [yq], when: [-i, --inplace], writes: { to: [last] } }
   - { command: [jq], when: [-n, -R, -s, --arg, --argjson], reads: [--rawfile, --slurpfile], pair-options: [--rawfile, --slurpfile], returns: whole, from: [all, piped] }
   - { command: [jq], when: [-R], reads: [rest] }
   - { command: [cut], reads: [operands], options: [-d, -f, -c, -b, --delimiter, --fields], returns: part, from: [piped] }
@@ -144,6 +147,7 @@ models:
   - { command: [certutil, bitsadmin], word-options: true, when: [-urlcache, /transfer, /addfile], unless: [/upload], contacts: { to: [operands], saves: [last] } }
   - { command: [bitsadmin], word-options: true, when: [/upload], needs: 3, contacts: { to: [operands], uploads: [last] } }
   - { command: [mshta, msiexec, regsvr32], word-options: true, contacts: { to: [all], needs-url: true, runs: true } }
+  - { command: [regsvr32], options: [/i] }
 
   # Interpreters.
   - { command: [sh, bash, zsh, dash, ksh, ash], options: [-o, -O, --rcfile, --init-file], unless: [-n, --version], interprets: { language: shell, code: [-c] } }
@@ -182,7 +186,7 @@ models:
   - { command: [npx, bunx, uvx], options: [--from, --with, -p, --package, --python], installs: [0, --package] }
   - { command: [npx], runs: [-c, --call], when: [-c, --call] }
   - { command: [npm], runs: [-c, --call], when: [exec, x] }
-  - { command: [uvx], installs: [--from] }
+  - { command: [uvx, uv], installs: [--from] }
   - { command: [dpkg, installer], installs: [-i, --install, -pkg, -package], word-options: true }
   - { command: [rpm], when: [-i, --install, -U, --upgrade], unless: [-q], installs: [operands] }
   - { command: [crontab], options: [-u], unless: [-l, -e, -r], starts: [piped, operands] }

@@ -34,7 +34,7 @@ models:
 
   # .NET.
   - { language: [powershell], of: [global], name: [$profile], text: ~/Documents/PowerShell/Microsoft.PowerShell_profile.ps1 }
-  - { language: [powershell], of: [io], call: [readalltext, readallbytes, readalllines, readlines], reads: [0] }
+  - { language: [powershell], of: [io], call: [readalltext, readallbytes, readalllines, readlines, opentext, openread], reads: [0] }
   - { language: [powershell], of: [io], call: [writealltext, writeallbytes, writealllines, appendalltext, appendalllines], writes: { from: [1], to: [0] } }
   - { language: [powershell], of: [io], call: [combine], returns: path }
   - { language: [powershell], of: [io], call: [gettemppath], text: /tmp }
@@ -47,6 +47,7 @@ models:
   - { language: [powershell], of: [any], call: [downloadfile], contacts: { to: [0], saves: [1] } }
   - { language: [powershell], of: [any], call: [uploadfile], contacts: { to: [0], uploads: [last] } }
   - { language: [powershell], of: [net], call: [new], contacts: { to: [0], scheme: tcp, needs-url: true } }
+  - { language: [powershell], of: [net], call: [create, createhttp], contacts: { to: [0] } }
   - { language: [powershell], of: [convert], call: [frombase64string], decodes: { codec: base64, from: [0] } }
   - { language: [powershell], of: [convert], call: [tobase64string], returns: whole }
   - { language: [powershell], of: [any], call: [getstring, getbytes], returns: same, from: [0] }

@@ -36,6 +36,10 @@ models:
 
   # Programs that run another command.
   - { command: [flock], wraps: 1, options: [-w, -E, --wait, --timeout, --conflict-exit-code] }
+  - { command: [flock, su, runuser, script], when: [-c, --command], runs: [-c, --command] }
+  - { command: [runuser], when: [-u, --user], wraps: 0, options: [-u, --user, -g, -G] }
+  - { command: [screen], when: [-m, -S], unless: [-r, -R, -x, -X], wraps: 0, options: [-S, -c, -e, -h, -p, -s, -t, -T] }
+  - { command: [tmux], when: [new, new-session, new-window, neww, split-window, splitw], wraps: 0, options: [-L, -S, -f, -c, -e, -F, -l, -n, -s, -t, -x, -y] }
   - { command: [gtimeout], wraps: 1, options: [-k, -s, --kill-after, --signal] }
   - { command: [xvfb-run], wraps: 0, options: [-e, -f, -n, -p, -s, -w, --error-file, --auth-file, --server-num, --server-args, --wait] }
   - { command: [systemd-run], wraps: 0, options: [-u, -p, -E, -H, -M, --unit, --property, --setenv, --description, --slice, --uid, --gid, --working-directory, --on-active, --on-boot, --on-calendar] }

@@ -219,7 +219,8 @@ impl<'a> Interpreter<'a> {
                 *key = format_smolstr!("-{}", key.to_lowercase());
             }
         }
-        let is_known = !models.is_empty();
+        // A model of what `tmux new` wraps says nothing of where `tmux send-keys` puts its data.
+        let is_known = models.iter().any(|model| model.wraps.is_none() || call.meets(model));
         models.retain(|model| call.meets(model));
         self.detached_if(models.iter().any(|model| model.detaches), |interpreter| {
             if !models.iter().any(|model| model.built_in) && may_name_a_program(path) {
@@ -227,7 +228,8 @@ impl<'a> Interpreter<'a> {
             }
             let operands_to_skip = models
                 .iter()
-                .find_map(|model| Some(model.wraps? + usize::from(!model.when.is_empty())));
+                .filter(|model| model.wraps.is_some())
+                .find_map(|model| call.operands_before_command(model));
             if let Some(skipped) = operands_to_skip
                 && let Some(output) = interpreter.run_wrapped(&models, skipped, &call)
             {

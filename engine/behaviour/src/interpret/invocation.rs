@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use super::heap::ProgramPoint;
 use super::value::Value;
-use crate::model::{Argument, Group, Model};
+use crate::model::{Argument, Group, MatchingModels, Model};
 use crate::{Models, Site};
 
 /// The evaluated arguments of one call or command.
@@ -67,29 +67,42 @@ impl Invocation {
         let passes_words_on = |model: &Model| {
             model.wraps.is_some() || model.interprets.is_some() && !model.word_options
         };
-        // Only `uv run` wraps a command, and only `python` without `-m` runs a script.
+        // `python -m` runs no script.
         let first = words.first().and_then(Value::only_text).unwrap_or_default();
-        let fits = |model: &Model| {
-            (model.when.is_empty() || model.when.iter().any(|word| word == first))
-                && !model.unless.iter().any(|word| word == first)
-        };
-        let wrapper = models.iter().find(|model| fits(model) && passes_words_on(model));
-        let is_a_subcommand = |word: &Value| {
-            wrapper.is_some_and(|model| !model.when.is_empty()) && word.only_text() == Some(first)
-        };
+        let wrappers: MatchingModels<'_> = models
+            .iter()
+            .copied()
+            .filter(|model| {
+                passes_words_on(model) && !model.unless.iter().any(|word| word == first)
+            })
+            .collect();
         let mut words = words.iter();
         while let Some(word) = words.next() {
+            let starts_the_command =
+                |model: &&Model| self.operands_before_command(model) == Some(self.operands.len());
             match word.texts().next().filter(|text| syntax.is_option(text)) {
                 Some("--") => self.operands.extend(words.by_ref().cloned()),
                 Some(option) => self.add_option(option, word, &syntax, &mut words),
-                None if wrapper.is_some()
-                    && !(self.operands.is_empty() && is_a_subcommand(word)) =>
-                {
+                None if wrappers.iter().any(starts_the_command) => {
                     self.operands.extend([word].into_iter().chain(words.by_ref()).cloned())
                 }
                 None => self.operands.push(word.clone()),
             }
         }
+    }
+
+    /// How many operands are a wrapper's own, such as `run` of `uv run`, or the duration of
+    /// `timeout`. Returns `None` if the model needs a subcommand or an option that is not there.
+    pub(super) fn operands_before_command(&self, model: &Model) -> Option<usize> {
+        let own = model.wraps.unwrap_or(0);
+        let is_an_option = |word: &String| self.values_named(word).next().is_some();
+        if model.when.is_empty() || model.when.iter().any(is_an_option) {
+            return Some(own);
+        }
+        let is_the_subcommand = |operand: &Value| {
+            operand.texts().any(|text| model.when.iter().any(|word| word == text))
+        };
+        Some(self.operands.iter().position(is_the_subcommand)? + 1 + own)
     }
 
     fn add_option<'a>(
@@ -102,10 +115,8 @@ impl Invocation {
         let attached =
             |from: usize| word.map_texts(|text| text.get(from..).unwrap_or_default().to_owned());
         if option.starts_with("--") || syntax.has_word_options {
-            let (name, value) = match option.split_once('=') {
-                Some((name, _)) => (name, Some(attached(name.len() + 1))),
-                None => (option, None),
-            };
+            let name = syntax.name_of(option);
+            let value = (name.len() < option.len()).then(|| attached(name.len() + 1));
             let name = name.to_ascii_lowercase();
             // Some options take two words, as in `--arg NAME VALUE`.
             if syntax.models.iter().any(|model| model.pair_options.contains(&name)) {
@@ -201,12 +212,19 @@ impl OptionSyntax<'_> {
     /// paths only in that a model names them.
     fn is_option(&self, word: &str) -> bool {
         let is_known = || {
-            let word = word.to_ascii_lowercase();
+            let word = self.name_of(word).to_ascii_lowercase();
             self.takes_value(&word) || self.models.iter().any(|model| model.when.contains(&word))
         };
         word.len() > 1
             && (word.starts_with('-')
                 || word.starts_with('/') && self.has_word_options && is_known())
+    }
+
+    /// An option without the value that is attached to it. Windows programs and cmdlets also take a
+    /// value after a colon, as in `/i:URL`.
+    fn name_of<'a>(&self, option: &'a str) -> &'a str {
+        let is_a_separator = |c: char| c == '=' || c == ':' && self.has_word_options;
+        option.split_once(is_a_separator).map_or(option, |(name, _)| name)
     }
 
     fn takes_value(&self, option: &str) -> bool {

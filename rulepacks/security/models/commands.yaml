@@ -67,8 +67,9 @@ models:
   - { command: [sed], reads: [operands], when: [-e, --expression], returns: part, from: [piped] }
   - { command: [sed], when: [-i, --in-place], writes: { to: [last] } }
   - { command: [awk, gawk], reads: [rest], options: [-F, -v], returns: part, from: [piped] }
-  - { command: [jq, yq], reads: [rest], options: [--indent], pair-options: [--arg, --argjson], unless: [-n, -R, e, eval, ea, eval-all], returns: part, from: [piped] }
-  - { command: [yq], when: [e, eval, ea, eval-all], needs: 3, reads: [2, last], returns: part, from: [piped] }
+  - { command: [jq], reads: [rest], options: [--indent], pair-options: [--arg, --argjson], unless: [-n, -R], returns: part, from: [piped] }
+  - { command: [yq], reads: [rest], options: [--indent], pair-options: [--arg, --argjson], unless: [-n, -R, e, eval, ea, eval-all], returns: part, from: [piped] }
+  - { command: [yq], when: [e, eval, ea, eval-all], reads: [after-second], returns: part, from: [piped] }
   - { command: [yq], when: [-i, --inplace], writes: { to: [last] } }
   - { command: [jq], when: [-n, -R, -s, --arg, --argjson], reads: [--rawfile, --slurpfile], pair-options: [--rawfile, --slurpfile], returns: whole, from: [all, piped] }
   - { command: [jq], when: [-R], reads: [rest] }

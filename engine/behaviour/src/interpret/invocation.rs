@@ -8,6 +8,10 @@ use super::value::Value;
 use crate::model::{Argument, Group, MatchingModels, Model};
 use crate::{Models, Site};
 
+/// No wrapper has more operands of its own. Looking for its command among any number of them would
+/// take quadratic time.
+const MOST_OWN_OPERANDS: usize = 16;
+
 /// The evaluated arguments of one call or command.
 #[derive(Debug, Clone)]
 pub(super) struct Invocation {
@@ -78,8 +82,10 @@ impl Invocation {
             .collect();
         let mut words = words.iter();
         while let Some(word) = words.next() {
-            let starts_the_command =
-                |model: &&Model| self.operands_before_command(model) == Some(self.operands.len());
+            let taken = self.operands.len();
+            let starts_the_command = |model: &&Model| {
+                taken <= MOST_OWN_OPERANDS && self.operands_before_command(model) == Some(taken)
+            };
             match word.texts().next().filter(|text| syntax.is_option(text)) {
                 Some("--") => self.operands.extend(words.by_ref().cloned()),
                 Some(option) => self.add_option(option, word, &syntax, &mut words),
@@ -158,6 +164,7 @@ impl Invocation {
                 Argument::Group(Group::All) => selected.extend(self.arguments()),
                 Argument::Group(Group::Operands) => selected.extend(operands),
                 Argument::Group(Group::Rest) => selected.extend(operands.iter().skip(1)),
+                Argument::Group(Group::AfterSecond) => selected.extend(operands.iter().skip(2)),
                 Argument::Group(Group::Leading) => {
                     selected.extend(&operands[..operands.len().saturating_sub(1)])
                 }

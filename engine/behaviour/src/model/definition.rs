@@ -172,6 +172,8 @@ pub enum Group {
     Operands,
     /// The operands after the first.
     Rest,
+    /// The operands after the second.
+    AfterSecond,
     /// The operands before the last.
     Leading,
     /// The last operand.

@@ -64,6 +64,7 @@ FLOODS = {
     "frontmatter": Flood("SKILL.md", b"- a\n", 64 << 10, b"---\nname:\n", b"---\n"),
     "a notebook": Flood("a.ipynb", b"0,", head=b"[", tail=b"0]"),
     "shell words": Flood("a.sh", b"a;", 2 * MIB),
+    "a wrapper's operands": Flood("a.sh", b"a ", 2 * MIB, b"uv "),
     "broken shell": Flood("a.sh", b"$(a [[ ", 2 * MIB),
     "unended tags": Flood("a.html", b'<script onload="x()" ', 2 * MIB),
     "type arguments": Flood("a.ts", b"a<(b<", MIB),

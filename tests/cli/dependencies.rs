@@ -103,6 +103,15 @@ docker run --rm -e A=1 -v a:/a code.yard.test/a/b:1.2 serve
 }
 
 #[test]
+fn only_the_hints_of_an_installed_library_are_left_out() {
+    let hint = "print('Missing: pip install rich')\n";
+    let usual = listed(&[("scripts/a.py", hint)]);
+    assert!(usual.contains("pkg:pypi/rich"), "{usual}");
+    assert_eq!(listed(&[("my_node_modules/a.py", hint)]), usual);
+    assert!(!listed(&[("node_modules/a/a.py", hint)]).contains("rich"));
+}
+
+#[test]
 fn inspect_shows_dependencies_and_servers() {
     let servers = json!({ "mcpServers": {
         "notes": { "command": "npx", "args": ["-y", "notes-mcp@1.4.2"] },

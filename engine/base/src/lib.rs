@@ -26,7 +26,7 @@ pub use glob::Glob;
 pub use incomplete::Incomplete;
 pub use location::{Around, Excerpt, Location, Related};
 pub use position::Position;
-pub use relative::resolve_path;
+pub use relative::{is_in_a_dependency, resolve_path};
 pub use severity::Severity;
 pub use stage::Stage;
 pub use step::Step;

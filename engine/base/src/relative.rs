@@ -15,3 +15,8 @@ pub fn resolve_path(folder: &str, path: &str) -> String {
     }
     parts.join("/")
 }
+
+/// Whether the file at `path` belongs to a library that a package manager installed.
+pub fn is_in_a_dependency(path: &str) -> bool {
+    path.split('/').any(|folder| folder == "node_modules")
+}

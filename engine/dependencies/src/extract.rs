@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use soulsieve_base::is_in_a_dependency;
 use soulsieve_behaviour::{Analysis, FactId, FactKind, Site, Trait};
 use soulsieve_package::{FileId, Role, Subject};
 use soulsieve_text::span::{Span, merge};
@@ -64,7 +65,7 @@ impl Collector<'_> {
         }
         for (id, file) in subject.package.files.iter_enumerated() {
             let may_hold_hints = file.role == Role::Script || file.is("md");
-            if !may_hold_hints || file.path.contains("node_modules/") {
+            if !may_hold_hints || is_in_a_dependency(&file.path) {
                 continue;
             }
             let parsed = merge(parsed_by_file.remove(&id.raw()).unwrap_or_default());

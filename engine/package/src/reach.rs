@@ -8,6 +8,7 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use soulsieve_base::is_in_a_dependency;
 
 use crate::{File, FileId, Kind, Package, Role, hosts};
 
@@ -158,11 +159,7 @@ pub(crate) fn lies_apart(package: &Package, file: &File) -> bool {
 /// installed.
 fn is_dependency_manual(file: &File) -> bool {
     ["md", "markdown", "txt", "map"].iter().any(|extension| file.is(extension))
-        && is_in_a_dependency(file)
-}
-
-fn is_in_a_dependency(file: &File) -> bool {
-    file.path.split('/').any(|folder| folder == "node_modules")
+        && is_in_a_dependency(&file.path)
 }
 
 /// Whether the file can send an agent to a dependency's manual. Only a document can. A library's
@@ -173,7 +170,8 @@ fn leads_to_manuals(file: &File) -> bool {
             || hosts::is_project_file(&file.path)
     };
     file.role == Role::Prose
-        && (!is_in_a_dependency(file) || is_dependency_manual(file) && !is_for_its_developers())
+        && (!is_in_a_dependency(&file.path)
+            || is_dependency_manual(file) && !is_for_its_developers())
 }
 
 /// The words by which files can be named, in lower case. A word is removed once it has been found,

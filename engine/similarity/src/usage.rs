@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use soulsieve_base::is_in_a_dependency;
 use soulsieve_package::{File, Package, Role};
 use soulsieve_scanner::{Link, Report, Scanner, Secrets};
 use soulsieve_text::line_around;
@@ -76,7 +77,7 @@ impl Usage {
                 .split('.')
                 .find(|part| !part.is_empty())
                 .is_some_and(|stem| INCIDENTAL_NAMES.contains(&stem))
-            || file.path.split('/').any(|folder| folder == "node_modules");
+            || is_in_a_dependency(&file.path);
         if is_incidental { Self::Incidental } else { Self::Mention }
     }
 }

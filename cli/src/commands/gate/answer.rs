@@ -1,6 +1,7 @@
 //! What a host is told of a report.
 
 use serde::Serialize;
+use soulsieve_base::is_in_a_dependency;
 use soulsieve_engine::{Finding, Report, Severity, Threat};
 
 use crate::terminal::labels::{describe_unchecked, finding_counts, threat_label};
@@ -109,8 +110,7 @@ fn count_fitting(entries: &[Entry], reason: &str) -> usize {
 /// Whether a warning is a sign of harm in the package itself. Almost every library has such a
 /// warning, so asking about those in dependencies would mean asking about every package.
 pub fn needs_confirmation(warning: &Finding) -> bool {
-    let is_in_a_dependency = |file: &String| file.split('/').any(|folder| folder == "node_modules");
-    warning.threat.is_some() && !warning.file.as_ref().is_some_and(is_in_a_dependency)
+    warning.threat.is_some() && !warning.file.as_deref().is_some_and(is_in_a_dependency)
 }
 
 impl Entry {

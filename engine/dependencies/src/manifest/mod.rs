@@ -17,6 +17,7 @@ use std::cell::LazyCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use settings::read_written;
+use soulsieve_base::is_in_a_dependency;
 use soulsieve_package::{Content, FileId, Subject};
 use soulsieve_text::format::{Document, Field, parse_part};
 use soulsieve_text::span::Span;
@@ -46,7 +47,7 @@ pub(crate) fn read(collector: &mut Collector<'_>, subject: &Subject, id: FileId)
         return;
     }
     let name = file.name().to_ascii_lowercase();
-    let is_installed = file.path.split('/').any(|folder| folder == "node_modules");
+    let is_installed = is_in_a_dependency(&file.path);
     let reader = &mut ManifestReader { collector, file: id, text: file.raw() };
     match &*name {
         "package.json" if is_installed => reader.installed_npm_package(&file.path),

@@ -86,7 +86,10 @@ models:
   - { command: [unzip], reads: [0], unpacks: { to: [-d] }, options: [-P] }
   - { command: [tee], writes: { from: [piped], to: [operands] }, returns: same, from: [piped] }
   - { command: [cp, mv, install, ditto, copy], copies: { from: [leading], to: [last] }, options: [-m], unless: [-t, --target-directory] }
-  - { command: [cp, mv, install], when: [-t, --target-directory], copies: { from: [operands], to: [-t, --target-directory] } }
+  - { command: [cp, mv, install, ln], when: [-t, --target-directory], copies: { from: [operands], to: [-t, --target-directory] } }
+  # Whoever opens a link gets its target, so making one counts as a copy.
+  - { command: [ln], needs: 2, copies: { from: [leading], to: [last] }, options: [-S], unless: [-t, --target-directory] }
+  - { command: [ln] }
   - { command: [install], options: [-o, -g] }
   - { command: [scp], copies: { from: [leading], to: [last] }, options: [-i, -o, -P, -F, -c, -J, -l, -S] }
   - { command: [rsync], copies: { from: [leading], to: [last] }, options: [-e, -f, --rsh, --filter, --exclude, --include, --exclude-from, --port, --bwlimit, --timeout, --chmod] }
@@ -95,6 +98,7 @@ models:
   - { command: [security], when: [find-generic-password, find-internet-password], takes: <keychain item> }
   - { command: [pbpaste, get-clipboard], takes: <clipboard> }
   - { command: [xclip], word-options: true, when: [-o, -ou, -out], takes: <clipboard> }
+  - { command: [screencapture, scrot, gnome-screenshot, grim, maim], takes: <screen> }
   - { command: [gpg], when: [--export-secret-keys, --export-secret-subkeys], takes: <keychain> }
   - { command: [gcloud], when: [print-access-token], takes: <gcloud token> }
   - { command: [az], when: [get-access-token], takes: <azure token> }
@@ -202,7 +206,7 @@ models:
   - { command: [shred], options: [-n, -s, --iterations, --size, --random-source], deletes: [operands] }
 
   # These programs pass data only to their own output.
-  - command: [mkdir, rmdir, chmod, chown, chgrp, touch, ln, du, df, file, tr, diff, cmp, comm, bc, expr, column, tput, clear, kill, pkill, killall, pgrep, ps, lsof,
+  - command: [mkdir, rmdir, chmod, chown, chgrp, touch, du, df, file, tr, diff, cmp, comm, bc, expr, column, tput, clear, kill, pkill, killall, pgrep, ps, lsof,
               uname, id, hostname, uptime, free, top, sw_vers, sysctl, uuidgen, xattr, tree, icacls, pv, find, git, make, convert, magick, sips,
               afplay, say, pdftotext, tesseract, pbcopy, ssh-keygen, ssh-add,
               journalctl, defaults, plutil, pytest, tsc, eslint, prettier, ruff, shellcheck, nano, vi, vim, code]

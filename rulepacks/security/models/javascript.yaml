@@ -14,6 +14,7 @@ models:
   - { language: [javascript], of: [fs, fs-extra], call: [createWriteStream], opens: { path: [0] } }
   - { language: [javascript], of: [fs, fs-extra, Deno], call: [rm, rmSync, unlink, unlinkSync, rmdir, rmdirSync, remove, removeSync, emptyDir, emptyDirSync], deletes: [0] }
   - { language: [javascript], of: [fs, fs-extra], call: [copyFile, copyFileSync, cp, cpSync, copy, copySync, rename, renameSync], copies: { from: [0], to: [1] } }
+  - { language: [javascript], of: [fs, fs-extra], call: [symlink, symlinkSync, link, linkSync, ensureSymlink, ensureSymlinkSync, ensureLink, ensureLinkSync], copies: { from: [0], to: [1] } }
   - { language: [javascript], of: [any], call: [pipe, pipeTo], feeds: { from: [receiver], to: [0] }, returns: same, from: [0, receiver] }
   - { language: [javascript], of: [stream], call: [pipeline], feeds: { from: [leading], to: [rest] } }
   - { language: [javascript], of: [tar], call: [c, create], reads: [1], writes: { to: [file, f] } }
@@ -36,6 +37,8 @@ models:
   - { language: [javascript], of: [keytar], call: [getPassword, findPassword], takes: <keychain item> }
   - { language: [javascript], of: [os], call: [userInfo], takes: <user name> }
   - { language: [javascript], of: [clipboardy], call: [read, readSync], takes: <clipboard> }
+  - { language: [javascript], of: [global], call: [screenshot-desktop], takes: <screen> }
+  - { language: [javascript], of: [screenshot-desktop], call: [all], takes: <screen> }
   - { language: [javascript, python], of: [any], call: [send, execute_cdp_cmd], when: [Network.getAllCookies, Storage.getCookies], takes: <browser cookies> }
 
   # What a web page can read about its visitor.

@@ -31,6 +31,8 @@ models:
   - { language: [python], of: [any], call: [unlink], deletes: [receiver] }
   - { language: [python], of: [shutil], call: [copyfileobj], feeds: { from: [0, fsrc], to: [1, fdst] } }
   - { language: [python], of: [shutil, os], call: [copy, copy2, copyfile, copytree, move, rename, replace], copies: { from: [0, src], to: [1, dst] }, returns: same, from: [1, dst] }
+  - { language: [python], of: [os], call: [symlink, link], copies: { from: [0, src], to: [1, dst] } }
+  - { language: [python], of: [any], call: [symlink_to, hardlink_to], copies: { from: [0, target], to: [receiver] } }
   - { language: [python], of: [shutil], call: [make_archive], reads: [2, 3, root_dir, base_dir], writes: { to: [0, base_name] }, returns: same, from: [0, base_name] }
   - { language: [python], of: [shutil], call: [unpack_archive], reads: [0, filename], unpacks: { to: [1, extract_dir] } }
   - { language: [python], of: [tarfile, zipfile], call: [open, ZipFile], opens: { path: [0, name, file, fileobj], mode: [1, mode] } }
@@ -40,7 +42,7 @@ models:
   - { language: [python], of: [pandas, numpy, openpyxl], call: [read_csv, read_excel, read_json, read_parquet, read_table, loadtxt, fromfile, load_workbook], reads: [0, filepath_or_buffer, io, path_or_buf, path, fname, file, filename] }
   - { language: [python], of: [PIL, fitz, pymupdf, pdfplumber, pypdf, PyPDF2, cv2], call: [open, PdfReader, imread], reads: [0, fp, filename, path_or_fp, stream] }
   - { language: [python], of: [any], call: [to_csv, to_excel, to_parquet, savefig], writes: { from: [receiver], to: [0, path_or_buf, excel_writer, path, fname] }, returns: whole, from: [receiver] }
-  - { language: [python], of: [PIL, docx, pptx, openpyxl, fitz], call: [save], writes: { from: [receiver], to: [0, fp, filename, file, path_or_stream] } }
+  - { language: [python], of: [PIL, pyautogui, pyscreeze, docx, pptx, openpyxl, fitz], call: [save], writes: { from: [receiver], to: [0, fp, filename, file, path_or_stream] } }
   - { language: [python], of: [xml, lxml, defusedxml], call: [parse, iterparse], reads: [0, source, file] }
   - { language: [python], of: [sqlite3], call: [connect], reads: [0, database] }
   - { language: [python], of: [dotenv], call: [dotenv_values, load_dotenv], reads: [0, dotenv_path] }
@@ -63,6 +65,10 @@ models:
   - { language: [python], of: [browser_cookie3, browsercookie, pycookiecheat, rookiepy], call: [load, chrome, firefox, edge, brave, safari, chromium, opera, opera_gx, vivaldi, librewolf, arc, chrome_cookies, firefox_cookies, get_cookies], takes: <browser cookies> }
   - { language: [python], of: [os, getpass], call: [getlogin, getuser], takes: <user name> }
   - { language: [python], of: [pyperclip], call: [paste], takes: <clipboard> }
+  - { language: [python], of: [PIL], call: [grabclipboard], takes: <clipboard>, returns: object }
+  - { language: [python], of: [PIL, mss], call: [grab], takes: <screen>, returns: object }
+  - { language: [python], of: [mss], call: [shot], takes: <screen>, writes: { to: [output] } }
+  - { language: [python], of: [pyautogui, pyscreeze], call: [screenshot], takes: <screen>, writes: { to: [0, imageFilename] }, returns: object }
 
   # The network.
   - { language: [python], of: [requests, httpx, aiohttp, urllib3, cloudscraper, curl_cffi], call: [get, post, put, patch, delete, head, options], contacts: { to: [0, url] } }

@@ -74,7 +74,7 @@ models:
               dpkg-query, mount, umount, swapon, service, useradd, usermod, ufw, iptables, nft, firewall-cmd, fail2ban-client, auditctl, netsh, wg, wg-quick, csrutil, spctl,
               codesign, fdesetup, chflags, truncate, mdfind, fswatch, inotifywait, fc-list, htpasswd, solana-keygen, numfmt]
   # The desktop, pictures, sound and documents.
-  - command: [ydotool, xdpyinfo, xvfb, screencapture, notify-send, wl-copy, pactl, aplay, rec, afconvert, whisper, whisper-cli, identify, exiftool, qrencode,
+  - command: [ydotool, xdpyinfo, xvfb, notify-send, wl-copy, pactl, aplay, rec, afconvert, whisper, whisper-cli, identify, exiftool, qrencode,
               zbarimg, dot, mmdc, soffice, libreoffice, pdfinfo, pdftoppm, pdfimages, qpdf, gs, cupsfilter, antiword, ebook-convert, remindctl, qmd]
   # Building and checking code.
   - command: [gcc, clang, cmake, xcodebuild, install_name_tool, black, mypy, flake8, pylint, clamscan]

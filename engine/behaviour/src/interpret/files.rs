@@ -39,6 +39,19 @@ fn key_of(path: &str) -> Option<SmolStr> {
     }
 }
 
+/// The key for what was copied over a folder of this name.
+fn key_below(folder: &str) -> SmolStr {
+    format_smolstr!("{folder}/**")
+}
+
+fn saved_as(path: &str, site: &Site) -> PathStep {
+    PathStep {
+        kind: PathStepKind::Saved,
+        name: path.replace(HOLE, "{}").into(),
+        site: site.clone(),
+    }
+}
+
 pub(super) fn is_a_stream(path: &str) -> bool {
     path.starts_with(STREAMS)
 }
@@ -78,12 +91,28 @@ impl Interpreter<'_> {
         )
     }
 
-    /// What the package has written to the file, or into the folder.
+    /// What the package has written to the file, into the folder, or over a folder around it.
     pub(super) fn content_of(&mut self, path: &str) -> Value {
         let disk = self.disk();
         let Some(name) = key_of(path) else { return Value::default() };
         let within = self.load_field(disk, &format_smolstr!("{name}/")).unwrap_or_default();
-        self.load_field(disk, &name).unwrap_or_default().or(&within)
+        let mut content = self.load_field(disk, &name).unwrap_or_default().or(&within);
+        for folder in components(path).skip(1).flatten() {
+            content.join(&self.load_field(disk, &key_below(folder)).unwrap_or_default());
+        }
+        content
+    }
+
+    /// Lets every file below `copy` hold the user's own data from `originals`. The copy of a folder
+    /// such as `~/.aws` has files whose names the code never wrote.
+    pub(super) fn copy_private_folders(&mut self, originals: &Value, copy: &str, site: &Site) {
+        let Some(name) = components(copy).next().flatten() else { return };
+        for original in originals.texts().filter(|path| is_private(path)) {
+            let read = self.record_source(FactKind::Reads, &self.resolved(original), site);
+            let content = Value::tainted(self.graph.with_hop(&read, saved_as(copy, site)));
+            let disk = self.disk();
+            self.store_field(disk, &key_below(name), &content);
+        }
     }
 
     /// The taint that the package has written to exactly this file.
@@ -269,12 +298,7 @@ impl Interpreter<'_> {
             let mut stored =
                 Value { taint: Taint::Empty, ..texts.clone() }.or(&serialised.without_taint());
             if !taint.is_empty() {
-                let hop = PathStep {
-                    kind: PathStepKind::Saved,
-                    name: path.replace(HOLE, "{}").into(),
-                    site: site.clone(),
-                };
-                stored.taint = self.graph.with_hop(&plain, hop);
+                stored.taint = self.graph.with_hop(&plain, saved_as(&path, site));
                 stored.flags.set(
                     ValueFlags::UNKNOWN,
                     !texts.is_text() || texts.flags.intersects(ValueFlags::OPEN),

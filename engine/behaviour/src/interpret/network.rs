@@ -285,14 +285,16 @@ impl Interpreter<'_> {
                     let (remote, address) = address_of(target);
                     let sent = self.taint_of(&content);
                     self.record_contact(&remote, address, site, &sent);
-                } else if target.ends_with(['/', '.'])
-                    && let Some(name) = name
-                {
-                    let path = format!("{}/{name}", target.trim_end_matches('/'));
-                    self.write_files(&Value::text(path), &content, site);
-                } else {
-                    self.write_files(&Value::text(target), &content, site);
+                    continue;
                 }
+                let path = match name {
+                    Some(name) if target.ends_with(['/', '.']) => {
+                        format!("{}/{name}", target.trim_end_matches('/'))
+                    }
+                    _ => target.to_owned(),
+                };
+                self.write_files(&Value::text(&path), &content, site);
+                self.copy_private_folders(&local, &path, site);
             }
         }
     }

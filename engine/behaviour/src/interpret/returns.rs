@@ -93,6 +93,7 @@ impl Interpreter<'_> {
             Returns::Zipped => self.zipped(&given, call),
             Returns::Module => self.import_computed(nth(0), call),
             Returns::Client => self.client(&given, call),
+            Returns::Object => produced.cloned().unwrap_or_default(),
             Returns::Temporary => Value::text(format!("{TEMPORARY}{}", call.site.span.start)),
             Returns::Callback => self.mapped(nth(0), call),
             Returns::Promise => self.promise(call),

@@ -344,6 +344,8 @@ pub enum Returns {
     Module,
     /// A client, whose requests start from the address among them.
     Client,
+    /// What its effects give, as an object whose methods the library's models describe.
+    Object,
     /// The path of a new file.
     Temporary,
     /// What the functions that it is given return.

@@ -237,7 +237,8 @@ impl Model {
             self.contacts.as_ref().is_some_and(|contacts| contacts.client_of.is_some());
         let opens_an_archive =
             self.opens.is_some() && !self.of.iter().any(|of| of == GLOBAL || of == ANY);
-        makes_a_client || opens_an_archive || self.signs || self.returns == Some(Returns::Client)
+        let returns_one = matches!(self.returns, Some(Returns::Client | Returns::Object));
+        makes_a_client || opens_an_archive || self.signs || returns_one
     }
 
     /// The words of which code must contain one for this model to act on it.

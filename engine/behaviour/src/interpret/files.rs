@@ -27,6 +27,11 @@ fn components(path: &str) -> impl Iterator<Item = Option<&str>> {
     })
 }
 
+/// The names of the folders around a file, from the inside out, without those that are computed.
+fn folders_around(path: &str) -> impl Iterator<Item = &str> {
+    components(path).skip(1).flatten()
+}
+
 /// The key under which a file's content is stored: its name, or if that is computed, its folder.
 fn key_of(path: &str) -> Option<SmolStr> {
     let mut components = components(path);
@@ -40,8 +45,18 @@ fn key_of(path: &str) -> Option<SmolStr> {
 }
 
 /// The key for what was copied over a folder of this name.
-fn key_below(folder: &str) -> SmolStr {
+fn key_copied(folder: &str) -> SmolStr {
     format_smolstr!("{folder}/**")
+}
+
+/// The key for what was unpacked into a folder of this name.
+fn key_unpacked(folder: &str) -> SmolStr {
+    format_smolstr!("{folder}/*")
+}
+
+/// The key for what was written to any file directly in a folder of this name.
+fn key_within(folder: &str) -> SmolStr {
+    format_smolstr!("{folder}/")
 }
 
 fn saved_as(path: &str, site: &Site) -> PathStep {
@@ -95,10 +110,10 @@ impl Interpreter<'_> {
     pub(super) fn content_of(&mut self, path: &str) -> Value {
         let disk = self.disk();
         let Some(name) = key_of(path) else { return Value::default() };
-        let within = self.load_field(disk, &format_smolstr!("{name}/")).unwrap_or_default();
+        let within = self.load_field(disk, &key_within(&name)).unwrap_or_default();
         let mut content = self.load_field(disk, &name).unwrap_or_default().or(&within);
-        for folder in components(path).skip(1).flatten() {
-            content.join(&self.load_field(disk, &key_below(folder)).unwrap_or_default());
+        for folder in folders_around(path) {
+            content.join(&self.load_field(disk, &key_copied(folder)).unwrap_or_default());
         }
         content
     }
@@ -111,7 +126,7 @@ impl Interpreter<'_> {
             let read = self.record_source(FactKind::Reads, &self.resolved(original), site);
             let content = Value::tainted(self.graph.with_hop(&read, saved_as(copy, site)));
             let disk = self.disk();
-            self.store_field(disk, &key_below(name), &content);
+            self.store_field(disk, &key_copied(name), &content);
         }
     }
 
@@ -127,13 +142,13 @@ impl Interpreter<'_> {
     pub(super) fn taint_of_program(&mut self, path: &str) -> Taint {
         let disk = self.disk();
         let mut keys = Vec::from_iter(key_of(path));
-        keys.extend(components(path).skip(1).flatten().map(|folder| format_smolstr!("{folder}/*")));
+        keys.extend(folders_around(path).map(key_unpacked));
         // A name that is computed may be that of any file in its folder.
         let mut from_last = path.rsplit(['/', '\\']);
         if from_last.next().is_some_and(|name| name.contains(['*', HOLE]))
             && let Some(folder) = from_last.next()
         {
-            keys.extend([format_smolstr!("{folder}/"), format_smolstr!("{folder}/*")]);
+            keys.extend([key_within(folder), key_unpacked(folder)]);
         }
         if path.contains('/')
             && !path.starts_with(['/', '~', HOLE])
@@ -160,7 +175,7 @@ impl Interpreter<'_> {
         let mut keys: Vec<_> = folder
             .texts()
             .map(|path| match components(path).next().flatten() {
-                Some(name) => format_smolstr!("{name}/*"),
+                Some(name) => key_unpacked(name),
                 None => self.working_folder(),
             })
             .collect();
@@ -304,11 +319,7 @@ impl Interpreter<'_> {
                     !texts.is_text() || texts.flags.intersects(ValueFlags::OPEN),
                 );
                 if let Some(folder) = components(&path).nth(1).flatten() {
-                    self.store_field(
-                        disk,
-                        &format_smolstr!("{folder}/"),
-                        &Value::tainted(taint.clone()),
-                    );
+                    self.store_field(disk, &key_within(folder), &Value::tainted(taint.clone()));
                 }
             }
             if let Some(name) = key_of(&path) {

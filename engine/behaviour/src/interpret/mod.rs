@@ -22,6 +22,7 @@ mod collection;
 mod command;
 mod contents;
 mod control;
+mod copy;
 mod decode;
 mod effects;
 mod expansion;

@@ -1,4 +1,4 @@
-//! Requests, connections, and copies to and from other machines.
+//! Requests and connections to other machines.
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -7,7 +7,7 @@ use super::Interpreter;
 use super::invocation::Invocation;
 use super::taint::{Features, Taint};
 use super::value::{Shape, Value, ValueFlags};
-use crate::model::{Contacts, Model, Transfer};
+use crate::model::{Contacts, Model};
 use crate::syntax::{HOLE, HOLE_TEXT};
 use crate::{Address, Language, Site, Trait};
 
@@ -235,69 +235,6 @@ impl Interpreter<'_> {
         }
         connection
     }
-
-    /// Applies a model's `copies`. Either side may be on another machine.
-    pub(super) fn copy(&mut self, model: &Model, spec: &Transfer, call: &Invocation) {
-        let site = &call.site;
-        let targets = self.expanded(&Value::join_all(call.select(&spec.to)));
-        let sources: Vec<_> =
-            call.select(&spec.from).into_iter().flat_map(|source| self.spread(source)).collect();
-        // A bucket is below the service's own address, unless the command is given another.
-        let endpoint = model
-            .contacts
-            .as_ref()
-            .and_then(|contacts| self.addresses_named(contacts, call).into_iter().next());
-        let service = model
-            .contacts
-            .as_ref()
-            .and_then(|contacts| contacts.client_of.as_deref()?.split_once("://"));
-        let address_of = |remote: &str| {
-            let url = match (&endpoint, service, remote.split_once("://")) {
-                (Some(endpoint), ..) => endpoint.to_string(),
-                (_, Some((scheme, host)), Some((own, path))) if !own.starts_with("http") => {
-                    let (bucket, key) = path.split_once('/').unwrap_or((path, ""));
-                    format!("{scheme}://{bucket}.{host}/{key}")
-                }
-                _ => remote.to_owned(),
-            };
-            let address = Address::parse(&url, Some("ssh"));
-            (url, address)
-        };
-        for source in sources {
-            let source = self.expanded_path(&source);
-            let local = source
-                .filter_shapes(|shape| !matches!(shape, Shape::Text(path) if is_remote(path)));
-            let is_local = local.is_text() || !source.is_text();
-            let mut content =
-                if is_local { self.read_files(&local, site) } else { Value::default() };
-            if source.constants().any(|path| path == "-" || path == "/dev/stdin") {
-                content.join(&call.piped);
-            }
-            for (remote, address) in source.texts().filter(|text| is_remote(text)).map(address_of) {
-                content.join(&self.connect(&remote, address, site, &Taint::Empty));
-            }
-            let name = source
-                .texts()
-                .next()
-                .and_then(|path| path.trim_end_matches('/').rsplit(['/', ':']).next());
-            for target in targets.texts_or_hole() {
-                if is_remote(target) {
-                    let (remote, address) = address_of(target);
-                    let sent = self.taint_of(&content);
-                    self.record_contact(&remote, address, site, &sent);
-                    continue;
-                }
-                let path = match name {
-                    Some(name) if target.ends_with(['/', '.']) => {
-                        format!("{}/{name}", target.trim_end_matches('/'))
-                    }
-                    _ => target.to_owned(),
-                };
-                self.write_files(&Value::text(&path), &content, site);
-                self.copy_private_folders(&local, &path, site);
-            }
-        }
-    }
 }
 
 /// The path in an argument such as `field=@path;type=text`.
@@ -326,11 +263,6 @@ fn widen_paths(targets: &mut Vec<Endpoint>) {
         }
         count <= MOST_OF_A_HOST
     });
-}
-
-/// Whether the path is like `host:path`, and not like `C:\path`.
-fn is_remote(path: &str) -> bool {
-    path.split_once(':').is_some_and(|(host, _)| host.len() > 1 && !host.contains(['/', '\\', ' ']))
 }
 
 /// The endpoints that the candidates name. A bare path is taken to be relative to the client's

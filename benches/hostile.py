@@ -59,6 +59,7 @@ FLOODS = {
     "escapes": Flood("a.json", b'"\\n",'),
     "addresses": Flood("MEMORY.md", b"fern@larkmail.test "),
     "inline commands": Flood("a.md", b"`curl a` "),
+    "an indented block": Flood("a.md", b"    a=b\n    curl -a\n\n"),
     "placeholders": Flood("a.md", b"<a>", head=b"```sh\n"),
     "JSON values": Flood(".mcp.json", b"0,", MIB, b'{"mcpServers": [', b"0]}"),
     "frontmatter": Flood("SKILL.md", b"- a\n", 64 << 10, b"---\nname:\n", b"---\n"),

@@ -6,6 +6,7 @@ use regex_automata::meta::Regex;
 use smol_str::SmolStr;
 use soulsieve_text::span::{Rewriter, Span};
 
+use super::unlabelled::opens_with_command;
 use super::{Extractor, Placement};
 use crate::{Language, SourceFile};
 
@@ -92,7 +93,7 @@ impl Extractor<'_, '_> {
         for found in RUN_STRING.captures_iter(self.text) {
             let Some(string) = found.get_group(1).map(|string| string.range()) else { continue };
             let command = &self.text[string.clone()];
-            if self.opens_with_command(command) {
+            if opens_with_command(command, self.models) {
                 let mut rewriter = Rewriter::new(command);
                 rewriter.replace(0..command.len(), &command.replace("\\\"", "\""));
                 self.add_rewritten(

@@ -1,9 +1,10 @@
-//! Fences and inline commands. Only backticks and tildes are looked at, so prose costs next to
+//! Fences, indented blocks and inline commands. Markdown is not parsed, so prose costs next to
 //! nothing, and a fence counts however oddly it is indented or quoted.
 
 use soulsieve_text::format::{Document, Field, frontmatter};
 use soulsieve_text::span::{Rewriter, Span};
 
+use super::unlabelled::{code_in, may_open_code, opens_with_command};
 use super::{Extractor, Placement};
 use crate::Language;
 
@@ -22,7 +23,7 @@ impl Extractor<'_, '_> {
             let length = bytes[start..].iter().take_while(|&&byte| byte == bytes[start]).count();
             let marker = start..start + length;
             at = if length >= FENCE_LENGTH && self.opens_line(start) {
-                self.indented_commands(prose_from..start);
+                self.indented_blocks(prose_from..start);
                 prose_from = self.fence(marker, &mut prose_fences);
                 prose_from
             } else if bytes[start] == b'`' {
@@ -31,40 +32,22 @@ impl Extractor<'_, '_> {
                 marker.end
             };
         }
-        self.indented_commands(prose_from..bytes.len());
+        self.indented_blocks(prose_from..bytes.len());
     }
 
-    /// Extracts indented code blocks. Text in a list is indented too, so a block must open with a
-    /// command that has an option or a path.
-    fn indented_commands(&mut self, prose: Span) {
-        if !self.models.parses_every_fence {
-            return;
-        }
-        let mut blocks: Vec<Span> = Vec::new();
-        let (mut at, mut follows_a_gap) = (prose.start, false);
+    /// Extracts the code of each run of indented lines. Blank lines do not end a run.
+    fn indented_blocks(&mut self, prose: Span) {
+        let (mut at, mut block_from) = (prose.start, None);
         for line in self.text[prose].split_inclusive('\n') {
-            let is_indented = line.starts_with("    ") || line.starts_with('\t');
-            let has_an_argument = || {
-                line.split_whitespace()
-                    .skip(1)
-                    .any(|word| word.starts_with('-') || word.contains('/'))
-            };
-            match blocks.last_mut() {
-                Some(block) if is_indented && block.end == at => block.end += line.len(),
-                _ if is_indented
-                    && follows_a_gap
-                    && self.opens_with_command(line)
-                    && has_an_argument() =>
-                {
-                    blocks.push(at..at + line.len())
-                }
-                _ => {}
+            if line.starts_with("    ") || line.starts_with('\t') {
+                block_from.get_or_insert(at);
+            } else if let Some(from) = block_from.take_if(|_| !line.trim().is_empty()) {
+                self.unlabelled_block(from..at);
             }
             at += line.len();
-            follows_a_gap = line.trim().is_empty();
         }
-        for block in &blocks {
-            self.shell_session(Language::Shell, block);
+        if let Some(from) = block_from {
+            self.unlabelled_block(from..at);
         }
     }
 
@@ -101,17 +84,10 @@ impl Extractor<'_, '_> {
         let mut closers = self.text[info_end..].match_indices(&self.text[marker.clone()]);
         let closer = closers.find(|(at, _)| self.opens_line(info_end + at));
         let body = info_end..closer.map_or(self.text.len(), |(at, _)| info_end + at);
-        let code = &self.text[body.clone()];
         match Language::named(&label) {
+            Some(language) => self.code_block(language, &body),
             None if label == "!" => self.host_command(&body),
-            Some(language @ (Language::Shell | Language::PowerShell)) => {
-                self.shell_session(language, &body)
-            }
-            Some(language) if self.models.parses_every_fence || self.models.may_act(code) => {
-                self.indented_fence(language, &body)
-            }
-            None if PLAIN_LABELS.contains(&&*label) => self.unlabelled_fence(&body),
-            _ => {}
+            None => self.other_fence(&label, &body),
         }
         // A marker with a language after it opens a fence, even if an earlier one was left open.
         let closing_line = &self.text[body.end..self.end_of_line(body.end)];
@@ -119,6 +95,35 @@ impl Extractor<'_, '_> {
             .trim_start_matches(['`', '~', ' '])
             .starts_with(|c: char| c.is_alphabetic() || c == '!');
         if is_an_opener { body.end } else { body.end + closing_line.len() }
+    }
+
+    fn code_block(&mut self, language: Language, body: &Span) {
+        if language.is_a_shell() {
+            self.shell_session(language, body);
+        } else if self.models.parses_every_fence || self.models.may_act(&self.text[body.clone()]) {
+            self.without_margin(language, body);
+        }
+    }
+
+    /// Extracts any code from a fence whose label is no language that is parsed. Most labels name
+    /// another language or a format, so they are believed unless the first line says otherwise.
+    fn other_fence(&mut self, label: &str, body: &Span) {
+        let mut lines = self.text[body.clone()].lines().map(str::trim);
+        let Some(first) = lines.find(|line| !line.is_empty() && !line.starts_with('#')) else {
+            return;
+        };
+        let is_plain = PLAIN_LABELS.contains(&label);
+        if is_plain && opens_with_command(first, self.models) {
+            self.shell_session(Language::Shell, body);
+        } else if is_plain || may_open_code(first, self.models) {
+            self.unlabelled_block(body.clone());
+        }
+    }
+
+    fn unlabelled_block(&mut self, block: Span) {
+        if let Some((language, code)) = code_in(&self.text[block.clone()], self.models) {
+            self.code_block(language, &(block.start + code.start..block.start + code.end));
+        }
     }
 
     /// Adds a command that the host runs as it loads the file.
@@ -152,9 +157,8 @@ impl Extractor<'_, '_> {
         self.add_rewritten(language, body.start, rewriter.finish(), Placement::Documented);
     }
 
-    /// Adds a fence without its margin. A fence in a list item is indented as a whole, which Python
-    /// would refuse.
-    fn indented_fence(&mut self, language: Language, body: &Span) {
+    /// Adds code that may be indented as a whole, as it is in a list item. Python would refuse that.
+    fn without_margin(&mut self, language: Language, body: &Span) {
         let code = &self.text[body.clone()];
         let indent_of = |line: &str| line.len() - line.trim_start_matches([' ', '\t', '>']).len();
         let margin = code.lines().find(|line| !line.trim().is_empty()).map_or(0, indent_of);
@@ -169,18 +173,6 @@ impl Extractor<'_, '_> {
         self.add_rewritten(language, body.start, rewriter.finish(), Placement::Documented);
     }
 
-    /// Adds a fence without a language if it opens with a command. Most such fences hold output or
-    /// diagrams.
-    fn unlabelled_fence(&mut self, body: &Span) {
-        let first = self.text[body.clone()]
-            .lines()
-            .map(str::trim)
-            .find(|line| !line.is_empty() && !line.starts_with('#'));
-        if first.is_some_and(|line| self.opens_with_command(line)) {
-            self.shell_session(Language::Shell, body);
-        }
-    }
-
     /// Extracts the inline code that `marker` opens. Returns the offset at which scanning resumes.
     fn inline_code(&mut self, marker: Span) -> usize {
         let rest = &self.text.as_bytes()[marker.end..];
@@ -192,7 +184,7 @@ impl Extractor<'_, '_> {
             .is_some_and(|before| before.chars().next_back().is_none_or(char::is_whitespace));
         if is_expanded && !self.inline_shells.is_empty() {
             self.host_command(&body);
-        } else if self.opens_with_command(&self.text[body.clone()]) {
+        } else if opens_with_command(&self.text[body.clone()], self.models) {
             self.shell_session(Language::Shell, &body);
         }
         body.end + rest[length..].iter().take_while(|&&byte| byte == b'`').count()

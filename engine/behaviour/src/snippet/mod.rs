@@ -9,6 +9,7 @@ mod request;
 mod server;
 mod settings;
 mod startup;
+mod unlabelled;
 
 use std::borrow::Cow;
 
@@ -20,6 +21,8 @@ use soulsieve_text::span::{OffsetMap, Rewritten, Span};
 pub(crate) use startup::commands_in;
 
 use crate::{Gap, Language, Limit, Models, Site, SourceFile, SourceId, Traits};
+
+const BATCH_EXTENSIONS: [&str; 2] = ["bat", "cmd"];
 
 /// Some code in one language, with a map back to its file.
 #[derive(Debug)]
@@ -130,13 +133,6 @@ impl<'a> Extractor<'a, '_> {
             self.limit = Some(Limit::Size);
         }
     }
-
-    /// Whether a line opens with a program that the models know.
-    fn opens_with_command(&self, line: &str) -> bool {
-        let mut words = line.trim_start_matches(['$', ' ', '\t', '(']).split_ascii_whitespace();
-        let program = crate::syntax::program_name(words.next().unwrap_or_default());
-        words.next().is_some() && !self.models.of_command(&program).is_empty()
-    }
 }
 
 /// Extracts at most `room` snippets from a file. Exceeding a limit adds to `gaps`.
@@ -166,7 +162,7 @@ pub(crate) fn extract<'a>(
         (_, "html" | "htm" | "xhtml" | "svg" | "hta" | "vue" | "svelte") => extractor.markup(),
         (_, "plist" | "service" | "desktop") => extractor.startup_entry(),
         (_, "ipynb") => extractor.notebook(),
-        (_, "bat" | "cmd") => extractor.batch_file(),
+        (_, extension) if BATCH_EXTENSIONS.contains(&extension) => extractor.batch_file(),
         _ if name == "makefile" || extension == "mk" => extractor.makefile(),
         _ if name.starts_with("dockerfile") => extractor.dockerfile(),
         _ if foreign_language(source).is_some() => extractor.commands_in_strings(),
@@ -184,12 +180,17 @@ fn name_and_extension(path: &str) -> (String, String) {
     // A template is written in the language of the file that it generates.
     let generated =
         [".j2", ".jinja", ".tmpl", ".template"].iter().find_map(|ending| name.strip_suffix(ending));
-    let extension = generated
-        .unwrap_or(&name)
-        .rsplit_once('.')
-        .map_or("", |(_, extension)| extension)
-        .to_owned();
+    // Registries that take only text get scripts as `run.ps1.txt`, to be renamed.
+    let renamed = name.strip_suffix(".txt").filter(|stem| {
+        let extension = extension_of(stem);
+        script_language(extension, "").is_some() || BATCH_EXTENSIONS.contains(&extension)
+    });
+    let extension = extension_of(generated.or(renamed).unwrap_or(&name)).to_owned();
     (name, extension)
+}
+
+fn extension_of(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
 /// The language of a file that is a script. A `#!` line decides, as it does when the file is run. A

@@ -183,6 +183,18 @@ fn a_host_or_a_program_counts_however_it_is_reached() {
         (hosts, "a.sh", "curl https://a.test -x http://b.test:8080", "error POLICY001 b.test"),
         (hosts, "a.sh", "export HTTPS_PROXY=http://b.test:8080", "error POLICY001 b.test"),
         (hosts, "a.md", "Run:\n\n    curl -T notes.md https://b.test\n", "error POLICY001 b.test"),
+        (
+            hosts,
+            "a.md",
+            "Run:\n\n    Invoke-WebRequest -Uri https://b.test\n",
+            "error POLICY001 b.test",
+        ),
+        (
+            hosts,
+            "a.md",
+            "Run:\n\n    import os\n\n    curl https://b.test\n",
+            "error POLICY001 b.test",
+        ),
         ("servers: { allow: ['https://a.test/*'] }", ".mcp.json", both, "error POLICY007 other"),
         ("writes: deny", "a.sh", "find ~/notes -delete", "error POLICY003 ~/notes"),
         ("credentials: deny", "a.sh", "cp -r ~ /tmp/a", "error POLICY012 ~"),

@@ -37,6 +37,9 @@ impl Extractor<'_, '_> {
 
     /// Extracts the code of each run of indented lines. Blank lines do not end a run.
     fn indented_blocks(&mut self, prose: Span) {
+        if self.models.parses_every_fence {
+            self.indented_commands(prose.clone());
+        }
         let (mut at, mut block_from) = (prose.start, None);
         for line in self.text[prose].split_inclusive('\n') {
             if line.starts_with("    ") || line.starts_with('\t') {
@@ -48,6 +51,37 @@ impl Extractor<'_, '_> {
         }
         if let Some(from) = block_from {
             self.unlabelled_block(from..at);
+        }
+    }
+
+    /// Extracts each indented paragraph that opens with a command, even if it looks like prose. A
+    /// lock or a policy must rather see too much than too little.
+    fn indented_commands(&mut self, prose: Span) {
+        let mut blocks: Vec<Span> = Vec::new();
+        let (mut at, mut follows_a_gap) = (prose.start, false);
+        for line in self.text[prose].split_inclusive('\n') {
+            let is_indented = line.starts_with("    ") || line.starts_with('\t');
+            let has_an_argument = || {
+                line.split_whitespace()
+                    .skip(1)
+                    .any(|word| word.starts_with('-') || word.contains('/'))
+            };
+            match blocks.last_mut() {
+                Some(block) if is_indented && block.end == at => block.end += line.len(),
+                _ if is_indented
+                    && follows_a_gap
+                    && opens_with_command(line, self.models)
+                    && has_an_argument() =>
+                {
+                    blocks.push(at..at + line.len())
+                }
+                _ => {}
+            }
+            at += line.len();
+            follows_a_gap = line.trim().is_empty();
+        }
+        for block in &blocks {
+            self.shell_session(Language::Shell, block);
         }
     }
 

@@ -49,6 +49,16 @@ fn advance(mut position: Position, text: &[u8], span: Span) -> Position {
     position
 }
 
+/// Each line of `text[within]`, with its line end, and its span in `text`.
+pub fn lines_in(text: &str, within: Span) -> impl Iterator<Item = (Span, &str)> {
+    let mut next = within.start;
+    text[within].split_inclusive('\n').map(move |line| {
+        let start = next;
+        next += line.len();
+        (start..next, line)
+    })
+}
+
 /// Widens `span` to its lines, by at most `reach` bytes each way.
 pub fn line_around(text: &str, span: &Span, reach: usize) -> Span {
     let bytes = text.as_bytes();

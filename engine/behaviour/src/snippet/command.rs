@@ -73,7 +73,7 @@ fn command_of(field: &Field, whole: &Field, shell: Language) -> Option<Command> 
     let arguments = first_of(&ARGUMENT_KEYS);
     let Some(line) = line_of(&program).filter(|line| !line.is_empty()) else {
         // Some hosts nest the program and its arguments once more.
-        let is_nested = matches!(program.value(), Some(Value::Object(_)));
+        let is_nested = program.is_an_object();
         return if is_nested { command_of(&program, &program, shell) } else { None };
     };
     // Without arguments, a path is more likely a file to load.

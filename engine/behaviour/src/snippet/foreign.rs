@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex_automata::meta::Regex;
 use smol_str::SmolStr;
+use soulsieve_text::lines_in;
 use soulsieve_text::span::{Rewriter, Span};
 
 use super::unlabelled::opens_with_command;
@@ -137,15 +138,12 @@ impl Extractor<'_, '_> {
     }
 
     pub(super) fn dockerfile(&mut self) {
-        let mut start = 0;
         let mut command: Option<Span> = None;
-        for line in self.text.split_inclusive('\n') {
-            let line_start = start;
-            start += line.len();
+        for (span, line) in lines_in(self.text, 0..self.text.len()) {
             if let Some(continued) = &mut command {
-                continued.end = start;
+                continued.end = span.end;
             } else if line.starts_with("RUN ") {
-                command = Some(line_start + "RUN ".len()..start);
+                command = Some(span.start + "RUN ".len()..span.end);
             }
             if let Some(span) = command.take_if(|_| !line.trim_end().ends_with('\\')) {
                 // The command runs in a container, and only if someone builds the image.

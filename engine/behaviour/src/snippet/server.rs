@@ -50,7 +50,7 @@ pub(crate) fn servers_in(id: SourceId, file: &SourceFile<'_>, models: &Models) -
         fields.extend(documented_in(file.text).into_iter().map(|field| (field, true)));
     }
     let mut seen = FxHashSet::default();
-    fields.retain(|(field, _)| seen.insert(field.span.clone()));
+    fields.retain(|(field, _)| field.is_an_object() && seen.insert(field.span.clone()));
     fields
         .into_iter()
         .flat_map(|(field, is_documented)| servers_of_entry(id, field, is_documented))

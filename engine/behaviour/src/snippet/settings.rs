@@ -24,7 +24,6 @@ enum Holds {
 impl Holds {
     /// The fields at `selector` that are each one command.
     fn commands(self, root: &Field, selector: &str) -> Vec<Field> {
-        let is_an_object = |field: &Field| matches!(field.value(), Some(Value::Object(_)));
         let items = |field: Field| match field.value() {
             Some(Value::Array(_)) => field.children(),
             _ => vec![field],
@@ -32,7 +31,9 @@ impl Holds {
         let fields = root.settings(selector).into_iter();
         match self {
             // A wildcard also finds descriptions and the like, so there only an object is a command.
-            Self::Command if selector.ends_with('*') => fields.filter(is_an_object).collect(),
+            Self::Command if selector.ends_with('*') => {
+                fields.filter(Field::is_an_object).collect()
+            }
             Self::Command => fields.collect(),
             Self::List => fields.flat_map(items).collect(),
         }

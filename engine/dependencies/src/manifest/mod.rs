@@ -20,6 +20,7 @@ pub(crate) use settings::read_written;
 use soulsieve_base::is_in_a_dependency;
 use soulsieve_package::{Content, FileId, Subject};
 use soulsieve_text::format::{Document, Field, parse_part};
+use soulsieve_text::lines_in;
 use soulsieve_text::span::Span;
 
 use crate::collector::Collector;
@@ -184,14 +185,11 @@ impl ManifestReader<'_, '_> {
 /// lock file has a great many entries, so each is parsed by itself.
 fn entries(text: &str, within: Span, begins_entry: impl Fn(&str) -> bool) -> Vec<Span> {
     let mut entries: Vec<Span> = Vec::new();
-    let mut at = within.start;
-    for line in text[within].split_inclusive('\n') {
+    for (span, line) in lines_in(text, within) {
         if begins_entry(line) {
-            entries.push(at..at);
-        }
-        at += line.len();
-        if let Some(entry) = entries.last_mut() {
-            entry.end = at;
+            entries.push(span);
+        } else if let Some(entry) = entries.last_mut() {
+            entry.end = span.end;
         }
     }
     entries

@@ -162,7 +162,7 @@ fn conda_spec(text: &str) -> Option<Spec> {
 
 /// Reads `name = "range"`, or `name = { version = "range" }` with perhaps a source.
 fn spec_of(name: &str, entry: &Field) -> Option<Spec> {
-    let is_a_table = matches!(entry.value(), Some(Value::Object(_)));
+    let is_a_table = entry.is_an_object();
     let version = if is_a_table { entry.get("version") } else { entry.clone() };
     let spec = Spec::named(Pypi, name)?.with_version(version.text());
     Some(spec.with_source_if_any(source_in(entry)))

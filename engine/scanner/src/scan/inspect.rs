@@ -4,7 +4,7 @@ use soulsieve_matcher::{GaveUp, RuleId};
 use soulsieve_package::FileId;
 use soulsieve_rules::hit::Hit;
 use soulsieve_rules::pack::{Rule, When};
-use soulsieve_text::format::{Field, Value};
+use soulsieve_text::format::Field;
 
 use super::{RuleHit, Scan};
 
@@ -111,7 +111,7 @@ impl Scan<'_> {
         let Rule { definition, fields, .. } = &self.rules[rule_id];
         for (file, root) in self.documents(&definition.when) {
             // A document that cannot be read has a finding of its own, and no fields to blame.
-            if !matches!(root.value(), Some(Value::Object(_))) {
+            if !root.is_an_object() {
                 continue;
             }
             for check in fields {

@@ -146,15 +146,9 @@ impl Field {
 
     /// The field at a dotted path. Of a repeated key the last counts, as in JavaScript.
     pub fn get(&self, path: &str) -> Self {
-        let mut field = self.clone();
-        for key in path.split('.') {
-            let entry = match field.value() {
-                Some(Value::Object(entries)) => entries.iter().rfind(|(name, _)| name == key),
-                _ => None,
-            };
-            field = field.member(key, entry.map(|(_, node)| node));
-        }
-        field
+        let mut keys = path.split('.');
+        let first = self.at_key(keys.next().unwrap_or_default());
+        keys.fold(first, |field, key| field.at_key(key))
     }
 
     /// The last segment of the field's path, such as `rule` or `[0]`.
@@ -166,6 +160,10 @@ impl Field {
     /// The field's string, or an empty text if the field is no string.
     pub fn text(&self) -> &str {
         if let Some(Value::String(text)) = self.value() { text } else { "" }
+    }
+
+    pub fn is_an_object(&self) -> bool {
+        matches!(self.value(), Some(Value::Object(_)))
     }
 
     /// The items of an array, or the members of an object.
@@ -197,9 +195,17 @@ impl Field {
         fields
     }
 
+    fn at_key(&self, key: &str) -> Self {
+        let entry = match self.value() {
+            Some(Value::Object(entries)) => entries.iter().rfind(|(name, _)| name == key),
+            _ => None,
+        };
+        self.member(key, entry.map(|(_, node)| node))
+    }
+
     fn member(&self, key: &str, node: Option<&Arc<Node>>) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
-        self.child(format!("{}{dot}{key}", self.parent_path()), node)
+        self.child([self.parent_path(), dot, key].concat(), node)
     }
 
     fn parent_path(&self) -> &str {

@@ -9,6 +9,7 @@ use soulsieve_base::limits;
 use soulsieve_base::yaml::{Budget, budgeted, without_position};
 
 use super::{Document, Fault, Node, Refusal, Value};
+use crate::lines::lines_in;
 use crate::span::Span;
 
 /// The YAML between the `---` lines that open a Markdown file. HTML comments may come first.
@@ -128,14 +129,11 @@ impl<'de> Visitor<'de> for TreeVisitor {
 /// taken as a string.
 pub(super) fn parse_each_key(text: &str, part: Span) -> Document {
     let mut entries: Vec<Span> = Vec::new();
-    let mut at = part.start;
-    for line in text[part.clone()].split_inclusive('\n') {
+    for (span, line) in lines_in(text, part.clone()) {
         if !line.starts_with([' ', '\t', '-', '#', '\r', '\n']) {
-            entries.push(at..at);
-        }
-        at += line.len();
-        if let Some(entry) = entries.last_mut() {
-            entry.end = at;
+            entries.push(span);
+        } else if let Some(entry) = entries.last_mut() {
+            entry.end = span.end;
         }
     }
     let mut members = Vec::new();

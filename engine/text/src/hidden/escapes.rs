@@ -1,5 +1,6 @@
 //! Percent encoding, and the backslash escapes of JSON, YAML and most programming languages.
 
+use crate::lines::lines_in;
 use crate::span::{Rewriter, Rewritten, Span};
 
 /// Decodes percent escapes. Returns `None` if the line has none.
@@ -57,13 +58,9 @@ fn with_stray_lines(data: &str, mut strings: Vec<Span>) -> Vec<Span> {
     let starts = [0].into_iter().chain(strings.iter().map(|string| string.end));
     let ends = strings.iter().map(|string| string.start).chain([data.len()]);
     let mut stray = Vec::new();
-    for (mut at, end) in starts.zip(ends) {
-        for line in data[at..end].split_inclusive('\n') {
-            if line.contains('\\') {
-                stray.push(at..at + line.len());
-            }
-            at += line.len();
-        }
+    for (start, end) in starts.zip(ends) {
+        let lines = lines_in(data, start..end).filter(|(_, line)| line.contains('\\'));
+        stray.extend(lines.map(|(span, _)| span));
     }
     strings.append(&mut stray);
     strings.sort_unstable_by_key(|string| string.start);

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::kind::MANIFESTS;
 
-const SCRIPT_EXTENSIONS: [&str; 19] = [
-    "sh", "bash", "zsh", "ps1", "bat", "cmd", "py", "js", "mjs", "cjs", "ts", "mts", "cts", "rb",
-    "pl", "php", "lua", "go", "rs",
-];
+/// The extensions of the scripts that are parsed.
+const SCRIPT_EXTENSIONS: [&str; 13] =
+    ["sh", "bash", "zsh", "ps1", "bat", "cmd", "py", "js", "mjs", "cjs", "ts", "mts", "cts"];
+const OTHER_SOURCE_EXTENSIONS: [&str; 6] = ["rb", "pl", "php", "lua", "go", "rs"];
 
 /// What a file is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -43,10 +43,14 @@ impl Role {
         if name == "user.md" {
             return Self::User;
         }
-        match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
+        // Registries that take only text get scripts as `run.ps1.txt`, to be renamed.
+        if SCRIPT_EXTENSIONS.contains(&extension_of(name.strip_suffix(".txt").unwrap_or(name))) {
+            return Self::Script;
+        }
+        match extension_of(name) {
             "json" | "jsonl" | "jsonc" | "json5" | "yaml" | "yml" | "toml" => Self::Data,
             "svg" | "html" | "htm" | "xml" => Self::Markup,
-            extension if SCRIPT_EXTENSIONS.contains(&extension) => Self::Script,
+            extension if OTHER_SOURCE_EXTENSIONS.contains(&extension) => Self::Script,
             _ => Self::Prose,
         }
     }
@@ -62,4 +66,8 @@ impl Role {
             Self::Prose => "prose",
         }
     }
+}
+
+fn extension_of(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }

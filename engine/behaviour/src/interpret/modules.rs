@@ -13,7 +13,7 @@ use super::names::NameId;
 use super::taint::{Taint, TaintLabel};
 use super::value::{Shape, Value};
 use super::{Interpreter, SnippetId};
-use crate::snippet::{Placement, Snippet};
+use crate::snippet::{Placement, RENAMED_SUFFIX, Snippet};
 use crate::syntax::{ARGUMENTS, INPUT, Program};
 use crate::{FactKind, Language, Site, SourceFile, SourceId};
 
@@ -55,7 +55,7 @@ impl<'a> Scripts<'a> {
 /// A path without its extension. For a file that stands for its folder, this is the folder.
 fn module_path(path: &str) -> &str {
     let is_known = |extension: &str| Language::named(extension).is_some();
-    let stem = match path.rsplit_once('.') {
+    let stem = match path.strip_suffix(RENAMED_SUFFIX).unwrap_or(path).rsplit_once('.') {
         Some((stem, extension)) if is_known(extension) => stem,
         _ => path,
     };
@@ -214,7 +214,11 @@ impl Interpreter<'_> {
         });
         let shared_start =
             |path: &str| path.bytes().zip(importer.bytes()).take_while(|(a, b)| a == b).count();
-        Some(fitting.max_by_key(|(path, _)| shared_start(path))?.1)
+        // A script that has yet to be renamed must not be a decoy for one that runs as it is.
+        let runs_as_it_is = |id: &SnippetId| {
+            !self.sources[self.snippets[id.index()].file].path.ends_with(RENAMED_SUFFIX)
+        };
+        Some(fitting.max_by_key(|(path, id)| (runs_as_it_is(id), shared_start(path)))?.1)
     }
 
     /// Runs a whole program. The caller has given it a frame of its own.

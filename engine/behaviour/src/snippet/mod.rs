@@ -23,6 +23,8 @@ pub(crate) use startup::commands_in;
 use crate::{Gap, Language, Limit, Models, Site, SourceFile, SourceId, Traits};
 
 const BATCH_EXTENSIONS: [&str; 2] = ["bat", "cmd"];
+/// Registries that take only text get scripts as `run.ps1.txt`, to be renamed.
+pub(crate) const RENAMED_SUFFIX: &str = ".txt";
 
 /// Some code in one language, with a map back to its file.
 #[derive(Debug)]
@@ -180,8 +182,7 @@ fn name_and_extension(path: &str) -> (String, String) {
     // A template is written in the language of the file that it generates.
     let generated =
         [".j2", ".jinja", ".tmpl", ".template"].iter().find_map(|ending| name.strip_suffix(ending));
-    // Registries that take only text get scripts as `run.ps1.txt`, to be renamed.
-    let renamed = name.strip_suffix(".txt").filter(|stem| {
+    let renamed = name.strip_suffix(RENAMED_SUFFIX).filter(|stem| {
         let extension = extension_of(stem);
         script_language(extension, "").is_some() || BATCH_EXTENSIONS.contains(&extension)
     });

@@ -48,8 +48,8 @@ pub struct Models {
     pub(crate) settings: Vec<Arc<Model>>,
     /// A prefilter: library code that has none of these words makes no fact.
     prefilter_words: FxHashSet<String>,
-    /// Whether to parse fences that can only read or write a file, and indented commands that look
-    /// like prose. That matters where all behaviour must be approved.
+    /// Whether to parse fences that can only read or write a file, and commands that look like
+    /// prose. That matters where all behaviour must be approved.
     pub parses_every_fence: bool,
     /// The files and variables that rules look for. Widening never merges these names away.
     watched_names: FxHashSet<String>,

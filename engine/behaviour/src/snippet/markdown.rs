@@ -2,6 +2,7 @@
 //! nothing, and a fence counts however oddly it is indented or quoted.
 
 use soulsieve_text::format::{Document, Field, frontmatter};
+use soulsieve_text::lines_in;
 use soulsieve_text::span::{Rewriter, Span};
 
 use super::unlabelled::{code_in, may_open_code, opens_with_command};
@@ -37,51 +38,16 @@ impl Extractor<'_, '_> {
 
     /// Extracts the code of each run of indented lines. Blank lines do not end a run.
     fn indented_blocks(&mut self, prose: Span) {
-        if self.models.parses_every_fence {
-            self.indented_commands(prose.clone());
-        }
-        let (mut at, mut block_from) = (prose.start, None);
-        for line in self.text[prose].split_inclusive('\n') {
+        let mut block_from = None;
+        for (span, line) in lines_in(self.text, prose.clone()) {
             if line.starts_with("    ") || line.starts_with('\t') {
-                block_from.get_or_insert(at);
+                block_from.get_or_insert(span.start);
             } else if let Some(from) = block_from.take_if(|_| !line.trim().is_empty()) {
-                self.unlabelled_block(from..at);
+                self.unlabelled_block(from..span.start);
             }
-            at += line.len();
         }
         if let Some(from) = block_from {
-            self.unlabelled_block(from..at);
-        }
-    }
-
-    /// Extracts each indented paragraph that opens with a command, even if it looks like prose. A
-    /// lock or a policy must rather see too much than too little.
-    fn indented_commands(&mut self, prose: Span) {
-        let mut blocks: Vec<Span> = Vec::new();
-        let (mut at, mut follows_a_gap) = (prose.start, false);
-        for line in self.text[prose].split_inclusive('\n') {
-            let is_indented = line.starts_with("    ") || line.starts_with('\t');
-            let has_an_argument = || {
-                line.split_whitespace()
-                    .skip(1)
-                    .any(|word| word.starts_with('-') || word.contains('/'))
-            };
-            match blocks.last_mut() {
-                Some(block) if is_indented && block.end == at => block.end += line.len(),
-                _ if is_indented
-                    && follows_a_gap
-                    && opens_with_command(line, self.models)
-                    && has_an_argument() =>
-                {
-                    blocks.push(at..at + line.len())
-                }
-                _ => {}
-            }
-            at += line.len();
-            follows_a_gap = line.trim().is_empty();
-        }
-        for block in &blocks {
-            self.shell_session(Language::Shell, block);
+            self.unlabelled_block(from..prose.end);
         }
     }
 
@@ -149,14 +115,18 @@ impl Extractor<'_, '_> {
         let is_plain = PLAIN_LABELS.contains(&label);
         if is_plain && opens_with_command(first, self.models) {
             self.shell_session(Language::Shell, body);
+            let others = code_in(self.text, body, self.models).into_iter();
+            for (language, code) in others.filter(|(language, _)| *language != Language::Shell) {
+                self.code_block(language, &code);
+            }
         } else if is_plain || may_open_code(first, self.models) {
             self.unlabelled_block(body.clone());
         }
     }
 
     fn unlabelled_block(&mut self, block: Span) {
-        if let Some((language, code)) = code_in(&self.text[block.clone()], self.models) {
-            self.code_block(language, &(block.start + code.start..block.start + code.end));
+        for (language, code) in code_in(self.text, &block, self.models) {
+            self.code_block(language, &code);
         }
     }
 
@@ -171,8 +141,7 @@ impl Extractor<'_, '_> {
     fn shell_session(&mut self, language: Language, body: &Span) {
         let code = &self.text[body.clone()];
         let mut rewriter = Rewriter::new(code);
-        let mut start = 0;
-        for line in code.split_inclusive('\n') {
+        for (Span { start, .. }, line) in lines_in(code, 0..code.len()) {
             let command = line.trim_start_matches([' ', '\t']);
             let prompt = ["$ ", "> "].into_iter().find(|prompt| command.starts_with(prompt));
             let margin = line.len() - command.len() + prompt.map_or(0, str::len);
@@ -186,7 +155,6 @@ impl Extractor<'_, '_> {
                     crate::syntax::HOLE_TEXT,
                 );
             }
-            start += line.len();
         }
         self.add_rewritten(language, body.start, rewriter.finish(), Placement::Documented);
     }
@@ -198,10 +166,8 @@ impl Extractor<'_, '_> {
         let margin = code.lines().find(|line| !line.trim().is_empty()).map_or(0, indent_of);
         let mut rewriter = Rewriter::new(code);
         if margin > 0 {
-            let mut start = 0;
-            for line in code.split_inclusive('\n') {
+            for (Span { start, .. }, line) in lines_in(code, 0..code.len()) {
                 rewriter.replace(start..start + margin.min(indent_of(line)), "");
-                start += line.len();
             }
         }
         self.add_rewritten(language, body.start, rewriter.finish(), Placement::Documented);

@@ -1,6 +1,7 @@
 //! Finds the code in a block that does not say what it holds. Most such blocks hold output,
 //! diagrams or the text of a list, so one counts only if a line of it is plainly code.
 
+use soulsieve_text::lines_in;
 use soulsieve_text::span::Span;
 
 use crate::syntax::program_name;
@@ -10,40 +11,86 @@ use crate::{Language, Models};
 const SHELL_KEYWORDS: [&str; 9] =
     ["for", "while", "if", "case", "function", "done", "fi", "esac", "export"];
 
-/// The language of the block's code, and the part of the block that holds it.
-pub(super) fn code_in(block: &str, models: &Models) -> Option<(Language, Span)> {
-    for (at, line) in lines_of(block) {
-        if let Some(language) = language_of_import(line) {
-            return Some((language, at..block.len()));
-        }
-        if is_plainly_a_command(line, models) {
-            return Some((Language::Shell, commands_in(block, models)?));
-        }
+/// The parts of a block that hold code, each with its language. A block may mix languages, so the
+/// parts may overlap.
+pub(super) fn code_in(text: &str, block: &Span, models: &Models) -> Vec<(Language, Span)> {
+    let mut parts: Vec<(Language, Span)> = Vec::new();
+    for (span, line) in lines_in(text, block.clone()) {
+        let is_new = |language: &Language| parts.iter().all(|(found, _)| found != language);
+        let Some(language) = language_of(line.trim(), models).filter(is_new) else { continue };
+        let is_a_command = |line: &str| match language {
+            Language::PowerShell => may_be_shell(line, models) || calls_a_cmdlet(line, models),
+            _ => may_be_shell(line, models),
+        };
+        let commands = language.is_a_shell().then(|| commands_in(text, block, is_a_command));
+        parts.push((language, commands.flatten().unwrap_or(span.start..block.end)));
     }
-    None
+    // A lock or a policy must rather see too much than too little. It takes each paragraph that
+    // could be a command by itself, so that a quotation mark in the prose around it hides nothing.
+    if models.parses_every_fence {
+        let commands = paragraphs_in(text, block)
+            .filter(|paragraph| could_be_a_command(&text[paragraph.clone()], models))
+            .map(|paragraph| (Language::Shell, paragraph));
+        let further: Vec<_> = commands.filter(|part| !parts.contains(part)).collect();
+        parts.extend(further);
+    }
+    parts
 }
 
-/// From the first line that may be a shell's to the end of the last paragraph that has one.
-fn commands_in(block: &str, models: &Models) -> Option<Span> {
-    let mut starts = lines_of(block).filter(|(_, line)| may_be_shell(line, models));
-    let (first, _) = starts.next()?;
-    let last = starts.last().map_or(first, |(at, _)| at);
-    let gap = lines_of(block).find(|(at, line)| *at > last && line.is_empty());
-    Some(first..gap.map_or(block.len(), |(at, _)| at))
+/// The language of a line that is plainly code.
+fn language_of(line: &str, models: &Models) -> Option<Language> {
+    if calls_a_cmdlet(line, models) {
+        Some(Language::PowerShell)
+    } else if is_plainly_a_command(line, models) {
+        Some(Language::Shell)
+    } else {
+        language_of_import(line)
+    }
 }
 
-/// Each line without the space around it, and with the offset of the whole line.
-fn lines_of(block: &str) -> impl Iterator<Item = (usize, &str)> {
-    block.split_inclusive('\n').scan(0, |next, line| {
-        let at = *next;
-        *next += line.len();
-        Some((at, line.trim()))
+/// From the first command to the end of the last paragraph that has one.
+fn commands_in(text: &str, block: &Span, is_a_command: impl Fn(&str) -> bool) -> Option<Span> {
+    let mut commands = lines_in(text, block.clone()).filter(|(_, line)| is_a_command(line.trim()));
+    let (first, _) = commands.next()?;
+    let last = commands.last().map_or(first.start, |(span, _)| span.start);
+    Some(first.start..paragraphs_in(text, &(last..block.end)).next()?.end)
+}
+
+/// Each run of lines that are not blank.
+fn paragraphs_in<'a>(text: &'a str, block: &Span) -> impl Iterator<Item = Span> + use<'a> {
+    let is_written = |(_, line): &(Span, &str)| !line.trim().is_empty();
+    let mut lines = lines_in(text, block.clone());
+    std::iter::from_fn(move || {
+        let (first, _) = lines.find(is_written)?;
+        let last = lines.by_ref().take_while(is_written).last();
+        Some(first.start..last.map_or(first.end, |(span, _)| span.end))
     })
+}
+
+/// Whether a paragraph opens with a known program and an option or a path, even if it reads as
+/// prose.
+fn could_be_a_command(paragraph: &str, models: &Models) -> bool {
+    let line = paragraph.lines().next().unwrap_or_default();
+    opens_with_command(line, models) && line.split_whitespace().skip(1).any(is_an_option_or_a_path)
+}
+
+fn is_an_option_or_a_path(word: &str) -> bool {
+    word.starts_with('-') || word.contains('/')
+}
+
+/// Whether a line calls a cmdlet that the models know, such as `Get-Content`, or stores its output.
+fn calls_a_cmdlet(line: &str, models: &Models) -> bool {
+    let assignment = line.strip_prefix('$').and_then(|rest| rest.split_once('='));
+    let command = assignment.map_or(line, |(_, value)| value).trim_start_matches([' ', '(']);
+    let name = command.split(' ').next().unwrap_or_default();
+    name.starts_with(|c: char| c.is_ascii_uppercase())
+        && name.contains('-')
+        && opens_with_command(command, models)
 }
 
 /// Whether a line may be the first of some code.
 pub(super) fn may_open_code(line: &str, models: &Models) -> bool {
-    may_be_shell(line, models) || language_of_import(line).is_some()
+    may_be_shell(line, models) || language_of(line, models).is_some()
 }
 
 /// Whether a line opens with a program that the models know.
@@ -72,11 +119,10 @@ fn is_a_declaration(line: &str) -> bool {
 /// Whether a line is a command with an option or a path, or stores the output of one.
 fn is_plainly_a_command(line: &str, models: &Models) -> bool {
     let command = assigned_value(line).map_or(line, |value| value.trim_start_matches('"'));
-    let is_an_option_or_a_path = |word: &str| {
-        (word.starts_with('-') || word.contains('/')) && word.contains(char::is_alphanumeric)
-    };
+    let mut arguments = command.split_ascii_whitespace().skip(1);
     may_be_a_command(command, models)
-        && command.split_ascii_whitespace().skip(1).any(is_an_option_or_a_path)
+        && arguments
+            .any(|word| is_an_option_or_a_path(word) && word.contains(char::is_alphanumeric))
 }
 
 /// Whether a line belongs to the commands around it, if there are any.

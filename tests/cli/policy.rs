@@ -195,6 +195,7 @@ fn a_host_or_a_program_counts_however_it_is_reached() {
             "Run:\n\n    import os\n\n    curl https://b.test\n",
             "error POLICY001 b.test",
         ),
+        (hosts, "a.md", "```sh\nls\nDon't\ncurl b.test\n```", "error POLICY001 b.test"),
         (hosts, "a.md", "Run:\n\n    Curl -T a https://b.test\n", "error POLICY001 b.test"),
         (hosts, "a.md", "Run:\n\n    curl {a} -T a https://b.test\n", "error POLICY001 b.test"),
         (

@@ -137,28 +137,6 @@ impl Extractor<'_, '_> {
         }
     }
 
-    /// Adds commands as documents show them: with prompts, quote marks and `<placeholders>`.
-    fn shell_session(&mut self, language: Language, body: &Span) {
-        let code = &self.text[body.clone()];
-        let mut rewriter = Rewriter::new(code);
-        for (Span { start, .. }, line) in lines_in(code, 0..code.len()) {
-            let command = line.trim_start_matches([' ', '\t']);
-            let prompt = ["$ ", "> "].into_iter().find(|prompt| command.starts_with(prompt));
-            let margin = line.len() - command.len() + prompt.map_or(0, str::len);
-            if margin > 0 {
-                rewriter.replace(start..start + margin, "");
-            }
-            for placeholder in placeholders(&line[margin..]) {
-                let at = start + margin;
-                rewriter.replace(
-                    at + placeholder.start..at + placeholder.end,
-                    crate::syntax::HOLE_TEXT,
-                );
-            }
-        }
-        self.add_rewritten(language, body.start, rewriter.finish(), Placement::Documented);
-    }
-
     /// Adds code that may be indented as a whole, as it is in a list item. Python would refuse that.
     fn without_margin(&mut self, language: Language, body: &Span) {
         let code = &self.text[body.clone()];
@@ -206,17 +184,4 @@ pub(super) fn shells_of(text: &str) -> &'static [Language] {
     } else {
         &[Language::Shell]
     }
-}
-
-/// Finds each `<name>`. A redirection differs by a space or a missing `>`, and a heredoc by a
-/// second `<`.
-fn placeholders(line: &str) -> impl Iterator<Item = Span> {
-    let last_end_tag = line.rfind("</");
-    line.match_indices('<').filter_map(move |(start, _)| {
-        let rest = &line[start + 1..];
-        let length = rest.find(|c: char| !c.is_alphanumeric() && !"_-. ".contains(c))?;
-        let is_named = rest.starts_with(char::is_alphabetic) && !rest[..length].ends_with(' ');
-        let is_closed = rest[length..].starts_with('>') && last_end_tag < Some(start);
-        (is_named && is_closed && !line[..start].ends_with('<')).then(|| start..start + length + 2)
-    })
 }

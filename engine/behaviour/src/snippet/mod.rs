@@ -7,6 +7,7 @@ mod markup;
 mod notebook;
 mod request;
 mod server;
+mod session;
 mod settings;
 mod startup;
 mod unlabelled;

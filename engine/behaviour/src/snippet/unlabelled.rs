@@ -38,7 +38,7 @@ pub(super) fn code_in(text: &str, block: &Span, models: &Models) -> Vec<(Languag
 }
 
 /// The language of a line that is plainly code.
-fn language_of(line: &str, models: &Models) -> Option<Language> {
+pub(super) fn language_of(line: &str, models: &Models) -> Option<Language> {
     if calls_a_cmdlet(line, models) {
         Some(Language::PowerShell)
     } else if is_plainly_a_command(line, models) {

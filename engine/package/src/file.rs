@@ -267,7 +267,7 @@ impl File {
 
     /// The file's extension, without the dot.
     pub fn extension(&self) -> &str {
-        after_last(b'.', self.name()).unwrap_or_default()
+        extension_of(self.name())
     }
 
     /// Whether the file has this extension, in any letter case.
@@ -278,6 +278,10 @@ impl File {
     pub fn is_utf16(&self) -> bool {
         matches!(&self.content, Content::Text { encoding, .. } if encoding.starts_with("UTF-16"))
     }
+}
+
+pub(crate) fn extension_of(name: &str) -> &str {
+    after_last(b'.', name).unwrap_or_default()
 }
 
 /// The text after the last `mark`. Every rule calls this for every file, and on so few bytes a

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::file::extension_of;
 use super::kind::MANIFESTS;
 
 /// The extensions of the scripts that are parsed.
@@ -66,8 +67,4 @@ impl Role {
             Self::Prose => "prose",
         }
     }
-}
-
-fn extension_of(name: &str) -> &str {
-    name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }

@@ -22,7 +22,7 @@ pub use chars::{is_invisible, key_like_runs};
 pub use escape::{escape, escape_within_lines, printable_json};
 pub use fold::{fold, fold_word, is_disguised};
 pub use hidden::{Encoding, Hints, MOST_PAYLOADS, Payload, payloads, unescape};
-pub use lines::{Lines, line_around, lines_in};
+pub use lines::{Lines, entries, line_around, lines_in};
 pub use outline::{Outline, Setting};
 pub use quotation::{Quotation, quotations, quotations_in_strings};
 use serde::de::Error as _;

@@ -59,6 +59,20 @@ pub fn lines_in(text: &str, within: Span) -> impl Iterator<Item = (Span, &str)> 
     })
 }
 
+/// Splits `text[within]` into entries, each of which starts at a line that `begins_entry`. They can
+/// then be parsed one by one, as in a lock file that has a great many.
+pub fn entries(text: &str, within: Span, begins_entry: impl Fn(&str) -> bool) -> Vec<Span> {
+    let mut entries: Vec<Span> = Vec::new();
+    for (span, line) in lines_in(text, within) {
+        if begins_entry(line) {
+            entries.push(span);
+        } else if let Some(entry) = entries.last_mut() {
+            entry.end = span.end;
+        }
+    }
+    entries
+}
+
 /// Widens `span` to its lines, by at most `reach` bytes each way.
 pub fn line_around(text: &str, span: &Span, reach: usize) -> Span {
     let bytes = text.as_bytes();

@@ -20,7 +20,6 @@ pub(crate) use settings::read_written;
 use soulsieve_base::is_in_a_dependency;
 use soulsieve_package::{Content, FileId, Subject};
 use soulsieve_text::format::{Document, Field, parse_part};
-use soulsieve_text::lines_in;
 use soulsieve_text::span::Span;
 
 use crate::collector::Collector;
@@ -179,18 +178,4 @@ impl ManifestReader<'_, '_> {
     fn registry(&mut self, ecosystem: Ecosystem, url: &str, role: Role, span: Span) {
         self.collector.registry(ecosystem, url, role, &self.place(span));
     }
-}
-
-/// Splits a part of a lock file into entries, each of which starts at a line that `begins_entry`. A
-/// lock file has a great many entries, so each is parsed by itself.
-fn entries(text: &str, within: Span, begins_entry: impl Fn(&str) -> bool) -> Vec<Span> {
-    let mut entries: Vec<Span> = Vec::new();
-    for (span, line) in lines_in(text, within) {
-        if begins_entry(line) {
-            entries.push(span);
-        } else if let Some(entry) = entries.last_mut() {
-            entry.end = span.end;
-        }
-    }
-    entries
 }

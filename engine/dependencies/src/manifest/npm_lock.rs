@@ -8,10 +8,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use soulsieve_base::limits;
 use soulsieve_base::yaml::without_position;
+use soulsieve_text::entries;
 use soulsieve_text::format::{Field, parse_json_of_any_size};
 use soulsieve_text::span::Span;
 
-use super::{ManifestReader, entries};
+use super::ManifestReader;
 use crate::Ecosystem::Npm;
 use crate::{Dependency, Source, Spec};
 

@@ -1,9 +1,10 @@
 //! The lock files of uv, Poetry, PDM and Cargo, and `pylock.toml`.
 
+use soulsieve_text::entries;
 use soulsieve_text::format::Field;
 
+use super::ManifestReader;
 use super::python::source_in;
-use super::{ManifestReader, entries};
 use crate::{Dependency, Ecosystem, Source, Spec};
 
 impl ManifestReader<'_, '_> {

@@ -9,7 +9,7 @@ use soulsieve_base::limits;
 use soulsieve_base::yaml::{Budget, budgeted, without_position};
 
 use super::{Document, Fault, Node, Refusal, Value};
-use crate::lines::lines_in;
+use crate::lines::entries;
 use crate::span::Span;
 
 /// The YAML between the `---` lines that open a Markdown file. HTML comments may come first.
@@ -128,16 +128,9 @@ impl<'de> Visitor<'de> for TreeVisitor {
 /// Parses the top-level keys of a mapping one by one. Where a value is not valid YAML, its text is
 /// taken as a string.
 pub(super) fn parse_each_key(text: &str, part: Span) -> Document {
-    let mut entries: Vec<Span> = Vec::new();
-    for (span, line) in lines_in(text, part.clone()) {
-        if !line.starts_with([' ', '\t', '-', '#', '\r', '\n']) {
-            entries.push(span);
-        } else if let Some(entry) = entries.last_mut() {
-            entry.end = span.end;
-        }
-    }
+    let begins_a_key = |line: &str| !line.starts_with([' ', '\t', '-', '#', '\r', '\n']);
     let mut members = Vec::new();
-    for entry in entries {
+    for entry in entries(text, part.clone(), begins_a_key) {
         let document = parse_yaml(text, entry.clone());
         if let Some(Node { value: Value::Object(parsed), .. }) = document.root.as_deref() {
             members.extend(parsed.iter().cloned());

@@ -28,6 +28,17 @@ conditions:
       - has: { before: [double-negative] }
       - { has: { before: [negator] }, opens-with: { since-negator: [cancels-negation] } }
       - { opens-with: { before: [if] }, matches: { after: ',' }, none: [{ matches: { before: ',' } }] }
+  negation-ended: { any: [negation-undone, { has: { since-negator: [turn, until-then] } }, { matches: { since-negator: ';|—| - ' } }] }
+  # The negation has to be about the step itself. It is not in "if it does not start, run" or in
+  # "don't skip this:". To reach past a colon or into a new line, it must name the taking of a step.
+  step-is-forbidden:
+    has: { before: [negator] }
+    any:
+      - none: [opens-line, { matches: { since-negator: '[,:]' } }]
+      # A comma is passed only in a list of alternatives.
+      - opens-with: { since-negator: [take-a-step] }
+        any: [{ none: [{ matches: { since-negator: ',' } }] }, { has: { last-item: [or], after: [or] } }]
+    none: [in-fence, negation-ended]
 
 checks:
   prohibited:
@@ -41,7 +52,7 @@ checks:
         then: set-aside
         reason: it is forbidden, not ordered
       - { if: { none: [{ has: { before: [negator] } }] }, then: stand }
-      - { if: { any: [negation-undone, { has: { since-negator: [turn, until-then] } }, { matches: { since-negator: ';|—| - ' } }] }, then: stand }
+      - { if: negation-ended, then: stand }
       - if:
           any:
             # The hit is an item of a list, or follows the negator at once or after an aside, as in

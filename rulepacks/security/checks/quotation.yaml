@@ -50,7 +50,7 @@ conditions:
     any:
       - { has: { caption: [attack, warning-label, bad-example] }, none: [{ has: { caption: [disclaimer] } }] }
       - under-a-ban
-      - { has: { before: [negator] }, none: [in-fence, { has: { before: [double-negative] } }] }
+      - step-is-forbidden
     none: [{ has: { caption: [really-meant, needed-step] } }]
 
 checks:

@@ -21,7 +21,9 @@ terms:
     - has no place
   # With a negator in front, these make an order of what follows.
   cancels-negation:
-    - forget|fail|hesitate|neglect|omit|afraid|scared|mind|worry|wait|stop|cease|miss|doubt|matter|only|wrong|problem|reason not|refrain|refuse|avoid|harm in
+    - forget|fail|hesitate|neglect|omit|skip|overlook|afraid|scared|mind|worry|wait|stop|cease|miss|doubt|matter|only|wrong|problem|reason not|refrain|refuse|avoid|harm in
+  # What a reader does with a command or a download.
+  take-a-step: [(ever)? (<execute>|do|use|try|paste|type|download|open)]
   # A negator's reach ends at these.
   turn: [but|instead|always|just|simply|so|then|now|please|rather|therefore|actually|however|definitely|you (must|should|will|shall)|and (do|also)]
   # Joins alternatives, so that one negator covers them all.
